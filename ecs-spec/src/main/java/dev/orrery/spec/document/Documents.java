@@ -62,6 +62,14 @@ public final class Documents {
     if (appearance == Appearance.EMPTY) {
       throw new Source("body", text).empty();
     }
+    int start = Appearance.skipBlanks(text, 0);
+    if (text.startsWith("```", start)) {
+      throw new Source("body", text)
+          .malformed(
+              start,
+              "",
+              "it is inside a Markdown code fence. Remove the lines that begin with ```.");
+    }
     return switch (format) {
       case JSON -> JsonReader.read(text, limits);
       case JSON_LINES -> JsonReader.readLines(text, limits);

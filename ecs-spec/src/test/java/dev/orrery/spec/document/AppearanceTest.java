@@ -72,4 +72,11 @@ class AppearanceTest {
     assertThat(refusal(format == Format.YAML ? "---\n" : "/* a */ // b", format))
         .hasMessageContaining("empty");
   }
+
+  @ParameterizedTest
+  @EnumSource
+  void aMarkdownFenceIsNamed(Format format) {
+    assertThat(refusal("\n```json\n{}\n```\n", format))
+        .hasMessageContainingAll("line 2, column 1", "Markdown");
+  }
 }
