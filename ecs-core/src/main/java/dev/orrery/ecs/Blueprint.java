@@ -1,0 +1,78 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The key and components of an entity that is still to be spawned. */
+public final class Blueprint {
+  private final Engine engine;
+  private final List<Object> typed = new ArrayList<>();
+  private final Map<String, @Nullable Object> named = new LinkedHashMap<>();
+  private @Nullable String key;
+
+  Blueprint(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Gives the entity a name that is unique among the living and never changes. */
+  public Blueprint key(@Nullable String key) {
+    if (key != null) {
+      Names.checkKey(key);
+    }
+    this.key = key;
+    return this;
+  }
+
+  /** Adds a typed component. */
+  public Blueprint set(Object component) {
+    typed.add(component);
+    return this;
+  }
+
+  /** Adds a named component, as {@link World#set(Entity, String, Object)} does. */
+  public Blueprint set(String name, @Nullable Object value) {
+    named.put(name, value);
+    return this;
+  }
+
+  /** Spawns the entity. In a system or an open query this is a command. */
+  public Entity spawn() {
+    return new Entity(engine.writer.spawn(1, key, writes()));
+  }
+
+  /** Spawns this many equal entities, much faster than one by one. */
+  public List<Entity> spawn(int count) {
+    if (count < 0 || (key != null && count != 1)) {
+      throw WorldException.invalid(
+          "Cannot spawn %d entities: the count must be 0 or more, and 1 with a key."
+              .formatted(count));
+    }
+    List<Write> writes = writes();
+    if (count == 0) {
+      engine.schema.commit(writes);
+      return List.of();
+    }
+    long first = engine.writer.spawn(count, key, writes);
+    return new EntityList(LongStream.range(first, first + count).toArray());
+  }
+
+  /**
+   * Spawns a copy of an entity and its family, as {@link World#copy} does, and sets these
+   * components on the new root.
+   */
+  public Entity copy(Entity original) {
+    List<Write> writes = writes();
+    return new Entity(engine.families.copy(original.id(), key, writes));
+  }
+
+  private List<Write> writes() {
+    engine.guard.checkWritable();
+    List<Write> writes = engine.stage(named, definition -> null);
+    writes.removeIf(Write::isRemoval);
+    return engine.stage(typed, writes);
+  }
+}

@@ -1,0 +1,181 @@
+package dev.orrery.ecs;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of matching entities whose fields lie side by side in primitive arrays. Only the indexes
+ * from {@link #getOffset} to {@link #getEnd} belong to it, and only during the callback.
+ *
+ * <p>A field is named by its path, such as {@code "position.x"} or {@code "speed"}. Change only
+ * arrays that a {@code write…} method gave: that is how observers and atomic writes learn of it. An
+ * entity field is an array of ids, with 0 for null.
+ */
+public final class Chunk {
+  private final Engine engine;
+  private final Map<String, Leaf> leaves = new HashMap<>();
+  private @Nullable Table table;
+  private int offset;
+  private int end;
+
+  private record Leaf(Definition definition, Type type, int index) {}
+
+  Chunk(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Lends a table, in pieces that stay in the processor's cache if they must be compared. */
+  void lend(Table lent, Consumer<Chunk> callback) {
+    boolean tracked = lent.watches.length > 0 || lent.undo.isActive();
+    Loan outer = lent.loan;
+    if (outer != null) {
+      outer.settleAll();
+    }
+    for (int from = 0; from < lent.size; from = end) {
+      table = lent;
+      offset = from;
+      end = tracked ? Math.min(lent.size, from + Loan.ROWS) : lent.size;
+      Loan loan = tracked ? new Loan(offset, end) : null;
+      lent.loan = loan;
+      try {
+        callback.accept(this);
+      } finally {
+        table = null;
+        lent.loan = outer;
+        if (loan != null) {
+          loan.settleAll();
+        }
+      }
+    }
+  }
+
+  /** The first index. */
+  public int getOffset() {
+    return offset;
+  }
+
+  /** The index after the last. */
+  public int getEnd() {
+    return end;
+  }
+
+  /** The number of entities. */
+  public int getLength() {
+    return end - offset;
+  }
+
+  /** The entity at an index. */
+  public Entity entity(int index) {
+    Objects.checkIndex(index - offset, getLength());
+    return new Entity(table().ids[index]);
+  }
+
+  /** Whether these entities have a component: all do, or none. */
+  public boolean contains(String component) {
+    return table().column(Names.fold(component)) != null;
+  }
+
+  /** A {@code double} field, or a named {@code float}, for reading. */
+  public double[] readDoubles(String path) {
+    return (double[]) array(path, Width.DOUBLE, false);
+  }
+
+  /** A {@code double} field, or a named {@code float}, for reading and writing. */
+  public double[] writeDoubles(String path) {
+    return (double[]) array(path, Width.DOUBLE, true);
+  }
+
+  /** A {@code float} field of a record, for reading. */
+  public float[] readFloats(String path) {
+    return (float[]) array(path, Width.FLOAT, false);
+  }
+
+  /** A {@code float} field of a record, for reading and writing. */
+  public float[] writeFloats(String path) {
+    return (float[]) array(path, Width.FLOAT, true);
+  }
+
+  /** A {@code long} or entity field, or a named {@code int}, for reading. */
+  public long[] readLongs(String path) {
+    return (long[]) array(path, Width.LONG, false);
+  }
+
+  /** A {@code long} or entity field, or a named {@code int}, for reading and writing. */
+  public long[] writeLongs(String path) {
+    return (long[]) array(path, Width.LONG, true);
+  }
+
+  /** An {@code int} or narrower field of a record, or the ordinals of an enum, for reading. */
+  public int[] readInts(String path) {
+    return (int[]) array(path, Width.INT, false);
+  }
+
+  /** An {@code int} field of a record, for reading and writing. */
+  public int[] writeInts(String path) {
+    return (int[]) array(path, Width.INT, true);
+  }
+
+  /** A boolean field, for reading. */
+  public boolean[] readBooleans(String path) {
+    return (boolean[]) array(path, Width.BOOLEAN, false);
+  }
+
+  /** A boolean field, for reading and writing. */
+  public boolean[] writeBooleans(String path) {
+    return (boolean[]) array(path, Width.BOOLEAN, true);
+  }
+
+  private Table table() {
+    if (table == null) {
+      throw new IllegalStateException("Cannot use a chunk after its callback. Copy what you need.");
+    }
+    return table;
+  }
+
+  private Object array(String path, Width width, boolean write) {
+    Leaf leaf = leaves.get(path);
+    if (leaf == null || !leaf.type.equals(leaf.definition.type)) {
+      leaf = resolve(path);
+      leaves.put(path, leaf);
+    }
+    Column column = table().column(leaf.definition);
+    Type type = leaf.type.leaves[leaf.index];
+    if (column == null) {
+      throw WorldException.invalid(
+          "Cannot lend %s: these entities have no %s. Require it, or check chunk.contains first."
+              .formatted(path, leaf.definition.name));
+    }
+    if (type.width != width) {
+      throw WorldException.invalid(
+          "Cannot lend %s as %s[]: it is stored as %s[]."
+              .formatted(path, width.element.getSimpleName(), type.width.element.getSimpleName()));
+    }
+    if (write) {
+      checkWritable(path, leaf.definition, type);
+      if (column.table.loan != null) {
+        column.table.loan.add(column, type, column.arrays[leaf.index]);
+      }
+    }
+    return column.arrays[leaf.index];
+  }
+
+  private void checkWritable(String path, Definition definition, Type leaf) {
+    engine.guard.checkWritable();
+    boolean narrow = leaf.width == Width.INT && leaf.range.max() < Integer.MAX_VALUE;
+    if (definition.readOnly || definition.hooks != null || narrow) {
+      throw WorldException.invalid(
+          "Cannot lend " + path + " for writing: its values are checked. Use update or set.");
+    }
+  }
+
+  private Leaf resolve(String path) {
+    int dot = path.indexOf('.');
+    String name = dot < 0 ? path : path.substring(0, dot);
+    Definition definition = engine.schema.require(name, WorldException.Kind.INVALID);
+    Type type = definition.type;
+    return new Leaf(definition, type, type.leafAt(name, dot < 0 ? "" : path.substring(dot + 1)));
+  }
+}

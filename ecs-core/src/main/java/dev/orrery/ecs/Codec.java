@@ -1,0 +1,30 @@
+package dev.orrery.ecs;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes one row as a Java value. Each {@link Binding} has a generated subclass. */
+abstract class Codec {
+  abstract @Nullable Object read(Object[] arrays, int row);
+
+  /** Stores all of the value, or throws and stores nothing. */
+  abstract void write(Object[] arrays, int row, Object value);
+
+  static Codec generate(Binding binding) {
+    String object = Assembler.OBJECT;
+    int arrays = 1;
+    int row = 2;
+    int value = 3;
+    Assembler assembler = new Assembler(Codec.class);
+    Assembler.Body read = assembler.method("read", "([" + object + "I)" + object, row + 1);
+    read.makeValue(binding, read.hoistArrays(binding, arrays), row);
+    read.end(ARETURN);
+    Assembler.Body write =
+        assembler.method("write", "([" + object + "I" + object + ")V", value + 1);
+    int[] leaves = write.takeLeaves(binding, value);
+    write.storeLeaves(binding, write.hoistArrays(binding, arrays), row, leaves);
+    write.end(RETURN);
+    return (Codec) assembler.instantiate();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.orrery.ecs;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** The values of one component in one table. Generated loops use its members by name. */
+final class Column {
+  static final Watch[] UNWATCHED = {};
+
+  final Table table;
+  final Definition definition;
+  Type type;
+  Object[] arrays;
+  Watch[] watches = UNWATCHED;
+
+  /** An update loop must not store in place: a module guards the component, or a write waits. */
+  boolean diverted;
+
+  /** The handle of the update loop that is running over this column. */
+  @Nullable Store<?> updater;
+
+  Column(Table table, Definition definition) {
+    this.table = table;
+    this.definition = definition;
+    this.type = definition.type;
+    this.arrays = Leaves.allocate(type, 0);
+    this.diverted = definition.hooks != null;
+  }
+
+  boolean isTracked() {
+    return watches.length > 0 || table.undo.isActive() || table.loan != null;
+  }
+
+  /** Every write in place comes here first, while the old value can still be read. */
+  void beforeWrite(int row) {
+    if (table.loan != null) {
+      table.loan.settle(row);
+    }
+    announce(row);
+  }
+
+  void announce(int row) {
+    for (Watch watch : watches) {
+      watch.remember(row);
+    }
+    if (table.undo.covers(table.ids[row])) {
+      Object[] saved = Leaves.save(type, arrays, row);
+      table.undo.push(() -> Leaves.copy(type, saved, 0, arrays, row));
+    }
+  }
+
+  void divert(int row, @Nullable Object value) {
+    requireNonNull(updater).update(table.ids[row], value);
+  }
+}

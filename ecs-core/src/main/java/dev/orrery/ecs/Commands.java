@@ -1,0 +1,132 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The structural changes that wait until no system is running and no query is open. */
+final class Commands {
+  private static final int MAX_WAITING = 1 << 25;
+  private static final long WAITING = 0;
+  private static final long DOOMED = 1;
+
+  private final Guard guard;
+  private final LongMap entities = new LongMap();
+  private final List<Runnable> cleanUps = new ArrayList<>();
+  private List<Runnable> queue = new ArrayList<>();
+  private boolean inSystem;
+  private int openQueries;
+
+  /** Entities that have an id and no row yet. They count towards the limit. */
+  long unborn;
+
+  long skipped;
+  @Nullable String lastSkip;
+
+  Commands(Guard guard) {
+    this.guard = guard;
+  }
+
+  boolean isDeferring() {
+    return inSystem || openQueries > 0;
+  }
+
+  boolean hasOpenQuery() {
+    return openQueries > 0;
+  }
+
+  boolean hasPending(long id) {
+    return entities.contains(id);
+  }
+
+  /** Queues a command. Later writes to this entity, unless it is 0, queue behind it. */
+  void add(long id, Runnable command) {
+    if (queue.size() == MAX_WAITING) {
+      throw new WorldException(
+          WorldException.Kind.LIMIT,
+          MAX_WAITING + " commands are waiting. Spread the work over several systems or ticks.");
+    }
+    queue.add(command);
+    hold(id);
+  }
+
+  /** Makes later writes to this entity queue behind the last command. */
+  void hold(long id) {
+    if (id != 0 && !entities.contains(id)) {
+      entities.put(id, WAITING);
+    }
+  }
+
+  /** Notes that a despawn waits; false if one already did. */
+  boolean doom(long id) {
+    boolean first = entities.get(id) != DOOMED;
+    entities.put(id, DOOMED);
+    return first;
+  }
+
+  /** Runs when the waiting commands are about to be applied or dropped. */
+  void whenTaken(Runnable cleanUp) {
+    cleanUps.add(cleanUp);
+  }
+
+  void openQuery() {
+    guard.enter();
+    openQueries++;
+  }
+
+  void closeQuery(boolean completed) {
+    try {
+      if (--openQueries == 0 && !inSystem) {
+        finish(completed);
+      }
+    } finally {
+      guard.leave();
+    }
+  }
+
+  void runSystem(Runnable system) {
+    boolean completed = false;
+    inSystem = true;
+    try {
+      system.run();
+      completed = true;
+    } finally {
+      inSystem = false;
+      finish(completed);
+    }
+  }
+
+  /** Applies what waits, then does work whose changes take effect at once, even in a system. */
+  <T extends @Nullable Object> T immediately(Supplier<T> work) {
+    boolean wasInSystem = inSystem;
+    inSystem = false;
+    try {
+      finish(true);
+      return work.get();
+    } finally {
+      inSystem = wasInSystem;
+    }
+  }
+
+  private void finish(boolean apply) {
+    if (queue.isEmpty()) {
+      return;
+    }
+    // A command may open a query of its own, which then needs an empty queue.
+    List<Runnable> taken = queue;
+    queue = new ArrayList<>();
+    entities.clear();
+    unborn = 0;
+    cleanUps.forEach(Runnable::run);
+    cleanUps.clear();
+    for (int i = 0; apply && i < taken.size(); i++) {
+      try {
+        taken.get(i).run();
+      } catch (WorldException refusal) {
+        skipped++;
+        lastSkip = refusal.getMessage();
+      }
+    }
+  }
+}

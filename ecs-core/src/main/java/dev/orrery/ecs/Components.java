@@ -1,0 +1,63 @@
+package dev.orrery.ecs;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The components that a world knows, by name. */
+public final class Components {
+  private final Engine engine;
+
+  Components(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** All names, as first spelled, with their types. */
+  public Map<String, Type> getTypes() {
+    engine.guard.checkThread();
+    return engine.schema.types();
+  }
+
+  /** The type of a component, or null if the world has not seen it. */
+  public @Nullable Type typeOf(String name) {
+    engine.guard.checkThread();
+    Definition definition = engine.schema.find(name);
+    return definition == null ? null : definition.type;
+  }
+
+  /** A number that changes whenever a component comes, goes or gains a field. */
+  public long getVersion() {
+    engine.guard.checkThread();
+    return engine.schema.version;
+  }
+
+  /**
+   * Fixes a component's type. Declaring a struct again may add fields, which its holders read as
+   * zero; any other change is a conflict.
+   */
+  public void declare(String name, Type type) {
+    engine.guard.checkWritable();
+    engine.schema.declare(name, type);
+  }
+
+  /** Forgets a component that no entity holds and no Java code uses. */
+  public void delete(String name) {
+    engine.guard.checkWritable();
+    if (engine.commands.isDeferring()) {
+      throw new IllegalStateException(
+          "Cannot delete a component inside a system or query. Do it between ticks.");
+    }
+    Definition definition = engine.schema.require(name, WorldException.Kind.NOT_FOUND);
+    for (Table table : engine.storage.tables.all) {
+      if (table.size > 0 && table.column(definition) != null) {
+        throw WorldException.conflict(
+            "Cannot delete the component '%s': entity %d has it. Remove it from all entities first."
+                .formatted(definition.name, table.ids[0]));
+      }
+    }
+    engine.allOrNothing(
+        () -> {
+          engine.storage.tables.dropEmpty(table -> table.column(definition) != null);
+          engine.schema.delete(definition);
+        });
+  }
+}

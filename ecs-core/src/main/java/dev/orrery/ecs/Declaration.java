@@ -1,0 +1,132 @@
+package dev.orrery.ecs;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A module's terms for one component. They hold on every way of writing it. One with a check, a
+ * hook or an index cannot be written through {@link Chunk}.
+ */
+public final class Declaration<T> {
+  /** Is told that a component was added, changed or removed. */
+  public interface OnWrite<T> {
+    /** Gets the value after and before the write; either is null if the component is missing. */
+    void accept(Entity entity, @Nullable T value, @Nullable T old);
+  }
+
+  private final Installation installation;
+  private final Engine engine;
+  private final Store<T> store;
+
+  Declaration(Installation installation, Engine engine, Store<T> store) {
+    this.installation = installation;
+    this.engine = engine;
+    this.store = store;
+  }
+
+  /** The module's own handle: the only one that can write the component if it is read-only. */
+  public Store<T> getStore() {
+    return store;
+  }
+
+  /** Fields that a value written by name leaves out come from this one, and are not zero. */
+  public Declaration<T> defaultValue(T value) {
+    definition().defaultValue = store.binding.toPlain(value);
+    return this;
+  }
+
+  /** Only {@link #getStore} writes it. A copy of an entity leaves it out. */
+  public Declaration<T> readOnly() {
+    definition().readOnly = true;
+    return this;
+  }
+
+  /**
+   * It is given when the entity is spawned, or within the same {@link World#atomically}, and can
+   * neither change nor go.
+   */
+  public Declaration<T> fixedAtSpawn() {
+    hooks().fixedAtSpawn = true;
+    return this;
+  }
+
+  /** Its holders are left out of every query that does not require or include it. */
+  public Declaration<T> hidden() {
+    definition().hidden = true;
+    return this;
+  }
+
+  /** A query that requires this component also includes the holders of that hidden one. */
+  public Declaration<T> reveals(Store<?> hidden) {
+    definition().reveals.add(hidden.folded);
+    return this;
+  }
+
+  /**
+   * Tests each new value before anything changes. The check only reads, and refuses by throwing a
+   * {@link WorldException}. When a spawn is checked, its entity may not be there yet.
+   */
+  @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
+  public Declaration<T> check(BiConsumer<Entity, T> check) {
+    hooks().checks.add((BiConsumer<Entity, Object>) check);
+    return this;
+  }
+
+  /**
+   * Calls back as part of each write that changes the component, though not for a despawn. Hooks
+   * that the callback's writes cause run after it returns; if one throws, all is undone. In a
+   * system or an open query, every write of such a component is a command.
+   */
+  @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
+  public Declaration<T> onWrite(OnWrite<T> callback) {
+    hooks().reactions.add((OnWrite<Object>) callback);
+    return this;
+  }
+
+  /**
+   * Indexes an entity field by its target. A {@code long} field may stand for an entity of another
+   * world, if it is given no option that ties the two.
+   *
+   * @param field the field's path; empty if the component is itself the entity
+   */
+  public Reference reference(String field, Reference.Option... options) {
+    Set<Reference.Option> chosen = EnumSet.noneOf(Reference.Option.class);
+    chosen.addAll(List.of(options));
+    Reference reference = new Reference(engine, definition(), field, chosen);
+    hooks().references.add(reference);
+    engine.families.references.add(reference);
+    return reference;
+  }
+
+  /** Indexes the component by its whole value, and refuses a value that another entity has. */
+  @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
+  public Unique<T> unique() {
+    Hooks hooks = hooks();
+    if (hooks.unique == null) {
+      hooks.unique = new Unique<>(engine, definition());
+    }
+    return (Unique<T>) hooks.unique;
+  }
+
+  private Definition definition() {
+    installation.checkOpen();
+    return store.definition();
+  }
+
+  private Hooks hooks() {
+    Definition definition = definition();
+    if (definition.hooks == null) {
+      definition.hooks = new Hooks(store.binding);
+    }
+    if (definition.hooks.binding != store.binding) {
+      throw WorldException.conflict(
+          "Cannot guard "
+              + definition.name
+              + " through two classes. Use the one that declared it.");
+    }
+    return definition.hooks;
+  }
+}

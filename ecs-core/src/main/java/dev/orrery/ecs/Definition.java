@@ -1,0 +1,40 @@
+package dev.orrery.ecs;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a world knows about one component or resource. */
+final class Definition {
+  final String name;
+  final String folded;
+
+  /** Its place in the schema. It may be used again after the definition is deleted. */
+  int index = -1;
+
+  Type type;
+
+  /** An inferred struct grows by being written; a declared one only by being declared again. */
+  boolean declared;
+
+  /** Java code depends on the layout, so it can neither grow nor be deleted. */
+  boolean bound;
+
+  /** Supplies the fields that a value leaves out; null for zeros. */
+  @Nullable Object defaultValue;
+
+  boolean hidden;
+  boolean readOnly;
+
+  /** The folded names of the hidden components that a filter asks for by naming this one. */
+  final Set<String> reveals = new HashSet<>();
+
+  /** Null for a component that no module guards, so that it pays nothing. */
+  @Nullable Hooks hooks;
+
+  Definition(String name, Type type) {
+    this.name = name;
+    this.folded = Names.fold(name);
+    this.type = type;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.orrery.ecs;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An entity's components at one moment. It never changes, and any thread may read it. */
+public final class EntityState {
+  private static final Rows NOTHING = new Rows(new Column[0]);
+
+  private final long id;
+  private final @Nullable String key;
+  final Rows rows;
+  final int row;
+
+  EntityState(long id, @Nullable String key, @Nullable Rows rows, int row) {
+    this.id = id;
+    this.key = key;
+    this.rows = rows == null ? NOTHING : rows;
+    this.row = row;
+  }
+
+  /** The entity. */
+  public Entity getEntity() {
+    return new Entity(id);
+  }
+
+  /** Its key, if it has one. */
+  public @Nullable String getKey() {
+    return key;
+  }
+
+  /** The names of the components that this holds. */
+  public List<String> getNames() {
+    return rows.names;
+  }
+
+  /** The type that a component had then; null if this does not hold it. */
+  public @Nullable Type typeOf(String name) {
+    int index = rows.indexOf(Names.fold(name));
+    return index < 0 ? null : rows.types[index];
+  }
+
+  /** A component in its plain form; null if this does not hold it. */
+  public @Nullable Object getOrNull(String name) {
+    int index = rows.indexOf(Names.fold(name));
+    return index < 0 ? null : Values.read(rows.types[index], rows.arrays[index], row);
+  }
+
+  /** A component as the value of a handle; null if this does not hold it. */
+  public <T> @Nullable T getOrNull(Store<T> store) {
+    int index = rows.indexOf(store.folded);
+    return index < 0 ? null : store.decode(rows.types[index], rows.arrays[index], row);
+  }
+
+  @Override
+  public String toString() {
+    return rows.names.stream()
+        .map(name -> name + "=" + getOrNull(name))
+        .collect(Collectors.joining(", ", getEntity() + " {", "}"));
+  }
+}

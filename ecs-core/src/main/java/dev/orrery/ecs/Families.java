@@ -1,0 +1,241 @@
+package dev.orrery.ecs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Despawns and copies entities together with those that references tie to them. */
+final class Families {
+  final List<Reference> references = new ArrayList<>();
+  final List<Consumer<Entity>> despawnHooks = new ArrayList<>();
+
+  private final Engine engine;
+  private final Storage storage;
+  private final Commands commands;
+
+  /** The entities of the despawn under way, which its hooks may add to. */
+  private @Nullable Set<Long> dying;
+
+  private final LongList dyingInOrder = new LongList();
+
+  Families(Engine engine, Storage storage, Commands commands) {
+    this.engine = engine;
+    this.storage = storage;
+    this.commands = commands;
+  }
+
+  boolean despawn(long id) {
+    if (commands.isDeferring()) {
+      if (!(storage.contains(id) || commands.hasPending(id)) || !commands.doom(id)) {
+        return false;
+      }
+      commands.add(id, () -> despawn(id));
+      return true;
+    }
+    if (!storage.contains(id)) {
+      return false;
+    }
+    if (dying != null) {
+      return condemn(dying, id);
+    }
+    if (despawnHooks.isEmpty() && !hasDependants(id)) {
+      delete(id);
+    } else if (despawnHooks.isEmpty()) {
+      despawnFamily(id);
+    } else {
+      engine.allOrNothing(() -> despawnFamily(id));
+    }
+    return true;
+  }
+
+  private boolean hasDependants(long id) {
+    for (Reference reference : references) {
+      if (reference.has(Reference.Option.DIES_WITH_TARGET) && reference.count(new Entity(id)) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void despawnFamily(long root) {
+    Set<Long> family = new HashSet<>();
+    dying = family;
+    try {
+      condemn(family, root);
+      // A hook may tie a new holder to any member, so the search runs again after the hooks.
+      int told = 0;
+      do {
+        for (int i = 0; i < dyingInOrder.size(); i++) {
+          condemnHolders(family, dyingInOrder.get(i));
+        }
+        if (told == dyingInOrder.size() || despawnHooks.isEmpty()) {
+          break;
+        }
+        for (; told < dyingInOrder.size(); told++) {
+          Entity entity = new Entity(dyingInOrder.get(told));
+          despawnHooks.forEach(hook -> hook.accept(entity));
+        }
+      } while (true);
+      for (int i = dyingInOrder.size() - 1; i >= 0; i--) {
+        delete(dyingInOrder.get(i));
+      }
+    } finally {
+      dying = null;
+      dyingInOrder.clear();
+    }
+  }
+
+  private boolean condemn(Set<Long> family, long id) {
+    boolean added = family.add(id);
+    if (added) {
+      dyingInOrder.add(id);
+    }
+    return added;
+  }
+
+  private void condemnHolders(Set<Long> family, long target) {
+    for (Reference reference : references) {
+      if (reference.has(Reference.Option.DIES_WITH_TARGET)) {
+        for (long holder : reference.holderIds(target)) {
+          condemn(family, holder);
+        }
+      }
+    }
+  }
+
+  private void delete(long id) {
+    long location = storage.locations.get(id);
+    for (Column column : storage.tables.at(location).columns) {
+      Hooks hooks = column.definition.hooks;
+      if (hooks != null) {
+        hooks.reindex(id, Write.copyOf(column, Locations.row(location), target -> target), null);
+      }
+    }
+    storage.delete(id);
+  }
+
+  /** What a copy of the root takes with it: in pre-order, and last what needs several targets. */
+  long[] closure(long root) {
+    LongList members = new LongList();
+    LongMap seen = new LongMap();
+    LongList stack = new LongList();
+    stack.add(root);
+    for (int joined = 0; stack.size() > 0; ) {
+      while (stack.size() > 0) {
+        long id = stack.removeLast();
+        if (!seen.contains(id)) {
+          seen.put(id, 0);
+          members.add(id);
+          pushFollowers(id, stack);
+        }
+      }
+      LongList complete = new LongList();
+      for (; joined < members.size(); joined++) {
+        addCompleteHolders(members.get(joined), seen, complete);
+      }
+      complete.keepLeast(complete.size());
+      while (complete.size() > 0) {
+        stack.add(complete.removeLast());
+      }
+    }
+    return members.toArray();
+  }
+
+  private void pushFollowers(long target, LongList stack) {
+    for (int r = references.size() - 1; r >= 0; r--) {
+      if (references.get(r).has(Reference.Option.COPIED_WITH_TARGET)) {
+        long[] holders = references.get(r).holderIds(target);
+        for (int i = holders.length - 1; i >= 0; i--) {
+          stack.add(holders[i]);
+        }
+      }
+    }
+  }
+
+  private void addCompleteHolders(long target, LongMap members, LongList complete) {
+    Reference.Option all = Reference.Option.COPIED_WITH_ALL_TARGETS;
+    for (Reference reference : references) {
+      for (long holder : reference.has(all) ? reference.holderIds(target) : EntityList.NO_IDS) {
+        if (requireNonNull(reference.definition.hooks).references.stream()
+            .allMatch(other -> !other.has(all) || members.contains(other.targetOf(holder)))) {
+          complete.add(holder);
+        }
+      }
+    }
+  }
+
+  /** Copies a family, with other values for its root, and returns the id of the new root. */
+  long copy(long root, @Nullable String key, List<Write> overrides) {
+    if (commands.isDeferring()) {
+      engine.writer.checkRoom(1);
+      engine.schema.commit(overrides);
+      long id = storage.takeIds(1);
+      commands.unborn++;
+      commands.add(id, () -> engine.atomically(() -> copyNow(root, id, key, overrides)));
+      return id;
+    }
+    return engine.atomically(() -> copyNow(root, storage.takeIds(1), key, overrides));
+  }
+
+  private long copyNow(long root, long newRoot, @Nullable String key, List<Write> overrides) {
+    if (!storage.contains(root)) {
+      throw engine.dead("copy", root);
+    }
+    long[] members = closure(root);
+    engine.writer.checkRoom(members.length);
+    long second = storage.takeIds(members.length - 1);
+    LongMap copies = new LongMap();
+    for (int i = 0; i < members.length; i++) {
+      copies.put(members[i], i == 0 ? newRoot : second + i - 1);
+    }
+    // All exist before any is filled, so that a reference may point at a later member.
+    engine.writer.place(newRoot, 1, key, List.of());
+    if (members.length > 1) {
+      engine.writer.place(second, members.length - 1, null, List.of());
+    }
+    LongUnaryOperator remap = id -> copies.contains(id) ? copies.get(id) : id;
+    for (long member : members) {
+      long location = storage.locations.get(member);
+      List<Write> writes = new ArrayList<>();
+      for (Column column : storage.tables.at(location).columns) {
+        if (!column.definition.readOnly) {
+          writes.add(Write.copyOf(column, Locations.row(location), remap));
+        }
+      }
+      if (member == root) {
+        writes.removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
+        writes.addAll(overrides);
+      }
+      engine.writer.fill(copies.get(member), writes);
+    }
+    for (Reference reference : references) {
+      if (reference.has(Reference.Option.KEEPS_ORDER) && !reference.definition.readOnly) {
+        restoreOrder(reference, members, copies);
+      }
+    }
+    return newRoot;
+  }
+
+  /** A holder that was reached by another reference first came before its turn. */
+  private static void restoreOrder(Reference reference, long[] members, LongMap copies) {
+    for (long member : members) {
+      long[] wanted =
+          Arrays.stream(reference.holderIds(member))
+              .filter(copies::contains)
+              .map(copies::get)
+              .toArray();
+      if (!Arrays.equals(wanted, reference.holderIds(copies.get(member)))) {
+        for (long holder : wanted) {
+          reference.moveNow(holder, -1);
+        }
+      }
+    }
+  }
+}

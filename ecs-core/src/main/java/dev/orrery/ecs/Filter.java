@@ -1,0 +1,64 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Which tables a query or an observer takes in. It holds folded names, not definitions, so it may
+ * name a component that does not exist yet and reading never changes the schema.
+ */
+record Filter(List<String> with, List<String> without, List<String> including) {
+  static final Filter ALL = new Filter(List.of(), List.of(), List.of());
+
+  Filter andWith(List<String> names) {
+    return new Filter(join(with, names), without, including);
+  }
+
+  Filter andWithout(List<String> names) {
+    return new Filter(with, join(without, names), including);
+  }
+
+  Filter andIncluding(List<String> names) {
+    return new Filter(with, without, join(including, names));
+  }
+
+  /** The filter with these names no longer required. */
+  Filter optional(List<String> names) {
+    List<String> required = new ArrayList<>(with);
+    required.removeAll(fold(names));
+    return new Filter(List.copyOf(required), without, including);
+  }
+
+  static List<String> fold(Collection<String> names) {
+    return names.stream().map(Names::fold).distinct().toList();
+  }
+
+  private static List<String> join(List<String> old, List<String> more) {
+    return fold(Stream.concat(old.stream(), more.stream()).toList());
+  }
+
+  boolean matches(Table table) {
+    int found = 0;
+    for (Column column : table.columns) {
+      Definition definition = column.definition;
+      if (without.contains(definition.folded)) {
+        return false;
+      } else if (with.contains(definition.folded)) {
+        found++;
+      } else if (definition.hidden && !asksFor(definition.folded, table)) {
+        return false;
+      }
+    }
+    return found == with.size();
+  }
+
+  private boolean asksFor(String hidden, Table table) {
+    return including.contains(hidden)
+        || Arrays.stream(table.columns)
+            .map(column -> column.definition)
+            .anyMatch(named -> with.contains(named.folded) && named.reveals.contains(hidden));
+  }
+}

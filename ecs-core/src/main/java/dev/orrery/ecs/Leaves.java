@@ -1,0 +1,143 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Operations on the arrays of one type: one array for each of its leaves, all of one length. */
+final class Leaves {
+  private Leaves() {}
+
+  static Object[] allocate(Type type, int capacity) {
+    Object[] arrays = new Object[type.leaves.length];
+    for (int i = 0; i < arrays.length; i++) {
+      arrays[i] = type.leaves[i].width.newArray(capacity);
+    }
+    return arrays;
+  }
+
+  static Object[] resize(Type type, Object[] arrays, int size, int capacity) {
+    Object[] resized = allocate(type, capacity);
+    for (int i = 0; i < arrays.length; i++) {
+      System.arraycopy(arrays[i], 0, resized[i], 0, size);
+    }
+    return resized;
+  }
+
+  /** Arrays of one row, which hold a copy of this one. */
+  static Object[] save(Type type, Object[] arrays, int row) {
+    Object[] saved = allocate(type, 1);
+    copy(type, arrays, row, saved, 0);
+    return saved;
+  }
+
+  static void copy(Type type, Object[] from, int fromRow, Object[] to, int toRow) {
+    Type[] leaves = type.leaves;
+    for (int i = 0; i < leaves.length; i++) {
+      leaves[i].width.copy(from[i], fromRow, to[i], toRow);
+    }
+  }
+
+  /** Repeats the row {@code first} until there are {@code count} of it. */
+  static void repeat(Object[] arrays, int first, int count) {
+    for (Object array : arrays) {
+      for (int done = 1; done < count; done += Math.min(done, count - done)) {
+        System.arraycopy(array, first, array, first + done, Math.min(done, count - done));
+      }
+    }
+  }
+
+  /** Lets go of the objects in a row that is no longer used. */
+  static void release(Object[] arrays, int row) {
+    for (Object array : arrays) {
+      if (array instanceof Object[] objects) {
+        objects[row] = null;
+      }
+    }
+  }
+
+  /** The arrays of {@code to}: those that {@code from} has too are shared, the others are zero. */
+  static Object[] retype(Type from, Object[] arrays, Type to, int size, int capacity) {
+    Object[] retyped = new Object[to.leaves.length];
+    carry(from, arrays, 0, to, retyped, 0);
+    for (int i = 0; i < retyped.length; i++) {
+      if (retyped[i] == null) {
+        Type leaf = to.leaves[i];
+        retyped[i] = leaf.width.newArray(capacity);
+        if (retyped[i] instanceof Object[] objects) {
+          Arrays.fill(objects, 0, size, Values.zero(leaf));
+        }
+      }
+    }
+    return retyped;
+  }
+
+  private static void carry(Type from, Object[] old, int oldAt, Type to, Object[] now, int nowAt) {
+    if (!to.isComposite()) {
+      if (from.equals(to) && from.width == to.width) {
+        now[nowAt] = old[oldAt];
+      }
+      return;
+    }
+    for (Type.Field field : to.fields) {
+      Type.Field was = from.field(field.name());
+      if (was != null) {
+        carry(was.type(), old, oldAt + was.offset(), field.type(), now, nowAt + field.offset());
+      }
+    }
+  }
+
+  static boolean sameRow(Type type, Object[] a, int aRow, Object[] b, int bRow) {
+    Type[] leaves = type.leaves;
+    for (int i = 0; i < leaves.length; i++) {
+      if (!sameCell(leaves[i], a[i], aRow, b[i], bRow)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static boolean sameCell(Type leaf, Object a, int aRow, Object b, int bRow) {
+    return switch (leaf.width) {
+      case DOUBLE -> same(((double[]) a)[aRow], ((double[]) b)[bRow]);
+      case LONG -> same(((long[]) a)[aRow], ((long[]) b)[bRow]);
+      case INT -> same(((int[]) a)[aRow], ((int[]) b)[bRow]);
+      case FLOAT -> same(((float[]) a)[aRow], ((float[]) b)[bRow]);
+      case BOOLEAN -> same(((boolean[]) a)[aRow], ((boolean[]) b)[bRow]);
+      case OBJECT ->
+          leaf.isOpaque()
+              ? identical(((Object[]) a)[aRow], ((Object[]) b)[bRow])
+              : same(((Object[]) a)[aRow], ((Object[]) b)[bRow]);
+    };
+  }
+
+  // What counts as no change. Generated loops call these by name.
+
+  static boolean same(double a, double b) {
+    return Double.doubleToLongBits(a) == Double.doubleToLongBits(b);
+  }
+
+  static boolean same(float a, float b) {
+    return Float.floatToIntBits(a) == Float.floatToIntBits(b);
+  }
+
+  static boolean same(long a, long b) {
+    return a == b;
+  }
+
+  static boolean same(int a, int b) {
+    return a == b;
+  }
+
+  static boolean same(boolean a, boolean b) {
+    return a == b;
+  }
+
+  static boolean same(@Nullable Object a, @Nullable Object b) {
+    return Objects.equals(a, b);
+  }
+
+  static boolean identical(@Nullable Object a, @Nullable Object b) {
+    return a == b;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.orrery.ecs;
+
+import org.jspecify.annotations.Nullable;
+
+/** Runs one callback over the rows of one table. {@link Loops} generates the subclasses. */
+abstract class Loop {
+  /**
+   * Returns the row at which the callback asked to stop, or -1.
+   *
+   * @param columns one for each of the callback's components; null for a missing optional one
+   */
+  abstract int run(Object callback, long[] ids, int size, @Nullable Column[] columns);
+}

@@ -1,0 +1,236 @@
+package dev.orrery.ecs;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+
+/**
+ * The generated loops for one class of callback over one list of component classes.
+ *
+ * <p>A loop that all callbacks shared would see many receivers, so the JIT compiler would inline
+ * none and allocate every record. With a class for each callback class, every call site has one
+ * receiver: the callback is inlined, the records dissolve, and what is left is the loop over
+ * primitive arrays that one would write by hand.
+ */
+final class Loops {
+  /** What a loop does with the callback's result. */
+  enum Mode {
+    EACH("accept", "V"),
+    UPDATE("apply", Assembler.OBJECT),
+    FIND("test", "Z");
+
+    final String method;
+    final String result;
+
+    Mode(String method, String result) {
+      this.method = method;
+      this.result = result;
+    }
+  }
+
+  /** A way to call back: {@code face} is the functional interface. */
+  record Shape(Mode mode, Class<?> face, boolean withEntity) {}
+
+  /** The ways to call back with a given number of components. */
+  static final class Shapes {
+    private static final List<Class<?>> CONSUMERS =
+        List.of(
+            Consumer.class,
+            BiConsumer.class,
+            Callbacks.Consumer3.class,
+            Callbacks.Consumer4.class,
+            Callbacks.Consumer5.class);
+    private static final List<Class<?>> FUNCTIONS =
+        List.of(
+            Function.class,
+            BiFunction.class,
+            Callbacks.Function3.class,
+            Callbacks.Function4.class,
+            Callbacks.Function5.class);
+    private static final List<Class<?>> PREDICATES =
+        List.of(
+            Predicate.class,
+            BiPredicate.class,
+            Callbacks.Predicate3.class,
+            Callbacks.Predicate4.class);
+
+    final Shape each;
+    final Shape eachWithEntity;
+    final Shape update;
+    final Shape updateWithEntity;
+    final Shape find;
+
+    Shapes(int components) {
+      each = new Shape(Mode.EACH, CONSUMERS.get(components - 1), false);
+      eachWithEntity = new Shape(Mode.EACH, CONSUMERS.get(components), true);
+      update = new Shape(Mode.UPDATE, FUNCTIONS.get(components - 1), false);
+      updateWithEntity = new Shape(Mode.UPDATE, FUNCTIONS.get(components), true);
+      find = new Shape(Mode.FIND, PREDICATES.get(components - 1), false);
+    }
+  }
+
+  private record Key(Shape shape, List<Binding> bindings) {}
+
+  private static final String COLUMN = Assembler.PACKAGE + "Column";
+  private static final int CALLBACK = 1;
+  private static final int IDS = 2;
+  private static final int SIZE = 3;
+  private static final int COLUMNS = 4;
+
+  private static final ClassValue<Map<Key, Loops>> BY_CALLBACK =
+      new ClassValue<>() {
+        @Override
+        protected Map<Key, Loops> computeValue(Class<?> callback) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
+  private final Shape shape;
+  private final List<Binding> bindings;
+
+  // Racy on purpose: a loop has no state, so two threads may each make one.
+  private final @Nullable Loop[] variants;
+
+  private Loops(Key key) {
+    this.shape = key.shape;
+    this.bindings = key.bindings;
+    this.variants = new Loop[2 << bindings.size()];
+  }
+
+  static Loops of(Class<?> callback, Shape shape, List<Binding> bindings) {
+    return BY_CALLBACK.get(callback).computeIfAbsent(new Key(shape, bindings), Loops::new);
+  }
+
+  /**
+   * The loop for one sort of table.
+   *
+   * @param missing a bit for each optional component that the table lacks
+   * @param tracked whether a changed row must be announced before it is stored
+   */
+  Loop get(int missing, boolean tracked) {
+    int index = missing * 2 + (tracked ? 1 : 0);
+    Loop loop = variants[index];
+    if (loop == null) {
+      loop = generate(missing, tracked);
+      variants[index] = loop;
+    }
+    return loop;
+  }
+
+  private Loop generate(int missing, boolean tracked) {
+    Assembler assembler = new Assembler(Loop.class);
+    Assembler.Body body =
+        assembler.method("run", "(" + Assembler.OBJECT + "[JI[L" + COLUMN + ";)I", COLUMNS + 1);
+    MethodVisitor code = body.code;
+    String face = org.objectweb.asm.Type.getInternalName(shape.face);
+    code.visitVarInsn(ALOAD, CALLBACK);
+    code.visitTypeInsn(CHECKCAST, face);
+    int callback = body.store(Object.class);
+    int[] columns = new int[bindings.size()];
+    int[][] arrays = new int[bindings.size()][];
+    for (int i = 0; i < arrays.length; i++) {
+      if ((missing & (1 << i)) == 0) {
+        code.visitVarInsn(ALOAD, COLUMNS);
+        code.visitLdcInsn(i);
+        code.visitInsn(AALOAD);
+        code.visitInsn(DUP);
+        columns[i] = body.store(Object.class);
+        code.visitFieldInsn(GETFIELD, COLUMN, "arrays", "[" + Assembler.OBJECT);
+        arrays[i] = body.hoistArrays(bindings.get(i), body.store(Object.class));
+      }
+    }
+    code.visitInsn(ICONST_0);
+    int row = body.store(int.class);
+    Label test = new Label();
+    Label next = new Label();
+    Label done = new Label();
+    code.visitLabel(test);
+    code.visitVarInsn(ILOAD, row);
+    code.visitVarInsn(ILOAD, SIZE);
+    code.visitJumpInsn(IF_ICMPGE, done);
+
+    code.visitVarInsn(ALOAD, callback);
+    pushArguments(body, arrays, row);
+    int arity = arrays.length + (shape.withEntity ? 1 : 0);
+    String descriptor = "(" + Assembler.OBJECT.repeat(arity) + ")" + shape.mode.result;
+    code.visitMethodInsn(INVOKEINTERFACE, face, shape.mode.method, descriptor, true);
+    if (shape.mode == Mode.UPDATE) {
+      storeResult(body, columns[0], arrays[0], row, tracked, next);
+    } else if (shape.mode == Mode.FIND) {
+      code.visitJumpInsn(IFEQ, next);
+      code.visitVarInsn(ILOAD, row);
+      code.visitInsn(IRETURN);
+    }
+
+    code.visitLabel(next);
+    code.visitIincInsn(row, 1);
+    code.visitJumpInsn(GOTO, test);
+    code.visitLabel(done);
+    code.visitInsn(ICONST_M1);
+    body.end(IRETURN);
+    return (Loop) assembler.instantiate();
+  }
+
+  private void pushArguments(Assembler.Body body, int[][] arrays, int row) {
+    if (shape.withEntity) {
+      String entity = Assembler.PACKAGE + "Entity";
+      body.code.visitTypeInsn(NEW, entity);
+      body.code.visitInsn(DUP);
+      body.loadCell(long.class, IDS, row);
+      body.code.visitMethodInsn(INVOKESPECIAL, entity, "<init>", "(J)V", false);
+    }
+    for (int i = 0; i < arrays.length; i++) {
+      if (arrays[i] == null) {
+        body.code.visitInsn(ACONST_NULL);
+      } else {
+        body.makeValue(bindings.get(i), arrays[i], row);
+      }
+    }
+  }
+
+  private void storeResult(
+      Assembler.Body body, int column, int[] arrays, int row, boolean tracked, Label next) {
+    MethodVisitor code = body.code;
+    Binding binding = bindings.get(0);
+    int value = body.store(Object.class);
+
+    // A branch that is never taken is compiled away, and with it the escape of the value.
+    Label inPlace = new Label();
+    Label diverted = new Label();
+    code.visitVarInsn(ALOAD, value);
+    code.visitJumpInsn(IFNULL, diverted);
+    code.visitVarInsn(ALOAD, column);
+    code.visitFieldInsn(GETFIELD, COLUMN, "diverted", "Z");
+    code.visitJumpInsn(IFEQ, inPlace);
+    code.visitLabel(diverted);
+    code.visitVarInsn(ALOAD, column);
+    code.visitVarInsn(ILOAD, row);
+    code.visitVarInsn(ALOAD, value);
+    code.visitMethodInsn(INVOKEVIRTUAL, COLUMN, "divert", "(I" + Assembler.OBJECT + ")V", false);
+    code.visitJumpInsn(GOTO, next);
+
+    code.visitLabel(inPlace);
+    int[] leaves = body.takeLeaves(binding, value);
+    if (tracked) {
+      Label changed = new Label();
+      body.jumpIfChanged(binding, arrays, row, leaves, changed);
+      code.visitJumpInsn(GOTO, next);
+      code.visitLabel(changed);
+      code.visitVarInsn(ALOAD, column);
+      code.visitVarInsn(ILOAD, row);
+      code.visitMethodInsn(INVOKEVIRTUAL, COLUMN, "beforeWrite", "(I)V", false);
+    }
+    body.storeLeaves(binding, arrays, row, leaves);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.orrery.ecs;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes an observer of a filter. Each {@code on…} method adds one to the world, which from then
+ * on is told the net change of the matching entities at every flush, in id order.
+ */
+public final class Observer {
+  private final Engine engine;
+  private final Filter filter;
+  private final @Nullable List<String> watched;
+  private final String name;
+
+  Observer(Engine engine, Filter filter) {
+    this(
+        engine,
+        filter,
+        filter.with().isEmpty() ? null : filter.with(),
+        "observer of " + filter.with());
+  }
+
+  private Observer(Engine engine, Filter filter, @Nullable List<String> watched, String name) {
+    this.engine = engine;
+    this.filter = filter;
+    this.watched = watched;
+    this.name = name;
+  }
+
+  /** Watches these components, and not those that the filter requires (or all, if it has none). */
+  public Observer watching(String... components) {
+    return new Observer(engine, filter, Filter.fold(List.of(components)), name);
+  }
+
+  /** Gives it the name by which errors call it. */
+  public Observer named(String name) {
+    return new Observer(engine, filter, watched, name);
+  }
+
+  /** Calls back for each entity that has come to match. */
+  public Registration onAdd(Consumer<Change> callback) {
+    return on(EnumSet.of(Change.Kind.ADD), callback);
+  }
+
+  /** Calls back for each entity that still matches and whose watched components differ. */
+  public Registration onChange(Consumer<Change> callback) {
+    return on(EnumSet.of(Change.Kind.CHANGE), callback);
+  }
+
+  /** Calls back for adds and changes. */
+  public Registration onAddOrChange(Consumer<Change> callback) {
+    return on(EnumSet.of(Change.Kind.ADD, Change.Kind.CHANGE), callback);
+  }
+
+  /** Calls back for each entity that no longer matches, or has died. */
+  public Registration onRemove(Consumer<Change> callback) {
+    return on(EnumSet.of(Change.Kind.REMOVE), callback);
+  }
+
+  /** Calls back for adds, changes and removes. */
+  public Registration onEvent(Consumer<Change> callback) {
+    return on(EnumSet.allOf(Change.Kind.class), callback);
+  }
+
+  /**
+   * Calls back once at the end of each flush that changed something, with the net change over all
+   * its rounds. This is for keeping a copy of the world elsewhere: the callback may not write, it
+   * misses nothing even when other observers fail, and current values are as in a {@link Capture},
+   * so the death of an entity is a change of those that refer to it.
+   */
+  public Registration onFlush(Consumer<List<Change>> callback) {
+    return onAll(Observers.Phase.END, callback);
+  }
+
+  Registration onAll(Observers.Phase phase, Consumer<List<Change>> callback) {
+    Watcher watcher = watcher(EnumSet.allOf(Change.Kind.class), phase == Observers.Phase.END);
+    return engine.observers.add(phase, name, watcher, change -> {}, callback);
+  }
+
+  private Registration on(Set<Change.Kind> kinds, Consumer<Change> callback) {
+    return engine.observers.add(
+        Observers.Phase.ROUND, name, watcher(kinds, false), callback, changes -> {});
+  }
+
+  private Watcher watcher(Set<Change.Kind> kinds, boolean followsReferents) {
+    return new Watcher(engine.storage, filter, watched, kinds, followsReferents);
+  }
+}

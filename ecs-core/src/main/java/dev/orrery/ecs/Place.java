@@ -1,0 +1,43 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where in a value an error lies, such as {@code route[2].x}. */
+record Place(@Nullable Place outer, String step, int depth) {
+  private static final int MAX_DEPTH = 128;
+
+  static Place of(String name) {
+    return new Place(null, name, 0);
+  }
+
+  Place then(Object next) {
+    if (depth == MAX_DEPTH) {
+      throw WorldException.invalid(
+          "Cannot set %s: the value nests more than %d levels deep. Flatten it."
+              .formatted(steps().get(0), MAX_DEPTH));
+    }
+    return new Place(this, String.valueOf(next), depth + 1);
+  }
+
+  WorldException refuse(String reason) {
+    return refuse(WorldException.Kind.INVALID, reason);
+  }
+
+  WorldException refuse(WorldException.Kind kind, String reason) {
+    List<String> steps = steps();
+    String path = String.join(".", steps);
+    String shown = path.length() > 200 ? Names.quote(path) : path;
+    return new WorldException(kind, "Cannot set " + shown + ": " + reason).within(steps);
+  }
+
+  List<String> steps() {
+    Deque<String> steps = new ArrayDeque<>();
+    for (Place place = this; place != null; place = place.outer) {
+      steps.addFirst(place.step);
+    }
+    return List.copyOf(steps);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The live set of entities that match a filter. A query is immutable: each narrowing method returns
+ * a new one. It remembers its tables, so make it once and keep it.
+ *
+ * <p>While a callback runs, the query is open: spawning, despawning, adding and removing are
+ * commands, so every entity that matched at the start is visited exactly once. The order is not
+ * promised, but is the same for the same history.
+ *
+ * @param <Q> the query's own class
+ */
+public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entity>
+    permits Group, Query1, Query2, Query3, Query4 {
+  final Selection selection;
+
+  Query(Selection selection) {
+    this.selection = selection;
+  }
+
+  abstract Q over(Selection other);
+
+  /** Only entities that also have all of these. */
+  public final Q with(Class<?>... components) {
+    return filtered(selection.filter.andWith(names(components)));
+  }
+
+  /** Only entities that also have all of these. A name that is not known yet matches nothing. */
+  public final Q with(String... components) {
+    return filtered(selection.filter.andWith(List.of(components)));
+  }
+
+  /** Only entities that have none of these. */
+  public final Q without(Class<?>... components) {
+    return filtered(selection.filter.andWithout(names(components)));
+  }
+
+  /** Only entities that have none of these. */
+  public final Q without(String... components) {
+    return filtered(selection.filter.andWithout(List.of(components)));
+  }
+
+  /** Also entities that these hidden components would leave out. */
+  public final Q including(Class<?>... hidden) {
+    return filtered(selection.filter.andIncluding(names(hidden)));
+  }
+
+  /** Also entities that these hidden components would leave out. */
+  public final Q including(String... hidden) {
+    return filtered(selection.filter.andIncluding(List.of(hidden)));
+  }
+
+  /** Also entities that lack these; callbacks get null for them. */
+  public final Q optional(Class<?>... components) {
+    return filtered(selection.filter.optional(names(components)));
+  }
+
+  /** Also entities that lack these; callbacks get null for them. */
+  public final Q optional(String... components) {
+    return filtered(selection.filter.optional(List.of(components)));
+  }
+
+  /** The number of matches. It costs in proportion to the tables, not the entities. */
+  public final int count() {
+    int count = 0;
+    for (Table table : selection.tables()) {
+      count += table.size;
+    }
+    return count;
+  }
+
+  /** Whether the entity is alive and matches. */
+  public final boolean contains(Entity entity) {
+    selection.engine.guard.checkThread();
+    Storage storage = selection.engine.storage;
+    long location = storage.locations.get(entity.id());
+    return location != Locations.NOWHERE && selection.filter.matches(storage.tables.at(location));
+  }
+
+  /** The matches now, in id order. */
+  public final List<Entity> toList() {
+    return page(0, Integer.MAX_VALUE);
+  }
+
+  /** The first {@code limit} matches whose id is above {@code afterId}, in id order. */
+  public final List<Entity> page(long afterId, int limit) {
+    if (limit < 0) {
+      throw WorldException.invalid(
+          "Cannot list " + limit + " entities: the limit must be 0 or more.");
+    }
+    LongList least = new LongList();
+    long bound = limit == 0 ? 0 : Long.MAX_VALUE;
+    for (Table table : selection.tables()) {
+      for (int row = 0; row < table.size; row++) {
+        long id = table.ids[row];
+        if (id > afterId && id < bound) {
+          least.add(id);
+          if (least.size() == 2L * limit) {
+            least.keepLeast(limit);
+            bound = least.get(limit - 1);
+          }
+        }
+      }
+    }
+    least.keepLeast(limit);
+    return new EntityList(least.toArray());
+  }
+
+  /** Goes through {@link #toList}. This opens no query, so the loop may change anything. */
+  @Override
+  public final Iterator<Entity> iterator() {
+    return toList().iterator();
+  }
+
+  /** Lends the matches' arrays, a run of entities at a time. */
+  public final void chunks(Consumer<Chunk> callback) {
+    Chunk chunk = new Chunk(selection.engine);
+    selection.visit(
+        table -> {
+          chunk.lend(table, callback);
+          return null;
+        });
+  }
+
+  /** Begins an observer of this filter. */
+  public final Observer observe() {
+    return new Observer(selection.engine, selection.filter);
+  }
+
+  private Q filtered(Filter filter) {
+    return over(new Selection(selection.engine, filter, selection.stores));
+  }
+
+  private List<String> names(Class<?>[] components) {
+    return Arrays.stream(components).map(type -> selection.engine.store(type).getName()).toList();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.orrery.ecs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reverse index of an entity field: for each target, the entities that refer to it. It is never
+ * stale, and each operation costs in proportion to the holders of that one target.
+ */
+public final class Reference {
+  /** How a reference ties its holder to its target. */
+  public enum Option {
+    /** Holders stay in the order in which they came, or were moved to; otherwise in id order. */
+    KEEPS_ORDER,
+    /** The holder is despawned with its target, and so the target must be alive. */
+    DIES_WITH_TARGET,
+    /** The holder is copied whenever this target is. */
+    COPIED_WITH_TARGET,
+    /** The holder is copied when all the targets of its component that have this option are. */
+    COPIED_WITH_ALL_TARGETS
+  }
+
+  /** A member of a ring: a holder, or the head that stands for the target and counts the rest. */
+  private static final class Link {
+    final long id;
+    Link previous = this;
+    Link next = this;
+    int count;
+
+    Link(long id) {
+      this.id = id;
+    }
+  }
+
+  final Definition definition;
+  private final Engine engine;
+  private final String field;
+  private final int leaf;
+  private final Set<Option> options;
+  private final Map<Long, Link> heads = new HashMap<>();
+  private final Map<Long, Link> links = new HashMap<>();
+
+  Reference(Engine engine, Definition definition, String field, Set<Option> options) {
+    this.engine = engine;
+    this.definition = definition;
+    this.field = field;
+    this.options = options;
+    this.leaf = definition.type.leafAt(definition.name, field);
+    Type type = definition.type.leaves[leaf];
+    boolean foreign = type.kind == Type.Kind.INT && type.width == Width.LONG;
+    boolean tied = options.stream().anyMatch(option -> option != Option.KEEPS_ORDER);
+    if (type.kind != Type.Kind.ENTITY && (!foreign || tied)) {
+      throw WorldException.invalid(
+          "Cannot index '%s' of %s: use an Entity field, or a long that ties nothing."
+              .formatted(field, definition.name));
+    }
+  }
+
+  /** The entities that refer to the target. */
+  public List<Entity> holders(Entity target) {
+    engine.guard.checkThread();
+    return new EntityList(holderIds(target.id()));
+  }
+
+  /** How many entities refer to the target. */
+  public int count(Entity target) {
+    engine.guard.checkThread();
+    Link head = heads.get(target.id());
+    return head == null ? 0 : head.count;
+  }
+
+  /** The entities that have holders, in id order. */
+  public List<Entity> targets() {
+    engine.guard.checkThread();
+    return new EntityList(heads.keySet().stream().mapToLong(Long::longValue).sorted().toArray());
+  }
+
+  /**
+   * Moves a holder among those of its target. In a system or an open query this is a command.
+   *
+   * @param index its final position; negative or past the end for the last
+   */
+  public void move(Entity holder, int index) {
+    if (!has(Option.KEEPS_ORDER)) {
+      throw new IllegalStateException("Cannot move a holder: declare the reference KEEPS_ORDER.");
+    }
+    engine.defer(holder.id(), () -> moveNow(holder.id(), index));
+  }
+
+  void moveNow(long holder, int index) {
+    long target = targetOf(holder);
+    if (target == 0) {
+      throw WorldException.invalid(
+          "Cannot move entity %d: it has no %s. Set that first."
+              .formatted(holder, definition.name));
+    }
+    unlink(holder, target);
+    Link head = heads.get(target);
+    Link before = null;
+    if (head != null && index >= 0 && index < head.count) {
+      before = head.next;
+      for (int i = 0; i < index; i++) {
+        before = before.next;
+      }
+    }
+    link(holder, target, before == null ? 0 : before.id);
+  }
+
+  boolean has(Option option) {
+    return options.contains(option);
+  }
+
+  long[] holderIds(long target) {
+    Link head = heads.isEmpty() ? null : heads.get(target);
+    if (head == null) {
+      return EntityList.NO_IDS;
+    }
+    long[] ids = new long[head.count];
+    Link link = head.next;
+    for (int i = 0; i < ids.length; i++, link = link.next) {
+      ids[i] = link.id;
+    }
+    if (!has(Option.KEEPS_ORDER)) {
+      Arrays.sort(ids);
+    }
+    return ids;
+  }
+
+  /** The target, or 0. */
+  long targetOf(long holder) {
+    Column column = engine.column(holder, definition);
+    return column == null
+        ? 0
+        : ((long[]) column.arrays[leaf])[Locations.row(engine.storage.locations.get(holder))];
+  }
+
+  long targetOf(@Nullable Write write) {
+    return write == null || write.isRemoval() ? 0 : ((long[]) write.row()[leaf])[0];
+  }
+
+  void check(Write write) {
+    long target = targetOf(write);
+    if (has(Option.DIES_WITH_TARGET) && !engine.storage.contains(target)) {
+      throw WorldException.invalid(
+          "Cannot set %s%s to %s: it must be a living entity."
+              .formatted(
+                  definition.name, field.isEmpty() ? "" : "." + field, Values.entity(target)));
+    }
+  }
+
+  void retarget(long holder, long from, long to) {
+    if (from != to && from != 0) {
+      unlink(holder, from);
+    }
+    if (from != to && to != 0) {
+      link(holder, to, 0);
+    }
+  }
+
+  /** Puts the holder before the holder {@code next}, or last if that is 0. */
+  private void link(long holder, long target, long next) {
+    Link head = heads.computeIfAbsent(target, id -> new Link(0));
+    Link link = new Link(holder);
+    link.next = next == 0 ? head : requireNonNull(links.get(next));
+    link.previous = link.next.previous;
+    link.previous.next = link;
+    link.next.previous = link;
+    links.put(holder, link);
+    head.count++;
+    engine.storage.undo.push(() -> unlink(holder, target));
+  }
+
+  private void unlink(long holder, long target) {
+    Link link = requireNonNull(links.remove(holder));
+    link.previous.next = link.next;
+    link.next.previous = link.previous;
+    if (--requireNonNull(heads.get(target)).count == 0) {
+      heads.remove(target);
+    }
+    long next = link.next.id;
+    engine.storage.undo.push(() -> link(holder, target, next));
+  }
+}

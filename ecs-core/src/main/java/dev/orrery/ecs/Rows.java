@@ -1,0 +1,68 @@
+package dev.orrery.ecs;
+
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/** Copies of some rows of some columns. Once it is handed out, it no longer changes. */
+final class Rows {
+  final List<String> names;
+  final Definition[] definitions;
+  final Type[] types;
+  final Object[][] arrays;
+  private int size;
+  private int capacity;
+
+  Rows(Column[] columns) {
+    definitions = new Definition[columns.length];
+    types = new Type[columns.length];
+    arrays = new Object[columns.length][];
+    String[] spelled = new String[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      definitions[i] = columns[i].definition;
+      spelled[i] = definitions[i].name;
+      types[i] = columns[i].type;
+      arrays[i] = Leaves.allocate(types[i], 0);
+    }
+    names = List.of(spelled);
+  }
+
+  /** Copies a row of the columns that this was made for, and returns its index here. */
+  int append(Column[] columns, int row) {
+    if (size == capacity) {
+      capacity = Math.max(1, capacity * 2);
+      for (int i = 0; i < arrays.length; i++) {
+        arrays[i] = Leaves.resize(types[i], arrays[i], size, capacity);
+      }
+    }
+    for (int i = 0; i < arrays.length; i++) {
+      Leaves.copy(types[i], columns[i].arrays, row, arrays[i], size);
+    }
+    return size++;
+  }
+
+  void remap(int row, LongUnaryOperator references) {
+    for (int i = 0; i < arrays.length; i++) {
+      Values.remap(types[i], arrays[i], row, references);
+    }
+  }
+
+  int indexOf(String foldedName) {
+    for (int i = 0; i < definitions.length; i++) {
+      if (definitions[i].folded.equals(foldedName)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Whether a row of one of these components equals a row of the column, as of its type now. */
+  boolean sameAs(int index, int row, Column column, int columnRow) {
+    if (types[index].equals(column.type) && definitions[index] == column.definition) {
+      return Leaves.sameRow(column.type, arrays[index], row, column.arrays, columnRow);
+    }
+    Object[] old =
+        Leaves.retype(
+            types[index], Leaves.save(types[index], arrays[index], row), column.type, 1, 1);
+    return Leaves.sameRow(column.type, old, 0, column.arrays, columnRow);
+  }
+}

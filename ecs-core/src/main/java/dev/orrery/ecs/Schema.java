@@ -1,0 +1,264 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The definitions of a world's components, or of its resources. Every change can be undone. */
+final class Schema {
+  /** Whoever stores the values, and so must follow a change of type. */
+  interface Holder {
+    void retype(Definition definition);
+  }
+
+  final String what;
+  private final boolean strict;
+  private final int limit;
+  private final UndoLog undo;
+  private final Holder holder;
+  private final Map<Class<?>, String> classNames;
+  private final Map<String, Definition> byName = new HashMap<>();
+  private final List<@Nullable Definition> byIndex = new ArrayList<>();
+  private final Map<String, Class<?>> classes = new HashMap<>();
+
+  /** Grows with every change, so that a cache can tell that it is stale. */
+  long version;
+
+  Schema(String what, World.Builder settings, UndoLog undo, Holder holder) {
+    this.what = what;
+    this.strict = settings.strict;
+    this.limit = settings.maxComponents;
+    this.classNames = new HashMap<>(settings.classNames);
+    this.undo = undo;
+    this.holder = holder;
+  }
+
+  @Nullable Definition find(String name) {
+    return byName.get(Names.fold(name));
+  }
+
+  Definition require(String name, WorldException.Kind kind) {
+    Definition definition = find(name);
+    if (definition == null) {
+      throw WorldException.unknown(kind, what, name, types().keySet());
+    }
+    return definition;
+  }
+
+  Map<String, Type> types() {
+    Map<String, Type> types = new LinkedHashMap<>();
+    for (Definition definition : byIndex) {
+      if (definition != null) {
+        types.put(definition.name, definition.type);
+      }
+    }
+    return Collections.unmodifiableMap(types);
+  }
+
+  String nameOf(Class<?> javaClass) {
+    String given = classNames.get(javaClass);
+    if (given != null) {
+      return given;
+    }
+    String simple = javaClass.getSimpleName();
+    if (simple.isEmpty()
+        || javaClass.isArray()
+        || javaClass == Entity.class
+        || javaClass.getName().startsWith("java.")) {
+      throw WorldException.invalid(
+          "Cannot use a bare %s as a %s. Wrap it in a record, or set it under a name."
+              .formatted(javaClass.getName(), what));
+    }
+    return Character.toLowerCase(simple.charAt(0)) + simple.substring(1);
+  }
+
+  /** The definition that a class stands for, declared now if it is new. */
+  Definition bind(Class<?> javaClass) {
+    String name = nameOf(javaClass);
+    String folded = Names.fold(name);
+    Class<?> rival = classes.get(folded);
+    if (rival != null && rival != javaClass) {
+      throw WorldException.conflict(
+          "Both %s and %s would be the %s '%s'. Give one another name with World.builder().name()."
+              .formatted(rival.getName(), javaClass.getName(), what, name));
+    }
+    Definition definition = bind(name, Binding.of(javaClass));
+    if (rival == null) {
+      classes.put(folded, javaClass);
+      undo.push(() -> classes.remove(folded));
+    }
+    return definition;
+  }
+
+  Definition bind(String name, Binding binding) {
+    Definition known = find(name);
+    if (known != null && !known.type.sameLayout(binding.type)) {
+      throw WorldException.conflict(
+          known.type.equals(binding.type)
+              ? "Cannot use the %s '%s' through a class with other number widths or enums. Use long, double and String, or declare it from the class first."
+                  .formatted(what, known.name)
+              : "Cannot use the %s '%s' as %s: its type is %s. Use another name or class."
+                  .formatted(what, known.name, binding.type, known.type));
+    }
+    Definition definition = declare(name, binding.type);
+    if (!definition.bound) {
+      definition.bound = true;
+      undo.push(() -> definition.bound = false);
+    }
+    return definition;
+  }
+
+  Definition declare(String name, Type type) {
+    Definition definition = find(name);
+    if (definition == null) {
+      definition = draft(name, type);
+      checkRoom(1);
+      add(definition);
+    } else if (!type.equals(definition.type)) {
+      if (definition.bound || !type.extendsType(definition.type)) {
+        throw WorldException.conflict(
+            "Cannot declare the %s '%s' as %s: it is %s%s. Use another name."
+                .formatted(
+                    what,
+                    definition.name,
+                    type,
+                    definition.type,
+                    definition.bound ? ", fixed by Java code" : ", and can only gain fields"));
+      }
+      retype(definition, definition.type.widen(type));
+    }
+    Definition result = definition;
+    if (!result.declared) {
+      result.declared = true;
+      undo.push(() -> result.declared = false);
+    }
+    return result;
+  }
+
+  /** A definition that is not in the schema yet. */
+  private Definition draft(String name, Type type) {
+    Names.checkName(what, name);
+    if (name.startsWith("_")) {
+      throw WorldException.invalid(
+          "Cannot name a %s '%s': names that start with _ are kept for built-ins."
+              .formatted(what, name));
+    }
+    if (what.equals("component") && Set.of("id", "key").contains(Names.fold(name))) {
+      throw WorldException.invalid(
+          "Cannot name a component '%s': that is the entity's own %s. Use another name."
+              .formatted(name, Names.fold(name)));
+    }
+    return new Definition(name, type);
+  }
+
+  /**
+   * Checks a value that is written by name. Nothing changes until {@link #commit}.
+   *
+   * @param current the plain value whose fields stand in for those left out, if it is not null
+   */
+  Write stage(
+      String name,
+      @Nullable Object value,
+      Function<Definition, @Nullable Object> current,
+      Coercion coercion) {
+    Place place = Place.of(name);
+    Definition definition = find(name);
+    if (definition == null) {
+      checkInferable(name);
+      Type type = Inference.infer(value, place);
+      try {
+        definition = draft(name, type);
+      } catch (WorldException e) {
+        throw e.within(place.steps());
+      }
+    }
+    Type type =
+        definition.declared ? definition.type : Inference.grow(definition.type, value, place);
+    Object base = definition.index < 0 ? null : current.apply(definition);
+    Object plain =
+        coercion.coerce(type, value, base != null ? base : definition.defaultValue, place);
+    return Write.plain(definition, type, plain);
+  }
+
+  void checkInferable(String name) {
+    if (strict) {
+      throw Place.of(name)
+          .refuse(
+              "the world is strict, and no such %s is declared.%s"
+                  .formatted(what, Names.suggest(name, types().keySet())));
+    }
+  }
+
+  /** Takes in the definitions and fields that these writes have inferred. */
+  void commit(List<Write> writes) {
+    int added = 0;
+    for (Write write : writes) {
+      added += write.definition.index < 0 ? 1 : 0;
+    }
+    checkRoom(added);
+    for (Write write : writes) {
+      if (write.definition.index < 0) {
+        add(write.definition);
+      } else if (!write.definition.type.extendsType(write.type)) {
+        retype(write.definition, write.type);
+      }
+    }
+  }
+
+  void delete(Definition definition) {
+    if (definition.bound) {
+      throw WorldException.conflict(
+          "Cannot delete the %s '%s': Java code uses it.".formatted(what, definition.name));
+    }
+    int index = definition.index;
+    unlist(definition);
+    undo.push(() -> list(definition, index));
+  }
+
+  private void checkRoom(long more) {
+    if (byName.size() + more > limit) {
+      throw new WorldException(
+          WorldException.Kind.LIMIT,
+          "A world may have %d %ss. Delete unused ones, or gather values in a struct."
+              .formatted(limit, what));
+    }
+  }
+
+  private void add(Definition definition) {
+    int free = byIndex.indexOf(null);
+    if (free < 0) {
+      free = byIndex.size();
+      byIndex.add(null);
+    }
+    list(definition, free);
+    undo.push(() -> unlist(definition));
+  }
+
+  private void list(Definition definition, int index) {
+    definition.index = index;
+    byIndex.set(index, definition);
+    byName.put(definition.folded, definition);
+    version++;
+  }
+
+  private void unlist(Definition definition) {
+    byIndex.set(definition.index, null);
+    byName.remove(definition.folded);
+    definition.index = -1;
+    version++;
+  }
+
+  private void retype(Definition definition, Type type) {
+    Type old = definition.type;
+    definition.type = type;
+    holder.retype(definition);
+    version++;
+    undo.push(() -> retype(definition, old));
+  }
+}

@@ -1,0 +1,184 @@
+package dev.orrery.ecs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts rows into tables, moves them and takes them out. It checks nothing, tells the watchers of
+ * every step, and logs its exact reverse.
+ *
+ * <p>Undoing a step tells no watcher. A watcher remembers the state before the first touch and
+ * reports only the difference, so after an undo it finds none.
+ */
+final class Storage {
+  private static final int REMOVALS_BEFORE_TRIM = 1024;
+
+  final UndoLog undo = new UndoLog();
+  final Tables tables = new Tables(undo);
+  final Locations locations = new Locations();
+  final Keys keys = new Keys();
+  private long nextId = 1;
+  private long removals;
+
+  long nextId() {
+    return nextId;
+  }
+
+  boolean contains(long id) {
+    return locations.get(id) != Locations.NOWHERE;
+  }
+
+  /** Takes ids that follow each other, and returns the first. */
+  long takeIds(int count) {
+    long first = nextId;
+    nextId += count;
+    if (undo.isActive()) {
+      undo.push(() -> nextId = first);
+    }
+    return first;
+  }
+
+  /** Adds {@code count} equal entities, whose ids start at {@code firstId}. */
+  void insert(long firstId, int count, @Nullable String key, List<Write> writes) {
+    Table table = tables.after(null, writes);
+    table.reserve(count);
+    locations.reserve(count);
+    int first = table.size;
+    for (Write write : writes) {
+      Column column = requireNonNull(table.column(write.definition));
+      write.storeIn(column, first);
+      Leaves.repeat(column.arrays, first, count);
+    }
+    for (int i = 0; i < count; i++) {
+      table.ids[first + i] = firstId + i;
+      locations.add(firstId + i, table, first + i);
+    }
+    table.size += count;
+    keys.put(firstId, key);
+    if (undo.isActive()) {
+      undo.push(() -> uninsert(table, count));
+    }
+    for (Watch watch : table.watches) {
+      for (int i = 0; i < count; i++) {
+        watch.watcher.entered(firstId + i);
+      }
+    }
+  }
+
+  private void uninsert(Table table, int count) {
+    for (int i = 0; i < count; i++) {
+      long id = table.ids[table.size - 1];
+      keys.remove(id);
+      locations.remove(id);
+      table.dropLastRow();
+    }
+    removals += count;
+  }
+
+  /** Applies all the writes to a living entity, with one move at most. */
+  void write(long id, List<Write> writes) {
+    long location = locations.get(id);
+    Table from = tables.at(location);
+    int row = Locations.row(location);
+    for (Write write : writes) {
+      Column column = from.column(write.definition);
+      if (column != null && !write.isRemoval() && !write.changesNothing(column, row)) {
+        column.beforeWrite(row);
+        write.storeIn(column, row);
+      }
+    }
+    Table to = tables.after(from, writes);
+    if (to != from) {
+      to.reserve(1);
+      for (Write write : writes) {
+        if (!write.isRemoval() && from.column(write.definition) == null) {
+          write.storeIn(requireNonNull(to.column(write.definition)), to.size);
+        }
+      }
+      move(id, from, row, to);
+    }
+  }
+
+  private void move(long id, Table from, int row, Table to) {
+    for (Column column : to.columns) {
+      Column source = from.column(column.definition);
+      if (source != null) {
+        Leaves.copy(column.type, source.arrays, row, column.arrays, to.size);
+      }
+    }
+    takeOut(from, row);
+    to.ids[to.size] = id;
+    locations.move(id, to, to.size++);
+    if (undo.isActive()) {
+      undo.push(to::dropLastRow);
+    }
+    for (Watch watch : to.watches) {
+      watch.watcher.entered(id);
+    }
+  }
+
+  void delete(long id) {
+    long location = locations.get(id);
+    Table table = tables.at(location);
+    takeOut(table, Locations.row(location));
+    locations.remove(id);
+    String key = keys.remove(id);
+    if (undo.isActive()) {
+      undo.push(
+          () -> {
+            locations.add(id, table, 0);
+            keys.put(id, key);
+          });
+    }
+    for (Watcher watcher : tables.referentWatchers) {
+      watcher.died(id);
+    }
+  }
+
+  private void takeOut(Table table, int row) {
+    for (Watch watch : table.watches) {
+      watch.remember(row);
+    }
+    if (undo.isActive()) {
+      long id = table.ids[row];
+      Object[][] saved = new Object[undo.covers(id) ? table.columns.length : 0][];
+      for (int i = 0; i < saved.length; i++) {
+        saved[i] = Leaves.save(table.columns[i].type, table.columns[i].arrays, row);
+      }
+      undo.push(() -> putBack(table, row, id, saved));
+    }
+    int last = table.size - 1;
+    if (row != last) {
+      // Swap-remove moves the last row, so its location must follow.
+      table.copyRow(last, row);
+      locations.move(table.ids[row], table, row);
+    }
+    table.dropLastRow();
+    removals++;
+  }
+
+  private void putBack(Table table, int row, long id, Object[][] saved) {
+    int last = table.size++;
+    if (row != last) {
+      table.copyRow(row, last);
+      locations.move(table.ids[last], table, last);
+    }
+    table.ids[row] = id;
+    locations.move(id, table, row);
+    for (int i = 0; i < saved.length; i++) {
+      Leaves.copy(table.columns[i].type, saved[i], 0, table.columns[i].arrays, row);
+    }
+  }
+
+  /** Gives back memory that despawns have freed. No query may be open, and no write under way. */
+  void trim() {
+    if (removals >= REMOVALS_BEFORE_TRIM) {
+      removals = 0;
+      tables.all.forEach(Table::trim);
+      locations.trim();
+      keys.trim();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.orrery.ecs;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A typed handle of one component in one world. Make it once, and keep it. */
+public final class Store<T> {
+  final Binding binding;
+  final String folded;
+  private final Engine engine;
+  private final Class<T> javaClass;
+  private final Codec codec;
+  private final Supplier<Definition> declaration;
+  private final boolean owner;
+  private Definition definition;
+
+  Store(Engine engine, Class<T> javaClass, Supplier<Definition> declaration, boolean owner) {
+    this.engine = engine;
+    this.javaClass = javaClass;
+    this.declaration = declaration;
+    this.owner = owner;
+    this.definition = declaration.get();
+    this.folded = definition.folded;
+    this.binding = Binding.of(javaClass);
+    this.codec = binding.codec();
+  }
+
+  /** The component's name. */
+  public String getName() {
+    return definition.name;
+  }
+
+  /** Whether the entity is alive and has the component. */
+  public boolean contains(Entity entity) {
+    engine.guard.checkThread();
+    return engine.column(entity.id(), definition()) != null;
+  }
+
+  /**
+   * The entity's value.
+   *
+   * @throws WorldException if the entity is dead or has none
+   */
+  public T get(Entity entity) {
+    T value = getOrNull(entity);
+    if (value == null) {
+      throw Engine.missing(getName(), entity);
+    }
+    return value;
+  }
+
+  /**
+   * The entity's value, or null if it has none.
+   *
+   * @throws WorldException if the entity is dead
+   */
+  @SuppressWarnings("unchecked") // The codec was made for T.
+  public @Nullable T getOrNull(Entity entity) {
+    long location = engine.locate(entity, definition.name);
+    Column column = engine.storage.tables.at(location).column(definition());
+    return column == null ? null : (T) codec.read(column.arrays, Locations.row(location));
+  }
+
+  /** Adds or replaces the entity's value. In a system or an open query, adding is a command. */
+  public void set(Entity entity, T value) {
+    engine.guard.checkWritable();
+    long location = engine.storage.locations.get(entity.id());
+    Column column =
+        location == Locations.NOWHERE
+            ? null
+            : engine.storage.tables.at(location).column(writable());
+    if (column == null || column.diverted || engine.commands.hasPending(entity.id())) {
+      engine.writer.write(entity.id(), List.of(stage(value)));
+    } else {
+      column.beforeWrite(Locations.row(location));
+      codec.write(column.arrays, Locations.row(location), present(value));
+    }
+  }
+
+  /** Removes the component, if it is there. In a system or an open query this is a command. */
+  public void remove(Entity entity) {
+    engine.guard.checkWritable();
+    engine.writer.write(entity.id(), List.of(Write.removal(writable())));
+  }
+
+  /** A handle outlives a failed atomic write that declared its component, by declaring it again. */
+  Definition definition() {
+    if (!definition.bound) {
+      definition = declaration.get();
+    }
+    return definition;
+  }
+
+  Definition writable() {
+    if (!owner) {
+      Engine.checkNotReadOnly(definition());
+    }
+    return definition();
+  }
+
+  Write stage(@Nullable Object value) {
+    return Write.typed(writable(), codec, present(value));
+  }
+
+  void update(long id, @Nullable Object value) {
+    engine.writer.update(id, stage(value));
+  }
+
+  boolean belongsTo(Engine other) {
+    return engine == other;
+  }
+
+  @Nullable T decode(Type type, Object[] arrays, int row) {
+    if (type.equals(binding.type)) {
+      return javaClass.cast(codec.read(arrays, row));
+    }
+    Object[] widened = Leaves.retype(type, Leaves.save(type, arrays, row), binding.type, 1, 1);
+    return javaClass.cast(codec.read(widened, 0));
+  }
+
+  private Object present(@Nullable Object value) {
+    if (value == null) {
+      throw Place.of(getName()).refuse("the value is null. To take a component away, remove it.");
+    }
+    return value;
+  }
+}

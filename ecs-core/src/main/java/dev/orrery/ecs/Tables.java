@@ -1,0 +1,158 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All tables of a world in the order made, which is the order of iteration, and their watchers. */
+final class Tables {
+  private static final int SPARE_TABLES = 1024;
+
+  final List<Table> all = new ArrayList<>();
+  final List<Watcher> watchers = new ArrayList<>();
+
+  /** Those of the watchers that must hear of every death. */
+  final List<Watcher> referentWatchers = new ArrayList<>();
+
+  /** Grows when a table is dropped. Until then, {@link #all} only gains tables at its end. */
+  int epoch;
+
+  /** Grows with every write that a watcher hears of. */
+  long touches;
+
+  private final UndoLog undo;
+  private final Map<BitSet, Table> bySignature = new HashMap<>();
+  private final BitSet numbers = new BitSet();
+  private Table[] byNumber = new Table[16];
+  private int pruneAt = SPARE_TABLES;
+
+  Tables(UndoLog undo) {
+    this.undo = undo;
+  }
+
+  Table at(long location) {
+    return byNumber[Locations.table(location)];
+  }
+
+  /** The table that an entity of {@code from}, or a new one if that is null, ends up in. */
+  Table after(@Nullable Table from, List<Write> writes) {
+    if (from == null || writes.size() != 1) {
+      return find(from, writes);
+    }
+    Write write = writes.get(0);
+    if ((from.column(write.definition) == null) == write.isRemoval()) {
+      return from;
+    }
+    int index = write.definition.index;
+    Table neighbour = index < from.neighbours.length ? from.neighbours[index] : null;
+    if (neighbour == null || byNumber[neighbour.number] != neighbour) {
+      neighbour = find(from, writes);
+      from.neighbours = Arrays.copyOf(from.neighbours, Math.max(from.neighbours.length, index + 1));
+      from.neighbours[index] = neighbour;
+    }
+    return neighbour;
+  }
+
+  private Table find(@Nullable Table from, List<Write> writes) {
+    BitSet signature = from == null ? new BitSet() : (BitSet) from.signature.clone();
+    for (Write write : writes) {
+      signature.set(write.definition.index, !write.isRemoval());
+    }
+    Table known = bySignature.get(signature);
+    if (known != null) {
+      return known;
+    }
+    Stream<Definition> held =
+        from == null ? Stream.empty() : Arrays.stream(from.columns).map(c -> c.definition);
+    List<Definition> definitions =
+        Stream.concat(held, writes.stream().map(write -> write.definition))
+            .filter(definition -> signature.get(definition.index))
+            .distinct()
+            .sorted(Comparator.comparingInt(definition -> definition.index))
+            .toList();
+    Table table = new Table(numbers.nextClearBit(0), signature, definitions, undo);
+    list(table, all.size());
+    undo.push(() -> unlist(table));
+    return table;
+  }
+
+  /** Drops those of the empty tables that pass the test. */
+  void dropEmpty(Predicate<Table> test) {
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Table table = all.get(i);
+      if (table.size == 0 && test.test(table)) {
+        int position = i;
+        unlist(table);
+        undo.push(() -> list(table, position));
+      }
+    }
+  }
+
+  /** Keeps the number of tables in proportion to the number that are in use. */
+  void prune() {
+    if (all.size() > pruneAt) {
+      dropEmpty(table -> true);
+      pruneAt = 2 * all.size() + SPARE_TABLES;
+    }
+  }
+
+  void retype(Definition definition) {
+    for (Table table : all) {
+      Column column = table.column(definition);
+      if (column != null) {
+        column.arrays =
+            Leaves.retype(
+                column.type, column.arrays, definition.type, table.size, table.ids.length);
+        column.type = definition.type;
+        for (Watch watch : column.watches) {
+          watch.startOver();
+        }
+      }
+    }
+  }
+
+  void addWatcher(Watcher watcher) {
+    watchers.add(watcher);
+    if (watcher.followsReferents) {
+      referentWatchers.add(watcher);
+    }
+    all.forEach(watcher::attach);
+  }
+
+  void removeWatcher(Watcher watcher) {
+    watchers.remove(watcher);
+    referentWatchers.remove(watcher);
+    all.forEach(watcher::detach);
+  }
+
+  private void list(Table table, int position) {
+    if (table.number == byNumber.length) {
+      byNumber = Arrays.copyOf(byNumber, byNumber.length * 2);
+    }
+    byNumber[table.number] = table;
+    numbers.set(table.number);
+    bySignature.put(table.signature, table);
+    if (position < all.size()) {
+      epoch++;
+    }
+    all.add(position, table);
+    watchers.forEach(watcher -> watcher.attach(table));
+  }
+
+  @SuppressWarnings("NullAway") // No location holds the number of a dropped table.
+  private void unlist(Table table) {
+    all.remove(all.lastIndexOf(table));
+    bySignature.remove(table.signature);
+    numbers.clear(table.number);
+    byNumber[table.number] = null;
+    watchers.forEach(watcher -> watcher.detach(table));
+    epoch++;
+  }
+}

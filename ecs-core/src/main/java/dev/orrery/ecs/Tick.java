@@ -1,0 +1,27 @@
+package dev.orrery.ecs;
+
+/** The tick that a system runs in. */
+public final class Tick {
+  private final long number;
+  private final double dt;
+
+  Tick(long number, double dt) {
+    this.number = number;
+    this.dt = dt;
+  }
+
+  /** Which tick this is; the first is 1. */
+  public long number() {
+    return number;
+  }
+
+  /** The simulated seconds that each tick takes. */
+  public double dt() {
+    return dt;
+  }
+
+  /** The simulated seconds so far, this tick included. */
+  public double time() {
+    return number * dt;
+  }
+}

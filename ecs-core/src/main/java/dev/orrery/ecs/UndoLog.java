@@ -1,0 +1,51 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that reverse an all-or-nothing write. Nothing is recorded outside of one. */
+final class UndoLog {
+  private static final long INACTIVE = 0;
+
+  private final ArrayList<Runnable> steps = new ArrayList<>();
+  private long firstId = INACTIVE;
+
+  boolean isActive() {
+    return firstId != INACTIVE;
+  }
+
+  /** Whether this entity's values must be saved. Those of one spawned in this write need not. */
+  boolean covers(long id) {
+    return id < firstId;
+  }
+
+  void push(Runnable step) {
+    if (isActive()) {
+      steps.add(step);
+    }
+  }
+
+  /** Does the work, and reverses it if it throws. Calls may nest. */
+  <T extends @Nullable Object> T attempt(long nextId, Supplier<T> work) {
+    long outerFirstId = firstId;
+    int mark = steps.size();
+    firstId = nextId;
+    boolean done = false;
+    try {
+      T result = work.get();
+      done = true;
+      return result;
+    } finally {
+      firstId = INACTIVE;
+      while (!done && steps.size() > mark) {
+        steps.remove(steps.size() - 1).run();
+      }
+      firstId = outerFirstId;
+      if (!isActive()) {
+        steps.clear();
+        steps.trimToSize();
+      }
+    }
+  }
+}

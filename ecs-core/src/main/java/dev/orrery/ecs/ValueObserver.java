@@ -1,0 +1,77 @@
+package dev.orrery.ecs;
+
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Observer} of one component, whose callbacks get its values. */
+public final class ValueObserver<T> {
+  /** Is told of a change. */
+  public interface OnChange<T> {
+    /** Gets the value now, and the one last told. */
+    void accept(Entity entity, T value, T old);
+  }
+
+  /** Is told of an add or a change. */
+  public interface OnAddOrChange<T> {
+    /** Gets the value now, and the one last told: null for an add. */
+    void accept(Entity entity, T value, @Nullable T old);
+  }
+
+  private final Store<T> store;
+  private final Group group;
+  private final String name;
+
+  ValueObserver(Store<T> store, Group group, String name) {
+    this.store = store;
+    this.group = group;
+    this.name = name;
+  }
+
+  /** Only entities that also have these. */
+  public ValueObserver<T> with(Class<?>... components) {
+    return new ValueObserver<>(store, group.with(components), name);
+  }
+
+  /** Only entities that have none of these. */
+  public ValueObserver<T> without(Class<?>... components) {
+    return new ValueObserver<>(store, group.without(components), name);
+  }
+
+  /** Gives it the name by which errors call it. */
+  public ValueObserver<T> named(String name) {
+    return new ValueObserver<>(store, group, name);
+  }
+
+  /** Calls back with the value of each entity that has come to match. */
+  public Registration onAdd(BiConsumer<Entity, T> callback) {
+    return observer().onAdd(c -> callback.accept(c.getEntity(), value(c.getCurrent())));
+  }
+
+  /** Calls back for each entity whose value differs from the one last told. */
+  public Registration onChange(OnChange<T> callback) {
+    return observer()
+        .onChange(c -> callback.accept(c.getEntity(), value(c.getCurrent()), value(c.getOld())));
+  }
+
+  /** Calls back for adds and changes. */
+  public Registration onAddOrChange(OnAddOrChange<T> callback) {
+    return observer()
+        .onAddOrChange(
+            c ->
+                callback.accept(c.getEntity(), value(c.getCurrent()), c.getOld().getOrNull(store)));
+  }
+
+  /** Calls back with the value last told of each entity that no longer matches, or has died. */
+  public Registration onRemove(BiConsumer<Entity, T> callback) {
+    return observer().onRemove(c -> callback.accept(c.getEntity(), value(c.getOld())));
+  }
+
+  private Observer observer() {
+    return group.observe().watching(store.getName()).named(name);
+  }
+
+  @SuppressWarnings("NullAway") // Only a bare Entity component can be there and be null.
+  private T value(EntityState state) {
+    return state.getOrNull(store);
+  }
+}

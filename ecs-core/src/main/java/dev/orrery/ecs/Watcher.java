@@ -1,0 +1,215 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out the net change of the entities that match a filter.
+ *
+ * <p>It is attached only to the tables that match, so other entities pay nothing, even for a
+ * watched component. When an entity is first touched, the watcher copies its watched components, or
+ * notes that it did not match. A delivery compares that with the present. Each watcher has a log of
+ * its own, which is why one that is added late hears of nothing earlier.
+ */
+final class Watcher {
+  private static final int UNMATCHED = -1;
+
+  /** Whether the death of an entity is a change of the components that refer to it. */
+  final boolean followsReferents;
+
+  private final Storage storage;
+  private final Filter filter;
+  private final @Nullable List<String> watched;
+  private final Set<Change.Kind> kinds;
+  private final IdentityHashMap<Table, Watch> watches = new IdentityHashMap<>();
+
+  /** For each touched entity: its index in {@link #sources}, and its row there. */
+  private final LongMap log = new LongMap();
+
+  private final LongList touched = new LongList();
+  private final List<Watch> used = new ArrayList<>();
+  private List<@Nullable Rows> sources = new ArrayList<>();
+  private @Nullable Map<Long, String> keys;
+  private final LongMap deaths = new LongMap();
+
+  Watcher(
+      Storage storage,
+      Filter filter,
+      @Nullable List<String> watched,
+      Set<Change.Kind> kinds,
+      boolean followsReferents) {
+    this.storage = storage;
+    this.filter = filter;
+    this.watched = watched;
+    this.kinds = kinds;
+    this.followsReferents = followsReferents;
+  }
+
+  void attach(Table table) {
+    if (filter.matches(table)) {
+      Watch watch = new Watch(this, table, table.columns(watched));
+      watches.put(table, watch);
+      table.watches = plus(table.watches, watch);
+      for (Column column : watch.columns) {
+        column.watches = plus(column.watches, watch);
+      }
+    }
+  }
+
+  void detach(Table table) {
+    Watch watch = watches.remove(table);
+    if (watch != null) {
+      table.watches = minus(table.watches, watch);
+      for (Column column : watch.columns) {
+        column.watches = minus(column.watches, watch);
+      }
+    }
+  }
+
+  private static Watch[] plus(Watch[] watches, Watch watch) {
+    Watch[] more = Arrays.copyOf(watches, watches.length + 1);
+    more[watches.length] = watch;
+    return more;
+  }
+
+  private static Watch[] minus(Watch[] watches, Watch watch) {
+    return Arrays.stream(watches).filter(other -> other != watch).toArray(Watch[]::new);
+  }
+
+  void used(Watch watch) {
+    used.add(watch);
+  }
+
+  void remember(Watch watch, int row) {
+    storage.tables.touches++;
+    long id = watch.table.ids[row];
+    if (!log.contains(id)) {
+      Rows copies = watch.copies();
+      note(id, copies, copies.append(watch.columns, row));
+      String key = storage.keys.keyOf(id);
+      if (key != null) {
+        keys = keys == null ? new HashMap<>() : keys;
+        keys.put(id, key);
+      }
+    }
+  }
+
+  void entered(long id) {
+    storage.tables.touches++;
+    if (!log.contains(id)) {
+      note(id, null, UNMATCHED);
+    }
+  }
+
+  private void note(long id, @Nullable Rows source, int row) {
+    log.put(id, (long) sources.size() << 32 | (row & 0xFFFFFFFFL));
+    sources.add(source);
+    touched.add(id);
+  }
+
+  void died(long id) {
+    deaths.put(id, 0);
+  }
+
+  boolean isQuiet() {
+    return touched.size() == 0 && deaths.size() == 0;
+  }
+
+  /** The changes since the last call, in id order. */
+  List<Change> drain() {
+    if (isQuiet()) {
+      return List.of();
+    }
+    if (deaths.size() > 0) {
+      watches.values().forEach(this::rememberBereaved);
+    }
+    touched.keepLeast(touched.size());
+    List<Change> changes = new ArrayList<>(touched.size());
+    for (int i = 0; i < touched.size(); i++) {
+      Change change = changeOf(touched.get(i));
+      if (change != null) {
+        changes.add(change);
+      }
+    }
+    used.forEach(Watch::startOver);
+    used.clear();
+    log.clear();
+    touched.clear();
+    deaths.clear();
+    sources = new ArrayList<>();
+    keys = null;
+    return Collections.unmodifiableList(changes);
+  }
+
+  private void rememberBereaved(Watch watch) {
+    for (Column column : watch.columns) {
+      for (int row = 0; column.type.holdsEntities() && row < watch.table.size; row++) {
+        if (isBereaved(column, row)) {
+          remember(watch, row);
+        }
+      }
+    }
+  }
+
+  // A death that was undone is still listed.
+  private boolean isBereaved(Column column, int row) {
+    return deaths.size() > 0
+        && Values.refersTo(
+            column.type, column.arrays, row, id -> deaths.contains(id) && !storage.contains(id));
+  }
+
+  private @Nullable Change changeOf(long id) {
+    long entry = log.get(id);
+    Rows before = sources.get((int) (entry >>> 32));
+    int beforeRow = (int) entry;
+    long location = storage.locations.get(id);
+    boolean dead = location == Locations.NOWHERE;
+    Watch now = dead ? null : watches.get(storage.tables.at(location));
+    int row = Locations.row(location);
+    Change.Kind kind =
+        before == null ? Change.Kind.ADD : now == null ? Change.Kind.REMOVE : Change.Kind.CHANGE;
+    if ((before == null && now == null) || !kinds.contains(kind)) {
+      return null;
+    }
+    String key = !dead ? storage.keys.keyOf(id) : keys == null ? null : keys.get(id);
+    EntityState old = new EntityState(id, key, before, beforeRow);
+    if (now == null) {
+      return new Change(kind, new EntityState(id, key, null, 0), old, old.getNames(), dead);
+    }
+    Rows copies = now.copies();
+    List<String> changed = before == null ? copies.names : differences(before, beforeRow, now, row);
+    if (before != null && changed.isEmpty()) {
+      return null;
+    }
+    int copy = copies.append(now.columns, row);
+    if (followsReferents) {
+      copies.remap(copy, target -> storage.contains(target) ? target : 0);
+    }
+    return new Change(kind, new EntityState(id, key, copies, copy), old, changed, false);
+  }
+
+  private List<String> differences(Rows before, int beforeRow, Watch now, int row) {
+    List<String> changed = new ArrayList<>(1);
+    int kept = 0;
+    for (Column column : now.columns) {
+      int index = before.indexOf(column.definition.folded);
+      kept += index < 0 ? 0 : 1;
+      if (index < 0 || !before.sameAs(index, beforeRow, column, row) || isBereaved(column, row)) {
+        changed.add(column.definition.name);
+      }
+    }
+    for (int i = 0; kept < before.definitions.length && i < before.definitions.length; i++) {
+      if (now.table.column(before.definitions[i].folded) == null) {
+        changed.add(before.definitions[i].name);
+      }
+    }
+    return Collections.unmodifiableList(changed);
+  }
+}
