@@ -62,17 +62,20 @@ public final class Blueprint {
 
   /**
    * Spawns a copy of an entity and its family, as {@link World#copy} does, and sets these
-   * components on the new root.
+   * components on the new root. One that is set to null is left off.
    */
   public Entity copy(Entity original) {
-    List<Write> writes = writes();
-    return new Entity(engine.families.copy(original.id(), key, writes));
+    return new Entity(engine.families.copy(original.id(), key, writesAndRemovals()));
   }
 
   private List<Write> writes() {
-    engine.guard.checkWritable();
-    List<Write> writes = engine.stage(named, definition -> null);
+    List<Write> writes = writesAndRemovals();
     writes.removeIf(Write::isRemoval);
-    return engine.stage(typed, writes);
+    return writes;
+  }
+
+  private List<Write> writesAndRemovals() {
+    engine.guard.checkWritable();
+    return engine.stage(typed, engine.stage(named, definition -> null));
   }
 }

@@ -58,6 +58,10 @@ final class Commands {
     }
   }
 
+  boolean isDoomed(long id) {
+    return entities.get(id) == DOOMED;
+  }
+
   /** Notes that a despawn waits; false if one already did. */
   boolean doom(long id) {
     boolean first = entities.get(id) != DOOMED;

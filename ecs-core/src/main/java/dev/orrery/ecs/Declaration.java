@@ -59,6 +59,20 @@ public final class Declaration<T> {
     return this;
   }
 
+  /**
+   * This tag spreads from each holder over its whole {@link World#family}, and to all that joins
+   * the family later, whichever module ties them. Leaving the family does not take it away.
+   */
+  public Declaration<T> inherited() {
+    Definition definition = definition();
+    if (definition.type.kind != Type.Kind.TAG) {
+      throw WorldException.invalid(
+          "Cannot let families inherit " + definition.name + ": it has values. Use a tag.");
+    }
+    engine.inheritance.add(definition);
+    return onWrite((entity, value, old) -> engine.inheritance.passOn(entity.id()));
+  }
+
   /** A query that requires this component also includes the holders of that hidden one. */
   public Declaration<T> reveals(Store<?> hidden) {
     definition().reveals.add(hidden.folded);
@@ -98,6 +112,9 @@ public final class Declaration<T> {
     Reference reference = new Reference(engine, definition(), field, chosen);
     hooks().references.add(reference);
     engine.families.references.add(reference);
+    if (reference.joinsFamily()) {
+      onWrite((entity, value, old) -> engine.inheritance.offer(entity.id()));
+    }
     return reference;
   }
 

@@ -15,6 +15,7 @@ final class Engine {
   final Commands commands = new Commands(guard);
   final Coercion coercion = new Coercion(storage);
   final Worklist worklist = new Worklist(storage.locations);
+  final Inheritance inheritance = new Inheritance(this);
   final Schema schema;
   final Writer writer;
   final Families families;

@@ -1,7 +1,5 @@
 package dev.orrery.ecs;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -163,8 +161,7 @@ final class Families {
     Reference.Option all = Reference.Option.COPIED_WITH_ALL_TARGETS;
     for (Reference reference : references) {
       for (long holder : reference.has(all) ? reference.holderIds(target) : EntityList.NO_IDS) {
-        if (requireNonNull(reference.definition.hooks).references.stream()
-            .allMatch(other -> !other.has(all) || members.contains(other.targetOf(holder)))) {
+        if (reference.brings(holder, members::contains)) {
           complete.add(holder);
         }
       }

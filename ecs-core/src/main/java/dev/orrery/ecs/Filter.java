@@ -10,26 +10,40 @@ import java.util.stream.Stream;
  * Which tables a query or an observer takes in. It holds folded names, not definitions, so it may
  * name a component that does not exist yet and reading never changes the schema.
  */
-record Filter(List<String> with, List<String> without, List<String> including) {
-  static final Filter ALL = new Filter(List.of(), List.of(), List.of());
+record Filter(
+    List<String> with,
+    List<String> without,
+    List<String> including,
+    List<List<String>> choices,
+    boolean includesHidden) {
+  static final Filter ALL = new Filter(List.of(), List.of(), List.of(), List.of(), false);
 
   Filter andWith(List<String> names) {
-    return new Filter(join(with, names), without, including);
+    return new Filter(join(with, names), without, including, choices, includesHidden);
   }
 
   Filter andWithout(List<String> names) {
-    return new Filter(with, join(without, names), including);
+    return new Filter(with, join(without, names), including, choices, includesHidden);
   }
 
   Filter andIncluding(List<String> names) {
-    return new Filter(with, without, join(including, names));
+    return new Filter(with, without, join(including, names), choices, includesHidden);
+  }
+
+  Filter andWithAny(List<String> names) {
+    List<List<String>> more = Stream.concat(choices.stream(), Stream.of(fold(names))).toList();
+    return new Filter(with, without, including, more, includesHidden);
+  }
+
+  Filter andIncludingHidden() {
+    return new Filter(with, without, including, choices, true);
   }
 
   /** The filter with these names no longer required. */
   Filter optional(List<String> names) {
     List<String> required = new ArrayList<>(with);
     required.removeAll(fold(names));
-    return new Filter(List.copyOf(required), without, including);
+    return new Filter(List.copyOf(required), without, including, choices, includesHidden);
   }
 
   static List<String> fold(Collection<String> names) {
@@ -52,11 +66,17 @@ record Filter(List<String> with, List<String> without, List<String> including) {
         return false;
       }
     }
+    for (List<String> choice : choices) {
+      if (choice.stream().allMatch(name -> table.column(name) == null)) {
+        return false;
+      }
+    }
     return found == with.size();
   }
 
   private boolean asksFor(String hidden, Table table) {
-    return including.contains(hidden)
+    return includesHidden
+        || including.contains(hidden)
         || Arrays.stream(table.columns)
             .map(column -> column.definition)
             .anyMatch(named -> with.contains(named.folded) && named.reveals.contains(hidden));

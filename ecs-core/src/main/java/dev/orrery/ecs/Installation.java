@@ -29,10 +29,14 @@ public final class Installation {
         this, engine, new Store<>(engine, type, () -> engine.schema.bind(type), true));
   }
 
-  /** Declares a named component, whose values may also be scalars such as {@link Entity}. */
+  /**
+   * Declares a named component, whose values may also be scalars such as {@link Entity}. Only here
+   * may a name start with {@code _}, which marks a built-in.
+   */
   public <T> Declaration<T> declare(String name, Class<T> type) {
     checkOpen();
     Binding binding = Binding.of(type);
+    engine.schema.admitBuiltIn(name, binding.type);
     return new Declaration<>(
         this, engine, new Store<>(engine, type, () -> engine.schema.bind(name, binding), true));
   }

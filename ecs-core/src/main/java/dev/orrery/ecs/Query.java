@@ -35,6 +35,16 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
     return filtered(selection.filter.andWith(List.of(components)));
   }
 
+  /** Only entities that also have at least one of these. It asks for no hidden ones. */
+  public final Q withAny(Class<?>... components) {
+    return filtered(selection.filter.andWithAny(names(components)));
+  }
+
+  /** Only entities that also have at least one of these. It asks for no hidden ones. */
+  public final Q withAny(String... components) {
+    return filtered(selection.filter.andWithAny(List.of(components)));
+  }
+
   /** Only entities that have none of these. */
   public final Q without(Class<?>... components) {
     return filtered(selection.filter.andWithout(names(components)));
@@ -53,6 +63,11 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
   /** Also entities that these hidden components would leave out. */
   public final Q including(String... hidden) {
     return filtered(selection.filter.andIncluding(List.of(hidden)));
+  }
+
+  /** Also entities that any hidden component would leave out. */
+  public final Q includingHidden() {
+    return filtered(selection.filter.andIncludingHidden());
   }
 
   /** Also entities that lack these; callbacks get null for them. */

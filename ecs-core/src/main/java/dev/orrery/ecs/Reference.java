@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +115,21 @@ public final class Reference {
 
   boolean has(Option option) {
     return options.contains(option);
+  }
+
+  boolean joinsFamily() {
+    return has(Option.COPIED_WITH_TARGET) || has(Option.COPIED_WITH_ALL_TARGETS);
+  }
+
+  /** Whether this ties the holder to a family that has exactly these members. */
+  boolean brings(long holder, LongPredicate members) {
+    if (!joinsFamily() || !members.test(targetOf(holder))) {
+      return false;
+    }
+    Option all = Option.COPIED_WITH_ALL_TARGETS;
+    return has(Option.COPIED_WITH_TARGET)
+        || requireNonNull(definition.hooks).references.stream()
+            .allMatch(other -> !other.has(all) || members.test(other.targetOf(holder)));
   }
 
   long[] holderIds(long target) {

@@ -141,6 +141,15 @@ final class Schema {
     return result;
   }
 
+  /** Adds a name that is kept for built-ins, if this is one and it is new. */
+  void admitBuiltIn(String name, Type type) {
+    if (name.startsWith("_") && find(name) == null) {
+      Names.checkName(what, name);
+      checkRoom(1);
+      add(new Definition(name, type));
+    }
+  }
+
   /** A definition that is not in the schema yet. */
   private Definition draft(String name, Type type) {
     Names.checkName(what, name);

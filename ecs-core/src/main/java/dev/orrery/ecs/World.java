@@ -293,6 +293,11 @@ public final class World {
     return new Query4<>(Selection.of(engine, a, b, c, d));
   }
 
+  /** Whether the query is one of this world. Ids mean nothing in any other. */
+  public boolean owns(Query<?> query) {
+    return query.selection.engine == engine;
+  }
+
   // Observers
 
   /** Begins an observer of one typed component. */
