@@ -1,6 +1,8 @@
 package dev.orrery.ecs;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -18,6 +20,9 @@ public final class Chunk {
   private final Engine engine;
   private final Map<String, Leaf> leaves = new HashMap<>();
   private @Nullable Table table;
+  private final List<Leaf> written = new ArrayList<>();
+  private @Nullable Chunk outer;
+  private @Nullable Loan loan;
   private int offset;
   private int end;
 
@@ -27,28 +32,64 @@ public final class Chunk {
     this.engine = engine;
   }
 
-  /** Lends a table, in pieces that stay in the processor's cache if they must be compared. */
+  /**
+   * Lends a table, in pieces that stay in the processor's cache if they must be compared. They are
+   * the same whether or not anyone watches, since a watch may begin at any moment.
+   */
   void lend(Table lent, Consumer<Chunk> callback) {
-    boolean tracked = lent.watches.length > 0 || lent.undo.isActive();
-    Loan outer = lent.loan;
-    if (outer != null) {
-      outer.settleAll();
+    if (lent.loan != null) {
+      lent.loan.settleAll();
     }
+    outer = engine.chunk;
     for (int from = 0; from < lent.size; from = end) {
       table = lent;
       offset = from;
-      end = tracked ? Math.min(lent.size, from + Loan.ROWS) : lent.size;
-      Loan loan = tracked ? new Loan(offset, end) : null;
+      end = Math.min(lent.size, from + Loan.ROWS);
+      written.clear();
+      loan = lent.watches.length > 0 || lent.undo.isActive() ? new Loan(offset, end) : null;
       lent.loan = loan;
+      engine.chunk = this;
       try {
         callback.accept(this);
       } finally {
         table = null;
-        lent.loan = outer;
+        engine.chunk = outer;
+        lent.loan = outerLoanOf(lent);
         if (loan != null) {
           loan.settleAll();
         }
       }
+    }
+  }
+
+  private @Nullable Loan outerLoanOf(Table lent) {
+    Chunk open = outer;
+    while (open != null && open.table != lent) {
+      open = open.outer;
+    }
+    return open == null ? null : open.loan;
+  }
+
+  /** Announces what the running callbacks have written so far, and tracks them from now on. */
+  static void settleOpen(Engine engine) {
+    for (Chunk open = engine.chunk; open != null; open = open.outer) {
+      if (open.loan != null) {
+        open.loan.settleAll();
+      } else if (open.table().watches.length > 0) {
+        open.beginLoan();
+      }
+    }
+  }
+
+  private void beginLoan() {
+    Table lent = table();
+    loan = new Loan(offset, end);
+    for (Leaf leaf : written) {
+      Column column = Objects.requireNonNull(lent.column(leaf.definition));
+      loan.add(column, leaf.type.leaves[leaf.index], column.arrays[leaf.index]);
+    }
+    if (lent.loan == null) {
+      lent.loan = loan;
     }
   }
 
@@ -155,11 +196,25 @@ public final class Chunk {
     }
     if (write) {
       checkWritable(path, leaf.definition, type);
-      if (column.table.loan != null) {
-        column.table.loan.add(column, type, column.arrays[leaf.index]);
+      if (loan != null) {
+        loan.add(column, type, column.arrays[leaf.index]);
+        for (Watch watch : column.table.watches) {
+          watch.watcher.swept(getLength());
+        }
+      } else if (!isWritten(leaf)) {
+        written.add(leaf);
       }
     }
     return column.arrays[leaf.index];
+  }
+
+  private boolean isWritten(Leaf leaf) {
+    for (int i = 0; i < written.size(); i++) {
+      if (written.get(i).definition == leaf.definition && written.get(i).index == leaf.index) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void checkWritable(String path, Definition definition, Type leaf) {

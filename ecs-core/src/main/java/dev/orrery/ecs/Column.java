@@ -50,6 +50,13 @@ final class Column {
     }
   }
 
+  /** A bulk write is about to go over this many rows. */
+  void beforeSweep(int rows) {
+    for (Watch watch : watches) {
+      watch.watcher.swept(rows);
+    }
+  }
+
   void divert(int row, @Nullable Object value) {
     requireNonNull(updater).update(table.ids[row], value);
   }

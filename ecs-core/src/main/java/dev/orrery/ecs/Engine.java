@@ -24,6 +24,9 @@ final class Engine {
   /** Finished ticks, and the one under way. */
   long tick;
 
+  /** The innermost chunk whose callback is running. */
+  @Nullable Chunk chunk;
+
   private final IdentityHashMap<Class<?>, Store<?>> stores = new IdentityHashMap<>();
 
   /** The first id of the caller's all-or-nothing write, in which a spawn may take several steps. */

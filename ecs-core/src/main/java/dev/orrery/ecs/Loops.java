@@ -222,15 +222,23 @@ final class Loops {
 
     code.visitLabel(inPlace);
     int[] leaves = body.takeLeaves(binding, value);
+    Label store = new Label();
     if (tracked) {
       Label changed = new Label();
       body.jumpIfChanged(binding, arrays, row, leaves, changed);
       code.visitJumpInsn(GOTO, next);
       code.visitLabel(changed);
+    } else {
+      // The callback may have begun a watch, as the first query of a space does.
       code.visitVarInsn(ALOAD, column);
-      code.visitVarInsn(ILOAD, row);
-      code.visitMethodInsn(INVOKEVIRTUAL, COLUMN, "beforeWrite", "(I)V", false);
+      code.visitFieldInsn(GETFIELD, COLUMN, "watches", "[L" + Assembler.PACKAGE + "Watch;");
+      code.visitInsn(ARRAYLENGTH);
+      code.visitJumpInsn(IFEQ, store);
     }
+    code.visitVarInsn(ALOAD, column);
+    code.visitVarInsn(ILOAD, row);
+    code.visitMethodInsn(INVOKEVIRTUAL, COLUMN, "beforeWrite", "(I)V", false);
+    code.visitLabel(store);
     body.storeLeaves(binding, arrays, row, leaves);
   }
 }

@@ -115,6 +115,7 @@ final class Selection {
       return row < 0 ? null : new Entity(table.ids[row]);
     }
     Column target = requireNonNull(columns[0]);
+    target.beforeSweep(table.size);
     Store<?> outer = target.updater;
     target.updater = stores.get(0);
     try {

@@ -1,10 +1,23 @@
 package dev.orrery.ecs;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One watcher's interest in one table that matches its filter. */
+/** One listener's interest in one table that matches its filter. */
 final class Watch {
-  final Watcher watcher;
+  /** Whoever must hear of the writes to some tables. Undoing a write tells no listener. */
+  interface Listener {
+    /** The row is about to change or leave. */
+    void remember(Watch watch, int row);
+
+    /** The entity has come into a watched table. */
+    void entered(long id);
+
+    /** A bulk write goes over this many watched rows, and is the slower for the watch. */
+    default void swept(int rows) {}
+  }
+
+  final Listener watcher;
   final Table table;
 
   /** The watched components that the table has. */
@@ -12,10 +25,34 @@ final class Watch {
 
   private @Nullable Rows copies;
 
-  Watch(Watcher watcher, Table table, Column[] columns) {
+  Watch(Listener watcher, Table table, Column[] columns) {
     this.watcher = watcher;
     this.table = table;
     this.columns = columns;
+  }
+
+  void attach() {
+    table.watches = plus(table.watches, this);
+    for (Column column : columns) {
+      column.watches = plus(column.watches, this);
+    }
+  }
+
+  void detach() {
+    table.watches = minus(table.watches, this);
+    for (Column column : columns) {
+      column.watches = minus(column.watches, this);
+    }
+  }
+
+  private static Watch[] plus(Watch[] watches, Watch watch) {
+    Watch[] more = Arrays.copyOf(watches, watches.length + 1);
+    more[watches.length] = watch;
+    return more;
+  }
+
+  private static Watch[] minus(Watch[] watches, Watch watch) {
+    return Arrays.stream(watches).filter(other -> other != watch).toArray(Watch[]::new);
   }
 
   /** The row is about to change or leave. */
@@ -24,10 +61,10 @@ final class Watch {
   }
 
   /** Where rows of this table are copied to until the next delivery. */
-  Rows copies() {
+  Rows copies(Watcher owner) {
     if (copies == null) {
       copies = new Rows(columns);
-      watcher.used(this);
+      owner.used(this);
     }
     return copies;
   }

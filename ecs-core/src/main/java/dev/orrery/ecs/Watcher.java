@@ -1,7 +1,6 @@
 package dev.orrery.ecs;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * notes that it did not match. A delivery compares that with the present. Each watcher has a log of
  * its own, which is why one that is added late hears of nothing earlier.
  */
-final class Watcher {
+final class Watcher implements Watch.Listener {
   private static final int UNMATCHED = -1;
 
   /** Whether the death of an entity is a change of the components that refer to it. */
@@ -56,42 +55,27 @@ final class Watcher {
     if (filter.matches(table)) {
       Watch watch = new Watch(this, table, table.columns(watched));
       watches.put(table, watch);
-      table.watches = plus(table.watches, watch);
-      for (Column column : watch.columns) {
-        column.watches = plus(column.watches, watch);
-      }
+      watch.attach();
     }
   }
 
   void detach(Table table) {
     Watch watch = watches.remove(table);
     if (watch != null) {
-      table.watches = minus(table.watches, watch);
-      for (Column column : watch.columns) {
-        column.watches = minus(column.watches, watch);
-      }
+      watch.detach();
     }
-  }
-
-  private static Watch[] plus(Watch[] watches, Watch watch) {
-    Watch[] more = Arrays.copyOf(watches, watches.length + 1);
-    more[watches.length] = watch;
-    return more;
-  }
-
-  private static Watch[] minus(Watch[] watches, Watch watch) {
-    return Arrays.stream(watches).filter(other -> other != watch).toArray(Watch[]::new);
   }
 
   void used(Watch watch) {
     used.add(watch);
   }
 
-  void remember(Watch watch, int row) {
+  @Override
+  public void remember(Watch watch, int row) {
     storage.tables.touches++;
     long id = watch.table.ids[row];
     if (!log.contains(id)) {
-      Rows copies = watch.copies();
+      Rows copies = watch.copies(this);
       note(id, copies, copies.append(watch.columns, row));
       String key = storage.keys.keyOf(id);
       if (key != null) {
@@ -101,7 +85,8 @@ final class Watcher {
     }
   }
 
-  void entered(long id) {
+  @Override
+  public void entered(long id) {
     storage.tables.touches++;
     if (!log.contains(id)) {
       note(id, null, UNMATCHED);
@@ -183,7 +168,7 @@ final class Watcher {
     if (now == null) {
       return new Change(kind, new EntityState(id, key, null, 0), old, old.getNames(), dead);
     }
-    Rows copies = now.copies();
+    Rows copies = now.copies(this);
     List<String> changed = before == null ? copies.names : differences(before, beforeRow, now, row);
     if (before != null && changed.isEmpty()) {
       return null;

@@ -298,6 +298,15 @@ public final class World {
     return query.selection.engine == engine;
   }
 
+  /**
+   * A space over a vec2 or vec3 path, such as {@code "position"} or {@code
+   * "worldTransform.position"}. The component need not exist yet.
+   */
+  public Space space(String path, Geometry geometry) {
+    engine.guard.checkThread();
+    return new Space(new SpaceIndexes(engine, new VectorPath(engine.schema, path), geometry));
+  }
+
   // Observers
 
   /** Begins an observer of one typed component. */

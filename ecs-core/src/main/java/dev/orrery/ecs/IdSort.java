@@ -1,0 +1,84 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+
+/**
+ * Sorts slots by their ids, which all differ. The ids of neighbours tend to be spread evenly, so
+ * one pass into buckets nearly sorts them, in linear time and with few branches to mispredict.
+ */
+final class IdSort {
+  private static final int FEW = 4;
+  private static final int MOVES_PER_SLOT = 8;
+
+  private long[] keys = {};
+  private int[] sorted = {};
+  private int[] starts = {};
+
+  /** The first {@code count} slots in id order, in an array that the next call reuses. */
+  int[] sort(int[] slots, int count, long[] ids) {
+    if (count > sorted.length) {
+      keys = new long[count + count / 2];
+      starts = new int[2 * keys.length + 1];
+      sorted = new int[keys.length];
+    }
+    if (count <= FEW) {
+      for (int i = 0; i < count; i++) {
+        sorted[i] = slots[i];
+        keys[i] = ids[slots[i]];
+      }
+    } else {
+      distribute(slots, count, ids);
+    }
+    if (!insertAll(count)) {
+      Arrays.sort(keys, 0, count);
+      for (int i = 0; i < count; i++) {
+        sorted[Arrays.binarySearch(keys, 0, count, ids[slots[i]])] = slots[i];
+      }
+    }
+    return sorted;
+  }
+
+  private void distribute(int[] slots, int count, long[] ids) {
+    long least = Long.MAX_VALUE;
+    long most = 0;
+    for (int i = 0; i < count; i++) {
+      least = Math.min(least, ids[slots[i]]);
+      most = Math.max(most, ids[slots[i]]);
+    }
+    int shift =
+        Math.max(0, Long.numberOfLeadingZeros(count) - Long.numberOfLeadingZeros(most - least));
+    int buckets = (int) ((most - least) >>> shift) + 1;
+    Arrays.fill(starts, 0, buckets + 1, 0);
+    for (int i = 0; i < count; i++) {
+      starts[(int) ((ids[slots[i]] - least) >>> shift) + 1]++;
+    }
+    for (int bucket = 1, total = 0; bucket < buckets; bucket++) {
+      total += starts[bucket];
+      starts[bucket] = total;
+    }
+    for (int i = 0; i < count; i++) {
+      long id = ids[slots[i]];
+      int at = starts[(int) ((id - least) >>> shift)]++;
+      keys[at] = id;
+      sorted[at] = slots[i];
+    }
+  }
+
+  /** An insertion sort; false if it gave up before it could become quadratic. */
+  private boolean insertAll(int count) {
+    long movesLeft = (long) MOVES_PER_SLOT * count;
+    for (int i = 1; i < count && movesLeft >= 0; i++) {
+      long key = keys[i];
+      int slot = sorted[i];
+      int at = i;
+      for (; at > 0 && keys[at - 1] > key; at--) {
+        keys[at] = keys[at - 1];
+        sorted[at] = sorted[at - 1];
+      }
+      keys[at] = key;
+      sorted[at] = slot;
+      movesLeft -= i - at;
+    }
+    return movesLeft >= 0;
+  }
+}

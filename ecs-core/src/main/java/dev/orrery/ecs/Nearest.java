@@ -1,0 +1,30 @@
+package dev.orrery.ecs;
+
+/** The nearest entity offered so far; of several, the one with the lowest id. */
+final class Nearest {
+  private long except;
+  private double distance;
+  private long id;
+
+  void restart(long leftOut) {
+    except = leftOut;
+    distance = Double.POSITIVE_INFINITY;
+    id = Long.MAX_VALUE;
+  }
+
+  boolean losesTo(double otherDistance, long otherId) {
+    return otherDistance < distance || (otherDistance == distance && otherId < id);
+  }
+
+  void offer(double otherDistance, long otherId) {
+    if (otherId != except && losesTo(otherDistance, otherId)) {
+      distance = otherDistance;
+      id = otherId;
+    }
+  }
+
+  /** Its id, or 0 if there is none. */
+  long id() {
+    return id == Long.MAX_VALUE ? 0 : id;
+  }
+}

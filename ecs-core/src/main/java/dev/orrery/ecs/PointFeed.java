@@ -1,0 +1,223 @@
+package dev.orrery.ecs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the positions of the entities that match a filter: all of them, and then those that change.
+ *
+ * <p>Following changes slows every write, so it goes on only while it is cheaper than reading all
+ * again. The feed stops by itself once many entities have changed, or bulk writes have swept the
+ * tables many times, with no query in between.
+ */
+final class PointFeed implements Watch.Listener {
+  private static final int SPARE_TOUCHES = 16;
+  private static final int SWEEPS_PER_READING = 16;
+
+  private final Engine engine;
+  private final VectorPath path;
+  private final Selection selection;
+  private final Geometry geometry;
+  private final Map<Table, Watch> watches = new IdentityHashMap<>();
+  private final double[] point = new double[Geometry.AXES];
+
+  /** What is being followed; null while the feed is stopped. */
+  private VectorPath.@Nullable Target target;
+
+  private long[] touched = EntityList.NO_IDS;
+  private int touchCount;
+  private int population;
+  private long sweptRows;
+  private int tablesEpoch;
+  private int tablesSeen;
+
+  /** Whether some position lies outside a wrapping space, and so differs from its point. */
+  private boolean strays;
+
+  PointFeed(Engine engine, VectorPath path, Filter filter, Geometry geometry) {
+    this.engine = engine;
+    this.path = path;
+    this.selection = new Selection(engine, filter, List.of());
+    this.geometry = geometry;
+  }
+
+  /** The entities that may have changed since the last call; -1 if all must be read again. */
+  int poll() {
+    if (engine.chunk != null) {
+      Chunk.settleOpen(engine);
+    }
+    Tables tables = engine.storage.tables;
+    if (path.resolve() != target) {
+      stop();
+    } else if (target != null && (tablesEpoch != tables.epoch || tablesSeen != tables.all.size())) {
+      watchTables(target, true);
+    }
+    sweptRows = 0;
+    return target == null ? -1 : touchCount;
+  }
+
+  /** Reads all positions, and follows them from now on. */
+  void readAll(Points into) {
+    stop();
+    target = path.resolve();
+    strays = false;
+    population = 0;
+    if (target == null) {
+      into.reset(0);
+      return;
+    }
+    watchTables(target, false);
+    List<Table> tables = selection.tables();
+    for (Table table : tables) {
+      population += watches.containsKey(table) ? table.size : 0;
+    }
+    into.reset(population);
+    for (Table table : tables) {
+      Column column = requireNonNull(table.column(target.definition()));
+      int rows = isWatched(column) ? table.size : 0;
+      for (int row = 0; row < rows; row++) {
+        if (read(target, column, row)) {
+          into.add(table.ids[row], point[0], point[1], point[2]);
+        }
+      }
+    }
+    if (engine.storage.undo.isActive()) {
+      engine.storage.undo.push(this::stop);
+    }
+  }
+
+  /** Brings the points of the touched entities up to date. There must be a free slot for each. */
+  void readTouched(Points points) {
+    VectorPath.Target followed = requireNonNull(target);
+    for (int i = 0; i < touchCount; i++) {
+      long id = touched[i];
+      Column column = engine.column(id, followed.definition());
+      boolean placed =
+          column != null
+              && isWatched(column)
+              && read(followed, column, Locations.row(engine.storage.locations.get(id)));
+      int slot = points.slotOf(id);
+      if (slot != Points.NONE) {
+        if (placed && isAt(points, slot)) {
+          continue;
+        }
+        points.strike(slot);
+      }
+      if (placed) {
+        points.add(id, point[0], point[1], point[2]);
+      }
+    }
+    if (engine.storage.undo.isActive()) {
+      // An undo tells no listener, and may take back what was just read.
+      long[] ids = Arrays.copyOf(touched, touchCount);
+      engine.storage.undo.push(() -> Arrays.stream(ids).forEach(this::entered));
+    }
+    touchCount = 0;
+  }
+
+  /** Replaces points that were wrapped with the positions that their entities really have. */
+  void restoreStrays(Neighbours neighbours) {
+    for (int i = 0; strays && target != null && i < neighbours.size(); i++) {
+      Column column = requireNonNull(engine.column(neighbours.id(i), target.definition()));
+      int row = Locations.row(engine.storage.locations.get(neighbours.id(i)));
+      neighbours.place(
+          i, target.read(column, row, 0), target.read(column, row, 1), target.read(column, row, 2));
+    }
+  }
+
+  void stop() {
+    watches.values().forEach(Watch::detach);
+    watches.clear();
+    target = null;
+    touchCount = 0;
+  }
+
+  @Override
+  public void remember(Watch watch, int row) {
+    entered(watch.table.ids[row]);
+  }
+
+  @Override
+  public void entered(long id) {
+    if (target == null) {
+      return;
+    }
+    if (touchCount > population / 4 + SPARE_TOUCHES) {
+      stop();
+      return;
+    }
+    if (touchCount == touched.length) {
+      touched = Arrays.copyOf(touched, Math.max(SPARE_TOUCHES, touchCount * 2));
+    }
+    touched[touchCount++] = id;
+  }
+
+  @Override
+  public void swept(int rows) {
+    sweptRows += rows;
+    if (sweptRows > (long) SWEEPS_PER_READING * population) {
+      stop();
+    }
+  }
+
+  /** Watches the tables that match now. The rows of those that are new may count as touched. */
+  private void watchTables(VectorPath.Target followed, boolean touchNew) {
+    Tables tables = engine.storage.tables;
+    tablesEpoch = tables.epoch;
+    tablesSeen = tables.all.size();
+    Map<Table, Watch> stale = new IdentityHashMap<>(watches);
+    List<Table> added = new ArrayList<>();
+    for (Table table : selection.tables()) {
+      if (stale.remove(table) == null && Filter.ALL.matches(table)) {
+        Column[] columns = {requireNonNull(table.column(followed.definition()))};
+        Watch watch = new Watch(this, table, columns);
+        watch.attach();
+        watches.put(table, watch);
+        added.add(table);
+      }
+    }
+    stale.values().forEach(Watch::detach);
+    stale.keySet().forEach(watches::remove);
+    // A chunk that is open over a newly watched table must begin to track its writes.
+    Chunk.settleOpen(engine);
+    for (Table table : added) {
+      for (int row = 0; touchNew && row < table.size; row++) {
+        entered(table.ids[row]);
+      }
+    }
+  }
+
+  private boolean isWatched(Column column) {
+    for (Watch watch : column.watches) {
+      if (watch.watcher == this) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Reads a row into {@link #point}; false if its position is not finite. */
+  private boolean read(VectorPath.Target from, Column column, int row) {
+    for (int axis = 0; axis < Geometry.AXES; axis++) {
+      double value = from.read(column, row, axis);
+      if (!Double.isFinite(value)) {
+        return false;
+      }
+      point[axis] = geometry.canonical(axis, value);
+      strays |= point[axis] != value;
+    }
+    return true;
+  }
+
+  private boolean isAt(Points points, int slot) {
+    return Leaves.same(points.get(slot, 0), point[0])
+        && Leaves.same(points.get(slot, 1), point[1])
+        && Leaves.same(points.get(slot, 2), point[2]);
+  }
+}

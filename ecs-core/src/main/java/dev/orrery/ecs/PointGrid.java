@@ -1,0 +1,228 @@
+package dev.orrery.ecs;
+
+import static dev.orrery.ecs.Geometry.AXES;
+
+import java.util.Arrays;
+
+/**
+ * Points sorted into equal cells, about one to a cell: the fast index for points that are spread
+ * out. The cells of a row hold one run of slots. Slots added after the sort hang on their cell in a
+ * list. The outermost cells reach to infinity, so every point has one.
+ */
+final class PointGrid {
+  private static final int SAMPLES = 32;
+  private static final int FREE_WORK = 256;
+  private static final int WORK_PER_HIT = 16;
+
+  /** Relative to the numbers involved, more than their rounding can add up to. */
+  private static final double SLACK = 0x1p-48;
+
+  private final Points points;
+  private final Geometry geometry;
+  private final double[] origin = new double[AXES];
+  private final double[] spans = new double[AXES];
+  private final int[] counts = {1, 1, 1};
+  private final double[] sample = new double[SAMPLES];
+  private double side = 1;
+  private double cellsPerUnit = 1;
+
+  /** The slots of a cell are those from its start to the next cell's. */
+  private int[] starts = new int[3];
+
+  private int sorted;
+  private int[] heads = {};
+
+  /** For a slot added later: the next of its cell. While sorting: the cell of each point. */
+  private int[] links = {};
+
+  private int linked;
+
+  // The cells under search along each axis. They may run past the last, and on from the first.
+  private final int[] firsts = new int[AXES];
+  private final int[] lengths = new int[AXES];
+
+  PointGrid(Points points, Geometry geometry) {
+    this.points = points;
+    this.geometry = geometry;
+  }
+
+  double side() {
+    return side;
+  }
+
+  /** Fills its points, which are empty and have room, with these by a counting sort. */
+  void sort(Points unsorted) {
+    layOut(unsorted);
+    int cells = cells();
+    starts = fit(starts, cells + 2);
+    links = fit(links, points.ids.length);
+    Arrays.fill(starts, 0, cells + 2, 0);
+    for (int i = 0; i < unsorted.size; i++) {
+      links[i] = cellOf(unsorted, i);
+      starts[links[i] + 2]++;
+    }
+    for (int cell = 2; cell <= cells; cell++) {
+      starts[cell] += starts[cell - 1];
+    }
+    for (int i = 0; i < unsorted.size; i++) {
+      int slot = starts[links[i] + 1]++;
+      points.set(slot, unsorted.ids[i], unsorted.get(i, 0), unsorted.get(i, 1), unsorted.get(i, 2));
+    }
+    points.size = unsorted.size;
+    sorted = unsorted.size;
+    linked = sorted;
+  }
+
+  /** Takes in the slots that were added since the last call. */
+  void catchUp() {
+    if (linked == sorted && linked < points.size) {
+      heads = fit(heads, cells());
+      Arrays.fill(heads, 0, cells(), Points.NONE);
+    }
+    for (; linked < points.size; linked++) {
+      int cell = cellOf(points, linked);
+      links[linked] = heads[cell];
+      heads[cell] = linked;
+    }
+  }
+
+  /**
+   * Offers the ball every slot that may lie in it. False if it gave up, because it found more than
+   * enough, or because the work is out of proportion to the hits.
+   */
+  boolean search(Ball ball, int enough) {
+    for (int axis = 0; axis < AXES; axis++) {
+      cover(axis, ball.centre[axis], ball.radius);
+    }
+    int width = counts[0];
+    int end = firsts[0] + lengths[0];
+    for (int k = 0; k < lengths[2]; k++) {
+      for (int j = 0; j < lengths[1]; j++) {
+        int row = (covered(2, k) * counts[1] + covered(1, j)) * width;
+        if (!offer(ball, row + firsts[0], row + Math.min(end, width), enough)
+            || (end > width && !offer(ball, row, row + end - width, enough))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean offer(Ball ball, int fromCell, int toCell, int enough) {
+    ball.work++;
+    int end = starts[toCell];
+    for (int slot = starts[fromCell]; slot < end && goesOn(ball, enough); slot += Ball.BATCH) {
+      ball.offer(slot, Math.min(end, slot + Ball.BATCH));
+    }
+    if (linked > sorted) {
+      ball.work += (toCell - fromCell) / 4;
+      for (int cell = fromCell; cell < toCell; cell++) {
+        for (int slot = heads[cell]; slot >= 0 && goesOn(ball, enough); slot = links[slot]) {
+          ball.offer(slot, slot + 1);
+        }
+      }
+    }
+    return goesOn(ball, enough);
+  }
+
+  private static boolean goesOn(Ball ball, int enough) {
+    return ball.hitCount < enough && ball.work <= FREE_WORK + (long) WORK_PER_HIT * ball.hitCount;
+  }
+
+  private void cover(int axis, double centre, double radius) {
+    int count = counts[axis];
+    double period = geometry.period(axis);
+    boolean wraps = Double.isFinite(period);
+    double reach = radius + SLACK * (radius + (wraps ? period : 0));
+    if (count == 1 || reach >= period / 2) {
+      firsts[axis] = 0;
+      lengths[axis] = count;
+      return;
+    }
+    double low = centre - reach;
+    double high = centre + reach;
+    boolean under = wraps && low < 0;
+    boolean over = wraps && high >= period;
+    int first = cell(axis, under ? low + period : low);
+    int last = cell(axis, over ? high - period : high) + (under || over ? count : 0);
+    firsts[axis] = first;
+    lengths[axis] = Math.min(count, last - first + 1);
+  }
+
+  private int covered(int axis, int step) {
+    int cell = firsts[axis] + step;
+    return cell < counts[axis] ? cell : cell - counts[axis];
+  }
+
+  private int cells() {
+    return counts[0] * counts[1] * counts[2];
+  }
+
+  private int cellOf(Points source, int slot) {
+    int row = cell(2, source.get(slot, 2)) * counts[1] + cell(1, source.get(slot, 1));
+    return row * counts[0] + cell(0, source.get(slot, 0));
+  }
+
+  /** Never less for a larger value, which is all that exactness needs of it. */
+  private int cell(int axis, double value) {
+    return Math.max(0, Math.min(counts[axis] - 1, (int) ((value - origin[axis]) * cellsPerUnit)));
+  }
+
+  private void layOut(Points source) {
+    for (int axis = 0; axis < AXES; axis++) {
+      measure(source, axis);
+    }
+    // An axis that is thinner than a cell does not count, which makes the cells larger.
+    side = Double.MIN_NORMAL;
+    for (int round = 0; round < AXES; round++) {
+      double logVolume = -Math.log(source.size);
+      int dimensions = 0;
+      for (double span : spans) {
+        if (span > side) {
+          logVolume += Math.log(span);
+          dimensions++;
+        }
+      }
+      side = dimensions == 0 ? side : Math.max(side, Math.exp(logVolume / dimensions));
+    }
+    // On a grid, borders run midway between whole positions, where no radius ends.
+    side = geometry.isGrid() ? Math.max(1, Math.rint(side)) : side;
+    cellsPerUnit = 1 / side;
+    for (int axis = 0; axis < AXES; axis++) {
+      counts[axis] = (int) (spans[axis] * cellsPerUnit) + 1;
+      origin[axis] -= geometry.isGrid() ? 0.5 : 0;
+    }
+  }
+
+  /** Finds the extent of the points along an axis, less the outliers that lie far from a sample. */
+  private void measure(Points source, int axis) {
+    double low = source.size == 0 ? 0 : source.get(0, axis);
+    double high = low;
+    for (int slot = 1; slot < source.size; slot++) {
+      double value = source.get(slot, axis);
+      if (value < low) {
+        low = value;
+      } else if (value > high) {
+        high = value;
+      }
+    }
+    if (source.size > SAMPLES && low < high) {
+      for (int i = 0; i < SAMPLES; i++) {
+        sample[i] =
+            source.get((int) (((i * 0x9E3779B9L) & 0xFFFFFFFFL) * source.size >>> 32), axis);
+      }
+      Arrays.sort(sample);
+      double margin = sample[SAMPLES - 3] - sample[2];
+      low = Math.max(low, sample[2] - margin);
+      high = Math.min(high, sample[SAMPLES - 3] + margin);
+    }
+    origin[axis] = low;
+    spans[axis] = Math.min(high - low, Double.MAX_VALUE / 2);
+  }
+
+  private static int[] fit(int[] array, int length) {
+    return length > array.length || length < array.length / 4
+        ? new int[length + length / 8]
+        : array;
+  }
+}

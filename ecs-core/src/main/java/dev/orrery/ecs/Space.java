@@ -1,0 +1,156 @@
+package dev.orrery.ecs;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers "who is near" over one vector of the entities, exactly as a full scan with {@link
+ * Geometry#distance} would at that moment, in a system or an open query too.
+ *
+ * <p>Results are in id order. Hidden entities, and those whose position is not finite, are never
+ * near anything. Nothing is near a point that is not finite, or within a negative or NaN radius. A
+ * {@link Vec2} has a z of 0.
+ *
+ * <p>Writes pay for a space only while it is being queried. Every query throws {@link
+ * WorldException} if the component exists and the path leads to no vec2 or vec3.
+ */
+public final class Space implements Registration {
+  private static final long NOBODY = 0;
+
+  private final SpaceIndexes indexes;
+  private final Filter filter;
+  private final boolean narrowed;
+  private @Nullable SpaceIndex index;
+  private boolean closed;
+
+  Space(SpaceIndexes indexes) {
+    this(indexes, Filter.ALL, false);
+  }
+
+  private Space(SpaceIndexes indexes, Filter filter, boolean narrowed) {
+    this.indexes = indexes;
+    this.filter = filter;
+    this.narrowed = narrowed;
+  }
+
+  /** The path of the vector. */
+  public String getPath() {
+    return indexes.path.text;
+  }
+
+  /** How distances are measured. */
+  public Geometry getGeometry() {
+    return indexes.geometry;
+  }
+
+  /**
+   * The part of this space that matches a query. Searching it costs nothing for the entities left
+   * out. It need not be closed, and parts with equal filters share one index.
+   */
+  public Space among(Query<?> query) {
+    if (query.selection.engine != indexes.engine) {
+      throw WorldException.invalid(
+          "Cannot narrow the space of %s by a query of another world. Use one of its own world."
+              .formatted(getPath()));
+    }
+    Filter more = query.selection.filter;
+    return new Space(indexes, filter.andWith(more.with()).andWithout(more.without()), true);
+  }
+
+  /** The entities at most this far from a point. */
+  public List<Entity> within(Vec2 centre, double radius) {
+    return within(centre.x(), centre.y(), 0, radius, NOBODY);
+  }
+
+  /** The entities at most this far from a point. */
+  public List<Entity> within(Vec3 centre, double radius) {
+    return within(centre.x(), centre.y(), centre.z(), radius, NOBODY);
+  }
+
+  /**
+   * The other entities at most this far from one.
+   *
+   * @throws WorldException if it is dead or has no position
+   */
+  public List<Entity> within(Entity centre, double radius) {
+    Vec3 at = indexes.positionOf(centre);
+    return within(at.x(), at.y(), at.z(), radius, centre.id());
+  }
+
+  private List<Entity> within(double x, double y, double z, double radius, long except) {
+    within(x, y, z, radius, except, indexes.spare);
+    return indexes.spare.toList();
+  }
+
+  /**
+   * Replaces the contents of a buffer with the entities at most this far from a point, without
+   * allocating.
+   *
+   * @param except the id of an entity to leave out, or 0
+   */
+  public void within(double x, double y, double z, double radius, long except, Neighbours into) {
+    index().within(x, y, z, radius, except, into);
+  }
+
+  /**
+   * Whether any entity is at most this far from a point. It stops at the first and does not
+   * allocate. With a radius of 0, it tells whether a cell of a grid is occupied.
+   */
+  public boolean anyWithin(double x, double y, double z, double radius) {
+    return index().anyWithin(x, y, z, radius);
+  }
+
+  /** The entity nearest to a point, of several the one with the lowest id; null if none is. */
+  public @Nullable Entity nearest(Vec2 point) {
+    return Values.entity(nearest(point.x(), point.y(), 0, NOBODY));
+  }
+
+  /** The entity nearest to a point, of several the one with the lowest id; null if none is. */
+  public @Nullable Entity nearest(Vec3 point) {
+    return Values.entity(nearest(point.x(), point.y(), point.z(), NOBODY));
+  }
+
+  /**
+   * The other entity nearest to one, of several the one with the lowest id; null if none is.
+   *
+   * @throws WorldException if it is dead or has no position
+   */
+  public @Nullable Entity nearest(Entity entity) {
+    Vec3 at = indexes.positionOf(entity);
+    return Values.entity(nearest(at.x(), at.y(), at.z(), entity.id()));
+  }
+
+  /**
+   * The id of the entity nearest to a point, of several the lowest; 0 if none is. It does not
+   * allocate.
+   *
+   * @param except the id of an entity to leave out, or 0
+   */
+  public long nearest(double x, double y, double z, long except) {
+    return index().nearest(x, y, z, except);
+  }
+
+  /** Refuses further queries. Closing the whole space closes its parts and frees all indexes. */
+  @Override
+  public void close() {
+    indexes.engine.guard.checkThread();
+    closed = true;
+    index = null;
+    if (!narrowed) {
+      indexes.close();
+    }
+  }
+
+  private SpaceIndex index() {
+    indexes.engine.guard.checkThread();
+    if (index == null || index.isRetired()) {
+      if (closed || indexes.isClosed()) {
+        throw new IllegalStateException(
+            "Cannot search the space of %s: it is closed. Make another with world.space."
+                .formatted(getPath()));
+      }
+      index = indexes.of(filter);
+    }
+    return index;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.orrery.ecs;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a space and its narrowed parts share: an index for each filter that they were asked by. */
+final class SpaceIndexes {
+  static final int MAX_INDEXES = 256;
+
+  final Engine engine;
+  final VectorPath path;
+  final Geometry geometry;
+
+  /** For queries that copy their result before they return. */
+  final Neighbours spare = new Neighbours();
+
+  private final Map<Filter, SpaceIndex> byFilter = new LinkedHashMap<>(16, 0.75f, true);
+  private boolean closed;
+
+  SpaceIndexes(Engine engine, VectorPath path, Geometry geometry) {
+    this.engine = engine;
+    this.path = path;
+    this.geometry = geometry;
+  }
+
+  SpaceIndex of(Filter filter) {
+    SpaceIndex index = byFilter.get(filter);
+    if (index == null) {
+      if (byFilter.size() == MAX_INDEXES) {
+        Iterator<SpaceIndex> oldestFirst = byFilter.values().iterator();
+        oldestFirst.next().retire();
+        oldestFirst.remove();
+      }
+      Filter placed = filter.andWith(List.of(path.component()));
+      index = new SpaceIndex(new PointFeed(engine, path, placed, geometry), geometry);
+      byFilter.put(filter, index);
+    }
+    return index;
+  }
+
+  Vec3 positionOf(Entity entity) {
+    int row = Locations.row(engine.locate(entity, path.text));
+    VectorPath.Target target = path.resolve();
+    Column column = target == null ? null : engine.column(entity.id(), target.definition());
+    if (target == null || column == null) {
+      throw new WorldException(
+          WorldException.Kind.NOT_FOUND,
+          "Cannot search around %s: it has no %s. Search around a point instead."
+              .formatted(entity, path.component()));
+    }
+    return new Vec3(
+        target.read(column, row, 0), target.read(column, row, 1), target.read(column, row, 2));
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    byFilter.values().forEach(SpaceIndex::retire);
+    byFilter.clear();
+  }
+}
