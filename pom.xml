@@ -21,6 +21,8 @@
   <!-- `mvn spring-boot:run` stays in sim-service, so what it does not need is listed after it. -->
   <modules>
     <module>ecs-core</module>
+    <module>ecs-hierarchy</module>
+    <module>ecs-graph</module>
     <module>ecs-spec</module>
     <module>sim-service</module>
     <module>benchmarks</module>
@@ -32,6 +34,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <archunit.version>1.5.1</archunit.version>
     <asm.version>9.11.1</asm.version>
+    <jgrapht.version>1.5.3</jgrapht.version>
     <jmh.version>1.37</jmh.version>
     <!-- Boot's 3.0.1 throws on an emoji at the end of its buffer. -->
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
@@ -43,6 +46,16 @@
       <dependency>
         <groupId>dev.orrery</groupId>
         <artifactId>ecs-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>ecs-hierarchy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>ecs-graph</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,54 @@
+package dev.orrery.graph;
+
+import dev.orrery.ecs.Installation;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldModule;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Gives a world the component {@link Relation}, and any number of {@link Graph}s. It is immutable,
+ * and one serves any number of worlds.
+ */
+public final class GraphModule implements WorldModule {
+  private final Map<String, Supplier<World.Builder>> secondWorlds;
+
+  /** Makes a module whose graphs keep their relations in the world of their nodes. */
+  public GraphModule() {
+    this(Map.of());
+  }
+
+  private GraphModule(Map<String, Supplier<World.Builder>> secondWorlds) {
+    this.secondWorlds = secondWorlds;
+  }
+
+  /**
+   * A module like this one, in which a graph keeps its relations in a world of their own, {@link
+   * Graph#getRelationWorld}. Use both worlds from one thread. Ticks, commands, atomic writes,
+   * copies and snapshots stay within each.
+   *
+   * @param settings gives a new builder for each second world, such as {@code World::builder}
+   */
+  public GraphModule withSecondWorld(String graph, Supplier<World.Builder> settings) {
+    Graphs.checkName(graph);
+    Map<String, Supplier<World.Builder>> more = new LinkedHashMap<>(secondWorlds);
+    more.put(graph, settings);
+    return new GraphModule(more);
+  }
+
+  @Override
+  public String getName() {
+    return "graph";
+  }
+
+  @Override
+  public void install(Installation installation) {
+    Map<String, Relations<?>> elsewhere = new HashMap<>();
+    secondWorlds.forEach(
+        (graph, settings) ->
+            elsewhere.put(graph, SecondWorld.build(installation, graph, settings.get())));
+    installation.extend(Graphs.class, new Graphs(installation, elsewhere));
+  }
+}
