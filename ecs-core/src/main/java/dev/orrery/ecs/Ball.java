@@ -9,12 +9,15 @@ import java.util.Arrays;
  * slots to offer it, so that all of them agree with {@link Geometry#distance} to the last bit.
  */
 final class Ball {
-  /** The most slots to offer at once, so that a search can give up in the middle of a crowd. */
+  /** The most slots to offer before a sift, so that a search can give up within a crowd. */
   static final int BATCH = 128;
 
   final double[] centre = new double[AXES];
   double radius;
-  int[] hits = new int[2 * BATCH];
+
+  /** The hits, and after them the slots that were offered and not sifted yet. */
+  int[] slots = new int[2 * BATCH];
+
   int hitCount;
 
   /** How many slots, cells and nodes were looked at. */
@@ -25,8 +28,9 @@ final class Ball {
   private final double periodX;
   private final double periodY;
   private final double periodZ;
+  private int offered;
 
-  /** The largest square whose root is at most the radius; NaN where squares cannot decide. */
+  /** The largest square whose root is at most the radius; 0 where squares cannot decide. */
   private double squareLimit;
 
   Ball(Points points, Geometry geometry) {
@@ -50,12 +54,13 @@ final class Ball {
   /** Forgets the hits, and takes a radius of 0 or more. */
   void restart(double reach) {
     hitCount = 0;
-    if (reach == radius && squareLimit > 0) {
+    offered = 0;
+    if (reach == radius) {
       return;
     }
     radius = reach;
-    squareLimit = Double.NaN;
-    if (!geometry.isGrid() && reach > Geometry.LEAST_SQUARABLE && reach < Geometry.MOST_SQUARABLE) {
+    squareLimit = 0;
+    if (reach > Geometry.LEAST_SQUARABLE && reach < Geometry.MOST_SQUARABLE) {
       squareLimit = reach * reach;
       while (Math.sqrt(Math.nextUp(squareLimit)) <= reach) {
         squareLimit = Math.nextUp(squareLimit);
@@ -63,30 +68,85 @@ final class Ball {
     }
   }
 
-  /** Keeps those of at most {@link #BATCH} slots that lie inside. */
-  void offer(int from, int to) {
-    if (hitCount + BATCH > hits.length) {
-      hits = Arrays.copyOf(hits, hits.length * 2);
-    }
-    int[] found = hits;
-    int count = hitCount;
-    // Each slot is stored and then perhaps counted: a branch here would be mispredicted often.
-    for (int slot = from; slot < to; slot++) {
-      found[count] = slot;
-      count += contains(slot) ? 1 : 0;
-    }
-    hitCount = count;
-    work += to - from;
+  /** Whether enough slots wait that it is time to sift. */
+  boolean isFull() {
+    return offered - hitCount >= BATCH;
   }
 
-  private boolean contains(int slot) {
-    double[] coordinates = points.coordinates;
-    double x = gap(coordinates[slot * AXES] - centre[0], periodX);
-    double y = gap(coordinates[slot * AXES + 1] - centre[1], periodY);
-    double z = gap(coordinates[slot * AXES + 2] - centre[2], periodZ);
-    return squareLimit > 0
-        ? x * x + y * y + z * z <= squareLimit
-        : geometry.measure(x, y, z) <= radius;
+  void offerRun(int from, int to) {
+    int[] into = room(to - from);
+    int count = offered;
+    for (int slot = from; slot < to; slot++) {
+      into[count++] = slot;
+    }
+    offered = count;
+  }
+
+  void offerAll(int[] source, int from, int to) {
+    System.arraycopy(source, from, room(to - from), offered, to - from);
+    offered += to - from;
+  }
+
+  /** Offers the slots of some linked lists; false if it gave up because they are long. */
+  boolean offerLists(int[] heads, int from, int to, int[] links) {
+    int most = 2 * (to - from) + BATCH;
+    int[] into = room(most + 1);
+    int count = offered;
+    for (int list = from; list < to; list++) {
+      into[count] = heads[list];
+      count += ~heads[list] >>> 31;
+    }
+    int end = offered + most;
+    for (int i = offered; i < count && count < end; i++) {
+      int next = links[into[i]];
+      into[count] = next;
+      count += ~next >>> 31;
+    }
+    offered = count;
+    return count < end;
+  }
+
+  private int[] room(int more) {
+    if (offered + more > slots.length) {
+      slots = Arrays.copyOf(slots, 2 * (offered + more));
+    }
+    return slots;
+  }
+
+  /**
+   * Keeps those of the offered slots that lie inside. Each is stored and then perhaps counted: a
+   * branch on the outcome would often be mispredicted.
+   */
+  void sift() {
+    double[] data = points.data;
+    int[] kept = slots;
+    int count = hitCount;
+    boolean square = geometry.isGrid();
+    for (int i = count, end = offered; i < end; i++) {
+      int slot = kept[i];
+      double x = gap(data[slot * Points.STRIDE] - centre[0], periodX);
+      double y = gap(data[slot * Points.STRIDE + 1] - centre[1], periodY);
+      double z = gap(data[slot * Points.STRIDE + 2] - centre[2], periodZ);
+      long margin;
+      if (square) {
+        margin = margin(x, radius) | margin(y, radius) | margin(z, radius);
+      } else if (squareLimit > 0) {
+        margin = margin(x * x + y * y + z * z, squareLimit);
+      } else {
+        margin = margin(geometry.measure(x, y, z), radius);
+      }
+      kept[count] = slot;
+      count += (int) (~margin >>> 63);
+    }
+    work += offered - hitCount;
+    hitCount = count;
+    offered = count;
+  }
+
+  /** Negative if the value is above the limit, or NaN. Magnitudes are ordered as their bits are. */
+  private static long margin(double value, double limit) {
+    return (Double.doubleToRawLongBits(limit) & Long.MAX_VALUE)
+        - (Double.doubleToRawLongBits(value) & Long.MAX_VALUE);
   }
 
   /** The distance from the centre to a slot; NaN if it is struck. */

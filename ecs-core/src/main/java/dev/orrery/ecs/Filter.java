@@ -39,6 +39,15 @@ record Filter(
     return new Filter(with, without, including, choices, true);
   }
 
+  /** This filter with the other's demands too. It takes in no more hidden entities than before. */
+  Filter narrowedBy(Filter other) {
+    Filter both = andWith(other.with).andWithout(other.without);
+    for (List<String> choice : other.choices) {
+      both = both.andWithAny(choice);
+    }
+    return both;
+  }
+
   /** The filter with these names no longer required. */
   Filter optional(List<String> names) {
     List<String> required = new ArrayList<>(with);

@@ -10,54 +10,58 @@ final class IdSort {
   private static final int FEW = 4;
   private static final int MOVES_PER_SLOT = 8;
 
+  private long[] ids = {};
   private long[] keys = {};
   private int[] sorted = {};
   private int[] starts = {};
 
   /** The first {@code count} slots in id order, in an array that the next call reuses. */
-  int[] sort(int[] slots, int count, long[] ids) {
+  int[] sort(int[] slots, int count, Points points) {
     if (count > sorted.length) {
-      keys = new long[count + count / 2];
-      starts = new int[2 * keys.length + 1];
-      sorted = new int[keys.length];
+      ids = new long[count + count / 2];
+      keys = new long[ids.length];
+      starts = new int[2 * ids.length + 1];
+      sorted = new int[ids.length];
     }
     if (count <= FEW) {
       for (int i = 0; i < count; i++) {
         sorted[i] = slots[i];
-        keys[i] = ids[slots[i]];
+        keys[i] = points.id(slots[i]);
       }
     } else {
-      distribute(slots, count, ids);
+      distribute(slots, count, points);
     }
     if (!insertAll(count)) {
       Arrays.sort(keys, 0, count);
       for (int i = 0; i < count; i++) {
-        sorted[Arrays.binarySearch(keys, 0, count, ids[slots[i]])] = slots[i];
+        sorted[Arrays.binarySearch(keys, 0, count, points.id(slots[i]))] = slots[i];
       }
     }
     return sorted;
   }
 
-  private void distribute(int[] slots, int count, long[] ids) {
+  private void distribute(int[] slots, int count, Points points) {
     long least = Long.MAX_VALUE;
     long most = 0;
     for (int i = 0; i < count; i++) {
-      least = Math.min(least, ids[slots[i]]);
-      most = Math.max(most, ids[slots[i]]);
+      ids[i] = points.id(slots[i]);
+      // Math.min and Math.max of longs are branches on Java 17.
+      least += (ids[i] - least) & ((ids[i] - least) >> 63);
+      most -= (most - ids[i]) & ((most - ids[i]) >> 63);
     }
     int shift =
         Math.max(0, Long.numberOfLeadingZeros(count) - Long.numberOfLeadingZeros(most - least));
     int buckets = (int) ((most - least) >>> shift) + 1;
     Arrays.fill(starts, 0, buckets + 1, 0);
     for (int i = 0; i < count; i++) {
-      starts[(int) ((ids[slots[i]] - least) >>> shift) + 1]++;
+      starts[(int) ((ids[i] - least) >>> shift) + 1]++;
     }
     for (int bucket = 1, total = 0; bucket < buckets; bucket++) {
       total += starts[bucket];
       starts[bucket] = total;
     }
     for (int i = 0; i < count; i++) {
-      long id = ids[slots[i]];
+      long id = ids[i];
       int at = starts[(int) ((id - least) >>> shift)]++;
       keys[at] = id;
       sorted[at] = slots[i];

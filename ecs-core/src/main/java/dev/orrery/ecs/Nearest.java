@@ -2,9 +2,14 @@ package dev.orrery.ecs;
 
 /** The nearest entity offered so far; of several, the one with the lowest id. */
 final class Nearest {
+  private final Points points;
   private long except;
   private double distance;
   private long id;
+
+  Nearest(Points points) {
+    this.points = points;
+  }
 
   void restart(long leftOut) {
     except = leftOut;
@@ -16,7 +21,10 @@ final class Nearest {
     return otherDistance < distance || (otherDistance == distance && otherId < id);
   }
 
-  void offer(double otherDistance, long otherId) {
+  void offer(Ball ball, int slot) {
+    ball.work++;
+    double otherDistance = ball.distanceTo(slot);
+    long otherId = points.id(slot);
     if (otherId != except && losesTo(otherDistance, otherId)) {
       distance = otherDistance;
       id = otherId;

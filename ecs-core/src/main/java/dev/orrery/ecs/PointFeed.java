@@ -83,7 +83,7 @@ final class PointFeed implements Watch.Listener {
       int rows = isWatched(column) ? table.size : 0;
       for (int row = 0; row < rows; row++) {
         if (read(target, column, row)) {
-          into.add(table.ids[row], point[0], point[1], point[2]);
+          into.add(table.ids[row], point);
         }
       }
     }
@@ -110,7 +110,7 @@ final class PointFeed implements Watch.Listener {
         points.strike(slot);
       }
       if (placed) {
-        points.add(id, point[0], point[1], point[2]);
+        points.add(id, point);
       }
     }
     if (engine.storage.undo.isActive()) {

@@ -21,10 +21,10 @@ final class PointGrid {
   private final Geometry geometry;
   private final double[] origin = new double[AXES];
   private final double[] spans = new double[AXES];
+  private final double[] cellsPerUnit = new double[AXES];
   private final int[] counts = {1, 1, 1};
   private final double[] sample = new double[SAMPLES];
   private double side = 1;
-  private double cellsPerUnit = 1;
 
   /** The slots of a cell are those from its start to the next cell's. */
   private int[] starts = new int[3];
@@ -46,6 +46,7 @@ final class PointGrid {
     this.geometry = geometry;
   }
 
+  /** About the distance between neighbours. */
   double side() {
     return side;
   }
@@ -55,7 +56,7 @@ final class PointGrid {
     layOut(unsorted);
     int cells = cells();
     starts = fit(starts, cells + 2);
-    links = fit(links, points.ids.length);
+    links = fit(links, points.capacity());
     Arrays.fill(starts, 0, cells + 2, 0);
     for (int i = 0; i < unsorted.size; i++) {
       links[i] = cellOf(unsorted, i);
@@ -65,8 +66,7 @@ final class PointGrid {
       starts[cell] += starts[cell - 1];
     }
     for (int i = 0; i < unsorted.size; i++) {
-      int slot = starts[links[i] + 1]++;
-      points.set(slot, unsorted.ids[i], unsorted.get(i, 0), unsorted.get(i, 1), unsorted.get(i, 2));
+      points.copy(unsorted, i, starts[links[i] + 1]++);
     }
     points.size = unsorted.size;
     sorted = unsorted.size;
@@ -105,27 +105,32 @@ final class PointGrid {
         }
       }
     }
+    ball.sift();
     return true;
   }
 
   private boolean offer(Ball ball, int fromCell, int toCell, int enough) {
     ball.work++;
     int end = starts[toCell];
-    for (int slot = starts[fromCell]; slot < end && goesOn(ball, enough); slot += Ball.BATCH) {
-      ball.offer(slot, Math.min(end, slot + Ball.BATCH));
+    for (int slot = starts[fromCell]; slot < end; slot += Ball.BATCH) {
+      ball.offerRun(slot, Math.min(end, slot + Ball.BATCH));
+      if (!goesOn(ball, enough)) {
+        return false;
+      }
     }
     if (linked > sorted) {
       ball.work += (toCell - fromCell) / 4;
-      for (int cell = fromCell; cell < toCell; cell++) {
-        for (int slot = heads[cell]; slot >= 0 && goesOn(ball, enough); slot = links[slot]) {
-          ball.offer(slot, slot + 1);
-        }
+      if (!ball.offerLists(heads, fromCell, toCell, links)) {
+        return false;
       }
     }
     return goesOn(ball, enough);
   }
 
   private static boolean goesOn(Ball ball, int enough) {
+    if (ball.isFull()) {
+      ball.sift();
+    }
     return ball.hitCount < enough && ball.work <= FREE_WORK + (long) WORK_PER_HIT * ball.hitCount;
   }
 
@@ -165,7 +170,10 @@ final class PointGrid {
 
   /** Never less for a larger value, which is all that exactness needs of it. */
   private int cell(int axis, double value) {
-    return Math.max(0, Math.min(counts[axis] - 1, (int) ((value - origin[axis]) * cellsPerUnit)));
+    int last = counts[axis] - 1;
+    return last == 0
+        ? 0
+        : Math.max(0, Math.min(last, (int) ((value - origin[axis]) * cellsPerUnit[axis])));
   }
 
   private void layOut(Points source) {
@@ -185,12 +193,17 @@ final class PointGrid {
       }
       side = dimensions == 0 ? side : Math.max(side, Math.exp(logVolume / dimensions));
     }
-    // On a grid, borders run midway between whole positions, where no radius ends.
-    side = geometry.isGrid() ? Math.max(1, Math.rint(side)) : side;
-    cellsPerUnit = 1 / side;
+    // Each row that a search crosses costs a cache miss, so cells are tall and narrow.
+    double stretch = spans[0] > side && spans[1] > side ? 2 : 1;
     for (int axis = 0; axis < AXES; axis++) {
-      counts[axis] = (int) (spans[axis] * cellsPerUnit) + 1;
-      origin[axis] -= geometry.isGrid() ? 0.5 : 0;
+      double length = axis == 0 ? side / stretch : axis == 1 ? side * stretch : side;
+      if (geometry.isGrid()) {
+        // Borders run midway between whole positions, where no radius ends.
+        length = Math.max(1, Math.rint(side));
+        origin[axis] -= 0.5;
+      }
+      cellsPerUnit[axis] = 1 / length;
+      counts[axis] = (int) (spans[axis] * cellsPerUnit[axis]) + 1;
     }
   }
 

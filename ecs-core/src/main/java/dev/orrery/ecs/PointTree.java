@@ -2,18 +2,19 @@ package dev.orrery.ecs;
 
 import static dev.orrery.ecs.Geometry.AXES;
 
-import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
- * A balanced k-d tree over points: slower to build than a grid, but as good for any spread. The
- * children of node n are 2n and 2n + 1, and each leaf has a list of slots. A slot that is added
- * later joins a leaf and widens the boxes above it. Recursion goes no deeper than the tree, which
- * has under 30 levels.
+ * A balanced k-d tree over a run of slots: slower to build than a grid, but as good for any spread.
+ * The children of node n are 2n and 2n + 1, and each takes half of its slots. Recursion goes no
+ * deeper than the tree, which has under 30 levels.
  */
 final class PointTree {
-  private static final int LEAF_SIZE = 8;
+  private static final int LEAF_SIZE = 16;
 
+  final int firstSlot;
   private final Points points;
+  private final int[] slots;
   private final int firstLeaf;
   private final double[] lows;
   private final double[] highs;
@@ -21,90 +22,62 @@ final class PointTree {
   /** Lets the search for the nearest pass over a crowd that can only tie. */
   private final long[] leastIds;
 
-  private final byte[] splitAxes;
-  private final int[] heads;
-  private final int[] links;
-  private int linked;
-
-  PointTree(Points points) {
+  /** A tree of the slots from this one to the last. */
+  PointTree(Points points, int firstSlot) {
     this.points = points;
-    int[] slots = new int[points.size];
-    int count = 0;
-    for (; linked < points.size; linked++) {
-      if (!points.isStruck(linked)) {
-        slots[count++] = linked;
-      }
-    }
-    firstLeaf = Integer.highestOneBit(Math.max(1, 2 * count / LEAF_SIZE));
+    this.firstSlot = firstSlot;
+    slots =
+        IntStream.range(firstSlot, points.size).filter(slot -> !points.isStruck(slot)).toArray();
+    firstLeaf = Integer.highestOneBit(Math.max(1, 2 * slots.length / LEAF_SIZE));
     lows = new double[2 * firstLeaf * AXES];
     highs = new double[lows.length];
     leastIds = new long[2 * firstLeaf];
-    splitAxes = new byte[firstLeaf];
-    heads = new int[firstLeaf];
-    links = new int[points.ids.length];
-    Arrays.fill(lows, Double.POSITIVE_INFINITY);
-    Arrays.fill(highs, Double.NEGATIVE_INFINITY);
-    Arrays.fill(leastIds, Long.MAX_VALUE);
-    Arrays.fill(heads, Points.NONE);
-    build(1, slots, 0, count);
-  }
-
-  /** Takes in the slots that were added since the last call. */
-  void catchUp() {
-    for (; linked < points.size; linked++) {
-      if (!points.isStruck(linked)) {
-        int node = 1;
-        while (node < firstLeaf) {
-          widen(node, linked);
-          int axis = splitAxes[node];
-          node = 2 * node + (points.get(linked, axis) < lows[(2 * node + 1) * AXES + axis] ? 0 : 1);
-        }
-        widen(node, linked);
-        link(node, linked);
-      }
-    }
+    build(1, 0, slots.length);
   }
 
   /** Offers the ball every slot that may lie in it, until it has enough. */
   void search(Ball ball, int enough) {
-    search(ball, enough, 1);
+    search(ball, enough, 1, 0, slots.length);
   }
 
-  private void search(Ball ball, int enough, int node) {
+  private void search(Ball ball, int enough, int node, int from, int to) {
     if (ball.hitCount >= enough || distance(ball, node) > ball.radius) {
       return;
     }
-    if (node < firstLeaf) {
-      search(ball, enough, 2 * node);
-      search(ball, enough, 2 * node + 1);
+    if (node >= firstLeaf) {
+      ball.offerAll(slots, from, to);
+      ball.sift();
       return;
     }
-    for (int slot = heads[node - firstLeaf]; slot != Points.NONE; slot = links[slot]) {
-      ball.offer(slot, slot + 1);
-    }
+    int middle = (from + to) >>> 1;
+    search(ball, enough, 2 * node, from, middle);
+    search(ball, enough, 2 * node + 1, middle, to);
   }
 
   /** Offers every slot that may beat the nearest so far. */
   void search(Ball ball, Nearest nearest) {
-    search(ball, nearest, 1);
+    search(ball, nearest, 1, 0, slots.length, distance(ball, 1));
   }
 
-  private void search(Ball ball, Nearest nearest, int node) {
+  private void search(Ball ball, Nearest nearest, int node, int from, int to, double distance) {
+    if (!nearest.losesTo(distance, leastIds[node])) {
+      return;
+    }
     if (node >= firstLeaf) {
-      for (int slot = heads[node - firstLeaf]; slot != Points.NONE; slot = links[slot]) {
-        ball.work++;
-        nearest.offer(ball.distanceTo(slot), points.ids[slot]);
+      for (int i = from; i < to; i++) {
+        nearest.offer(ball, slots[i]);
       }
       return;
     }
+    int middle = (from + to) >>> 1;
     double left = distance(ball, 2 * node);
     double right = distance(ball, 2 * node + 1);
-    int first = left <= right ? 2 * node : 2 * node + 1;
-    if (nearest.losesTo(Math.min(left, right), leastIds[first])) {
-      search(ball, nearest, first);
-    }
-    if (nearest.losesTo(Math.max(left, right), leastIds[first ^ 1])) {
-      search(ball, nearest, first ^ 1);
+    if (left < right || (left == right && leastIds[2 * node] < leastIds[2 * node + 1])) {
+      search(ball, nearest, 2 * node, from, middle, left);
+      search(ball, nearest, 2 * node + 1, middle, to, right);
+    } else {
+      search(ball, nearest, 2 * node + 1, middle, to, right);
+      search(ball, nearest, 2 * node, from, middle, left);
     }
   }
 
@@ -113,24 +86,35 @@ final class PointTree {
     return ball.distanceTo(lows, highs, node * AXES);
   }
 
-  private void build(int node, int[] slots, int from, int to) {
+  private void build(int node, int from, int to) {
+    int widest = 0;
+    for (int axis = 0; axis < AXES; axis++) {
+      enclose(node * AXES + axis, axis, from, to);
+      widest = span(node, axis) > span(node, widest) ? axis : widest;
+    }
+    if (node >= firstLeaf) {
+      leastIds[node] = Long.MAX_VALUE;
+      for (int i = from; i < to; i++) {
+        leastIds[node] = Math.min(leastIds[node], points.id(slots[i]));
+      }
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    select(from, to - 1, middle, widest);
+    build(2 * node, from, middle);
+    build(2 * node + 1, middle, to);
+    leastIds[node] = Math.min(leastIds[2 * node], leastIds[2 * node + 1]);
+  }
+
+  private void enclose(int at, int axis, int from, int to) {
+    double low = Double.POSITIVE_INFINITY;
+    double high = Double.NEGATIVE_INFINITY;
     for (int i = from; i < to; i++) {
-      widen(node, slots[i]);
-      if (node >= firstLeaf) {
-        link(node, slots[i]);
-      }
+      low = Math.min(low, points.get(slots[i], axis));
+      high = Math.max(high, points.get(slots[i], axis));
     }
-    if (node < firstLeaf) {
-      int widest = 0;
-      for (int axis = 1; axis < AXES; axis++) {
-        widest = span(node, axis) > span(node, widest) ? axis : widest;
-      }
-      splitAxes[node] = (byte) widest;
-      int middle = (from + to) >>> 1;
-      select(slots, from, to - 1, middle, widest);
-      build(2 * node, slots, from, middle);
-      build(2 * node + 1, slots, middle, to);
-    }
+    lows[at] = low;
+    highs[at] = high;
   }
 
   private double span(int node, int axis) {
@@ -138,7 +122,7 @@ final class PointTree {
   }
 
   /** Quickselect: afterwards the slots before {@code rank} precede those from it on. */
-  private void select(int[] slots, int first, int last, int rank, int axis) {
+  private void select(int first, int last, int rank, int axis) {
     long noise = rank;
     while (first < last) {
       noise = noise * 0x5851F42D4C957F2DL + 1;
@@ -166,20 +150,6 @@ final class PointTree {
   private boolean precedes(int slot, int other, int axis) {
     double a = points.get(slot, axis);
     double b = points.get(other, axis);
-    return a < b || (a == b && points.ids[slot] < points.ids[other]);
-  }
-
-  private void widen(int node, int slot) {
-    leastIds[node] = Math.min(leastIds[node], points.ids[slot]);
-    for (int axis = 0; axis < AXES; axis++) {
-      int at = node * AXES + axis;
-      lows[at] = Math.min(lows[at], points.get(slot, axis));
-      highs[at] = Math.max(highs[at], points.get(slot, axis));
-    }
-  }
-
-  private void link(int leaf, int slot) {
-    links[slot] = heads[leaf - firstLeaf];
-    heads[leaf - firstLeaf] = slot;
+    return a < b || (a == b && points.id(slot) < points.id(other));
   }
 }

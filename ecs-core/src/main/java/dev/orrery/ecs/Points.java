@@ -11,10 +11,13 @@ import java.util.Arrays;
 final class Points {
   static final int NONE = -1;
 
-  long[] ids = EntityList.NO_IDS;
+  /** The numbers in a slot: x, y, z and the id, which a double holds exactly. */
+  static final int STRIDE = 4;
 
-  /** The x, y and z of each slot. The x of a struck slot is NaN, which no search accepts. */
-  double[] coordinates = {};
+  /**
+   * One array, so that a hit costs one cache miss. A struck slot's x is NaN, which is near nothing.
+   */
+  double[] data = {};
 
   int size;
 
@@ -23,33 +26,43 @@ final class Points {
 
   private int mapped;
 
+  int capacity() {
+    return data.length / STRIDE;
+  }
+
   double get(int slot, int axis) {
-    return coordinates[slot * AXES + axis];
+    return data[slot * STRIDE + axis];
+  }
+
+  long id(int slot) {
+    return (long) data[slot * STRIDE + AXES];
   }
 
   /** Empties it, and makes room for this many. */
   void reset(int room) {
     size = 0;
     mapped = 0;
-    if (room > ids.length || room < ids.length / 4) {
-      coordinates = new double[(room + room / 8) * AXES];
-      ids = new long[room + room / 8];
+    if (room > capacity() || room < capacity() / 4) {
+      data = new double[(room + room / 8) * STRIDE];
     }
   }
 
-  void add(long id, double x, double y, double z) {
-    set(size++, id, x, y, z);
+  void add(long id, double[] point) {
+    int at = size++ * STRIDE;
+    data[at] = point[0];
+    data[at + 1] = point[1];
+    data[at + 2] = point[2];
+    data[at + AXES] = (double) id;
   }
 
-  void set(int slot, long id, double x, double y, double z) {
-    ids[slot] = id;
-    coordinates[slot * AXES] = x;
-    coordinates[slot * AXES + 1] = y;
-    coordinates[slot * AXES + 2] = z;
+  void copy(Points source, int from, int to) {
+    for (int i = 0; i < STRIDE; i++) {
+      data[to * STRIDE + i] = source.data[from * STRIDE + i];
+    }
   }
 
   void strike(int slot) {
-    coordinates[slot * AXES] = Double.NaN;
+    data[slot * STRIDE] = Double.NaN;
   }
 
   boolean isStruck(int slot) {
@@ -59,12 +72,12 @@ final class Points {
   /** The latest slot of an entity, or {@link #NONE}. Only single moves need the map behind it. */
   int slotOf(long id) {
     if (mapped == 0) {
-      int length = Integer.highestOneBit(ids.length + ids.length / 2) * 2;
+      int length = Integer.highestOneBit(capacity() + capacity() / 2) * 2;
       slotsById = slotsById.length == length ? slotsById : new int[length];
       Arrays.fill(slotsById, NONE);
     }
     for (; mapped < size; mapped++) {
-      slotsById[find(ids[mapped])] = mapped;
+      slotsById[find(id(mapped))] = mapped;
     }
     return slotsById[find(id)];
   }
@@ -72,7 +85,7 @@ final class Points {
   private int find(long id) {
     int mask = slotsById.length - 1;
     int at = (int) ((id * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(mask));
-    while (slotsById[at] != NONE && ids[slotsById[at]] != id) {
+    while (slotsById[at] != NONE && id(slotsById[at]) != id) {
       at = (at + 1) & mask;
     }
     return at;

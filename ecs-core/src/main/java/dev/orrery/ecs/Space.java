@@ -53,8 +53,7 @@ public final class Space implements Registration {
           "Cannot narrow the space of %s by a query of another world. Use one of its own world."
               .formatted(getPath()));
     }
-    Filter more = query.selection.filter;
-    return new Space(indexes, filter.andWith(more.with()).andWithout(more.without()), true);
+    return new Space(indexes, filter.narrowedBy(query.selection.filter), true);
   }
 
   /** The entities at most this far from a point. */

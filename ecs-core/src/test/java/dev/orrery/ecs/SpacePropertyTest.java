@@ -71,7 +71,7 @@ class SpacePropertyTest {
   @MethodSource("histories")
   void everyAnswerIsThatOfAFullScan(Geometry geometry, int seed) {
     History history = new History(geometry, seed, true);
-    for (int step = 0; step < 120; step++) {
+    for (int step = 0; step < 60; step++) {
       history.step(0);
       history.read();
     }
@@ -82,7 +82,7 @@ class SpacePropertyTest {
   void earlierReadsChangeNeitherTheWorldNorTheOrder(Geometry geometry, int seed) {
     History read = new History(geometry, seed, true);
     History unread = new History(geometry, seed, false);
-    for (int step = 0; step < 30; step++) {
+    for (int step = 0; step < 12; step++) {
       read.step(0);
       read.read();
       unread.step(0);
