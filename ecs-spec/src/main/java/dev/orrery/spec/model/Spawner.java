@@ -1,0 +1,225 @@
+package dev.orrery.spec.model;
+
+import dev.orrery.ecs.Blueprint;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spawns the entity specs of one request. It must run inside an atomic write.
+ *
+ * <p>A plain spec is spawned with its components in one step. Any other is spawned bare, so that
+ * ids follow the order of the document, and is filled from a queue. Once a spec names a key that
+ * comes later in the request, the queue waits until all entities are there.
+ */
+final class Spawner {
+  private final World world;
+  private final Prefabs prefabs;
+  private final boolean upsert;
+  private final Set<String> laterKeys = new HashSet<>();
+  private final Queue<Fill> fills = new ArrayDeque<>();
+  private final Set<Entity> unfilled = new HashSet<>();
+  private boolean waiting;
+
+  /**
+   * A spec, or a prefab that it starts from.
+   *
+   * @param labels null outside of prefabs
+   * @param user the spec of the request that brought a prefab in; null outside of prefabs
+   */
+  private record Layer(EntitySpec spec, @Nullable Labels labels, @Nullable EntitySpec user) {
+    /**
+     * Does work for one key of the spec, or with "" for all of it. A prefab is not in the request,
+     * so its user is blamed.
+     */
+    <T extends @Nullable Object> T at(String key, Supplier<T> work) {
+      if (user == null) {
+        return (key.isEmpty() ? spec.node() : spec.node().get(key)).at(work);
+      }
+      try {
+        return work.get();
+      } catch (WorldException e) {
+        boolean missing = e.getKind() == WorldException.Kind.NOT_FOUND;
+        String message = "In the prefab '" + user.prefab() + "': " + e.getMessage();
+        throw new WorldException(missing ? WorldException.Kind.INVALID : e.getKind(), message)
+            .within(user.node().get("prefab").path());
+      }
+    }
+  }
+
+  /** Components to lay over an entity, and the key of the layer that answers for them. */
+  private record Fill(
+      Entity entity, Map<String, @Nullable Object> components, Layer layer, String key) {}
+
+  /** The tie of a member to the spec that it is written in. */
+  private record Tie(String component, Entity target) {}
+
+  Spawner(World world, Prefabs prefabs, boolean upsert) {
+    this.world = world;
+    this.prefabs = prefabs;
+    this.upsert = upsert;
+  }
+
+  /** Returns the top-level entities in order. */
+  List<Entity> spawn(List<EntitySpec> specs, int maxEntities) {
+    double total = world.getEntityCount();
+    for (EntitySpec spec : specs) {
+      spec.flatten().map(EntitySpec::key).filter(Objects::nonNull).forEach(laterKeys::add);
+      // Whether an upsert spawns is known only in its turn; the world's own limit holds then.
+      total += upsert && spec.key() != null ? 0 : prefabs.size(spec);
+      if (total > maxEntities) {
+        throw new WorldException(
+                WorldException.Kind.LIMIT,
+                "Cannot spawn so many: a world may have %d entities, and this one has %d."
+                    .formatted(maxEntities, world.getEntityCount()))
+            .within((spec.count() == 1 ? spec.node() : spec.node().get("count")).path());
+      }
+    }
+    laterKeys.removeIf(key -> world.find(key) != null);
+    List<Entity> roots = new ArrayList<>();
+    for (EntitySpec spec : specs) {
+      if (isPlain(spec)) {
+        roots.addAll(spawnPlain(spec));
+        continue;
+      }
+      for (long i = 0; i < spec.count(); i++) {
+        roots.add(place(new Layer(spec, null, null), null));
+        fill(false);
+      }
+    }
+    fill(true);
+    return roots;
+  }
+
+  private boolean isPlain(EntitySpec spec) {
+    boolean alone = spec.prefab() == null && spec.copy() == null && spec.flatten().count() == 1;
+    boolean known = spec.key() != null && world.find(spec.key()) != null;
+    return alone
+        && !known
+        && (spec.count() == 0 || !waiting)
+        && !namesLaterKey(spec.components().value());
+  }
+
+  private List<Entity> spawnPlain(EntitySpec spec) {
+    Blueprint blueprint = spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
+    spec.components().map().forEach(blueprint::set);
+    laterKeys.remove(spec.key());
+    return spec.components().at(() -> blueprint.spawn((int) spec.count()));
+  }
+
+  /** Spawns one copy of a spec with its members, all bare, and queues their components. */
+  private Entity place(Layer top, @Nullable Tie tie) {
+    String key = top.labels == null ? top.spec.key() : null;
+    Entity known = upsert && key != null ? world.find(key) : null;
+    List<Layer> layers = known != null ? List.of(top) : layers(top);
+    Entity entity = known != null ? known : start(layers.get(0), top, key);
+    laterKeys.remove(key);
+    for (Layer layer : layers) {
+      if (layer.labels != null && layer.spec.key() != null) {
+        layer.labels.put(layer.spec.key(), entity);
+      }
+      queue(new Fill(entity, layer.spec.components().map(), layer, "components"));
+    }
+    if (tie != null && known == null) {
+      queue(new Fill(entity, Collections.singletonMap(tie.component, tie.target), top, ""));
+    }
+    for (Layer layer : layers) {
+      placeMembers(layer, layer.spec.children(), new Tie("parent", entity), known != null);
+    }
+    for (Layer layer : layers) {
+      placeMembers(layer, layer.spec.linked(), new Tie("linkedTo", entity), known != null);
+    }
+    return entity;
+  }
+
+  private void placeMembers(Layer holder, List<EntitySpec> members, Tie tie, boolean keyedOnly) {
+    for (EntitySpec member : members) {
+      // Members without a key came with the first spawn, and an upsert would only double them.
+      long count = keyedOnly && member.key() == null ? 0 : member.count();
+      for (long i = 0; i < count; i++) {
+        boolean ownLabels = holder.labels != null && count > 1;
+        place(
+            new Layer(member, ownLabels ? new Labels(holder.labels) : holder.labels, holder.user),
+            tie);
+      }
+    }
+  }
+
+  /** The prefabs that a spec starts from, innermost first, and then the spec. */
+  private List<Layer> layers(Layer top) {
+    Deque<Layer> layers = new ArrayDeque<>(List.of(top));
+    Labels labels = top.spec.prefab() == null ? null : new Labels(null);
+    for (EntitySpec spec = top.spec; spec.prefab() != null; ) {
+      spec = prefabs.base(spec);
+      layers.addFirst(new Layer(spec, labels, top.user == null ? top.spec : top.user));
+    }
+    return List.copyOf(layers);
+  }
+
+  private Entity start(Layer first, Layer top, @Nullable String key) {
+    Blueprint blueprint = top.at("key", () -> world.blueprint().key(key));
+    Object copy = first.spec.copy();
+    if (copy == null || (key != null && world.find(key) != null)) {
+      return top.at(key == null ? "" : "key", blueprint::spawn);
+    }
+    Entity original = first.at("copy", () -> Simulation.find(world, copy.toString()));
+    if (unfilled.contains(original)) {
+      fill(true);
+    }
+    return first.at("copy", () -> blueprint.copy(original));
+  }
+
+  private void queue(Fill fill) {
+    if (!fill.components.isEmpty()) {
+      fills.add(fill);
+    }
+    unfilled.add(fill.entity);
+  }
+
+  private void fill(boolean forced) {
+    while (!fills.isEmpty()) {
+      waiting = !forced && (waiting || namesLaterKey(fills.element().components));
+      if (waiting) {
+        return;
+      }
+      Fill fill = fills.remove();
+      Labels labels = fill.layer.labels;
+      Map<String, @Nullable Object> components =
+          labels == null
+              ? fill.components
+              : Labels.substitute(fill.components, world.getComponents(), labels::find);
+      fill.layer.at(
+          fill.key,
+          () -> {
+            world.patch(fill.entity, components);
+            return fill;
+          });
+    }
+    unfilled.clear();
+  }
+
+  private boolean namesLaterKey(@Nullable Object value) {
+    if (laterKeys.isEmpty()) {
+      return false;
+    }
+    Collection<?> parts =
+        value instanceof Map<?, ?> map
+            ? map.values()
+            : value instanceof List<?> list ? list : List.of();
+    return (value instanceof String && laterKeys.contains(value))
+        || parts.stream().anyMatch(this::namesLaterKey);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.orrery.spec.model;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.spec.data.Node;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Types as they are written: a name, or a mapping of fields. */
+public final class TypeSpec {
+  private TypeSpec() {}
+
+  /** The type written here. */
+  public static Type parse(Node node) {
+    if (node.value() instanceof String name) {
+      return node.at(() -> Type.parse(name));
+    }
+    if (!(node.value() instanceof Map)) {
+      throw node.expected("a type, such as float, list<vec2> or a mapping of fields");
+    }
+    Map<String, Type> fields = new LinkedHashMap<>();
+    node.map().keySet().forEach(name -> fields.put(name, parse(node.get(name))));
+    return node.at(() -> Type.struct(fields));
+  }
+
+  /** The tree that {@link #parse} reads back. */
+  public static Object describe(Type type) {
+    if (type.getKind() != Type.Kind.STRUCT) {
+      return type.toString();
+    }
+    Map<String, Object> fields = new LinkedHashMap<>();
+    type.getFields().forEach((name, field) -> fields.put(name, describe(field)));
+    return fields;
+  }
+
+  static boolean holdsEntities(Type type) {
+    return switch (type.getKind()) {
+      case ENTITY -> true;
+      case LIST -> holdsEntities(type.getElement());
+      default -> type.getFields().values().stream().anyMatch(TypeSpec::holdsEntities);
+    };
+  }
+}

@@ -1,0 +1,203 @@
+package dev.orrery.spec.model;
+
+import dev.orrery.ecs.Components;
+import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.document.DocumentException;
+import dev.orrery.spec.document.DocumentLimits;
+import dev.orrery.spec.document.Documents;
+import dev.orrery.spec.document.Format;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** A world spec that is checked as far as it can be without building the world. */
+public final class WorldDefinition {
+  /** The highest pace, in ticks a second. */
+  public static final double MAX_TICK_RATE = 1000;
+
+  /** The largest magnitude of a seed, which every JSON reader holds exactly. */
+  public static final long MAX_SEED = (1L << 53) - 1;
+
+  private static final List<String> KEYS =
+      List.of(
+          "name",
+          "description",
+          "tickRate",
+          "dt",
+          "paused",
+          "seed",
+          "strict",
+          "modules",
+          "components",
+          "resources",
+          "prefabs",
+          "entities",
+          "groups");
+
+  private final Node root;
+  private final String name;
+  private final String description;
+  private final double tickRate;
+  private final double dt;
+  private final boolean paused;
+  private final long seed;
+  private final boolean strict;
+  private final List<EntitySpec> entities;
+  private final SortedMap<String, String> resourceOverrides;
+
+  /**
+   * Reads a world spec.
+   *
+   * @param resourceOverrides values, as typed in a URL, that take the place of the spec's own
+   */
+  public WorldDefinition(Node root, Map<String, String> resourceOverrides) {
+    this.root = root.allowing("a world spec", KEYS);
+    if (!root.get("name").isPresent()) {
+      throw root.get("name").refuse("A world needs a name. Add one, such as name: my-world.");
+    }
+    this.name = root.get("name").name();
+    this.description = Objects.requireNonNullElse(root.get("description").textOrNull(), "");
+    this.tickRate = root.get("tickRate").positive(20, MAX_TICK_RATE);
+    this.dt = root.get("dt").positive(1 / tickRate, Double.MAX_VALUE);
+    this.paused = root.get("paused").bool(false);
+    this.seed = root.get("seed").whole(0, -MAX_SEED, MAX_SEED);
+    this.strict = root.get("strict").bool(false);
+    this.entities = EntitySpec.parseAll(root.get("entities"));
+    this.resourceOverrides = new TreeMap<>(resourceOverrides);
+  }
+
+  /** The world's name. */
+  public String name() {
+    return name;
+  }
+
+  /** Free text about it. */
+  public String description() {
+    return description;
+  }
+
+  /** Its first pace, in ticks per wall-clock second. */
+  public double tickRate() {
+    return tickRate;
+  }
+
+  /** Whether it starts paused. */
+  public boolean paused() {
+    return paused;
+  }
+
+  /**
+   * Builds the world. Its observers have not been told of the first entities yet.
+   *
+   * @param offered the modules that the spec may ask for; those it asks for are installed in its
+   *     order
+   */
+  public Simulation build(Collection<? extends WorldModule> offered, WorldLimits limits) {
+    World.Builder builder = World.builder().seed(seed).strict(strict);
+    root.get("tickRate").at(() -> builder.dt(dt));
+    builder.maxEntities(limits.entities()).maxComponents(limits.definitions());
+    addModules(builder, offered);
+    World world = root.get("modules").at(builder::build);
+    Simulation simulation = new Simulation(world, strict, limits);
+    declareComponents(world.getComponents());
+
+    Map<String, ResourceSpec> references = setResources(world.getResources());
+    Map<String, EntitySpec> prefabs = new LinkedHashMap<>();
+    root.get("prefabs").members().forEach((key, node) -> prefabs.put(key, EntitySpec.parse(node)));
+    simulation.prefabs().defineAll(prefabs);
+    simulation.spawn(entities, false);
+    references.forEach((key, resource) -> resource.applyTo(world.getResources(), key));
+    overrideResources(world.getResources(), true);
+
+    root.get("groups")
+        .members()
+        .forEach(
+            (key, node) -> {
+              GroupSpec group = GroupSpec.parse(node);
+              node.at(() -> simulation.defineGroup(key, group));
+            });
+    return simulation;
+  }
+
+  private void addModules(World.Builder builder, Collection<? extends WorldModule> offered) {
+    Map<String, WorldModule> byName = new TreeMap<>();
+    offered.forEach(module -> byName.put(module.getName(), module));
+    for (Node wanted : root.get("modules").oneOrMany()) {
+      WorldModule module = byName.get(wanted.text());
+      if (module == null) {
+        throw WorldException.unknown(
+                WorldException.Kind.INVALID, "module", wanted.text(), byName.keySet())
+            .within(wanted.path());
+      }
+      wanted.at(() -> builder.module(module));
+    }
+  }
+
+  private void declareComponents(Components components) {
+    for (Map.Entry<String, Node> entry : distinct(root.get("components")).entrySet()) {
+      Type type = TypeSpec.parse(entry.getValue());
+      entry.getValue().perform(() -> components.declare(entry.getKey(), type));
+    }
+  }
+
+  /** Sets the resources but for those that may name entities, which it declares and returns. */
+  private Map<String, ResourceSpec> setResources(Resources resources) {
+    Map<String, ResourceSpec> references = new TreeMap<>();
+    for (Map.Entry<String, Node> entry : distinct(root.get("resources")).entrySet()) {
+      ResourceSpec resource = ResourceSpec.parse(entry.getValue());
+      resource.declare(resources, entry.getKey());
+      Type type = resources.typeOf(entry.getKey());
+      if (type != null && TypeSpec.holdsEntities(type)) {
+        references.put(entry.getKey(), resource);
+      } else {
+        resource.applyTo(resources, entry.getKey());
+      }
+    }
+    overrideResources(resources, false);
+    return references;
+  }
+
+  private void overrideResources(Resources resources, boolean references) {
+    resourceOverrides.forEach(
+        (key, text) -> {
+          Type type = resources.typeOf(key);
+          if (type == null) {
+            throw WorldException.unknown(
+                WorldException.Kind.INVALID, "resource", key, resources.getTypes().keySet());
+          }
+          try {
+            if (TypeSpec.holdsEntities(type) == references) {
+              boolean literal = type.getKind() == Type.Kind.STRING;
+              resources.set(
+                  key, literal ? text : Documents.read(text, Format.YAML, DocumentLimits.DEFAULT));
+            }
+          } catch (WorldException | DocumentException e) {
+            throw WorldException.invalid("In the parameter res." + key + ": " + e.getMessage());
+          }
+        });
+  }
+
+  /** The members of a mapping whose keys ignore letter case. */
+  private static SortedMap<String, Node> distinct(Node mapping) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    SortedMap<String, Node> members = mapping.members();
+    members.forEach(
+        (key, node) -> {
+          if (!seen.add(key)) {
+            throw node.refuse("'" + key + "' is there twice: names ignore letter case. Keep one.");
+          }
+        });
+    return members;
+  }
+}
