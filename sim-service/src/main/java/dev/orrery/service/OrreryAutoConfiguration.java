@@ -1,0 +1,108 @@
+package dev.orrery.service;
+
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.service.entities.DefinitionController;
+import dev.orrery.service.entities.EntityController;
+import dev.orrery.service.entities.QueryController;
+import dev.orrery.service.http.Bodies;
+import dev.orrery.service.http.ProblemAdvice;
+import dev.orrery.service.monitoring.WorldMeters;
+import dev.orrery.service.monitoring.WorldsEndpoint;
+import dev.orrery.service.monitoring.WorldsHealthIndicator;
+import dev.orrery.service.streams.StreamController;
+import dev.orrery.service.streams.StreamSettings;
+import dev.orrery.service.streams.Streams;
+import dev.orrery.service.worlds.LocalWorlds;
+import dev.orrery.service.worlds.MotionModule;
+import dev.orrery.service.worlds.WorldController;
+import dev.orrery.service.worlds.WorldFactory;
+import dev.orrery.service.worlds.WorldListener;
+import dev.orrery.spec.document.DocumentLimits;
+import dev.orrery.spec.model.WorldLimits;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** Runs worlds behind HTTP. Every {@link WorldModule} bean is offered to them by its name. */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@EnableConfigurationProperties(OrreryProperties.class)
+@Import({
+  WorldController.class,
+  EntityController.class,
+  QueryController.class,
+  DefinitionController.class,
+  StreamController.class,
+  ProblemAdvice.class,
+  WorldsEndpoint.class
+})
+public final class OrreryAutoConfiguration {
+  private final OrreryProperties properties;
+
+  OrreryAutoConfiguration(OrreryProperties properties) {
+    this.properties = properties;
+  }
+
+  @Bean
+  WorldModule orreryMotionModule() {
+    return new MotionModule();
+  }
+
+  @Bean
+  WorldFactory orreryWorldFactory(List<WorldModule> modules) {
+    OrreryProperties.Limits limits = properties.limits();
+    return new WorldFactory(modules, new WorldLimits(limits.entities(), limits.components()));
+  }
+
+  @Bean
+  LocalWorlds orreryWorlds(
+      WorldFactory factory, Streams streams, ObjectProvider<MeterRegistry> registry) {
+    List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams));
+    registry.ifAvailable(
+        meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
+    OrreryProperties.Scheduler scheduler = properties.scheduler();
+    // More threads than cores, so that the system shares the cores out when a tick is slow.
+    int threads =
+        Objects.requireNonNullElse(
+            scheduler.threads(), Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
+    return new LocalWorlds(
+        factory,
+        listeners,
+        new LocalWorlds.Settings(threads, properties.limits().worlds(), scheduler.mailboxSize()));
+  }
+
+  @Bean
+  Streams orreryStreams() {
+    OrreryProperties.Streams streams = properties.streams();
+    long total =
+        streams.totalBufferSize() == null
+            ? Runtime.getRuntime().maxMemory() / 8
+            : streams.totalBufferSize().toBytes();
+    return new Streams(
+        new StreamSettings(
+            properties.limits().streams(),
+            streams.bufferSize().toBytes(),
+            total,
+            streams.heartbeat(),
+            streams.resumeWindow()));
+  }
+
+  @Bean
+  Bodies orreryBodies() {
+    OrreryProperties.Limits limits = properties.limits();
+    return new Bodies(
+        new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()));
+  }
+
+  @Bean
+  WorldsHealthIndicator worldsHealthIndicator(LocalWorlds worlds) {
+    return new WorldsHealthIndicator(worlds);
+  }
+}

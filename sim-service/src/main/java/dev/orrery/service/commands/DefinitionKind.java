@@ -1,0 +1,150 @@
+package dev.orrery.service.commands;
+
+import dev.orrery.ecs.Components;
+import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.data.Json;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.model.EntitySpec;
+import dev.orrery.spec.model.GroupSpec;
+import dev.orrery.spec.model.ResourceSpec;
+import dev.orrery.spec.model.Simulation;
+import dev.orrery.spec.model.TypeSpec;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of definition, each of which can be listed, read, put and deleted on a live world. */
+public enum DefinitionKind {
+  /** Types of components. */
+  COMPONENTS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.components().keySet();
+    }
+
+    @Override
+    Object get(Simulation simulation, String name) {
+      Type type = simulation.world().getComponents().typeOf(name);
+      if (type == null || !Json.shows(name, type)) {
+        throw simulation.unknownComponent(name, WorldException.Kind.NOT_FOUND);
+      }
+      return TypeSpec.describe(type);
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      Components components = simulation.world().getComponents();
+      boolean created = components.typeOf(name) == null;
+      components.declare(name, TypeSpec.parse(definition));
+      return created;
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.deleteComponent(name);
+    }
+  },
+
+  /** Single values. */
+  RESOURCES {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      Map<String, Type> types = simulation.world().getResources().getTypes();
+      return types.keySet().stream().filter(name -> Json.shows(name, types.get(name))).toList();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      Resources resources = simulation.world().getResources();
+      if (!Json.shows(name, resources.typeOf(name))) {
+        throw WorldException.unknown(
+            WorldException.Kind.NOT_FOUND, "resource", name, names(simulation));
+      }
+      return resources.capture(name);
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      Resources resources = simulation.world().getResources();
+      Type known = resources.typeOf(name);
+      if (known != null && !Json.shows(name, known)) {
+        throw WorldException.conflict(
+            "Cannot set the resource '" + name + "': it belongs to Java code.");
+      }
+      ResourceSpec.parse(definition).applyTo(resources, name);
+      return known == null;
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.world().getResources().delete(name);
+    }
+  },
+
+  /** Templates of entities. */
+  PREFABS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.prefabs().catalog().all().keySet();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      return simulation.prefabs().catalog().get(name, WorldException.Kind.NOT_FOUND).node().value();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.prefabs().define(name, EntitySpec.parse(definition));
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.prefabs().delete(name);
+    }
+  },
+
+  /** Named filters. */
+  GROUPS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.groups().all().keySet();
+    }
+
+    @Override
+    Object get(Simulation simulation, String name) {
+      return simulation.groups().get(name, WorldException.Kind.NOT_FOUND).describe();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.defineGroup(name, GroupSpec.parse(definition));
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.deleteGroup(name);
+    }
+  };
+
+  /** The kind that a route or a world spec calls by this word. */
+  public static DefinitionKind of(String plural) {
+    return valueOf(plural.toUpperCase(Locale.ROOT));
+  }
+
+  String plural() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  abstract Collection<String> names(Simulation simulation);
+
+  abstract @Nullable Object get(Simulation simulation, String name);
+
+  /** Tells whether the definition is new. */
+  abstract boolean put(Simulation simulation, String name, Node definition);
+
+  abstract void delete(Simulation simulation, String name);
+}

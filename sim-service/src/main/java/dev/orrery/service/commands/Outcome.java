@@ -1,0 +1,14 @@
+package dev.orrery.service.commands;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a write, or a read of a value that may be null, gives back.
+ *
+ * @param created whether it made something new
+ * @param body a plain tree, or null
+ */
+public record Outcome(boolean created, @Nullable Object body) {
+  static final Supplier<Outcome> NOTHING = () -> new Outcome(false, null);
+}

@@ -1,0 +1,51 @@
+package dev.orrery.service.commands;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.EntityState;
+import dev.orrery.ecs.ScheduledSystem;
+import dev.orrery.ecs.World;
+import dev.orrery.spec.data.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The forms in which replies show parts of a world. */
+final class Views {
+  private Views() {}
+
+  static Map<String, @Nullable Object> entity(World world, Entity entity) {
+    Map<String, @Nullable Object> view = Json.entity(world.capture(List.of(entity)).get(0));
+    view.put("tick", world.getTick());
+    return view;
+  }
+
+  /** Shows an entity that is alive now, even if an observer despawns it in the coming flush. */
+  static Supplier<Object> entityAfterFlush(World world, Entity entity) {
+    Map<String, @Nullable Object> bare =
+        Json.entity(world.capture(List.of(entity), List.of()).get(0));
+    bare.put("tick", world.getTick());
+    return () -> world.contains(entity) ? entity(world, entity) : bare;
+  }
+
+  static @Nullable Object component(World world, Entity entity, String name) {
+    EntityState state = world.capture(List.of(entity), List.of(name)).get(0);
+    return Json.shows(name, state.typeOf(name)) ? state.getOrNull(name) : null;
+  }
+
+  static Map<String, @Nullable Object> system(ScheduledSystem system) {
+    return Json.object(
+        "name",
+        system.getName(),
+        "kind",
+        "java",
+        "meanMicros",
+        system.getRuns() == 0 ? 0.0 : system.getTotalNanos() / 1e3 / system.getRuns(),
+        "matched",
+        null,
+        "skipped",
+        system.getSkipped(),
+        "lastSkip",
+        system.getLastSkip());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.orrery.service.entities;
+
+import dev.orrery.service.commands.Command;
+import dev.orrery.service.commands.DefinitionKind;
+import dev.orrery.service.commands.Read;
+import dev.orrery.service.http.Bodies;
+import dev.orrery.service.http.Parameters;
+import dev.orrery.service.http.Reply;
+import dev.orrery.service.worlds.Worlds;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes that list, read, put and delete definitions. Reading one group is a query. */
+@Controller
+@RequestMapping("/api/worlds/{world}")
+public final class DefinitionController {
+  private static final String KIND = "/{kind:components|resources|prefabs|groups}";
+
+  private final Worlds worlds;
+  private final Bodies bodies;
+
+  DefinitionController(Worlds worlds, Bodies bodies) {
+    this.worlds = worlds;
+    this.bodies = bodies;
+  }
+
+  @GetMapping(KIND)
+  DeferredResult<Reply> list(
+      @PathVariable String world, @PathVariable String kind, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(worlds.read(world, new Read.Definitions(DefinitionKind.of(kind))), Reply::ok);
+  }
+
+  @GetMapping("/{kind:components|resources|prefabs}/{name}")
+  DeferredResult<Reply> get(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.read(world, new Read.OneDefinition(DefinitionKind.of(kind), name)), Reply::of);
+  }
+
+  @PutMapping(KIND + "/{name}")
+  DeferredResult<Reply> put(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    Parameters.of(request);
+    Command command = new Command.Define(DefinitionKind.of(kind), name, bodies.read(request));
+    return Reply.when(worlds.write(world, command), Reply::of);
+  }
+
+  @DeleteMapping(KIND + "/{name}")
+  DeferredResult<Reply> delete(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.write(world, new Command.Undefine(DefinitionKind.of(kind), name)), Reply::noContent);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.orrery.service.streams;
+
+import dev.orrery.ecs.Capture;
+import dev.orrery.service.http.Problem;
+import dev.orrery.service.worlds.WorldListener;
+import dev.orrery.spec.model.Simulation;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The feeds of one world. Apart from the counts and the expiry, only the world's turn uses it. */
+public final class Feeds implements WorldListener {
+  /** How many feeds without a client one world keeps for those that may come back. */
+  private static final int MAX_IDLE = 256;
+
+  private final Streams streams;
+  private final Simulation simulation;
+  private final Map<Topic, Feed> feeds = new LinkedHashMap<>();
+  private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+  private final LongAdder published = new LongAdder();
+  private volatile @Nullable String closedBecause;
+
+  Feeds(Streams streams, Simulation simulation) {
+    this.streams = streams;
+    this.simulation = simulation;
+  }
+
+  /** How many streams are open. */
+  public int streamCount() {
+    return subscribers.size();
+  }
+
+  /** How many events the feeds have published, each counted once however many clients get it. */
+  public long eventCount() {
+    return published.sum();
+  }
+
+  void add(Subscriber subscriber) {
+    subscribers.add(subscriber);
+  }
+
+  void remove(Subscriber subscriber) {
+    subscribers.remove(subscriber);
+  }
+
+  /** Why the world is gone, or null. Nothing is published after it is set. */
+  @Nullable String closedBecause() {
+    return closedBecause;
+  }
+
+  /** Opens a new stream, or goes on after an event if that is still kept. */
+  Opening open(Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
+    simulation.checkNames(simulation.resolve(topic.filter()).names());
+    simulation.checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
+    Feed feed = feeds.get(topic);
+    long cursor =
+        feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
+    if (feed != null && cursor >= 0) {
+      return new Opening(feed.backlog, cursor, List.of(), 0);
+    }
+    return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
+  }
+
+  /** Begins at the present with a reset. */
+  Opening reset(Subscriber subscriber, Topic topic, boolean initial, String reason) {
+    if (initial && streams.initialStates.isSpent()) {
+      throw new Problem(
+          Problem.Kind.BUSY, "Too many initial states are being sent. Try again shortly.");
+    }
+    Feed feed = feeds.get(topic);
+    long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
+    while (feed == null || cursor < 0) {
+      discardUnused();
+      feed = new Feed(simulation, topic, streams.newBacklog(), published);
+      feeds.put(topic, feed);
+      cursor = feed.backlog.join(subscriber);
+    }
+    try {
+      long tick = simulation.world().getTick();
+      Capture state = initial ? feed.capture() : simulation.world().capture(List.of());
+      List<Event> reset = List.of(Event.reset(tick, reason, feed.warnings()));
+      List<Event> prelude =
+          new Batch<>(reset, state, entity -> Event.add(tick, entity), List.of(Event.sync(tick)));
+      streams.initialStates.add(state.getBytes());
+      return new Opening(feed.backlog, cursor, prelude, state.getBytes());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      feed.backlog.leave(subscriber);
+      throw e;
+    }
+  }
+
+  private void discardUnused() {
+    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog.isIdle()).toList();
+    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog.close());
+    discardClosed();
+  }
+
+  private void discardClosed() {
+    for (Iterator<Feed> each = feeds.values().iterator(); each.hasNext(); ) {
+      Feed feed = each.next();
+      if (feed.backlog.isClosed()) {
+        feed.stopObserving();
+        each.remove();
+      }
+    }
+  }
+
+  @Override
+  public void flushed() {
+    if (!feeds.isEmpty()) {
+      discardClosed();
+      feeds.values().forEach(Feed::flushed);
+    }
+  }
+
+  @Override
+  public void closed(String reason) {
+    closedBecause = reason;
+    subscribers.forEach(Subscriber::wake);
+    feeds.values().forEach(feed -> feed.backlog.retire());
+    feeds.clear();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.orrery.service.streams;
+
+import dev.orrery.ecs.Change;
+import dev.orrery.service.http.Parameters;
+import dev.orrery.service.worlds.LocalWorlds;
+import dev.orrery.service.worlds.RunningWorld;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+
+/** The route of the events stream. */
+@Controller
+public final class StreamController {
+  private static final List<String> OBSERVABLE = List.of("add", "change", "remove", "emit");
+
+  private final LocalWorlds worlds;
+  private final Streams streams;
+
+  StreamController(LocalWorlds worlds, Streams streams) {
+    this.worlds = worlds;
+    this.streams = streams;
+  }
+
+  /** Taking the response tells Spring that the stream answers for itself. */
+  @GetMapping("/api/worlds/{world}/events")
+  void events(@PathVariable String world, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    Parameters parameters =
+        Parameters.of(request, Parameters.FILTER, "select", "observe", "initial", "lastEventId");
+    List<String> observed = parameters.choices("observe", OBSERVABLE);
+    Set<Change.Kind> kinds = EnumSet.allOf(Change.Kind.class);
+    kinds.removeIf(kind -> !observed.contains(kind.name().toLowerCase(Locale.ROOT)));
+    Topic topic = new Topic(parameters.filter(), parameters.list("select"), kinds);
+    String lastEventId =
+        Stream.of(request.getHeader("Last-Event-ID"), parameters.text("lastEventId"))
+            .filter(id -> id != null && !id.isBlank())
+            .findFirst()
+            .orElse(null);
+    RunningWorld running = worlds.get(world);
+    if (request.getMethod().equals("HEAD")) {
+      response.setContentType("text/event-stream");
+    } else {
+      streams.open(running, topic, parameters.flag("initial"), lastEventId, request);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.orrery.service.streams;
+
+import dev.orrery.service.http.Problem;
+import dev.orrery.service.worlds.RunningWorld;
+import dev.orrery.service.worlds.WorldListener;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** What all streams of this process share: threads, budgets, the heartbeat and the shutdown. */
+public final class Streams implements WorldListener.Factory, SmartLifecycle {
+  private static final long SHUTDOWN_MILLIS = 1000;
+
+  /** Each feed and each connection waits here at most once, which bounds the queue. */
+  final ScheduledThreadPoolExecutor executor;
+
+  final Budget initialStates;
+  private final Budget backlogBytes;
+  private final StreamSettings settings;
+  private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+  private final Set<Backlog> backlogs = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+  private volatile boolean stopped;
+
+  /** Starts with no streams. */
+  public Streams(StreamSettings settings) {
+    this.settings = settings;
+    this.initialStates = new Budget(settings.totalBytes());
+    this.backlogBytes = new Budget(settings.totalBytes());
+    CustomizableThreadFactory threads = new CustomizableThreadFactory("orrery-stream-");
+    threads.setDaemon(true);
+    executor =
+        new ScheduledThreadPoolExecutor(
+            Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
+            threads,
+            new ThreadPoolExecutor.DiscardPolicy());
+    long period = Math.min(settings.heartbeat().toNanos() / 10, TimeUnit.SECONDS.toNanos(1));
+    var unused =
+        executor.scheduleWithFixedDelay(
+            () -> keepHouse(period), period, period, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public WorldListener listenTo(RunningWorld world) {
+    return new Feeds(this, world.simulation());
+  }
+
+  /** Turns a request into a stream, which answers it from now on. */
+  synchronized void open(
+      RunningWorld world,
+      Topic topic,
+      boolean initial,
+      @Nullable String lastEventId,
+      HttpServletRequest request)
+      throws IOException {
+    if (stopped) {
+      throw Problem.shuttingDown();
+    }
+    if (subscribers.size() >= settings.maxStreams()) {
+      throw new Problem(
+          Problem.Kind.BUSY,
+          "%d streams are open. Close one, or raise orrery.limits.streams."
+              .formatted(settings.maxStreams()));
+    }
+    Subscriber subscriber = new Subscriber(this, world, topic, initial, request);
+    subscribers.add(subscriber);
+    subscriber.start(lastEventId);
+  }
+
+  void remove(Subscriber subscriber) {
+    subscribers.remove(subscriber);
+    if (stopped && subscribers.isEmpty()) {
+      drained.complete(true);
+    }
+  }
+
+  Backlog newBacklog() {
+    Backlog backlog = new Backlog(settings.feedBytes(), backlogBytes, executor);
+    backlogs.add(backlog);
+    return backlog;
+  }
+
+  private void keepHouse(long periodNanos) {
+    long now = System.nanoTime();
+    long quietSince = now - settings.heartbeat().toNanos() + periodNanos;
+    subscribers.forEach(subscriber -> subscriber.beatIfQuietSince(quietSince));
+    backlogs.forEach(backlog -> backlog.expire(now, settings.resumeWindow().toNanos()));
+    backlogs.removeIf(Backlog::isClosed);
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public boolean isRunning() {
+    return !stopped;
+  }
+
+  /** At the default phase this comes before the web server, which would wait for every stream. */
+  @Override
+  public void stop() {
+    synchronized (this) {
+      stopped = true;
+    }
+    subscribers.forEach(Subscriber::shutDown);
+    if (!subscribers.isEmpty()) {
+      drained.completeOnTimeout(false, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS).join();
+    }
+    subscribers.forEach(Subscriber::cutOff);
+    executor.shutdown();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.orrery.service.worlds;
+
+import org.jspecify.annotations.Nullable;
+
+/** A change to how a world advances. */
+public sealed interface Control {
+  /** Stops ticking, and ends a step under way. */
+  record Pause() implements Control {}
+
+  /** Ticks at the world's pace. */
+  record Resume() implements Control {}
+
+  /** Runs this many ticks at full speed. Its result comes when they are over. */
+  record Step(long ticks) implements Control {}
+
+  /** Sets the pace, in ticks per wall-clock second. */
+  record SetPace(double tickRate) implements Control {}
+
+  /**
+   * The world after the change.
+   *
+   * @param stoppedBy what ended a step; null for other changes
+   */
+  record Result(WorldInfo world, @Nullable String stoppedBy) {}
+}
