@@ -3,12 +3,20 @@ package dev.orrery.ecs;
 import java.util.Arrays;
 
 /**
- * Sorts slots by their ids, which all differ. The ids of neighbours tend to be spread evenly, so
- * one pass into buckets nearly sorts them, in linear time and with few branches to mispredict.
+ * Sorts slots by their ids, which all differ. A comparison sort would cost more than the search
+ * that found them, mostly in mispredicted branches. Ids that lie close together are ranked in a bit
+ * set. Others tend to be spread evenly, so one pass into buckets nearly sorts them.
  */
 final class IdSort {
   private static final int FEW = 4;
   private static final int MOVES_PER_SLOT = 8;
+  private static final int WORDS = 512;
+
+  /** A bit for each id from the least on, and a bit for each word in use. All 0 between calls. */
+  private final long[] words = new long[WORDS];
+
+  private final long[] usedWords = new long[WORDS / Long.SIZE];
+  private final int[] ranks = new int[WORDS];
 
   private long[] ids = {};
   private long[] keys = {};
@@ -23,28 +31,58 @@ final class IdSort {
       starts = new int[2 * ids.length + 1];
       sorted = new int[ids.length];
     }
+    for (int i = 0; i < count; i++) {
+      ids[i] = points.id(slots[i]);
+    }
+    long range = points.mostId - points.leastId;
     if (count <= FEW) {
       for (int i = 0; i < count; i++) {
         sorted[i] = slots[i];
-        keys[i] = points.id(slots[i]);
+        keys[i] = ids[i];
       }
+    } else if (range < WORDS * Long.SIZE) {
+      rank(slots, count, points.leastId, (int) range);
+      return sorted;
     } else {
-      distribute(slots, count, points);
+      distribute(slots, count);
     }
     if (!insertAll(count)) {
       Arrays.sort(keys, 0, count);
       for (int i = 0; i < count; i++) {
-        sorted[Arrays.binarySearch(keys, 0, count, points.id(slots[i]))] = slots[i];
+        sorted[Arrays.binarySearch(keys, 0, count, ids[i])] = slots[i];
       }
     }
     return sorted;
   }
 
-  private void distribute(int[] slots, int count, Points points) {
+  // Shifts of a long take their distance modulo 64.
+  private void rank(int[] slots, int count, long least, int range) {
+    for (int i = 0; i < count; i++) {
+      int bit = (int) (ids[i] - least);
+      words[bit >>> 6] |= 1L << bit;
+      usedWords[bit >>> 12] |= 1L << (bit >>> 6);
+    }
+    for (int group = 0, total = 0; group <= range >>> 12; group++) {
+      for (long used = usedWords[group]; used != 0; used &= used - 1) {
+        int word = group << 6 | Long.numberOfTrailingZeros(used);
+        ranks[word] = total;
+        total += Long.bitCount(words[word]);
+      }
+      usedWords[group] = 0;
+    }
+    for (int i = 0; i < count; i++) {
+      int bit = (int) (ids[i] - least);
+      sorted[ranks[bit >>> 6] + Long.bitCount(words[bit >>> 6] & ~(-1L << bit))] = slots[i];
+    }
+    for (int i = 0; i < count; i++) {
+      words[(int) (ids[i] - least) >>> 6] = 0;
+    }
+  }
+
+  private void distribute(int[] slots, int count) {
     long least = Long.MAX_VALUE;
     long most = 0;
     for (int i = 0; i < count; i++) {
-      ids[i] = points.id(slots[i]);
       // Math.min and Math.max of longs are branches on Java 17.
       least += (ids[i] - least) & ((ids[i] - least) >> 63);
       most -= (most - ids[i]) & ((most - ids[i]) >> 63);

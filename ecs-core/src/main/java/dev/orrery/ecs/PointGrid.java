@@ -68,7 +68,7 @@ final class PointGrid {
     for (int i = 0; i < unsorted.size; i++) {
       points.copy(unsorted, i, starts[links[i] + 1]++);
     }
-    points.size = unsorted.size;
+    points.copied(unsorted);
     sorted = unsorted.size;
     linked = sorted;
   }

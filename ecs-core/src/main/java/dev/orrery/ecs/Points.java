@@ -21,6 +21,10 @@ final class Points {
 
   int size;
 
+  // No id lies outside these.
+  long leastId;
+  long mostId;
+
   /** Open addressing from an id to its latest slot, for the first {@link #mapped} slots. */
   private int[] slotsById = {};
 
@@ -42,6 +46,8 @@ final class Points {
   void reset(int room) {
     size = 0;
     mapped = 0;
+    leastId = Long.MAX_VALUE;
+    mostId = 0;
     if (room > capacity() || room < capacity() / 4) {
       data = new double[(room + room / 8) * STRIDE];
     }
@@ -53,12 +59,21 @@ final class Points {
     data[at + 1] = point[1];
     data[at + 2] = point[2];
     data[at + AXES] = (double) id;
+    leastId = Math.min(leastId, id);
+    mostId = Math.max(mostId, id);
   }
 
   void copy(Points source, int from, int to) {
     for (int i = 0; i < STRIDE; i++) {
       data[to * STRIDE + i] = source.data[from * STRIDE + i];
     }
+  }
+
+  /** Every slot of the source has been copied here, in some order. */
+  void copied(Points source) {
+    size = source.size;
+    leastId = source.leastId;
+    mostId = source.mostId;
   }
 
   void strike(int slot) {
