@@ -7,7 +7,8 @@ import java.util.TreeMap;
 /** Runs the suite that the first argument names. Further arguments are JMH's own options. */
 public final class Benchmarks {
   private static final Map<String, Suite> SUITES =
-      new TreeMap<>(Map.of("iteration", IterationBenchmark::report));
+      new TreeMap<>(
+          Map.of("iteration", IterationBenchmark::report, "space", SpaceBenchmark::report));
 
   private Benchmarks() {}
 
