@@ -148,6 +148,13 @@ final class Binder {
 
   private static Binding leaf(Type type, Class<?> javaClass, MethodHandle make, MethodHandle take) {
     Class<?> stored = type.width.element;
+    if (!stored.isPrimitive()) {
+      // An explicit cast to an interface checks nothing.
+      return new Binding(
+          type,
+          make.asType(methodType(javaClass, stored)),
+          List.of(take.asType(methodType(stored, javaClass))));
+    }
     return new Binding(
         type,
         MethodHandles.explicitCastArguments(make, methodType(javaClass, stored)),

@@ -13,83 +13,69 @@ import org.jspecify.annotations.Nullable;
  * from {@link #getOffset} to {@link #getEnd} belong to it, and only during the callback.
  *
  * <p>A field is named by its path, such as {@code "position.x"} or {@code "speed"}. Change only
- * arrays that a {@code write…} method gave: that is how observers and atomic writes learn of it. An
+ * arrays that a {@code write…} method gave: that is how observers and atomic writes learn of it.
+ * Such a write is never a command, so one that waits to set the same value has the last word. An
  * entity field is an array of ids, with 0 for null.
  */
 public final class Chunk {
+  /** Few enough to stay in the processor's cache while they are copied and compared. */
+  private static final int ROWS = 1024;
+
   private final Engine engine;
   private final Map<String, Leaf> leaves = new HashMap<>();
   private @Nullable Table table;
-  private final List<Leaf> written = new ArrayList<>();
+  private final List<Written> written = new ArrayList<>();
   private @Nullable Chunk outer;
-  private @Nullable Loan loan;
+  
   private int offset;
   private int end;
 
   private record Leaf(Definition definition, Type type, int index) {}
 
+  /** An array that the callback may write, kept in case a watch begins before it returns. */
+  private record Written(Column column, Type leaf, Object array) {}
+
   Chunk(Engine engine) {
     this.engine = engine;
   }
 
-  /**
-   * Lends a table, in pieces that stay in the processor's cache if they must be compared. They are
-   * the same whether or not anyone watches, since a watch may begin at any moment.
-   */
+  /** Lends a table in pieces, which are the same whoever is observing. */
   void lend(Table lent, Consumer<Chunk> callback) {
-    if (lent.loan != null) {
-      lent.loan.settleAll();
-    }
     outer = engine.chunk;
     for (int from = 0; from < lent.size; from = end) {
       table = lent;
       offset = from;
-      end = Math.min(lent.size, from + Loan.ROWS);
+      end = Math.min(lent.size, from + ROWS);
       written.clear();
-      loan = lent.watches.length > 0 || lent.undo.isActive() ? new Loan(offset, end) : null;
-      lent.loan = loan;
       engine.chunk = this;
       try {
         callback.accept(this);
       } finally {
         table = null;
         engine.chunk = outer;
-        lent.loan = outerLoanOf(lent);
-        if (loan != null) {
-          loan.settleAll();
+        if (lent.loan != null && lent.loan.takeBack(this)) {
+          lent.loan = null;
         }
       }
     }
   }
 
-  private @Nullable Loan outerLoanOf(Table lent) {
-    Chunk open = outer;
-    while (open != null && open.table != lent) {
-      open = open.outer;
-    }
-    return open == null ? null : open.loan;
-  }
-
   /** Announces what the running callbacks have written so far, and tracks them from now on. */
   static void settleOpen(Engine engine) {
     for (Chunk open = engine.chunk; open != null; open = open.outer) {
-      if (open.loan != null) {
-        open.loan.settleAll();
-      } else if (open.table().watches.length > 0) {
-        open.beginLoan();
+      open.written.forEach(open::track);
+      Loan loan = open.table().loan;
+      if (loan != null) {
+        loan.settleAll(open);
       }
     }
   }
 
-  private void beginLoan() {
-    Table lent = table();
-    loan = new Loan(offset, end);
-    for (Leaf leaf : written) {
-      Column column = Objects.requireNonNull(lent.column(leaf.definition));
-      loan.add(column, leaf.type.leaves[leaf.index], column.arrays[leaf.index]);
-    }
-    if (lent.loan == null) {
-      lent.loan = loan;
+  private void track(Written one) {
+    if (one.column.isTracked()) {
+      Table lent = table();
+      lent.loan = lent.loan == null ? new Loan() : lent.loan;
+      lent.loan.add(this, one.column, one.leaf, one.array);
     }
   }
 
@@ -194,23 +180,22 @@ public final class Chunk {
           "Cannot lend %s as %s[]: it is stored as %s[]."
               .formatted(path, width.element.getSimpleName(), type.width.element.getSimpleName()));
     }
+    Object array = column.arrays[leaf.index];
     if (write) {
       checkWritable(path, leaf.definition, type);
-      if (loan != null) {
-        loan.add(column, type, column.arrays[leaf.index]);
-        for (Watch watch : column.table.watches) {
-          watch.watcher.swept(getLength());
-        }
-      } else if (!isWritten(leaf)) {
-        written.add(leaf);
+      if (!isWritten(array)) {
+        Written one = new Written(column, type, array);
+        written.add(one);
+        column.beforeSweep(getLength());
+        track(one);
       }
     }
-    return column.arrays[leaf.index];
+    return array;
   }
 
-  private boolean isWritten(Leaf leaf) {
+  private boolean isWritten(Object array) {
     for (int i = 0; i < written.size(); i++) {
-      if (written.get(i).definition == leaf.definition && written.get(i).index == leaf.index) {
+      if (Leaves.identical(written.get(i).array, array)) {
         return true;
       }
     }

@@ -110,7 +110,8 @@ final class Coercion {
     if (exact == null) {
       throw expected("a float, a number", value, place);
     }
-    double number = value instanceof String text ? Double.parseDouble(text) : exact.doubleValue();
+    double number =
+        value instanceof String text ? Double.parseDouble(text.strip()) : exact.doubleValue();
     if (Double.isInfinite(number) || (exact.scale() == 0 && !keepsEveryDigit(number, exact))) {
       throw place.refuse(
           "a float cannot hold " + describe(value) + " exactly. Declare an int or a string.");

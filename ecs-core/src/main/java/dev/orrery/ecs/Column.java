@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one component in one table. Generated loops use its members by name. */
@@ -20,6 +21,9 @@ final class Column {
   /** The handle of the update loop that is running over this column. */
   @Nullable Store<?> updater;
 
+  /** The rows that a waiting command may write. No row moves while commands wait. */
+  private @Nullable BitSet awaited;
+
   Column(Table table, Definition definition) {
     this.table = table;
     this.definition = definition;
@@ -29,7 +33,25 @@ final class Column {
   }
 
   boolean isTracked() {
-    return watches.length > 0 || table.undo.isActive() || table.loan != null;
+    return watches.length > 0 || table.undo.isActive();
+  }
+
+  /** Diverts updates until the commands are taken, as one of them may write this row. */
+  void await(int row, Commands commands) {
+    if (awaited == null) {
+      awaited = new BitSet();
+      diverted = true;
+      commands.whenTaken(
+          () -> {
+            awaited = null;
+            diverted = definition.hooks != null;
+          });
+    }
+    awaited.set(row);
+  }
+
+  boolean isAwaiting(int row) {
+    return awaited != null && awaited.get(row);
   }
 
   /** Every write in place comes here first, while the old value can still be read. */
@@ -58,6 +80,6 @@ final class Column {
   }
 
   void divert(int row, @Nullable Object value) {
-    requireNonNull(updater).update(table.ids[row], value);
+    requireNonNull(updater).update(this, row, value);
   }
 }

@@ -12,11 +12,13 @@ final class Commands {
   private static final long DOOMED = 1;
 
   private final Guard guard;
+  private final Storage storage;
   private final LongMap entities = new LongMap();
   private final List<Runnable> cleanUps = new ArrayList<>();
   private List<Runnable> queue = new ArrayList<>();
   private boolean inSystem;
   private int openQueries;
+  private int applying;
 
   /** Entities that have an id and no row yet. They count towards the limit. */
   long unborn;
@@ -24,12 +26,18 @@ final class Commands {
   long skipped;
   @Nullable String lastSkip;
 
-  Commands(Guard guard) {
+  Commands(Guard guard, Storage storage) {
     this.guard = guard;
+    this.storage = storage;
   }
 
   boolean isDeferring() {
     return inSystem || openQueries > 0;
+  }
+
+  /** Whether commands may be waiting, or taken and not all applied yet. */
+  boolean isBusy() {
+    return isDeferring() || applying > 0;
   }
 
   boolean hasOpenQuery() {
@@ -40,7 +48,7 @@ final class Commands {
     return entities.contains(id);
   }
 
-  /** Queues a command. Later writes to this entity, unless it is 0, queue behind it. */
+  /** Queues a command. Later writes to this entity, unless it is dead, queue behind it. */
   void add(long id, Runnable command) {
     if (queue.size() == MAX_WAITING) {
       throw new WorldException(
@@ -48,12 +56,7 @@ final class Commands {
           MAX_WAITING + " commands are waiting. Spread the work over several systems or ticks.");
     }
     queue.add(command);
-    hold(id);
-  }
-
-  /** Makes later writes to this entity queue behind the last command. */
-  void hold(long id) {
-    if (id != 0 && !entities.contains(id)) {
+    if (storage.contains(id) && !entities.contains(id)) {
       entities.put(id, WAITING);
     }
   }
@@ -62,11 +65,23 @@ final class Commands {
     return entities.get(id) == DOOMED;
   }
 
-  /** Notes that a despawn waits; false if one already did. */
-  boolean doom(long id) {
-    boolean first = entities.get(id) != DOOMED;
+  /** Queues the spawn of entities whose ids are taken. */
+  void addSpawn(long first, int count, Runnable command) {
+    add(first, command);
+    unborn += count;
+    for (int i = 0; i < count; i++) {
+      entities.put(first + i, WAITING);
+    }
+  }
+
+  /** Queues a despawn; false if the entity is dead, or its despawn already waits. */
+  boolean addDespawn(long id, Runnable command) {
+    if (isDoomed(id) || !(storage.contains(id) || hasPending(id))) {
+      return false;
+    }
+    add(id, command);
     entities.put(id, DOOMED);
-    return first;
+    return true;
   }
 
   /** Runs when the waiting commands are about to be applied or dropped. */
@@ -124,13 +139,29 @@ final class Commands {
     unborn = 0;
     cleanUps.forEach(Runnable::run);
     cleanUps.clear();
-    for (int i = 0; apply && i < taken.size(); i++) {
+    if (apply) {
+      applying++;
       try {
-        taken.get(i).run();
-      } catch (WorldException refusal) {
-        skipped++;
-        lastSkip = refusal.getMessage();
+        taken.forEach(this::runOrSkip);
+      } finally {
+        applying--;
       }
+    }
+  }
+
+  /** Any other exception is a fault in the caller's code, and drops the commands after it. */
+  private void runOrSkip(Runnable command) {
+    try {
+      command.run();
+    } catch (WorldException refusal) {
+      String earlier = lastSkip;
+      skipped++;
+      lastSkip = refusal.getMessage();
+      storage.undo.push(
+          () -> {
+            skipped--;
+            lastSkip = earlier;
+          });
     }
   }
 }

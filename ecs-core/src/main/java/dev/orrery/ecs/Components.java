@@ -42,9 +42,9 @@ public final class Components {
   /** Forgets a component that no entity holds and no Java code uses. */
   public void delete(String name) {
     engine.guard.checkWritable();
-    if (engine.commands.isDeferring()) {
+    if (engine.commands.isBusy()) {
       throw new IllegalStateException(
-          "Cannot delete a component inside a system or query. Do it between ticks.");
+          "Cannot delete a component inside a system, query or command. Do it between ticks.");
     }
     Definition definition = engine.schema.require(name, WorldException.Kind.NOT_FOUND);
     for (Table table : engine.storage.tables.all) {

@@ -1,6 +1,8 @@
 package dev.orrery.ecs;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +19,8 @@ final class Definition {
   /** An inferred struct grows by being written; a declared one only by being declared again. */
   boolean declared;
 
-  /** Java code depends on the layout, so it can neither grow nor be deleted. */
-  boolean bound;
+  /** The classes through which Java code uses it. With any, it can neither grow nor be deleted. */
+  final List<Binding> bindings = new ArrayList<>(0);
 
   /** Supplies the fields that a value leaves out; null for zeros. */
   @Nullable Object defaultValue;
@@ -36,5 +38,9 @@ final class Definition {
     this.name = name;
     this.folded = Names.fold(name);
     this.type = type;
+  }
+
+  boolean isBound() {
+    return !bindings.isEmpty();
   }
 }

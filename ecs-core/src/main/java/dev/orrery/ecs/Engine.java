@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   final Guard guard = new Guard();
   final Storage storage = new Storage();
-  final Commands commands = new Commands(guard);
+  final Commands commands = new Commands(guard, storage);
   final Coercion coercion = new Coercion(storage);
-  final Worklist worklist = new Worklist(storage.locations);
+  final Worklist worklist = new Worklist(storage);
   final Inheritance inheritance = new Inheritance(this);
   final Schema schema;
   final Writer writer;
@@ -51,6 +51,7 @@ final class Engine {
     if (store == null) {
       store = new Store<>(this, javaClass, () -> schema.bind(javaClass), false);
       stores.put(javaClass, store);
+      storage.undo.push(() -> stores.remove(javaClass));
     }
     return (Store<T>) store;
   }
@@ -148,7 +149,7 @@ final class Engine {
   void defer(long id, Runnable work) {
     guard.checkWritable();
     if (commands.isDeferring()) {
-      commands.add(id, () -> allOrNothing(work));
+      writer.workLater(id, () -> allOrNothing(work));
     } else {
       allOrNothing(work);
     }

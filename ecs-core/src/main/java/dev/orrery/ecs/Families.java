@@ -31,11 +31,7 @@ final class Families {
 
   boolean despawn(long id) {
     if (commands.isDeferring()) {
-      if (!(storage.contains(id) || commands.hasPending(id)) || !commands.doom(id)) {
-        return false;
-      }
-      commands.add(id, () -> despawn(id));
-      return true;
+      return commands.addDespawn(id, () -> despawn(id));
     }
     if (!storage.contains(id)) {
       return false;
@@ -67,20 +63,7 @@ final class Families {
     dying = family;
     try {
       condemn(family, root);
-      // A hook may tie a new holder to any member, so the search runs again after the hooks.
-      int told = 0;
-      do {
-        for (int i = 0; i < dyingInOrder.size(); i++) {
-          condemnHolders(family, dyingInOrder.get(i));
-        }
-        if (told == dyingInOrder.size() || despawnHooks.isEmpty()) {
-          break;
-        }
-        for (; told < dyingInOrder.size(); told++) {
-          Entity entity = new Entity(dyingInOrder.get(told));
-          despawnHooks.forEach(hook -> hook.accept(entity));
-        }
-      } while (true);
+      gatherAndTell(family);
       for (int i = dyingInOrder.size() - 1; i >= 0; i--) {
         delete(dyingInOrder.get(i));
       }
@@ -90,12 +73,45 @@ final class Families {
     }
   }
 
+  /** Condemns all that dies with the condemned, and tells the hooks of each once. */
+  private void gatherAndTell(Set<Long> family) {
+    long allowed = Worklist.stepsAllowed(storage.locations);
+    int searched = 0;
+    for (int told = 0; told < dyingInOrder.size(); told++) {
+      for (; searched < dyingInOrder.size(); searched++) {
+        condemnHolders(family, dyingInOrder.get(searched));
+      }
+      if (told == allowed) {
+        throw new WorldException(
+            WorldException.Kind.LIMIT,
+            "The onDespawn hooks of modules keep spawning what dies in turn. Let them stop.");
+      }
+      Entity entity = new Entity(dyingInOrder.get(told));
+      despawnHooks.forEach(hook -> hook.accept(entity));
+    }
+  }
+
+  /** A hook may tie a new holder to a member whose holders were already condemned. */
+  void tied(long holder, long target) {
+    if (dying != null && dying.contains(target)) {
+      condemn(dying, holder);
+    }
+  }
+
   private boolean condemn(Set<Long> family, long id) {
     boolean added = family.add(id);
     if (added) {
       dyingInOrder.add(id);
+      storage.undo.push(this::pardonLast);
     }
     return added;
+  }
+
+  /** Matters only to an atomic write that fails inside a hook, while the despawn goes on. */
+  private void pardonLast() {
+    if (dying != null) {
+      dying.remove(dyingInOrder.removeLast());
+    }
   }
 
   private void condemnHolders(Set<Long> family, long target) {
@@ -174,8 +190,7 @@ final class Families {
       engine.writer.checkRoom(1);
       engine.schema.commit(overrides);
       long id = storage.takeIds(1);
-      commands.unborn++;
-      commands.add(id, () -> engine.atomically(() -> copyNow(root, id, key, overrides)));
+      commands.addSpawn(id, 1, () -> engine.atomically(() -> copyNow(root, id, key, overrides)));
       return id;
     }
     return engine.atomically(() -> copyNow(root, storage.takeIds(1), key, overrides));
@@ -192,25 +207,17 @@ final class Families {
     for (int i = 0; i < members.length; i++) {
       copies.put(members[i], i == 0 ? newRoot : second + i - 1);
     }
+    // All are read before any hook runs, as that may change or despawn them.
+    LongUnaryOperator remap = id -> copies.contains(id) ? copies.get(id) : id;
+    List<List<Write>> values = Arrays.stream(members).mapToObj(id -> valuesOf(id, remap)).toList();
+    values.get(0).removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
+    values.get(0).addAll(overrides);
+
     // All exist before any is filled, so that a reference may point at a later member.
     engine.writer.place(newRoot, 1, key, List.of());
-    if (members.length > 1) {
-      engine.writer.place(second, members.length - 1, null, List.of());
-    }
-    LongUnaryOperator remap = id -> copies.contains(id) ? copies.get(id) : id;
-    for (long member : members) {
-      long location = storage.locations.get(member);
-      List<Write> writes = new ArrayList<>();
-      for (Column column : storage.tables.at(location).columns) {
-        if (!column.definition.readOnly) {
-          writes.add(Write.copyOf(column, Locations.row(location), remap));
-        }
-      }
-      if (member == root) {
-        writes.removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
-        writes.addAll(overrides);
-      }
-      engine.writer.fill(copies.get(member), writes);
+    engine.writer.place(second, members.length - 1, null, List.of());
+    for (int i = 0; i < members.length; i++) {
+      engine.writer.fill(copies.get(members[i]), values.get(i));
     }
     for (Reference reference : references) {
       if (reference.has(Reference.Option.KEEPS_ORDER) && !reference.definition.readOnly) {
@@ -218,6 +225,17 @@ final class Families {
       }
     }
     return newRoot;
+  }
+
+  private List<Write> valuesOf(long id, LongUnaryOperator remap) {
+    long location = storage.locations.get(id);
+    List<Write> writes = new ArrayList<>();
+    for (Column column : storage.tables.at(location).columns) {
+      if (!column.definition.readOnly) {
+        writes.add(Write.copyOf(column, Locations.row(location), remap));
+      }
+    }
+    return writes;
   }
 
   /** A holder that was reached by another reference first came before its turn. */

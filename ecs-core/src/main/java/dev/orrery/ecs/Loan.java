@@ -8,45 +8,65 @@ import java.util.List;
  * Finds out afterwards what a callback wrote to raw arrays, by comparing them with copies. For each
  * row that differs it puts the old values back for a moment and announces the write, so that
  * watchers and the undo log see it like any other.
+ *
+ * <p>A table has one loan for all its nested chunks, since a watcher copies a whole row at once.
  */
 final class Loan {
-  static final int ROWS = 1024;
+  private record Lent(
+      Chunk borrower, Column column, Type leaf, Object array, Object copy, Object spare) {
+    boolean covers(int row) {
+      return row >= borrower.getOffset() && row < borrower.getEnd();
+    }
 
-  private record Lent(Column column, Type leaf, Object array, Object copy, Object spare) {}
-
-  private final int offset;
-  private final int end;
-  private final List<Lent> lent = new ArrayList<>(4);
-
-  Loan(int offset, int end) {
-    this.offset = offset;
-    this.end = end;
-  }
-
-  void add(Column column, Type leaf, Object array) {
-    if (lent.stream().noneMatch(known -> Leaves.identical(known.array, array))) {
-      Object copy = leaf.width.newArray(end - offset);
-      System.arraycopy(array, offset, copy, 0, end - offset);
-      lent.add(new Lent(column, leaf, array, copy, leaf.width.newArray(1)));
+    int inCopy(int row) {
+      return row - borrower.getOffset();
     }
   }
 
-  void settleAll() {
+  /** Oldest first. */
+  private final List<Lent> lent = new ArrayList<>(4);
+
+  void add(Chunk borrower, Column column, Type leaf, Object array) {
+    for (Lent known : lent) {
+      if (known.borrower == borrower && Leaves.identical(known.array, array)) {
+        return;
+      }
+    }
+    Object copy = leaf.width.newArray(borrower.getLength());
+    System.arraycopy(array, borrower.getOffset(), copy, 0, borrower.getLength());
+    lent.add(new Lent(borrower, column, leaf, array, copy, leaf.width.newArray(1)));
+  }
+
+  /** Announces what a chunk wrote, and tells whether nothing is lent any more. */
+  boolean takeBack(Chunk borrower) {
+    settleAll(borrower);
+    lent.removeIf(one -> one.borrower == borrower);
+    return lent.isEmpty();
+  }
+
+  /** Announces what a chunk has written so far. */
+  void settleAll(Chunk borrower) {
     for (Lent one : lent) {
-      for (int row = nextChange(one, offset); row < end; row = nextChange(one, row + 1)) {
-        settle(row);
+      if (one.borrower == borrower) {
+        int end = borrower.getEnd();
+        for (int row = nextChange(one, borrower.getOffset());
+            row < end;
+            row = nextChange(one, row + 1)) {
+          settle(row);
+        }
       }
     }
   }
 
-  private int nextChange(Lent one, int from) {
+  private static int nextChange(Lent one, int from) {
+    int end = one.borrower.getEnd();
     if (one.array instanceof double[] array) {
       int skip =
-          Arrays.mismatch(array, from, end, (double[]) one.copy, from - offset, end - offset);
+          Arrays.mismatch(array, from, end, (double[]) one.copy, one.inCopy(from), one.inCopy(end));
       return skip < 0 ? end : from + skip;
     }
     int row = from;
-    while (row < end && !differs(one, row)) {
+    while (row < end && Leaves.sameCell(one.leaf, one.array, row, one.copy, one.inCopy(row))) {
       row++;
     }
     return row;
@@ -54,12 +74,15 @@ final class Loan {
 
   /** Announces what was written to one row so far. */
   void settle(int row) {
-    if (row < offset || row >= end) {
-      return;
-    }
     for (Lent one : lent) {
       one.leaf.width.copy(one.array, row, one.spare, 0);
-      one.leaf.width.copy(one.copy, row - offset, one.array, row);
+    }
+    // Where an array was lent twice, the oldest copy holds the value that was last announced.
+    for (int i = lent.size() - 1; i >= 0; i--) {
+      Lent one = lent.get(i);
+      if (one.covers(row)) {
+        one.leaf.width.copy(one.copy, one.inCopy(row), one.array, row);
+      }
     }
     for (Lent one : lent) {
       if (!Leaves.sameCell(one.leaf, one.array, row, one.spare, 0)) {
@@ -67,12 +90,10 @@ final class Loan {
       }
     }
     for (Lent one : lent) {
-      one.leaf.width.copy(one.spare, 0, one.array, row);
-      one.leaf.width.copy(one.spare, 0, one.copy, row - offset);
+      if (one.covers(row)) {
+        one.leaf.width.copy(one.spare, 0, one.array, row);
+        one.leaf.width.copy(one.spare, 0, one.copy, one.inCopy(row));
+      }
     }
-  }
-
-  private boolean differs(Lent one, int row) {
-    return !Leaves.sameCell(one.leaf, one.array, row, one.copy, row - offset);
   }
 }

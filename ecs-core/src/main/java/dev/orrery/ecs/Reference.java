@@ -176,6 +176,9 @@ public final class Reference {
     }
     if (from != to && to != 0) {
       link(holder, to, 0);
+      if (has(Option.DIES_WITH_TARGET)) {
+        engine.families.tied(holder, to);
+      }
     }
   }
 

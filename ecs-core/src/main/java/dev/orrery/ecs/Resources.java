@@ -18,7 +18,7 @@ public final class Resources {
 
   Resources(Engine engine, World.Builder settings) {
     this.engine = engine;
-    this.schema = new Schema("resource", settings, engine.storage.undo, definition -> {});
+    this.schema = new Schema("resource", settings, engine.storage.undo, (definition, type) -> {});
   }
 
   /** All names, as first spelled, with their types. */

@@ -57,7 +57,11 @@ final class Rows {
 
   /** Whether a row of one of these components equals a row of the column, as of its type now. */
   boolean sameAs(int index, int row, Column column, int columnRow) {
-    if (types[index].equals(column.type) && definitions[index] == column.definition) {
+    // A component that was deleted may have come back as anything; any other has only grown.
+    if (definitions[index] != column.definition && !types[index].sameLayout(column.type)) {
+      return false;
+    }
+    if (types[index].equals(column.type)) {
       return Leaves.sameRow(column.type, arrays[index], row, column.arrays, columnRow);
     }
     Object[] old =

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Schema {
   /** Whoever stores the values, and so must follow a change of type. */
   interface Holder {
-    void retype(Definition definition);
+    void retype(Definition definition, Type type);
   }
 
   final String what;
@@ -107,9 +108,9 @@ final class Schema {
                   .formatted(what, known.name, binding.type, known.type));
     }
     Definition definition = declare(name, binding.type);
-    if (!definition.bound) {
-      definition.bound = true;
-      undo.push(() -> definition.bound = false);
+    if (!definition.bindings.contains(binding)) {
+      definition.bindings.add(binding);
+      undo.push(() -> definition.bindings.remove(binding));
     }
     return definition;
   }
@@ -121,7 +122,7 @@ final class Schema {
       checkRoom(1);
       add(definition);
     } else if (!type.equals(definition.type)) {
-      if (definition.bound || !type.extendsType(definition.type)) {
+      if (definition.isBound() || !type.extendsType(definition.type)) {
         throw WorldException.conflict(
             "Cannot declare the %s '%s' as %s: it is %s%s. Use another name."
                 .formatted(
@@ -129,7 +130,7 @@ final class Schema {
                     definition.name,
                     type,
                     definition.type,
-                    definition.bound ? ", fixed by Java code" : ", and can only gain fields"));
+                    definition.isBound() ? ", fixed by Java code" : ", and can only gain fields"));
       }
       retype(definition, definition.type.widen(type));
     }
@@ -192,7 +193,21 @@ final class Schema {
     Object base = definition.index < 0 ? null : current.apply(definition);
     Object plain =
         coercion.coerce(type, value, base != null ? base : definition.defaultValue, place);
-    return Write.plain(definition, type, plain);
+    Write write = Write.plain(definition, type, plain);
+    definition.bindings.forEach(binding -> checkReadable(binding, write, place));
+    return write;
+  }
+
+  /** A value that its class refuses would fail every typed read, far from the write to blame. */
+  private static void checkReadable(Binding binding, Write write, Place place) {
+    try {
+      binding.codec().read(write.row(), 0);
+    } catch (RuntimeException refusal) {
+      throw place.refuse(
+          "its Java class refuses the value: "
+              + Objects.requireNonNullElse(
+                  refusal.getMessage(), refusal.getClass().getSimpleName()));
+    }
   }
 
   void checkInferable(String name) {
@@ -221,7 +236,7 @@ final class Schema {
   }
 
   void delete(Definition definition) {
-    if (definition.bound) {
+    if (definition.isBound()) {
       throw WorldException.conflict(
           "Cannot delete the %s '%s': Java code uses it.".formatted(what, definition.name));
     }
@@ -265,8 +280,8 @@ final class Schema {
 
   private void retype(Definition definition, Type type) {
     Type old = definition.type;
+    holder.retype(definition, type);
     definition.type = type;
-    holder.retype(definition);
     version++;
     undo.push(() -> retype(definition, old));
   }

@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts rows into tables, moves them and takes them out. It checks nothing, tells the watchers of
  * every step, and logs its exact reverse.
- *
- * <p>Undoing a step tells no watcher. A watcher remembers the state before the first touch and
- * reports only the difference, so after an undo it finds none.
  */
 final class Storage {
   private static final int REMOVALS_BEFORE_TRIM = 1024;
@@ -82,6 +79,9 @@ final class Storage {
     long location = locations.get(id);
     Table from = tables.at(location);
     int row = Locations.row(location);
+    Table to = tables.after(from, writes);
+    // Growing is what may run out of memory, so it comes before any value changes.
+    to.reserve(to == from ? 0 : 1);
     for (Write write : writes) {
       Column column = from.column(write.definition);
       if (column != null && !write.isRemoval() && !write.changesNothing(column, row)) {
@@ -89,9 +89,7 @@ final class Storage {
         write.storeIn(column, row);
       }
     }
-    Table to = tables.after(from, writes);
     if (to != from) {
-      to.reserve(1);
       for (Write write : writes) {
         if (!write.isRemoval() && from.column(write.definition) == null) {
           write.storeIn(requireNonNull(to.column(write.definition)), to.size);

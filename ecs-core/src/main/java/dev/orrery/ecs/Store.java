@@ -14,13 +14,14 @@ public final class Store<T> {
   private final Supplier<Definition> declaration;
   private final boolean owner;
   private Definition definition;
+  private boolean undone;
 
   Store(Engine engine, Class<T> javaClass, Supplier<Definition> declaration, boolean owner) {
     this.engine = engine;
     this.javaClass = javaClass;
     this.declaration = declaration;
     this.owner = owner;
-    this.definition = declaration.get();
+    this.definition = declare();
     this.folded = definition.folded;
     this.binding = Binding.of(javaClass);
     this.codec = binding.codec();
@@ -86,10 +87,17 @@ public final class Store<T> {
 
   /** A handle outlives a failed atomic write that declared its component, by declaring it again. */
   Definition definition() {
-    if (!definition.bound) {
-      definition = declaration.get();
+    if (undone) {
+      definition = declare();
     }
     return definition;
+  }
+
+  private Definition declare() {
+    Definition declared = declaration.get();
+    undone = false;
+    engine.storage.undo.push(() -> undone = true);
+    return declared;
   }
 
   Definition writable() {
@@ -103,8 +111,8 @@ public final class Store<T> {
     return Write.typed(writable(), codec, present(value));
   }
 
-  void update(long id, @Nullable Object value) {
-    engine.writer.update(id, stage(value));
+  void update(Column column, int row, @Nullable Object value) {
+    engine.writer.update(column, row, stage(value));
   }
 
   boolean belongsTo(Engine other) {
@@ -112,8 +120,13 @@ public final class Store<T> {
   }
 
   @Nullable T decode(Type type, Object[] arrays, int row) {
-    if (type.equals(binding.type)) {
+    if (type.sameLayout(binding.type)) {
       return javaClass.cast(codec.read(arrays, row));
+    }
+    if (!binding.type.extendsType(type) || !type.widen(binding.type).sameLayout(binding.type)) {
+      throw WorldException.conflict(
+          "Cannot read %s as %s: its type was %s then. Read it by name."
+              .formatted(getName(), javaClass.getSimpleName(), type));
     }
     Object[] widened = Leaves.retype(type, Leaves.save(type, arrays, row), binding.type, 1, 1);
     return javaClass.cast(codec.read(widened, 0));

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -79,7 +80,12 @@ final class Tables {
             .toList();
     Table table = new Table(numbers.nextClearBit(0), signature, definitions, undo);
     list(table, all.size());
-    undo.push(() -> unlist(table));
+    undo.push(
+        () -> {
+          unlist(table);
+          // Its neighbours and the queries may hold on to it for a long time.
+          table.trim();
+        });
     return table;
   }
 
@@ -103,19 +109,24 @@ final class Tables {
     }
   }
 
-  void retype(Definition definition) {
+  void retype(Definition definition, Type type) {
+    // All is allocated before anything is replaced, so running out of memory leaves it whole.
+    Map<Column, Object[]> retyped = new LinkedHashMap<>();
     for (Table table : all) {
       Column column = table.column(definition);
       if (column != null) {
-        column.arrays =
-            Leaves.retype(
-                column.type, column.arrays, definition.type, table.size, table.ids.length);
-        column.type = definition.type;
-        for (Watch watch : column.watches) {
-          watch.startOver();
-        }
+        retyped.put(
+            column, Leaves.retype(column.type, column.arrays, type, table.size, table.ids.length));
       }
     }
+    retyped.forEach(
+        (column, arrays) -> {
+          column.arrays = arrays;
+          column.type = type;
+          for (Watch watch : column.watches) {
+            watch.startOver();
+          }
+        });
   }
 
   void addWatcher(Watcher watcher) {

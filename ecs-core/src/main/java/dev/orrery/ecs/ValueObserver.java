@@ -18,28 +18,28 @@ public final class ValueObserver<T> {
   }
 
   private final Store<T> store;
-  private final Group group;
+  private final Query1<T> query;
   private final String name;
 
-  ValueObserver(Store<T> store, Group group, String name) {
+  ValueObserver(Store<T> store, Query1<T> query, String name) {
     this.store = store;
-    this.group = group;
+    this.query = query;
     this.name = name;
   }
 
   /** Only entities that also have these. */
   public ValueObserver<T> with(Class<?>... components) {
-    return new ValueObserver<>(store, group.with(components), name);
+    return new ValueObserver<>(store, query.with(components), name);
   }
 
   /** Only entities that have none of these. */
   public ValueObserver<T> without(Class<?>... components) {
-    return new ValueObserver<>(store, group.without(components), name);
+    return new ValueObserver<>(store, query.without(components), name);
   }
 
   /** Gives it the name by which errors call it. */
   public ValueObserver<T> named(String name) {
-    return new ValueObserver<>(store, group, name);
+    return new ValueObserver<>(store, query, name);
   }
 
   /** Calls back with the value of each entity that has come to match. */
@@ -67,7 +67,7 @@ public final class ValueObserver<T> {
   }
 
   private Observer observer() {
-    return group.observe().watching(store.getName()).named(name);
+    return query.observe().watching(store.getName()).named(name);
   }
 
   @SuppressWarnings("NullAway") // Only a bare Entity component can be there and be null.

@@ -37,6 +37,7 @@ final class Watcher implements Watch.Listener {
   private List<@Nullable Rows> sources = new ArrayList<>();
   private @Nullable Map<Long, String> keys;
   private final LongMap deaths = new LongMap();
+  private final Runnable forgetLast = this::forgetLast;
 
   Watcher(
       Storage storage,
@@ -97,10 +98,23 @@ final class Watcher implements Watch.Listener {
     log.put(id, (long) sources.size() << 32 | (row & 0xFFFFFFFFL));
     sources.add(source);
     touched.add(id);
+    storage.undo.push(forgetLast);
+  }
+
+  private void forgetLast() {
+    long id = touched.removeLast();
+    log.remove(id);
+    sources.remove(sources.size() - 1);
+    if (keys != null) {
+      keys.remove(id);
+    }
   }
 
   void died(long id) {
     deaths.put(id, 0);
+    if (storage.undo.isActive()) {
+      storage.undo.push(() -> deaths.remove(id));
+    }
   }
 
   boolean isQuiet() {
@@ -109,7 +123,7 @@ final class Watcher implements Watch.Listener {
 
   /** The changes since the last call, in id order. */
   List<Change> drain() {
-    if (isQuiet()) {
+    if (isQuiet() && used.isEmpty()) {
       return List.of();
     }
     if (deaths.size() > 0) {
@@ -143,11 +157,8 @@ final class Watcher implements Watch.Listener {
     }
   }
 
-  // A death that was undone is still listed.
   private boolean isBereaved(Column column, int row) {
-    return deaths.size() > 0
-        && Values.refersTo(
-            column.type, column.arrays, row, id -> deaths.contains(id) && !storage.contains(id));
+    return deaths.size() > 0 && Values.refersTo(column.type, column.arrays, row, deaths::contains);
   }
 
   private @Nullable Change changeOf(long id) {

@@ -1,8 +1,8 @@
 package dev.orrery.ecs;
 
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 
 /** Runs the reactions of modules one after another, so that a long chain needs no deep stack. */
 final class Worklist {
@@ -10,11 +10,18 @@ final class Worklist {
   private static final int STEPS_PER_ENTITY = 64;
 
   private final Locations locations;
-  private final Queue<Runnable> waiting = new ArrayDeque<>();
+  private final UndoLog undo;
+  private final Deque<Runnable> waiting = new ArrayDeque<>();
   private boolean draining;
 
-  Worklist(Locations locations) {
-    this.locations = locations;
+  Worklist(Storage storage) {
+    this.locations = storage.locations;
+    this.undo = storage.undo;
+  }
+
+  /** How many hooks one write may set off before it counts as endless. */
+  static long stepsAllowed(Locations locations) {
+    return BASE_STEPS + (long) STEPS_PER_ENTITY * locations.size();
   }
 
   /** Brings the indexes up to date with changes that are stored, then reacts to them. */
@@ -27,6 +34,10 @@ final class Worklist {
       hooks.reindex(passage.id(), passage.before(), passage.after());
       for (Declaration.OnWrite<Object> reaction : hooks.reactions) {
         waiting.add(() -> react(reaction, passage));
+        if (draining) {
+          // A reaction may catch the failure of an atomic write of its own, and go on.
+          undo.push(waiting::pollLast);
+        }
       }
     }
     if (!draining) {
@@ -46,7 +57,7 @@ final class Worklist {
   }
 
   private void drain() {
-    long allowed = BASE_STEPS + (long) STEPS_PER_ENTITY * locations.size();
+    long allowed = stepsAllowed(locations);
     draining = true;
     try {
       for (Runnable step = waiting.poll(); step != null; step = waiting.poll()) {

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A component is a record, which stands for its name with a small first letter, or any value set
  * under a name. Both are one thing: the record {@code Position} is the component {@code
- * "position"}. Names ignore letter case.
+ * "position"}. Names ignore letter case. The first use of a class declares its component, even if
+ * that use only reads or is refused; reading by name never declares anything.
  *
  * <p>In a system or an open query, spawning, despawning, adding and removing are <i>commands</i>.
  * They apply in order when the system ends, or outside one when the outermost query does. Later
- * writes to the same entity queue behind them. A command that is refused then is skipped.
+ * writes to the same entity queue behind them. A command that is refused then is skipped. The
+ * result of an {@code update} waits only behind a command that may write the same component.
  *
  * <p>One thread at a time may use a world. A refused operation throws {@link WorldException} and
  * changes nothing.
@@ -68,7 +70,8 @@ public final class World {
 
   /**
    * Spawns a copy of an entity and of its {@link #family}, and returns the new root. References
-   * within the family point at the copies, and others are kept. Keys are not copied.
+   * within the family point at the copies, and others are kept. Keys are not copied. As a command,
+   * it copies the family as it is when the command applies.
    */
   public Entity copy(Entity original) {
     return blueprint().copy(original);
@@ -316,7 +319,7 @@ public final class World {
 
   /** Begins an observer of one component. */
   public <T> ValueObserver<T> observe(Store<T> store) {
-    return new ValueObserver<>(store, group(store.getName()), "observer of " + store.getName());
+    return new ValueObserver<>(store, query(store), "observer of " + store.getName());
   }
 
   /** Begins an observer of the entities that have all these components. */

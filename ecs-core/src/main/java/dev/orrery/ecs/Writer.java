@@ -22,15 +22,12 @@ final class Writer {
 
   /** Spawns equal entities and returns the id of the first; the others follow it. */
   long spawn(int count, @Nullable String key, List<Write> writes) {
+    checkRoom(count);
     if (commands.isDeferring()) {
-      checkRoom(count);
       engine.schema.commit(writes);
       long first = storage.takeIds(count);
-      commands.unborn += count;
-      commands.add(first, () -> guarded(writes, () -> place(first, count, key, writes)));
-      for (int i = 1; i < count; i++) {
-        commands.hold(first + i);
-      }
+      commands.addSpawn(
+          first, count, () -> guarded(writes, () -> place(first, count, key, writes)));
       for (Write write : writes) {
         if (write.definition.hooks != null) {
           write.definition.hooks.expect(first, write, commands);
@@ -38,7 +35,6 @@ final class Writer {
       }
       return first;
     }
-    checkRoom(count);
     checkKeyIsFree(key);
     long first = storage.nextId();
     guarded(
@@ -78,17 +74,30 @@ final class Writer {
     commands.add(id, command);
     for (Write write : writes) {
       Column column = engine.column(id, write.definition);
-      if (column != null && !column.diverted) {
-        column.diverted = true;
-        commands.whenTaken(() -> column.diverted = false);
+      if (column != null) {
+        column.await(rowOf(id), commands);
       }
     }
   }
 
-  /** The result of an update loop, which never brings back a component that is being removed. */
-  void update(long id, Write write) {
+  /** Queues a command that may write any component of the entity. */
+  void workLater(long id, Runnable command) {
+    commands.add(id, command);
+    if (storage.contains(id)) {
+      for (Column column : storage.tables.at(storage.locations.get(id)).columns) {
+        column.await(rowOf(id), commands);
+      }
+    }
+  }
+
+  /**
+   * The result of an update loop. It waits only behind a command that may write the same value, and
+   * never brings back a component that is being removed.
+   */
+  void update(Column column, int row, Write write) {
+    long id = column.table.ids[row];
     List<Write> writes = List.of(write);
-    if (!mustWait(id, writes)) {
+    if (!column.isAwaiting(row) && !mayWrite(write)) {
       apply(id, writes);
       return;
     }
@@ -101,6 +110,14 @@ final class Writer {
         });
   }
 
+  private int rowOf(long id) {
+    return Locations.row(storage.locations.get(id));
+  }
+
+  private static boolean mayWrite(Write write) {
+    return write.definition.hooks != null && write.definition.hooks.mayWrite();
+  }
+
   private boolean mustWait(long id, List<Write> writes) {
     if (!commands.isDeferring()) {
       return false;
@@ -109,9 +126,8 @@ final class Writer {
       return true;
     }
     for (Write write : writes) {
-      Hooks hooks = write.definition.hooks;
       boolean held = engine.column(id, write.definition) != null;
-      if (held == write.isRemoval() || (hooks != null && hooks.mayWrite())) {
+      if (held == write.isRemoval() || mayWrite(write)) {
         return true;
       }
     }
