@@ -26,7 +26,7 @@ public final class Chunk {
   private @Nullable Table table;
   private final List<Written> written = new ArrayList<>();
   private @Nullable Chunk outer;
-  
+
   private int offset;
   private int end;
 

@@ -108,6 +108,11 @@ final class Watcher implements Watch.Listener {
     if (keys != null) {
       keys.remove(id);
     }
+    if (touched.size() == 0) {
+      // No delivery would come to free what a large failed write has made them grow to.
+      touched.clear();
+      sources = new ArrayList<>();
+    }
   }
 
   void died(long id) {

@@ -1,0 +1,55 @@
+package dev.orrery.ecs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class LocationsTest {
+  @Test
+  void agreesWithAHashMapWhileOldEntitiesOutliveTheirSlots() {
+    Random random = new Random(1);
+    Table table = new Table(3, new BitSet(), List.of(), new UndoLog());
+    Locations locations = new Locations();
+    Map<Long, Integer> rows = new HashMap<>();
+    List<Long> living = new ArrayList<>();
+    long next = 1;
+    for (int step = 1; step <= 40_000; step++) {
+      boolean growing = step / 4000 % 2 == 0;
+      if (living.isEmpty() || random.nextInt(10) < (growing ? 6 : 2)) {
+        locations.add(next, table, step);
+        rows.put(next, step);
+        living.add(next++);
+      } else if (random.nextInt(4) == 0) {
+        long id = living.get(random.nextInt(living.size()));
+        locations.move(id, table, step);
+        rows.put(id, step);
+      } else {
+        long id = living.remove(random.nextInt(living.size()));
+        locations.remove(id);
+        rows.remove(id);
+      }
+      if (step % 500 == 0) {
+        locations.trim();
+        assertThat(rowsOf(locations, next)).isEqualTo(rows).hasSize(locations.size());
+      }
+    }
+  }
+
+  private static Map<Long, Integer> rowsOf(Locations locations, long lastId) {
+    Map<Long, Integer> rows = new HashMap<>();
+    for (long id = -1; id <= lastId; id++) {
+      long location = locations.get(id);
+      if (location != Locations.NOWHERE) {
+        assertThat(Locations.table(location)).isEqualTo(3);
+        rows.put(id, Locations.row(location));
+      }
+    }
+    return rows;
+  }
+}
