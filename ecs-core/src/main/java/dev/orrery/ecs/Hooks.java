@@ -56,10 +56,10 @@ final class Hooks {
           "Cannot change %s of entity %d: it is fixed at spawn. Spawn a new entity instead."
               .formatted(write.definition.name, id));
     }
-    Object value = valueOf(write);
-    if (value == null) {
+    if (write.isRemoval()) {
       return;
     }
+    Object value = Binder.present(write.definition.name, valueOf(write));
     Entity entity = new Entity(id);
     String outer = engine.guard.noWrites;
     engine.guard.noWrites = "a check only reads. Write in onWrite.";

@@ -78,6 +78,17 @@ class ModuleSupportTest {
   }
 
   @Test
+  void aSpaceIsNarrowedByAChoiceOfComponents() {
+    world.blueprint().set("position", new Vec2(0, 0)).spawn();
+    Entity far = world.blueprint().set("position", new Vec2(9, 0)).set("b", 1).spawn();
+
+    Space chosen =
+        world.space("position", Geometry.unbounded()).among(world.group().withAny("a", "b"));
+
+    assertThat(chosen.nearest(new Vec2(0, 0))).isEqualTo(far);
+  }
+
+  @Test
   void aWorldKnowsItsOwnQueries() {
     assertThat(world.owns(world.group())).isTrue();
     assertThat(world.owns(World.builder().build().group())).isFalse();
