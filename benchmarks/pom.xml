@@ -18,6 +18,14 @@
       <artifactId>ecs-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>ecs-hierarchy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>ecs-graph</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

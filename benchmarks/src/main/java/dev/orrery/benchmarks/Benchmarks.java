@@ -8,7 +8,13 @@ import java.util.TreeMap;
 public final class Benchmarks {
   private static final Map<String, Suite> SUITES =
       new TreeMap<>(
-          Map.of("iteration", IterationBenchmark::report, "space", SpaceBenchmark::report));
+          Map.of(
+              "iteration",
+              IterationBenchmark::report,
+              "structure",
+              StructureBenchmark::report,
+              "space",
+              SpaceBenchmark::report));
 
   private Benchmarks() {}
 
