@@ -1,6 +1,8 @@
 package dev.orrery.service;
 
 import dev.orrery.ecs.WorldModule;
+import dev.orrery.graph.GraphModule;
+import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.service.entities.DefinitionController;
 import dev.orrery.service.entities.EntityController;
 import dev.orrery.service.entities.QueryController;
@@ -12,6 +14,8 @@ import dev.orrery.service.monitoring.WorldsHealthIndicator;
 import dev.orrery.service.streams.StreamController;
 import dev.orrery.service.streams.StreamSettings;
 import dev.orrery.service.streams.Streams;
+import dev.orrery.service.structure.GraphController;
+import dev.orrery.service.structure.TreeController;
 import dev.orrery.service.worlds.LocalWorlds;
 import dev.orrery.service.worlds.MotionModule;
 import dev.orrery.service.worlds.WorldController;
@@ -39,6 +43,8 @@ import org.springframework.context.annotation.Import;
   EntityController.class,
   QueryController.class,
   DefinitionController.class,
+  TreeController.class,
+  GraphController.class,
   StreamController.class,
   ProblemAdvice.class,
   WorldsEndpoint.class
@@ -48,6 +54,16 @@ public final class OrreryAutoConfiguration {
 
   OrreryAutoConfiguration(OrreryProperties properties) {
     this.properties = properties;
+  }
+
+  @Bean
+  WorldModule orreryHierarchyModule() {
+    return new HierarchyModule();
+  }
+
+  @Bean
+  WorldModule orreryGraphModule() {
+    return new GraphModule();
   }
 
   @Bean

@@ -5,6 +5,8 @@ import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.hierarchy.Hierarchy;
+import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.data.Json;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -30,7 +32,7 @@ public final class Simulation {
     this.limits = limits;
     this.groups = new Catalog<>("group", limits.definitions());
     this.prefabs = new Prefabs(world, limits.definitions());
-    this.everyone = world.group().including("inactive");
+    this.everyone = world.group().including(Inactive.class);
   }
 
   /** The world. */
@@ -63,7 +65,7 @@ public final class Simulation {
       return world.entity(idOrKey);
     }
     Entity entity = new Entity(Long.parseLong(idOrKey));
-    if (!world.contains(entity)) {
+    if (!world.contains(entity) || Hierarchy.of(world).isPrefab(entity)) {
       throw new WorldException(
           WorldException.Kind.NOT_FOUND,
           "There is no " + entity + ": it was despawned, or never spawned. Query for the living.");
@@ -95,7 +97,7 @@ public final class Simulation {
         world
             .group(all.with().toArray(String[]::new))
             .without(all.without().toArray(String[]::new));
-    return filter.includeInactive() ? group.including("inactive") : group;
+    return filter.includeInactive() ? group.including(Inactive.class) : group;
   }
 
   /** A warning for each of these names that is no component; in a strict world, a refusal. */

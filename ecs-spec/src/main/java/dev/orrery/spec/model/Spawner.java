@@ -4,6 +4,7 @@ import dev.orrery.ecs.Blueprint;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.hierarchy.Hierarchy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -137,10 +138,10 @@ final class Spawner {
       queue(new Fill(entity, Collections.singletonMap(tie.component, tie.target), top, ""));
     }
     for (Layer layer : layers) {
-      placeMembers(layer, layer.spec.children(), new Tie("parent", entity), known != null);
+      placeMembers(layer, layer.spec.children(), new Tie(Hierarchy.PARENT, entity), known != null);
     }
     for (Layer layer : layers) {
-      placeMembers(layer, layer.spec.linked(), new Tie("linkedTo", entity), known != null);
+      placeMembers(layer, layer.spec.linked(), new Tie(Hierarchy.LINKED_TO, entity), known != null);
     }
     return entity;
   }

@@ -1,17 +1,22 @@
 package dev.orrery.spec.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.WorldModule;
+import dev.orrery.graph.GraphModule;
+import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.document.DocumentException;
 import dev.orrery.spec.document.DocumentLimits;
 import dev.orrery.spec.document.Documents;
 import dev.orrery.spec.document.Format;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,6 +138,12 @@ public final class WorldDefinition {
   private void addModules(World.Builder builder, Collection<? extends WorldModule> offered) {
     Map<String, WorldModule> byName = new TreeMap<>();
     offered.forEach(module -> byName.put(module.getName(), module));
+    Set<String> installed = new HashSet<>();
+    for (WorldModule always : List.of(new HierarchyModule(), new GraphModule())) {
+      byName.putIfAbsent(always.getName(), always);
+      builder.module(requireNonNull(byName.get(always.getName())));
+      installed.add(always.getName());
+    }
     for (Node wanted : root.get("modules").oneOrMany()) {
       WorldModule module = byName.get(wanted.text());
       if (module == null) {
@@ -140,7 +151,9 @@ public final class WorldDefinition {
                 WorldException.Kind.INVALID, "module", wanted.text(), byName.keySet())
             .within(wanted.path());
       }
-      wanted.at(() -> builder.module(module));
+      if (installed.add(module.getName())) {
+        builder.module(module);
+      }
     }
   }
 

@@ -23,20 +23,18 @@ import org.jspecify.annotations.Nullable;
  * Which entities a query lists, and what it shows of them.
  *
  * @param select the components to show; null for all
- * @param ofGroup whether the filter's group is the thing asked for, and so must exist and is shown
  */
 public record Listing(
-    FilterSpec filter, @Nullable List<String> select, long after, int limit, boolean ofGroup) {
+    Scope scope, FilterSpec filter, @Nullable List<String> select, long after, int limit) {
+  private record Found(int total, Page page) {}
+
   Map<String, @Nullable Object> page(Simulation simulation) {
     Map<String, @Nullable Object> page = heading(simulation);
     List<String> warnings = warnings(simulation);
-    Group matches = simulation.select(filter);
-    List<Entity> entities = matches.page(after, limit + 1);
-    boolean more = limit > 0 && entities.size() > limit;
-    page.put("total", matches.count());
-    page.put(
-        "entities", capture(simulation, entities.subList(0, Math.min(limit, entities.size()))));
-    page.put("next", more ? entities.get(limit - 1) : null);
+    Found found = find(simulation);
+    page.put("total", found.total);
+    page.put("entities", capture(simulation, found.page.entities()));
+    page.put("next", found.page.next());
     page.put("warnings", warnings);
     return page;
   }
@@ -45,7 +43,7 @@ public record Listing(
   EntityTable table(Simulation simulation) {
     heading(simulation);
     warnings(simulation);
-    Capture entities = capture(simulation, simulation.select(filter).page(after, limit));
+    Capture entities = capture(simulation, find(simulation).page.entities());
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     wanted.addAll(select != null ? select : simulation.resolve(filter).with());
     wanted.addAll(entities.getTypes().keySet());
@@ -54,9 +52,19 @@ public record Listing(
     return new EntityTable(entities, columns);
   }
 
+  private Found find(Simulation simulation) {
+    Group group = simulation.select(filter);
+    if (scope instanceof Scope.Relations relations) {
+      List<Entity> all = relations.matching(simulation, group);
+      return new Found(
+          all.size(), Page.of(all.stream().filter(entity -> entity.id() > after).toList(), limit));
+    }
+    return new Found(group.count(), Page.of(group.page(after, Math.max(limit, limit + 1)), limit));
+  }
+
   private Map<String, @Nullable Object> heading(Simulation simulation) {
     Map<String, @Nullable Object> heading = Json.object("tick", simulation.world().getTick());
-    if (ofGroup) {
+    if (scope instanceof Scope.NamedGroup) {
       String name = requireNonNull(filter.group());
       heading.put("name", name);
       heading.putAll(simulation.groups().get(name, WorldException.Kind.NOT_FOUND).describe());

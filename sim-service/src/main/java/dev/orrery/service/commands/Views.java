@@ -4,6 +4,7 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.EntityState;
 import dev.orrery.ecs.ScheduledSystem;
 import dev.orrery.ecs.World;
+import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.spec.data.Json;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,19 @@ final class Views {
   static @Nullable Object component(World world, Entity entity, String name) {
     EntityState state = world.capture(List.of(entity), List.of(name)).get(0);
     return Json.shows(name, state.typeOf(name)) ? state.getOrNull(name) : null;
+  }
+
+  static Map<String, @Nullable Object> hierarchy(World world, Entity entity) {
+    Hierarchy hierarchy = Hierarchy.of(world);
+    return Json.object(
+        "tick", world.getTick(),
+        "parent", hierarchy.parent(entity),
+        "children", hierarchy.children(entity),
+        "linked", hierarchy.linked(entity),
+        "ancestors", hierarchy.ancestors(entity),
+        "root", hierarchy.root(entity),
+        "depth", hierarchy.depth(entity),
+        "active", hierarchy.isActive(entity));
   }
 
   static Map<String, @Nullable Object> system(ScheduledSystem system) {

@@ -1,8 +1,9 @@
 package dev.orrery.service.entities;
 
 import dev.orrery.service.commands.Command;
+import dev.orrery.service.commands.DefinitionCommand;
 import dev.orrery.service.commands.DefinitionKind;
-import dev.orrery.service.commands.Read;
+import dev.orrery.service.commands.DefinitionRead;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
@@ -34,7 +35,8 @@ public final class DefinitionController {
   DeferredResult<Reply> list(
       @PathVariable String world, @PathVariable String kind, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new Read.Definitions(DefinitionKind.of(kind))), Reply::ok);
+    return Reply.when(
+        worlds.read(world, new DefinitionRead.Definitions(DefinitionKind.of(kind))), Reply::ok);
   }
 
   @GetMapping("/{kind:components|resources|prefabs}/{name}")
@@ -45,7 +47,8 @@ public final class DefinitionController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.read(world, new Read.OneDefinition(DefinitionKind.of(kind), name)), Reply::of);
+        worlds.read(world, new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name)),
+        Reply::of);
   }
 
   @PutMapping(KIND + "/{name}")
@@ -55,7 +58,8 @@ public final class DefinitionController {
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    Command command = new Command.Define(DefinitionKind.of(kind), name, bodies.read(request));
+    Command command =
+        new DefinitionCommand.Define(DefinitionKind.of(kind), name, bodies.read(request));
     return Reply.when(worlds.write(world, command), Reply::of);
   }
 
@@ -67,6 +71,7 @@ public final class DefinitionController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.write(world, new Command.Undefine(DefinitionKind.of(kind), name)), Reply::noContent);
+        worlds.write(world, new DefinitionCommand.Undefine(DefinitionKind.of(kind), name)),
+        Reply::noContent);
   }
 }

@@ -1,8 +1,8 @@
 package dev.orrery.service.entities;
 
 import dev.orrery.ecs.Entity;
-import dev.orrery.service.commands.Command;
-import dev.orrery.service.commands.Read;
+import dev.orrery.service.commands.EntityCommand;
+import dev.orrery.service.commands.EntityRead;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
@@ -42,7 +42,7 @@ public final class EntityController {
         body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body));
     String route = request.getContextPath() + "/api/worlds/" + world + "/entities/";
     return Reply.when(
-        worlds.write(world, new Command.Spawn(specs, upsert)),
+        worlds.write(world, new EntityCommand.Spawn(specs, upsert)),
         outcome -> {
           Reply reply = Reply.of(outcome);
           return outcome.body() instanceof Map<?, ?> spawned
@@ -57,7 +57,7 @@ public final class EntityController {
   DeferredResult<Reply> get(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new Read.OneEntity(entity)), Reply::ok);
+    return Reply.when(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
   }
 
   @PatchMapping("/{entity}")
@@ -65,14 +65,15 @@ public final class EntityController {
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
     Node components = EntitySpec.parsePatch(bodies.read(request));
-    return Reply.when(worlds.write(world, new Command.Patch(entity, components)), Reply::of);
+    return Reply.when(worlds.write(world, new EntityCommand.Patch(entity, components)), Reply::of);
   }
 
   @DeleteMapping("/{entity}")
   DeferredResult<Reply> despawn(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
-    Parameters.of(request);
-    return Reply.when(worlds.write(world, new Command.Despawn(entity)), Reply::noContent);
+    boolean keepChildren = Parameters.of(request, "keepChildren").flag("keepChildren");
+    return Reply.when(
+        worlds.write(world, new EntityCommand.Despawn(entity, keepChildren)), Reply::noContent);
   }
 
   @GetMapping("/{entity}/components/{name}")
@@ -82,7 +83,7 @@ public final class EntityController {
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new Read.OneComponent(entity, name)), Reply::of);
+    return Reply.when(worlds.read(world, new EntityRead.OneComponent(entity, name)), Reply::of);
   }
 
   @PutMapping("/{entity}/components/{name}")
@@ -93,7 +94,7 @@ public final class EntityController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.write(world, new Command.SetComponent(entity, name, bodies.read(request))),
+        worlds.write(world, new EntityCommand.SetComponent(entity, name, bodies.read(request))),
         Reply::of);
   }
 
@@ -105,7 +106,7 @@ public final class EntityController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.write(world, new Command.SetComponent(entity, name, Node.root(null))),
+        worlds.write(world, new EntityCommand.SetComponent(entity, name, Node.root(null))),
         Reply::noContent);
   }
 }

@@ -1,7 +1,8 @@
 package dev.orrery.service.entities;
 
+import dev.orrery.service.commands.EntityRead;
 import dev.orrery.service.commands.Listing;
-import dev.orrery.service.commands.Read;
+import dev.orrery.service.commands.Scope;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
 import dev.orrery.service.worlds.Worlds;
@@ -22,8 +23,6 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class QueryController {
   private static final MediaType CSV = new MediaType("text", "csv");
-  private static final int DEFAULT_LIMIT = 100;
-  private static final int MAX_LIMIT = 10_000;
   private static final List<String> PARAMETERS =
       List.of("with", "without", "includeInactive", "select", "limit", "after", "format");
 
@@ -36,31 +35,38 @@ public final class QueryController {
   @GetMapping("/entities")
   DeferredResult<Reply> query(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, PARAMETERS, "group");
-    return list(world, parameters.filter(), false, parameters, request);
+    return list(world, new Scope.Everything(), parameters.filter(), parameters, request);
   }
 
   @GetMapping("/groups/{name}")
   DeferredResult<Reply> group(
       @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, PARAMETERS);
-    return list(world, parameters.filter(name), true, parameters, request);
+    return list(world, new Scope.NamedGroup(), parameters.filter(name), parameters, request);
+  }
+
+  @GetMapping("/graphs/{graph}/relations")
+  DeferredResult<Reply> relations(
+      @PathVariable String world, @PathVariable String graph, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, PARAMETERS, "group", "start", "end");
+    Scope scope = new Scope.Relations(graph, parameters.text("start"), parameters.text("end"));
+    return list(world, scope, parameters.filter(), parameters, request);
   }
 
   private DeferredResult<Reply> list(
       String world,
+      Scope scope,
       FilterSpec filter,
-      boolean ofGroup,
       Parameters parameters,
       HttpServletRequest request) {
     String format = parameters.choice("format", List.of("json", "csv"));
     boolean csv = format == null ? prefersCsv(request) : format.equals("csv");
-    long after = parameters.whole("after", 0, 0, Long.MAX_VALUE);
-    int limit =
-        (int) parameters.whole("limit", csv ? Integer.MAX_VALUE : DEFAULT_LIMIT, 0, MAX_LIMIT);
-    Listing listing = new Listing(filter, parameters.list("select"), after, limit, ofGroup);
+    int limit = csv ? parameters.limit(Integer.MAX_VALUE) : parameters.limit();
+    Listing listing =
+        new Listing(scope, filter, parameters.list("select"), parameters.after(), limit);
     return csv
-        ? Reply.when(worlds.read(world, new Read.Export(listing)), Reply::csv)
-        : Reply.when(worlds.read(world, new Read.Page(listing)), Reply::ok);
+        ? Reply.when(worlds.read(world, new EntityRead.Export(listing)), Reply::csv)
+        : Reply.when(worlds.read(world, new EntityRead.Query(listing)), Reply::ok);
   }
 
   private static boolean prefersCsv(HttpServletRequest request) {

@@ -27,6 +27,8 @@ public final class Parameters {
   /** The names of the parameters that {@link #filter} reads. */
   public static final List<String> FILTER = List.of("with", "without", "group", "includeInactive");
 
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 10_000;
   private static final Pattern WHOLE = Pattern.compile("[+-]?[0-9]{1,30}");
 
   private final Map<String, List<String>> values = new LinkedHashMap<>();
@@ -119,6 +121,21 @@ public final class Parameters {
       throw new Problem(Problem.Kind.PAST_LIMIT, rule);
     }
     return number.longValue();
+  }
+
+  /** The id after which a page begins. */
+  public long after() {
+    return whole("after", 0, 0, Long.MAX_VALUE);
+  }
+
+  /** The size of a page. */
+  public int limit() {
+    return limit(DEFAULT_LIMIT);
+  }
+
+  /** The size of a page, or this if none is given. */
+  public int limit(int fallback) {
+    return (int) whole("limit", fallback, 0, MAX_LIMIT);
   }
 
   /** One of these words, or null. */

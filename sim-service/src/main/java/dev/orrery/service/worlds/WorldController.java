@@ -1,6 +1,6 @@
 package dev.orrery.service.worlds;
 
-import dev.orrery.service.commands.Read;
+import dev.orrery.service.commands.DefinitionRead;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Problem;
@@ -113,7 +113,7 @@ public final class WorldController {
   @GetMapping("/{world}/systems")
   DeferredResult<Reply> systems(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new Read.Systems()), Reply::ok);
+    return Reply.when(worlds.read(world, new DefinitionRead.Systems()), Reply::ok);
   }
 
   private DeferredResult<Reply> control(String world, Control control) {

@@ -1,0 +1,26 @@
+package dev.orrery.service.commands;
+
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.model.Simulation;
+import java.util.function.Supplier;
+
+/** The writes to definitions. */
+public sealed interface DefinitionCommand extends Command {
+  /** Adds or replaces a definition. */
+  record Define(DefinitionKind kind, String name, Node definition) implements DefinitionCommand {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      boolean created = kind.put(simulation, name, definition);
+      return () -> new Outcome(created, kind.get(simulation, name));
+    }
+  }
+
+  /** Deletes a definition. */
+  record Undefine(DefinitionKind kind, String name) implements DefinitionCommand {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      kind.delete(simulation, name);
+      return Outcome.NOTHING;
+    }
+  }
+}
