@@ -64,9 +64,7 @@ final class Families {
     try {
       condemn(family, root);
       gatherAndTell(family);
-      for (int i = dyingInOrder.size() - 1; i >= 0; i--) {
-        delete(dyingInOrder.get(i));
-      }
+      deleteFromLastRow(dyingInOrder.toArray());
     } finally {
       dying = null;
       dyingInOrder.clear();
@@ -121,6 +119,18 @@ final class Families {
           condemn(family, holder);
         }
       }
+    }
+  }
+
+  /**
+   * Only survivors are then swapped into the gaps, and the rows still to go stay where they are.
+   */
+  private void deleteFromLastRow(long[] ids) {
+    long[] locations = new long[ids.length];
+    Arrays.setAll(locations, i -> storage.locations.get(ids[i]));
+    Arrays.sort(locations);
+    for (int i = locations.length - 1; i >= 0; i--) {
+      delete(storage.tables.at(locations[i]).ids[Locations.row(locations[i])]);
     }
   }
 
