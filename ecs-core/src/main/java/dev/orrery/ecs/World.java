@@ -404,6 +404,19 @@ public final class World {
     return seed;
   }
 
+  // The world as a whole
+
+  /**
+   * A digest, in 32 hex digits, of the tick, the entities with their keys and components, the kept
+   * orders of references, and the resources. Worlds that hold the same data have the same checksum
+   * on any machine, however they came by it. Opaque values are left out. It takes linear time, and
+   * is no defence against deliberate collisions.
+   */
+  public String checksum() {
+    engine.guard.checkThread();
+    return Checksum.of(engine, resources);
+  }
+
   // Writes that belong together
 
   /**
