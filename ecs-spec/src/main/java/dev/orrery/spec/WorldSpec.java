@@ -16,7 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world written as one JSON or YAML document. It is immutable, and can make many worlds. */
@@ -27,8 +29,15 @@ public final class WorldSpec {
     try {
       definition = new WorldDefinition(Node.root(document.get()), Map.of());
     } catch (DocumentException e) {
-      throw WorldException.invalid(String.valueOf(e.getMessage()));
+      throw WorldException.invalid(String.valueOf(e.getMessage())).within(steps(e.getPointer()));
     }
+  }
+
+  private static List<String> steps(@Nullable String pointer) {
+    return Stream.of(Objects.requireNonNullElse(pointer, "").split("/", -1))
+        .skip(1)
+        .map(step -> step.replace("~1", "/").replace("~0", "~"))
+        .toList();
   }
 
   /**

@@ -69,6 +69,11 @@ public final class Node {
     return members;
   }
 
+  /** Like {@link #members}, for the bare values. */
+  public SortedMap<String, @Nullable Object> sortedMap() {
+    return new TreeMap<>(map());
+  }
+
   /** Refuses a mapping that has any other key. */
   public Node allowing(String what, List<String> keys) {
     return allowing(what, keys, "");

@@ -3,6 +3,7 @@ package dev.orrery.spec.model;
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,19 @@ final class Labels {
     components.forEach(
         (name, value) -> result.put(name, substitute(value, known.typeOf(name), lookup)));
     return result;
+  }
+
+  /** The keys and ids that stand in the entity fields of these components. */
+  static List<Object> references(Map<String, @Nullable Object> components, Components known) {
+    List<Object> references = new ArrayList<>();
+    substitute(
+        components,
+        known,
+        reference -> {
+          references.add(reference);
+          return null;
+        });
+    return references;
   }
 
   private static @Nullable Object substitute(

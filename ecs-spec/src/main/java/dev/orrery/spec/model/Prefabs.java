@@ -7,12 +7,14 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The prefabs of a world spec. They are templates, which each spawn expands anew. */
 public final class Prefabs {
@@ -68,10 +70,16 @@ public final class Prefabs {
           .get("count")
           .refuse("A prefab has one root. Give the count when you spawn it.");
     }
+    Set<String> labels = new HashSet<>();
     for (EntitySpec spec : prefab.flatten().toList()) {
+      if (spec.key() != null && !labels.add(spec.key())) {
+        throw WorldException.conflict(
+                "The key '" + spec.key() + "' is in this prefab twice. Rename one.")
+            .within(spec.node().get("key").path());
+      }
       Blueprint blueprint = world.blueprint();
       spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
-      Labels.substitute(spec.components().map(), world.getComponents(), reference -> ANY)
+      Labels.substitute(spec.components().sortedMap(), world.getComponents(), reference -> ANY)
           .forEach(blueprint::set);
       spec.components().at(() -> blueprint.spawn(0));
     }
@@ -92,6 +100,15 @@ public final class Prefabs {
               return requireNonNull(extents.get(user.prefab()));
             })
         .size;
+  }
+
+  /** How many entities one copy of a spec makes without its keyed members, which may exist. */
+  double sizeWithoutKeyed(EntitySpec spec) {
+    return (spec.prefab() == null ? 1 : size(base(spec)))
+        + Stream.concat(spec.children().stream(), spec.linked().stream())
+            .filter(member -> member.key() == null)
+            .mapToDouble(this::size)
+            .sum();
   }
 
   private static Extent measure(EntitySpec spec, Function<EntitySpec, Extent> ofPrefab) {

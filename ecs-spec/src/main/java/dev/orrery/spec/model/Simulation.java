@@ -80,7 +80,7 @@ public final class Simulation {
    */
   public List<Entity> spawn(List<EntitySpec> specs, boolean upsert) {
     return world.atomically(
-        () -> new Spawner(world, prefabs, upsert).spawn(specs, limits.entities()));
+        () -> new Spawner(world, prefabs, upsert, limits.entities()).spawn(specs));
   }
 
   /** A filter's components together with those of its group, which must exist. */

@@ -7,10 +7,10 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.Hierarchy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,9 +30,13 @@ final class Spawner {
   private final World world;
   private final Prefabs prefabs;
   private final boolean upsert;
+  private final int maxEntities;
   private final Set<String> laterKeys = new HashSet<>();
   private final Queue<Fill> fills = new ArrayDeque<>();
-  private final Set<Entity> unfilled = new HashSet<>();
+
+  /** The fills that a copy had to pass over, by entity. */
+  private final Map<Entity, List<Fill>> held = new LinkedHashMap<>();
+
   private boolean waiting;
 
   /**
@@ -68,26 +72,21 @@ final class Spawner {
   /** The tie of a member to the spec that it is written in. */
   private record Tie(String component, Entity target) {}
 
-  Spawner(World world, Prefabs prefabs, boolean upsert) {
+  Spawner(World world, Prefabs prefabs, boolean upsert, int maxEntities) {
     this.world = world;
     this.prefabs = prefabs;
     this.upsert = upsert;
+    this.maxEntities = maxEntities;
   }
 
   /** Returns the top-level entities in order. */
-  List<Entity> spawn(List<EntitySpec> specs, int maxEntities) {
+  List<Entity> spawn(List<EntitySpec> specs) {
     double total = world.getEntityCount();
     for (EntitySpec spec : specs) {
       spec.flatten().map(EntitySpec::key).filter(Objects::nonNull).forEach(laterKeys::add);
-      // Whether an upsert spawns is known only in its turn; the world's own limit holds then.
+      // Whether an upsert spawns is known only in its turn.
       total += upsert && spec.key() != null ? 0 : prefabs.size(spec);
-      if (total > maxEntities) {
-        throw new WorldException(
-                WorldException.Kind.LIMIT,
-                "Cannot spawn so many: a world may have %d entities, and this one has %d."
-                    .formatted(maxEntities, world.getEntityCount()))
-            .within((spec.count() == 1 ? spec.node() : spec.node().get("count")).path());
-      }
+      checkRoom(total, spec);
     }
     laterKeys.removeIf(key -> world.find(key) != null);
     List<Entity> roots = new ArrayList<>();
@@ -101,8 +100,19 @@ final class Spawner {
         fill(false);
       }
     }
+    held.values().forEach(passed -> passed.forEach(this::apply));
     fill(true);
     return roots;
+  }
+
+  private void checkRoom(double total, EntitySpec spec) {
+    if (total > maxEntities) {
+      throw new WorldException(
+              WorldException.Kind.LIMIT,
+              "Cannot spawn so many: a world may have %d entities, and this one has %d."
+                  .formatted(maxEntities, world.getEntityCount()))
+          .within((spec.count() == 1 ? spec.node() : spec.node().get("count")).path());
+    }
   }
 
   private boolean isPlain(EntitySpec spec) {
@@ -111,12 +121,12 @@ final class Spawner {
     return alone
         && !known
         && (spec.count() == 0 || !waiting)
-        && !namesLaterKey(spec.components().value());
+        && !namesLaterKey(spec.components().map(), null);
   }
 
   private List<Entity> spawnPlain(EntitySpec spec) {
     Blueprint blueprint = spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
-    spec.components().map().forEach(blueprint::set);
+    spec.components().sortedMap().forEach(blueprint::set);
     laterKeys.remove(spec.key());
     return spec.components().at(() -> blueprint.spawn((int) spec.count()));
   }
@@ -125,6 +135,9 @@ final class Spawner {
   private Entity place(Layer top, @Nullable Tie tie) {
     String key = top.labels == null ? top.spec.key() : null;
     Entity known = upsert && key != null ? world.find(key) : null;
+    if (upsert && key != null && known == null) {
+      checkRoom(world.getEntityCount() + prefabs.sizeWithoutKeyed(top.spec), top.spec);
+    }
     List<Layer> layers = known != null ? List.of(top) : layers(top);
     Entity entity = known != null ? known : start(layers.get(0), top, key);
     laterKeys.remove(key);
@@ -132,7 +145,7 @@ final class Spawner {
       if (layer.labels != null && layer.spec.key() != null) {
         layer.labels.put(layer.spec.key(), entity);
       }
-      queue(new Fill(entity, layer.spec.components().map(), layer, "components"));
+      queue(new Fill(entity, layer.spec.components().sortedMap(), layer, "components"));
     }
     if (tie != null && known == null) {
       queue(new Fill(entity, Collections.singletonMap(tie.component, tie.target), top, ""));
@@ -177,50 +190,78 @@ final class Spawner {
       return top.at(key == null ? "" : "key", blueprint::spawn);
     }
     Entity original = first.at("copy", () -> Simulation.find(world, copy.toString()));
-    if (unfilled.contains(original)) {
-      fill(true);
-    }
-    return first.at("copy", () -> blueprint.copy(original));
+    fillReady();
+    return first.at(
+        "copy",
+        () -> {
+          if (!held.isEmpty()) {
+            world.family(original).forEach(member -> release(member, copy));
+          }
+          return blueprint.copy(original);
+        });
   }
 
   private void queue(Fill fill) {
     if (!fill.components.isEmpty()) {
       fills.add(fill);
     }
-    unfilled.add(fill.entity);
   }
 
   private void fill(boolean forced) {
     while (!fills.isEmpty()) {
-      waiting = !forced && (waiting || namesLaterKey(fills.element().components));
+      waiting = !forced && (waiting || !held.isEmpty() || waits(fills.element()));
       if (waiting) {
         return;
       }
-      Fill fill = fills.remove();
-      Labels labels = fill.layer.labels;
-      Map<String, @Nullable Object> components =
-          labels == null
-              ? fill.components
-              : Labels.substitute(fill.components, world.getComponents(), labels::find);
-      fill.layer.at(
-          fill.key,
-          () -> {
-            world.patch(fill.entity, components);
-            return fill;
-          });
+      apply(fills.remove());
     }
-    unfilled.clear();
   }
 
-  private boolean namesLaterKey(@Nullable Object value) {
-    if (laterKeys.isEmpty()) {
-      return false;
+  /** Fills all that can be filled by now, and holds the rest back. */
+  private void fillReady() {
+    for (Fill fill = fills.poll(); fill != null; fill = fills.poll()) {
+      if (!fill.key.isEmpty() && (held.containsKey(fill.entity) || waits(fill))) {
+        held.computeIfAbsent(fill.entity, entity -> new ArrayList<>()).add(fill);
+      } else {
+        apply(fill);
+      }
     }
-    Collection<?> parts =
-        value instanceof Map<?, ?> map
-            ? map.values()
-            : value instanceof List<?> list ? list : List.of();
-    return (value instanceof String && laterKeys.contains(value))
-        || parts.stream().anyMatch(this::namesLaterKey);
+  }
+
+  private void release(Entity member, Object original) {
+    for (Fill fill : Objects.requireNonNullElse(held.remove(member), List.<Fill>of())) {
+      if (waits(fill)) {
+        throw WorldException.invalid(
+            "Cannot copy '%s' yet: it refers to a key that comes later. Move the copy after that."
+                .formatted(original));
+      }
+      apply(fill);
+    }
+  }
+
+  private void apply(Fill fill) {
+    Labels labels = fill.layer.labels;
+    Map<String, @Nullable Object> components =
+        labels == null
+            ? fill.components
+            : Labels.substitute(fill.components, world.getComponents(), labels::find);
+    fill.layer.at(
+        fill.key,
+        () -> {
+          world.patch(fill.entity, components);
+          return fill;
+        });
+  }
+
+  private boolean waits(Fill fill) {
+    return namesLaterKey(fill.components, fill.layer.labels);
+  }
+
+  /** Whether an entity field, and not just any text, holds a key that is still to be spawned. */
+  private boolean namesLaterKey(Map<String, @Nullable Object> components, @Nullable Labels labels) {
+    return !laterKeys.isEmpty()
+        && Labels.references(components, world.getComponents()).stream()
+            .anyMatch(
+                key -> laterKeys.contains(key) && (labels == null || labels.find(key) == null));
   }
 }

@@ -29,7 +29,7 @@ public sealed interface EntityCommand extends Command {
     public Supplier<Outcome> applyTo(Simulation simulation) {
       World world = simulation.world();
       Entity target = simulation.entity(entity);
-      Map<String, @Nullable Object> values = components.map();
+      Map<String, @Nullable Object> values = components.sortedMap();
       components.perform(() -> world.patch(target, values));
       Supplier<Object> shown = Views.entityAfterFlush(world, target);
       return () -> new Outcome(false, shown.get());

@@ -17,7 +17,7 @@ public sealed interface GraphCommand extends Command {
       World world = simulation.world();
       Entity found = pair.find(simulation);
       Entity relation = found != null ? found : pair.create(simulation);
-      Map<String, @Nullable Object> values = components.map();
+      Map<String, @Nullable Object> values = components.sortedMap();
       components.perform(() -> world.patch(relation, values));
       Supplier<Object> shown = Views.entityAfterFlush(world, relation);
       return () -> new Outcome(found == null, shown.get());

@@ -1,0 +1,45 @@
+package dev.orrery.spec.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.document.DocumentLimits;
+import dev.orrery.spec.document.Documents;
+import dev.orrery.spec.document.Format;
+import java.util.List;
+import java.util.Map;
+
+/** Worlds, spawns and refusals written as YAML. */
+final class Specs {
+  private Specs() {}
+
+  static Node node(String yaml) {
+    return Node.root(Documents.read(yaml, Format.YAML, DocumentLimits.DEFAULT));
+  }
+
+  static Simulation world(String yaml) {
+    return new WorldDefinition(node("name: w\n" + yaml), Map.of())
+        .build(List.of(), WorldLimits.DEFAULT);
+  }
+
+  static List<Entity> spawn(Simulation simulation, String yaml) {
+    return simulation.spawn(EntitySpec.parseAll(node(yaml)), false);
+  }
+
+  static List<Entity> upsert(Simulation simulation, String yaml) {
+    return simulation.spawn(EntitySpec.parseAll(node(yaml)), true);
+  }
+
+  /** The message of the refusal, which must be of this kind and at this place. */
+  static String refusal(WorldException.Kind kind, String place, Runnable work) {
+    WorldException refusal = catchThrowableOfType(WorldException.class, work::run);
+    assertThat(refusal).as("a refusal").isNotNull();
+    assertThat(refusal.getKind() + " " + String.join("/", refusal.getPath()))
+        .as(refusal.getMessage())
+        .isEqualTo(kind + " " + place);
+    return refusal.getMessage();
+  }
+}
