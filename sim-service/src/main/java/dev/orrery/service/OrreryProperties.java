@@ -32,7 +32,18 @@ public record OrreryProperties(
       @DefaultValue("5000000") int entities,
       @DefaultValue("1024") int components,
       @DefaultValue("10000") int worlds,
-      @DefaultValue("5000") int streams) {}
+      @DefaultValue("5000") int streams) {
+    /** Refuses a limit that nothing could meet. */
+    public Limits {
+      checkPositive("limits.body-size", bodySize.toBytes());
+      checkPositive("limits.nesting", nesting);
+      checkPositive("limits.string-length", stringLength);
+      checkPositive("limits.entities", entities);
+      checkPositive("limits.components", components);
+      checkPositive("limits.worlds", worlds);
+      checkPositive("limits.streams", streams);
+    }
+  }
 
   /**
    * How worlds share threads.
@@ -40,7 +51,13 @@ public record OrreryProperties(
    * @param threads the threads that run worlds; by default twice the cores, and at least 4
    * @param mailboxSize the requests that may wait for one world
    */
-  public record Scheduler(@Nullable Integer threads, @DefaultValue("4096") int mailboxSize) {}
+  public record Scheduler(@Nullable Integer threads, @DefaultValue("4096") int mailboxSize) {
+    /** Refuses settings with which no request would be served. */
+    public Scheduler {
+      checkPositive("scheduler.threads", threads == null ? 1 : threads);
+      checkPositive("scheduler.mailbox-size", mailboxSize);
+    }
+  }
 
   /**
    * What streams keep.
@@ -54,7 +71,16 @@ public record OrreryProperties(
       @DefaultValue("32MB") DataSize bufferSize,
       @Nullable DataSize totalBufferSize,
       @DefaultValue("15s") Duration heartbeat,
-      @DefaultValue("90s") Duration resumeWindow) {}
+      @DefaultValue("90s") Duration resumeWindow) {
+    /** Refuses sizes and times of zero or less. */
+    public Streams {
+      checkPositive("streams.buffer-size", bufferSize.toBytes());
+      checkPositive(
+          "streams.total-buffer-size", totalBufferSize == null ? 1 : totalBufferSize.toBytes());
+      checkPositive("streams.heartbeat", heartbeat.toMillis());
+      checkPositive("streams.resume-window", resumeWindow.toMillis());
+    }
+  }
 
   /**
    * How meters are tagged.
@@ -62,4 +88,11 @@ public record OrreryProperties(
    * @param taggedWorlds the worlds that get a tag value of their own; the rest share {@code _other}
    */
   public record Metrics(@DefaultValue("100") int taggedWorlds) {}
+
+  private static void checkPositive(String property, long value) {
+    if (value <= 0) {
+      throw new IllegalArgumentException(
+          "orrery." + property + " must be above 0. Raise it, or leave it out for the default.");
+    }
+  }
 }

@@ -153,8 +153,11 @@ final class Backlog {
     }
   }
 
+  /** Only feeds above their share give way, or one's old history would cost another its news. */
   private long allowance() {
-    return budget.isSpent() ? Math.min(capacity, GUARANTEED_BYTES) : capacity;
+    return budget.isSpent()
+        ? Math.min(capacity, Math.max(GUARANTEED_BYTES, budget.share()))
+        : capacity;
   }
 
   private void encodeSoon() {
@@ -200,6 +203,10 @@ final class Backlog {
     }
     segments.put(segment.first(), segment);
     account(segment.weight());
+    trim();
+  }
+
+  private void trim() {
     while (segments.size() > 1 && bytes > allowance()) {
       dropBefore(requireNonNull(segments.firstEntry()).getValue().end());
     }
@@ -216,8 +223,8 @@ final class Backlog {
   }
 
   private void account(long more) {
+    budget.resize(bytes, bytes + more);
     bytes += more;
-    budget.add(more);
   }
 
   /** Closes if nobody has read for the whole window; otherwise drops what nobody can want back. */
@@ -225,6 +232,7 @@ final class Backlog {
     if (readers.isEmpty() && nowNanos - idleSinceNanos > windowNanos) {
       close();
     }
+    trim();
     // A client's departure is noticed late, so what it may have missed is kept for twice as long.
     long needed = readers.stream().mapToLong(Reader::cursor).min().orElse(floor);
     while (!segments.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.orrery.service.streams;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -8,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Budget {
   private final long limit;
   private final AtomicLong used = new AtomicLong();
+  private final AtomicInteger holders = new AtomicInteger();
 
   Budget(long limit) {
     this.limit = limit;
@@ -15,6 +17,17 @@ final class Budget {
 
   void add(long bytes) {
     used.addAndGet(bytes);
+  }
+
+  /** Notes that one holder has gone from so many bytes to so many. */
+  void resize(long before, long after) {
+    add(after - before);
+    holders.addAndGet(Long.signum(after) - Long.signum(before));
+  }
+
+  /** An equal part for each that holds something by {@link #resize}. */
+  long share() {
+    return limit / Math.max(1, holders.get());
   }
 
   boolean isSpent() {

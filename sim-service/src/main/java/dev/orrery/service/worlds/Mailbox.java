@@ -72,6 +72,5 @@ final class Mailbox {
     refusal = reason;
     letters.forEach(letter -> letter.reply.completeExceptionally(reason));
     letters.clear();
-    wake();
   }
 }

@@ -1,10 +1,12 @@
 package dev.orrery.service.worlds;
 
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -14,8 +16,18 @@ final class PoolScheduler implements Scheduler {
   private final ScheduledThreadPoolExecutor timer;
 
   PoolScheduler(int threads) {
-    pool = Executors.newFixedThreadPool(threads, daemons("orrery-world-"));
-    timer = new ScheduledThreadPoolExecutor(1, daemons("orrery-timer-"));
+    // A turn that outlasts the shutdown may ask for another, which is no error.
+    RejectedExecutionHandler discard = new ThreadPoolExecutor.DiscardPolicy();
+    pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            daemons("orrery-world-"),
+            discard);
+    timer = new ScheduledThreadPoolExecutor(1, daemons("orrery-timer-"), discard);
     timer.setRemoveOnCancelPolicy(true);
   }
 

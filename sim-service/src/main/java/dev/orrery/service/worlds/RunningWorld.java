@@ -122,8 +122,10 @@ public final class RunningWorld {
 
   /** Refuses all requests from now on, and tells the listeners in one last turn. */
   CompletableFuture<WorldInfo> close(String reason, RuntimeException refusal) {
-    closure = new Closure(reason, refusal);
+    // In this order no request is served after the last turn, where a step would never be answered.
     mailbox.close(refusal);
+    closure = new Closure(reason, refusal);
+    mailbox.wake();
     return closed;
   }
 

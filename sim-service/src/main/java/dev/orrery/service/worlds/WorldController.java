@@ -40,7 +40,9 @@ public final class WorldController {
   DeferredResult<Reply> create(HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, "name", "seed", "paused", "replace", "res.");
     String name = parameters.text("name");
-    Node body = name == null ? bodies.read(request) : bodies.readOptional(request);
+    // A name alone makes an empty world, but a file that was sent and is empty is a mistake.
+    boolean bare = name != null && request.getContentType() == null;
+    Node body = bare ? bodies.readOptional(request) : bodies.read(request);
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(body.map());
     if (name != null) {
       spec.put("name", name);
