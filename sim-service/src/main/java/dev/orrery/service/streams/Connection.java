@@ -10,20 +10,28 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A response that stays open and is written without blocking. It asks its source for bytes only
  * while the socket takes them, so a stalled client holds one piece at most.
  *
- * <p>The container's callbacks only wake it. All writing happens in {@link #pump}, of which one
- * runs at a time, so no lock is ever held together with the container's own.
+ * <p>All writing happens in {@link #pump}, of which one runs at a time. The container gives the
+ * response's objects to another request as soon as it has told of the end, so that call waits until
+ * the pump has let go of them. Otherwise a write that is still failing would fail that request.
  */
 final class Connection implements WriteListener, AsyncListener {
   /** After this much in one go, other connections get their turn. */
   private static final int TURN_BYTES = 256 * 1024;
+
+  /**
+   * Writes never block, so only a container that calls back under a lock of its own waits so long.
+   */
+  private static final long MAX_WAIT_SECONDS = 2;
 
   /** Gives a connection its bytes. Its methods are called one at a time. */
   interface Source {
@@ -44,6 +52,7 @@ final class Connection implements WriteListener, AsyncListener {
   private final Source source;
   private final AtomicInteger wakes = new AtomicInteger();
   private final AtomicBoolean ended = new AtomicBoolean();
+  private final ReentrantLock inUse = new ReentrantLock();
   private volatile boolean writable;
   private boolean unflushed;
   private boolean released;
@@ -71,24 +80,45 @@ final class Connection implements WriteListener, AsyncListener {
 
   /** Ends the response, whatever is still unsent. */
   void end() {
-    if (!ended.getAndSet(true)) {
-      try {
+    end(true);
+  }
+
+  private void end(boolean complete) {
+    boolean locked = awaitWriter();
+    try {
+      if (!ended.getAndSet(true) && complete) {
         async.complete();
-      } catch (IllegalStateException alreadyEnded) {
-        // The container found the client gone at the same moment.
       }
-      wake();
+    } catch (IllegalStateException alreadyEnded) {
+      // The container found the client gone at the same moment.
+    } finally {
+      if (locked) {
+        inUse.unlock();
+      }
+    }
+    wake();
+  }
+
+  private boolean awaitWriter() {
+    try {
+      return inUse.tryLock(MAX_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 
   private void pump() {
     int seen = wakes.get();
     boolean more = false;
+    inUse.lock();
     try {
       more = writable && write();
     } catch (IOException | RuntimeException | OutOfMemoryError gone) {
       // A container may throw anything at a response that it has begun to take down.
       end();
+    } finally {
+      inUse.unlock();
     }
     if (ended.get() && !released) {
       released = true;
@@ -146,8 +176,7 @@ final class Connection implements WriteListener, AsyncListener {
 
   @Override
   public void onComplete(AsyncEvent event) {
-    ended.set(true);
-    wake();
+    end(false);
   }
 
   @Override
