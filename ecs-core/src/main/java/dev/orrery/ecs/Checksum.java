@@ -80,9 +80,7 @@ final class Checksum {
               if (!type.isOpaque()) {
                 Digest resource = new Digest().add("resource").add(Names.fold(name));
                 addType(resource, type);
-                Object[] row = Leaves.allocate(type, 1);
-                Values.write(type, row, 0, resources.get(name));
-                addRow(resource, type, row, 0);
+                addRow(resource, type, resources.row(name), 0);
                 facts.include(resource);
               }
             });

@@ -22,6 +22,9 @@ final class Definition {
   /** The classes through which Java code uses it. With any, it can neither grow nor be deleted. */
   final List<Binding> bindings = new ArrayList<>(0);
 
+  /** A class used it in the world of a snapshot, and is taken to come back. */
+  boolean boundBefore;
+
   /** Supplies the fields that a value leaves out; null for zeros. */
   @Nullable Object defaultValue;
 
@@ -41,6 +44,6 @@ final class Definition {
   }
 
   boolean isBound() {
-    return !bindings.isEmpty();
+    return boundBefore || !bindings.isEmpty();
   }
 }

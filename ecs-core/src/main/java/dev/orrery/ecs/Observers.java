@@ -120,6 +120,11 @@ final class Observers {
     }
   }
 
+  /** Whether a flush would have nothing to tell those listeners that may write. */
+  boolean haveHeardAll() {
+    return isQuiet(Phase.BEFORE_DELIVERY) && isQuiet(Phase.ROUND);
+  }
+
   private boolean isQuiet(Phase phase) {
     for (Listener listener : listeners) {
       if (listener.phase == phase && !listener.watcher.isQuiet()) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where in a value an error lies, such as {@code route[2].x}. */
 record Place(@Nullable Place outer, String step, int depth) {
-  private static final int MAX_DEPTH = 128;
+  static final int MAX_DEPTH = 128;
 
   static Place of(String name) {
     return new Place(null, name, 0);

@@ -40,9 +40,9 @@ public final class Reference {
   }
 
   final Definition definition;
+  final String field;
   final int leaf;
   private final Engine engine;
-  private final String field;
   private final Set<Option> options;
   private final Map<Long, Link> heads = new HashMap<>();
   private final Map<Long, Link> links = new HashMap<>();

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Gravity} is the resource {@code gravity}. Writes take effect at once, even in a system.
  */
 public final class Resources {
+  final Schema schema;
   private final Engine engine;
-  private final Schema schema;
   private final IdentityHashMap<Definition, Write> values = new IdentityHashMap<>();
 
   Resources(Engine engine, World.Builder settings) {
@@ -97,7 +97,13 @@ public final class Resources {
     replace(definition, null);
   }
 
-  private void put(Write write) {
+  /** A resource as new arrays of one row. */
+  Object[] row(String name) {
+    Definition definition = schema.require(name, WorldException.Kind.NOT_FOUND);
+    return Write.plain(definition, definition.type, get(name)).row();
+  }
+
+  void put(Write write) {
     replace(write.definition, write);
   }
 

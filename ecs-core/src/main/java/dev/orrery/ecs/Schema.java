@@ -19,7 +19,7 @@ final class Schema {
   }
 
   final String what;
-  private final boolean strict;
+  final boolean strict;
   private final int limit;
   private final UndoLog undo;
   private final Holder holder;
@@ -54,12 +54,26 @@ final class Schema {
 
   Map<String, Type> types() {
     Map<String, Type> types = new LinkedHashMap<>();
-    for (Definition definition : byIndex) {
+    definitions().forEach(definition -> types.put(definition.name, definition.type));
+    return Collections.unmodifiableMap(types);
+  }
+
+  /** In the order of their indexes. */
+  List<Definition> definitions() {
+    return byIndex.stream().filter(Objects::nonNull).toList();
+  }
+
+  /** Makes these the definitions, each at its index in the list. Nothing may hold a value yet. */
+  void restore(List<@Nullable Definition> definitions) {
+    definitions().forEach(this::unlist);
+    byIndex.clear();
+    for (Definition definition : definitions) {
+      byIndex.add(null);
       if (definition != null) {
-        types.put(definition.name, definition.type);
+        checkRoom(1);
+        list(definition, byIndex.size() - 1);
       }
     }
-    return Collections.unmodifiableMap(types);
   }
 
   String nameOf(Class<?> javaClass) {
@@ -99,6 +113,9 @@ final class Schema {
 
   Definition bind(String name, Binding binding) {
     Definition known = find(name);
+    if (known != null && known.boundBefore && known.bindings.isEmpty()) {
+      adopt(known, binding.type);
+    }
     if (known != null && !known.type.sameLayout(binding.type)) {
       throw WorldException.conflict(
           known.type.equals(binding.type)
@@ -113,6 +130,19 @@ final class Schema {
       undo.push(() -> definition.bindings.remove(binding));
     }
     return definition;
+  }
+
+  /** The class that comes back to a restored definition may have gained fields meanwhile. */
+  private void adopt(Definition restored, Type type) {
+    Migration.check(what, restored.name, restored.type, type);
+    if (!type.extendsType(restored.type) || !restored.type.widen(type).sameLayout(type)) {
+      throw WorldException.conflict(
+          "Cannot use the %s '%s' through a class that has changed this much since the snapshot. Declare it in a module, so that restoring converts it."
+              .formatted(what, restored.name));
+    }
+    if (!type.equals(restored.type)) {
+      retype(restored, type);
+    }
   }
 
   Definition declare(String name, Type type) {
@@ -152,7 +182,7 @@ final class Schema {
   }
 
   /** A definition that is not in the schema yet. */
-  private Definition draft(String name, Type type) {
+  Definition draft(String name, Type type) {
     Names.checkName(what, name);
     if (name.startsWith("_")) {
       throw WorldException.invalid(
@@ -194,14 +224,14 @@ final class Schema {
     Object plain =
         coercion.coerce(type, value, base != null ? base : definition.defaultValue, place);
     Write write = Write.plain(definition, type, plain);
-    definition.bindings.forEach(binding -> checkReadable(binding, write, place));
+    definition.bindings.forEach(binding -> checkReadable(binding, write.row(), 0, place));
     return write;
   }
 
   /** A value that its class refuses would fail every typed read, far from the write to blame. */
-  private static void checkReadable(Binding binding, Write write, Place place) {
+  static void checkReadable(Binding binding, Object[] arrays, int row, Place place) {
     try {
-      binding.codec().read(write.row(), 0);
+      binding.codec().read(arrays, row);
     } catch (RuntimeException refusal) {
       throw place.refuse(
           "its Java class refuses the value: "

@@ -23,6 +23,11 @@ final class Storage {
     return nextId;
   }
 
+  /** Goes on counting where the world of a snapshot was. */
+  void resumeAt(long id) {
+    nextId = id;
+  }
+
   boolean contains(long id) {
     return locations.get(id) != Locations.NOWHERE;
   }

@@ -28,11 +28,13 @@ final class Tables {
   /** Grows with every write that a watcher hears of. */
   long touches;
 
+  /** Past this many tables, the next tick drops the empty ones. */
+  int pruneAt = SPARE_TABLES;
+
   private final UndoLog undo;
   private final Map<BitSet, Table> bySignature = new HashMap<>();
   private final BitSet numbers = new BitSet();
   private Table[] byNumber = new Table[16];
-  private int pruneAt = SPARE_TABLES;
 
   Tables(UndoLog undo) {
     this.undo = undo;

@@ -111,6 +111,7 @@ public final class Type {
   private final @Nullable Type element;
   private final boolean opaque;
   private final boolean referring;
+  private final int depth;
 
   private Type(Kind kind, Width width, Range range, @Nullable Type element) {
     this.kind = kind;
@@ -120,6 +121,7 @@ public final class Type {
     this.fields = List.of();
     this.opaque = kind == Kind.OBJECT;
     this.referring = kind == Kind.ENTITY || (element != null && element.referring);
+    this.depth = element == null ? 0 : element.depthAround();
     this.leaves = new Type[] {this};
   }
 
@@ -131,11 +133,21 @@ public final class Type {
     this.fields = fields;
     this.opaque = fields.stream().anyMatch(field -> field.type.opaque);
     this.referring = fields.stream().anyMatch(field -> field.type.referring);
+    this.depth = fields.stream().mapToInt(field -> field.type.depthAround()).max().orElse(0);
     this.leaves = new Type[fields.stream().mapToInt(field -> field.type.leaves.length).sum()];
     for (Field field : fields) {
       fieldsByName.put(Names.fold(field.name), field);
       System.arraycopy(field.type.leaves, 0, leaves, field.offset, field.type.leaves.length);
     }
+  }
+
+  /** The depth of a type that holds this one. Its bound is that of every recursion over types. */
+  private int depthAround() {
+    if (depth == Place.MAX_DEPTH) {
+      throw new WorldException(
+          WorldException.Kind.LIMIT, "A type may nest " + depth + " levels deep. Flatten it.");
+    }
+    return depth + 1;
   }
 
   private static Type leaf(Kind kind, Width width) {

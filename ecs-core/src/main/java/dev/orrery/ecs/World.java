@@ -34,6 +34,7 @@ public final class World {
   private final Components components;
   private final Resources resources;
   private final Map<Class<?>, Object> extensions = new HashMap<>();
+  private final Map<String, Integer> versions = new LinkedHashMap<>();
   private final double dt;
   private final long seed;
 
@@ -44,6 +45,7 @@ public final class World {
     resources = new Resources(engine, settings);
     dt = settings.dt;
     seed = settings.seed;
+    settings.modules.forEach((name, module) -> versions.put(name, module.getVersion()));
   }
 
   /** Begins a world. */
@@ -417,6 +419,19 @@ public final class World {
     return Checksum.of(engine, resources);
   }
 
+  /**
+   * Copies all data that decides the future. That is quick, and changes nothing; the slow part,
+   * {@link Snapshot#writeTo}, can be left to another thread.
+   *
+   * @throws WorldException if an entity or a resource holds an opaque value
+   * @throws IllegalStateException unless it is between ticks, with all changes {@linkplain #flush
+   *     flushed} that an observer waits for
+   */
+  public Snapshot snapshot() {
+    Image image = Image.of(this, engine, Collections.unmodifiableMap(versions));
+    return new Snapshot(image, seed, Collections.emptySortedMap());
+  }
+
   // Writes that belong together
 
   /**
@@ -529,6 +544,26 @@ public final class World {
         }
       }
       installation.close();
+      return world;
+    }
+
+    /**
+     * Makes a world that goes on from a snapshot. Its dt, seed and strictness are the snapshot's;
+     * its modules, class names and limits are this builder's. No observer or hook hears of the
+     * entities. A field that a class has gained reads its default.
+     *
+     * @throws WorldException if a module of the snapshot is missing or older here, a field has
+     *     another type or is gone, or the world would be past a limit
+     */
+    public World restore(Snapshot snapshot) {
+      Image image = snapshot.image;
+      Restorer.checkModules(image, modules);
+      Builder settings = new Builder().maxEntities(maxEntities).maxComponents(maxComponents);
+      settings.dt(image.clock().dt()).seed(snapshot.getSeed()).strict(image.strict());
+      settings.classNames.putAll(classNames);
+      settings.modules.putAll(modules);
+      World world = settings.build();
+      new Restorer(world, world.engine, image, world.versions.equals(image.modules())).restore();
       return world;
     }
   }

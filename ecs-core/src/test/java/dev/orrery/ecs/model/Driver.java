@@ -8,7 +8,7 @@ import dev.orrery.ecs.EntityState;
 import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.Observer;
 import dev.orrery.ecs.Query1;
-import dev.orrery.ecs.Reference;
+import dev.orrery.ecs.Parents;
 import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.Vec2;
@@ -35,26 +35,21 @@ final class Driver implements Subject {
   private static final Map<String, Class<?>> CLASSES =
       Map.of("hp", Hp.class, "pos", Pos.class, "link", Link.class, "frozen", Frozen.class);
 
-  private static final class Parents implements WorldModule {
+  private static final class Places implements WorldModule {
     @Override
     public String getName() {
-      return "parents";
+      return "places";
     }
 
     @Override
     public void install(Installation installation) {
       installation.declare(Pos.class);
       installation.declare(Link.class);
-      installation.extend(
-          Reference.class,
-          installation
-              .declare("parent", Entity.class)
-              .reference("", Reference.Option.DIES_WITH_TARGET, Reference.Option.KEEPS_ORDER));
     }
   }
 
-  final World world = World.builder().module(new Parents()).build();
-  final Query1<Hp> withHp = world.query(Hp.class);
+  final World world;
+  final Query1<Hp> withHp;
   final List<Object> outcomes = new ArrayList<>();
   final List<Event> events = new ArrayList<>();
 
@@ -66,7 +61,22 @@ final class Driver implements Subject {
 
   /** A spared world is never sent an atomic write that will fail. */
   Driver(boolean spared) {
+    this(spared, builder().build());
+  }
+
+  Driver(boolean spared, World world) {
     this.spared = spared;
+    this.world = world;
+    this.withHp = world.query(Hp.class);
+  }
+
+  static World.Builder builder() {
+    return World.builder().module(new Places()).module(new Parents());
+  }
+
+  /** The numbers of all observers that were ever added. */
+  Set<Integer> observerNumbers() {
+    return observers.keySet();
   }
 
   @Override

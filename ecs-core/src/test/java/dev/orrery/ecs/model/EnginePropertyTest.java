@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import dev.orrery.ecs.Snapshots;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,33 @@ class EnginePropertyTest {
         }
         List.of(model.outcomes, model.events, real.outcomes, real.events).forEach(List::clear);
         List.of(real.verbatim, twin.verbatim).forEach(List::clear);
+      }
+    }
+  }
+
+  @Test
+  void aRestoredWorldHasTheFutureOfTheOriginal() {
+    for (long seed = 0; seed < SEEDS / 4; seed++) {
+      Model model = new Model();
+      Driver original = new Driver(false);
+      Driver restored = new Driver(false);
+      Scripts scripts = new Scripts(-1 - seed, model);
+      Random moments = new Random(seed);
+      for (int step = 0; step < STEPS; step++) {
+        List<Subject> subjects = List.of(model, original, restored);
+        subjects.forEach(scripts.next());
+        assertThat(List.of(everything(restored), restored.outcomes, restored.world.checksum()))
+            .as("seed %d, step %d", seed, step)
+            .isEqualTo(List.of(everything(original), original.outcomes, original.world.checksum()));
+        if (moments.nextInt(10) == 0) {
+          // Observers are code, which no snapshot holds.
+          original.observerNumbers().forEach(n -> subjects.forEach(subject -> subject.close(n)));
+          byte[] bytes = Snapshots.bytesOf(restored.world.snapshot());
+          restored = new Driver(false, Driver.builder().restore(Snapshots.read(bytes)));
+          assertThat(Snapshots.bytesOf(restored.world.snapshot())).isEqualTo(bytes);
+        }
+        List.of(original.outcomes, original.verbatim, restored.outcomes, restored.verbatim)
+            .forEach(List::clear);
       }
     }
   }
