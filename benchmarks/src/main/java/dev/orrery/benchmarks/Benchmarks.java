@@ -13,6 +13,8 @@ public final class Benchmarks {
               IterationBenchmark::report,
               "structure",
               StructureBenchmark::report,
+              "snapshot",
+              SnapshotBenchmark::report,
               "space",
               SpaceBenchmark::report));
 

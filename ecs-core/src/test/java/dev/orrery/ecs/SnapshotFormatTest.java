@@ -11,9 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -163,18 +162,13 @@ class SnapshotFormatTest {
   }
 
   @Test
-  void anEndlessStreamIsCutOffAtTheLimit() {
-    InputStream blocksOfOneByte =
-        new InputStream() {
-          private long position;
-
-          @Override
-          public int read() {
-            return position++ % 5 == 3 ? 1 : 0;
-          }
-        };
-    InputStream endless =
-        new SequenceInputStream(new ByteArrayInputStream(bytes, 0, 12), blocksOfOneByte);
-    assertRefused(LIMIT, () -> Snapshot.read(endless, 1_000_000), "1000000 bytes of memory");
+  void aLongStreamIsCutOffAtTheLimitBeforeItsEnd() {
+    ByteBuffer stream = ByteBuffer.allocate(12 + 5 * 100_000).put(bytes, 0, 12);
+    while (stream.hasRemaining()) {
+      stream.putInt(1).put((byte) 0);
+    }
+    ByteArrayInputStream in = new ByteArrayInputStream(stream.array());
+    assertRefused(LIMIT, () -> Snapshot.read(in, 1_000_000), "1000000 bytes of memory");
+    assertThat(in.available()).isGreaterThan(400_000);
   }
 }

@@ -6,17 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
+import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Applies seeded random operations to two graphs and to a plain map, and compares them. */
 class GraphPropertyTest {
@@ -57,6 +62,37 @@ class GraphPropertyTest {
       assertThat(world.getEntityCount()).isEqualTo(nodes.size());
       NAMES.forEach(name -> compare(Graph.of(world, name)));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4})
+  void restoredGraphsHaveTheFutureOfTheOriginals(int seed) {
+    World.Builder builder = World.builder().module(new GraphModule());
+    List<String> straight = checksums(builder.build(), seed, UnaryOperator.identity());
+    UnaryOperator<World> restore =
+        original -> {
+          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+          original.snapshot().writeTo(bytes);
+          return builder.restore(Snapshot.read(new ByteArrayInputStream(bytes.toByteArray())));
+        };
+    assertThat(checksums(builder.build(), seed, restore)).isEqualTo(straight);
+  }
+
+  private List<String> checksums(World first, int seed, UnaryOperator<World> interruption) {
+    world = first;
+    random = new Random(seed);
+    nodes.clear();
+    relations.clear();
+    List<String> checksums = new ArrayList<>();
+    while (checksums.size() < 300) {
+      operate();
+      if (random.nextInt(15) == 0) {
+        world = interruption.apply(world);
+        NAMES.forEach(name -> compare(Graph.of(world, name)));
+      }
+      checksums.add(world.checksum());
+    }
+    return checksums;
   }
 
   private void failAtomically() {

@@ -11,8 +11,8 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A world with a hierarchy, and short ways to build trees in it. */
 abstract class Fixture {
-  final World world = World.builder().module(new HierarchyModule()).build();
-  final Hierarchy hierarchy = Hierarchy.of(world);
+  World world = World.builder().module(new HierarchyModule()).build();
+  Hierarchy hierarchy = Hierarchy.of(world);
 
   Entity node(String name, Entity... children) {
     Entity node = world.blueprint().set("name", name).spawn();

@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.Vec3;
+import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Applies seeded random operations to a world and to a {@link Model}, and compares the two. */
 class HierarchyPropertyTest extends Fixture {
@@ -56,6 +62,41 @@ class HierarchyPropertyTest extends Fixture {
         compareTransforms();
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4})
+  void aRestoredWorldHasTheFutureOfTheOriginal(int seed) {
+    assertThat(history(seed, true)).isEqualTo(history(seed, false));
+  }
+
+  /** The checksum and the order of iteration after each step. */
+  private List<Object> history(int seed, boolean restoring) {
+    World.Builder builder = World.builder().module(new HierarchyModule());
+    use(builder.build());
+    model = new Model();
+    random = new Random(seed);
+    List<Object> history = new ArrayList<>();
+    for (int step = 0; step < 300; step++) {
+      operate();
+      if (random.nextInt(15) == 0) {
+        world.tick();
+        if (restoring) {
+          ByteArrayOutputStream file = new ByteArrayOutputStream();
+          world.snapshot().writeTo(file);
+          use(builder.restore(Snapshot.read(new ByteArrayInputStream(file.toByteArray()))));
+          compareStructure();
+        }
+      }
+      history.add(world.checksum());
+      world.group().includingHidden().each(history::add);
+    }
+    return history;
+  }
+
+  private void use(World next) {
+    world = next;
+    hierarchy = Hierarchy.of(next);
   }
 
   private void failAtomically() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Reference;
+import dev.orrery.ecs.Snapshots;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import dev.orrery.ecs.Snapshots;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
