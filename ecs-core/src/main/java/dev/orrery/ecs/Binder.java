@@ -68,6 +68,8 @@ final class Binder {
   /** The records that are being taken apart: one that holds itself cannot be flattened. */
   private final Set<Class<?>> open = new HashSet<>();
 
+  private boolean validating;
+
   Binding bindComponent(Class<?> javaClass) {
     try {
       Object only = onlyInstance(javaClass);
@@ -80,7 +82,8 @@ final class Binder {
           binding.make.asType(binding.make.type().changeReturnType(Object.class)),
           binding.take.stream()
               .map(take -> take.asType(take.type().changeParameterType(0, Object.class)))
-              .toList());
+              .toList(),
+          validating);
     } catch (ReflectiveOperationException | java.lang.reflect.InaccessibleObjectException e) {
       throw WorldException.invalid(
           "Cannot use %s as a component: %s. Open its package to Orrery."
@@ -200,6 +203,7 @@ final class Binder {
         type.getDeclaredConstructor(
             Arrays.stream(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
     constructor.setAccessible(true);
+    validating |= !RecordConstructors.onlyAssigns(constructor);
     MethodHandle make = MethodHandles.lookup().unreflectConstructor(constructor);
     MethodHandle[] take = new MethodHandle[struct.leaves.length];
     int[] leafOfArgument = new int[take.length];

@@ -31,7 +31,15 @@ final class Binding {
   // Racy on purpose: a codec has no state, so two threads may each make one.
   private @Nullable Codec codec;
 
+  /** Whether making a value runs code that may refuse it. */
+  final boolean validating;
+
   Binding(Type type, MethodHandle make, List<MethodHandle> take) {
+    this(type, make, take, false);
+  }
+
+  Binding(Type type, MethodHandle make, List<MethodHandle> take, boolean validating) {
+    this.validating = validating;
     this.type = type;
     this.make = make;
     this.take = take;

@@ -100,6 +100,11 @@ public final class Chunk {
     return new Entity(table().ids[index]);
   }
 
+  /** The location, as {@link World#locate} gives it, of the entity at an index. */
+  public long location(int index) {
+    return Locations.pack(table(), offset + Objects.checkIndex(index - offset, getLength()));
+  }
+
   /** Whether these entities have a component: all do, or none. */
   public boolean contains(String component) {
     return table().column(Names.fold(component)) != null;

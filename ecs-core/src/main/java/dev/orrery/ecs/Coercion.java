@@ -38,7 +38,7 @@ final class Coercion {
       case STRING -> string(type, value, place);
       case ENTITY -> entity(value, place);
       case LIST -> list(type, value, place);
-      case JSON -> json(value, place);
+      case JSON -> json(value, place, false);
       case OBJECT -> value;
       case TAG -> tag(value, place);
       case VEC2, VEC3, STRUCT -> struct(type, value, base, place);
@@ -239,14 +239,27 @@ final class Coercion {
         place);
   }
 
-  private static @Nullable Object json(@Nullable Object value, Place place) {
+  /** An immutable copy of what an event carries: JSON, entities, vectors and records. */
+  static @Nullable Object data(@Nullable Object value, Place place) {
+    return json(value, place, true);
+  }
+
+  private static @Nullable Object json(@Nullable Object value, Place place, boolean worldValues) {
+    if (worldValues && (value instanceof Record || value instanceof Enum)) {
+      Binding binding = Binding.of(Engine.classOf(value));
+      if (!binding.type.isOpaque()) {
+        return binding.toPlain(value);
+      }
+    }
     if (value instanceof Map<?, ?> fields) {
       Map<String, @Nullable Object> copy = new LinkedHashMap<>();
-      fields.forEach((name, part) -> copy.put(String.valueOf(name), json(part, place.then(name))));
+      fields.forEach(
+          (name, part) ->
+              copy.put(String.valueOf(name), json(part, place.then(name), worldValues)));
       return Collections.unmodifiableMap(copy);
     } else if (value instanceof List<?> elements) {
       List<@Nullable Object> copy = new ArrayList<>(elements.size());
-      elements.forEach(element -> copy.add(json(element, place.then(copy.size()))));
+      elements.forEach(element -> copy.add(json(element, place.then(copy.size()), worldValues)));
       return Collections.unmodifiableList(copy);
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
       return ((Number) value).longValue();

@@ -24,6 +24,25 @@ public final class Components {
     return definition == null ? null : definition.type;
   }
 
+  /**
+   * Fast access to the fields of a component.
+   *
+   * @throws WorldException if the world has not seen it
+   */
+  public Accessor accessor(String name) {
+    engine.guard.checkThread();
+    return new Accessor(engine, engine.schema.require(name, WorldException.Kind.NOT_FOUND));
+  }
+
+  /**
+   * The plain form that {@link World#set(Entity, String, Object)} would store for this value, if
+   * the component of this name had this type. Nothing changes.
+   */
+  public @Nullable Object coerce(String name, Type type, @Nullable Object value) {
+    engine.guard.checkThread();
+    return engine.coercion.coerce(type, value, null, Place.of(name));
+  }
+
   /** A number that changes whenever a component comes, goes or gains a field. */
   public long getVersion() {
     engine.guard.checkThread();

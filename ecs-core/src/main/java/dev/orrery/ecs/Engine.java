@@ -16,6 +16,7 @@ final class Engine {
   final Coercion coercion = new Coercion(storage);
   final Worklist worklist = new Worklist(storage);
   final Inheritance inheritance = new Inheritance(this);
+  final Outbox outbox = new Outbox(storage.undo);
   final Schema schema;
   final Writer writer;
   final Families families;

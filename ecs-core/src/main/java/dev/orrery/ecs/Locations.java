@@ -73,7 +73,7 @@ final class Locations {
     }
   }
 
-  private static long pack(Table table, int row) {
+  static long pack(Table table, int row) {
     return (long) table.number << 32 | row;
   }
 

@@ -66,6 +66,12 @@ public final class Observer {
     return on(EnumSet.allOf(Change.Kind.class), callback);
   }
 
+  /** Calls back once in each round of a flush, with all its changes of these kinds in id order. */
+  public Registration onChanges(Set<Change.Kind> kinds, Consumer<List<Change>> callback) {
+    return engine.observers.add(
+        Observers.Phase.ROUND, name, watcher(Set.copyOf(kinds), false), change -> {}, callback);
+  }
+
   /**
    * Calls back once at the end of each flush that changed something, with the net change over all
    * its rounds. This is for keeping a copy of the world elsewhere: the callback may not write, it

@@ -88,12 +88,13 @@ final class Observers {
     failure = null;
     if (!listeners.isEmpty()) {
       deliverRounds();
-      engine.guard.noWrites = "onFlush only reads. Use onEvent to write.";
-      try {
-        drain(Phase.END).forEach(this::tell);
-      } finally {
-        engine.guard.noWrites = null;
-      }
+    }
+    engine.guard.noWrites = "onFlush only reads, and so does onEmit. Use onEvent to write.";
+    try {
+      drain(Phase.END).forEach(this::tell);
+      engine.outbox.deliver((callback, events) -> call("onEmit", callback, events));
+    } finally {
+      engine.guard.noWrites = null;
     }
     engine.storage.trim();
     return failure;
@@ -164,13 +165,17 @@ final class Observers {
   }
 
   private <T> void call(Listener listener, Consumer<T> callback, T argument) {
+    if (!listener.closed) {
+      call(listener.name, callback, argument);
+    }
+  }
+
+  private <T> void call(String name, Consumer<T> callback, T argument) {
     try {
-      if (!listener.closed) {
-        callback.accept(argument);
-      }
+      callback.accept(argument);
     } catch (Throwable thrown) { // Kotlin throws checked exceptions unannounced.
       if (failure == null) {
-        failure = SystemFailedException.threw("Observer", listener.name, engine.tick, thrown);
+        failure = SystemFailedException.threw("Observer", name, engine.tick, thrown);
       }
     }
   }

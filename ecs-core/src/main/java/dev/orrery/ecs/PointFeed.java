@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ final class PointFeed implements Watch.Listener {
   private final VectorPath path;
   private final Selection selection;
   private final Geometry geometry;
-  private final Map<Table, Watch> watches = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, Watch> watches = new IdentityHashMap<>();
   private final double[] point = new double[Geometry.AXES];
 
   /** What is being followed; null while the feed is stopped. */
@@ -53,7 +53,7 @@ final class PointFeed implements Watch.Listener {
       Chunk.settleOpen(engine);
     }
     Tables tables = engine.storage.tables;
-    if (path.resolve() != target) {
+    if (!Objects.equals(path.resolve(), target)) {
       stop();
     } else if (target != null && (tablesEpoch != tables.epoch || tablesSeen != tables.all.size())) {
       watchTables(target, true);
@@ -171,7 +171,7 @@ final class PointFeed implements Watch.Listener {
     Tables tables = engine.storage.tables;
     tablesEpoch = tables.epoch;
     tablesSeen = tables.all.size();
-    Map<Table, Watch> stale = new IdentityHashMap<>(watches);
+    IdentityHashMap<Table, Watch> stale = new IdentityHashMap<>(watches);
     List<Table> added = new ArrayList<>();
     for (Table table : selection.tables()) {
       if (stale.remove(table) == null && Filter.ALL.matches(table)) {

@@ -222,7 +222,7 @@ final class PointGrid {
     if (source.size > SAMPLES && low < high) {
       for (int i = 0; i < SAMPLES; i++) {
         sample[i] =
-            source.get((int) (((i * 0x9E3779B9L) & 0xFFFFFFFFL) * source.size >>> 32), axis);
+            source.get((int) ((((i * 0x9E3779B9L) & 0xFFFFFFFFL) * source.size) >>> 32), axis);
       }
       Arrays.sort(sample);
       double margin = sample[SAMPLES - 3] - sample[2];

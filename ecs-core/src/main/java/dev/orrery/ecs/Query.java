@@ -94,12 +94,12 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
     selection.engine.guard.checkThread();
     Storage storage = selection.engine.storage;
     long location = storage.locations.get(entity.id());
-    return location != Locations.NOWHERE && selection.filter.matches(storage.tables.at(location));
+    return location != Locations.NOWHERE && selection.matches(storage.tables.at(location));
   }
 
-  /** The matches now, in id order. */
+  /** An immutable list of the matches now, in id order. */
   public final List<Entity> toList() {
-    return page(0, Integer.MAX_VALUE);
+    return selection.sorted(() -> page(0, Integer.MAX_VALUE));
   }
 
   /** The first {@code limit} matches whose id is above {@code afterId}, in id order. */

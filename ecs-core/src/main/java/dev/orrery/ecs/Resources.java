@@ -34,6 +34,12 @@ public final class Resources {
     return definition == null ? null : definition.type;
   }
 
+  /** A number that changes whenever a resource comes, goes or gains a field. */
+  public long getVersion() {
+    engine.guard.checkThread();
+    return schema.version;
+  }
+
   /**
    * The resource of this class.
    *

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A filter, the components that callbacks get, and the tables that match. It runs the loops. */
@@ -16,6 +17,10 @@ final class Selection {
   private final List<Table> tables = new ArrayList<>();
   private int epoch;
   private int seen;
+  private @Nullable Table lastAsked;
+  private boolean lastAnswer;
+  private @Nullable List<Entity> sorted;
+  private long sortedTurnover;
 
   private @Nullable Loops loops;
   private @Nullable Class<?> loopsCallback;
@@ -46,6 +51,7 @@ final class Selection {
     if (epoch != all.epoch) {
       epoch = all.epoch;
       tables.clear();
+      sorted = null;
       seen = 0;
     }
     for (; seen < all.all.size(); seen++) {
@@ -54,6 +60,28 @@ final class Selection {
       }
     }
     return tables;
+  }
+
+  boolean matches(Table table) {
+    if (table != lastAsked) {
+      lastAsked = table;
+      lastAnswer = filter.matches(table);
+    }
+    return lastAnswer;
+  }
+
+  /** The matches in id order. They are listed again only after one has come or gone. */
+  List<Entity> sorted(Supplier<List<Entity>> list) {
+    List<Table> matching = tables();
+    long turnover = 0;
+    for (int i = 0; i < matching.size(); i++) {
+      turnover += matching.get(i).turnover();
+    }
+    if (sorted == null || turnover != sortedTurnover) {
+      sorted = list.get();
+      sortedTurnover = turnover;
+    }
+    return sorted;
   }
 
   /** Visits the matching tables that have rows, as an open query, until one gives an entity. */

@@ -12,7 +12,9 @@ public final class SystemFailedException extends RuntimeException {
   private final String system;
   private final long tick;
 
-  SystemFailedException(String system, long tick, String message, @Nullable Throwable cause) {
+  /** The failure of the system, observer or other work of this name. */
+  public SystemFailedException(
+      String system, long tick, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.system = system;
     this.tick = tick;

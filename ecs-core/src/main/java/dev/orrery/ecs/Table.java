@@ -26,6 +26,7 @@ final class Table {
   @Nullable Table[] neighbours = {};
 
   private final @Nullable Column[] byIndex;
+  private long drops;
 
   Table(int number, BitSet signature, List<Definition> definitions, UndoLog undo) {
     this.number = number;
@@ -74,7 +75,13 @@ final class Table {
     }
   }
 
+  /** A number that grows whenever a row comes or goes. */
+  long turnover() {
+    return 2 * drops + size;
+  }
+
   void dropLastRow() {
+    drops++;
     size--;
     for (Column column : columns) {
       Leaves.release(column.arrays, size);

@@ -79,7 +79,7 @@ final class Values {
     return read(type, arrays, 0, row);
   }
 
-  private static @Nullable Object read(Type type, Object[] arrays, int at, int row) {
+  static @Nullable Object read(Type type, Object[] arrays, int at, int row) {
     if (type.isComposite()) {
       return compose(type, field -> read(field.type(), arrays, at + field.offset(), row));
     }
@@ -106,7 +106,7 @@ final class Values {
     write(type, arrays, 0, row, value);
   }
 
-  private static void write(Type type, Object[] arrays, int at, int row, @Nullable Object value) {
+  static void write(Type type, Object[] arrays, int at, int row, @Nullable Object value) {
     if (type.isComposite()) {
       for (Type.Field field : type.fields) {
         write(field.type(), arrays, at + field.offset(), row, field(value, field));

@@ -97,6 +97,14 @@ public final class World {
     return engine.storage.contains(entity.id());
   }
 
+  /**
+   * Where the entity with this id is stored, for an {@link Accessor}; -1 if it is not alive. It
+   * holds until any entity is spawned or despawned, or gains or loses a component.
+   */
+  public long locate(long id) {
+    return engine.storage.locations.get(id);
+  }
+
   /** The living entity with this key, or null. */
   public @Nullable Entity find(String key) {
     engine.guard.checkThread();
@@ -330,6 +338,23 @@ public final class World {
   }
 
   /**
+   * Sends a named event to the listeners of {@link #onEmit} at the end of the next flush.
+   *
+   * @param data JSON values, entities, vectors and records, which are copied
+   */
+  public Emitted emit(
+      String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
+    engine.guard.checkWritable();
+    return engine.outbox.add(event, source, data);
+  }
+
+  /** Calls back with the emitted events at the end of each flush that has any. It may not write. */
+  public Registration onEmit(Consumer<List<Emitted>> callback) {
+    engine.guard.checkThread();
+    return engine.outbox.listen(callback);
+  }
+
+  /**
    * Tells the observers what has changed, in rounds until their own writes have been told too.
    *
    * @throws SystemFailedException if one threw, or they were still writing after 16 rounds
@@ -442,12 +467,31 @@ public final class World {
    * @throws IllegalStateException in an open query; use {@link #defer} there
    */
   public <T extends @Nullable Object> T atomically(Supplier<T> work) {
+    return immediately(() -> engine.atomically(work));
+  }
+
+  /**
+   * In a system, applies the commands that wait and then does work whose changes take effect at
+   * once. Elsewhere it only does the work.
+   *
+   * @throws IllegalStateException in an open query; use {@link #defer} there
+   */
+  public <T extends @Nullable Object> T immediately(Supplier<T> work) {
     engine.guard.checkWritable();
     if (engine.commands.hasOpenQuery()) {
       throw new IllegalStateException(
-          "Cannot write atomically while a query is open. Use world.defer instead.");
+          "Cannot write at once while a query is open. Use world.defer instead.");
     }
-    return engine.commands.immediately(() -> engine.atomically(work));
+    return engine.commands.immediately(work);
+  }
+
+  /**
+   * Adds a step to the atomic write under way, which runs if that is undone. It is for reversing a
+   * change to state kept outside the world, and may not use the world. Outside one it does nothing.
+   */
+  public void onUndo(Runnable step) {
+    engine.guard.checkThread();
+    engine.storage.undo.push(step);
   }
 
   /**

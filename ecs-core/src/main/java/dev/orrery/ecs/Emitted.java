@@ -1,0 +1,37 @@
+package dev.orrery.ecs;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A named event that a system or rule has sent out of the world. It never changes. */
+public final class Emitted {
+  private final String event;
+  private final @Nullable Entity source;
+  private final Map<String, @Nullable Object> data;
+
+  Emitted(String event, @Nullable Entity source, Map<String, @Nullable Object> data) {
+    this.event = event;
+    this.source = source;
+    this.data = data;
+  }
+
+  /** Its name. */
+  public String getEvent() {
+    return event;
+  }
+
+  /** The entity that acted, which may be dead by now; or null. */
+  public @Nullable Entity getSource() {
+    return source;
+  }
+
+  /** What it carries. */
+  public Map<String, @Nullable Object> getData() {
+    return data;
+  }
+
+  @Override
+  public String toString() {
+    return event + " from " + source + ": " + data;
+  }
+}
