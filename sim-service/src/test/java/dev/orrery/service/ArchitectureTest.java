@@ -1,0 +1,67 @@
+package dev.orrery.service;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String CORE = "dev.orrery.ecs..";
+  private static final String HIERARCHY = "dev.orrery.hierarchy..";
+  private static final String GRAPH = "dev.orrery.graph..";
+  private static final String SPEC = "dev.orrery.spec..";
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.orrery");
+
+  /** Each package is checked by itself, since a rule that finds no classes fails. */
+  private static void forbid(List<String> packages, String... others) {
+    for (String name : packages) {
+      noClasses()
+          .that()
+          .resideInAPackage(name)
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(others)
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void thereIsNoSpringBelowTheService() {
+    forbid(
+        List.of(CORE, HIERARCHY, GRAPH, SPEC),
+        "org.springframework..",
+        "jakarta..",
+        "dev.orrery.service..");
+  }
+
+  @Test
+  void thereIsNoJacksonBelowTheSpec() {
+    forbid(List.of(CORE, HIERARCHY, GRAPH), "tools.jackson..", "com.fasterxml..", SPEC);
+  }
+
+  @Test
+  void hierarchyAndGraphAreUnknownToCoreAndToEachOther() {
+    forbid(List.of(CORE, HIERARCHY), GRAPH);
+    forbid(List.of(CORE, GRAPH), HIERARCHY);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.orrery.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void namesSayWhatAClassIs() {
+    noClasses()
+        .should()
+        .haveNameMatching(".*(Utils?|Manager|Helper|Impl)|.*[.$](System|Component)")
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.orrery.service.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A process of a test, whose output goes to a file. It does not outlive the test. */
+public final class Child implements AutoCloseable {
+  private final Path output;
+  private final Process process;
+
+  public Child(Path folder, String... command) throws IOException {
+    output = Files.createTempFile(folder, "output", ".txt");
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+  }
+
+  /** A JVM with this one's class path. */
+  public static Child java(Path folder, String... arguments) throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Stream<String> launch =
+        Stream.of(java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"));
+    return new Child(folder, Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  public String output() throws IOException {
+    return Files.readString(output);
+  }
+
+  /** Sends SIGTERM. */
+  public void terminate() {
+    process.destroy();
+  }
+
+  public int awaitExit() {
+    return process
+        .onExit()
+        .orTimeout(Waiting.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .join()
+        .exitValue();
+  }
+
+  @Override
+  public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.orrery.service.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
+/** Sends requests to the routes under one path. Bodies go unlabelled, unless a header says more. */
+public record Client(int port, String base) {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  public Response sendBytes(String method, String path, byte[] body, String... headers) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + base + path))
+            .timeout(Waiting.PATIENCE)
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
+    HttpResponse<String> response =
+        HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+    return new Response(response.statusCode(), response.headers(), response.body());
+  }
+
+  public Response send(String method, String path, String body, String... headers) {
+    return sendBytes(method, path, body.getBytes(UTF_8), headers);
+  }
+
+  public Response send(String method, String path) {
+    return send(method, path, "");
+  }
+
+  public Tree get(String path) {
+    return send("GET", path).expect(200);
+  }
+
+  public Tree post(String path) {
+    return send("POST", path).expect(200);
+  }
+
+  public void delete(String path) {
+    send("DELETE", path).expect(204);
+  }
+
+  /**
+   * Creates a paused world from the other keys of its spec, and returns the client of its routes.
+   */
+  public Client createWorld(String name, String keys) {
+    send("POST", "/api/worlds?paused&name=" + name, "{" + keys + "}").expect(201);
+    return new Client(port, "/api/worlds/" + name);
+  }
+
+  /** Spawns in this world, and returns the first id. */
+  public long spawn(String specs) {
+    return send("POST", "/entities", specs).expect(201).whole("ids/0");
+  }
+
+  public Tree patch(Object entity, String components) {
+    return send("PATCH", "/entities/" + entity, "{components: " + components + "}").expect(200);
+  }
+
+  public Tree components(Object entity) {
+    return get("/entities/" + entity).at("components");
+  }
+
+  /** The keys of what a route lists as its entities. */
+  public Tree keys(String path) {
+    return get(path).at("entities").each("key");
+  }
+
+  /** Opens this world's events. Each header is a whole line. */
+  public EventStream stream(String query, String... headers) {
+    return new EventStream(port, base + "/events?" + query, headers);
+  }
+}
