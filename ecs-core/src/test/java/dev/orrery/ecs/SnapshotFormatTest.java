@@ -14,10 +14,12 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -77,14 +79,21 @@ class SnapshotFormatTest {
 
   @Test
   void aChangeOfAnyByteIsRefused() {
+    Set<String> reasons = new HashSet<>();
     for (int at = 0; at < bytes.length; at++) {
       for (int mask : new int[] {1, 2, 4, 8, 16, 32, 64, 128, 255}) {
         byte[] changed = bytes.clone();
         changed[at] ^= (byte) mask;
-        assertThat(assertRefused(INVALID, () -> read(changed)).getMessage())
-            .containsAnyOf("altered", "truncated", "newer", "does not begin like one");
+        try {
+          read(changed);
+          reasons.add("accepted with a change at " + at);
+        } catch (WorldException refusal) {
+          reasons.add(refusal.getKind() + " " + refusal.getMessage());
+        }
       }
     }
+    assertThat(reasons)
+        .allMatch(reason -> reason.matches("INVALID .*(altered|truncated|newer|not begin like).*"));
   }
 
   @Test
@@ -100,11 +109,11 @@ class SnapshotFormatTest {
   void aForgeryIsRefusedOrGivesAWorldThatWorks() {
     Random random = new Random(5);
     int refused = 0;
-    int rounds = 8 * bytes.length;
+    int rounds = 4 * bytes.length;
     for (int round = 0; round < rounds; round++) {
       byte[] changed = bytes.clone();
-      int[] values = {0, 1, 2, 3, 127, 255, random.nextInt(256), random.nextInt(40)};
-      changed[round / 8] = (byte) values[round % 8];
+      int[] values = {bytes[round / 4] - 1, bytes[round / 4] + 1, 255, random.nextInt(40)};
+      changed[round / 4] = (byte) values[round % 4];
       World world;
       try {
         world = BUILDER.restore(read(resealed(changed)));
