@@ -66,14 +66,16 @@ public final class WorldSpec {
   }
 
   /**
-   * Makes a new world at tick 0.
+   * Makes a new world at tick 0, in which the spec's rules are systems and observers.
    *
-   * @param modules the Java modules that the spec may ask for by name
+   * @param modules the Java modules that the spec may ask for by name, beside {@code motion}
    * @throws WorldException if the spec is wrong; {@link WorldException#getPath} leads to the place
    */
   public World load(WorldModule... modules) {
-    World world = definition.build(List.of(modules), WorldLimits.DEFAULT).world();
-    world.flush();
-    return world;
+    WorldDefinition.Built built = definition.build(List.of(modules), WorldLimits.DEFAULT);
+    if (built.failure() != null) {
+      throw built.failure();
+    }
+    return built.simulation().world();
   }
 }

@@ -6,9 +6,11 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberOutput;
 
 /** Writes rows of plain values as RFC 4180 text, in which no text can run as a formula. */
 public final class Csv {
@@ -18,11 +20,17 @@ public final class Csv {
   // Semicolons and tabs too: a spreadsheet that splits at them would find a new cell there.
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
 
-  private final java.io.Writer out;
+  private final Writer out;
 
   /** Writes UTF-8 to the stream. */
   public Csv(OutputStream out) {
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+  }
+
+  /** Something that has the form of a table. */
+  public interface Table {
+    /** Writes its header and its rows. */
+    void writeTo(Csv csv) throws IOException;
   }
 
   /** A cell that holds JSON, whatever the value is. */
@@ -48,7 +56,7 @@ public final class Csv {
     } else if (value instanceof AsJson json) {
       return quote(Json.toText(json.value));
     } else if (value instanceof Double number) {
-      return tools.jackson.core.io.NumberOutput.toString(number, true);
+      return NumberOutput.toString(number, true);
     }
     return value == null ? "" : value.toString();
   }

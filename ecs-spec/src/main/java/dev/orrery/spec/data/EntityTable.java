@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Entities as a table with one column for each leaf field. */
-public final class EntityTable {
+public final class EntityTable implements Csv.Table {
   private final Capture entities;
   private final Map<String, Type> components = new LinkedHashMap<>();
 
@@ -28,7 +28,7 @@ public final class EntityTable {
     this.components.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
   }
 
-  /** Writes the header and a row for each entity. */
+  @Override
   public void writeTo(Csv csv) throws IOException {
     List<@Nullable Object> cells = new ArrayList<>(List.of("id", "key"));
     components.forEach((name, type) -> addHeaders(name, type, cells));

@@ -3,6 +3,7 @@ package dev.orrery.spec.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.EntityState;
 import dev.orrery.ecs.Type;
@@ -115,6 +116,19 @@ public final class Json {
     }
     entity.put("components", components(state));
     return entity;
+  }
+
+  /** An emitted event as streams and replies show it. */
+  public static Map<String, @Nullable Object> emitted(long tick, Emitted emitted) {
+    return object(
+        "tick",
+        tick,
+        "event",
+        emitted.getEvent(),
+        "source",
+        emitted.getSource(),
+        "data",
+        emitted.getData());
   }
 
   /** The components that are shown, by name. */

@@ -40,6 +40,11 @@ public final class Node {
     return value;
   }
 
+  /** This place with another value. */
+  public Node withValue(@Nullable Object other) {
+    return new Node(other, parent, step);
+  }
+
   /** Whether there is a value here other than null. */
   public boolean isPresent() {
     return value != null;

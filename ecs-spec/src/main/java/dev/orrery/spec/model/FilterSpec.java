@@ -7,4 +7,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group the name of a group that must match too, or null
  */
-public record FilterSpec(GroupSpec components, @Nullable String group, boolean includeInactive) {}
+public record FilterSpec(GroupSpec parts, @Nullable String group, boolean includeInactive) {}

@@ -2,20 +2,28 @@ package dev.orrery.spec.model;
 
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A named filter, or the part of a request's filter that names components. */
-public record GroupSpec(List<String> with, List<String> without) {
-  private static final List<String> KEYS = List.of("with", "without");
+/**
+ * A named filter, or the like parts of a request's filter.
+ *
+ * @param where conditions that must all hold
+ */
+public record GroupSpec(List<String> with, List<String> without, List<Expression> where) {
+  private static final List<String> KEYS = List.of("with", "without", "where");
 
   /** The group written here. */
   public static GroupSpec parse(Node node) {
     node.allowing("a group", KEYS);
-    return new GroupSpec(names(node.get("with")), names(node.get("without")));
+    return new GroupSpec(
+        names(node.get("with")),
+        names(node.get("without")),
+        Stream.ofNullable(Expression.parseIfPresent(node.get("where"))).toList());
   }
 
   private static List<String> names(Node node) {
@@ -33,7 +41,8 @@ public record GroupSpec(List<String> with, List<String> without) {
   public GroupSpec and(GroupSpec other) {
     return new GroupSpec(
         Stream.concat(with.stream(), other.with.stream()).toList(),
-        Stream.concat(without.stream(), other.without.stream()).toList());
+        Stream.concat(without.stream(), other.without.stream()).toList(),
+        Stream.concat(where.stream(), other.where.stream()).toList());
   }
 
   /** Every component that it names. */
@@ -43,6 +52,12 @@ public record GroupSpec(List<String> with, List<String> without) {
 
   /** The tree that {@link #parse} reads back. */
   public Map<String, @Nullable Object> describe() {
-    return Json.object("with", with, "without", without);
+    return Json.object(
+        "with",
+        with,
+        "without",
+        without,
+        "where",
+        where.isEmpty() ? null : where.get(0).node().value());
   }
 }

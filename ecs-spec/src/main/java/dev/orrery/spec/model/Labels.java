@@ -3,6 +3,7 @@ package dev.orrery.spec.model;
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Type;
+import dev.orrery.spec.data.TypeSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

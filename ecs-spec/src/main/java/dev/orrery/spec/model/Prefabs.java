@@ -2,10 +2,11 @@ package dev.orrery.spec.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Blueprint;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.data.Catalog;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.expression.Compiled;
+import dev.orrery.spec.expression.Context;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -20,19 +21,18 @@ import java.util.stream.Stream;
 public final class Prefabs {
   private static final int MAX_DEPTH = 128;
 
-  /** Stands in for every reference while a prefab is checked, since its targets come later. */
-  private static final Entity ANY = new Entity(1);
-
-  private final World world;
+  private final Context context;
   private final Catalog<EntitySpec> catalog;
+  private final Compiled<Map<String, Plan>> plans;
   private Map<String, Extent> extents = Map.of();
 
   /** How many entities a spec makes, at most {@code Long.MAX_VALUE}, and how deep it expands. */
   private record Extent(double size, int depth) {}
 
-  Prefabs(World world, int limit) {
-    this.world = world;
-    this.catalog = new Catalog<>("prefab", limit);
+  Prefabs(Context context, int limit) {
+    this.context = context;
+    this.catalog = new Catalog<>(context.world(), "prefab", limit);
+    this.plans = new Compiled<>(context, HashMap::new);
   }
 
   /** The prefabs by name. */
@@ -44,6 +44,7 @@ public final class Prefabs {
   public boolean define(String name, EntitySpec prefab) {
     boolean added = !catalog.all().containsKey(name);
     defineAll(Map.of(name, prefab));
+    plan(name);
     return added;
   }
 
@@ -51,8 +52,12 @@ public final class Prefabs {
   void defineAll(Map<String, EntitySpec> added) {
     Survey survey = new Survey(added);
     added.values().forEach(this::checkComponents);
-    added.forEach((name, prefab) -> prefab.node().at(() -> catalog.put(name, prefab)));
+    added.forEach(
+        (name, prefab) -> prefab.node().at(() -> catalog.put(Node.checkName(name), prefab)));
+    Map<String, Extent> old = extents;
     extents = survey.measured;
+    context.world().onUndo(() -> extents = old);
+    context.invalidate();
   }
 
   /** Forgets a prefab that no other starts from. */
@@ -61,6 +66,29 @@ public final class Prefabs {
         "the prefab '" + name + "'",
         other -> other.flatten().anyMatch(spec -> name.equals(spec.prefab())));
     catalog.remove(name);
+    context.invalidate();
+  }
+
+  /** A prefab with its expressions compiled against the world as it is now. */
+  Plan plan(String name) {
+    Plan plan = plans.get().get(name);
+    if (plan == null) {
+      plan = new Plan(context, catalog.get(name, WorldException.Kind.INVALID), this, null);
+      plans.get().put(name, plan);
+    }
+    return plan;
+  }
+
+  Plan planOfBase(EntitySpec spec) {
+    base(spec);
+    return plan(requireNonNull(spec.prefab()));
+  }
+
+  void checkUnbroken() {
+    catalog
+        .all()
+        .keySet()
+        .forEach(name -> Compiled.checkUnbroken("the prefab '" + name + "'", () -> plan(name)));
   }
 
   private void checkComponents(EntitySpec prefab) {
@@ -77,12 +105,8 @@ public final class Prefabs {
                 "The key '" + spec.key() + "' is in this prefab twice. Rename one.")
             .within(spec.node().get("key").path());
       }
-      Blueprint blueprint = world.blueprint();
-      spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
-      Labels.substitute(spec.components().sortedMap(), world.getComponents(), reference -> ANY)
-          .forEach(blueprint::set);
-      spec.components().at(() -> blueprint.spawn(0));
     }
+    prefab.inferComponents(context.world());
   }
 
   /** The prefab that a spec starts from. */

@@ -2,36 +2,55 @@ package dev.orrery.spec.model;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
-import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
-import dev.orrery.spec.data.Json;
-import java.util.Collection;
+import dev.orrery.spec.data.TypeSpec;
+import dev.orrery.spec.expression.Context;
+import dev.orrery.spec.rules.Probes;
+import dev.orrery.spec.rules.Rules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A world together with the definitions that came to it as data. One thread at a time uses it. */
 public final class Simulation {
-  private static final int MAX_WARNINGS = 16;
   private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
 
   private final World world;
-  private final boolean strict;
-  private final WorldLimits limits;
-  private final Catalog<GroupSpec> groups;
+  private final Context context;
+  private final Filters filters;
   private final Prefabs prefabs;
+  private final Spawns spawns;
+  private final Rules rules;
+  private final Probes probes;
+  private final Map<String, @Nullable Object> settings;
+  private final Set<String> ofModules;
   private final Group everyone;
+  private long checkedVersion = -1;
 
-  Simulation(World world, boolean strict, WorldLimits limits) {
-    this.world = world;
-    this.strict = strict;
-    this.limits = limits;
-    this.groups = new Catalog<>("group", limits.definitions());
-    this.prefabs = new Prefabs(world, limits.definitions());
+  /** The settings are those parts of the world's spec that never change. */
+  Simulation(
+      Context context,
+      boolean strict,
+      long sampleEvery,
+      Map<String, @Nullable Object> settings,
+      WorldLimits limits) {
+    this.world = context.world();
+    this.context = context;
+    this.filters = new Filters(context, strict, limits.definitions());
+    this.prefabs = new Prefabs(context, limits.definitions());
+    this.spawns = new Spawns(context, prefabs, limits.entities());
+    this.rules = new Rules(context, spawns, limits.definitions());
+    this.probes = new Probes(context, sampleEvery, limits.definitions());
+    this.settings = settings;
+    this.ofModules = world.getComponents().getTypes().keySet();
     this.everyone = world.group().including(Inactive.class);
   }
 
@@ -40,14 +59,83 @@ public final class Simulation {
     return world;
   }
 
-  /** The named filters. */
-  public Catalog<GroupSpec> groups() {
-    return groups;
+  /** What its expressions are compiled against. */
+  public Context context() {
+    return context;
+  }
+
+  /** Its groups and filters. */
+  public Filters filters() {
+    return filters;
   }
 
   /** The templates that entity specs may start from. */
   public Prefabs prefabs() {
     return prefabs;
+  }
+
+  /** Its rules. */
+  public Rules rules() {
+    return rules;
+  }
+
+  /** Its probes and their samples. */
+  public Probes probes() {
+    return probes;
+  }
+
+  /** Its definitions now, as a world spec without name, pace, entities and set-up. */
+  public Map<String, @Nullable Object> describe() {
+    Map<String, Object> components = new TreeMap<>();
+    context.components().forEach((name, type) -> components.put(name, TypeSpec.describe(type)));
+    components.keySet().removeAll(ofModules);
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>(settings);
+    spec.put("components", components);
+    spec.put("resources", ResourceSpec.describeAll(world.getResources()));
+    spec.put("prefabs", prefabs.catalog().describe(prefab -> prefab.node().value()));
+    spec.put("groups", filters.groups().describe(GroupSpec::describe));
+    spec.put("rules", rules.all().stream().map(rule -> rule.spec().describe()).toList());
+    spec.put("probes", probes.catalog().describe(probe -> probe.expression().node().value()));
+    return spec;
+  }
+
+  /** Applies an outside write, all or nothing. One that would break a definition is refused. */
+  public <T> T write(Supplier<T> write) {
+    Supplier<T> checked =
+        () -> {
+          T result = write.get();
+          checkUnbroken();
+          return result;
+        };
+    T result = context.occasions().write(() -> world.atomically(checked));
+    rules.install();
+    return result;
+  }
+
+  private void checkUnbroken() {
+    if (checkedVersion != context.version()) {
+      prefabs.checkUnbroken();
+      rules.checkUnbroken();
+      filters.checkUnbroken();
+      probes.checkUnbroken();
+      checkedVersion = context.version();
+    }
+  }
+
+  /** Answers an outside read, within the work limit of one. */
+  public <T> T read(Supplier<T> read) {
+    context.occasions().beginRead();
+    return read.get();
+  }
+
+  /**
+   * Runs a tick, and samples the probes if that is due.
+   *
+   * @throws SystemFailedException as {@link World#tick} does
+   */
+  public void tick() {
+    world.tick();
+    probes.sample();
   }
 
   /** The number of entities, inactive ones included and prefabs left out. */
@@ -79,84 +167,25 @@ public final class Simulation {
    * @param upsert whether a spec whose key exists is laid over that entity
    */
   public List<Entity> spawn(List<EntitySpec> specs, boolean upsert) {
-    return world.atomically(
-        () -> new Spawner(world, prefabs, upsert, limits.entities()).spawn(specs));
+    return spawns.spawn(specs, upsert);
   }
 
-  /** A filter's components together with those of its group, which must exist. */
-  public GroupSpec resolve(FilterSpec filter) {
-    return filter.group() == null
-        ? filter.components()
-        : groups.get(filter.group(), WorldException.Kind.INVALID).and(filter.components());
-  }
-
-  /** The live set of entities that pass a filter. */
-  public Group select(FilterSpec filter) {
-    GroupSpec all = resolve(filter);
-    Group group =
-        world
-            .group(all.with().toArray(String[]::new))
-            .without(all.without().toArray(String[]::new));
-    return filter.includeInactive() ? group.including(Inactive.class) : group;
-  }
-
-  /** A warning for each of these names that is no component; in a strict world, a refusal. */
-  public List<String> checkNames(Collection<String> names) {
-    List<String> warnings = warnAbout(names);
-    if (strict && !warnings.isEmpty()) {
-      throw WorldException.invalid(warnings.get(0));
-    }
-    return warnings;
-  }
-
-  /** A warning for each of the first few of these names that is no component. */
-  public List<String> warnAbout(Collection<String> names) {
-    return names.stream()
-        .distinct()
-        .filter(name -> world.getComponents().typeOf(name) == null)
-        .limit(MAX_WARNINGS)
-        .map(name -> unknownComponent(name, WorldException.Kind.INVALID).getMessage())
-        .toList();
-  }
-
-  /** The components that are shown outside the world. */
-  public Map<String, Type> components() {
-    Map<String, Type> shown = new LinkedHashMap<>(world.getComponents().getTypes());
-    shown.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
-    return shown;
-  }
-
-  /** The refusal of a component's name, which names the nearest. */
-  public WorldException unknownComponent(String name, WorldException.Kind kind) {
-    return WorldException.unknown(kind, "component", name, components().keySet());
-  }
-
-  /** Forgets a component that nothing uses. */
+  /** Forgets a component that nothing uses. It must be part of a {@link #write}. */
   public void deleteComponent(String name) {
     if (world.getComponents().typeOf(name) != null) {
       String thing = "the component '" + name + "'";
-      groups.checkUnused(thing, group -> group.names().stream().anyMatch(name::equalsIgnoreCase));
-      prefabs
-          .catalog()
-          .checkUnused(
-              thing,
-              prefab ->
-                  prefab
-                      .flatten()
-                      .flatMap(spec -> spec.components().map().keySet().stream())
-                      .anyMatch(name::equalsIgnoreCase));
+      filters
+          .groups()
+          .checkUnused(thing, group -> group.names().stream().anyMatch(name::equalsIgnoreCase));
+      prefabs.catalog().checkUnused(thing, prefab -> prefab.givesComponent(name));
     }
     world.getComponents().delete(name);
-  }
-
-  /** Adds or replaces a group, and tells whether it is new. */
-  public boolean defineGroup(String name, GroupSpec group) {
-    checkNames(group.names());
-    return groups.put(name, group);
-  }
-
-  /** Forgets a group. */
-  public void deleteGroup(String name) {
-    groups.remove(name);
+    checkUnbroken();
+    if (world.getComponents().typeOf(name) != null) {
+      throw WorldException.conflict(
+          "Cannot delete the component '"
+              + name
+              + "': a rule spawns it. Change or delete that first.");
+    }
   }
 }

@@ -45,7 +45,8 @@ final class Spawner {
    * @param labels null outside of prefabs
    * @param user the spec of the request that brought a prefab in; null outside of prefabs
    */
-  private record Layer(EntitySpec spec, @Nullable Labels labels, @Nullable EntitySpec user) {
+  private record Layer(
+      EntitySpec spec, Batch.Copy copy, @Nullable Labels labels, @Nullable EntitySpec user) {
     /**
      * Does work for one key of the spec, or with "" for all of it. A prefab is not in the request,
      * so its user is blamed.
@@ -80,23 +81,25 @@ final class Spawner {
   }
 
   /** Returns the top-level entities in order. */
-  List<Entity> spawn(List<EntitySpec> specs) {
+  List<Entity> spawn(List<Batch> batches) {
     double total = world.getEntityCount();
-    for (EntitySpec spec : specs) {
+    for (Batch batch : batches) {
+      EntitySpec spec = batch.spec();
       spec.flatten().map(EntitySpec::key).filter(Objects::nonNull).forEach(laterKeys::add);
       // Whether an upsert spawns is known only in its turn.
-      total += upsert && spec.key() != null ? 0 : prefabs.size(spec);
+      total +=
+          upsert && spec.key() != null ? 0 : Math.max(prefabs.size(spec), (double) batch.count());
       checkRoom(total, spec);
     }
     laterKeys.removeIf(key -> world.find(key) != null);
     List<Entity> roots = new ArrayList<>();
-    for (EntitySpec spec : specs) {
-      if (isPlain(spec)) {
-        roots.addAll(spawnPlain(spec));
+    for (Batch batch : batches) {
+      if (isPlain(batch)) {
+        spawnPlain(batch, roots);
         continue;
       }
-      for (long i = 0; i < spec.count(); i++) {
-        roots.add(place(new Layer(spec, null, null), null));
+      for (long i = 0; i < batch.count(); i++) {
+        roots.add(place(new Layer(batch.spec(), batch.copy(i), null, null), null));
         fill(false);
       }
     }
@@ -115,20 +118,36 @@ final class Spawner {
     }
   }
 
-  private boolean isPlain(EntitySpec spec) {
+  private boolean isPlain(Batch batch) {
+    EntitySpec spec = batch.spec();
+    boolean layered = batch.copies() != null && !spec.components().map().isEmpty();
     boolean alone = spec.prefab() == null && spec.copy() == null && spec.flatten().count() == 1;
     boolean known = spec.key() != null && world.find(spec.key()) != null;
     return alone
         && !known
-        && (spec.count() == 0 || !waiting)
+        && !layered
+        && (batch.count() == 0 || !waiting)
         && !namesLaterKey(spec.components().map(), null);
   }
 
-  private List<Entity> spawnPlain(EntitySpec spec) {
-    Blueprint blueprint = spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
-    spec.components().sortedMap().forEach(blueprint::set);
+  private void spawnPlain(Batch batch, List<Entity> roots) {
+    EntitySpec spec = batch.spec();
     laterKeys.remove(spec.key());
-    return spec.components().at(() -> blueprint.spawn((int) spec.count()));
+    if (batch.copies() == null) {
+      Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
+      roots.addAll(spec.components().at(() -> blueprint.spawn((int) batch.count())));
+      return;
+    }
+    for (Batch.Copy copy : batch.copies()) {
+      Blueprint blueprint = blueprint(spec, copy.set().get());
+      roots.add(spec.node().get("set").at(blueprint::spawn));
+    }
+  }
+
+  private Blueprint blueprint(EntitySpec spec, Map<String, @Nullable Object> components) {
+    Blueprint blueprint = spec.node().get("key").at(() -> world.blueprint().key(spec.key()));
+    components.forEach(blueprint::set);
+    return blueprint;
   }
 
   /** Spawns one copy of a spec with its members, all bare, and queues their components. */
@@ -146,27 +165,32 @@ final class Spawner {
         layer.labels.put(layer.spec.key(), entity);
       }
       queue(new Fill(entity, layer.spec.components().sortedMap(), layer, "components"));
+      queue(new Fill(entity, layer.copy.set().get(), layer, "set"));
     }
     if (tie != null && known == null) {
       queue(new Fill(entity, Collections.singletonMap(tie.component, tie.target), top, ""));
     }
     for (Layer layer : layers) {
-      placeMembers(layer, layer.spec.children(), new Tie(Hierarchy.PARENT, entity), known != null);
+      placeMembers(layer, layer.copy.children(), new Tie(Hierarchy.PARENT, entity), known != null);
     }
     for (Layer layer : layers) {
-      placeMembers(layer, layer.spec.linked(), new Tie(Hierarchy.LINKED_TO, entity), known != null);
+      placeMembers(layer, layer.copy.linked(), new Tie(Hierarchy.LINKED_TO, entity), known != null);
     }
     return entity;
   }
 
-  private void placeMembers(Layer holder, List<EntitySpec> members, Tie tie, boolean keyedOnly) {
-    for (EntitySpec member : members) {
+  private void placeMembers(Layer holder, List<Batch> members, Tie tie, boolean keyedOnly) {
+    for (Batch member : members) {
       // Members without a key came with the first spawn, and an upsert would only double them.
-      long count = keyedOnly && member.key() == null ? 0 : member.count();
+      long count = keyedOnly && member.spec().key() == null ? 0 : member.count();
       for (long i = 0; i < count; i++) {
         boolean ownLabels = holder.labels != null && count > 1;
         place(
-            new Layer(member, ownLabels ? new Labels(holder.labels) : holder.labels, holder.user),
+            new Layer(
+                member.spec(),
+                member.copy(i),
+                ownLabels ? new Labels(holder.labels) : holder.labels,
+                holder.user),
             tie);
       }
     }
@@ -178,7 +202,13 @@ final class Spawner {
     Labels labels = top.spec.prefab() == null ? null : new Labels(null);
     for (EntitySpec spec = top.spec; spec.prefab() != null; ) {
       spec = prefabs.base(spec);
-      layers.addFirst(new Layer(spec, labels, top.user == null ? top.spec : top.user));
+      Batch.Copy copy = layers.getFirst().copy.base();
+      layers.addFirst(
+          new Layer(
+              spec,
+              copy != null ? copy : Batch.Copy.plain(spec),
+              labels,
+              top.user == null ? top.spec : top.user));
     }
     return List.copyOf(layers);
   }

@@ -4,17 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.graph.GraphModule;
 import dev.orrery.hierarchy.HierarchyModule;
+import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.data.TypeSpec;
 import dev.orrery.spec.document.DocumentException;
 import dev.orrery.spec.document.DocumentLimits;
 import dev.orrery.spec.document.Documents;
 import dev.orrery.spec.document.Format;
+import dev.orrery.spec.expression.Context;
+import dev.orrery.spec.expression.Expression;
+import dev.orrery.spec.expression.Scope;
+import dev.orrery.spec.expression.Sort;
+import dev.orrery.spec.expression.Unit;
+import dev.orrery.spec.rules.RuleSpec;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,6 +35,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A world spec that is checked as far as it can be without building the world. */
 public final class WorldDefinition {
@@ -48,7 +59,14 @@ public final class WorldDefinition {
           "resources",
           "prefabs",
           "entities",
-          "groups");
+          "setup",
+          "groups",
+          "rules",
+          "probes",
+          "sampleEvery",
+          "space",
+          "view");
+  private static final List<String> FIXED = List.of("modules", "space", "view");
 
   private final Node root;
   private final String name;
@@ -58,6 +76,7 @@ public final class WorldDefinition {
   private final boolean paused;
   private final long seed;
   private final boolean strict;
+  private final SpaceSpec space;
   private final List<EntitySpec> entities;
   private final SortedMap<String, String> resourceOverrides;
 
@@ -78,6 +97,7 @@ public final class WorldDefinition {
     this.paused = root.get("paused").bool(false);
     this.seed = root.get("seed").whole(0, -MAX_SEED, MAX_SEED);
     this.strict = root.get("strict").bool(false);
+    this.space = SpaceSpec.parse(root.get("space"));
     this.entities = EntitySpec.parseAll(root.get("entities"));
     this.resourceOverrides = new TreeMap<>(resourceOverrides);
   }
@@ -103,41 +123,107 @@ public final class WorldDefinition {
   }
 
   /**
-   * Builds the world. Its observers have not been told of the first entities yet.
+   * A world at tick 0.
+   *
+   * @param failure what an observing rule or a probe threw as it was set up, or null
+   */
+  public record Built(Simulation simulation, @Nullable SystemFailedException failure) {}
+
+  /**
+   * Builds the world.
    *
    * @param offered the modules that the spec may ask for; those it asks for are installed in its
    *     order
    */
-  public Simulation build(Collection<? extends WorldModule> offered, WorldLimits limits) {
+  public Built build(Collection<? extends WorldModule> offered, WorldLimits limits) {
+    Simulation simulation = newSimulation(offered, limits);
+    World world = simulation.world();
+    declareComponents(world.getComponents());
+    Map<String, ResourceSpec> references = setResources(world.getResources());
+    define(simulation);
+
+    List<SystemFailedException> failures = new ArrayList<>();
+    simulation.write(() -> simulation.spawn(entities, false));
+    references.forEach((key, resource) -> resource.applyTo(world.getResources(), key));
+    overrideResources(world.getResources(), true);
+    settle(world::flush, failures);
+    for (Node rule : root.get("setup").oneOrMany()) {
+      simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(rule, "setup")));
+      settle(world::flush, failures);
+    }
+    root.get("groups").members().forEach(simulation.filters()::define);
+    root.get("probes").members().forEach(simulation.probes()::define);
+    checkView(simulation.context());
+    settle(simulation.probes()::sample, failures);
+    return new Built(simulation, failures.isEmpty() ? null : failures.get(0));
+  }
+
+  private Simulation newSimulation(Collection<? extends WorldModule> offered, WorldLimits limits) {
     World.Builder builder = World.builder().seed(seed).strict(strict);
     root.get("tickRate").at(() -> builder.dt(dt));
     builder.maxEntities(limits.entities()).maxComponents(limits.definitions());
     addModules(builder, offered);
     World world = root.get("modules").at(builder::build);
-    Simulation simulation = new Simulation(world, strict, limits);
-    declareComponents(world.getComponents());
+    long sampleEvery = root.get("sampleEvery").whole(1, 1, Long.MAX_VALUE);
+    Map<String, @Nullable Object> settings =
+        Json.object("dt", dt, "seed", seed, "strict", strict, "sampleEvery", sampleEvery);
+    FIXED.stream()
+        .filter(key -> root.get(key).isPresent())
+        .forEach(key -> settings.put(key, root.get(key).value()));
+    Context context =
+        space.node().get("component").at(() -> new Context(world, space.path(), space.geometry()));
+    return new Simulation(context, strict, sampleEvery, settings, limits);
+  }
 
-    Map<String, ResourceSpec> references = setResources(world.getResources());
+  /** All types are known before any expression is typed, and rules observe the first entities. */
+  private void define(Simulation simulation) {
     Map<String, EntitySpec> prefabs = new LinkedHashMap<>();
     root.get("prefabs").members().forEach((key, node) -> prefabs.put(key, EntitySpec.parse(node)));
     simulation.prefabs().defineAll(prefabs);
-    simulation.spawn(entities, false);
-    references.forEach((key, resource) -> resource.applyTo(world.getResources(), key));
-    overrideResources(world.getResources(), true);
+    List<Node> rules = root.get("rules").elements();
+    if (!rules.isEmpty() || !prefabs.isEmpty() || space.node().isPresent()) {
+      entities.forEach(spec -> spec.inferComponents(simulation.world()));
+    }
+    space.check(simulation.context());
+    prefabs.keySet().forEach(simulation.prefabs()::plan);
+    for (Node node : rules) {
+      RuleSpec rule = RuleSpec.parse(node, null);
+      if (!simulation.rules().put(rule)) {
+        throw WorldException.conflict("Two rules are named '" + rule.name() + "'. Rename one.")
+            .within(node.get("name").path());
+      }
+    }
+    simulation.rules().install();
+  }
 
-    root.get("groups")
-        .members()
+  private void checkView(Context context) {
+    Node view = root.get("view").allowing("a view", List.of("color", "size", "heading", "label"));
+    Map<String, Sort> sorts =
+        Map.of("color", Sort.STRING, "size", Sort.FLOAT, "heading", Sort.VEC2);
+    Scope scope = new Unit(context, true).scope();
+    view.members()
         .forEach(
             (key, node) -> {
-              GroupSpec group = GroupSpec.parse(node);
-              node.at(() -> simulation.defineGroup(key, group));
+              Sort sort = sorts.get(key);
+              var unused =
+                  sort == null
+                      ? scope.any(Expression.parse(node))
+                      : scope.of(sort, Expression.parse(node));
             });
-    return simulation;
+  }
+
+  private static void settle(Runnable work, List<SystemFailedException> failures) {
+    try {
+      work.run();
+    } catch (SystemFailedException e) {
+      failures.add(e);
+    }
   }
 
   private void addModules(World.Builder builder, Collection<? extends WorldModule> offered) {
     Map<String, WorldModule> byName = new TreeMap<>();
     offered.forEach(module -> byName.put(module.getName(), module));
+    byName.putIfAbsent("motion", new MotionModule());
     Set<String> installed = new HashSet<>();
     for (WorldModule always : List.of(new HierarchyModule(), new GraphModule())) {
       byName.putIfAbsent(always.getName(), always);

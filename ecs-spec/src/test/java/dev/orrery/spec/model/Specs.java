@@ -22,7 +22,8 @@ final class Specs {
 
   static Simulation world(String yaml) {
     return new WorldDefinition(node("name: w\n" + yaml), Map.of())
-        .build(List.of(), WorldLimits.DEFAULT);
+        .build(List.of(), WorldLimits.DEFAULT)
+        .simulation();
   }
 
   static List<Entity> spawn(Simulation simulation, String yaml) {

@@ -1,4 +1,4 @@
-package dev.orrery.service.worlds;
+package dev.orrery.spec.model;
 
 import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.Store;

@@ -1,7 +1,6 @@
-package dev.orrery.spec.model;
+package dev.orrery.spec.data;
 
 import dev.orrery.ecs.Type;
-import dev.orrery.spec.data.Node;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -32,7 +31,8 @@ public final class TypeSpec {
     return fields;
   }
 
-  static boolean holdsEntities(Type type) {
+  /** Whether a value of the type can refer to an entity. */
+  public static boolean holdsEntities(Type type) {
     return switch (type.getKind()) {
       case ENTITY -> true;
       case LIST -> holdsEntities(type.getElement());

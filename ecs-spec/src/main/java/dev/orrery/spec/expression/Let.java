@@ -1,0 +1,58 @@
+package dev.orrery.spec.expression;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+
+/** A named expression, worked out at most once in a turn and only when it is first needed. */
+final class Let {
+  private final String method;
+  private final Expr value;
+
+  Let(int number, Expr value) {
+    this.method = "let" + number;
+    this.value = value;
+  }
+
+  Expr use() {
+    return new Expr(
+        value.sort,
+        (code, ifNull) -> {
+          code.load(Code.THIS);
+          code.out.visitMethodInsn(Opcodes.INVOKEVIRTUAL, Assembly.NAME, method, "()Z", false);
+          code.jumpUnless(code.pop(boolean.class), ifNull);
+          List<Class<?>> parts = value.sort.kind().parts;
+          return new Val(
+              value.sort,
+              IntStream.range(0, parts.size())
+                  .mapToObj(i -> code.get(method + "_" + i, parts.get(i)))
+                  .toList());
+        });
+  }
+
+  /** Writes a method that leaves the value in fields, and tells whether there is one. */
+  void write(Assembly assembly) {
+    assembly.field(method + "_turn", long.class);
+    assembly.field(method + "_present", boolean.class);
+    Code code = new Code(assembly, method, "()Z", 1);
+    Label known = new Label();
+    Slot turn = code.get("turn", long.class);
+    code.jumpIf(
+        code.call(Maths.class, "equal", turn, code.get(method + "_turn", long.class)), known);
+    Slot present =
+        code.succeeds(
+            ifNull -> {
+              List<Slot> parts = value.emit(code, ifNull).parts();
+              for (int i = 0; i < parts.size(); i++) {
+                assembly.field(method + "_" + i, parts.get(i).type());
+                code.put(method + "_" + i, parts.get(i));
+              }
+            });
+    code.put(method + "_present", present);
+    code.put(method + "_turn", turn);
+    code.place(known);
+    code.returnFlag(code.get(method + "_present", boolean.class));
+    code.end();
+  }
+}

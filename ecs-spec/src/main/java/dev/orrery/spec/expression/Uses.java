@@ -1,0 +1,36 @@
+package dev.orrery.spec.expression;
+
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What the expressions of a unit read. */
+public final class Uses {
+  /** The components read from self. */
+  final Set<String> own = new TreeSet<>();
+
+  /** The components read from any entity that is not plainly self. */
+  final Set<String> foreign = new TreeSet<>();
+
+  /** The first thing used that is not a component of self, or null. */
+  @Nullable String beyondSelf;
+
+  boolean random;
+
+  Uses() {}
+
+  void reachBeyond(String what) {
+    beyondSelf = beyondSelf == null ? what : beyondSelf;
+  }
+
+  /** The components read from self. */
+  public Set<String> own() {
+    return Collections.unmodifiableSet(own);
+  }
+
+  /** The first thing used that is not a component of self, such as {@code near}; or null. */
+  public @Nullable String beyondSelf() {
+    return beyondSelf;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.orrery.spec.model;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.expression.Context;
+import dev.orrery.spec.expression.Scope;
+import dev.orrery.spec.rules.Spawning;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** The two ways by which entity specs are spawned: by a request, and by a rule. */
+final class Spawns implements Spawning {
+  private final Context context;
+  private final World world;
+  private final Prefabs prefabs;
+  private final int maxEntities;
+
+  Spawns(Context context, Prefabs prefabs, int maxEntities) {
+    this.context = context;
+    this.world = context.world();
+    this.prefabs = prefabs;
+    this.maxEntities = maxEntities;
+  }
+
+  List<Entity> spawn(List<EntitySpec> specs, boolean upsert) {
+    return world.atomically(
+        () -> {
+          if (specs.stream().flatMap(EntitySpec::flatten).anyMatch(EntitySpec::hasExpressions)) {
+            specs.forEach(spec -> spec.inferComponents(world));
+          }
+          Plan.Run run =
+              new Plan.Run(context.occasions().inWrite("entity specs"), skipped -> {}, maxEntities);
+          List<Batch> batches =
+              specs.stream()
+                  .map(spec -> new Plan(context, spec, prefabs, null).evaluate(run))
+                  .toList();
+          context.work().release();
+          return new Spawner(world, prefabs, upsert, maxEntities).spawn(batches);
+        });
+  }
+
+  @Override
+  public Prepared compile(Node node, Scope scope) {
+    EntitySpec spec = EntitySpec.parse(node);
+    spec.inferComponents(world);
+    Plan plan = new Plan(context, spec, prefabs, scope);
+    LongSupplier streams =
+        spec.flatten().anyMatch(inner -> inner.prefab() != null) ? scope.unit().streams() : () -> 0;
+    return onSkip -> {
+      Batch batch = plan.evaluate(new Plan.Run(streams.getAsLong(), onSkip, maxEntities));
+      return () ->
+          world.atomically(
+              () -> new Spawner(world, prefabs, false, maxEntities).spawn(List.of(batch)));
+    };
+  }
+}

@@ -1,0 +1,243 @@
+package dev.orrery.spec.rules;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.graph.Graph;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.expression.Context;
+import dev.orrery.spec.expression.Expression;
+import dev.orrery.spec.expression.Scope;
+import dev.orrery.spec.expression.Sort;
+import dev.orrery.spec.expression.Sweep;
+import dev.orrery.spec.expression.Target;
+import dev.orrery.spec.expression.Term;
+import dev.orrery.spec.expression.Unit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the {@code do} of a rule, and offers each write to the rule's sweep as well. */
+final class Actions {
+  static final List<String> VERBS =
+      List.of("set", "increase", "remove", "spawn", "relate", "despawn", "emit", "do");
+  private static final List<String> KEYS =
+      Stream.concat(VERBS.stream(), Stream.of("if", "each")).toList();
+  private static final Pattern EVENT = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}");
+
+  private final Context context;
+  private final World world;
+  private final Unit unit;
+  private final Sweep sweep;
+  private final Spawning spawning;
+
+  Actions(Context context, Unit unit, Sweep sweep, Spawning spawning) {
+    this.context = context;
+    this.world = context.world();
+    this.unit = unit;
+    this.sweep = sweep;
+    this.spawning = spawning;
+  }
+
+  /** The actions of a list, all of which stand under these conditions. */
+  Action compileAll(Node list, Scope scope, List<Term> conditions) {
+    if (!list.isPresent()) {
+      throw list.expected("a list of actions, such as [{set: {hp: hp - 1}}]");
+    }
+    return Action.all(
+        list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
+  }
+
+  private Action compile(Node node, Scope scope, List<Term> conditions) {
+    node.allowing("an action", KEYS);
+    if (!node.get("each").isPresent()) {
+      return conditional(node, scope, conditions);
+    }
+    sweep.ruleOut();
+    Node each = node.get("each");
+    if (!(each.value() instanceof Map<?, ?> one) || one.size() != 1) {
+      throw each.expected("one name and its list, such as {o: near(5)}");
+    }
+    String name = each.members().firstKey();
+    each.get(name).at(() -> Scope.checkName(name));
+    Term list =
+        scope.matching("a list", sort -> sort.element() != null, Expression.parse(each.get(name)));
+    Scope inner = scope.variable(name, list);
+    Action body = conditional(node, inner, conditions);
+    return effects -> {
+      if (!(list.value() instanceof List<?> elements)) {
+        effects.skip("The list for each " + name + " was null.");
+        return;
+      }
+      for (Object element : elements) {
+        context.work().visit(1);
+        unit.program().setVariable(inner.slot(), element);
+        body.run(effects);
+      }
+      context.work().keep(-elements.size());
+    };
+  }
+
+  private Action conditional(Node node, Scope scope, List<Term> conditions) {
+    if (!node.map().containsKey("if")) {
+      return verb(node, scope, conditions);
+    }
+    if (!node.get("if").isPresent()) {
+      throw node.get("if").expected("a condition");
+    }
+    Term condition = scope.condition(Expression.parse(node.get("if")));
+    Action body =
+        verb(node, scope, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+    return effects -> {
+      if (condition.test()) {
+        body.run(effects);
+      }
+    };
+  }
+
+  private Action verb(Node node, Scope scope, List<Term> conditions) {
+    List<String> verbs = VERBS.stream().filter(node.map()::containsKey).toList();
+    if (verbs.size() != 1) {
+      throw node.refuse(
+          verbs.isEmpty()
+              ? "An action needs one of "
+                  + String.join(", ", VERBS)
+                  + ". In YAML, only its first key has a dash."
+              : "An action has one verb, but this has "
+                  + String.join(" and ", verbs)
+                  + ". Give each a dash of its own, under do if they share an if.");
+    }
+    String verb = verbs.get(0);
+    Node body = node.get(verb);
+    if (!body.isPresent()) {
+      throw body.refuse(
+          verb
+              + " is empty. In YAML, indent what belongs to it further than the word "
+              + verb
+              + ".");
+    }
+    if (!List.of("set", "increase", "do").contains(verb)) {
+      sweep.ruleOut();
+    }
+    return switch (verb) {
+      case "set", "increase" -> writes(body, scope, conditions, verb.equals("increase"));
+      case "remove" ->
+          Action.all(body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
+      case "spawn" -> spawn(body, scope);
+      case "relate" -> relate(body, scope);
+      case "despawn" -> despawn(body, scope);
+      case "emit" -> emit(body, scope);
+      default -> compileAll(body, scope, conditions);
+    };
+  }
+
+  private Action writes(Node body, Scope scope, List<Term> conditions, boolean increase) {
+    List<Action> writes = new ArrayList<>();
+    for (Assignment assignment : Assignment.compileAll(body, scope, scope::target)) {
+      Sort sort = Sort.of(assignment.target().type());
+      if (increase && !sort.isNumber() && !sort.isVector()) {
+        throw body.refuse(
+            "Only a number or a vector can be increased, and "
+                + assignment.target()
+                + " is "
+                + assignment.target().type()
+                + ". Use set.");
+      }
+      sweep.add(conditions, assignment.target(), assignment.value(), increase);
+      writes.add(new WriteAction(world, unit, assignment, increase));
+    }
+    return Action.all(writes);
+  }
+
+  private Action remove(Node path, Scope scope) {
+    Target target = scope.target(Expression.parse(path));
+    if (target.accessor() == null || target.path().size() > 1) {
+      throw path.refuse(
+          "Only a whole component can be removed, and " + target + " is none. Use set.");
+    }
+    String noOwner = "The entity whose " + target + " was to go was null or dead.";
+    return effects -> {
+      long id = target.ownerId();
+      if (world.locate(id) < 0) {
+        effects.skip(noOwner);
+      } else {
+        effects.addAction(
+            Effects.Kind.REMOVE, () -> world.remove(new Entity(id), target.path().get(0)));
+      }
+    };
+  }
+
+  private Action spawn(Node spec, Scope scope) {
+    Spawning.Prepared prepared = spawning.compile(spec, scope);
+    return effects -> effects.addAction(Effects.Kind.SPAWN, prepared.evaluate(effects::skip));
+  }
+
+  private Action relate(Node body, Scope scope) {
+    body.allowing("relate", List.of("graph", "start", "end", "set"));
+    Graph graph = Graph.of(world, body.get("graph").name());
+    Term start = scope.of(Sort.ENTITY, required(body.get("start")));
+    Term end = scope.of(Sort.ENTITY, required(body.get("end")));
+    Overlay overlay = new Overlay(body.get("set"), scope);
+    return effects -> {
+      Entity from = new Entity(start.id());
+      Entity to = new Entity(end.id());
+      if (from.id() == 0 || to.id() == 0) {
+        effects.skip("An end of the relation in '" + graph.getName() + "' was null.");
+        return;
+      }
+      Map<String, @Nullable Object> components =
+          overlay.toComponents(overlay.evaluate(effects::skip));
+      effects.addAction(
+          Effects.Kind.SPAWN,
+          () -> world.defer(from, () -> world.patch(graph.getOrCreate(from, to), components)));
+    };
+  }
+
+  private static Expression required(Node node) {
+    if (!node.isPresent()) {
+      throw node.expected("an expression");
+    }
+    return Expression.parse(node);
+  }
+
+  private Action despawn(Node body, Scope scope) {
+    Set<Sort> allowed = Set.of(Sort.ENTITY, Sort.ENTITY.list());
+    Term doomed =
+        scope.matching("an entity or a list of them", allowed::contains, Expression.parse(body));
+    return effects -> {
+      Object value = doomed.value();
+      if (value == null) {
+        effects.skip("What was to be despawned was null.");
+        return;
+      }
+      effects.resourcesStale = true;
+      List<?> entities = value instanceof List<?> list ? list : List.of(value);
+      effects.addAction(
+          Effects.Kind.DESPAWN, () -> entities.forEach(entity -> world.despawn((Entity) entity)));
+    };
+  }
+
+  private Action emit(Node body, Scope scope) {
+    body.allowing("emit", List.of("event", "data"));
+    String event = body.get("event").text();
+    if (!EVENT.matcher(event).matches()) {
+      throw body.get("event").expected("a name of up to 128 ASCII letters, digits and _ . : -");
+    }
+    Map<String, Term> terms = new LinkedHashMap<>();
+    body.get("data")
+        .members()
+        .forEach((name, value) -> terms.put(name, scope.any(Expression.parse(value))));
+    return effects -> {
+      Map<String, @Nullable Object> data = new LinkedHashMap<>();
+      terms.forEach((name, term) -> data.put(name, term.value()));
+      long self = unit.program().self();
+      effects.addAction(
+          Effects.Kind.EMIT,
+          () -> effects.emitted.add(world.emit(event, self == 0 ? null : new Entity(self), data)));
+    };
+  }
+}

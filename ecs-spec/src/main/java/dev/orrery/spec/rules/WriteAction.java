@@ -1,0 +1,140 @@
+package dev.orrery.spec.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.Vec2;
+import dev.orrery.ecs.Vec3;
+import dev.orrery.ecs.World;
+import dev.orrery.spec.expression.Target;
+import dev.orrery.spec.expression.Unit;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code set} or an {@code increase} of one path. */
+final class WriteAction implements Action {
+  private final World world;
+  private final Unit unit;
+  private final Assignment assignment;
+  private final Target target;
+  private final boolean increase;
+  private final String noValue;
+  private final String noOwner;
+  private final String nothingThere;
+
+  WriteAction(World world, Unit unit, Assignment assignment, boolean increase) {
+    this.world = world;
+    this.unit = unit;
+    this.assignment = assignment;
+    this.target = assignment.target();
+    this.increase = increase;
+    this.noValue = Effects.nullValue(target);
+    this.noOwner = "The entity whose " + target + " was to change was null or dead.";
+    this.nothingThere = "There was no " + target + " to increase.";
+  }
+
+  @Override
+  public void run(Effects effects) {
+    Accessor accessor = target.accessor();
+    long id = accessor == null ? 0 : target.ownerId();
+    if (accessor != null && id == 0) {
+      effects.skip(noOwner);
+      return;
+    }
+    Object value = assignment.value().value();
+    if (value == null && !assignment.clears()) {
+      effects.skip(noValue);
+      return;
+    }
+    Effects.Kind kind =
+        increase
+            ? Effects.Kind.INCREASE
+            : id != 0 && id == unit.program().self()
+                ? Effects.Kind.SET_OWN
+                : Effects.Kind.SET_OTHER;
+    if (accessor == null) {
+      effects.resourcesStale = true;
+      effects.addAction(kind, () -> writeResource(value));
+    } else {
+      effects.add(kind, () -> writeComponent(accessor, id, value));
+    }
+  }
+
+  private @Nullable String writeComponent(Accessor accessor, long id, @Nullable Object value) {
+    long location = world.locate(id);
+    int field = target.field();
+    if (location < 0) {
+      return noOwner;
+    } else if (increase && !accessor.contains(location)) {
+      return nothingThere;
+    } else if (field < 0 || (value == null && target.path().size() == 1)) {
+      world.patch(
+          new Entity(id),
+          Collections.singletonMap(target.path().get(0), Assignment.nested(target, value)));
+      return null;
+    }
+    accessor.edit(id);
+    if (value instanceof Double number && target.type().getKind() == Type.Kind.FLOAT) {
+      setAxis(accessor, location, field, number);
+    } else if (value instanceof Long number && target.type().getKind() == Type.Kind.INT) {
+      accessor.setLong(field, increase ? accessor.getLong(location, field) + number : number);
+    } else if (value instanceof Vec2 vector) {
+      setAxis(accessor, location, field, vector.x());
+      setAxis(accessor, location, field + 1, vector.y());
+    } else if (value instanceof Vec3 vector) {
+      setAxis(accessor, location, field, vector.x());
+      setAxis(accessor, location, field + 1, vector.y());
+      setAxis(accessor, location, field + 2, vector.z());
+    } else {
+      accessor.set(field, value);
+    }
+    accessor.commit();
+    return null;
+  }
+
+  private void setAxis(Accessor accessor, long location, int field, double value) {
+    accessor.setDouble(field, increase ? accessor.getDouble(location, field) + value : value);
+  }
+
+  private void writeResource(@Nullable Object value) {
+    Resources resources = world.getResources();
+    String name = target.path().get(0);
+    resources.set(name, replace(resources.get(name), 1, value));
+  }
+
+  /** The value that is there, with what lies at the rest of the path replaced or increased. */
+  private @Nullable Object replace(@Nullable Object there, int depth, @Nullable Object value) {
+    if (depth == target.path().size()) {
+      return increase ? sum(requireNonNull(there), requireNonNull(value)) : value;
+    }
+    Map<Object, @Nullable Object> fields = fieldsOf(requireNonNull(there));
+    String field = target.path().get(depth);
+    fields.put(field, replace(fields.get(field), depth + 1, value));
+    return fields;
+  }
+
+  private static Object sum(Object a, Object b) {
+    if (a instanceof Long whole) {
+      return whole + (Long) b;
+    } else if (a instanceof Double number) {
+      return number + (Double) b;
+    }
+    Map<Object, @Nullable Object> axes = fieldsOf(a);
+    fieldsOf(b).forEach((axis, part) -> axes.merge(axis, requireNonNull(part), WriteAction::sum));
+    return axes;
+  }
+
+  private static Map<Object, @Nullable Object> fieldsOf(Object value) {
+    if (value instanceof Vec2 v) {
+      return new HashMap<>(Map.of("x", v.x(), "y", v.y()));
+    } else if (value instanceof Vec3 v) {
+      return new HashMap<>(Map.of("x", v.x(), "y", v.y(), "z", v.z()));
+    }
+    return new HashMap<>((Map<?, ?>) value);
+  }
+}
