@@ -11,17 +11,19 @@ import dev.orrery.service.http.ProblemAdvice;
 import dev.orrery.service.monitoring.WorldMeters;
 import dev.orrery.service.monitoring.WorldsEndpoint;
 import dev.orrery.service.monitoring.WorldsHealthIndicator;
+import dev.orrery.service.rules.ExampleController;
+import dev.orrery.service.rules.RuleController;
 import dev.orrery.service.streams.StreamController;
 import dev.orrery.service.streams.StreamSettings;
 import dev.orrery.service.streams.Streams;
 import dev.orrery.service.structure.GraphController;
 import dev.orrery.service.structure.TreeController;
 import dev.orrery.service.worlds.LocalWorlds;
-import dev.orrery.service.worlds.MotionModule;
 import dev.orrery.service.worlds.WorldController;
 import dev.orrery.service.worlds.WorldFactory;
 import dev.orrery.service.worlds.WorldListener;
 import dev.orrery.spec.document.DocumentLimits;
+import dev.orrery.spec.model.MotionModule;
 import dev.orrery.spec.model.WorldLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
@@ -45,6 +47,8 @@ import org.springframework.context.annotation.Import;
   DefinitionController.class,
   TreeController.class,
   GraphController.class,
+  RuleController.class,
+  ExampleController.class,
   StreamController.class,
   ProblemAdvice.class,
   WorldsEndpoint.class

@@ -3,14 +3,23 @@ package dev.orrery.service.commands;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.model.Simulation;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The writes to definitions. */
 public sealed interface DefinitionCommand extends Command {
-  /** Adds or replaces a definition. */
-  record Define(DefinitionKind kind, String name, Node definition) implements DefinitionCommand {
+  /**
+   * Adds or replaces a definition.
+   *
+   * @param before for a rule, the one that it is to run before; otherwise null
+   */
+  record Define(DefinitionKind kind, String name, Node definition, @Nullable String before)
+      implements DefinitionCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
       boolean created = kind.put(simulation, name, definition);
+      if (before != null) {
+        simulation.rules().move(name, before);
+      }
       return () -> new Outcome(created, kind.get(simulation, name));
     }
   }

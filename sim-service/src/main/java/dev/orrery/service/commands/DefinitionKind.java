@@ -6,12 +6,13 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.data.TypeSpec;
 import dev.orrery.spec.model.EntitySpec;
-import dev.orrery.spec.model.GroupSpec;
 import dev.orrery.spec.model.ResourceSpec;
 import dev.orrery.spec.model.Simulation;
-import dev.orrery.spec.model.TypeSpec;
+import dev.orrery.spec.rules.RuleSpec;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,14 @@ public enum DefinitionKind {
   COMPONENTS {
     @Override
     Collection<String> names(Simulation simulation) {
-      return simulation.components().keySet();
+      return simulation.context().components().keySet();
     }
 
     @Override
     Object get(Simulation simulation, String name) {
       Type type = simulation.world().getComponents().typeOf(name);
       if (type == null || !Json.shows(name, type)) {
-        throw simulation.unknownComponent(name, WorldException.Kind.NOT_FOUND);
+        throw simulation.context().unknownComponent(name, WorldException.Kind.NOT_FOUND);
       }
       return TypeSpec.describe(type);
     }
@@ -111,22 +112,88 @@ public enum DefinitionKind {
   GROUPS {
     @Override
     Collection<String> names(Simulation simulation) {
-      return simulation.groups().all().keySet();
+      return simulation.filters().groups().all().keySet();
     }
 
     @Override
     Object get(Simulation simulation, String name) {
-      return simulation.groups().get(name, WorldException.Kind.NOT_FOUND).describe();
+      return simulation.filters().groups().get(name, WorldException.Kind.NOT_FOUND).describe();
     }
 
     @Override
     boolean put(Simulation simulation, String name, Node definition) {
-      return simulation.defineGroup(name, GroupSpec.parse(definition));
+      return simulation.filters().define(name, definition);
     }
 
     @Override
     void delete(Simulation simulation, String name) {
-      simulation.deleteGroup(name);
+      simulation.filters().groups().remove(name);
+    }
+  },
+
+  /** Behaviour. */
+  RULES {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.rules().all().stream().map(rule -> rule.spec().name()).toList();
+    }
+
+    @Override
+    Object getAll(Simulation simulation) {
+      return names(simulation).stream().map(name -> get(simulation, name)).toList();
+    }
+
+    @Override
+    Object get(Simulation simulation, String name) {
+      return simulation.rules().get(name, WorldException.Kind.NOT_FOUND).spec().describe();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      RuleSpec rule = RuleSpec.parse(definition, name);
+      if (!rule.name().equals(name)) {
+        throw definition
+            .get("name")
+            .refuse(
+                "The route names the rule '"
+                    + name
+                    + "'. Leave this name out, or make them agree.");
+      }
+      return simulation.rules().put(rule);
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.rules().delete(name);
+    }
+  },
+
+  /** Measurements. */
+  PROBES {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.probes().catalog().all().keySet();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      return simulation
+          .probes()
+          .catalog()
+          .get(name, WorldException.Kind.NOT_FOUND)
+          .expression()
+          .node()
+          .value();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.probes().define(name, definition);
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.probes().catalog().remove(name);
     }
   };
 
@@ -137,6 +204,13 @@ public enum DefinitionKind {
 
   String plural() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** All of them, in the form that a world spec has. */
+  Object getAll(Simulation simulation) {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>();
+    names(simulation).forEach(name -> all.put(name, get(simulation, name)));
+    return all;
   }
 
   abstract Collection<String> names(Simulation simulation);

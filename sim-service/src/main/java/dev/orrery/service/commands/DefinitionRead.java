@@ -1,10 +1,10 @@
 package dev.orrery.service.commands;
 
-import dev.orrery.ecs.World;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.model.Simulation;
-import java.util.LinkedHashMap;
+import dev.orrery.spec.rules.Rules;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The questions about definitions. */
@@ -13,9 +13,8 @@ public sealed interface DefinitionRead<R> extends Read<R> {
   record Definitions(DefinitionKind kind) implements DefinitionRead<Object> {
     @Override
     public Object from(Simulation simulation) {
-      Map<String, @Nullable Object> all = new LinkedHashMap<>();
-      kind.names(simulation).forEach(name -> all.put(name, kind.get(simulation, name)));
-      return Json.object("tick", simulation.world().getTick(), kind.plural(), all);
+      return Json.object(
+          "tick", simulation.world().getTick(), kind.plural(), kind.getAll(simulation));
     }
   }
 
@@ -27,16 +26,28 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     }
   }
 
-  /** The systems in running order. */
+  /** All definitions as a world spec, without its name and pace. */
+  record Spec() implements DefinitionRead<Map<String, @Nullable Object>> {
+    @Override
+    public Map<String, @Nullable Object> from(Simulation simulation) {
+      return simulation.describe();
+    }
+  }
+
+  /** The systems of modules, and then the rules, in running order. */
   record Systems() implements DefinitionRead<Object> {
     @Override
     public Object from(Simulation simulation) {
-      World world = simulation.world();
+      Rules rules = simulation.rules();
+      Stream<Object> ofModules =
+          simulation.world().getSystems().stream()
+              .filter(system -> rules.find(system.getName()) == null)
+              .map(Views::system);
       return Json.object(
           "tick",
-          world.getTick(),
+          simulation.world().getTick(),
           "systems",
-          world.getSystems().stream().map(Views::system).toList());
+          Stream.concat(ofModules, rules.all().stream().map(Views::rule)).toList());
     }
   }
 }

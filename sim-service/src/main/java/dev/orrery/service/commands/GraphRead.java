@@ -1,5 +1,6 @@
 package dev.orrery.service.commands;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
 import dev.orrery.graph.Join;
@@ -9,7 +10,10 @@ import dev.orrery.spec.model.FilterSpec;
 import dev.orrery.spec.model.GroupSpec;
 import dev.orrery.spec.model.Simulation;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /** The questions about graphs. */
 public sealed interface GraphRead extends Read<Object> {
@@ -39,19 +43,33 @@ public sealed interface GraphRead extends Read<Object> {
     @Override
     public Object from(Simulation simulation) {
       World world = simulation.world();
-      List<String> names = new ArrayList<>(simulation.resolve(filter).names());
+      List<String> names = new ArrayList<>(simulation.filters().resolve(filter).names());
       names.addAll(nodeWith);
-      List<String> warnings = simulation.checkNames(names);
+      List<String> warnings = simulation.filters().checkNames(names);
       FilterSpec nodes =
-          new FilterSpec(new GroupSpec(nodeWith, List.of()), null, filter.includeInactive());
-      Join all = Graph.of(world, graph).join(simulation.select(filter), mode);
-      Join join = nodeWith.isEmpty() ? all : all.narrow(simulation.select(nodes));
-      Page page = Page.of(join.page(after, limit + 1), limit);
+          new FilterSpec(
+              new GroupSpec(nodeWith, List.of(), List.of()), null, filter.includeInactive());
+      Graph relations = Graph.of(world, graph);
+      Join all = relations.join(simulation.filters().select(filter), mode);
+      Join join = nodeWith.isEmpty() ? all : all.narrow(simulation.filters().select(nodes));
+      Set<Entity> passing =
+          new HashSet<>(
+              simulation
+                  .filters()
+                  .passing(filter, relations.relations(simulation.filters().select(filter))));
+      Function<Entity, List<Entity>> relationsOf =
+          node -> join.relations(node).stream().filter(passing::contains).toList();
+      List<Entity> rest =
+          join.page(after, Integer.MAX_VALUE).stream()
+              .filter(node -> !relationsOf.apply(node).isEmpty())
+              .limit(limit + 1L)
+              .toList();
+      Page page = Page.of(rest, limit);
       return Json.object(
           "tick", world.getTick(),
           "nodes",
               page.entities().stream()
-                  .map(node -> Json.object("id", node, "relations", join.relations(node)))
+                  .map(node -> Json.object("id", node, "relations", relationsOf.apply(node)))
                   .toList(),
           "next", page.next(),
           "warnings", warnings);

@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
  * Which entities a query lists, and what it shows of them.
  *
  * @param select the components to show; null for all
+ * @param sorting null for id order
  */
 public record Listing(
-    Scope scope, FilterSpec filter, @Nullable List<String> select, long after, int limit) {
+    Scope scope,
+    FilterSpec filter,
+    @Nullable List<String> select,
+    @Nullable Sorting sorting,
+    long after,
+    int limit) {
   private record Found(int total, Page page) {}
 
   Map<String, @Nullable Object> page(Simulation simulation) {
@@ -45,21 +51,34 @@ public record Listing(
     warnings(simulation);
     Capture entities = capture(simulation, find(simulation).page.entities());
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    wanted.addAll(select != null ? select : simulation.resolve(filter).with());
+    wanted.addAll(select != null ? select : simulation.filters().resolve(filter).with());
     wanted.addAll(entities.getTypes().keySet());
-    Map<String, Type> columns = simulation.components();
+    Map<String, Type> columns = simulation.context().components();
     columns.keySet().removeIf(name -> !wanted.contains(name));
     return new EntityTable(entities, columns);
   }
 
   private Found find(Simulation simulation) {
-    Group group = simulation.select(filter);
-    if (scope instanceof Scope.Relations relations) {
-      List<Entity> all = relations.matching(simulation, group);
+    Group group = simulation.filters().select(filter);
+    boolean plain =
+        !(scope instanceof Scope.Relations)
+            && simulation.filters().resolve(filter).where().isEmpty();
+    if (plain && sorting == null) {
       return new Found(
-          all.size(), Page.of(all.stream().filter(entity -> entity.id() > after).toList(), limit));
+          group.count(), Page.of(group.page(after, Math.max(limit, limit + 1)), limit));
     }
-    return new Found(group.count(), Page.of(group.page(after, Math.max(limit, limit + 1)), limit));
+    List<Entity> candidates =
+        scope instanceof Scope.Relations relations
+            ? relations.matching(simulation, group)
+            : group.toList();
+    List<Entity> all = simulation.filters().passing(filter, candidates);
+    if (sorting != null) {
+      return new Found(
+          all.size(),
+          new Page(Page.of(sorting.apply(simulation.context(), all), limit).entities(), null));
+    }
+    return new Found(
+        all.size(), Page.of(all.stream().filter(entity -> entity.id() > after).toList(), limit));
   }
 
   private Map<String, @Nullable Object> heading(Simulation simulation) {
@@ -67,15 +86,16 @@ public record Listing(
     if (scope instanceof Scope.NamedGroup) {
       String name = requireNonNull(filter.group());
       heading.put("name", name);
-      heading.putAll(simulation.groups().get(name, WorldException.Kind.NOT_FOUND).describe());
+      heading.putAll(
+          simulation.filters().groups().get(name, WorldException.Kind.NOT_FOUND).describe());
     }
     return heading;
   }
 
   private List<String> warnings(Simulation simulation) {
-    List<String> names = new ArrayList<>(simulation.resolve(filter).names());
+    List<String> names = new ArrayList<>(simulation.filters().resolve(filter).names());
     names.addAll(select == null ? List.of() : select);
-    return simulation.checkNames(names);
+    return simulation.filters().checkNames(names);
   }
 
   private Capture capture(Simulation simulation, List<Entity> entities) {

@@ -7,7 +7,8 @@ import dev.orrery.spec.model.Simulation;
  *
  * @param <R> the answer, which is immutable so that it can be encoded on another thread
  */
-public sealed interface Read<R> permits EntityRead, DefinitionRead, TreeRead, GraphRead {
+public sealed interface Read<R>
+    permits EntityRead, DefinitionRead, TreeRead, GraphRead, MeasureRead {
   /** Answers it. */
   R from(Simulation simulation);
 }

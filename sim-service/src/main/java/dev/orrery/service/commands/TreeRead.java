@@ -29,7 +29,7 @@ public sealed interface TreeRead extends Read<Object> {
       World world = simulation.world();
       Hierarchy hierarchy = Hierarchy.of(world);
       Entity root = simulation.entity(parent);
-      List<String> warnings = simulation.checkNames(with);
+      List<String> warnings = simulation.filters().checkNames(with);
       List<Entity> found =
           (recursive ? hierarchy.descendants(root) : hierarchy.children(root))
               .stream()

@@ -6,6 +6,8 @@ import dev.orrery.ecs.ScheduledSystem;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.spec.data.Json;
+import dev.orrery.spec.rules.Rule;
+import dev.orrery.spec.rules.RunReport;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -45,6 +47,26 @@ final class Views {
         "root", hierarchy.root(entity),
         "depth", hierarchy.depth(entity),
         "active", hierarchy.isActive(entity));
+  }
+
+  static Map<String, @Nullable Object> run(World world, RunReport report) {
+    long tick = world.getTick();
+    return Json.object(
+        "tick", tick,
+        "matched", report.matched(),
+        "skipped", report.skipped(),
+        "lastSkip", report.lastSkip(),
+        "emitted", report.emitted().stream().map(event -> Json.emitted(tick, event)).toList());
+  }
+
+  static Map<String, @Nullable Object> rule(Rule rule) {
+    return Json.object(
+        "name", rule.spec().name(),
+        "kind", rule.kind(),
+        "meanMicros", rule.meanMicros(),
+        "matched", rule.last().matched(),
+        "skipped", rule.last().skipped(),
+        "lastSkip", rule.last().lastSkip());
   }
 
   static Map<String, @Nullable Object> system(ScheduledSystem system) {

@@ -5,10 +5,17 @@ import dev.orrery.service.commands.DefinitionCommand;
 import dev.orrery.service.commands.DefinitionKind;
 import dev.orrery.service.commands.DefinitionRead;
 import dev.orrery.service.http.Bodies;
+import dev.orrery.service.http.Formats;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
 import dev.orrery.service.worlds.Worlds;
+import dev.orrery.spec.data.Json;
+import dev.orrery.spec.data.Yaml;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,7 +28,7 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class DefinitionController {
-  private static final String KIND = "/{kind:components|resources|prefabs|groups}";
+  private static final String KIND = "/{kind:components|resources|prefabs|groups|rules|probes}";
 
   private final Worlds worlds;
   private final Bodies bodies;
@@ -29,6 +36,29 @@ public final class DefinitionController {
   DefinitionController(Worlds worlds, Bodies bodies) {
     this.worlds = worlds;
     this.bodies = bodies;
+  }
+
+  @GetMapping("/spec")
+  DeferredResult<Reply> spec(@PathVariable String world, HttpServletRequest request) {
+    boolean yaml = Formats.wanted("yaml", Parameters.of(request, "format"), request);
+    CompletableFuture<Map<String, @Nullable Object>> spec =
+        worlds
+            .describe(world)
+            .thenCombine(
+                worlds.read(world, new DefinitionRead.Spec()),
+                (info, definitions) -> {
+                  Map<String, @Nullable Object> all =
+                      Json.object(
+                          "name",
+                          info.name(),
+                          "description",
+                          info.description(),
+                          "tickRate",
+                          info.tickRate());
+                  all.putAll(definitions);
+                  return all;
+                });
+    return Reply.when(spec, all -> yaml ? Reply.yaml(Yaml.toText(all)) : Reply.ok(all));
   }
 
   @GetMapping(KIND)
@@ -39,7 +69,7 @@ public final class DefinitionController {
         worlds.read(world, new DefinitionRead.Definitions(DefinitionKind.of(kind))), Reply::ok);
   }
 
-  @GetMapping("/{kind:components|resources|prefabs}/{name}")
+  @GetMapping("/{kind:components|resources|prefabs|rules|probes}/{name}")
   DeferredResult<Reply> get(
       @PathVariable String world,
       @PathVariable String kind,
@@ -57,9 +87,10 @@ public final class DefinitionController {
       @PathVariable String kind,
       @PathVariable String name,
       HttpServletRequest request) {
-    Parameters.of(request);
+    String before =
+        Parameters.of(request, kind.equals("rules") ? List.of("before") : List.of()).text("before");
     Command command =
-        new DefinitionCommand.Define(DefinitionKind.of(kind), name, bodies.read(request));
+        new DefinitionCommand.Define(DefinitionKind.of(kind), name, bodies.read(request), before);
     return Reply.when(worlds.write(world, command), Reply::of);
   }
 

@@ -3,15 +3,17 @@ package dev.orrery.service.entities;
 import dev.orrery.service.commands.EntityRead;
 import dev.orrery.service.commands.Listing;
 import dev.orrery.service.commands.Scope;
+import dev.orrery.service.commands.Sorting;
+import dev.orrery.service.http.Formats;
 import dev.orrery.service.http.Parameters;
+import dev.orrery.service.http.Problem;
 import dev.orrery.service.http.Reply;
 import dev.orrery.service.worlds.Worlds;
+import dev.orrery.spec.expression.Expression;
 import dev.orrery.spec.model.FilterSpec;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.Comparator;
 import java.util.List;
-import org.springframework.http.InvalidMediaTypeException;
-import org.springframework.http.MediaType;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -22,9 +24,18 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class QueryController {
-  private static final MediaType CSV = new MediaType("text", "csv");
   private static final List<String> PARAMETERS =
-      List.of("with", "without", "includeInactive", "select", "limit", "after", "format");
+      List.of(
+          "with",
+          "without",
+          "where",
+          "sort",
+          "descending",
+          "includeInactive",
+          "select",
+          "limit",
+          "after",
+          "format");
 
   private final Worlds worlds;
 
@@ -59,29 +70,30 @@ public final class QueryController {
       FilterSpec filter,
       Parameters parameters,
       HttpServletRequest request) {
-    String format = parameters.choice("format", List.of("json", "csv"));
-    boolean csv = format == null ? prefersCsv(request) : format.equals("csv");
+    boolean csv = Formats.wanted("csv", parameters, request);
     int limit = csv ? parameters.limit(Integer.MAX_VALUE) : parameters.limit();
     Listing listing =
-        new Listing(scope, filter, parameters.list("select"), parameters.after(), limit);
+        new Listing(
+            scope,
+            filter,
+            parameters.list("select"),
+            sorting(parameters),
+            parameters.after(),
+            limit);
     return csv
         ? Reply.when(worlds.read(world, new EntityRead.Export(listing)), Reply::csv)
         : Reply.when(worlds.read(world, new EntityRead.Query(listing)), Reply::ok);
   }
 
-  private static boolean prefersCsv(HttpServletRequest request) {
-    try {
-      return MediaType.parseMediaTypes(request.getHeader("Accept")).stream()
-          .filter(type -> type.getQualityValue() > 0)
-          .filter(
-              type ->
-                  type.equalsTypeAndSubtype(CSV)
-                      || type.equalsTypeAndSubtype(MediaType.APPLICATION_JSON))
-          .max(Comparator.comparingDouble(MediaType::getQualityValue))
-          .map(CSV::equalsTypeAndSubtype)
-          .orElse(false);
-    } catch (InvalidMediaTypeException e) {
-      return false;
+  private static @Nullable Sorting sorting(Parameters parameters) {
+    Expression key = parameters.expression("sort");
+    if (key == null ? parameters.flag("descending") : parameters.text("after") != null) {
+      throw new Problem(
+          Problem.Kind.BAD_PARAMETER,
+          key == null
+              ? "descending needs sort. For the newest first, add sort=self.id."
+              : "after pages in id order, so it cannot go with sort. Narrow with where instead.");
     }
+    return key == null ? null : new Sorting(key, parameters.flag("descending"));
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.expression.Expression;
 import dev.orrery.spec.model.FilterSpec;
 import dev.orrery.spec.model.GroupSpec;
 import jakarta.servlet.http.HttpServletRequest;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Parameters {
   /** The names of the parameters that {@link #filter} reads. */
-  public static final List<String> FILTER = List.of("with", "without", "group", "includeInactive");
+  public static final List<String> FILTER =
+      List.of("with", "without", "where", "group", "includeInactive");
 
   private static final int DEFAULT_LIMIT = 100;
   private static final int MAX_LIMIT = 10_000;
@@ -91,6 +94,36 @@ public final class Parameters {
             .map(String::strip)
             .filter(value -> !value.isEmpty())
             .toList();
+  }
+
+  /** An expression that may be given once, or null. */
+  public @Nullable Expression expression(String name) {
+    String text = text(name);
+    return text == null ? null : parse(name, text);
+  }
+
+  /** The expressions of a parameter that may be given several times. */
+  public List<Expression> expressions(String name) {
+    return values.getOrDefault(name, List.of()).stream().map(text -> parse(name, text)).toList();
+  }
+
+  private static Expression parse(String name, String text) {
+    try {
+      return Expression.parse(Node.root(text));
+    } catch (WorldException e) {
+      String plus =
+          text.matches("(?s).*[\\w)] +[\\w(].*") ? " In a URL, + is a space: write %2B." : "";
+      throw WorldException.invalid("In the parameter " + name + ": " + e.getMessage() + plus);
+    }
+  }
+
+  /** A number above 0 and up to a bound. */
+  public double positive(String name, double fallback, double max) {
+    try {
+      return Node.root(text(name)).positive(fallback, max);
+    } catch (WorldException e) {
+      throw bad("In the parameter " + name + ": " + e.getMessage());
+    }
   }
 
   /** A switch, which its bare name turns on. */
@@ -181,7 +214,9 @@ public final class Parameters {
   /** The filter that the parameters give, within this group. */
   public FilterSpec filter(@Nullable String group) {
     return new FilterSpec(
-        new GroupSpec(names("with"), names("without")), group, flag("includeInactive"));
+        new GroupSpec(names("with"), names("without"), expressions("where")),
+        group,
+        flag("includeInactive"));
   }
 
   /** A list, which is empty if it is not there. */

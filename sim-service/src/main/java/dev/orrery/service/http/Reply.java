@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.spec.data.Csv;
-import dev.orrery.spec.data.EntityTable;
 import dev.orrery.spec.data.Json;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -60,8 +59,17 @@ public final class Reply implements View {
     return new Reply(response -> response.setStatus(204));
   }
 
+  /** 200 with a YAML document. */
+  public static Reply yaml(String text) {
+    return new Reply(
+        response -> {
+          response.setContentType("application/yaml;charset=UTF-8");
+          response.getOutputStream().write(text.getBytes(UTF_8));
+        });
+  }
+
   /** 200 with a table as CSV. */
-  public static Reply csv(EntityTable table) {
+  public static Reply csv(Csv.Table table) {
     return new Reply(
         response -> {
           response.setContentType("text/csv;charset=UTF-8");

@@ -2,6 +2,7 @@ package dev.orrery.service.monitoring;
 
 import dev.orrery.service.streams.Feeds;
 import dev.orrery.service.worlds.RunningWorld;
+import dev.orrery.spec.rules.Probes;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -19,6 +20,7 @@ import java.util.stream.LongStream;
 /** The meters with one value of the tag {@code world}, and the worlds that they add up. */
 final class MeterGroup {
   private static final int MAX_SYSTEMS = 32;
+  private static final int MAX_PROBES = 32;
 
   final Set<RunningWorld> members = ConcurrentHashMap.newKeySet();
   final Timer ticks;
@@ -26,6 +28,7 @@ final class MeterGroup {
   private final MeterRegistry registry;
   private final Tags tags;
   private final List<Meter> meters = new ArrayList<>();
+  private final List<Meter> probes = new ArrayList<>();
   private final Map<String, Timer> systems = new ConcurrentHashMap<>();
 
   MeterGroup(MeterRegistry registry, String tag) {
@@ -75,7 +78,21 @@ final class MeterGroup {
                 .register(registry));
   }
 
-  void unregister() {
+  /** Gives the first few probes of a world a gauge each, in place of those that were there. */
+  synchronized void showProbes(Probes source, List<String> names) {
+    probes.forEach(registry::remove);
+    probes.clear();
+    for (String name : names.subList(0, Math.min(names.size(), MAX_PROBES))) {
+      probes.add(
+          Gauge.builder("orrery.probe", () -> source.latest(name))
+              .description("The last sample")
+              .tags(tags.and("probe", name))
+              .register(registry));
+    }
+  }
+
+  synchronized void unregister() {
+    probes.forEach(registry::remove);
     meters.forEach(registry::remove);
     systems.values().forEach(registry::remove);
   }

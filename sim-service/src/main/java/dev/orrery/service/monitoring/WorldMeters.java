@@ -5,15 +5,18 @@ import dev.orrery.service.streams.Feeds;
 import dev.orrery.service.worlds.RunningWorld;
 import dev.orrery.service.worlds.WorldInfo;
 import dev.orrery.service.worlds.WorldListener;
+import dev.orrery.spec.rules.Probes;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The meters of worlds. Worlds past a cap share one tag value, so that series stay bounded. */
 public final class WorldMeters implements WorldListener.Factory {
@@ -64,11 +67,23 @@ public final class WorldMeters implements WorldListener.Factory {
     private final MeterGroup group;
     private final Map<ScheduledSystem, Long> recordedNanos = new WeakHashMap<>();
     private long recordedEvents;
+    private @Nullable List<String> shownProbes;
 
     Recorder(RunningWorld world, String tag, MeterGroup group) {
       this.world = world;
       this.tag = tag;
       this.group = group;
+      followProbes();
+    }
+
+    /** The probes of different worlds do not add up, so the shared tag has none. */
+    private void followProbes() {
+      Probes probes = world.simulation().probes();
+      List<String> names = probes.names();
+      if (!names.equals(shownProbes) && !tag.equals(OTHER)) {
+        shownProbes = names;
+        group.showProbes(probes, names);
+      }
     }
 
     @Override
@@ -76,6 +91,7 @@ public final class WorldMeters implements WorldListener.Factory {
       long events = world.listener(Feeds.class).eventCount();
       group.events.increment((double) (events - recordedEvents));
       recordedEvents = events;
+      followProbes();
     }
 
     @Override

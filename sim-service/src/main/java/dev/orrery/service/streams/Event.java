@@ -1,6 +1,9 @@
 package dev.orrery.service.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Change;
+import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.EntityState;
 import dev.orrery.ecs.Type;
 import dev.orrery.spec.data.Json;
@@ -10,8 +13,8 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One event, before it is encoded. */
-record Event(String name, Map<String, @Nullable Object> data) {
+/** One event, before it is encoded. Its data is a plain tree. */
+record Event(String name, Object data) {
   static Event sync(long tick) {
     return new Event("sync", Json.object("tick", tick));
   }
@@ -24,22 +27,39 @@ record Event(String name, Map<String, @Nullable Object> data) {
     return new Event("closed", Json.object("reason", reason));
   }
 
-  static Event add(long tick, EntityState entity) {
-    Map<String, @Nullable Object> data = Json.object("tick", tick);
-    data.putAll(Json.entity(entity));
-    return new Event("add", data);
+  static Event emit(long tick, Emitted emitted) {
+    return new Event("emit", Json.emitted(tick, emitted));
   }
 
-  static Event of(long tick, Change change) {
-    Map<String, @Nullable Object> data = add(tick, change.getCurrent()).data;
-    if (change.getKind() == Change.Kind.CHANGE) {
-      data.put("old", differences(change));
-    } else if (change.getKind() == Change.Kind.REMOVE) {
+  static Event add(long tick, EntityState entity) {
+    return new Event("add", entity(tick, entity));
+  }
+
+  static Event of(long tick, Delta delta) {
+    Change change = delta.change();
+    Map<String, @Nullable Object> data = entity(tick, change.getCurrent());
+    if (delta.kind() == Change.Kind.REMOVE) {
       data.remove("components");
-      data.put("old", Json.components(change.getOld()));
+      data.put("old", shown(Json.components(change.getOld()), delta));
       data.put("despawned", change.isDespawned());
+    } else {
+      shown((Map<?, ?>) requireNonNull(data.get("components")), delta);
     }
-    return new Event(change.getKind().name().toLowerCase(Locale.ROOT), data);
+    if (delta.kind() == Change.Kind.CHANGE) {
+      data.put("old", shown(differences(change), delta));
+    }
+    return new Event(delta.kind().name().toLowerCase(Locale.ROOT), data);
+  }
+
+  private static Map<String, @Nullable Object> entity(long tick, EntityState entity) {
+    Map<String, @Nullable Object> data = Json.object("tick", tick);
+    data.putAll(Json.entity(entity));
+    return data;
+  }
+
+  private static Map<?, ?> shown(Map<?, ?> components, Delta delta) {
+    components.keySet().removeIf(name -> !delta.shows().test((String) name));
+    return components;
   }
 
   private static Map<String, @Nullable Object> differences(Change change) {

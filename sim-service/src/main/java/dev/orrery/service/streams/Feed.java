@@ -1,97 +1,83 @@
 package dev.orrery.service.streams;
 
 import dev.orrery.ecs.Capture;
-import dev.orrery.ecs.Change;
-import dev.orrery.ecs.Components;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Observer;
-import dev.orrery.ecs.Registration;
-import dev.orrery.ecs.Type;
-import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.model.GroupSpec;
 import dev.orrery.spec.model.Simulation;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Observes one topic in one world, and turns each flush into events. Only the world's turn uses it.
- */
+/** Turns each flush into the events of one topic in one world. Only the world's turn uses it. */
 final class Feed {
   final Backlog backlog;
   private final Simulation simulation;
   private final Topic topic;
   private final LongAdder published;
-  private final List<Change> changes = new ArrayList<>();
-
-  // What the topic meant when the observer was made. Without its group, nothing matches.
   private @Nullable GroupSpec group;
-  private @Nullable Registration observer;
-  private @Nullable List<String> watched;
-  private List<String> named = List.of();
-  private Map<String, Type> types = Map.of();
-  private long typesVersion = -1;
 
-  Feed(Simulation simulation, Topic topic, Backlog backlog, LongAdder published) {
+  // Definitions may change so that the topic is wrong. Then nothing matches until they change
+  // again.
+  private @Nullable Lens lens;
+  private String breakage = "";
+  private long brokenVersion;
+
+  /** Refuses a topic that is wrong in this world. */
+  Feed(Simulation simulation, Topic topic, Supplier<Backlog> backlog, LongAdder published) {
     this.simulation = simulation;
     this.topic = topic;
-    this.backlog = backlog;
     this.published = published;
-    observe();
-  }
-
-  private void observe() {
-    group = currentGroup();
-    if (topic.filter().group() != null && group == null) {
-      return;
-    }
-    GroupSpec filter = simulation.resolve(topic.filter());
-    watched =
-        topic.select() != null ? topic.select() : filter.with().isEmpty() ? null : filter.with();
-    named =
-        Stream.concat(filter.names().stream(), watched == null ? Stream.empty() : watched.stream())
-            .toList();
-    Observer all = simulation.select(topic.filter()).observe().named("stream");
-    observer =
-        (watched == null ? all : all.watching(watched.toArray(String[]::new)))
-            .onFlush(this::collect);
-    typesVersion = -1;
-    types = Map.of();
-    haveTypesChanged();
+    this.group = currentGroup();
+    this.lens = new Lens(simulation, topic);
+    this.backlog = backlog.get();
   }
 
   private @Nullable GroupSpec currentGroup() {
     String name = topic.filter().group();
-    return name == null ? null : simulation.groups().all().get(name);
-  }
-
-  private void collect(List<Change> flushed) {
-    for (Change change : flushed) {
-      if (topic.kinds().contains(change.getKind())) {
-        changes.add(change);
-      }
-    }
+    return name == null ? null : simulation.filters().groups().all().get(name);
   }
 
   /** Publishes what the last flush brought. */
-  void flushed() {
-    boolean redefined = haveTypesChanged() || !Objects.equals(group, currentGroup());
+  void flushed(List<Event> emitted) {
+    boolean redefined =
+        (lens == null ? brokenVersion != simulation.context().version() : lens.haveTypesChanged())
+            || !Objects.equals(group, currentGroup());
+    List<Delta> deltas = List.of();
+    try {
+      deltas = lens == null ? deltas : lens.drain();
+    } catch (WorldException whereFailed) {
+      redefined = true;
+    }
     long tick = simulation.world().getTick();
-    if (!changes.isEmpty()) {
+    List<Event> after = new ArrayList<>(topic.emits() ? emitted : List.of());
+    if (!deltas.isEmpty() || !after.isEmpty()) {
       // No sync if a type has grown: the holders that did not change lack its new field so far.
-      List<Event> sync = redefined ? List.of() : List.of(Event.sync(tick));
-      publish(new Batch<>(List.of(), List.copyOf(changes), change -> Event.of(tick, change), sync));
-      changes.clear();
+      if (!redefined) {
+        after.add(Event.sync(tick));
+      }
+      publish(new Batch<>(List.of(), deltas, delta -> Event.of(tick, delta), after));
     }
     if (redefined) {
-      stopObserving();
-      observe();
+      refocus();
       publish(List.of(Event.reset(tick, "definition", warnings()), Event.sync(tick)));
+    }
+  }
+
+  private void refocus() {
+    stopObserving();
+    group = currentGroup();
+    try {
+      lens = new Lens(simulation, topic);
+    } catch (WorldException wrong) {
+      boolean deleted = topic.filter().group() != null && group == null;
+      breakage =
+          deleted
+              ? "The group '" + topic.filter().group() + "' was deleted, so nothing matches."
+              : "Nothing matches any more. " + wrong.getMessage();
+      brokenVersion = simulation.context().version();
     }
   }
 
@@ -100,43 +86,19 @@ final class Feed {
     backlog.append(events);
   }
 
-  /** Whether a component that it uses has another type now. One that is new is no change. */
-  private boolean haveTypesChanged() {
-    Components components = simulation.world().getComponents();
-    if (typesVersion == components.getVersion()) {
-      return false;
-    }
-    Map<String, Type> known = types;
-    typesVersion = components.getVersion();
-    types = new HashMap<>();
-    for (String name : watched == null ? components.getTypes().keySet() : named) {
-      Type type = components.typeOf(name);
-      if (type != null) {
-        types.put(name, type);
-      }
-    }
-    return !types.entrySet().containsAll(known.entrySet());
-  }
-
   List<String> warnings() {
-    if (observer == null) {
-      return List.of("The group '" + topic.filter().group() + "' was deleted, so nothing matches.");
-    }
-    return simulation.warnAbout(named);
+    return lens == null ? List.of(breakage) : lens.warnings();
   }
 
-  /** The watched components of every match. */
+  /** The shown components of every match. */
   Capture capture() {
-    World world = simulation.world();
-    List<Entity> matches =
-        observer == null ? List.of() : simulation.select(topic.filter()).toList();
-    return watched == null ? world.capture(matches) : world.capture(matches, watched);
+    return lens == null ? simulation.world().capture(List.of()) : lens.capture();
   }
 
   void stopObserving() {
-    if (observer != null) {
-      observer.close();
-      observer = null;
+    if (lens != null) {
+      lens.close();
+      lens = null;
     }
   }
 }

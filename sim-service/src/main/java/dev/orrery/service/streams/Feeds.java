@@ -1,9 +1,11 @@
 package dev.orrery.service.streams;
 
 import dev.orrery.ecs.Capture;
+import dev.orrery.ecs.World;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.worlds.WorldListener;
 import dev.orrery.spec.model.Simulation;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,18 +24,23 @@ public final class Feeds implements WorldListener {
   private final Streams streams;
   private final Simulation simulation;
   private final Map<Topic, Feed> feeds = new LinkedHashMap<>();
-  private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+  private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
+  private final Set<Viewer> viewers = ConcurrentHashMap.newKeySet();
+  private final List<Event> emitted = new ArrayList<>();
   private final LongAdder published = new LongAdder();
   private volatile @Nullable String closedBecause;
 
   Feeds(Streams streams, Simulation simulation) {
     this.streams = streams;
     this.simulation = simulation;
+    World world = simulation.world();
+    world.onEmit(
+        events -> events.forEach(event -> emitted.add(Event.emit(world.getTick(), event))));
   }
 
   /** How many streams are open. */
   public int streamCount() {
-    return subscribers.size();
+    return clients.size();
   }
 
   /** How many events the feeds have published, each counted once however many clients get it. */
@@ -41,12 +48,16 @@ public final class Feeds implements WorldListener {
     return published.sum();
   }
 
-  void add(Subscriber subscriber) {
-    subscribers.add(subscriber);
+  void add(StreamClient client) {
+    clients.add(client);
+    if (client instanceof Viewer viewer) {
+      viewers.add(viewer);
+    }
   }
 
-  void remove(Subscriber subscriber) {
-    subscribers.remove(subscriber);
+  void remove(StreamClient client) {
+    clients.remove(client);
+    viewers.remove(client);
   }
 
   /** Why the world is gone, or null. Nothing is published after it is set. */
@@ -56,8 +67,8 @@ public final class Feeds implements WorldListener {
 
   /** Opens a new stream, or goes on after an event if that is still kept. */
   Opening open(Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
-    simulation.checkNames(simulation.resolve(topic.filter()).names());
-    simulation.checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
+    simulation.filters().checkNames(simulation.filters().resolve(topic.filter()).names());
+    simulation.filters().checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
     Feed feed = feeds.get(topic);
     long cursor =
         feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
@@ -77,7 +88,7 @@ public final class Feeds implements WorldListener {
     long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
     while (feed == null || cursor < 0) {
       discardUnused();
-      feed = new Feed(simulation, topic, streams.newBacklog(), published);
+      feed = new Feed(simulation, topic, streams::newBacklog, published);
       feeds.put(topic, feed);
       cursor = feed.backlog.join(subscriber);
     }
@@ -115,14 +126,16 @@ public final class Feeds implements WorldListener {
   public void flushed() {
     if (!feeds.isEmpty()) {
       discardClosed();
-      feeds.values().forEach(Feed::flushed);
+      feeds.values().forEach(feed -> feed.flushed(emitted));
     }
+    emitted.clear();
+    viewers.forEach(Viewer::flushed);
   }
 
   @Override
   public void closed(String reason) {
     closedBecause = reason;
-    subscribers.forEach(Subscriber::wake);
+    clients.forEach(StreamClient::wake);
     feeds.values().forEach(feed -> feed.backlog.retire());
     feeds.clear();
   }

@@ -3,7 +3,6 @@ package dev.orrery.service.streams;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.worlds.RunningWorld;
 import dev.orrery.service.worlds.WorldListener;
-import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -25,7 +23,7 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
   final Budget initialStates;
   private final Budget backlogBytes;
   private final StreamSettings settings;
-  private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+  private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
   private final Set<Backlog> backlogs = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
   private volatile boolean stopped;
@@ -53,31 +51,30 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
     return new Feeds(this, world.simulation());
   }
 
+  /** Makes the client of a request. */
+  interface Opener {
+    StreamClient open() throws IOException;
+  }
+
   /** Turns a request into a stream, which answers it from now on. */
-  synchronized void open(
-      RunningWorld world,
-      Topic topic,
-      boolean initial,
-      @Nullable String lastEventId,
-      HttpServletRequest request)
-      throws IOException {
+  synchronized void open(Opener opener) throws IOException {
     if (stopped) {
       throw Problem.shuttingDown();
     }
-    if (subscribers.size() >= settings.maxStreams()) {
+    if (clients.size() >= settings.maxStreams()) {
       throw new Problem(
           Problem.Kind.BUSY,
           "%d streams are open. Close one, or raise orrery.limits.streams."
               .formatted(settings.maxStreams()));
     }
-    Subscriber subscriber = new Subscriber(this, world, topic, initial, request);
-    subscribers.add(subscriber);
-    subscriber.start(lastEventId);
+    StreamClient client = opener.open();
+    clients.add(client);
+    client.start();
   }
 
-  void remove(Subscriber subscriber) {
-    subscribers.remove(subscriber);
-    if (stopped && subscribers.isEmpty()) {
+  void remove(StreamClient client) {
+    clients.remove(client);
+    if (stopped && clients.isEmpty()) {
       drained.complete(true);
     }
   }
@@ -91,7 +88,7 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
   private void keepHouse(long periodNanos) {
     long now = System.nanoTime();
     long quietSince = now - settings.heartbeat().toNanos() + periodNanos;
-    subscribers.forEach(subscriber -> subscriber.beatIfQuietSince(quietSince));
+    clients.forEach(client -> client.beatIfQuietSince(quietSince));
     backlogs.forEach(backlog -> backlog.expire(now, settings.resumeWindow().toNanos()));
     backlogs.removeIf(Backlog::isClosed);
   }
@@ -110,11 +107,11 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
     synchronized (this) {
       stopped = true;
     }
-    subscribers.forEach(Subscriber::shutDown);
-    if (!subscribers.isEmpty()) {
+    clients.forEach(StreamClient::shutDown);
+    if (!clients.isEmpty()) {
       drained.completeOnTimeout(false, SHUTDOWN_MILLIS, TimeUnit.MILLISECONDS).join();
     }
-    subscribers.forEach(Subscriber::cutOff);
+    clients.forEach(StreamClient::cutOff);
     executor.shutdown();
   }
 }

@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param select the watched components; null for those of the filter
  */
-record Topic(FilterSpec filter, @Nullable List<String> select, Set<Change.Kind> kinds) {}
+record Topic(
+    FilterSpec filter, @Nullable List<String> select, Set<Change.Kind> kinds, boolean emits) {}

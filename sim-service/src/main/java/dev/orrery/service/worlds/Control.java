@@ -1,5 +1,6 @@
 package dev.orrery.service.worlds;
 
+import dev.orrery.spec.expression.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** A change to how a world advances. */
@@ -10,8 +11,10 @@ public sealed interface Control {
   /** Ticks at the world's pace. */
   record Resume() implements Control {}
 
-  /** Runs this many ticks at full speed. Its result comes when they are over. */
-  record Step(long ticks) implements Control {}
+  /**
+   * Runs this many ticks at full speed, or until a condition holds. Its result comes at the end.
+   */
+  record Step(long ticks, @Nullable Expression until) implements Control {}
 
   /** Sets the pace, in ticks per wall-clock second. */
   record SetPace(double tickRate) implements Control {}

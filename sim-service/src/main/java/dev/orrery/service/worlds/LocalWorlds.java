@@ -133,7 +133,7 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
   @Override
   public <R> CompletableFuture<R> read(String name, Read<R> read) {
     RunningWorld world = get(name);
-    return world.submit(() -> read.from(world.simulation()));
+    return world.submit(() -> world.simulation().read(() -> read.from(world.simulation())));
   }
 
   @Override

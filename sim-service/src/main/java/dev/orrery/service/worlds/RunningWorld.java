@@ -41,8 +41,7 @@ public final class RunningWorld {
   // Only a turn uses these.
   private WorldInfo.Status status;
   private WorldInfo.@Nullable Failure failure;
-  private @Nullable CompletableFuture<Control.Result> step;
-  private long stepsLeft;
+  private @Nullable Stepping step;
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
 
@@ -55,16 +54,21 @@ public final class RunningWorld {
   private record Closure(String reason, RuntimeException refusal) {}
 
   RunningWorld(
-      WorldDefinition definition, Simulation simulation, Scheduler scheduler, int mailboxSize) {
+      WorldDefinition definition,
+      WorldDefinition.Built built,
+      Scheduler scheduler,
+      int mailboxSize) {
     this.name = definition.name();
     this.description = definition.description();
-    this.simulation = simulation;
+    this.simulation = built.simulation();
     this.scheduler = scheduler;
     this.mailbox = new Mailbox(name, mailboxSize, () -> scheduler.execute(this::turn));
     this.pace = new Pace(definition.tickRate(), scheduler.nanoTime());
     this.status = definition.paused() ? WorldInfo.Status.PAUSED : WorldInfo.Status.RUNNING;
     this.info = describe();
-    settle(simulation.world()::flush);
+    if (built.failure() != null) {
+      fail(built.failure());
+    }
   }
 
   void start(List<WorldListener.Factory> factories) {
@@ -108,7 +112,7 @@ public final class RunningWorld {
     return submit(
         () -> {
           World world = simulation.world();
-          Supplier<Outcome> outcome = world.atomically(() -> command.applyTo(simulation));
+          Supplier<Outcome> outcome = simulation.write(() -> command.applyTo(simulation));
           settle(world::flush);
           return outcome.get();
         });
@@ -133,8 +137,7 @@ public final class RunningWorld {
     if (control instanceof Control.Step wanted) {
       checkNot(WorldInfo.Status.RUNNING, "step");
       checkNot(WorldInfo.Status.STEPPING, "step");
-      step = reply;
-      stepsLeft = wanted.ticks();
+      step = new Stepping(simulation, wanted, reply);
       become(WorldInfo.Status.STEPPING, null);
       return;
     }
@@ -167,7 +170,7 @@ public final class RunningWorld {
   private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy) {
     become(reason == null ? WorldInfo.Status.PAUSED : WorldInfo.Status.FAILED, reason);
     if (step != null) {
-      step.complete(new Control.Result(info, stoppedBy));
+      step.reply.complete(new Control.Result(info, stoppedBy));
       step = null;
     }
   }
@@ -208,12 +211,13 @@ public final class RunningWorld {
       if (status == WorldInfo.Status.RUNNING) {
         lagNanos = pace.takeTick(start);
       }
-      settle(simulation.world()::tick);
+      settle(simulation::tick);
       long end = scheduler.nanoTime();
       lastTickNanos = end - start;
       listeners.forEach(listener -> listener.ticked(end - start));
-      if (status == WorldInfo.Status.STEPPING && --stepsLeft == 0) {
-        stop(null, "ticks");
+      String stoppedBy = step == null ? null : step.afterTick();
+      if (stoppedBy != null) {
+        stop(null, stoppedBy);
       }
       if (end - deadline >= 0) {
         return;
@@ -241,14 +245,28 @@ public final class RunningWorld {
       }
       info = describe();
     } catch (Throwable thrown) {
+      fail(thrown);
+    }
+  }
+
+  private void fail(Throwable thrown) {
+    if (thrown instanceof SystemFailedException e) {
+      // A refusal, such as a rule past a limit, is told in full by its message.
+      log.warn(
+          "The world '{}' failed. {}",
+          name,
+          e.getMessage(),
+          e.getCause() instanceof WorldException ? null : e.getCause());
+      stop(
+          new WorldInfo.Failure(e.getTick(), e.getSystem(), requireNonNull(e.getMessage())),
+          "failure");
+    } else {
       log.warn("The world '{}' failed", name, thrown);
       stop(
-          thrown instanceof SystemFailedException e
-              ? new WorldInfo.Failure(e.getTick(), e.getSystem(), requireNonNull(e.getMessage()))
-              : new WorldInfo.Failure(
-                  simulation.world().getTick(),
-                  "",
-                  "The tick failed inside the service. Its log says why."),
+          new WorldInfo.Failure(
+              simulation.world().getTick(),
+              "",
+              "The tick failed inside the service. Its log says why."),
           "failure");
     }
   }
@@ -269,7 +287,7 @@ public final class RunningWorld {
   private void finish(Closure how) {
     if (!closed.isDone()) {
       if (step != null) {
-        step.completeExceptionally(how.refusal);
+        step.reply.completeExceptionally(how.refusal);
       }
       listeners.forEach(listener -> listener.closed(how.reason));
       closed.complete(info);

@@ -105,11 +105,12 @@ public final class WorldController {
 
   @PostMapping("/{world}/step")
   DeferredResult<Reply> step(@PathVariable String world, HttpServletRequest request) {
-    long ticks = Parameters.of(request, "ticks").whole("ticks", 1, 1, MAX_STEP);
+    Parameters parameters = Parameters.of(request, "ticks", "until");
+    long ticks = parameters.whole("ticks", 1, 1, MAX_STEP);
     if (!bodies.readOptional(request).map().isEmpty()) {
       throw new Problem(Problem.Kind.INVALID, "A step takes no body. Write step?ticks=10.");
     }
-    return control(world, new Control.Step(ticks));
+    return control(world, new Control.Step(ticks, parameters.expression("until")));
   }
 
   @GetMapping("/{world}/systems")

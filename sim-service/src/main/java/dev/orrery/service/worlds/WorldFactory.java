@@ -1,7 +1,6 @@
 package dev.orrery.service.worlds;
 
 import dev.orrery.ecs.WorldModule;
-import dev.orrery.spec.model.Simulation;
 import dev.orrery.spec.model.WorldDefinition;
 import dev.orrery.spec.model.WorldLimits;
 import java.util.HashSet;
@@ -26,7 +25,7 @@ public final class WorldFactory {
     this.limits = limits;
   }
 
-  Simulation build(WorldDefinition definition) {
+  WorldDefinition.Built build(WorldDefinition definition) {
     return definition.build(modules, limits);
   }
 }

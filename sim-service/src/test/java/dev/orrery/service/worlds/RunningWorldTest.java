@@ -23,9 +23,10 @@ class RunningWorldTest {
     WorldDefinition definition =
         new WorldDefinition(
             Node.root(Map.of("name", "w", "tickRate", 100L, "paused", paused)), Map.of());
-    Simulation simulation = definition.build(List.of(), WorldLimits.DEFAULT);
+    WorldDefinition.Built built = definition.build(List.of(), WorldLimits.DEFAULT);
+    Simulation simulation = built.simulation();
     simulation.world().addSystem("work", tick -> scheduler.pass(tickMillis));
-    RunningWorld world = new RunningWorld(definition, simulation, scheduler, MAILBOX);
+    RunningWorld world = new RunningWorld(definition, built, scheduler, MAILBOX);
     world.start(List.of());
     scheduler.runAll();
     return world;
@@ -127,9 +128,9 @@ class RunningWorldTest {
   @Test
   void requestsAreServedDuringAStepAndAPauseEndsIt() {
     RunningWorld world = start(true, 2);
-    var step = world.control(new Control.Step(1000));
+    var step = world.control(new Control.Step(1000, null));
     scheduler.runTurn();
-    var second = world.control(new Control.Step(1));
+    var second = world.control(new Control.Step(1, null));
     var read = request(world, 0);
     var pause = world.control(new Control.Pause());
     scheduler.runAll();
@@ -143,7 +144,7 @@ class RunningWorldTest {
   void closingAnswersEveryRequestAndLeavesNoAlarm() {
     RunningWorld running = start(false, 0);
     RunningWorld stepping = start(true, 2);
-    var step = stepping.control(new Control.Step(1000));
+    var step = stepping.control(new Control.Step(1000, null));
     scheduler.runTurn();
     var waiting = request(running, 0);
     var closed =
