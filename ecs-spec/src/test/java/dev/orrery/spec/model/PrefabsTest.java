@@ -97,7 +97,7 @@ class PrefabsTest {
     refusal(INVALID, "", () -> define("no name", "{components: {mana: 1}}"));
     refusal(CONFLICT, "children/1/key", () -> define("a", "{children: [{key: x}, {key: x}]}"));
     assertThat(simulation.prefabs().catalog().all()).containsOnlyKeys("heavy", "tank");
-    assertThat(simulation.components()).doesNotContainKey("mana");
+    assertThat(simulation.context().components()).doesNotContainKey("mana");
     assertThat(tree.children(spawn(simulation, "{prefab: heavy}").get(0))).hasSize(2);
   }
 

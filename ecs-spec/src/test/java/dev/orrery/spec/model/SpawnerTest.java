@@ -109,7 +109,7 @@ class SpawnerTest {
   @Test
   void theOrderInWhichComponentsAreWrittenHasNoEffect() {
     spawn(simulation, "[{components: {b: 1, a: 1}}, {components: {d: 1, c: 1}, children: [{}]}]");
-    assertThat(simulation.components().keySet()).endsWith("a", "b", "c", "d");
+    assertThat(simulation.context().components().keySet()).endsWith("a", "b", "c", "d");
   }
 
   @Test
@@ -137,7 +137,7 @@ class SpawnerTest {
         INVALID, "components/target", () -> spawn(simulation, "{components: {target: nobody}}"));
     refusal(INVALID, "copy", () -> spawn(simulation, "{copy: nobody}"));
     refusal(INVALID, "count", () -> spawn(simulation, "{key: a, count: 2}"));
-    assertThat(simulation.components()).doesNotContainKey("mana");
+    assertThat(simulation.context().components()).doesNotContainKey("mana");
     assertThat(spawn(simulation, "{key: a}")).isEqualTo(spawn(world(""), "{}"));
   }
 }
