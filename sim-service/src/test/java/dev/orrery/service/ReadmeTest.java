@@ -29,7 +29,7 @@ class ReadmeTest extends ServiceTest {
   @Test
   void theCurlLinesShowAMovingEntityAndItsWorld(@TempDir Path folder) throws IOException {
     assumeTrue(File.separatorChar == '/', "The lines are for a POSIX shell");
-    String lines = block("sh", "curl").replace(":8080", ":" + api.port());
+    String lines = block("sh", "name: demo").replace(":8080", ":" + api.port());
     try (Child shell = new Child(folder, "sh", "-ec", lines)) {
       assertThat(shell.awaitExit()).as(shell.output()).isZero();
       assertThat(shell.output())
@@ -44,6 +44,20 @@ class ReadmeTest extends ServiceTest {
           .hasSizeGreaterThan(1)
           .isSorted()
           .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void theQuickStartShowsAnEpidemicSpreading(@TempDir Path folder) throws IOException {
+    assumeTrue(File.separatorChar == '/', "The lines are for a POSIX shell");
+    String lines = block("sh", "/api/examples").replace(":8080", ":" + api.port());
+    try (Child shell = new Child(folder, "sh", "-ec", lines)) {
+      assertThat(shell.awaitExit()).as(shell.output()).isZero();
+      assertThat(shell.output().lines()).contains("tick,healthy,immune,sick", "0,1990,0,10");
+      Matcher totals = Pattern.compile("\"total\":([0-9]+)").matcher(shell.output());
+      assertThat(totals.results().map(match -> Integer.valueOf(match.group(1))))
+          .hasSizeGreaterThan(2)
+          .anyMatch(sick -> sick > 10);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.service.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -11,6 +12,11 @@ import java.net.http.HttpResponse;
 public record Client(int port, String base) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  /** Text as the value of a query parameter. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8);
+  }
 
   public Response sendBytes(String method, String path, byte[] body, String... headers) {
     HttpRequest.Builder request =
@@ -69,6 +75,25 @@ public record Client(int port, String base) {
   /** The keys of what a route lists as its entities. */
   public Tree keys(String path) {
     return get(path).at("entities").each("key");
+  }
+
+  /** The value of an expression in this world. */
+  public Tree eval(String expression) {
+    return get("/eval?expr=" + encode(expression)).at("value");
+  }
+
+  public Tree step(int ticks, String until) {
+    return post("/step?ticks=" + ticks + "&until=" + encode(until));
+  }
+
+  /** Runs a rule once. */
+  public Tree run(String rule) {
+    return send("POST", "/run", rule).expect(200);
+  }
+
+  /** Opens this world's frames. */
+  public EventStream frames(String query) {
+    return new EventStream(port, base + "/frames?" + query);
   }
 
   /** Opens this world's events. Each header is a whole line. */

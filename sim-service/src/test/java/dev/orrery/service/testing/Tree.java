@@ -53,6 +53,10 @@ public record Tree(Object value) {
     return (Long) at(path).value;
   }
 
+  public double number(String path) {
+    return ((Number) at(path).value).doubleValue();
+  }
+
   public String text(String path) {
     return (String) at(path).value;
   }
