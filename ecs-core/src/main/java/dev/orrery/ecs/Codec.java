@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
-import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ARETURN;
+import static org.objectweb.asm.Opcodes.RETURN;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,25 @@
 package dev.orrery.ecs;
 
-import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.AALOAD;
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ARRAYLENGTH;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.ICONST_M1;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNULL;
+import static org.objectweb.asm.Opcodes.IF_ICMPGE;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.NOP;
 
 import java.util.List;
 import java.util.Map;
@@ -83,6 +102,13 @@ final class Loops {
   private record Key(Shape shape, List<Binding> bindings) {}
 
   private static final String COLUMN = Assembler.PACKAGE + "Column";
+
+  /**
+   * Makes a loop too long to be inlined into its callers. Below a tick and a system, the JIT
+   * compiler would reach its depth limit before the callback, and allocate every record after all.
+   */
+  private static final int PADDING_BYTES = 1024;
+
   private static final int CALLBACK = 1;
   private static final int IDS = 2;
   private static final int SIZE = 3;
@@ -133,6 +159,9 @@ final class Loops {
     Assembler.Body body =
         assembler.method("run", "(" + Assembler.OBJECT + "[JI[L" + COLUMN + ";)I", COLUMNS + 1);
     MethodVisitor code = body.code;
+    for (int i = 0; i < PADDING_BYTES; i++) {
+      code.visitInsn(NOP);
+    }
     String face = org.objectweb.asm.Type.getInternalName(shape.face);
     code.visitVarInsn(ALOAD, CALLBACK);
     code.visitTypeInsn(CHECKCAST, face);
