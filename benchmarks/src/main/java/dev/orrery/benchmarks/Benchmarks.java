@@ -11,6 +11,10 @@ public final class Benchmarks {
           Map.of(
               "iteration",
               IterationBenchmark::report,
+              "rules",
+              RulesBenchmark::report,
+              "churn",
+              Churn::report,
               "structure",
               StructureBenchmark::report,
               "snapshot",

@@ -3,12 +3,12 @@ package dev.orrery.benchmarks;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query2;
 import dev.orrery.ecs.World;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import javax.management.JMException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -127,6 +127,15 @@ public class IterationBenchmark {
     }
   }
 
+  /** A world that moves its entities in a system. */
+  public static class Ticking extends Fresh {
+    /** Adds the system. */
+    @Setup
+    public void addSystem() {
+      world.addSystem("move", tick -> move(this, tick.dt()));
+    }
+  }
+
   /** The loop that one would write by hand. */
   @Benchmark
   public void bareArrays(Bare state) {
@@ -153,19 +162,26 @@ public class IterationBenchmark {
     move(state, DT);
   }
 
+  /** Records and a lambda, at the depth of calls that a tick has. */
+  @Benchmark
+  public void recordsInASystem(Ticking state) {
+    state.world.tick();
+  }
+
   private static void move(Fresh state, double dt) {
     state.moving.update((p, v) -> new Position(p.x() + v.x() * dt, p.y() + v.y() * dt));
     state.steps++;
   }
 
-  static void report(Jmh jmh) throws RunnerException {
+  static void report(Jmh jmh) throws RunnerException, JMException {
     jmh.measure(IterationBenchmark.class);
     System.out.println(
         "| entities | way | ns per entity | x bare arrays | bytes allocated per pass |");
     System.out.println("|---|---|---|---|---|");
     List<Integer> sizes = List.of(100_000, 1_000_000);
     for (int entities : sizes) {
-      for (String way : List.of("bareArrays", "records", "recordsAfterTenLambdas")) {
+      for (String way :
+          List.of("bareArrays", "records", "recordsAfterTenLambdas", "recordsInASystem")) {
         double time = jmh.time(way, entities);
         System.out.printf(
             Locale.ROOT,
@@ -184,16 +200,11 @@ public class IterationBenchmark {
     System.out.println();
   }
 
-  private static double bytesPerEntity(int entities) {
+  private static double bytesPerEntity(int entities) throws JMException {
     Fresh state = new Fresh();
     state.entities = entities;
-    long before = heapInUse();
+    long before = Memory.liveBytes();
     state.fill();
-    return (heapInUse() - before) / (double) state.world.getEntityCount();
-  }
-
-  private static long heapInUse() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    return (Memory.liveBytes() - before) / (double) state.world.getEntityCount();
   }
 }

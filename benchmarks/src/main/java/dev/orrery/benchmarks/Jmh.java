@@ -32,22 +32,29 @@ final class Jmh {
     System.out.println();
   }
 
-  /** The median time of a method, which a busy neighbour moves less than the mean. */
-  double time(String method, int entities) {
-    return find(method, entities).getPrimaryResult().getStatistics().getPercentile(50);
+  /**
+   * The median time of a method with one value of its parameter, which a busy neighbour moves less
+   * than the mean.
+   */
+  double time(String method, Object parameter) {
+    return find(method, parameter).getPrimaryResult().getStatistics().getPercentile(50);
   }
 
   /** The bytes that one call of a method allocates. */
-  double allocated(String method, int entities) {
-    return requireNonNull(find(method, entities).getSecondaryResults().get("gc.alloc.rate.norm"))
+  double allocated(String method, Object parameter) {
+    return requireNonNull(find(method, parameter).getSecondaryResults().get("gc.alloc.rate.norm"))
         .getScore();
   }
 
-  private RunResult find(String method, int entities) {
+  private RunResult find(String method, Object parameter) {
     return results.stream()
         .filter(result -> result.getParams().getBenchmark().endsWith("." + method))
-        .filter(result -> result.getParams().getParam("entities").equals(String.valueOf(entities)))
+        .filter(
+            result ->
+                result.getParams().getParamsKeys().stream()
+                    .map(result.getParams()::getParam)
+                    .anyMatch(parameter.toString()::equals))
         .findFirst()
-        .orElseThrow(() -> new IllegalStateException(method + " did not run with " + entities));
+        .orElseThrow(() -> new IllegalStateException(method + " did not run with " + parameter));
   }
 }
