@@ -62,8 +62,24 @@ final class Feed {
     }
     if (redefined) {
       refocus();
-      publish(List.of(Event.reset(tick, "definition", warnings()), Event.sync(tick)));
+      publishReset();
     }
+  }
+
+  /**
+   * Refuses a topic that is still wrong, or begins to follow it again. A {@code where} that passed
+   * a limit can be mended by a change of data, but is too costly to try at every flush.
+   */
+  void mend() {
+    if (lens == null) {
+      lens = new Lens(simulation, topic);
+      publishReset();
+    }
+  }
+
+  private void publishReset() {
+    long tick = simulation.world().getTick();
+    publish(List.of(Event.reset(tick, "definition", warnings()), Event.sync(tick)));
   }
 
   private void refocus() {

@@ -69,7 +69,11 @@ public final class Feeds implements WorldListener {
   Opening open(Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
     simulation.filters().checkNames(simulation.filters().resolve(topic.filter()).names());
     simulation.filters().checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
+    discardClosed();
     Feed feed = feeds.get(topic);
+    if (feed != null) {
+      feed.mend();
+    }
     long cursor =
         feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
     if (feed != null && cursor >= 0) {
