@@ -21,6 +21,21 @@ class ActuatorTest extends ServiceTest {
   }
 
   @Test
+  void aProbeIsAMeterForAsLongAsItIsDefined() {
+    Client world = api.createWorld("probed", "probes: {twice: tick * 2}");
+    world.post("/step?ticks=3");
+    assertThat(prometheus().lines()).contains("orrery_probe{probe=\"twice\",world=\"probed\"} 6.0");
+    world.send("PUT", "/probes/half", "tick / 2").expect(201);
+    world.delete("/probes/twice");
+    world.post("/step?ticks=2");
+    assertThat(
+            prometheus().lines().filter(line -> line.contains("probe=") && line.contains("probed")))
+        .containsExactly("orrery_probe{probe=\"half\",world=\"probed\"} 2.5");
+    world.delete("");
+    eventually(() -> assertThat(prometheus()).doesNotContain("world=\"probed\""));
+  }
+
+  @Test
   void aWorldIsMeasuredUntilItIsDeleted() {
     Client world =
         api.createWorld(

@@ -21,7 +21,14 @@ class MirrorPropertyTest extends ServiceTest {
           "without=hidden&select=mark,position,target,squad",
           "includeInactive&select=mark,stats,parent,inactive,worldTransform,relation",
           "with=mark,stats&select=mark,stats",
-          "group=some&select=mark,target");
+          "group=some&select=mark,target",
+          "select=mark&where=" + Client.encode("!has(position) || position.x < 3"),
+          "with=mark&select=mark&where=" + Client.encode("!hidden"),
+          "select=mark&where=" + Client.encode("!has(target)"),
+          "select=mark,squad&where=" + Client.encode("coalesce(squad.size(), 0) != 2"),
+          "includeInactive&select=mark&where=" + Client.encode("!inactive && !has(parent)"),
+          "group=some&select=mark,stats&where="
+              + Client.encode("self.id == 1 || has(target) || hidden"));
 
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
@@ -29,7 +36,7 @@ class MirrorPropertyTest extends ServiceTest {
     Random dice = new Random(seed);
     Client world =
         world(
-            "dt: 1, modules: [motion], components: {target: entity, squad: list<entity>}, groups: {some: {with: [stats]}}");
+            "dt: 1, modules: [motion], components: {hidden: tag, target: entity, squad: list<entity>}, groups: {some: {with: [mark, stats]}}");
     long marker = world.spawn("{components: {mark: 0, stats: {f0: 0}}}");
     List<EventStream> streams =
         FILTERS.stream().map(filter -> world.stream("initial&" + filter)).toList();
@@ -80,20 +87,30 @@ class MirrorPropertyTest extends ServiceTest {
             "position: null",
             "transform: {position: [" + dice.nextInt(9) + ", 1, 0]}",
             "mark: 0, stats: {f" + dice.nextInt(6) + ": 1}");
-    return switch (dice.nextInt(12)) {
+    return switch (dice.nextInt(13)) {
       case 0 -> world.send("DELETE", "/entities/" + a + pick(dice, "", "?keepChildren"));
       case 1 -> world.send("POST", "/step?ticks=2");
       case 2 ->
           world.send(pick(dice, "PUT", "PUT", "DELETE"), "/graphs/g/relations/" + a + "/" + b);
       case 3 -> world.send("POST", "/entities", "{copy: " + a + "}");
       case 4 ->
-          world.send("PUT", "/groups/some", pick(dice, "{with: [stats]}", "{without: [position]}"));
+          world.send(
+              "PUT",
+              "/groups/some",
+              pick(
+                  dice,
+                  "{with: [mark, stats]}",
+                  "{without: [position]}",
+                  "{where: '!hidden'}",
+                  "{where: target == null}"));
       case 5 ->
           world.send(
               "POST",
               "/entities?upsert",
               "[{key: %s, components: {%s}}, {components: {target: none}}]"
                   .formatted(a, components));
+      case 6 ->
+          world.send("POST", "/run", "{with: [target], do: [{set: {target.hidden: '!hidden'}}]}");
       default ->
           world.send(
               "POST",
