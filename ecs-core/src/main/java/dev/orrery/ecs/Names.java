@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for names and keys, and how they are shown in errors. */
 final class Names {
@@ -56,6 +57,15 @@ final class Names {
 
   /** A sentence, with a space before it, that points to what was probably meant; or nothing. */
   static String suggest(String name, Collection<String> known) {
+    String nearest = nearest(name, known);
+    if (nearest != null) {
+      return " Did you mean " + quote(nearest) + "?";
+    }
+    boolean few = !known.isEmpty() && known.size() <= MAX_LISTED;
+    return few ? " Known: " + String.join(", ", known) + "." : "";
+  }
+
+  static @Nullable String nearest(String name, Collection<String> known) {
     String wanted = fold(name);
     String nearest = null;
     int least = Math.max(1, (name.length() + 1) / 3) + 1;
@@ -70,11 +80,7 @@ final class Names {
         }
       }
     }
-    if (nearest != null) {
-      return " Did you mean " + quote(nearest) + "?";
-    }
-    boolean few = !known.isEmpty() && known.size() <= MAX_LISTED;
-    return few ? " Known: " + String.join(", ", known) + "." : "";
+    return nearest;
   }
 
   /** Edit distance in which swapping two neighbours is one edit. */

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A refused operation. The world is as it was before the call. */
 public final class WorldException extends RuntimeException {
@@ -56,6 +57,11 @@ public final class WorldException extends RuntimeException {
       Kind kind, String what, String name, Collection<String> known) {
     return new WorldException(
         kind, "Unknown " + what + " " + Names.quote(name) + "." + Names.suggest(name, known));
+  }
+
+  /** The known name that this one is most likely a misspelling of, or null. */
+  public static @Nullable String nearest(String name, Collection<String> known) {
+    return Names.nearest(name, known);
   }
 
   /** Why the operation was refused. */

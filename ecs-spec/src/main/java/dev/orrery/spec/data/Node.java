@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Node {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+  private static final Pattern FILE = Pattern.compile("\\S+\\.(ya?ml|jsonl?)");
   private static final int MAX_SHOWN = 60;
 
   private final @Nullable Object value;
@@ -60,7 +61,11 @@ public final class Node {
   public Map<String, @Nullable Object> map() {
     if (value != null && !(value instanceof Map)) {
       boolean cramped = value instanceof String text && text.contains(":");
-      throw expected(cramped ? "a mapping (in YAML, a space follows each colon)" : "a mapping");
+      boolean file = parent == null && value instanceof String text && FILE.matcher(text).matches();
+      throw expected(
+          file
+              ? "a mapping (to send a file, write --data-binary @file)"
+              : cramped ? "a mapping (in YAML, a space follows each colon)" : "a mapping");
     }
     return value == null ? Map.of() : (Map<String, @Nullable Object>) value;
   }

@@ -128,9 +128,13 @@ final class Parser {
     }
     String before = text.substring(0, offset).strip();
     String hint =
-        before.endsWith("*") && token.group().equals("*")
-            ? HABITS.get("^")
-            : before.matches("(?s)(.*\\W)?not") ? "Write ! for not." : HABITS.get(token.group());
+        text.startsWith("=>", token.start()) || (before.endsWith("-") && token.group().equals(">"))
+            ? "Name the element and then use it, as in filter(o, o.hp > 0)."
+            : before.endsWith("*") && token.group().equals("*")
+                ? HABITS.get("^")
+                : before.matches("(?s)(.*\\W)?not")
+                    ? "Write ! for not."
+                    : HABITS.get(token.group());
     boolean afterValue = before.matches("(?s).*[\\w)\\]'\"]");
     String wanted = afterValue ? "Expected an operator, or the end." : "Expected a value.";
     return new Mistake(

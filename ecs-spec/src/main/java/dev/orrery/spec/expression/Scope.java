@@ -133,7 +133,10 @@ public final class Scope {
     }
     if (!wanted.equals(wanted.join(expr.sort))) {
       boolean lossy = wanted.is(Sort.Kind.INT) && expr.sort.is(Sort.Kind.FLOAT);
-      String hint = lossy ? " Use round, floor or int." : quoteHint(syntax, wanted);
+      String hint =
+          lossy
+              ? " Use round, floor or int, or declare what it reads as an int; a resource as {type: int, value: 1}."
+              : quoteHint(syntax, wanted);
       throw new Mistake(
           syntax,
           "Expected %s, but this is %s.%s"

@@ -1,9 +1,12 @@
 package dev.orrery.spec.model;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Geometry;
+import dev.orrery.ecs.Type;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Expression;
+import dev.orrery.spec.expression.Formula;
 import dev.orrery.spec.expression.Sort;
 import dev.orrery.spec.expression.Unit;
 import java.util.List;
@@ -45,6 +48,29 @@ record SpaceSpec(Node node, String path, Geometry geometry) {
             lengths.length == 2
                 ? Geometry.bounded(lengths[0], lengths[1])
                 : Geometry.bounded(lengths[0], lengths[1], lengths[2]));
+  }
+
+  /** A warning if entities stand between or outside the cells of a grid, where no cell has them. */
+  List<String> warnings(Context context) {
+    String component = path.split("\\.", -1)[0];
+    if (!geometry.isGrid() || !isVector(context)) {
+      return List.of();
+    }
+    Expression offGrid =
+        Expression.parse(Node.root("self.%s != confine(self.%s)".formatted(path, path)));
+    Formula test = new Formula(context, true, scope -> scope.condition(offGrid)).begin(0);
+    List<Entity> strays =
+        context.world().group(component).toList().stream().filter(test::test).toList();
+    return strays.isEmpty()
+        ? List.of()
+        : List.of(
+            "%d entities, such as %s, are on no cell of the grid. Use floor or confine for their %s."
+                .formatted(strays.size(), strays.get(0), path));
+  }
+
+  private boolean isVector(Context context) {
+    Type type = context.world().getComponents().typeOf(path);
+    return node.get("component").isPresent() || (type != null && Sort.of(type).isVector());
   }
 
   /** A component that the spec names itself must be there, and be a vector. */

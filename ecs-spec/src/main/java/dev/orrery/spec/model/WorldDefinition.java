@@ -127,7 +127,8 @@ public final class WorldDefinition {
    *
    * @param failure what an observing rule or a probe threw as it was set up, or null
    */
-  public record Built(Simulation simulation, @Nullable SystemFailedException failure) {}
+  public record Built(
+      Simulation simulation, @Nullable SystemFailedException failure, List<String> warnings) {}
 
   /**
    * Builds the world.
@@ -155,7 +156,10 @@ public final class WorldDefinition {
     root.get("probes").members().forEach(simulation.probes()::define);
     checkView(simulation.context());
     settle(simulation.probes()::sample, failures);
-    return new Built(simulation, failures.isEmpty() ? null : failures.get(0));
+    return new Built(
+        simulation,
+        failures.isEmpty() ? null : failures.get(0),
+        space.warnings(simulation.context()));
   }
 
   private Simulation newSimulation(Collection<? extends WorldModule> offered, WorldLimits limits) {

@@ -21,11 +21,16 @@ import org.jspecify.annotations.Nullable;
  * went.
  */
 public final class Rule {
+  /** Why an effect was skipped, and when. */
+  public record Skip(long tick, String reason) {}
+
   final Compiled<CompiledRule> compiled;
   private final Context context;
   private final RuleSpec spec;
   private @Nullable Registration registration;
   private RunReport last = RunReport.NONE;
+  private long skippedInAll;
+  private @Nullable Skip lastSkip;
   private long runs;
   private long totalNanos;
 
@@ -52,6 +57,16 @@ public final class Rule {
   /** Its last run. */
   public RunReport last() {
     return last;
+  }
+
+  /** How many effects it has skipped in all its runs. */
+  public long skippedInAll() {
+    return skippedInAll;
+  }
+
+  /** The last effect that it skipped, in whichever run; null if there was none. */
+  public @Nullable Skip lastSkip() {
+    return lastSkip;
   }
 
   /** The mean wall-clock time of its runs. */
@@ -141,6 +156,10 @@ public final class Rule {
     RunReport report = run.apply(compiled.get());
     totalNanos += System.nanoTime() - start;
     runs++;
+    skippedInAll += report.skipped();
+    if (report.lastSkip() != null) {
+      lastSkip = new Skip(context.world().getTick(), report.lastSkip());
+    }
     last = new RunReport(report.matched(), report.skipped(), report.lastSkip(), List.of());
     return report;
   }

@@ -25,14 +25,17 @@ final class UnknownRoutes {
   }
 
   @ExceptionHandler
-  Reply wrongMethod(HttpRequestMethodNotSupportedException e) {
+  Reply wrongMethod(HttpRequestMethodNotSupportedException e, HttpServletRequest request) {
+    String advice =
+        request.getRequestURI().matches(".*/rules/[^/]+") ? " To call a rule, add /run." : "";
     String allowed =
         String.join(
             ", ",
             new TreeSet<>(
                 List.of(Objects.requireNonNullElse(e.getSupportedMethods(), new String[0]))));
     return Reply.problem(
-            new Problem(Problem.Kind.METHOD_NOT_ALLOWED, "This route takes only " + allowed + "."))
+            new Problem(
+                Problem.Kind.METHOD_NOT_ALLOWED, "This route takes only " + allowed + "." + advice))
         .header("Allow", allowed);
   }
 }

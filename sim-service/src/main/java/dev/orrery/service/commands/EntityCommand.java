@@ -18,8 +18,11 @@ public sealed interface EntityCommand extends Command {
   record Spawn(List<EntitySpec> specs, boolean upsert) implements EntityCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
+      NearMisses typos = new NearMisses(simulation);
       List<Entity> ids = simulation.spawn(specs, upsert);
-      return () -> new Outcome(true, Json.object("tick", simulation.world().getTick(), "ids", ids));
+      return () ->
+          new Outcome(
+              true, typos.addTo(Json.object("tick", simulation.world().getTick(), "ids", ids)));
     }
   }
 
@@ -30,9 +33,10 @@ public sealed interface EntityCommand extends Command {
       World world = simulation.world();
       Entity target = simulation.entity(entity);
       Map<String, @Nullable Object> values = components.sortedMap();
+      NearMisses typos = new NearMisses(simulation);
       components.perform(() -> world.patch(target, values));
-      Supplier<Object> shown = Views.entityAfterFlush(world, target);
-      return () -> new Outcome(false, shown.get());
+      var shown = Views.entityAfterFlush(world, target);
+      return () -> new Outcome(false, typos.addTo(shown.get()));
     }
   }
 

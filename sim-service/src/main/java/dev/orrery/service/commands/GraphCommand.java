@@ -19,7 +19,7 @@ public sealed interface GraphCommand extends Command {
       Entity relation = found != null ? found : pair.create(simulation);
       Map<String, @Nullable Object> values = components.sortedMap();
       components.perform(() -> world.patch(relation, values));
-      Supplier<Object> shown = Views.entityAfterFlush(world, relation);
+      var shown = Views.entityAfterFlush(world, relation);
       return () -> new Outcome(found == null, shown.get());
     }
   }

@@ -24,7 +24,7 @@ final class Views {
   }
 
   /** Shows an entity that is alive now, even if an observer despawns it in the coming flush. */
-  static Supplier<Object> entityAfterFlush(World world, Entity entity) {
+  static Supplier<Map<String, @Nullable Object>> entityAfterFlush(World world, Entity entity) {
     Map<String, @Nullable Object> bare =
         Json.entity(world.capture(List.of(entity), List.of()).get(0));
     bare.put("tick", world.getTick());
@@ -60,13 +60,24 @@ final class Views {
   }
 
   static Map<String, @Nullable Object> rule(Rule rule) {
+    Rule.Skip skip = rule.lastSkip();
     return Json.object(
-        "name", rule.spec().name(),
-        "kind", rule.kind(),
-        "meanMicros", rule.meanMicros(),
-        "matched", rule.last().matched(),
-        "skipped", rule.last().skipped(),
-        "lastSkip", rule.last().lastSkip());
+        "name",
+        rule.spec().name(),
+        "kind",
+        rule.kind(),
+        "meanMicros",
+        rule.meanMicros(),
+        "matched",
+        rule.last().matched(),
+        "skipped",
+        rule.last().skipped(),
+        "skippedInAll",
+        rule.skippedInAll(),
+        "lastSkip",
+        skip == null ? null : skip.reason(),
+        "lastSkipTick",
+        skip == null ? null : skip.tick());
   }
 
   static Map<String, @Nullable Object> system(ScheduledSystem system) {

@@ -8,6 +8,7 @@ import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Formats;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
+import dev.orrery.service.worlds.WorldInfo;
 import dev.orrery.service.worlds.Worlds;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Yaml;
@@ -55,6 +56,7 @@ public final class DefinitionController {
                           info.description(),
                           "tickRate",
                           info.tickRate());
+                  all.put("paused", info.status() != WorldInfo.Status.RUNNING);
                   all.putAll(definitions);
                   return all;
                 });

@@ -1,12 +1,14 @@
 package dev.orrery.service.http;
 
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.document.DocumentException;
 import dev.orrery.spec.document.DocumentLimits;
 import dev.orrery.spec.document.Documents;
 import dev.orrery.spec.document.Format;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
@@ -40,7 +42,18 @@ public final class Bodies {
   private Node parse(byte[] bytes, HttpServletRequest request) {
     MediaType type = mediaType(request.getContentType());
     request.setAttribute(READ, true);
-    return Node.root(Documents.read(bytes, format(type), type.getCharset(), limits));
+    boolean asForm = type.equalsTypeAndSubtype(MediaType.APPLICATION_FORM_URLENCODED);
+    try {
+      return Node.root(Documents.read(bytes, format(type), type.getCharset(), limits));
+    } catch (DocumentException e) {
+      boolean oneLine = IntStream.range(0, bytes.length).noneMatch(i -> bytes[i] == '\n');
+      boolean unbracketed = bytes.length > 0 && bytes[0] != '{' && bytes[0] != '[';
+      throw asForm && oneLine && unbracketed && !e.isPastLimit()
+          ? Problem.of(
+              e,
+              " The body came as one line: curl -d @file drops line breaks, so use --data-binary @file.")
+          : e;
+    }
   }
 
   private byte[] bytes(HttpServletRequest request) {

@@ -61,7 +61,12 @@ public final class Parameters {
         String unknown =
             WorldException.unknown(WorldException.Kind.INVALID, "parameter", name, allowed)
                 .getMessage();
-        throw bad(allowed.isEmpty() ? unknown + " This route takes none." : unknown);
+        boolean cut = requireNonNull(request.getQueryString()).contains("&&");
+        throw bad(
+            unknown
+                + (cut
+                    ? " In a URL, & ends a parameter: write && as %26%26."
+                    : allowed.isEmpty() ? " This route takes none." : ""));
       }
     }
     return parameters;

@@ -1,7 +1,5 @@
 package dev.orrery.service.http;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.document.DocumentException;
@@ -79,13 +77,7 @@ public final class Problem extends RuntimeException {
     } else if (failure instanceof WorldException refusal) {
       return of(refusal, hasBody);
     } else if (failure instanceof DocumentException e) {
-      Problem problem =
-          new Problem(
-              e.isPastLimit() ? Kind.PAST_LIMIT : Kind.MALFORMED_BODY,
-              requireNonNull(e.getMessage()));
-      problem.place.putAll(
-          Json.object("pointer", e.getPointer(), "line", e.getLine(), "column", e.getColumn()));
-      return problem;
+      return of(e, "");
     } else if (failure instanceof OutOfMemoryError) {
       return new Problem(
           Kind.PAST_LIMIT, "There is not enough memory. Ask for less, or raise the heap.");
@@ -97,6 +89,15 @@ public final class Problem extends RuntimeException {
   /** A failure that is not the caller's doing. */
   public static Problem internal() {
     return new Problem(Kind.INTERNAL, "The request failed inside the service. Its log says why.");
+  }
+
+  static Problem of(DocumentException e, String advice) {
+    Problem problem =
+        new Problem(
+            e.isPastLimit() ? Kind.PAST_LIMIT : Kind.MALFORMED_BODY, e.getMessage() + advice);
+    problem.place.putAll(
+        Json.object("pointer", e.getPointer(), "line", e.getLine(), "column", e.getColumn()));
+    return problem;
   }
 
   private static Problem of(WorldException refusal, boolean hasBody) {

@@ -60,13 +60,13 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
   }
 
   @Override
-  public CompletableFuture<WorldInfo> create(WorldDefinition definition, boolean replace) {
+  public CompletableFuture<Created> create(WorldDefinition definition, boolean replace) {
     String name = definition.name();
     // Once to spare the work of building, and once more to win any race.
     checkRoom(name, replace);
-    RunningWorld world =
-        new RunningWorld(definition, factory.build(definition), scheduler, settings.mailboxSize());
-    WorldInfo created = world.info();
+    WorldDefinition.Built built = factory.build(definition);
+    RunningWorld world = new RunningWorld(definition, built, scheduler, settings.mailboxSize());
+    Created created = new Created(world.info(), built.warnings());
     synchronized (this) {
       checkRoom(name, replace);
       world.start(listeners);

@@ -58,7 +58,13 @@ public final class WorldController {
     String location = request.getContextPath() + "/api/worlds/" + definition.name();
     return Reply.when(
         worlds.create(definition, parameters.flag("replace")),
-        world -> Reply.json(201, world.describe()).header("Location", location));
+        created -> {
+          Map<String, @Nullable Object> world = created.world().describe();
+          if (!created.warnings().isEmpty()) {
+            world.put("warnings", created.warnings());
+          }
+          return Reply.json(201, world).header("Location", location);
+        });
   }
 
   @GetMapping
@@ -107,7 +113,8 @@ public final class WorldController {
   DeferredResult<Reply> step(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, "ticks", "until");
     long ticks = parameters.whole("ticks", 1, 1, MAX_STEP);
-    if (!bodies.readOptional(request).map().isEmpty()) {
+    Object body = bodies.readOptional(request).value();
+    if (body != null && !body.equals(Map.of())) {
       throw new Problem(Problem.Kind.INVALID, "A step takes no body. Write step?ticks=10.");
     }
     return control(world, new Control.Step(ticks, parameters.expression("until")));

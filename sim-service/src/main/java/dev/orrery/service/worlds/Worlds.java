@@ -9,8 +9,11 @@ import java.util.concurrent.CompletableFuture;
 
 /** The one way by which routes reach worlds. Only plain data passes, and nothing blocks a world. */
 public interface Worlds {
+  /** A new world, and what in its spec is allowed but probably not meant. */
+  record Created(WorldInfo world, List<String> warnings) {}
+
   /** Builds a world and starts it. If that fails, a world that it was to replace stays. */
-  CompletableFuture<WorldInfo> create(WorldDefinition definition, boolean replace);
+  CompletableFuture<Created> create(WorldDefinition definition, boolean replace);
 
   /** All worlds by name. */
   CompletableFuture<List<WorldInfo>> list();
