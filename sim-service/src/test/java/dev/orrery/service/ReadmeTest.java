@@ -26,39 +26,41 @@ class ReadmeTest extends ServiceTest {
         .orElseThrow();
   }
 
-  @Test
-  void theCurlLinesShowAMovingEntityAndItsWorld(@TempDir Path folder) throws IOException {
+  /** The output of the shell block that holds this text. */
+  private String run(Path folder, String holding) throws IOException {
     assumeTrue(File.separatorChar == '/', "The lines are for a POSIX shell");
-    String lines = block("sh", "name: demo").replace(":8080", ":" + api.port());
+    String lines = block("sh", holding).replace(":8080", ":" + api.port());
     try (Child shell = new Child(folder, "sh", "-ec", lines)) {
       assertThat(shell.awaitExit()).as(shell.output()).isZero();
-      assertThat(shell.output())
-          .contains(
-              "event: add",
-              "event: change",
-              "{\"worlds\":[{\"name\":\"demo\",\"status\":\"running\"");
-      Matcher places =
-          Pattern.compile("\"key\":\"ship\",\"components\":\\{\"position\":\\{\"x\":([0-9.]+)")
-              .matcher(shell.output());
-      assertThat(places.results().map(match -> Double.valueOf(match.group(1))))
-          .hasSizeGreaterThan(1)
-          .isSorted()
-          .doesNotHaveDuplicates();
+      return shell.output();
     }
   }
 
   @Test
+  void theCurlLinesShowAMovingEntityAndItsWorld(@TempDir Path folder) throws IOException {
+    String output = run(folder, "name: demo");
+    assertThat(output)
+        .contains(
+            "event: add",
+            "event: change",
+            "{\"worlds\":[{\"name\":\"demo\",\"status\":\"running\"");
+    Matcher places =
+        Pattern.compile("\"key\":\"ship\",\"components\":\\{\"position\":\\{\"x\":([0-9.]+)")
+            .matcher(output);
+    assertThat(places.results().map(match -> Double.valueOf(match.group(1))))
+        .hasSizeGreaterThan(1)
+        .isSorted()
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void theQuickStartShowsAnEpidemicSpreading(@TempDir Path folder) throws IOException {
-    assumeTrue(File.separatorChar == '/', "The lines are for a POSIX shell");
-    String lines = block("sh", "/api/examples").replace(":8080", ":" + api.port());
-    try (Child shell = new Child(folder, "sh", "-ec", lines)) {
-      assertThat(shell.awaitExit()).as(shell.output()).isZero();
-      assertThat(shell.output().lines()).contains("tick,healthy,immune,sick", "0,1990,0,10");
-      Matcher totals = Pattern.compile("\"total\":([0-9]+)").matcher(shell.output());
-      assertThat(totals.results().map(match -> Integer.valueOf(match.group(1))))
-          .hasSizeGreaterThan(2)
-          .anyMatch(sick -> sick > 10);
-    }
+    String output = run(folder, "/api/examples");
+    assertThat(output.lines()).contains("tick,healthy,immune,sick", "0,1990,0,10");
+    Matcher totals = Pattern.compile("\"total\":([0-9]+)").matcher(output);
+    assertThat(totals.results().map(match -> Integer.valueOf(match.group(1))))
+        .hasSizeGreaterThan(2)
+        .anyMatch(sick -> sick > 10);
   }
 
   @Test
