@@ -56,10 +56,7 @@ final class Entities {
 
   private static Expr entity(Call call) {
     call.unit().uses.reachBeyond(call.name());
-    Expr name =
-        call.argument(0) instanceof Syntax.Name bare && !call.scope().knows(bare.name())
-            ? call.of(0, Sort.STRING)
-            : call.any(0);
+    Expr name = call.any(0);
     Scope.check(
         call.argument(0),
         name,

@@ -2,7 +2,10 @@ package dev.orrery.spec.expression;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.data.Node;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +39,34 @@ public final class Expression {
         || value instanceof Double) {
       syntax = new Syntax.Literal(1, value);
     } else {
+      String advice = value instanceof Number ? "" : QUOTES;
       throw node.refuse(
-          node.expected("an expression").getMessage() + (value instanceof Number ? "" : QUOTES));
+          node.expected("an expression").getMessage()
+              + advice
+              + (value instanceof List
+                  ? " A vector is \"vec2(x, y)\", and conditions are joined with &&."
+                  : ""));
     }
   }
 
   /** The expression written here. A bare number, boolean or null is that literal. */
   public static Expression parse(Node node) {
     return new Expression(node);
+  }
+
+  /** The expression written here for a place of this type, which may be text without its quotes. */
+  public static Expression parseFor(Type type, Node node) {
+    try {
+      return parse(node);
+    } catch (WorldException refusal) {
+      if (type.getKind() == Type.Kind.STRING
+          && node.value() instanceof String text
+          && text.length() <= SHOWN
+          && !text.contains("'")) {
+        throw node.refuse(refusal.getMessage() + Advice.quote(text));
+      }
+      throw refusal;
+    }
   }
 
   /** The expression written here; null if nothing is. */
@@ -56,7 +79,8 @@ public final class Expression {
    * value.
    */
   public static Expression ofKey(Node member, String key) {
-    if (key.contains("?")) {
+    // YAML splits a ? b : c at its colon.
+    if (key.contains("?") && !key.contains(":")) {
       throw member.refuse("'" + key + "' is no path." + QUOTES);
     }
     return parse(member.withValue(key));

@@ -2,6 +2,7 @@ package dev.orrery.spec.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -88,6 +89,20 @@ final class Functions {
     return most(required);
   }
 
+  static boolean isFunction(String name) {
+    return ALL.functions.containsKey(name);
+  }
+
+  static boolean isMethod(Sort target, String name) {
+    return ALL.methods.getOrDefault(target.kind().name(), Map.of()).containsKey(name);
+  }
+
+  private static Mistake unknown(Call call, String what, Collection<String> known) {
+    String habit = Advice.habit(call.name());
+    return Mistake.unknown(call.syntax(), what, call.name(), habit.isEmpty() ? known : List.of())
+        .advising(habit);
+  }
+
   static Expr type(Call call) {
     Syntax target = call.syntax().target();
     return target == null
@@ -107,7 +122,7 @@ final class Functions {
       }
       List<String> known =
           functions.keySet().stream().filter(name -> Character.isLetter(name.charAt(0))).toList();
-      throw Mistake.unknown(call.syntax(), "function", call.name(), known);
+      throw unknown(call, "function", known);
     }
     checkArity(call, entry.usage, entry.least, entry.most);
     return entry.typing.apply(call);
@@ -129,11 +144,8 @@ final class Functions {
       Entry function = functions.get(call.name());
       throw function != null
           ? call.wrong(call.name() + " is a function: write " + function.usage + ".")
-          : Mistake.unknown(
-              call.syntax(),
-              "function of " + target.sort.describe(),
-              call.name(),
-              offered.keySet());
+          : unknown(call, "function of " + target.sort.describe(), offered.keySet())
+              .advising(offered.isEmpty() ? Advice.about(target.sort) : "");
     }
     checkArity(call, entry.usage, entry.least, entry.most);
     return entry.typing.apply(call, target);

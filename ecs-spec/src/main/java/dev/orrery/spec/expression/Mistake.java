@@ -18,7 +18,12 @@ final class Mistake extends RuntimeException {
     this(at.column(), message);
   }
 
+  Mistake advising(String advice) {
+    return new Mistake(column, getMessage() + advice);
+  }
+
   static Mistake unknown(Syntax at, String what, String name, Collection<String> known) {
+
     return new Mistake(
         at, WorldException.unknown(WorldException.Kind.INVALID, what, name, known).getMessage());
   }

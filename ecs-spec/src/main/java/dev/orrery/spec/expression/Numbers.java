@@ -67,9 +67,13 @@ final class Numbers {
   private static Expr extreme(Call call) {
     List<Expr> numbers =
         call.joined(IntStream.range(0, call.arity()).mapToObj(call::number).toList());
-    return numbers.stream()
-        .reduce((a, b) -> Operators.byAxis(call.name(), List.of(a, b)))
-        .orElseThrow();
+    Sort sort = numbers.get(0).sort;
+    return new Expr(
+        sort,
+        (code, ifNull) ->
+            Expr.emitAll(numbers, code, ifNull).stream()
+                .reduce((a, b) -> Operators.byAxis(code, call.name(), sort, List.of(a, b)))
+                .orElseThrow());
   }
 
   /**

@@ -91,7 +91,7 @@ final class Operators {
             ? " To join text, use string(...) on the other."
             : a.sort.isVector() && b.sort.isVector() && scales
                 ? " Use dot(a, b), or work axis by axis."
-                : "";
+                : Advice.between(a.sort, b.sort);
     throw call.wrong(
         "Cannot use %s on %s and %s.%s"
             .formatted(symbol(call), a.sort.describe(), b.sort.describe(), hint));
@@ -143,8 +143,13 @@ final class Operators {
     Sort sort = sides.get(0).sort.join(sides.get(1).sort);
     if (sort == null || !(sort.isNumber() || sort.is(Sort.Kind.STRING))) {
       throw call.wrong(
-          "Cannot use %s on %s and %s: it compares numbers or strings."
-              .formatted(symbol(call), sides.get(0).sort.describe(), sides.get(1).sort.describe()));
+              "Cannot use %s on %s and %s: it compares numbers or strings."
+                  .formatted(
+                      symbol(call), sides.get(0).sort.describe(), sides.get(1).sort.describe()))
+          .advising(
+              sides.get(0).sort.is(Sort.Kind.BOOL)
+                  ? " For a range, write a < b && b < c."
+                  : Advice.about(sides.get(0).sort));
     }
     List<Expr> both = call.joined(sides);
     return Expr.condition(

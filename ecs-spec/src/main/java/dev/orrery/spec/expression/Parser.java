@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CEL's syntax, and says what is wrong with it in our own words. */
@@ -44,6 +45,12 @@ final class Parser {
       Pattern.compile("'(?:[^'\\\\\\n]++|\\\\.)*+'|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"");
   private static final Pattern TOKEN = Pattern.compile("[\\w.]+|&&|\\|\\||\\S");
 
+  private static final Pattern BYTES = Pattern.compile("(?i)(?<![\\w'\"])(?:br?|rb)['\"]");
+  private static final String NO_SUCH_LITERAL =
+      "There are no unsigned or bytes literals. Write a plain number or string.";
+  private static final String LAMBDA = "Name the element and then use it, as in filter(o, o.hp > 0).";
+  private static final String INCREASE = "An expression changes nothing. Use the action increase.";
+
   /** What people bring from other languages, and what to write here. */
   private static final Map<String, String> HABITS =
       Map.ofEntries(
@@ -52,6 +59,13 @@ final class Parser {
           Map.entry("|", "Write ||."),
           Map.entry("and", "Write &&."),
           Map.entry("or", "Write ||."),
+          Map.entry("=>", LAMBDA),
+          Map.entry("->", LAMBDA),
+          Map.entry("+=", INCREASE),
+          Map.entry("-=", INCREASE),
+          Map.entry("++", INCREASE),
+          Map.entry("<>", "Write !=."),
+          Map.entry("**", "Write pow(a, b)."),
           Map.entry("^", "Write pow(a, b)."),
           Map.entry("if", "Write condition ? a : b."),
           Map.entry("'", "A quote is not closed."),
@@ -60,6 +74,7 @@ final class Parser {
           Map.entry("“", "Use straight quotes."));
 
   private final Map<Long, Integer> offsets;
+  private int depth;
 
   private Parser(Map<Long, Integer> offsets) {
     this.offsets = offsets;
@@ -73,13 +88,26 @@ final class Parser {
     }
     String code = STRING.matcher(text).replaceAll(string -> "0".repeat(string.group().length()));
     int unclosed = checkBrackets(code);
-    CelValidationResult result = CEL.parse(text);
+    CelValidationResult result = parseWithCel(text);
     try {
       CelAbstractSyntaxTree tree = result.getAst();
       return new Parser(tree.getSource().getPositionsMap()).convert(tree.getExpr());
     } catch (CelValidationException e) {
       CelIssue issue = result.getErrors().get(0);
       throw explain(text, issue.getMessage(), offsetOf(text, issue.getSourceLocation()), unclosed);
+    }
+  }
+
+  /** CEL needs protobuf for bytes literals alone, and that is not among our dependencies. */
+  private static CelValidationResult parseWithCel(String text) {
+    try {
+      return CEL.parse(text);
+    } catch (NoClassDefFoundError noProtobuf) {
+      Matcher bytes = BYTES.matcher(text);
+      if (!bytes.find()) {
+        throw noProtobuf;
+      }
+      throw new Mistake(text.codePointCount(0, bytes.start()) + 1, NO_SUCH_LITERAL);
     }
   }
 
@@ -112,7 +140,7 @@ final class Parser {
   private static Mistake explain(String text, String message, int offset, int unclosed) {
     int column = text.codePointCount(0, offset) + 1;
     if (message.contains("recursion")) {
-      return new Mistake(1, "The expression chains too many operators. Split it with let.");
+      return tooLongAChain();
     } else if (message.contains("literal")) {
       return new Mistake(
           column,
@@ -124,17 +152,25 @@ final class Parser {
           ? new Mistake(
               unclosed + 1,
               "This bracket is never closed. In YAML, put an expression that has a comma in quotes.")
-          : new Mistake(column, "Expected a value, but the expression ends.");
+          : new Mistake(
+              column,
+              message.contains("':'")
+                  ? "Expected : and a value, as in condition ? a : b."
+                  : "Expected a value, but the expression ends.");
     }
     String before = text.substring(0, offset).strip();
     String hint =
-        text.startsWith("=>", token.start()) || (before.endsWith("-") && token.group().equals(">"))
-            ? "Name the element and then use it, as in filter(o, o.hp > 0)."
-            : before.endsWith("*") && token.group().equals("*")
-                ? HABITS.get("^")
-                : before.matches("(?s)(.*\\W)?not")
+        IntStream.of(offset - 1, offset)
+            .filter(from -> from >= 0 && from + 2 <= text.length())
+            .mapToObj(from -> text.substring(from, from + 2))
+            .filter(pair -> !Character.isLetter(pair.charAt(0)))
+            .map(HABITS::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(
+                before.matches("(?s)(.*\\W)?not")
                     ? "Write ! for not."
-                    : HABITS.get(token.group());
+                    : HABITS.get(before.matches("(?s)if\\b.*") ? "if" : token.group()));
     boolean afterValue = before.matches("(?s).*[\\w)\\]'\"]");
     String wanted = afterValue ? "Expected an operator, or the end." : "Expected a value.";
     return new Mistake(
@@ -142,7 +178,21 @@ final class Parser {
         "Unexpected " + token.group() + " here. " + Objects.requireNonNullElse(hint, wanted));
   }
 
+  private static Mistake tooLongAChain() {
+    return new Mistake(1, "The expression chains too many operators. Split it with let.");
+  }
+
+  /** CEL's own limit does not count repeated signs, as in {@code !!!a}. */
   private Syntax convert(CelExpr expr) {
+    if (++depth > MAX_CHAIN) {
+      throw tooLongAChain();
+    }
+    Syntax syntax = convertByKind(expr);
+    depth--;
+    return syntax;
+  }
+
+  private Syntax convertByKind(CelExpr expr) {
     int column = offsets.getOrDefault(expr.id(), 0) + 1;
     return switch (expr.getKind()) {
       case CONSTANT -> new Syntax.Literal(column, constant(column, expr.constant()));
@@ -180,9 +230,7 @@ final class Parser {
       case INT64_VALUE -> constant.int64Value();
       case DOUBLE_VALUE -> constant.doubleValue();
       case STRING_VALUE -> constant.stringValue();
-      default ->
-          throw new Mistake(
-              column, "There are no unsigned or bytes literals. Write a plain number or string.");
+      default -> throw new Mistake(column, NO_SUCH_LITERAL);
     };
   }
 }

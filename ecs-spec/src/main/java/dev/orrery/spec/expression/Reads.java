@@ -30,7 +30,7 @@ final class Reads {
   }
 
   /** A name that no variable or let has. */
-  Expr name(Syntax.Name syntax, List<String> bound) {
+  Expr name(Syntax.Name syntax, List<String> bound, boolean mayBeText) {
     String name = syntax.name();
     return switch (name) {
       case "self" -> self(syntax, "self");
@@ -38,7 +38,7 @@ final class Reads {
       case "dt" -> Scope.literal(world.getDt());
       case "tick" -> clock(name, Sort.INT, "getTick");
       case "time" -> clock(name, Sort.FLOAT, "getTime");
-      default -> componentOfSelf(syntax, bound);
+      default -> componentOfSelf(syntax, bound, mayBeText);
     };
   }
 
@@ -58,7 +58,7 @@ final class Reads {
     return Expr.strict(sort, List.of(), (code, none) -> code.call(code.handle(world), getter));
   }
 
-  private Expr componentOfSelf(Syntax.Name syntax, List<String> bound) {
+  private Expr componentOfSelf(Syntax.Name syntax, List<String> bound, boolean mayBeText) {
     String name = syntax.name();
     if (isComponent(name)) {
       return select(self(syntax, "the component " + name), name, syntax);
@@ -77,9 +77,17 @@ final class Reads {
     if (advice != null) {
       throw new Mistake(syntax, advice);
     }
+    if (unit.arguments != null && unit.arguments.containsKey(name)) {
+      throw new Mistake(syntax, name + " is an argument. Write args." + name + ".");
+    } else if (!Advice.forWord(name).isEmpty()) {
+      throw Mistake.unknown(syntax, "name", name, List.of()).advising(Advice.forWord(name));
+    }
     List<String> known =
         Stream.of(bound, componentNames(), BUILT_INS).flatMap(List::stream).toList();
-    throw Mistake.unknown(syntax, "name", name, known);
+    throw Mistake.unknown(syntax, "name", name, known)
+        .advising(Functions.isFunction(name) ? " The function needs brackets: " + name + "()." : "")
+        .advising(mayBeText ? Advice.quote(name) : "")
+        .advising(" A new component is declared under components.");
   }
 
   /** A field of res, old or args; null if the root is none of them here. */
@@ -170,10 +178,7 @@ final class Reads {
     Type type =
         sort.is(Sort.Kind.VEC2) ? Type.VEC2 : sort.is(Sort.Kind.VEC3) ? Type.VEC3 : sort.struct();
     if (type == null) {
-      String hint =
-          sort.is(Sort.Kind.LIST) || sort.is(Sort.Kind.STRING)
-              ? " A function needs brackets: " + name + "()."
-              : "";
+      String hint = Advice.noField(sort, name);
       throw new Mistake(
           at, "This is " + sort.describe() + ", which has no field " + name + "." + hint);
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that an expression can see. It types expressions for its unit. */
 public final class Scope {
+  private static final int MAX_NESTING = 32;
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
 
   final Unit unit;
@@ -95,7 +96,15 @@ public final class Scope {
 
   /** What a path names, which must be something that can be written. */
   public Target target(Expression path) {
-    return path.explaining(() -> new Target(unit, writable(path.syntax, type(path.syntax))));
+    return path.explaining(
+        () ->
+            new Target(
+                unit,
+                writable(
+                    path.syntax,
+                    path.syntax instanceof Syntax.Name name
+                        ? name(name, false)
+                        : type(path.syntax))));
   }
 
   /** What a path names in an entity that is still to be made: a component, or a field of one. */
@@ -125,18 +134,12 @@ public final class Scope {
   }
 
   Expr fit(Syntax syntax, Sort wanted) {
-    Expr expr;
-    try {
-      expr = type(syntax);
-    } catch (Mistake mistake) {
-      throw new Mistake(mistake.column, mistake.getMessage() + quoteHint(syntax, wanted));
-    }
+    Expr expr = type(syntax);
     if (!wanted.equals(wanted.join(expr.sort))) {
-      boolean lossy = wanted.is(Sort.Kind.INT) && expr.sort.is(Sort.Kind.FLOAT);
       String hint =
-          lossy
-              ? " Use round, floor or int, or declare what it reads as an int; a resource as {type: int, value: 1}."
-              : quoteHint(syntax, wanted);
+          wanted.is(Sort.Kind.STRING) && syntax instanceof Syntax.Name name
+              ? Advice.quote(name.name())
+              : Advice.instead(wanted, expr.sort);
       throw new Mistake(
           syntax,
           "Expected %s, but this is %s.%s"
@@ -145,20 +148,20 @@ public final class Scope {
     return unit.conversions.widen(expr, wanted);
   }
 
-  private static String quoteHint(Syntax syntax, Sort wanted) {
-    return wanted.is(Sort.Kind.STRING) && syntax instanceof Syntax.Name name
-        ? " For the text, write '%s' in quotes; as a whole YAML value, \"'%s'\"."
-            .formatted(name.name(), name.name())
-        : "";
-  }
-
   Expr expect(Syntax syntax, String what, Predicate<Sort> test) {
     return check(syntax, type(syntax), what, test);
   }
 
   static Expr check(Syntax syntax, Expr expr, String what, Predicate<Sort> test) {
     if (!test.test(expr.sort)) {
-      throw new Mistake(syntax, "Expected " + what + ", but this is " + expr.sort.describe() + ".");
+      throw new Mistake(
+          syntax,
+          "Expected "
+              + what
+              + ", but this is "
+              + expr.sort.describe()
+              + "."
+              + Advice.about(expr.sort));
     }
     return expr;
   }
@@ -186,13 +189,16 @@ public final class Scope {
     if (syntax instanceof Syntax.Literal literal) {
       expr = literal(literal.value());
     } else if (syntax instanceof Syntax.Name name) {
-      expr = name(name);
+      expr = name(name, true);
     } else if (syntax instanceof Syntax.Select select) {
       expr = select(select);
     } else if (syntax instanceof Syntax.ListOf list) {
       expr = Lists.literal(this, list);
     } else {
       expr = Functions.type(new Call(this, (Syntax.Call) syntax));
+    }
+    if (expr.sort.nesting() > MAX_NESTING) {
+      throw new Mistake(syntax, "Lists may nest " + MAX_NESTING + " levels deep. Flatten them.");
     }
     unit.buildsValues |= expr.sort.kind().parts.contains(Object.class);
     return expr;
@@ -210,32 +216,25 @@ public final class Scope {
         sort, (code, ifNull) -> Val.of(sort, code.constant(value, sort.kind().parts.get(0))));
   }
 
-  /** Whether a bare name means anything here. */
-  boolean knows(String name) {
-    return isBound(name) || name.equals("tick") || unit.reads.isComponent(name);
-  }
-
   private boolean isBound(String name) {
-    return variables.containsKey(name) || unit.letTexts.containsKey(name);
+    return variables.containsKey(name) || unit.lets.names().contains(name);
   }
 
-  private Expr name(Syntax.Name syntax) {
+  private Expr name(Syntax.Name syntax, boolean mayBeText) {
     String name = syntax.name();
     Expr variable = variables.get(name);
     if (variable != null || isBound(name)) {
-      return variable != null ? variable : unit.let(name, syntax);
+      return variable != null ? variable : unit.lets.use(syntax);
     }
     List<String> bound = new ArrayList<>(variables.keySet());
-    bound.addAll(unit.letTexts.keySet());
-    return unit.reads.name(syntax, bound);
+    bound.addAll(unit.lets.names());
+    return unit.reads.name(syntax, bound, mayBeText);
   }
 
   private Expr select(Syntax.Select syntax) {
     if (syntax.operand() instanceof Syntax.Name root && !isBound(root.name())) {
       Expr member = unit.reads.memberOfBuiltIn(root.name(), syntax);
-      if (member != null) {
-        return member;
-      }
+      return member != null ? member : unit.reads.select(name(root, false), syntax.field(), syntax);
     }
     return unit.reads.select(type(syntax.operand()), syntax.field(), syntax);
   }

@@ -98,6 +98,11 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     return kind == Kind.VEC2 || kind == Kind.VEC3;
   }
 
+  /** How many lists lie inside each other. */
+  int nesting() {
+    return element == null ? 0 : 1 + element.nesting();
+  }
+
   boolean isJson() {
     return !isVector()
         && kind != Kind.ENTITY

@@ -7,10 +7,8 @@ import dev.orrery.ecs.WorldException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
@@ -26,7 +24,6 @@ import org.objectweb.asm.Opcodes;
  * by one through a {@link Scope}, and then linked into one {@link Program}.
  */
 public final class Unit {
-  private static final int MAX_LET_DEPTH = 16;
 
   final Context context;
   final Conversions conversions;
@@ -43,7 +40,7 @@ public final class Unit {
   @Nullable Map<String, Expr> arguments;
 
   final Map<String, ResourceCell> resources = new LinkedHashMap<>();
-  final Map<String, Expression> letTexts = new TreeMap<>();
+  final Lets lets = new Lets();
 
   /** What is read from self and could come straight from a chunk. */
   final List<Located> ownArrays = new ArrayList<>();
@@ -51,8 +48,6 @@ public final class Unit {
   /** Whether any expression deals in strings or lists, whose size is counted by the turn. */
   boolean buildsValues;
 
-  private final Map<String, Let> lets = new LinkedHashMap<>();
-  private final Set<String> openLets = new LinkedHashSet<>();
   private final List<Term> terms = new ArrayList<>();
   private int variableCount;
   private @Nullable Sweep sweep;
@@ -89,11 +84,25 @@ public final class Unit {
     Map<String, Integer> slots = new HashMap<>();
     types.forEach(
         (name, type) -> {
-          fields.put(name, newVariable(Sort.of(type)));
+          fields.put(name, whileAlive(newVariable(Sort.of(type))));
           slots.put(name, lastSlot());
         });
     arguments = fields;
     return slots;
+  }
+
+  /** An entity that came as an argument may have died in an earlier turn. */
+  private static Expr whileAlive(Expr argument) {
+    if (!argument.sort.is(Sort.Kind.ENTITY)) {
+      return argument;
+    }
+    return new Expr(
+        Sort.ENTITY,
+        (code, ifNull) -> {
+          Val entity = argument.emit(code, ifNull);
+          Conversions.requireAlive(code, entity, ifNull);
+          return entity;
+        });
   }
 
   /** Gives, once linked, a new random stream for each call: the next draw of the current turn. */
@@ -114,35 +123,17 @@ public final class Unit {
 
   /** Names expressions, which may use each other, and types them all. */
   public void let(Map<String, Expression> named) {
-    letTexts.putAll(named);
-    letTexts.forEach((name, text) -> text.explaining(() -> let(name, text.syntax)));
-  }
-
-  Expr let(String name, Syntax use) {
-    Let let = lets.get(name);
-    if (let == null) {
-      if (!openLets.add(name)) {
-        throw new Mistake(
-            use,
-            "The lets need each other in a cycle: %s -> %s. For a component of that name, write self.%s."
-                .formatted(String.join(" -> ", openLets), name, name));
-      }
-      if (openLets.size() > MAX_LET_DEPTH) {
-        throw new Mistake(
-            use, "Lets may use each other " + MAX_LET_DEPTH + " levels deep. Merge some.");
-      }
-      Expression text = requireNonNull(letTexts.get(name));
-      Expr value = text.explaining(() -> scope().type(text.syntax));
-      let = new Let(lets.size(), value);
-      lets.put(name, let);
-      openLets.remove(name);
-    }
-    return let.use();
+    lets.define(named, scope());
   }
 
   /** The scope that has no variables yet. */
   public Scope scope() {
     return new Scope(this, Map.of(), -1);
+  }
+
+  /** The budget that its expressions spend. */
+  public Work work() {
+    return context.work();
   }
 
   /** What its expressions read so far. */
@@ -163,14 +154,14 @@ public final class Unit {
 
   /** Whether anything in it depends on {@link Program#turn} being called for each entity. */
   boolean needsTurns() {
-    return !lets.isEmpty() || uses.random || buildsValues;
+    return !lets.names().isEmpty() || uses.random || buildsValues;
   }
 
   /** Compiles all that has been typed. */
   public Program link() {
     try {
       Assembly assembly = new Assembly();
-      lets.values().forEach(let -> let.write(assembly));
+      lets.write(assembly);
       writeEntries(assembly);
       if (sweep != null && sweep.isPossible()) {
         sweep.write(assembly);

@@ -180,7 +180,7 @@ final class Values {
     List<Keyed> list = (List<Keyed>) keyed;
     list.sort(
         (a, b) -> {
-          work.visit(1);
+          work.visit(a.key instanceof String ? 1 + weigh(work, a.key) : 1);
           int order = Ordering.ASCENDING.compare(a.key, b.key);
           return order == 0 && a.element instanceof Entity entity
               ? entity.compareTo((Entity) b.element)

@@ -52,7 +52,10 @@ public final class Work {
     built = 0;
   }
 
-  /** Counts values that outlive the turn: results, and effects that wait to be applied. */
+  /**
+   * Counts values that outlive the turn: results, what is written, and effects that wait to be
+   * applied. A negative number gives some back.
+   */
   public void keep(long values) {
     kept += values;
     if (kept > MAX_KEPT) {

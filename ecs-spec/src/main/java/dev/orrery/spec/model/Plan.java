@@ -44,6 +44,7 @@ final class Plan {
     private final Consumer<String> onSkip;
     private final int maxEntities;
     private long turns;
+    private long copies;
 
     Run(long stream, Consumer<String> onSkip, int maxEntities) {
       this.stream = stream;
@@ -87,13 +88,14 @@ final class Plan {
     if (constant) {
       return Batch.plain(spec);
     }
-    if (copies > run.maxEntities) {
+    if (copies > run.maxEntities - run.copies) {
       throw new WorldException(
               WorldException.Kind.LIMIT,
-              "Cannot spawn %d: a world may have %d entities.".formatted(copies, run.maxEntities))
+              "Cannot spawn %d more: a world may have %d entities."
+                  .formatted(copies, run.maxEntities))
           .within(spec.node().get("count").path());
     }
-    context.work().keep(copies);
+    run.copies += copies;
     List<Batch.Copy> all = new ArrayList<>((int) copies);
     for (int index = 0; index < copies; index++) {
       all.add(copy(run, index));
@@ -116,6 +118,7 @@ final class Plan {
 
   /** A prefab's expressions see the index of the copy that starts from it. */
   private Batch.Copy copy(Run run, long index) {
+    context.work().keep(1);
     Batch.Copy under = base == null || base.constant ? null : base.copy(run, index);
     Supplier<Map<String, @Nullable Object>> components = Map::of;
     if (set != null) {

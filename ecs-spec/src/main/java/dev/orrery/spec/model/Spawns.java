@@ -2,6 +2,7 @@ package dev.orrery.spec.model;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Scope;
@@ -43,7 +44,13 @@ final class Spawns implements Spawning {
   @Override
   public Prepared compile(Node node, Scope scope) {
     EntitySpec spec = EntitySpec.parse(node);
-    spec.inferComponents(world);
+    try {
+      spec.inferComponents(world);
+    } catch (WorldException e) {
+      throw new WorldException(
+              e.getKind(), e.getMessage() + " components holds data; expressions go under set.")
+          .within(e.getPath());
+    }
     Plan plan = new Plan(context, spec, prefabs, scope);
     LongSupplier streams =
         spec.flatten().anyMatch(inner -> inner.prefab() != null) ? scope.unit().streams() : () -> 0;

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,21 +47,25 @@ final class Actions {
   /** The actions of a list, all of which stand under these conditions. */
   Action compileAll(Node list, Scope scope, List<Term> conditions) {
     if (!list.isPresent()) {
-      throw list.expected("a list of actions, such as [{set: {hp: hp - 1}}]");
+      throw list.refuse("Expected a list of actions under do, such as [{set: {hp: hp - 1}}].");
     }
     return Action.all(
         list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
   }
 
   private Action compile(Node node, Scope scope, List<Term> conditions) {
-    node.allowing("an action", KEYS);
+    requireMapping(node, "{despawn: self}");
+    node.allowing(
+        "an action",
+        KEYS,
+        node.map().keySet().stream().map(Actions::habit).collect(Collectors.joining()));
     if (!node.get("each").isPresent()) {
       return conditional(node, scope, conditions);
     }
     sweep.ruleOut();
     Node each = node.get("each");
     if (!(each.value() instanceof Map<?, ?> one) || one.size() != 1) {
-      throw each.expected("one name and its list, such as {o: near(5)}");
+      throw each.refuse("Expected one name and its list under each, such as {o: near(5)}.");
     }
     String name = each.members().firstKey();
     each.get(name).at(() -> Scope.checkName(name));
@@ -80,6 +85,24 @@ final class Actions {
       }
       context.work().keep(-elements.size());
     };
+  }
+
+  /** What to write for a key that other languages suggest. */
+  private static String habit(String key) {
+    return switch (key) {
+      case "add" -> " set adds a component that is missing; a tag is set to true.";
+      case "decrease" -> " Increase by a negative number.";
+      case "then" -> " The verb stands beside the if; several go under do.";
+      case "else" -> " Write a second action with the opposite if.";
+      case "when", "where" -> " An action's condition is if.";
+      default -> "";
+    };
+  }
+
+  private static void requireMapping(Node node, String example) {
+    if (!(node.value() instanceof Map)) {
+      throw node.refuse(node.expected("a mapping").getMessage() + " An example: " + example + ".");
+    }
   }
 
   private Action conditional(Node node, Scope scope, List<Term> conditions) {
@@ -136,6 +159,7 @@ final class Actions {
   }
 
   private Action writes(Node body, Scope scope, List<Term> conditions, boolean increase) {
+    requireMapping(body, "{hp: 10, res.gold: 1}");
     List<Action> writes = new ArrayList<>();
     for (Assignment assignment : Assignment.compileAll(body, scope, scope::target)) {
       Sort sort = Sort.of(assignment.target().type());
@@ -172,6 +196,7 @@ final class Actions {
   }
 
   private Action spawn(Node spec, Scope scope) {
+    requireMapping(spec, "{prefab: wolf, set: {position: position}}");
     Spawning.Prepared prepared = spawning.compile(spec, scope);
     return effects -> effects.addAction(Effects.Kind.SPAWN, prepared.evaluate(effects::skip));
   }
@@ -222,6 +247,7 @@ final class Actions {
   }
 
   private Action emit(Node body, Scope scope) {
+    requireMapping(body, "{event: died, data: {at: position}}");
     body.allowing("emit", List.of("event", "data"));
     String event = body.get("event").text();
     if (!EVENT.matcher(event).matches()) {
@@ -232,6 +258,7 @@ final class Actions {
         .members()
         .forEach((name, value) -> terms.put(name, scope.any(Expression.parse(value))));
     return effects -> {
+      context.work().keep(terms.size());
       Map<String, @Nullable Object> data = new LinkedHashMap<>();
       terms.forEach((name, term) -> data.put(name, term.value()));
       long self = unit.program().self();

@@ -48,7 +48,7 @@ record Assignment(Target target, Term value, boolean clears) {
           .forEach((name, member) -> add(target.field(name, member), member, scope, all));
       return;
     }
-    Expression expression = Expression.parse(value);
+    Expression expression = Expression.parseFor(type, value);
     if (expression.isNull() && type.getKind() != Type.Kind.ENTITY) {
       throw value.refuse(
           "Only an entity field can be set to null. To take a component away, use remove.");

@@ -144,6 +144,7 @@ final class CompiledRule {
             }
           }
           effects.apply();
+          work.release();
           return new RunReport(matched, effects.skipped, effects.lastSkip, effects.emitted);
         });
   }

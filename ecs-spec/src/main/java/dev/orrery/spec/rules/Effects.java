@@ -77,10 +77,11 @@ final class Effects {
         for (int i = 0; i < effects.size(); i++) {
           applyOrSkip(effects.get(i));
         }
+        // An event stays until the next flush.
+        work.keep(kind == Kind.EMIT ? 0 : -effects.size());
         effects.clear();
       }
     }
-    work.release();
   }
 
   private void applyOrSkip(Effect effect) {

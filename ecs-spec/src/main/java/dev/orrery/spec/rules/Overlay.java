@@ -3,6 +3,7 @@ package dev.orrery.spec.rules;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Scope;
 import dev.orrery.spec.expression.Target;
+import dev.orrery.spec.expression.Work;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,15 @@ public final class Overlay {
   /** Stands for a value that came out null, as null itself clears an entity field. */
   private static final Object MISSING = new Object();
 
+  /** This many values take about as much room as one waiting effect. */
+  private static final int VALUES_PER_EFFECT = 4;
+
   private final List<Assignment> assignments;
+  private final Work work;
 
   /** Types the mapping of paths to expressions at this node. */
   public Overlay(Node set, Scope scope) {
+    work = scope.unit().work();
     assignments = Assignment.compileAll(set, scope, scope::targetInNew);
     SortedSet<String> paths = new TreeSet<>();
     for (Assignment assignment : assignments) {
@@ -37,6 +43,7 @@ public final class Overlay {
 
   /** The values in the current turn. Each path whose value is null is told to {@code onSkip}. */
   public @Nullable Object[] evaluate(Consumer<String> onSkip) {
+    work.keep(assignments.size() / VALUES_PER_EFFECT);
     @Nullable Object[] values = new Object[assignments.size()];
     for (int i = 0; i < values.length; i++) {
       Assignment assignment = assignments.get(i);

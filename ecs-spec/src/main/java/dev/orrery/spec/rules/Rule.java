@@ -151,11 +151,19 @@ public final class Rule {
     return context.world().getComponents().coerce(name, type, arguments.get(name).value());
   }
 
+  private void undoReportsWithTheWrite() {
+    RunReport report = last;
+    long skipped = skippedInAll;
+    Skip skip = lastSkip;
+    context.world().onUndo(() -> { last = report; skippedInAll = skipped; lastSkip = skip; });
+  }
+
   private RunReport timed(Function<CompiledRule, RunReport> run) {
     long start = System.nanoTime();
     RunReport report = run.apply(compiled.get());
     totalNanos += System.nanoTime() - start;
     runs++;
+    undoReportsWithTheWrite();
     skippedInAll += report.skipped();
     if (report.lastSkip() != null) {
       lastSkip = new Skip(context.world().getTick(), report.lastSkip());

@@ -47,9 +47,12 @@ public record RuleSpec(
     node.allowing(
         "a rule",
         KEYS,
-        node.map().keySet().stream().anyMatch(Actions.VERBS::contains)
+        node.map().keySet().stream()
+                .anyMatch(key -> Actions.VERBS.contains(key) && !KEYS.contains(key))
             ? " Actions go under 'do'."
-            : "");
+            : node.map().containsKey("when") || node.map().containsKey("if")
+                ? " A rule's condition is where."
+                : "");
     if (fallbackName == null && !node.get("name").isPresent()) {
       throw node.get("name").refuse("A rule needs a name. Add one, such as name: move.");
     }

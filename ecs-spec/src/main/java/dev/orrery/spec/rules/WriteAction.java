@@ -104,7 +104,7 @@ final class WriteAction implements Action {
   private void writeResource(@Nullable Object value) {
     Resources resources = world.getResources();
     String name = target.path().get(0);
-    resources.set(name, replace(resources.get(name), 1, value));
+    resources.set(name, replace(resources.capture(name), 1, value));
   }
 
   /** The value that is there, with what lies at the rest of the path replaced or increased. */
