@@ -13,29 +13,29 @@ import java.util.List;
 import java.util.Map;
 
 /** Worlds, spawns and refusals written as YAML. */
-final class Specs {
+public final class Specs {
   private Specs() {}
 
-  static Node node(String yaml) {
+  public static Node node(String yaml) {
     return Node.root(Documents.read(yaml, Format.YAML, DocumentLimits.DEFAULT));
   }
 
-  static Simulation world(String yaml) {
+  public static Simulation world(String yaml) {
     return new WorldDefinition(node("name: w\n" + yaml), Map.of())
         .build(List.of(), WorldLimits.DEFAULT)
         .simulation();
   }
 
-  static List<Entity> spawn(Simulation simulation, String yaml) {
+  public static List<Entity> spawn(Simulation simulation, String yaml) {
     return simulation.spawn(EntitySpec.parseAll(node(yaml)), false);
   }
 
-  static List<Entity> upsert(Simulation simulation, String yaml) {
+  public static List<Entity> upsert(Simulation simulation, String yaml) {
     return simulation.spawn(EntitySpec.parseAll(node(yaml)), true);
   }
 
   /** The message of the refusal, which must be of this kind and at this place. */
-  static String refusal(WorldException.Kind kind, String place, Runnable work) {
+  public static String refusal(WorldException.Kind kind, String place, Runnable work) {
     WorldException refusal = catchThrowableOfType(WorldException.class, work::run);
     assertThat(refusal).as("a refusal").isNotNull();
     assertThat(refusal.getKind() + " " + String.join("/", refusal.getPath()))
