@@ -48,7 +48,8 @@ final class Parser {
   private static final Pattern BYTES = Pattern.compile("(?i)(?<![\\w'\"])(?:br?|rb)['\"]");
   private static final String NO_SUCH_LITERAL =
       "There are no unsigned or bytes literals. Write a plain number or string.";
-  private static final String LAMBDA = "Name the element and then use it, as in filter(o, o.hp > 0).";
+  private static final String LAMBDA =
+      "Name the element and then use it, as in filter(o, o.hp > 0).";
   private static final String INCREASE = "An expression changes nothing. Use the action increase.";
 
   /** What people bring from other languages, and what to write here. */

@@ -155,7 +155,14 @@ public final class Rule {
     RunReport report = last;
     long skipped = skippedInAll;
     Skip skip = lastSkip;
-    context.world().onUndo(() -> { last = report; skippedInAll = skipped; lastSkip = skip; });
+    context
+        .world()
+        .onUndo(
+            () -> {
+              last = report;
+              skippedInAll = skipped;
+              lastSkip = skip;
+            });
   }
 
   private RunReport timed(Function<CompiledRule, RunReport> run) {

@@ -55,12 +55,12 @@ class MistakesTest {
           position * position      | 10 | dot(a, b)
           distance(self, target)   | 10 | as in self.position
           position.length()        | 10 | write length(vector)
-          near(5).length           | 9  | .size()
-          near(5).length()         | 9  | .size()
-          near(5).count()          | 9  | .size()
+          near(5).length           | 9  | size()
+          near(5).length()         | 9  | size()
+          near(5).count()          | 9  | size()
           near(5).size             | 9  | needs brackets: size()
           near(5).position         | 9  | first().position
-          len(path)                | 1  | .size()
+          len(path)                | 1  | size()
           sum(path)                | 1  | value.sum(o, value)
           near(5).filter(o => o.b) | 18 | filter(o, o.hp > 0)
           near(5).filter(o -> o.b) | 19 | filter(o, o.hp > 0)
