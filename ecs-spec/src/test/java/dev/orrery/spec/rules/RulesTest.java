@@ -223,6 +223,15 @@ class RulesTest {
   }
 
   @Test
+  void aTurnSeesWhatEarlierTurnsDidToAResource() {
+    Simulation simulation =
+        world("resources: {next: 1}\nentities: [{count: 3, components: {n: 0}}]");
+    String take = "[{set: {n: res.next}}, {increase: {res.next: 1}}]";
+    run(simulation, "{with: n, mode: serial, order: -self.id, do: " + take + "}");
+    assertThat(column(simulation.world(), "n")).containsExactly(3.0, 2.0, 1.0);
+  }
+
+  @Test
   void aCallThatIsUndoneLeavesNoReport() {
     Simulation simulation =
         world("resources: {g: 0}\nrules: [{name: r, args: {}, do: {increase: {res.g: 1}}}]");
