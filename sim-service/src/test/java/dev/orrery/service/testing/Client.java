@@ -7,6 +7,7 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.concurrent.TimeUnit;
 
 /** Sends requests to the routes under one path. Bodies go unlabelled, unless a header says more. */
 public record Client(int port, String base) {
@@ -21,13 +22,14 @@ public record Client(int port, String base) {
   public Response sendBytes(String method, String path, byte[] body, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + base + path))
-            .timeout(Waiting.PATIENCE)
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
     if (headers.length > 0) {
       request.headers(headers);
     }
     HttpResponse<String> response =
-        HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+            .orTimeout(Waiting.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+            .join();
     return new Response(response.statusCode(), response.headers(), response.body());
   }
 
