@@ -28,6 +28,11 @@ final class Advice {
     return switch (function) {
       case "not" -> " Write ! for not.";
       case "len", "length", "count" -> " Count a list or a string with .size().";
+      case "any", "some" -> " Write list.exists(o, condition).";
+      case "every" -> " Write list.all(o, condition).";
+      case "mean", "average" -> " Write list.avg(o, value).";
+      case "where" -> " Write list.filter(o, condition).";
+      case "sort", "sorted" -> " Write list.sortBy(o, key).";
       case "str", "toString" -> " Write string(x).";
       default -> "";
     };

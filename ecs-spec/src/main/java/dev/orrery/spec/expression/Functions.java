@@ -1,7 +1,5 @@
 package dev.orrery.spec.expression;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,31 +18,6 @@ final class Functions {
       String usage, int least, int most, BiFunction<Call, Expr, Expr> typing) {}
 
   private static final int MANY = 255;
-
-  /** What other languages call our methods. */
-  private static final Map<String, String> SYNONYMS =
-      Map.of(
-          "count",
-          "size",
-          "len",
-          "size",
-          "length",
-          "size",
-          "any",
-          "exists",
-          "some",
-          "exists",
-          "every",
-          "all",
-          "mean",
-          "avg",
-          "where",
-          "filter",
-          "sort",
-          "sortBy",
-          "includes",
-          "contains");
-
   private static final Functions ALL = new Functions();
 
   private final Map<String, Entry> functions = new TreeMap<>();
@@ -132,16 +105,8 @@ final class Functions {
     Map<String, MethodEntry> offered = methods.getOrDefault(target.sort.kind().name(), Map.of());
     MethodEntry entry = offered.get(call.name());
     if (entry == null) {
-      String ours = SYNONYMS.get(call.name());
-      if (ours != null && offered.containsKey(ours)) {
-        throw call.wrong(
-            "There is no "
-                + call.name()
-                + ". Write "
-                + requireNonNull(offered.get(ours)).usage
-                + ".");
-      }
-      Entry function = functions.get(call.name());
+      boolean counts = call.name().equals("length") && offered.containsKey("size");
+      Entry function = counts ? null : functions.get(call.name());
       throw function != null
           ? call.wrong(call.name() + " is a function: write " + function.usage + ".")
           : unknown(call, "function of " + target.sort.describe(), offered.keySet())

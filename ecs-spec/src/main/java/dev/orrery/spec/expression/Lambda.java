@@ -2,7 +2,11 @@ package dev.orrery.spec.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
@@ -10,7 +14,12 @@ import org.objectweb.asm.Label;
  * The two arguments of a call such as {@code filter(o, o.hp > 0)}: a variable, and what uses it.
  */
 final class Lambda {
+  /** A body with this many parts counts as one more element visited, so a long one ends as soon. */
+  private static final int PARTS_PER_VISIT = 16;
+
   final Expr body;
+  private final Conversions conversions;
+  private final long extraVisits;
   private @Nullable Val current;
 
   Lambda(Call call, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
@@ -21,15 +30,41 @@ final class Lambda {
     }
     Expr variable = new Expr(element, (code, ifNull) -> requireNonNull(current));
     body = typing.apply(call.scope().with(name.name(), variable), call.argument(1));
+    conversions = call.conversions();
+    extraVisits = parts(call.argument(1)) / PARTS_PER_VISIT;
+  }
+
+  private static long parts(Syntax syntax) {
+    Deque<Syntax> open = new ArrayDeque<>(List.of(syntax));
+    long parts = 0;
+    for (; !open.isEmpty(); parts++) {
+      Syntax part = open.pop();
+      if (part instanceof Syntax.Select select) {
+        open.push(select.operand());
+      } else if (part instanceof Syntax.ListOf list) {
+        open.addAll(list.elements());
+      } else if (part instanceof Syntax.Call call) {
+        open.addAll(call.arguments());
+        Stream.ofNullable(call.target()).forEach(open::push);
+      }
+    }
+    return parts;
+  }
+
+  private void enter(Code code, Val element) {
+    current = element;
+    if (extraVisits > 0) {
+      code.call(conversions.work(code), "visit", code.number(extraVisits));
+    }
   }
 
   Val apply(Code code, Val element, Label ifNull) {
-    current = element;
+    enter(code, element);
     return body.emit(code, ifNull);
   }
 
   void require(Code code, Val element, Label otherwise) {
-    current = element;
+    enter(code, element);
     body.require(code, otherwise);
   }
 }

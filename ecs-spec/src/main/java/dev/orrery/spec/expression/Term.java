@@ -52,7 +52,7 @@ public final class Term {
       case NULL, STRING, LIST, STRUCT, JSON -> {
         Object value = program.object;
         program.object = null;
-        program.work().keep(Values.weigh(program.work(), value));
+        program.work().produce(Values.weigh(program.work(), value));
         yield value;
       }
     };

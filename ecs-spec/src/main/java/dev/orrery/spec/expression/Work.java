@@ -2,6 +2,7 @@ package dev.orrery.spec.expression;
 
 import dev.orrery.ecs.WorldException;
 import java.util.Locale;
+import java.util.function.BooleanSupplier;
 
 /** What expressions may still spend, so that none can hang a world or exhaust the heap. */
 public final class Work {
@@ -17,10 +18,23 @@ public final class Work {
   private static final long MAX_BUILT = 1 << 23;
   private static final long MAX_KEPT = 1 << 24;
 
+  private static final long STORED_BETWEEN_LOOKS = 1 << 18;
+  private static final int FULL_HEAP_PERCENT = 70;
+
+  private final BooleanSupplier heapIsFull;
+  private long storedSinceLook;
   private long allowed = PER_TICK;
   private long left = PER_TICK;
   private long built;
   private long kept;
+
+  Work() {
+    this(Work::isHeapFull);
+  }
+
+  Work(BooleanSupplier heapIsFull) {
+    this.heapIsFull = heapIsFull;
+  }
 
   /** Begins a tick, a write or a read. */
   public void allow(long elements) {
@@ -62,6 +76,36 @@ public final class Work {
       throw past(
           "One run may produce %,d values and effects. Narrow its filter or its lists.", MAX_KEPT);
     }
+  }
+
+  /**
+   * Counts the elements of a list or string that an expression gives. No limit on one run can keep
+   * these from piling up in a world, so the heap itself is looked at now and then.
+   */
+  void produce(long elements) {
+    keep(elements);
+    storedSinceLook += elements;
+    if (storedSinceLook >= STORED_BETWEEN_LOOKS) {
+      storedSinceLook = 0;
+      if (heapIsFull.getAsBoolean()) {
+        throw past(
+            "The heap is more than %d%% full. Keep less in lists and strings, or raise it.",
+            FULL_HEAP_PERCENT);
+      }
+    }
+  }
+
+  /** What is in use includes garbage, so only a collection can confirm it. */
+  private static boolean isHeapFull() {
+    Runtime runtime = Runtime.getRuntime();
+    BooleanSupplier full =
+        () ->
+            runtime.totalMemory() - runtime.freeMemory()
+                > runtime.maxMemory() / 100 * FULL_HEAP_PERCENT;
+    if (full.getAsBoolean()) {
+      System.gc();
+    }
+    return full.getAsBoolean();
   }
 
   /** What was kept has been applied or sent. */

@@ -1,0 +1,45 @@
+package dev.orrery.spec.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.ecs.Geometry;
+import dev.orrery.ecs.World;
+import dev.orrery.hierarchy.HierarchyModule;
+import dev.orrery.spec.data.Node;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class WorkTest {
+  @Test
+  void listsThatPileUpOverManyRunsStopOnceTheHeapIsFull() {
+    AtomicBoolean full = new AtomicBoolean();
+    Work work = new Work(full::get);
+    Runnable runs =
+        () -> {
+          for (int run = 0; run < 1000; run++) {
+            work.allow(Work.PER_TICK);
+            work.produce(1000);
+          }
+        };
+    runs.run();
+    full.set(true);
+    assertThatThrownBy(runs::run).hasMessageContaining("heap is more than 70% full");
+  }
+
+  @Test
+  void aLongBodyCountsAsSeveralElements() {
+    World world = World.builder().module(new HierarchyModule()).build();
+    Context context = new Context(world, "position", Geometry.unbounded());
+    Function<String, Object> sum =
+        body -> {
+          Expression expression = Expression.parse(Node.root("range(100).sum(i, " + body + ")"));
+          context.work().allow(200);
+          return new Formula(context, false, scope -> scope.any(expression)).begin(0).value(null);
+        };
+    assertThat(sum.apply("i + 1")).isEqualTo(5050L);
+    assertThatThrownBy(() -> sum.apply("i" + " + 1".repeat(40)))
+        .hasMessageContaining("more than 200 list elements");
+  }
+}
