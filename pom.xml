@@ -24,6 +24,7 @@
     <module>ecs-hierarchy</module>
     <module>ecs-graph</module>
     <module>ecs-spec</module>
+    <module>explorer</module>
     <module>sim-service</module>
     <module>benchmarks</module>
   </modules>
