@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A field is a number from {@link #field}, and the axes of a vector follow each other. An entity
  * is a location from {@link World#locate}. An accessor holds until its component's type changes.
+ * Its reads are not checked against what a system has declared or a parallel query writes.
  */
 public final class Accessor {
   private final Engine engine;
@@ -131,7 +132,7 @@ public final class Accessor {
    * until {@link #commit}.
    */
   public Accessor edit(long id) {
-    engine.guard.checkWritable();
+    engine.guard.checkWrite(definition.folded, definition.name);
     Engine.checkNotReadOnly(definition);
     if (definition.index < 0 || type.leaves.length != definition.type.leaves.length) {
       throw new IllegalStateException(

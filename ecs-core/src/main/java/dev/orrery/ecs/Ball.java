@@ -23,6 +23,11 @@ final class Ball {
   /** How many slots, cells and nodes were looked at. */
   long work;
 
+  // The cells of a grid under search along each axis. They may run past the last, and on from the
+  // first.
+  final int[] firsts = new int[AXES];
+  final int[] lengths = new int[AXES];
+
   private final Points points;
   private final Geometry geometry;
   private final double periodX;

@@ -75,7 +75,7 @@ public final class Blueprint {
   }
 
   private List<Write> writesAndRemovals() {
-    engine.guard.checkWritable();
+    engine.guard.checkCommands();
     return engine.stage(typed, engine.stage(named, definition -> null));
   }
 }

@@ -1,6 +1,8 @@
 package dev.orrery.ecs;
 
-/** The callbacks of queries that take more arguments than those of {@code java.util.function}. */
+import org.jspecify.annotations.Nullable;
+
+/** The callbacks that take more arguments than those of {@code java.util.function}. */
 public final class Callbacks {
   private Callbacks() {}
 
@@ -50,5 +52,16 @@ public final class Callbacks {
   public interface Function5<A, B, C, D, E, R> {
     /** Makes it. */
     R apply(A a, B b, C c, D d, E e);
+  }
+
+  /** Works on one range of a {@link World#split}. */
+  public interface Range<R extends @Nullable Object> {
+    /**
+     * Works on the numbers from {@code from} to before {@code to}.
+     *
+     * @param thread a number below {@link World#getThreads} that no other running range of this
+     *     split has, for choosing scratch space
+     */
+    R run(int thread, int from, int to);
   }
 }

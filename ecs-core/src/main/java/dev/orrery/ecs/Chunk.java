@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Chunk {
   /** Few enough to stay in the processor's cache while they are copied and compared. */
-  private static final int ROWS = 1024;
+  static final int ROWS = 1024;
 
   private final Engine engine;
+  private final int thread;
+
+  /** The components that its parallel query writes; null if the query is not parallel. */
+  private final @Nullable Set<String> declared;
+
   private final Map<String, Leaf> leaves = new HashMap<>();
   private @Nullable Table table;
   private final List<Written> written = new ArrayList<>();
@@ -35,24 +41,32 @@ public final class Chunk {
   /** An array that the callback may write, kept in case a watch begins before it returns. */
   private record Written(Column column, Type leaf, Object array) {}
 
-  Chunk(Engine engine) {
+  Chunk(Engine engine, int thread, @Nullable Set<String> declared) {
     this.engine = engine;
+    this.thread = thread;
+    this.declared = declared;
   }
 
-  /** Lends a table in pieces, which are the same whoever is observing. */
-  void lend(Table lent, Consumer<Chunk> callback) {
+  /** Lends rows in pieces, which are the same whoever is observing. */
+  void lend(Table lent, int first, int last, Consumer<Chunk> callback) {
+    // Beside other threads nothing that it writes is tracked, and no watch can begin.
+    boolean alone = engine.crew.round() == 0;
     outer = engine.chunk;
-    for (int from = 0; from < lent.size; from = end) {
+    for (int from = first; from < last; from = end) {
       table = lent;
       offset = from;
-      end = Math.min(lent.size, from + ROWS);
+      end = Math.min(last, from + ROWS);
       written.clear();
-      engine.chunk = this;
+      if (alone) {
+        engine.chunk = this;
+      }
       try {
         callback.accept(this);
       } finally {
         table = null;
-        engine.chunk = outer;
+        if (alone) {
+          engine.chunk = outer;
+        }
         if (lent.loan != null && lent.loan.takeBack(this)) {
           lent.loan = null;
         }
@@ -77,6 +91,14 @@ public final class Chunk {
       lent.loan = lent.loan == null ? new Loan() : lent.loan;
       lent.loan.add(this, one.column, one.leaf, one.array);
     }
+  }
+
+  /**
+   * In a parallel query, a number below {@link World#getThreads} that no other running chunk of it
+   * has, for choosing scratch space. Otherwise 0.
+   */
+  public int getThread() {
+    return thread;
   }
 
   /** The first index. */
@@ -173,6 +195,7 @@ public final class Chunk {
       leaf = resolve(path);
       leaves.put(path, leaf);
     }
+    checkAccess(leaf.definition, write);
     Column column = table().column(leaf.definition);
     Type type = leaf.type.leaves[leaf.index];
     if (column == null) {
@@ -198,6 +221,23 @@ public final class Chunk {
     return array;
   }
 
+  private void checkAccess(Definition definition, boolean write) {
+    Lane lane = write ? engine.guard.writersLane() : engine.guard.lane();
+    if (lane == null) {
+      return;
+    }
+    if (declared == null && write) {
+      lane.checkWrite(definition.folded, definition.name);
+    } else if (declared == null || !declared.contains(definition.folded)) {
+      if (write) {
+        throw new IllegalStateException(
+            "Cannot lend %1$s for writing: the query has not declared that. Use parallel(\"%1$s\")."
+                .formatted(definition.name));
+      }
+      lane.checkRead(definition.folded, definition.name);
+    }
+  }
+
   private boolean isWritten(Object array) {
     for (int i = 0; i < written.size(); i++) {
       if (Leaves.identical(written.get(i).array, array)) {
@@ -208,7 +248,7 @@ public final class Chunk {
   }
 
   private void checkWritable(String path, Definition definition, Type leaf) {
-    engine.guard.checkWritable();
+
     boolean narrow = leaf.width == Width.INT && leaf.range.max() < Integer.MAX_VALUE;
     if (definition.readOnly || definition.hooks != null || narrow) {
       throw WorldException.invalid(

@@ -1,7 +1,5 @@
 package dev.orrery.ecs;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +15,6 @@ final class Column {
 
   /** An update loop must not store in place: a module guards the component, or a write waits. */
   boolean diverted;
-
-  /** The handle of the update loop that is running over this column. */
-  @Nullable Store<?> updater;
 
   /** The rows that a waiting command may write. No row moves while commands wait. */
   private @Nullable BitSet awaited;
@@ -77,9 +72,5 @@ final class Column {
     for (Watch watch : watches) {
       watch.watcher.swept(rows);
     }
-  }
-
-  void divert(int row, @Nullable Object value) {
-    requireNonNull(updater).update(this, row, value);
   }
 }

@@ -45,7 +45,20 @@ final class Commands {
   }
 
   boolean hasPending(long id) {
-    return entities.contains(id);
+    return areVisible() && entities.contains(id);
+  }
+
+  private boolean areVisible() {
+    if (entities.size() == 0) {
+      return false;
+    }
+    Lane lane = guard.lane();
+    return lane == null || lane.seesCommands();
+  }
+
+  /** Whether the entity is alive or about to be, and no despawn of it waits. */
+  boolean willLive(long id) {
+    return !isDoomed(id) && (storage.contains(id) || hasPending(id));
   }
 
   /** Queues a command. Later writes to this entity, unless it is dead, queue behind it. */
@@ -62,7 +75,7 @@ final class Commands {
   }
 
   boolean isDoomed(long id) {
-    return entities.get(id) == DOOMED;
+    return areVisible() && entities.get(id) == DOOMED;
   }
 
   /** Queues the spawn of entities whose ids are taken. */
@@ -76,7 +89,7 @@ final class Commands {
 
   /** Queues a despawn; false if the entity is dead, or its despawn already waits. */
   boolean addDespawn(long id, Runnable command) {
-    if (isDoomed(id) || !(storage.contains(id) || hasPending(id))) {
+    if (!willLive(id)) {
       return false;
     }
     add(id, command);
@@ -89,12 +102,18 @@ final class Commands {
     cleanUps.add(cleanUp);
   }
 
+  /** Queries in a lane are not counted: a system or an outer query keeps commands waiting. */
   void openQuery() {
-    guard.enter();
-    openQueries++;
+    if (guard.lane() == null) {
+      guard.enter();
+      openQueries++;
+    }
   }
 
   void closeQuery(boolean completed) {
+    if (guard.lane() != null) {
+      return;
+    }
     try {
       if (--openQueries == 0 && !inSystem) {
         finish(completed);

@@ -54,13 +54,13 @@ public final class Components {
    * zero; any other change is a conflict.
    */
   public void declare(String name, Type type) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("declare a component");
     engine.schema.declare(name, type);
   }
 
   /** Forgets a component that no entity holds and no Java code uses. */
   public void delete(String name) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("delete a component");
     if (engine.commands.isBusy()) {
       throw new IllegalStateException(
           "Cannot delete a component inside a system, query or command. Do it between ticks.");

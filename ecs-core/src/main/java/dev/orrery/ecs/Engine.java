@@ -17,6 +17,8 @@ final class Engine {
   final Worklist worklist = new Worklist(storage);
   final Inheritance inheritance = new Inheritance(this);
   final Outbox outbox = new Outbox(storage.undo);
+  final List<Runnable> restoreChecks = new ArrayList<>();
+  final Crew crew;
   final Schema schema;
   final Writer writer;
   final Families families;
@@ -34,6 +36,7 @@ final class Engine {
   private long firstSpawning = Long.MAX_VALUE;
 
   Engine(World.Builder settings) {
+    crew = new Crew(settings.threads, settings.eager);
     schema = new Schema("component", settings, storage.undo, storage.tables::retype);
     writer = new Writer(this, storage, commands, settings.maxEntities);
     families = new Families(this, storage, commands);
@@ -84,6 +87,7 @@ final class Engine {
       Function<Definition, @Nullable Object> current) {
     List<Write> writes = new ArrayList<>(values.size());
     for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
+      guard.checkWrite(Names.fold(entry.getKey()), entry.getKey());
       Definition known = schema.find(entry.getKey());
       if (known != null) {
         checkNotReadOnly(known);
@@ -148,7 +152,12 @@ final class Engine {
 
   /** Runs the work now, or as a command behind those of this entity. */
   void defer(long id, Runnable work) {
-    guard.checkWritable();
+    Lane split = guard.postponing();
+    if (split != null) {
+      split.postpone(() -> defer(id, work));
+      return;
+    }
+    guard.checkCommands();
     if (commands.isDeferring()) {
       writer.workLater(id, () -> allOrNothing(work));
     } else {

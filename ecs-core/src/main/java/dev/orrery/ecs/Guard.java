@@ -1,33 +1,121 @@
 package dev.orrery.ecs;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a world is in use, by which thread, and what it may do just now. */
+/** Tells whether a world is in use, by which threads, and what each may do just now. */
 final class Guard {
-  private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+  private static final VarHandle OWNER = findOwner();
+
+  /** Claimed atomically, and read plainly so that a loop of reads checks it only once. */
+  private @Nullable Thread owner;
+
+  private @Nullable Lane ownersLane;
   private int depth;
 
   /** While this is not null, writes are refused with it as the reason. */
   @Nullable String noWrites;
 
-  void checkThread() {
-    Thread current = owner.get();
-    if (current != null && !current.equals(Thread.currentThread())) {
-      throw busy(current);
+  private static VarHandle findOwner() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Guard.class, "owner", Thread.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("owner", e);
     }
   }
 
-  void checkWritable() {
-    checkThread();
+  /** The lane that this thread is in; null if it has the world to itself. */
+  @SuppressWarnings("ReferenceEquality")
+  @Nullable Lane lane() {
+    Thread current = owner;
+    if (current == null) {
+      return null;
+    }
+    return current == Thread.currentThread() ? ownersLane : helpersLane(current);
+  }
+
+  private Lane helpersLane(Thread current) {
+    Lane lane = Thread.currentThread() instanceof Crew.Helper helper ? helper.lane : null;
+    if (lane == null || lane.guard != this) {
+      throw busy(current);
+    }
+    return lane;
+  }
+
+  /** Puts the owner or a helper into a lane, and returns the one that it was in. */
+  @Nullable Lane switchTo(@Nullable Lane lane) {
+    Lane before;
+    if (Thread.currentThread().equals(owner)) {
+      before = ownersLane;
+      ownersLane = lane;
+    } else {
+      Crew.Helper helper = (Crew.Helper) Thread.currentThread();
+      before = helper.lane;
+      helper.lane = lane;
+    }
+    return before;
+  }
+
+  void checkThread() {
+    lane();
+  }
+
+  void checkRead(String folded, String name) {
+    Lane lane = lane();
+    if (lane != null) {
+      lane.checkRead(folded, name);
+    }
+  }
+
+  /** The lane of a thread that is about to write. */
+  @Nullable Lane writersLane() {
+    Lane lane = lane();
     if (noWrites != null) {
       throw new IllegalStateException("Cannot write to the world now: " + noWrites);
+    }
+    return lane;
+  }
+
+  /** The lane in which this thread must postpone its writes; null if it need not. */
+  @Nullable Lane postponing() {
+    Lane lane = writersLane();
+    return lane != null && lane.isSplit() ? lane : null;
+  }
+
+  void checkWrite(String folded, String name) {
+    Lane lane = writersLane();
+    if (lane != null) {
+      lane.checkWrite(folded, name);
+    }
+  }
+
+  void checkCommands() {
+    Lane lane = writersLane();
+    if (lane != null) {
+      lane.checkCommands();
+    }
+  }
+
+  /** Refuses what needs the world to itself, and does not write. */
+  void checkAlone(String operation) {
+    Lane lane = lane();
+    if (lane != null) {
+      throw lane.refusal(operation);
+    }
+  }
+
+  /** Refuses a write that needs the world to itself. */
+  void checkWritable(String operation) {
+    Lane lane = writersLane();
+    if (lane != null) {
+      throw lane.refusal(operation);
     }
   }
 
   /** Refuses what may only be done between ticks, from outside any callback. */
   void checkIdle(String operation) {
-    checkWritable();
+    writersLane();
     if (depth > 0) {
       throw new IllegalStateException(
           "Cannot %s inside a system, observer, query or atomic write. Do it between ticks."
@@ -38,8 +126,8 @@ final class Guard {
   /** Claims the world for this thread while user code runs. */
   void enter() {
     Thread current = Thread.currentThread();
-    if (!current.equals(owner.get())) {
-      Thread other = owner.compareAndExchange(null, current);
+    if (!current.equals(owner)) {
+      Thread other = (Thread) OWNER.compareAndExchange(this, (Thread) null, current);
       if (other != null) {
         throw busy(other);
       }
@@ -49,7 +137,7 @@ final class Guard {
 
   void leave() {
     if (--depth == 0) {
-      owner.set(null);
+      OWNER.setRelease(this, (Thread) null);
     }
   }
 

@@ -100,7 +100,7 @@ record Image(
       columns[i] = new Object[column.arrays.length];
       Arrays.setAll(
           columns[i],
-          leaf -> column.type.leaves[leaf].width.copyOf(column.arrays[leaf], table.size));
+          leaf -> column.type.leaves[leaf].width.copyOf(column.arrays[leaf], 0, table.size));
     }
     return new Block(Arrays.copyOf(table.ids, table.size), components, columns);
   }

@@ -59,6 +59,16 @@ public final class Installation {
     observer.onAll(Observers.Phase.BEFORE_DELIVERY, callback);
   }
 
+  /**
+   * Tests a world that was filled from a snapshot, whose data has passed no {@link
+   * Declaration#check} and may be forged. The check only reads, and refuses the snapshot by
+   * throwing a {@link WorldException}.
+   */
+  public void checkRestored(Runnable check) {
+    checkOpen();
+    engine.restoreChecks.add(check);
+  }
+
   /** Files the module's object for this world, which {@link World#extension} gives back. */
   public <T> void extend(Class<T> type, T extension) {
     checkOpen();

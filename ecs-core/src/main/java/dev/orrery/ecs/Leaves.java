@@ -97,6 +97,19 @@ final class Leaves {
     return true;
   }
 
+  /** How many cells are the same from these rows on, of at most {@code length}. */
+  static int sameRun(Type leaf, Object a, int aRow, Object b, int bRow, int length) {
+    if (a instanceof double[] doubles) {
+      int run = Arrays.mismatch(doubles, aRow, aRow + length, (double[]) b, bRow, bRow + length);
+      return run < 0 ? length : run;
+    }
+    int run = 0;
+    while (run < length && sameCell(leaf, a, aRow + run, b, bRow + run)) {
+      run++;
+    }
+    return run;
+  }
+
   static boolean sameCell(Type leaf, Object a, int aRow, Object b, int bRow) {
     return switch (leaf.width) {
       case DOUBLE -> same(((double[]) a)[aRow], ((double[]) b)[bRow]);

@@ -1,7 +1,6 @@
 package dev.orrery.ecs;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -59,17 +58,8 @@ final class Loan {
   }
 
   private static int nextChange(Lent one, int from) {
-    int end = one.borrower.getEnd();
-    if (one.array instanceof double[] array) {
-      int skip =
-          Arrays.mismatch(array, from, end, (double[]) one.copy, one.inCopy(from), one.inCopy(end));
-      return skip < 0 ? end : from + skip;
-    }
-    int row = from;
-    while (row < end && Leaves.sameCell(one.leaf, one.array, row, one.copy, one.inCopy(row))) {
-      row++;
-    }
-    return row;
+    int left = one.borrower.getEnd() - from;
+    return from + Leaves.sameRun(one.leaf, one.array, from, one.copy, one.inCopy(from), left);
   }
 
   /** Announces what was written to one row so far. */

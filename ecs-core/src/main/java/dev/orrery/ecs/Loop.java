@@ -8,6 +8,13 @@ abstract class Loop {
    * Returns the row at which the callback asked to stop, or -1.
    *
    * @param columns one for each of the callback's components; null for a missing optional one
+   * @param target the handle of the component that an update writes
    */
-  abstract int run(Object callback, long[] ids, int size, @Nullable Column[] columns);
+  abstract int run(
+      Object callback,
+      long[] ids,
+      int from,
+      int to,
+      @Nullable Column[] columns,
+      @Nullable Store<?> target);
 }

@@ -8,7 +8,6 @@ import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GOTO;
-import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.ICONST_M1;
 import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFNULL;
@@ -102,6 +101,7 @@ final class Loops {
   private record Key(Shape shape, List<Binding> bindings) {}
 
   private static final String COLUMN = Assembler.PACKAGE + "Column";
+  private static final String STORE = Assembler.PACKAGE + "Store";
 
   /**
    * Makes a loop too long to be inlined into its callers. Below a tick and a system, the JIT
@@ -111,8 +111,10 @@ final class Loops {
 
   private static final int CALLBACK = 1;
   private static final int IDS = 2;
-  private static final int SIZE = 3;
-  private static final int COLUMNS = 4;
+  private static final int FROM = 3;
+  private static final int TO = 4;
+  private static final int COLUMNS = 5;
+  private static final int TARGET = 6;
 
   private static final ClassValue<Map<Key, Loops>> BY_CALLBACK =
       new ClassValue<>() {
@@ -157,7 +159,8 @@ final class Loops {
   private Loop generate(int missing, boolean tracked) {
     Assembler assembler = new Assembler(Loop.class);
     Assembler.Body body =
-        assembler.method("run", "(" + Assembler.OBJECT + "[JI[L" + COLUMN + ";)I", COLUMNS + 1);
+        assembler.method(
+            "run", "(" + Assembler.OBJECT + "[JII[L" + COLUMN + ";L" + STORE + ";)I", TARGET + 1);
     MethodVisitor code = body.code;
     for (int i = 0; i < PADDING_BYTES; i++) {
       code.visitInsn(NOP);
@@ -179,14 +182,14 @@ final class Loops {
         arrays[i] = body.hoistArrays(bindings.get(i), body.store(Object.class));
       }
     }
-    code.visitInsn(ICONST_0);
+    code.visitVarInsn(ILOAD, FROM);
     int row = body.store(int.class);
     Label test = new Label();
     Label next = new Label();
     Label done = new Label();
     code.visitLabel(test);
     code.visitVarInsn(ILOAD, row);
-    code.visitVarInsn(ILOAD, SIZE);
+    code.visitVarInsn(ILOAD, TO);
     code.visitJumpInsn(IF_ICMPGE, done);
 
     code.visitVarInsn(ALOAD, callback);
@@ -243,10 +246,12 @@ final class Loops {
     code.visitFieldInsn(GETFIELD, COLUMN, "diverted", "Z");
     code.visitJumpInsn(IFEQ, inPlace);
     code.visitLabel(diverted);
+    code.visitVarInsn(ALOAD, TARGET);
     code.visitVarInsn(ALOAD, column);
     code.visitVarInsn(ILOAD, row);
     code.visitVarInsn(ALOAD, value);
-    code.visitMethodInsn(INVOKEVIRTUAL, COLUMN, "divert", "(I" + Assembler.OBJECT + ")V", false);
+    code.visitMethodInsn(
+        INVOKEVIRTUAL, STORE, "update", "(L" + COLUMN + ";I" + Assembler.OBJECT + ")V", false);
     code.visitJumpInsn(GOTO, next);
 
     code.visitLabel(inPlace);

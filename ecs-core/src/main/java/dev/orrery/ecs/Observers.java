@@ -43,7 +43,7 @@ final class Observers {
 
     @Override
     public void close() {
-      engine.guard.checkThread();
+      engine.guard.checkAlone("close an observer");
       if (!closed) {
         closed = true;
         listeners = listeners.stream().filter(other -> other != this).toList();
@@ -71,7 +71,7 @@ final class Observers {
       Watcher watcher,
       Consumer<Change> each,
       Consumer<List<Change>> all) {
-    engine.guard.checkThread();
+    engine.guard.checkAlone("add an observer");
     if (engine.commands.hasOpenQuery()) {
       throw new IllegalStateException(
           "Cannot add an observer while a query is open. Add it before or after the query.");

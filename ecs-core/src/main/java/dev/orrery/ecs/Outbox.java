@@ -22,18 +22,21 @@ final class Outbox {
     this.undo = undo;
   }
 
-  Emitted add(String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
+  static Emitted emitted(
+      String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
+    Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+    data.forEach((name, value) -> copy.put(name, Coercion.data(value, Place.of(name))));
+    return new Emitted(event, source, Collections.unmodifiableMap(copy));
+  }
+
+  void add(Emitted emitted) {
     if (waiting.size() == MAX_WAITING) {
       throw new WorldException(
           WorldException.Kind.LIMIT,
           "A flush may carry " + MAX_WAITING + " emitted events. Emit fewer.");
     }
-    Map<String, @Nullable Object> copy = new LinkedHashMap<>();
-    data.forEach((name, value) -> copy.put(name, Coercion.data(value, Place.of(name))));
-    Emitted emitted = new Emitted(event, source, Collections.unmodifiableMap(copy));
     waiting.add(emitted);
     undo.push(() -> waiting.remove(waiting.size() - 1));
-    return emitted;
   }
 
   Registration listen(Consumer<List<Emitted>> callback) {

@@ -43,7 +43,7 @@ final class PointFeed implements Watch.Listener {
   PointFeed(Engine engine, VectorPath path, Filter filter, Geometry geometry) {
     this.engine = engine;
     this.path = path;
-    this.selection = new Selection(engine, filter, List.of());
+    this.selection = new Selection(engine, filter, List.of(), null);
     this.geometry = geometry;
   }
 

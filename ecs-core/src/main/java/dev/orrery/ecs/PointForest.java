@@ -13,27 +13,30 @@ final class PointForest {
   private static final int LEAST_TREE = 64;
 
   private final Points points;
-  private final List<PointTree> trees = new ArrayList<>();
-  private int planted;
+  private Stand stand = Stand.BARE;
   private long scanned;
+
+  /** Trees over the slots before {@code planted}. A search keeps one while another plants more. */
+  private record Stand(List<PointTree> trees, int planted) {
+    static final Stand BARE = new Stand(List.of(), 0);
+  }
 
   PointForest(Points points) {
     this.points = points;
   }
 
-  void clear() {
-    trees.clear();
-    planted = 0;
+  synchronized void clear() {
+    stand = Stand.BARE;
     scanned = 0;
   }
 
   /** Offers the ball every slot that may lie in it, until it has enough. */
   void search(Ball ball, int enough) {
-    grow();
-    for (int i = 0; i < trees.size(); i++) {
-      trees.get(i).search(ball, enough);
+    Stand now = grow();
+    for (int i = 0; i < now.trees.size(); i++) {
+      now.trees.get(i).search(ball, enough);
     }
-    for (int slot = planted; slot < points.size && ball.hitCount < enough; slot += Ball.BATCH) {
+    for (int slot = now.planted; slot < points.size && ball.hitCount < enough; slot += Ball.BATCH) {
       ball.offerRun(slot, Math.min(points.size, slot + Ball.BATCH));
       ball.sift();
     }
@@ -41,29 +44,31 @@ final class PointForest {
 
   /** Offers every slot that may beat the nearest so far. */
   void search(Ball ball, Nearest nearest) {
-    grow();
-    for (int i = 0; i < trees.size(); i++) {
-      trees.get(i).search(ball, nearest);
+    Stand now = grow();
+    for (int i = 0; i < now.trees.size(); i++) {
+      now.trees.get(i).search(ball, nearest);
     }
-    for (int slot = planted; slot < points.size; slot++) {
+    for (int slot = now.planted; slot < points.size; slot++) {
       nearest.offer(ball, slot);
     }
   }
 
-  private void grow() {
-    int rest = points.size - planted;
+  private synchronized Stand grow() {
+    int rest = points.size - stand.planted;
     scanned += rest;
     if (rest < LEAST_TREE || scanned <= (long) SCANS_PER_TREE * rest) {
-      return;
+      return stand;
     }
-    int first = planted;
+    List<PointTree> trees = new ArrayList<>(stand.trees);
+    int first = stand.planted;
     for (int last = trees.size() - 1;
         last >= 0 && first - trees.get(last).firstSlot < 2L * (points.size - first);
         last--) {
       first = trees.remove(last).firstSlot;
     }
     trees.add(new PointTree(points, first));
-    planted = points.size;
+    stand = new Stand(trees, points.size);
     scanned = 0;
+    return stand;
   }
 }

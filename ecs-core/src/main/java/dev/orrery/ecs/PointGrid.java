@@ -37,10 +37,6 @@ final class PointGrid {
 
   private int linked;
 
-  // The cells under search along each axis. They may run past the last, and on from the first.
-  private final int[] firsts = new int[AXES];
-  private final int[] lengths = new int[AXES];
-
   PointGrid(Points points, Geometry geometry) {
     this.points = points;
     this.geometry = geometry;
@@ -91,14 +87,16 @@ final class PointGrid {
    * enough, or because the work is out of proportion to the hits.
    */
   boolean search(Ball ball, int enough) {
+    int[] firsts = ball.firsts;
+    int[] lengths = ball.lengths;
     for (int axis = 0; axis < AXES; axis++) {
-      cover(axis, ball.centre[axis], ball.radius);
+      cover(axis, ball.centre[axis], ball.radius, firsts, lengths);
     }
     int width = counts[0];
     int end = firsts[0] + lengths[0];
     for (int k = 0; k < lengths[2]; k++) {
       for (int j = 0; j < lengths[1]; j++) {
-        int row = (covered(2, k) * counts[1] + covered(1, j)) * width;
+        int row = (wrapped(2, firsts[2] + k) * counts[1] + wrapped(1, firsts[1] + j)) * width;
         if (!offer(ball, row + firsts[0], row + Math.min(end, width), enough)
             || (end > width && !offer(ball, row, row + end - width, enough))) {
           return false;
@@ -134,7 +132,7 @@ final class PointGrid {
     return ball.hitCount < enough && ball.work <= FREE_WORK + (long) WORK_PER_HIT * ball.hitCount;
   }
 
-  private void cover(int axis, double centre, double radius) {
+  private void cover(int axis, double centre, double radius, int[] firsts, int[] lengths) {
     int count = counts[axis];
     double period = geometry.period(axis);
     boolean wraps = Double.isFinite(period);
@@ -154,8 +152,7 @@ final class PointGrid {
     lengths[axis] = Math.min(count, last - first + 1);
   }
 
-  private int covered(int axis, int step) {
-    int cell = firsts[axis] + step;
+  private int wrapped(int axis, int cell) {
     return cell < counts[axis] ? cell : cell - counts[axis];
   }
 

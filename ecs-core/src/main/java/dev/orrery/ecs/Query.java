@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -80,6 +81,24 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
     return filtered(selection.filter.optional(List.of(components)));
   }
 
+  /**
+   * This query with {@code each}, {@code update} and {@code chunks} split over the world's threads,
+   * whenever they take long enough to gain by it. The outcome is the same on any number of threads,
+   * even if a callback throws.
+   *
+   * <p>A callback may read the world, apart from the components that the query is writing. Its
+   * calls of {@code set}, {@code patch}, {@code remove}, {@code despawn}, {@code emit} and {@code
+   * defer} are made after the last callback, in the order of iteration, so their arguments must not
+   * change meanwhile. It spawns through {@link World#defer}. What it touches outside the world must
+   * be safe for several threads.
+   *
+   * @param written the components whose arrays {@link #chunks} may write
+   */
+  public final Q parallel(String... written) {
+    Set<String> names = Access.union(Set.of(), List.of(written));
+    return over(new Selection(selection.engine, selection.filter, selection.stores, names));
+  }
+
   /** The number of matches. It costs in proportion to the tables, not the entities. */
   public final int count() {
     int count = 0;
@@ -134,12 +153,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Lends the matches' arrays, a run of entities at a time. */
   public final void chunks(Consumer<Chunk> callback) {
-    Chunk chunk = new Chunk(selection.engine);
-    selection.visit(
-        table -> {
-          chunk.lend(table, callback);
-          return null;
-        });
+    selection.chunks(callback);
   }
 
   /** Begins an observer of this filter. */
@@ -148,7 +162,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
   }
 
   private Q filtered(Filter filter) {
-    return over(new Selection(selection.engine, filter, selection.stores));
+    return over(new Selection(selection.engine, filter, selection.stores, selection.parallel));
   }
 
   private List<String> names(Class<?>[] components) {

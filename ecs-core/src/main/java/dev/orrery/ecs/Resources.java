@@ -47,7 +47,12 @@ public final class Resources {
    */
   public <T> T get(Class<T> type) {
     Object plain = get(schema.nameOf(type));
-    schema.bind(type);
+    Lane lane = engine.guard.lane();
+    if (lane == null) {
+      schema.bind(type);
+    } else if (!requireNonNull(typeOf(schema.nameOf(type))).sameLayout(Binding.of(type).type)) {
+      throw lane.refusal("fit the resource " + schema.nameOf(type) + " to its class");
+    }
     return type.cast(requireNonNull(Binding.of(type).fromPlain(plain)));
   }
 
@@ -76,14 +81,14 @@ public final class Resources {
 
   /** Sets the resource that the value's class stands for. */
   public void set(Object value) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("write a resource");
     Class<?> type = Engine.classOf(value);
     engine.allOrNothing(() -> put(Write.typed(schema.bind(type), Binding.of(type).codec(), value)));
   }
 
   /** Sets a resource. Its first value fixes its type, unless that was declared. */
   public void set(String name, @Nullable Object value) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("write a resource");
     Write write = schema.stage(name, value, definition -> null, engine.coercion);
     schema.commit(List.of(write));
     put(write);
@@ -91,13 +96,13 @@ public final class Resources {
 
   /** Fixes a resource's type, as {@link Components#declare} does. A new one reads as zero. */
   public void declare(String name, Type type) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("write a resource");
     schema.declare(name, type);
   }
 
   /** Forgets a resource that no Java code uses. */
   public void delete(String name) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("write a resource");
     Definition definition = schema.require(name, WorldException.Kind.NOT_FOUND);
     schema.delete(definition);
     replace(definition, null);

@@ -55,6 +55,9 @@ final class Restorer {
       restoreClock(image.clock());
       restoreEntities(components);
       restoreResources(resources);
+      engine.guard.noWrites = "a check only reads.";
+      engine.restoreChecks.forEach(Runnable::run);
+      engine.guard.noWrites = null;
     } catch (WorldException refusal) {
       String message = "Cannot restore the snapshot. " + refusal.getMessage();
       throw new WorldException(refusal.getKind(), message).within(refusal.getPath());

@@ -134,14 +134,31 @@ final class Schedule {
 
   /** Runs the systems, and returns the failure that ended the tick early, if any did. */
   @Nullable SystemFailedException runAll(Tick tick) {
-    for (ScheduledSystem system : systems) {
-      try {
-        system.runIn(tick, engine.commands);
-      } catch (Throwable thrown) { // Kotlin throws checked exceptions unannounced.
-        return SystemFailedException.threw("System", system.getName(), tick.number(), thrown);
+    SystemFailedException failure = null;
+    for (int next = 0; failure == null && next < systems.size(); ) {
+      int first = next++;
+      ScheduledSystem system = systems.get(first);
+      if (system.isEnabled() && system.access == null) {
+        failure = runAlone(system, tick);
+      } else if (system.isEnabled()) {
+        next = Batch.end(engine, systems, first);
+        failure = new Batch(engine, systems.subList(first, next)).run(tick);
       }
     }
-    return null;
+    return failure;
+  }
+
+  private @Nullable SystemFailedException runAlone(ScheduledSystem system, Tick tick) {
+    try {
+      system.runAlone(tick, engine.commands);
+      return null;
+    } catch (Throwable thrown) { // Kotlin throws checked exceptions unannounced.
+      return SystemFailedException.threw("System", system.getName(), tick.number(), thrown);
+    }
+  }
+
+  List<String> namesOf(Class<?>[] components) {
+    return Stream.of(components).map(type -> engine.store(type).getName()).toList();
   }
 
   private List<String> names() {

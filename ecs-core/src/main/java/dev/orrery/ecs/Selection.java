@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,22 +16,30 @@ final class Selection {
   final Filter filter;
   final List<Store<?>> stores;
 
+  /** For a parallel query, the components that its chunks may write; otherwise null. */
+  final @Nullable Set<String> parallel;
+
   private final List<Table> tables = new ArrayList<>();
   private int epoch;
   private int seen;
-  private @Nullable Table lastAsked;
-  private boolean lastAnswer;
   private @Nullable List<Entity> sorted;
   private long sortedTurnover;
 
-  private @Nullable Loops loops;
-  private @Nullable Class<?> loopsCallback;
-  private Loops.@Nullable Shape loopsShape;
+  /** Written last, so that a thread that finds it current may read the tables without a lock. */
+  private volatile long version;
 
-  Selection(Engine engine, Filter filter, List<Store<?>> stores) {
+  // Racy on purpose: whatever a thread finds here is true.
+  private @Nullable Table lastMatch;
+  private @Nullable Table lastMismatch;
+  private @Nullable LastLoops last;
+
+  private record LastLoops(Class<?> callback, Loops.Shape shape, Loops loops) {}
+
+  Selection(Engine engine, Filter filter, List<Store<?>> stores, @Nullable Set<String> parallel) {
     this.engine = engine;
     this.filter = filter;
     this.stores = stores;
+    this.parallel = parallel;
   }
 
   static Selection of(Engine engine, Store<?>... stores) {
@@ -41,13 +51,20 @@ final class Selection {
       }
       names.add(store.getName());
     }
-    return new Selection(engine, Filter.ALL.andWith(names), List.of(stores));
+    return new Selection(engine, Filter.ALL.andWith(names), List.of(stores), null);
   }
 
   /** The matching tables. They stay the same while a query is open. */
   List<Table> tables() {
     engine.guard.checkThread();
     Tables all = engine.storage.tables;
+    if (version != all.version()) {
+      catchUp(all);
+    }
+    return tables;
+  }
+
+  private synchronized void catchUp(Tables all) {
     if (epoch != all.epoch) {
       epoch = all.epoch;
       tables.clear();
@@ -59,19 +76,25 @@ final class Selection {
         tables.add(all.all.get(seen));
       }
     }
-    return tables;
+    version = all.version();
   }
 
   boolean matches(Table table) {
-    if (table != lastAsked) {
-      lastAsked = table;
-      lastAnswer = filter.matches(table);
+    if (table == lastMatch) {
+      return true;
     }
-    return lastAnswer;
+    if (table != lastMismatch && filter.matches(table)) {
+      lastMatch = table;
+      return true;
+    }
+    if (table != lastMismatch) {
+      lastMismatch = table;
+    }
+    return false;
   }
 
   /** The matches in id order. They are listed again only after one has come or gone. */
-  List<Entity> sorted(Supplier<List<Entity>> list) {
+  synchronized List<Entity> sorted(Supplier<List<Entity>> list) {
     List<Table> matching = tables();
     long turnover = 0;
     for (int i = 0; i < matching.size(); i++) {
@@ -85,7 +108,7 @@ final class Selection {
   }
 
   /** Visits the matching tables that have rows, as an open query, until one gives an entity. */
-  @Nullable Entity visit(Function<Table, @Nullable Entity> visitor) {
+  private @Nullable Entity visit(Function<Table, @Nullable Entity> visitor) {
     boolean completed = false;
     engine.commands.openQuery();
     try {
@@ -101,19 +124,62 @@ final class Selection {
     }
   }
 
+  /** Visits all rows as an open query, on as many threads as pays. */
+  private void split(Set<String> written, QuerySplit.Visitor visitor) {
+    boolean completed = false;
+    engine.commands.openQuery();
+    try {
+      QuerySplit.run(engine, tables(), written, visitor);
+      completed = true;
+    } finally {
+      engine.commands.closeQuery(completed);
+    }
+  }
+
+  void chunks(Consumer<Chunk> callback) {
+    if (parallel == null) {
+      Chunk chunk = new Chunk(engine, 0, null);
+      visit(
+          table -> {
+            chunk.lend(table, 0, table.size, callback);
+            return null;
+          });
+      return;
+    }
+    parallel.forEach(name -> engine.guard.checkWrite(name, name));
+    @Nullable Chunk[] chunks = new Chunk[engine.crew.threads];
+    split(
+        parallel,
+        (thread, table, from, to) -> {
+          Chunk chunk = chunks[thread];
+          if (chunk == null) {
+            chunk = new Chunk(engine, thread, parallel);
+            chunks[thread] = chunk;
+          }
+          chunk.lend(table, from, to, callback);
+        });
+  }
+
   /** Runs a callback over all matches, and returns the entity at which it asked to stop. */
   @Nullable Entity loop(Loops.Shape shape, Object callback) {
-    engine.guard.checkThread();
-    if (shape.mode() == Loops.Mode.UPDATE) {
+    boolean updates = shape.mode() == Loops.Mode.UPDATE;
+    if (updates) {
       checkUpdatable(stores.get(0));
     }
+    for (int i = 0; i < stores.size(); i++) {
+      stores.get(i).checkReadable();
+    }
     Loops variants = loopsFor(callback.getClass(), shape);
-    @Nullable Column[] columns = new Column[stores.size()];
-    return visit(table -> loop(table, variants, shape.mode(), callback, columns));
+    if (parallel == null || shape.mode() == Loops.Mode.FIND) {
+      return visit(table -> loop(table, 0, table.size, variants, updates, callback));
+    }
+    split(
+        updates ? Set.of(stores.get(0).folded) : Set.of(),
+        (thread, table, from, to) -> loop(table, from, to, variants, updates, callback));
+    return null;
   }
 
   private void checkUpdatable(Store<?> target) {
-    engine.guard.checkWritable();
     target.writable();
     if (!filter.with().contains(target.folded)) {
       throw WorldException.invalid(
@@ -123,34 +189,31 @@ final class Selection {
   }
 
   private Loops loopsFor(Class<?> callback, Loops.Shape shape) {
-    if (loops == null || loopsCallback != callback || !shape.equals(loopsShape)) {
-      loops = Loops.of(callback, shape, stores.stream().map(store -> store.binding).toList());
-      loopsCallback = callback;
-      loopsShape = shape;
+    LastLoops known = last;
+    if (known == null || known.callback != callback || !shape.equals(known.shape)) {
+      List<Binding> bindings = stores.stream().map(store -> store.binding).toList();
+      known = new LastLoops(callback, shape, Loops.of(callback, shape, bindings));
+      last = known;
     }
-    return loops;
+    return known.loops;
   }
 
   private @Nullable Entity loop(
-      Table table, Loops variants, Loops.Mode mode, Object callback, @Nullable Column[] columns) {
+      Table table, int from, int to, Loops variants, boolean updates, Object callback) {
+    @Nullable Column[] columns = new Column[stores.size()];
     int missing = 0;
     for (int i = 0; i < columns.length; i++) {
       columns[i] = table.column(stores.get(i).definition());
       missing |= columns[i] == null ? 1 << i : 0;
     }
-    if (mode != Loops.Mode.UPDATE) {
-      int row = variants.get(missing, false).run(callback, table.ids, table.size, columns);
-      return row < 0 ? null : new Entity(table.ids[row]);
+    boolean tracked = false;
+    if (updates) {
+      Column target = requireNonNull(columns[0]);
+      target.beforeSweep(to - from);
+      tracked = target.isTracked();
     }
-    Column target = requireNonNull(columns[0]);
-    target.beforeSweep(table.size);
-    Store<?> outer = target.updater;
-    target.updater = stores.get(0);
-    try {
-      variants.get(missing, target.isTracked()).run(callback, table.ids, table.size, columns);
-      return null;
-    } finally {
-      target.updater = outer;
-    }
+    Store<?> target = updates ? stores.get(0) : null;
+    int row = variants.get(missing, tracked).run(callback, table.ids, from, to, columns, target);
+    return row < 0 ? null : new Entity(table.ids[row]);
   }
 }

@@ -77,8 +77,7 @@ public final class Space implements Registration {
   }
 
   private List<Entity> within(double x, double y, double z, double radius, long except) {
-    within(x, y, z, radius, except, indexes.spare);
-    return indexes.spare.toList();
+    return index().within(x, y, z, radius, except);
   }
 
   /**
@@ -132,7 +131,7 @@ public final class Space implements Registration {
   /** Refuses further queries. Closing the whole space closes its parts and frees all indexes. */
   @Override
   public void close() {
-    indexes.engine.guard.checkThread();
+    indexes.engine.guard.checkAlone("close a space");
     closed = true;
     index = null;
     if (!narrowed) {
@@ -141,15 +140,17 @@ public final class Space implements Registration {
   }
 
   private SpaceIndex index() {
-    indexes.engine.guard.checkThread();
-    if (index == null || index.isRetired()) {
+    indexes.checkSearchable();
+    SpaceIndex known = index;
+    if (known == null || known.isRetired()) {
       if (closed || indexes.isClosed()) {
         throw new IllegalStateException(
             "Cannot search the space of %s: it is closed. Make another with world.space."
                 .formatted(getPath()));
       }
-      index = indexes.of(filter);
+      known = indexes.of(filter);
+      index = known;
     }
-    return index;
+    return known;
   }
 }

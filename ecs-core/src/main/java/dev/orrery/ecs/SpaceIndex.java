@@ -1,5 +1,8 @@
 package dev.orrery.ecs;
 
+import java.util.List;
+import java.util.function.Supplier;
+
 /**
  * Searches the positions of the entities that match one filter.
  *
@@ -11,6 +14,9 @@ package dev.orrery.ecs;
  *
  * <p>So the layout depends on what was asked before. No answer does: each is a set that the
  * positions alone decide, given in id order.
+ *
+ * <p>While several threads are in the world, no position that one may search changes. The first to
+ * search catches up, and then all only read.
  */
 final class SpaceIndex {
   private static final int SPARE_SLOTS = 32;
@@ -26,18 +32,21 @@ final class SpaceIndex {
   private final Points unsorted = new Points();
   private final Points points = new Points();
   private final PointGrid grid;
-  private final Ball ball;
-  private final Nearest nearest = new Nearest(points);
-  private final IdSort idSort = new IdSort();
   private final PointForest forest = new PointForest(points);
-  private boolean changed;
-  private long waste;
-  private boolean retired;
+  private final Crew crew;
+  private final Supplier<Search> newSearch;
+  private final Search own;
 
-  SpaceIndex(PointFeed feed, Geometry geometry) {
+  private boolean changed;
+  private boolean retired;
+  private volatile long caughtUpInRound;
+
+  SpaceIndex(Crew crew, PointFeed feed, Geometry geometry) {
+    this.crew = crew;
     this.feed = feed;
     this.grid = new PointGrid(points, geometry);
-    this.ball = new Ball(points, geometry);
+    this.newSearch = () -> new Search(points, geometry);
+    this.own = newSearch.get();
   }
 
   boolean isRetired() {
@@ -50,10 +59,16 @@ final class SpaceIndex {
     feed.stop();
   }
 
+  List<Entity> within(double x, double y, double z, double radius, long except) {
+    Neighbours spare = begin().spare;
+    within(x, y, z, radius, except, spare);
+    return spare.toList();
+  }
+
   void within(double x, double y, double z, double radius, long except, Neighbours into) {
-    search(x, y, z, radius, ALL);
-    int count = ball.hitCount;
-    int[] slots = idSort.sort(ball.slots, count, points);
+    Search search = search(x, y, z, radius, ALL);
+    int count = search.ball.hitCount;
+    int[] slots = search.idSort.sort(search.ball.slots, count, points);
     into.reset(count);
     for (int i = 0; i < count; i++) {
       int slot = slots[i];
@@ -65,21 +80,21 @@ final class SpaceIndex {
   }
 
   boolean anyWithin(double x, double y, double z, double radius) {
-    search(x, y, z, radius, 1);
-    return ball.hitCount > 0;
+    return search(x, y, z, radius, 1).ball.hitCount > 0;
   }
 
   long nearest(double x, double y, double z, long except) {
-    catchUp();
-    nearest.restart(except);
-    if (ball.centreOn(x, y, z) && !findNearestInGrid()) {
-      forest.search(ball, nearest);
+    Search search = begin();
+    Ball ball = search.ball;
+    search.nearest.restart(except);
+    if (ball.centreOn(x, y, z) && !findNearestInGrid(ball, search.nearest)) {
+      forest.search(ball, search.nearest);
     }
-    waste += ball.work;
-    return nearest.id();
+    search.waste += ball.work;
+    return search.nearest.id();
   }
 
-  private boolean findNearestInGrid() {
+  private boolean findNearestInGrid(Ball ball, Nearest nearest) {
     for (int attempt = 0; attempt < NEAREST_TRIES && nearest.id() == 0; attempt++) {
       ball.restart(grid.side() * (1 << attempt));
       if (!grid.search(ball, NEAREST_CROWD)) {
@@ -93,23 +108,46 @@ final class SpaceIndex {
   }
 
   /** Leaves in the ball all slots within the radius, or at least enough of them. */
-  private void search(double x, double y, double z, double radius, int enough) {
-    catchUp();
+  private Search search(double x, double y, double z, double radius, int enough) {
+    Search search = begin();
+    Ball ball = search.ball;
     if (ball.centreOn(x, y, z) && radius >= 0) {
       ball.restart(radius);
       if (!grid.search(ball, enough) && ball.hitCount < enough) {
         ball.restart(radius);
         forest.search(ball, enough);
       }
-      waste += ball.work - ball.hitCount;
+      search.waste += ball.work - ball.hitCount;
     }
+    return search;
+  }
+
+  /** Catches up with the world, and returns what this thread searches with. */
+  private Search begin() {
+    long round = crew.round();
+    if (round == 0) {
+      catchUp();
+      return own;
+    }
+    if (caughtUpInRound != round) {
+      // One lock for all indexes, as they attach their watches to the same tables.
+      synchronized (crew) {
+        if (caughtUpInRound != round) {
+          catchUp();
+          caughtUpInRound = round;
+        }
+      }
+    }
+    return Thread.currentThread() instanceof Crew.Helper helper
+        ? helper.scratch(this, newSearch)
+        : own;
   }
 
   private void catchUp() {
     int touched = feed.poll();
     if (touched < 0
         || touched > points.capacity() - points.size
-        || (changed && waste > (long) WASTE_PER_POINT * (points.size + SPARE_SLOTS))) {
+        || (changed && own.waste > (long) WASTE_PER_POINT * (points.size + SPARE_SLOTS))) {
       sortAfresh();
     } else if (touched > 0) {
       feed.readTouched(points);
@@ -124,6 +162,6 @@ final class SpaceIndex {
     grid.sort(unsorted);
     forest.clear();
     changed = false;
-    waste = 0;
+    own.waste = 0;
   }
 }

@@ -13,9 +13,6 @@ final class SpaceIndexes {
   final VectorPath path;
   final Geometry geometry;
 
-  /** For queries that copy their result before they return. */
-  final Neighbours spare = new Neighbours();
-
   private final Map<Filter, SpaceIndex> byFilter = new LinkedHashMap<>(16, 0.75f, true);
   private boolean closed;
 
@@ -25,22 +22,31 @@ final class SpaceIndexes {
     this.geometry = geometry;
   }
 
-  SpaceIndex of(Filter filter) {
+  synchronized SpaceIndex of(Filter filter) {
     SpaceIndex index = byFilter.get(filter);
     if (index == null) {
-      if (byFilter.size() == MAX_INDEXES) {
+      // No index is retired while another thread may be searching it.
+      while (byFilter.size() >= MAX_INDEXES && engine.crew.round() == 0) {
         Iterator<SpaceIndex> oldestFirst = byFilter.values().iterator();
         oldestFirst.next().retire();
         oldestFirst.remove();
       }
       Filter placed = filter.andWith(List.of(path.component()));
-      index = new SpaceIndex(new PointFeed(engine, path, placed, geometry), geometry);
+      index = new SpaceIndex(engine.crew, new PointFeed(engine, path, placed, geometry), geometry);
       byFilter.put(filter, index);
     }
     return index;
   }
 
+  void checkSearchable() {
+    Lane lane = engine.guard.lane();
+    if (lane != null) {
+      lane.checkSearch(path.foldedComponent, path.component());
+    }
+  }
+
   Vec3 positionOf(Entity entity) {
+    checkSearchable();
     int row = Locations.row(engine.locate(entity, path.text));
     VectorPath.Target target = path.resolve();
     Column column = target == null ? null : engine.column(entity.id(), target.definition());

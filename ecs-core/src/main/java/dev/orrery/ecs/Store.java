@@ -58,6 +58,7 @@ public final class Store<T> {
    */
   @SuppressWarnings("unchecked") // The codec was made for T.
   public @Nullable T getOrNull(Entity entity) {
+    engine.guard.checkRead(folded, definition.name);
     long location = engine.locate(entity, definition.name);
     Column column = engine.storage.tables.at(location).column(definition());
     return column == null ? null : (T) codec.read(column.arrays, Locations.row(location));
@@ -65,7 +66,11 @@ public final class Store<T> {
 
   /** Adds or replaces the entity's value. In a system or an open query, adding is a command. */
   public void set(Entity entity, T value) {
-    engine.guard.checkWritable();
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> set(entity, value));
+      return;
+    }
     long location = engine.storage.locations.get(entity.id());
     Column column =
         location == Locations.NOWHERE
@@ -81,7 +86,11 @@ public final class Store<T> {
 
   /** Removes the component, if it is there. In a system or an open query this is a command. */
   public void remove(Entity entity) {
-    engine.guard.checkWritable();
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> remove(entity));
+      return;
+    }
     engine.writer.write(entity.id(), List.of(Write.removal(writable())));
   }
 
@@ -94,13 +103,22 @@ public final class Store<T> {
   }
 
   private Definition declare() {
+    Lane lane = engine.guard.lane();
+    if (lane != null) {
+      throw lane.firstUse(javaClass);
+    }
     Definition declared = declaration.get();
     undone = false;
     engine.storage.undo.push(() -> undone = true);
     return declared;
   }
 
+  void checkReadable() {
+    engine.guard.checkRead(folded, definition().name);
+  }
+
   Definition writable() {
+    engine.guard.checkWrite(folded, definition.name);
     if (!owner) {
       Engine.checkNotReadOnly(definition());
     }
@@ -111,8 +129,15 @@ public final class Store<T> {
     return Write.typed(writable(), codec, present(value));
   }
 
+  /** Takes the result of an update loop that must not store it in place. */
   void update(Column column, int row, @Nullable Object value) {
-    engine.writer.update(column, row, stage(value));
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      Write write = Write.typed(definition, codec, present(value));
+      split.postpone(() -> engine.writer.update(column, row, write));
+    } else {
+      engine.writer.update(column, row, stage(value));
+    }
   }
 
   boolean belongsTo(Engine other) {

@@ -1,8 +1,10 @@
 package dev.orrery.ecs;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The entities that have exactly one set of components: a row each, without gaps. */
@@ -26,12 +28,14 @@ final class Table {
   @Nullable Table[] neighbours = {};
 
   private final @Nullable Column[] byIndex;
+  private final Tables owner;
   private long drops;
 
-  Table(int number, BitSet signature, List<Definition> definitions, UndoLog undo) {
+  Table(int number, BitSet signature, List<Definition> definitions, Tables owner) {
     this.number = number;
     this.signature = signature;
-    this.undo = undo;
+    this.owner = owner;
+    this.undo = owner.undo;
     this.byIndex = new Column[signature.length()];
     this.columns = new Column[definitions.size()];
     for (int i = 0; i < columns.length; i++) {
@@ -59,6 +63,16 @@ final class Table {
     return Arrays.stream(columns)
         .filter(column -> names == null || names.contains(column.definition.folded))
         .toArray(Column[]::new);
+  }
+
+  List<Column> columnsAmong(Set<String> foldedNames) {
+    List<Column> found = new ArrayList<>(foldedNames.size());
+    for (Column column : columns) {
+      if (foldedNames.contains(column.definition.folded)) {
+        found.add(column);
+      }
+    }
+    return found;
   }
 
   /** Makes room for more rows. The caller fills them, and then raises {@link #size}. */
@@ -101,6 +115,7 @@ final class Table {
     for (int i = 0; i < columns.length; i++) {
       arrays[i] = Leaves.resize(columns[i].type, columns[i].arrays, size, capacity);
     }
+    owner.layout++;
     ids = newIds;
     for (int i = 0; i < columns.length; i++) {
       columns[i].arrays = arrays[i];

@@ -25,19 +25,27 @@ final class Tables {
   /** Grows when a table is dropped. Until then, {@link #all} only gains tables at its end. */
   int epoch;
 
+  /** Grows whenever a table comes or goes, or the arrays of a column are replaced. */
+  long layout;
+
   /** Grows with every write that a watcher hears of. */
   long touches;
 
   /** Past this many tables, the next tick drops the empty ones. */
   int pruneAt = SPARE_TABLES;
 
-  private final UndoLog undo;
+  final UndoLog undo;
   private final Map<BitSet, Table> bySignature = new HashMap<>();
   private final BitSet numbers = new BitSet();
   private Table[] byNumber = new Table[16];
 
   Tables(UndoLog undo) {
     this.undo = undo;
+  }
+
+  /** A number that changes whenever a table comes or goes. */
+  long version() {
+    return (long) epoch << 32 | all.size();
   }
 
   Table at(long location) {
@@ -80,7 +88,7 @@ final class Tables {
             .distinct()
             .sorted(Comparator.comparingInt(definition -> definition.index))
             .toList();
-    Table table = new Table(numbers.nextClearBit(0), signature, definitions, undo);
+    Table table = new Table(numbers.nextClearBit(0), signature, definitions, this);
     list(table, all.size());
     undo.push(
         () -> {
@@ -121,6 +129,7 @@ final class Tables {
             column, Leaves.retype(column.type, column.arrays, type, table.size, table.ids.length));
       }
     }
+    layout++;
     retyped.forEach(
         (column, arrays) -> {
           column.arrays = arrays;
@@ -149,6 +158,7 @@ final class Tables {
     if (table.number == byNumber.length) {
       byNumber = Arrays.copyOf(byNumber, byNumber.length * 2);
     }
+    layout++;
     byNumber[table.number] = table;
     numbers.set(table.number);
     bySignature.put(table.signature, table);
@@ -164,6 +174,7 @@ final class Tables {
     all.remove(all.lastIndexOf(table));
     bySignature.remove(table.signature);
     numbers.clear(table.number);
+    layout++;
     byNumber[table.number] = null;
     watchers.forEach(watcher -> watcher.detach(table));
     epoch++;

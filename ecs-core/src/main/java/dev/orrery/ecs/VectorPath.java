@@ -17,9 +17,13 @@ final class VectorPath {
   }
 
   final String text;
+  final String foldedComponent;
   private final Schema schema;
   private final List<String> steps;
-  private long version = -1;
+
+  /** Written last, so that a thread that finds it current may read the target. */
+  private volatile long version = -1;
+
   private @Nullable Target target;
 
   VectorPath(Schema schema, String text) {
@@ -29,6 +33,7 @@ final class VectorPath {
     for (int i = 0; i < steps.size(); i++) {
       Names.checkName(i == 0 ? "component" : "field", steps.get(i));
     }
+    this.foldedComponent = Names.fold(component());
   }
 
   String component() {

@@ -26,14 +26,14 @@ enum Width {
   }
 
   /** Unlike a new array and a copy into it, this does not zero the memory first. */
-  Object copyOf(Object array, int length) {
+  Object copyOf(Object array, int from, int to) {
     return switch (this) {
-      case DOUBLE -> Arrays.copyOf((double[]) array, length);
-      case LONG -> Arrays.copyOf((long[]) array, length);
-      case INT -> Arrays.copyOf((int[]) array, length);
-      case FLOAT -> Arrays.copyOf((float[]) array, length);
-      case BOOLEAN -> Arrays.copyOf((boolean[]) array, length);
-      case OBJECT -> Arrays.copyOf((Object[]) array, length);
+      case DOUBLE -> Arrays.copyOfRange((double[]) array, from, to);
+      case LONG -> Arrays.copyOfRange((long[]) array, from, to);
+      case INT -> Arrays.copyOfRange((int[]) array, from, to);
+      case FLOAT -> Arrays.copyOfRange((float[]) array, from, to);
+      case BOOLEAN -> Arrays.copyOfRange((boolean[]) array, from, to);
+      case OBJECT -> Arrays.copyOfRange((Object[]) array, from, to);
     };
   }
 

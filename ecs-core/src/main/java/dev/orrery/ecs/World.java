@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
  * writes to the same entity queue behind them. A command that is refused then is skipped. The
  * result of an {@code update} waits only behind a command that may write the same component.
  *
- * <p>One thread at a time may use a world. A refused operation throws {@link WorldException} and
- * changes nothing.
+ * <p>One thread at a time may use a world, which shares out {@linkplain Query#parallel parallel
+ * queries} and {@linkplain ScheduledSystem#reads declared systems} by itself. A refused operation
+ * throws {@link WorldException} and changes nothing.
  */
 public final class World {
   private final Engine engine;
@@ -59,7 +60,7 @@ public final class World {
    * Spawns an entity with these typed components. Its handle is there at once, even if it waits.
    */
   public Entity spawn(Object... components) {
-    engine.guard.checkWritable();
+    engine.guard.checkCommands();
     List<Write> writes =
         engine.stage(Arrays.asList(components), new ArrayList<>(components.length));
     return new Entity(engine.writer.spawn(1, null, writes));
@@ -87,7 +88,12 @@ public final class World {
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
   public boolean despawn(Entity entity) {
-    engine.guard.checkWritable();
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> despawn(entity));
+      return engine.commands.willLive(entity.id());
+    }
+    engine.guard.checkCommands();
     return engine.families.despawn(entity.id());
   }
 
@@ -168,12 +174,22 @@ public final class World {
   /** See {@link Store#set}. */
   @SuppressWarnings("unchecked") // The store is that of the value's own class.
   public void set(Entity entity, Object component) {
-    ((Store<Object>) store(Engine.classOf(component))).set(entity, component);
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> set(entity, component));
+    } else {
+      ((Store<Object>) store(Engine.classOf(component))).set(entity, component);
+    }
   }
 
   /** See {@link Store#remove}. */
   public void remove(Entity entity, Class<?> type) {
-    store(type).remove(entity);
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> remove(entity, type));
+    } else {
+      store(type).remove(entity);
+    }
   }
 
   // Named components
@@ -197,6 +213,7 @@ public final class World {
    * @throws WorldException if the entity is dead
    */
   public @Nullable Object getOrNull(Entity entity, String name) {
+    engine.guard.checkRead(Names.fold(name), name);
     engine.locate(entity, name);
     Definition definition = engine.schema.find(name);
     return definition == null ? null : engine.read(entity.id(), definition);
@@ -215,7 +232,11 @@ public final class World {
    * for an entity. Fields that it leaves out are zero.
    */
   public void set(Entity entity, String name, @Nullable Object value) {
-    engine.guard.checkWritable();
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      split.postpone(() -> set(entity, name, value));
+      return;
+    }
     engine.writer.write(
         entity.id(), engine.stage(Collections.singletonMap(name, value), definition -> null));
   }
@@ -227,7 +248,12 @@ public final class World {
 
   /** Sets several components as one write. Fields that a value leaves out keep what they hold. */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
-    engine.guard.checkWritable();
+    Lane split = engine.guard.postponing();
+    if (split != null) {
+      Map<String, @Nullable Object> copy = new LinkedHashMap<>(components);
+      split.postpone(() -> patch(entity, copy));
+      return;
+    }
     long id = entity.id();
     List<Write> writes = engine.stage(components, definition -> engine.read(id, definition));
     if (engine.commands.hasPending(id)) {
@@ -241,11 +267,13 @@ public final class World {
 
   /** Copies all components of these living entities. */
   public Capture capture(List<Entity> entities) {
+    engine.guard.checkAlone("capture all components");
     return new Capture(engine, entities, null);
   }
 
   /** Copies these components, where they are there, of these living entities. */
   public Capture capture(List<Entity> entities, Collection<String> components) {
+    components.forEach(name -> engine.guard.checkRead(Names.fold(name), name));
     return new Capture(engine, entities, Filter.fold(components));
   }
 
@@ -344,13 +372,23 @@ public final class World {
    */
   public Emitted emit(
       String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
-    engine.guard.checkWritable();
-    return engine.outbox.add(event, source, data);
+    Lane lane = engine.guard.writersLane();
+    Emitted emitted = Outbox.emitted(event, source, data);
+    send(lane, emitted);
+    return emitted;
+  }
+
+  private void send(@Nullable Lane lane, Emitted emitted) {
+    if (lane == null) {
+      engine.outbox.add(emitted);
+    } else {
+      lane.postpone(() -> send(engine.guard.lane(), emitted));
+    }
   }
 
   /** Calls back with the emitted events at the end of each flush that has any. It may not write. */
   public Registration onEmit(Consumer<List<Emitted>> callback) {
-    engine.guard.checkThread();
+    engine.guard.checkAlone("listen to events");
     return engine.outbox.listen(callback);
   }
 
@@ -411,6 +449,24 @@ public final class World {
     }
   }
 
+  /** The most threads that work on this world at once. */
+  public int getThreads() {
+    return engine.crew.threads;
+  }
+
+  /**
+   * Cuts the numbers from 0 to before {@code count} into ranges, works on them with this world's
+   * threads, and returns their results in order. The ranges depend on the count alone, so a sum of
+   * the results is the same on any machine. The work may do what the callback of a {@linkplain
+   * Query#parallel parallel query} may.
+   */
+  public <T extends @Nullable Object> List<T> split(int count, Callbacks.Range<T> work) {
+    if (count < 0) {
+      throw WorldException.invalid("Cannot split " + count + " items: give 0 or more.");
+    }
+    return Split.ranges(engine, count, work);
+  }
+
   /** The number of ticks so far, one under way included. */
   public long getTick() {
     return engine.tick;
@@ -440,7 +496,7 @@ public final class World {
    * is no defence against deliberate collisions.
    */
   public String checksum() {
-    engine.guard.checkThread();
+    engine.guard.checkAlone("take a checksum");
     return Checksum.of(engine, resources);
   }
 
@@ -477,7 +533,7 @@ public final class World {
    * @throws IllegalStateException in an open query; use {@link #defer} there
    */
   public <T extends @Nullable Object> T immediately(Supplier<T> work) {
-    engine.guard.checkWritable();
+    engine.guard.checkWritable("write at once");
     if (engine.commands.hasOpenQuery()) {
       throw new IllegalStateException(
           "Cannot write at once while a query is open. Use world.defer instead.");
@@ -515,11 +571,14 @@ public final class World {
   /** The settings of a world. A builder can build many. */
   public static final class Builder {
     private static final int MAX_ENTITIES = 1 << 28;
+    private static final int MAX_THREADS = 1024;
 
     final Map<Class<?>, String> classNames = new HashMap<>();
     boolean strict;
     int maxEntities = MAX_ENTITIES;
     int maxComponents = 1 << 16;
+    int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    boolean eager;
     private final Map<String, WorldModule> modules = new LinkedHashMap<>();
     private double dt = 1.0 / 60;
     private long seed;
@@ -566,6 +625,19 @@ public final class World {
       return this;
     }
 
+    /**
+     * The most threads that work on the world at once; one for each processor by default. No result
+     * depends on it.
+     */
+    public Builder threads(int count) {
+      if (count < 1 || count > MAX_THREADS) {
+        throw WorldException.invalid(
+            "Cannot use %d threads: give 1 to %d.".formatted(count, MAX_THREADS));
+      }
+      threads = count;
+      return this;
+    }
+
     /** Installs a module, after those added before it. */
     public Builder module(WorldModule module) {
       if (modules.putIfAbsent(module.getName(), module) != null) {
@@ -593,8 +665,8 @@ public final class World {
 
     /**
      * Makes a world that goes on from a snapshot. Its dt, seed and strictness are the snapshot's;
-     * its modules, class names and limits are this builder's. No observer or hook hears of the
-     * entities. A field that a class has gained reads its default.
+     * its modules, class names, threads and limits are this builder's. No observer or hook hears of
+     * the entities. A field that a class has gained reads its default.
      *
      * @throws WorldException if a module of the snapshot is missing or older here, a field has
      *     another type or is gone, or the world would be past a limit
@@ -604,6 +676,7 @@ public final class World {
       Restorer.checkModules(image, modules);
       Builder settings = new Builder().maxEntities(maxEntities).maxComponents(maxComponents);
       settings.dt(image.clock().dt()).seed(snapshot.getSeed()).strict(image.strict());
+      settings.threads(threads).eager = eager;
       settings.classNames.putAll(classNames);
       settings.modules.putAll(modules);
       World world = settings.build();

@@ -65,6 +65,7 @@ final class Writer {
       apply(id, writes);
       return;
     }
+    engine.guard.checkCommands();
     engine.schema.commit(writes);
     writeLater(id, writes, () -> apply(id, writes));
   }
@@ -84,8 +85,12 @@ final class Writer {
   void workLater(long id, Runnable command) {
     commands.add(id, command);
     if (storage.contains(id)) {
+      Lane lane = engine.guard.lane();
       for (Column column : storage.tables.at(storage.locations.get(id)).columns) {
-        column.await(rowOf(id), commands);
+        // Any other column is never updated here, and may be in the hands of another thread.
+        if (lane == null || lane.mayWrite(column.definition.folded)) {
+          column.await(rowOf(id), commands);
+        }
       }
     }
   }
@@ -101,6 +106,7 @@ final class Writer {
       apply(id, writes);
       return;
     }
+    engine.guard.checkCommands();
     commands.add(
         id,
         () -> {

@@ -14,7 +14,7 @@ class LocationsTest {
   @Test
   void agreesWithAHashMapWhileOldEntitiesOutliveTheirSlots() {
     Random random = new Random(1);
-    Table table = new Table(3, new BitSet(), List.of(), new UndoLog());
+    Table table = new Table(3, new BitSet(), List.of(), new Tables(new UndoLog()));
     Locations locations = new Locations();
     Map<Long, Integer> rows = new HashMap<>();
     List<Long> living = new ArrayList<>();

@@ -1,0 +1,19 @@
+package dev.orrery.ecs;
+
+/** What one thread needs to search one {@link SpaceIndex}. */
+final class Search {
+  final Ball ball;
+  final Nearest nearest;
+  final IdSort idSort = new IdSort();
+
+  /** For queries that copy their result before they return. */
+  final Neighbours spare = new Neighbours();
+
+  /** The work that its searches have spent on slots that they did not want. */
+  long waste;
+
+  Search(Points points, Geometry geometry) {
+    ball = new Ball(points, geometry);
+    nearest = new Nearest(points);
+  }
+}
