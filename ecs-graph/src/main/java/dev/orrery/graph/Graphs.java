@@ -30,6 +30,7 @@ final class Graphs {
             Function.identity(),
             Reference.Option.DIES_WITH_TARGET,
             Reference.Option.COPIED_WITH_ALL_TARGETS);
+    installation.checkRestored(() -> here.each(this::checkIsHere));
   }
 
   static Graphs of(World world) {

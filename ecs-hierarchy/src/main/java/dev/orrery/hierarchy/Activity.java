@@ -44,13 +44,18 @@ final class Activity {
     }
   }
 
-  /** Corrects the entity's tag, and says whether it was wrong. */
-  private boolean flip(Entity entity) {
+  boolean shouldBeInactive(Entity entity) {
     boolean off = disabled.contains(entity);
     for (Tie tie : ties) {
       Entity target = tie.targets.getOrNull(entity);
       off |= target != null && inactive.contains(target);
     }
+    return off;
+  }
+
+  /** Corrects the entity's tag, and says whether it was wrong. */
+  private boolean flip(Entity entity) {
+    boolean off = shouldBeInactive(entity);
     if (off == inactive.contains(entity)) {
       return false;
     }

@@ -36,6 +36,7 @@ public final class HierarchyModule implements WorldModule {
       tie.check((holder, target) -> prefabs.checkAttachment(tie, holder, target));
     }
     parent.check(tree::checkDepth);
+    installation.checkRestored(new Audit(world, tree, link, activity, prefabs)::check);
     installation.extend(
         Hierarchy.class, new Hierarchy(world, names, tree, link, activity, prefabs));
   }
