@@ -28,6 +28,7 @@
     <module>sim-service</module>
     <module>ecs-kotlin</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
@@ -40,6 +41,8 @@
     <jmh.version>1.37</jmh.version>
     <!-- Boot's 3.0.1 throws on an emoji at the end of its buffer. -->
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
+    <!-- Tests with this tag take minutes, and run only under -Pslow. -->
+    <excludedGroups>slow</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -107,6 +110,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- The formatter, Error Prone and NullAway. They need JDK 17, so a user's build runs none of them. -->
     <profile>
       <id>lint</id>
