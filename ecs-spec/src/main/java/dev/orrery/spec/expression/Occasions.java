@@ -57,6 +57,17 @@ public final class Occasions {
     }
   }
 
+  /** How many writes this tick has seen, which decides the draws of the next. */
+  public long writesInTick() {
+    return tick == world.getTick() ? writes : 0;
+  }
+
+  /** Goes on in a tick that has seen this many writes. */
+  public void restore(long writesInTick) {
+    catchUp();
+    writes = writesInTick;
+  }
+
   /** Begins a read. */
   public void beginRead() {
     catchUp();

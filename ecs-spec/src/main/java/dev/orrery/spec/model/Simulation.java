@@ -35,9 +35,13 @@ public final class Simulation {
   private final Group everyone;
   private long checkedVersion = -1;
 
-  /** The settings are those parts of the world's spec that never change. */
+  /**
+   * @param ofModules the components that its modules declare
+   * @param settings those parts of the world's spec that never change
+   */
   Simulation(
       Context context,
+      Set<String> ofModules,
       boolean strict,
       long sampleEvery,
       Map<String, @Nullable Object> settings,
@@ -50,7 +54,7 @@ public final class Simulation {
     this.rules = new Rules(context, spawns, limits.definitions());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.settings = settings;
-    this.ofModules = world.getComponents().getTypes().keySet();
+    this.ofModules = ofModules;
     this.everyone = world.group().including(Inactive.class);
   }
 
@@ -92,6 +96,17 @@ public final class Simulation {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(settings);
     spec.put("components", components);
     spec.put("resources", ResourceSpec.describeAll(world.getResources()));
+    spec.putAll(describeBehaviour());
+    return spec;
+  }
+
+  Map<String, @Nullable Object> settings() {
+    return settings;
+  }
+
+  /** The definitions that the world itself does not hold. */
+  Map<String, @Nullable Object> describeBehaviour() {
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>();
     spec.put("prefabs", prefabs.catalog().describe(prefab -> prefab.node().value()));
     spec.put("groups", filters.groups().describe(GroupSpec::describe));
     spec.put("rules", rules.all().stream().map(rule -> rule.spec().describe()).toList());

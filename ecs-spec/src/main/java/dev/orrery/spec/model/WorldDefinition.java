@@ -1,16 +1,13 @@
 package dev.orrery.spec.model;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.WorldModule;
-import dev.orrery.graph.GraphModule;
-import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.data.TypeSpec;
@@ -26,7 +23,6 @@ import dev.orrery.spec.expression.Unit;
 import dev.orrery.spec.rules.RuleSpec;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -137,8 +133,8 @@ public final class WorldDefinition {
    *     order
    */
   public Built build(Collection<? extends WorldModule> offered, WorldLimits limits) {
-    Simulation simulation = newSimulation(offered, limits);
-    World world = simulation.world();
+    World world = root.get("modules").at(builder(offered, limits)::build);
+    Simulation simulation = simulate(world, world, limits);
     declareComponents(world.getComponents());
     Map<String, ResourceSpec> references = setResources(world.getResources());
     define(simulation);
@@ -152,8 +148,7 @@ public final class WorldDefinition {
       simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(rule, "setup")));
       settle(world::flush, failures);
     }
-    root.get("groups").members().forEach(simulation.filters()::define);
-    root.get("probes").members().forEach(simulation.probes()::define);
+    defineGroupsAndProbes(simulation);
     checkView(simulation.context());
     settle(simulation.probes()::sample, failures);
     return new Built(
@@ -162,21 +157,45 @@ public final class WorldDefinition {
         space.warnings(simulation.context()));
   }
 
-  private Simulation newSimulation(Collection<? extends WorldModule> offered, WorldLimits limits) {
+  /**
+   * Gives a saved world its definitions again. The entities and set-up of the spec play no part.
+   */
+  Simulation restore(
+      Snapshot snapshot, Collection<? extends WorldModule> offered, WorldLimits limits) {
+    World.Builder builder = builder(offered, limits);
+    Simulation simulation =
+        simulate(builder.restore(snapshot.withSeed(seed)), builder.build(), limits);
+    define(simulation);
+    defineGroupsAndProbes(simulation);
+    return simulation;
+  }
+
+  private void defineGroupsAndProbes(Simulation simulation) {
+    root.get("groups").members().forEach(simulation.filters()::define);
+    root.get("probes").members().forEach(simulation.probes()::define);
+  }
+
+  private World.Builder builder(Collection<? extends WorldModule> offered, WorldLimits limits) {
     World.Builder builder = World.builder().seed(seed).strict(strict);
     root.get("tickRate").at(() -> builder.dt(dt));
     builder.maxEntities(limits.entities()).maxComponents(limits.definitions());
-    addModules(builder, offered);
-    World world = root.get("modules").at(builder::build);
+    Modules.addTo(builder, root.get("modules"), offered);
+    return builder;
+  }
+
+  /** The blank world has the same modules as the other, and nothing else. */
+  private Simulation simulate(World world, World blank, WorldLimits limits) {
     long sampleEvery = root.get("sampleEvery").whole(1, 1, Long.MAX_VALUE);
     Map<String, @Nullable Object> settings =
-        Json.object("dt", dt, "seed", seed, "strict", strict, "sampleEvery", sampleEvery);
+        Json.object(
+            "dt", world.getDt(), "seed", seed, "strict", strict, "sampleEvery", sampleEvery);
     FIXED.stream()
         .filter(key -> root.get(key).isPresent())
         .forEach(key -> settings.put(key, root.get(key).value()));
     Context context =
         space.node().get("component").at(() -> new Context(world, space.path(), space.geometry()));
-    return new Simulation(context, strict, sampleEvery, settings, limits);
+    Set<String> ofModules = blank.getComponents().getTypes().keySet();
+    return new Simulation(context, ofModules, strict, sampleEvery, settings, limits);
   }
 
   /** All types are known before any expression is typed, and rules observe the first entities. */
@@ -221,29 +240,6 @@ public final class WorldDefinition {
       work.run();
     } catch (SystemFailedException e) {
       failures.add(e);
-    }
-  }
-
-  private void addModules(World.Builder builder, Collection<? extends WorldModule> offered) {
-    Map<String, WorldModule> byName = new TreeMap<>();
-    offered.forEach(module -> byName.put(module.getName(), module));
-    byName.putIfAbsent("motion", new MotionModule());
-    Set<String> installed = new HashSet<>();
-    for (WorldModule always : List.of(new HierarchyModule(), new GraphModule())) {
-      byName.putIfAbsent(always.getName(), always);
-      builder.module(requireNonNull(byName.get(always.getName())));
-      installed.add(always.getName());
-    }
-    for (Node wanted : root.get("modules").oneOrMany()) {
-      WorldModule module = byName.get(wanted.text());
-      if (module == null) {
-        throw WorldException.unknown(
-                WorldException.Kind.INVALID, "module", wanted.text(), byName.keySet())
-            .within(wanted.path());
-      }
-      if (installed.add(module.getName())) {
-        builder.module(module);
-      }
     }
   }
 

@@ -11,28 +11,15 @@ import dev.orrery.spec.expression.Formula;
 import dev.orrery.spec.expression.Scope;
 import dev.orrery.spec.expression.Sort;
 import dev.orrery.spec.expression.Work;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world's probes, and their newest samples. */
 public final class Probes {
-  private static final int KEPT = 10_000;
-
   /** A named expression that gives a number. */
   public record Probe(Expression expression, Compiled<Formula> formula) {}
-
-  /** The values of the probes of that time at one tick. */
-  private record Sample(long tick, List<String> names, List<@Nullable Object> values) {
-    @Nullable Object valueOf(String name) {
-      int index = Collections.binarySearch(names, name);
-      return index < 0 ? null : values.get(index);
-    }
-  }
 
   /**
    * Samples as a table whose first column is the tick.
@@ -45,9 +32,7 @@ public final class Probes {
   private final Context context;
   private final Catalog<Probe> catalog;
   private final long sampleEvery;
-  private final Deque<Sample> samples = new ArrayDeque<>();
-  private long dropped;
-  private volatile Sample latest = new Sample(0, List.of(), List.of());
+  private final SampleLog log = new SampleLog();
 
   /** No probes yet, and at most this many. */
   public Probes(Context context, long sampleEvery, int limit) {
@@ -95,19 +80,21 @@ public final class Probes {
    */
   public void sample() {
     long tick = context.world().getTick();
-    if (tick % sampleEvery != 0 || catalog.all().isEmpty()) {
-      return;
+    if (tick % sampleEvery == 0 && !catalog.all().isEmpty()) {
+      log.add(tick, names(), measure());
     }
+  }
+
+  /**
+   * The values that a sample would have now, in the order of {@link #names}.
+   *
+   * @throws SystemFailedException if a probe is past the work limit
+   */
+  public List<@Nullable Object> measure() {
     List<@Nullable Object> values = new ArrayList<>(catalog.all().size());
     context.work().allow(Work.PER_TICK);
     catalog.all().forEach((name, probe) -> values.add(measure(name, probe)));
-    List<String> names = names();
-    latest = new Sample(tick, names.equals(latest.names) ? latest.names : names, values);
-    samples.addLast(latest);
-    if (samples.size() > KEPT) {
-      samples.removeFirst();
-      dropped++;
-    }
+    return values;
   }
 
   private @Nullable Object measure(String name, Probe probe) {
@@ -123,18 +110,21 @@ public final class Probes {
   /** The samples from a tick on. A probe has null in those from before it was added. */
   public Samples samples(long from) {
     List<String> names = names();
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Sample sample : samples) {
-      if (sample.tick >= from) {
-        rows.add(
-            Stream.concat(Stream.of(sample.tick), names.stream().map(sample::valueOf)).toList());
-      }
-    }
     return new Samples(
         context.world().getTick(),
         Stream.concat(Stream.of("tick"), names.stream()).toList(),
-        rows,
-        dropped);
+        log.rows(from, names),
+        log.dropped());
+  }
+
+  /** The samples as an immutable tree. */
+  public Object save() {
+    return log.save();
+  }
+
+  /** Takes over the samples that {@link #save} gave. */
+  public void restore(Node saved) {
+    log.restore(saved);
   }
 
   /** The names of the probes, sorted. */
@@ -144,6 +134,6 @@ public final class Probes {
 
   /** A probe's value in the last sample, or NaN. Any thread may ask. */
   public double latest(String name) {
-    return latest.valueOf(name) instanceof Number number ? number.doubleValue() : Double.NaN;
+    return log.latest(name) instanceof Number number ? number.doubleValue() : Double.NaN;
   }
 }
