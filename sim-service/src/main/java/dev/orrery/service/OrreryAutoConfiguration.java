@@ -12,12 +12,19 @@ import dev.orrery.service.monitoring.WorldMeters;
 import dev.orrery.service.monitoring.WorldsEndpoint;
 import dev.orrery.service.monitoring.WorldsHealthIndicator;
 import dev.orrery.service.rules.ExampleController;
+import dev.orrery.service.rules.Examples;
 import dev.orrery.service.rules.RuleController;
+import dev.orrery.service.store.Database;
 import dev.orrery.service.streams.StreamController;
 import dev.orrery.service.streams.StreamSettings;
 import dev.orrery.service.streams.Streams;
 import dev.orrery.service.structure.GraphController;
 import dev.orrery.service.structure.TreeController;
+import dev.orrery.service.sweeps.Share;
+import dev.orrery.service.sweeps.SweepController;
+import dev.orrery.service.sweeps.Sweeps;
+import dev.orrery.service.worlds.Archive;
+import dev.orrery.service.worlds.CopyController;
 import dev.orrery.service.worlds.LocalWorlds;
 import dev.orrery.service.worlds.WorldController;
 import dev.orrery.service.worlds.WorldFactory;
@@ -30,6 +37,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -41,7 +49,11 @@ import org.springframework.context.annotation.Import;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(OrreryProperties.class)
 @Import({
+  StoreConfiguration.class,
   WorldController.class,
+  CopyController.class,
+  SweepController.class,
+  Examples.class,
   EntityController.class,
   QueryController.class,
   DefinitionController.class,
@@ -83,7 +95,7 @@ public final class OrreryAutoConfiguration {
 
   @Bean
   LocalWorlds orreryWorlds(
-      WorldFactory factory, Streams streams, ObjectProvider<MeterRegistry> registry) {
+      Archive archive, Streams streams, ObjectProvider<MeterRegistry> registry) {
     List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams));
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
@@ -93,9 +105,20 @@ public final class OrreryAutoConfiguration {
         Objects.requireNonNullElse(
             scheduler.threads(), Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
     return new LocalWorlds(
-        factory,
+        archive,
         listeners,
         new LocalWorlds.Settings(threads, properties.limits().worlds(), scheduler.mailboxSize()));
+  }
+
+  /** This comes before the web server starts, so that no request finds a stored world missing. */
+  @Bean
+  SmartInitializingSingleton orreryRecovery(LocalWorlds worlds) {
+    return worlds::loadAll;
+  }
+
+  @Bean
+  Sweeps orrerySweeps(Database database, WorldFactory factory, LocalWorlds worlds) {
+    return new Sweeps(database, factory, worlds::busyCount, () -> Share.ALL);
   }
 
   @Bean

@@ -11,6 +11,7 @@ import org.springframework.util.unit.DataSize;
 public record OrreryProperties(
     @DefaultValue Limits limits,
     @DefaultValue Scheduler scheduler,
+    @DefaultValue Store store,
     @DefaultValue Streams streams,
     @DefaultValue Metrics metrics) {
 
@@ -56,6 +57,32 @@ public record OrreryProperties(
     public Scheduler {
       checkPositive("scheduler.threads", threads == null ? 1 : threads);
       checkPositive("scheduler.mailbox-size", mailboxSize);
+    }
+  }
+
+  /**
+   * Where worlds are stored, and how much of their past.
+   *
+   * @param enabled whether worlds outlive the process
+   * @param directory the folder of the SQLite store
+   * @param url the JDBC URL of a PostgreSQL database; by default spring.datasource.url
+   * @param username the user for that URL
+   * @param password that user's password
+   * @param keptTicks how many of a world's last ticks can be forked
+   * @param historySize what one world's snapshots and journal may take, beyond its newest snapshot
+   */
+  public record Store(
+      @DefaultValue("true") boolean enabled,
+      @DefaultValue("data") String directory,
+      @Nullable String url,
+      @Nullable String username,
+      @Nullable String password,
+      @DefaultValue("10000") long keptTicks,
+      @DefaultValue("1GB") DataSize historySize) {
+    /** Refuses sizes of zero or less. */
+    public Store {
+      checkPositive("store.kept-ticks", keptTicks);
+      checkPositive("store.history-size", historySize.toBytes());
     }
   }
 

@@ -10,5 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param body a plain tree, or null
  */
 public record Outcome(boolean created, @Nullable Object body) {
-  static final Supplier<Outcome> NOTHING = () -> new Outcome(false, null);
+  /** That of a write with nothing to show. */
+  public static final Outcome EMPTY = new Outcome(false, null);
+
+  static final Supplier<Outcome> NOTHING = () -> EMPTY;
 }

@@ -1,5 +1,7 @@
 package dev.orrery.service.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.document.DocumentException;
 import dev.orrery.spec.document.DocumentLimits;
@@ -7,6 +9,9 @@ import dev.orrery.spec.document.Documents;
 import dev.orrery.spec.document.Format;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +20,11 @@ import org.springframework.http.MediaType;
 
 /** Reads the bodies of requests, within the limits and whatever they were sent as. */
 public final class Bodies {
+  /** The header with which a POST can be repeated safely. */
+  public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
   private static final String READ = Bodies.class.getName();
+  private static final String DIGEST = READ + ".digest";
 
   private final DocumentLimits limits;
 
@@ -31,15 +40,44 @@ public final class Bodies {
 
   /** The body, which is absent if it is empty. */
   public Node readOptional(HttpServletRequest request) {
-    byte[] bytes = bytes(request);
+    return parseOptional(bytes(request), request);
+  }
+
+  /** The document in a request's {@link #bytes}, which is absent if they are blank. */
+  public Node parseOptional(byte[] bytes, HttpServletRequest request) {
     return Documents.isBlank(bytes) ? Node.root(null) : parse(bytes, request);
+  }
+
+  /** The limits of a body. */
+  public DocumentLimits limits() {
+    return limits;
+  }
+
+  /** A digest of the route, parameters and body read of a request with an Idempotency-Key. */
+  public static String fingerprint(HttpServletRequest request) {
+    String whole =
+        request.getRequestURI()
+            + " "
+            + request.getQueryString()
+            + " "
+            + request.getAttribute(DIGEST);
+    return sha256(whole.getBytes(UTF_8));
+  }
+
+  private static String sha256(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
   }
 
   static boolean wasRead(HttpServletRequest request) {
     return request.getAttribute(READ) != null;
   }
 
-  private Node parse(byte[] bytes, HttpServletRequest request) {
+  /** The document in a request's {@link #bytes}. */
+  public Node parse(byte[] bytes, HttpServletRequest request) {
     MediaType type = mediaType(request.getContentType());
     request.setAttribute(READ, true);
     boolean asForm = type.equalsTypeAndSubtype(MediaType.APPLICATION_FORM_URLENCODED);
@@ -56,7 +94,8 @@ public final class Bodies {
     }
   }
 
-  private byte[] bytes(HttpServletRequest request) {
+  /** The body as it came. */
+  public byte[] bytes(HttpServletRequest request) {
     try {
       int most = (int) Math.min(limits.maxBytes(), Integer.MAX_VALUE - 16);
       byte[] bytes =
@@ -69,13 +108,17 @@ public final class Bodies {
             "A body may have %d bytes. Send it in parts, or raise orrery.limits.body-size."
                 .formatted(most));
       }
+      if (request.getHeader(IDEMPOTENCY_KEY) != null) {
+        request.setAttribute(DIGEST, sha256(bytes));
+      }
       return bytes;
     } catch (IOException e) {
       throw new Problem(Problem.Kind.MALFORMED_BODY, "The body was cut short. Send it again.");
     }
   }
 
-  private static MediaType mediaType(@Nullable String header) {
+  /** The type that a Content-Type header names; plain text if there is none. */
+  public static MediaType mediaType(@Nullable String header) {
     try {
       return header == null || header.isBlank()
           ? MediaType.TEXT_PLAIN

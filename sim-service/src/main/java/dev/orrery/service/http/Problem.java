@@ -28,6 +28,8 @@ public final class Problem extends RuntimeException {
     MALFORMED_BODY(400, "The body does not parse"),
     BAD_PARAMETER(400, "A query parameter is unknown or malformed"),
     BAD_REQUEST(400, "The request is malformed"),
+    UNAUTHORIZED(401, "A token is needed"),
+    FORBIDDEN(403, "Not allowed"),
     NOT_FOUND(404, "Not found"),
     METHOD_NOT_ALLOWED(405, "The route does not take this method"),
     CONFLICT(409, "The request clashes with the world"),
@@ -60,6 +62,13 @@ public final class Problem extends RuntimeException {
   /** The refusal of a request that comes too late. */
   public static Problem shuttingDown() {
     return new Problem(Kind.UNAVAILABLE, "The service is shutting down. Try again shortly.");
+  }
+
+  /** The refusal of a request that needs the store, while that is away or full. */
+  public static Problem storeAway() {
+    return new Problem(
+        Kind.UNAVAILABLE,
+        "The store is away or full. Try again shortly, with the same Idempotency-Key: a write may yet take effect.");
   }
 
   /**
@@ -117,6 +126,12 @@ public final class Problem extends RuntimeException {
               .collect(Collectors.joining()));
     }
     return problem;
+  }
+
+  /** Adds a member to the body. */
+  public Problem with(String name, @Nullable Object value) {
+    place.put(name, value);
+    return this;
   }
 
   /** Its kind. */

@@ -8,9 +8,12 @@ import dev.orrery.spec.data.Json;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -68,6 +71,15 @@ public final class Reply implements View {
         });
   }
 
+  /** 200 with bytes of this type, written as they are made. */
+  public static Reply bytes(String type, Consumer<OutputStream> writer) {
+    return new Reply(
+        response -> {
+          response.setContentType(type);
+          writer.accept(response.getOutputStream());
+        });
+  }
+
   /** 200 with a table as CSV. */
   public static Reply csv(Csv.Table table) {
     return new Reply(
@@ -119,7 +131,7 @@ public final class Reply implements View {
     headers.forEach(response::setHeader);
     try {
       content.writeTo(response);
-    } catch (IOException | JacksonIOException clientLeft) {
+    } catch (IOException | UncheckedIOException | JacksonIOException clientLeft) {
       // Nobody is there to tell, and the container closes the connection.
     }
   }

@@ -4,7 +4,6 @@ import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Reply;
 import dev.orrery.spec.data.Json;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.util.List;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -17,8 +16,8 @@ import org.springframework.web.bind.annotation.RequestMapping;
 public final class ExampleController {
   private final Examples examples;
 
-  ExampleController() throws IOException {
-    examples = new Examples();
+  ExampleController(Examples examples) {
+    this.examples = examples;
   }
 
   @GetMapping

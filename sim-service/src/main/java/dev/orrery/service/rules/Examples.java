@@ -15,12 +15,13 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /** The world specs of {@code examples/}, which the build puts on the class path. */
-final class Examples {
+public final class Examples {
   record Example(String name, String description, String yaml) {}
 
   private final SortedMap<String, Example> byName = new TreeMap<>();
 
-  Examples() throws IOException {
+  /** Reads them. */
+  public Examples() throws IOException {
     for (Resource file :
         new PathMatchingResourcePatternResolver()
             .getResources("classpath*:dev/orrery/examples/*.yaml")) {
@@ -34,6 +35,11 @@ final class Examples {
 
   Collection<Example> all() {
     return byName.values();
+  }
+
+  /** The spec of the example of this name. */
+  public Node spec(String name) {
+    return Node.root(Documents.read(get(name).yaml(), Format.YAML, DocumentLimits.DEFAULT));
   }
 
   Example get(String name) {

@@ -8,6 +8,7 @@ import dev.orrery.service.http.Formats;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.http.Reply;
+import dev.orrery.service.store.Idempotency;
 import dev.orrery.service.worlds.Worlds;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.expression.Expression;
@@ -28,8 +29,10 @@ import org.springframework.web.context.request.async.DeferredResult;
 public final class RuleController {
   private final Worlds worlds;
   private final Bodies bodies;
+  private final Idempotency idempotency;
 
-  RuleController(Worlds worlds, Bodies bodies) {
+  RuleController(Worlds worlds, Bodies bodies, Idempotency idempotency) {
+    this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
   }
@@ -38,16 +41,17 @@ public final class RuleController {
   DeferredResult<Reply> runOnce(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     Command command = new RuleCommand.RunOnce(RuleSpec.parse(bodies.read(request), "run"));
-    return Reply.when(worlds.write(world, command), Reply::of);
+    return Reply.when(
+        idempotency.once(request, claim -> worlds.write(world, command, claim)), Reply::of);
   }
 
   @PostMapping("/rules/{name}/run")
   DeferredResult<Reply> call(
       @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
     String self = Parameters.of(request, "self").text("self");
+    Command command = new RuleCommand.Call(name, bodies.readOptional(request), self);
     return Reply.when(
-        worlds.write(world, new RuleCommand.Call(name, bodies.readOptional(request), self)),
-        Reply::of);
+        idempotency.once(request, claim -> worlds.write(world, command, claim)), Reply::of);
   }
 
   @GetMapping("/eval")

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
@@ -40,13 +41,15 @@ final class Backlog {
     void wake();
   }
 
+  private record Waiting(List<Event> events, CompletableFuture<Boolean> stored) {}
+
   private final String epoch = Long.toString(ThreadLocalRandom.current().nextLong() >>> 1, 36);
   private final long capacity;
   private final Budget budget;
   private final Executor encoder;
   private final Set<Reader> readers = ConcurrentHashMap.newKeySet();
   private final NavigableMap<Long, Segment> segments = new TreeMap<>();
-  private final NavigableMap<Long, List<Event>> waiting = new TreeMap<>();
+  private final NavigableMap<Long, Waiting> waiting = new TreeMap<>();
 
   // floor <= encoded <= end: the events from floor on are kept, and those from encoded on wait.
   private long floor;
@@ -138,8 +141,12 @@ final class Backlog {
     return segment;
   }
 
-  /** Appends events. The newest batch is always taken, however large. */
-  synchronized void append(List<Event> batch) {
+  /**
+   * Appends events. The newest batch is always taken, however large.
+   *
+   * @param stored tells when they may be sent, or that they never may
+   */
+  synchronized void append(List<Event> batch, CompletableFuture<Boolean> stored) {
     long waitingBytes = (end - encoded) * WAITING_EVENT_BYTES;
     if (waiting.size() > 1 && waitingBytes > allowance()) {
       waiting.clear();
@@ -147,7 +154,7 @@ final class Backlog {
       dropBefore(end);
     }
     if (!closed) {
-      waiting.put(end, batch);
+      waiting.put(end, new Waiting(batch, stored));
       end += batch.size();
       encodeSoon();
     }
@@ -163,22 +170,29 @@ final class Backlog {
   private void encodeSoon() {
     if (!encoding && !waiting.isEmpty()) {
       encoding = true;
-      encoder.execute(this::encodeOne);
+      var unused = waiting.firstEntry().getValue().stored.thenRunAsync(this::encodeOne, encoder);
     }
   }
 
   /** Encodes one segment and then goes to the back of the line, so that feeds take turns. */
   private void encodeOne() {
     long first;
-    Map.Entry<Long, List<Event>> batch;
+    Map.Entry<Long, Waiting> batch;
     synchronized (this) {
       first = encoded;
       batch = waiting.firstEntry();
     }
     try {
-      if (batch != null) {
+      // After an overflow, this may be a later batch than the one that was waited for.
+      if (batch != null && batch.getValue().stored.isDone()) {
         long base = batch.getKey();
-        store(Segment.encode(first, batch.getValue(), (int) (first - base), i -> id(base + i + 1)));
+        if (batch.getValue().stored.join()) {
+          store(
+              Segment.encode(
+                  first, batch.getValue().events, (int) (first - base), i -> id(base + i + 1)));
+        } else {
+          close();
+        }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       log.error("Cannot encode events; their streams are reset", e);
@@ -197,8 +211,8 @@ final class Backlog {
       return;
     }
     encoded = segment.end();
-    Map.Entry<Long, List<Event>> batch = requireNonNull(waiting.firstEntry());
-    if (batch.getKey() + batch.getValue().size() == encoded) {
+    Map.Entry<Long, Waiting> batch = requireNonNull(waiting.firstEntry());
+    if (batch.getKey() + batch.getValue().events.size() == encoded) {
       waiting.pollFirstEntry();
     }
     segments.put(segment.first(), segment);

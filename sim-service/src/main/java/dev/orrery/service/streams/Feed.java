@@ -2,6 +2,7 @@ package dev.orrery.service.streams;
 
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.worlds.RunningWorld;
 import dev.orrery.spec.model.GroupSpec;
 import dev.orrery.spec.model.Simulation;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ final class Feed {
   private final Simulation simulation;
   private final Topic topic;
   private final LongAdder published;
+  private final RunningWorld world;
   private @Nullable GroupSpec group;
 
   // Definitions may change so that the topic is wrong. Then nothing matches until they change
@@ -26,8 +28,9 @@ final class Feed {
   private long brokenVersion;
 
   /** Refuses a topic that is wrong in this world. */
-  Feed(Simulation simulation, Topic topic, Supplier<Backlog> backlog, LongAdder published) {
-    this.simulation = simulation;
+  Feed(RunningWorld world, Topic topic, Supplier<Backlog> backlog, LongAdder published) {
+    this.world = world;
+    this.simulation = world.simulation();
     this.topic = topic;
     this.published = published;
     this.group = currentGroup();
@@ -99,7 +102,7 @@ final class Feed {
 
   private void publish(List<Event> events) {
     published.add(events.size());
-    backlog.append(events);
+    backlog.append(events, world.whenStored());
   }
 
   List<String> warnings() {

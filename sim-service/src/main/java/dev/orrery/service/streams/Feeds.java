@@ -3,6 +3,7 @@ package dev.orrery.service.streams;
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.World;
 import dev.orrery.service.http.Problem;
+import dev.orrery.service.worlds.RunningWorld;
 import dev.orrery.service.worlds.WorldListener;
 import dev.orrery.spec.model.Simulation;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ public final class Feeds implements WorldListener {
   private static final int MAX_IDLE = 256;
 
   private final Streams streams;
+  private final RunningWorld running;
   private final Simulation simulation;
   private final Map<Topic, Feed> feeds = new LinkedHashMap<>();
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
@@ -30,9 +32,10 @@ public final class Feeds implements WorldListener {
   private final LongAdder published = new LongAdder();
   private volatile @Nullable String closedBecause;
 
-  Feeds(Streams streams, Simulation simulation) {
+  Feeds(Streams streams, RunningWorld running) {
     this.streams = streams;
-    this.simulation = simulation;
+    this.running = running;
+    this.simulation = running.simulation();
     World world = simulation.world();
     world.onEmit(
         events -> events.forEach(event -> emitted.add(Event.emit(world.getTick(), event))));
@@ -92,7 +95,7 @@ public final class Feeds implements WorldListener {
     long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
     while (feed == null || cursor < 0) {
       discardUnused();
-      feed = new Feed(simulation, topic, streams::newBacklog, published);
+      feed = new Feed(running, topic, streams::newBacklog, published);
       feeds.put(topic, feed);
       cursor = feed.backlog.join(subscriber);
     }

@@ -48,7 +48,7 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
 
   @Override
   public WorldListener listenTo(RunningWorld world) {
-    return new Feeds(this, world.simulation());
+    return new Feeds(this, world);
   }
 
   /** Makes the client of a request. */

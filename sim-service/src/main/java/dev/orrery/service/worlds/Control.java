@@ -1,6 +1,8 @@
 package dev.orrery.service.worlds;
 
+import dev.orrery.service.commands.Outcome;
 import dev.orrery.spec.expression.Expression;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A change to how a world advances. */
@@ -24,5 +26,14 @@ public sealed interface Control {
    *
    * @param stoppedBy what ended a step; null for other changes
    */
-  record Result(WorldInfo world, @Nullable String stoppedBy) {}
+  record Result(WorldInfo world, @Nullable String stoppedBy) {
+    /** The reply that tells of it. */
+    public Outcome toOutcome() {
+      Map<String, @Nullable Object> body = world.describe();
+      if (stoppedBy != null) {
+        body.put("stoppedBy", stoppedBy);
+      }
+      return new Outcome(false, body);
+    }
+  }
 }

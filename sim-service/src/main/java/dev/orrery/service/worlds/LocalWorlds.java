@@ -1,30 +1,52 @@
 package dev.orrery.service.worlds;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.commands.Read;
 import dev.orrery.service.http.Problem;
+import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Commit;
+import dev.orrery.service.store.Daemons;
+import dev.orrery.service.store.WorldLog;
+import dev.orrery.spec.model.SavedWorld;
 import dev.orrery.spec.model.WorldDefinition;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
 /** The worlds of this process. */
 public final class LocalWorlds implements Worlds, SmartLifecycle {
-  private static final long SHUTDOWN_SECONDS = 1;
+  private static final int MAX_WAITING_COPIES = 64;
+  private static final int MAX_SHUTDOWN_SECONDS = 30;
 
-  private final WorldFactory factory;
+  private final Archive archive;
   private final List<WorldListener.Factory> listeners;
   private final Settings settings;
   private final PoolScheduler scheduler;
+  private final ExecutorService copier;
   private final NavigableMap<String, RunningWorld> worlds = new ConcurrentSkipListMap<>();
+
+  /**
+   * The creations and deletions that are not yet stored. The next one of a name waits for these.
+   */
+  private final Map<String, Commit> unsettled = new ConcurrentHashMap<>();
+
   private volatile boolean stopped;
 
   /**
@@ -35,18 +57,45 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
   public record Settings(int threads, int maxWorlds, int mailboxSize) {}
 
   /** Starts with no worlds. */
-  public LocalWorlds(
-      WorldFactory factory, List<WorldListener.Factory> listeners, Settings settings) {
-    this.factory = factory;
+  public LocalWorlds(Archive archive, List<WorldListener.Factory> listeners, Settings settings) {
+    this.archive = archive;
     this.listeners = listeners;
     this.settings = settings;
     this.scheduler = new PoolScheduler(settings.threads());
+    int cores = Runtime.getRuntime().availableProcessors();
+    this.copier =
+        new ThreadPoolExecutor(
+            cores,
+            cores,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MAX_WAITING_COPIES),
+            Daemons.named("orrery-copy-"),
+            (task, pool) -> {
+              throw new Problem(
+                  Problem.Kind.BUSY,
+                  "Too many forks and snapshots are under way. Try again shortly.");
+            });
+  }
+
+  /** Loads every stored world, on all cores. None ticks before all are there. */
+  public void loadAll() {
+    archive.names().parallelStream()
+        .map(archive::load)
+        .filter(Objects::nonNull)
+        .toList()
+        .forEach(this::run);
   }
 
   /** The world of this name. */
   public RunningWorld get(String name) {
     RunningWorld world = worlds.get(name);
     if (world == null) {
+      Commit deletion = unsettled.get(name);
+      if (deletion != null && !deletion.isStored()) {
+        // Nobody may hear that it is gone while a crash could bring it back.
+        deletion.acknowledged().join();
+      }
       throw stopped
           ? Problem.shuttingDown()
           : WorldException.unknown(WorldException.Kind.NOT_FOUND, "world", name, worlds.keySet());
@@ -59,26 +108,74 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
     return Collections.unmodifiableCollection(worlds.values());
   }
 
-  @Override
-  public CompletableFuture<Created> create(WorldDefinition definition, boolean replace) {
-    String name = definition.name();
-    // Once to spare the work of building, and once more to win any race.
-    checkRoom(name, replace);
-    WorldDefinition.Built built = factory.build(definition);
-    RunningWorld world = new RunningWorld(definition, built, scheduler, settings.mailboxSize());
-    Created created = new Created(world.info(), built.warnings());
-    synchronized (this) {
-      checkRoom(name, replace);
-      world.start(listeners);
-      RunningWorld replaced = worlds.put(name, world);
-      if (replaced != null) {
-        closeDeleted(replaced);
-      }
-    }
-    return CompletableFuture.completedFuture(created);
+  /** How many worlds are in their turn at this moment. */
+  public int busyCount() {
+    return scheduler.busyCount();
   }
 
-  private void checkRoom(String name, boolean replace) {
+  @Override
+  public CompletableFuture<Created> create(
+      WorldDefinition definition, boolean replace, @Nullable Claim claim) {
+    return add(definition.name(), () -> archive.build(definition), replace, claim);
+  }
+
+  @Override
+  public CompletableFuture<Created> restore(
+      SavedWorld saved, WorldDefinition definition, boolean replace, @Nullable Claim claim) {
+    return add(definition.name(), () -> archive.restore(saved, definition), replace, claim);
+  }
+
+  private CompletableFuture<Created> add(
+      String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
+    // Once to spare the work of building, and once more to win any race.
+    change(name, () -> checkRoom(name, replace));
+    Archive.Newcomer newcomer = build.get();
+    Commit commit;
+    try {
+      commit =
+          change(
+              name,
+              () -> {
+                checkRoom(name, replace);
+                RunningWorld replaced = worlds.get(name);
+                WorldLog replacedLog = replaced == null ? null : replaced.berth.log();
+                if (replacedLog != null) {
+                  replacedLog.close(gone(name));
+                }
+                Berth berth = newcomer.admit(replacedLog, claim);
+                Commit creation = berth.journal().commit();
+                run(berth);
+                if (replaced != null) {
+                  var unused = replaced.close("deleted", gone(name));
+                }
+                return creation;
+              });
+    } catch (RuntimeException e) {
+      newcomer.turnAway();
+      throw e;
+    }
+    return commit.acknowledged().thenApply(stored -> newcomer.created());
+  }
+
+  /** Makes a change to what a name stands for, once the last such change is stored. */
+  private Commit change(String name, Supplier<Commit> change) {
+    while (true) {
+      Commit last;
+      synchronized (this) {
+        last = unsettled.getOrDefault(name, Commit.DONE);
+        if (last.ended().isDone()) {
+          archive.checkWritable();
+          Commit commit = change.get();
+          unsettled.put(name, commit);
+          var unused = commit.ended().thenRun(() -> unsettled.remove(name, commit));
+          return commit;
+        }
+      }
+      last.acknowledged().join();
+    }
+  }
+
+  private Commit checkRoom(String name, boolean replace) {
     if (stopped) {
       throw Problem.shuttingDown();
     }
@@ -94,6 +191,41 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
           "There may be %d worlds. Delete one, or raise orrery.limits.worlds."
               .formatted(settings.maxWorlds()));
     }
+    return Commit.DONE;
+  }
+
+  private void run(Berth berth) {
+    String name = berth.definition().name();
+    RunningWorld world = new RunningWorld(berth, scheduler, settings.mailboxSize());
+    world.start(listeners);
+    worlds.put(name, world);
+    if (berth.log() != null) {
+      var unused = berth.log().whenDeposed().thenRun(() -> letGo(world));
+    }
+  }
+
+  private void letGo(RunningWorld world) {
+    worlds.remove(world.info().name(), world);
+    var unused = world.close("shutdown", Problem.shuttingDown());
+  }
+
+  @Override
+  public CompletableFuture<SavedWorld> save(String name, @Nullable Long tick) {
+    record Moment(WorldInfo info, @Nullable SavedWorld saved) {}
+    RunningWorld world = get(name);
+    return world
+        .read(
+            () -> {
+              WorldInfo now = world.info();
+              boolean present = tick == null || tick == now.tick();
+              return new Moment(now, present ? world.berth.save(now.tickRate()) : null);
+            })
+        .thenApplyAsync(
+            now ->
+                now.saved != null
+                    ? now.saved
+                    : archive.recall(world.berth, now.info, requireNonNull(tick)),
+            copier);
   }
 
   @Override
@@ -103,37 +235,48 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
 
   @Override
   public CompletableFuture<WorldInfo> describe(String world) {
-    return CompletableFuture.completedFuture(get(world).info());
+    return get(world).describeStored();
   }
 
   /** This waits for no turn, so that even a world whose tick never ends can be deleted. */
   @Override
-  public synchronized CompletableFuture<WorldInfo> delete(String name) {
-    RunningWorld world = get(name);
-    worlds.remove(name);
-    closeDeleted(world);
-    return CompletableFuture.completedFuture(world.info());
+  public CompletableFuture<WorldInfo> delete(String name) {
+    WorldInfo last = get(name).info();
+    Commit commit =
+        change(
+            name,
+            () -> {
+              RunningWorld world = get(name);
+              WorldLog log = world.berth.log();
+              Commit deletion = log == null ? Commit.DONE : log.delete(gone(name));
+              unsettled.put(name, deletion);
+              worlds.remove(name);
+              var unused = world.close("deleted", gone(name));
+              return deletion;
+            });
+    return commit.acknowledged().thenApply(stored -> last);
   }
 
-  private static void closeDeleted(RunningWorld world) {
-    String detail = "The world '" + world.info().name() + "' was deleted or replaced meanwhile.";
-    var unused = world.close("deleted", new Problem(Problem.Kind.NOT_FOUND, detail));
+  private static Problem gone(String name) {
+    return new Problem(
+        Problem.Kind.NOT_FOUND, "The world '" + name + "' was deleted or replaced meanwhile.");
   }
 
   @Override
-  public CompletableFuture<Control.Result> control(String world, Control control) {
-    return get(world).control(control);
+  public CompletableFuture<Control.Result> control(
+      String world, Control control, @Nullable Claim claim) {
+    return get(world).control(control, claim);
   }
 
   @Override
-  public CompletableFuture<Outcome> write(String world, Command command) {
-    return get(world).write(command);
+  public CompletableFuture<Outcome> write(String world, Command command, @Nullable Claim claim) {
+    return get(world).write(command, claim);
   }
 
   @Override
   public <R> CompletableFuture<R> read(String name, Read<R> read) {
     RunningWorld world = get(name);
-    return world.submit(() -> world.simulation().read(() -> read.from(world.simulation())));
+    return world.read(() -> world.simulation().read(() -> read.from(world.simulation())));
   }
 
   @Override
@@ -146,20 +289,27 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
 
   /**
    * At the default phase this comes before the web server waits for open requests, such as steps.
+   * It waits for last snapshots, but only for a second for a tick that does not end.
    */
   @Override
   public void stop() {
-    List<CompletableFuture<WorldInfo>> closing = new ArrayList<>();
+    List<RunningWorld> last;
     synchronized (this) {
       stopped = true;
-      worlds
-          .values()
-          .forEach(world -> closing.add(world.close("shutdown", Problem.shuttingDown())));
+      last = List.copyOf(worlds.values());
       worlds.clear();
     }
-    CompletableFuture.allOf(closing.toArray(CompletableFuture[]::new))
-        .completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
-        .join();
+    CompletableFuture<?> closed =
+        CompletableFuture.allOf(
+                last.stream()
+                    .map(world -> world.close("shutdown", Problem.shuttingDown()))
+                    .toArray(CompletableFuture[]::new))
+            .exceptionally(storeAway -> null);
+    int seconds = 0;
+    do {
+      closed.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+    } while (++seconds < MAX_SHUTDOWN_SECONDS && last.stream().anyMatch(RunningWorld::isFinishing));
     scheduler.shutDown();
+    copier.shutdownNow();
   }
 }

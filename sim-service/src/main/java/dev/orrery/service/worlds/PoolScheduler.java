@@ -1,18 +1,16 @@
 package dev.orrery.service.worlds;
 
-import java.util.concurrent.ExecutorService;
+import dev.orrery.service.store.Daemons;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** A fixed pool and a timer. Each world waits in either at most once, which bounds their queues. */
 final class PoolScheduler implements Scheduler {
-  private final ExecutorService pool;
+  private final ThreadPoolExecutor pool;
   private final ScheduledThreadPoolExecutor timer;
 
   PoolScheduler(int threads) {
@@ -25,17 +23,10 @@ final class PoolScheduler implements Scheduler {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            daemons("orrery-world-"),
+            Daemons.named("orrery-world-"),
             discard);
-    timer = new ScheduledThreadPoolExecutor(1, daemons("orrery-timer-"), discard);
+    timer = new ScheduledThreadPoolExecutor(1, Daemons.named("orrery-timer-"), discard);
     timer.setRemoveOnCancelPolicy(true);
-  }
-
-  // Daemons, so that a system that never returns cannot keep the process alive.
-  private static ThreadFactory daemons(String prefix) {
-    CustomizableThreadFactory factory = new CustomizableThreadFactory(prefix);
-    factory.setDaemon(true);
-    return factory;
   }
 
   @Override
@@ -52,6 +43,10 @@ final class PoolScheduler implements Scheduler {
   public Runnable wakeAt(long nanos, Runnable task) {
     ScheduledFuture<?> wake = timer.schedule(task, nanos - nanoTime(), TimeUnit.NANOSECONDS);
     return () -> wake.cancel(false);
+  }
+
+  int busyCount() {
+    return pool.getActiveCount();
   }
 
   void shutDown() {

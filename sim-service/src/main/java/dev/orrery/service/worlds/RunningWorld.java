@@ -1,18 +1,17 @@
 package dev.orrery.service.worlds;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.orrery.ecs.SystemFailedException;
-import dev.orrery.ecs.World;
-import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.Outcome;
+import dev.orrery.service.history.Journal;
+import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Receipt;
 import dev.orrery.spec.model.Simulation;
-import dev.orrery.spec.model.WorldDefinition;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,24 +23,24 @@ import org.slf4j.LoggerFactory;
  * <p>A turn serves the requests that wait and then runs the ticks that are due. Each half may go on
  * for a short slice, or for as long as the other last took, so that neither a flood of requests nor
  * slow ticks starve the other. Then the world goes to the back of the line.
+ *
+ * <p>A turn never waits for the store. Instead each reply, a refusal too, is held back until the
+ * writes before it are committed, so that nobody learns of what a crash could undo.
  */
 public final class RunningWorld {
   private static final Logger log = LoggerFactory.getLogger(RunningWorld.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-  private final String name;
-  private final String description;
+  final Berth berth;
   private final Simulation simulation;
+  private final Journal journal;
   private final Scheduler scheduler;
   private final Mailbox mailbox;
-  private final Pace pace;
   private final List<WorldListener> listeners = new CopyOnWriteArrayList<>();
   private final CompletableFuture<WorldInfo> closed = new CompletableFuture<>();
 
   // Only a turn uses these.
-  private WorldInfo.Status status;
-  private WorldInfo.@Nullable Failure failure;
-  private @Nullable Stepping step;
+  private final Helm helm;
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
 
@@ -50,25 +49,19 @@ public final class RunningWorld {
   private volatile long lastTickNanos;
   private volatile long lagNanos;
   private volatile @Nullable Closure closure;
+  private volatile boolean finishing;
 
   private record Closure(String reason, RuntimeException refusal) {}
 
-  RunningWorld(
-      WorldDefinition definition,
-      WorldDefinition.Built built,
-      Scheduler scheduler,
-      int mailboxSize) {
-    this.name = definition.name();
-    this.description = definition.description();
-    this.simulation = built.simulation();
+  RunningWorld(Berth berth, Scheduler scheduler, int mailboxSize) {
+    String name = berth.definition().name();
+    this.berth = berth;
+    this.simulation = berth.simulation();
+    this.journal = berth.journal();
     this.scheduler = scheduler;
     this.mailbox = new Mailbox(name, mailboxSize, () -> scheduler.execute(this::turn));
-    this.pace = new Pace(definition.tickRate(), scheduler.nanoTime());
-    this.status = definition.paused() ? WorldInfo.Status.PAUSED : WorldInfo.Status.RUNNING;
+    this.helm = new Helm(name, berth.course(), berth.step(), scheduler.nanoTime());
     this.info = describe();
-    if (built.failure() != null) {
-      fail(built.failure());
-    }
   }
 
   void start(List<WorldListener.Factory> factories) {
@@ -101,30 +94,40 @@ public final class RunningWorld {
     return listeners.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
   }
 
-  /** Does work between two ticks. */
+  /** Completes with true once all that the world holds now may be shown; false if it never may. */
+  public CompletableFuture<Boolean> whenStored() {
+    return journal.commit().ended();
+  }
+
+  /** Does work between two ticks. Its result waits for the store, however long that is away. */
   public <T extends @Nullable Object> CompletableFuture<T> submit(Supplier<T> work) {
-    CompletableFuture<T> reply = new CompletableFuture<>();
-    mailbox.post(new Mailbox.Letter(() -> reply.complete(work.get()), reply));
-    return reply;
+    return post(reply -> answer(reply, readable(work), whenStored()));
   }
 
-  CompletableFuture<Outcome> write(Command command) {
-    return submit(
-        () -> {
-          World world = simulation.world();
-          Supplier<Outcome> outcome = simulation.write(() -> command.applyTo(simulation));
-          settle(world::flush);
-          return outcome.get();
-        });
+  <T> CompletableFuture<T> read(Supplier<T> work) {
+    return post(reply -> answer(reply, readable(work), journal.commit().acknowledged()));
   }
 
-  CompletableFuture<Control.Result> control(Control control) {
-    CompletableFuture<Control.Result> reply = new CompletableFuture<>();
-    mailbox.post(new Mailbox.Letter(() -> apply(control, reply), reply));
-    return reply;
+  /** The world as of its last tick or write. This takes no turn. */
+  CompletableFuture<WorldInfo> describeStored() {
+    WorldInfo now = info;
+    return journal.commit().acknowledged().thenApply(stored -> now);
   }
 
-  /** Refuses all requests from now on, and tells the listeners in one last turn. */
+  CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
+    String entry = journal.entryFor(command);
+    return post(
+        reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
+  }
+
+  CompletableFuture<Control.Result> control(Control control, @Nullable Claim claim) {
+    return post(reply -> steer(control, claim, reply));
+  }
+
+  /**
+   * Refuses all requests from now on. In one last turn it tells the listeners, and closes the
+   * journal unless the world is deleted.
+   */
   CompletableFuture<WorldInfo> close(String reason, RuntimeException refusal) {
     // In this order no request is served after the last turn, where a step would never be answered.
     mailbox.close(refusal);
@@ -133,56 +136,101 @@ public final class RunningWorld {
     return closed;
   }
 
-  private void apply(Control control, CompletableFuture<Control.Result> reply) {
+  /** Whether its last turn has begun, and it is not yet closed. */
+  boolean isFinishing() {
+    return finishing && !closed.isDone();
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> post(
+      Consumer<CompletableFuture<T>> work) {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    mailbox.post(new Mailbox.Letter(() -> work.accept(reply), reply));
+    return reply;
+  }
+
+  private static <T extends @Nullable Object> void answer(
+      CompletableFuture<T> reply, T result, CompletableFuture<?> stored) {
+    var unused =
+        stored.handle(
+            (done, failure) ->
+                failure == null ? reply.complete(result) : reply.completeExceptionally(failure));
+  }
+
+  private <T extends @Nullable Object> T readable(Supplier<T> work) {
+    if (berth.unreadable() != null) {
+      throw berth.unreadable();
+    }
+    return work.get();
+  }
+
+  private Outcome apply(Command command, String entry, @Nullable Claim claim) {
+    journal.checkWritable();
+    long start = scheduler.nanoTime();
+    Supplier<Outcome> showing = simulation.write(() -> command.applyTo(simulation));
+    Throwable failure = attempt(simulation.world()::flush);
+    // From here on the write stands, so it is recorded even if it cannot be shown.
+    Outcome outcome = null;
+    try {
+      outcome = showing.get();
+      return outcome;
+    } finally {
+      Outcome shown = Objects.requireNonNullElse(outcome, Outcome.EMPTY);
+      settle(failure, () -> journal.wrote(entry, shown, scheduler.nanoTime() - start, claim));
+    }
+  }
+
+  private void steer(
+      Control control, @Nullable Claim claim, CompletableFuture<Control.Result> reply) {
+    journal.checkWritable();
     if (control instanceof Control.Step wanted) {
-      checkNot(WorldInfo.Status.RUNNING, "step");
-      checkNot(WorldInfo.Status.STEPPING, "step");
-      step = new Stepping(simulation, wanted, reply);
-      become(WorldInfo.Status.STEPPING, null);
+      helm.beginStep(() -> new Stepping(simulation, wanted, claim, reply));
+      journal.beganStep(helm.course().write());
+      info = describe();
       return;
     }
     if (control instanceof Control.SetPace wanted) {
-      pace.change(wanted.tickRate(), scheduler.nanoTime());
-      info = describe();
-    } else if (control instanceof Control.Resume && status != WorldInfo.Status.RUNNING) {
-      checkNot(WorldInfo.Status.STEPPING, "resume");
-      pace.restart(scheduler.nanoTime());
-      become(WorldInfo.Status.RUNNING, null);
-    } else if (control instanceof Control.Pause && status != WorldInfo.Status.FAILED) {
-      stop(null, "pause");
+      helm.pace.change(wanted.tickRate(), scheduler.nanoTime());
+    } else if (control instanceof Control.Resume) {
+      helm.resume(scheduler.nanoTime());
+    } else if (helm.isAdvancing()) {
+      stop(null, "pause", () -> {});
     }
-    reply.complete(new Control.Result(info, null));
+    acknowledge(reply, claim, null);
   }
 
-  private void checkNot(WorldInfo.Status wrong, String operation) {
-    if (status == wrong) {
-      throw WorldException.conflict(
-          "Cannot %s the world '%s': it is %s. Pause it first.".formatted(operation, name, status));
-    }
+  private void acknowledge(
+      CompletableFuture<Control.Result> reply, @Nullable Claim claim, @Nullable String stoppedBy) {
+    Control.Result result = new Control.Result(describe(), stoppedBy);
+    journal.steered(
+        helm.course().write(), reply.isDone() ? null : Receipt.of(claim, result.toOutcome()));
+    info = result.world();
+    answer(reply, result, journal.commit().acknowledged());
   }
 
-  private void become(WorldInfo.Status next, WorldInfo.@Nullable Failure reason) {
-    status = next;
-    failure = reason;
-    info = describe();
-  }
-
-  private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy) {
-    become(reason == null ? WorldInfo.Status.PAUSED : WorldInfo.Status.FAILED, reason);
-    if (step != null) {
-      step.reply.complete(new Control.Result(info, stoppedBy));
-      step = null;
-    }
+  /** Stops advancing, and answers a step under way. What led to that is recorded in one with it. */
+  private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy, Runnable record) {
+    Stepping step = helm.step();
+    helm.stop(reason);
+    journal.together(
+        reason != null,
+        () -> {
+          record.run();
+          if (step == null) {
+            journal.steered(helm.course().write(), null);
+          } else {
+            acknowledge(step.reply, step.claim, stoppedBy);
+          }
+        });
   }
 
   private void turn() {
     int waiting = mailbox.beginTurn();
     try {
       long start = scheduler.nanoTime();
-      serve(waiting, start + Math.max(SLICE_NANOS, isAdvancing() ? lastTickNanos : 0));
+      serve(waiting, start + Math.max(SLICE_NANOS, helm.isAdvancing() ? lastTickNanos : 0));
       long served = scheduler.nanoTime();
       advance(served + Math.max(SLICE_NANOS, served - start));
-      if (closure != null) {
+      if (closure != null && !finishing) {
         finish(closure);
       }
       setAlarm();
@@ -200,7 +248,13 @@ public final class RunningWorld {
       try {
         letter.work().run();
       } catch (Throwable thrown) {
-        letter.reply().completeExceptionally(thrown);
+        var unused =
+            journal
+                .commit()
+                .acknowledged()
+                .handle(
+                    (done, away) ->
+                        letter.reply().completeExceptionally(away == null ? thrown : away));
       }
     }
   }
@@ -208,104 +262,101 @@ public final class RunningWorld {
   private void advance(long deadline) {
     while (isTickDue()) {
       long start = scheduler.nanoTime();
-      if (status == WorldInfo.Status.RUNNING) {
-        lagNanos = pace.takeTick(start);
+      if (helm.is(WorldInfo.Status.RUNNING)) {
+        lagNanos = helm.pace.takeTick(start);
       }
-      settle(simulation::tick);
+      Throwable failure = attempt(simulation::tick);
+      long nanos = scheduler.nanoTime() - start;
+      listeners.forEach(listener -> listener.ticked(nanos));
+      Stepping step = helm.step();
+      String stoppedBy = step == null || failure != null ? null : step.afterTick();
+      settle(
+          failure,
+          stoppedBy == null
+              ? () -> journal.ticked(nanos)
+              : () -> stop(null, stoppedBy, () -> journal.ticked(nanos)));
       long end = scheduler.nanoTime();
       lastTickNanos = end - start;
-      listeners.forEach(listener -> listener.ticked(end - start));
-      String stoppedBy = step == null ? null : step.afterTick();
-      if (stoppedBy != null) {
-        stop(null, stoppedBy);
-      }
       if (end - deadline >= 0) {
         return;
       }
     }
   }
 
-  private boolean isAdvancing() {
-    return closure == null
-        && (status == WorldInfo.Status.RUNNING || status == WorldInfo.Status.STEPPING);
-  }
-
   private boolean isTickDue() {
-    return isAdvancing()
-        && (status == WorldInfo.Status.STEPPING || pace.isDue(scheduler.nanoTime()));
+    return closure == null && helm.isTickDue(scheduler.nanoTime());
   }
 
-  /** Runs a tick or a flush. Whatever it throws fails this world, and no other. */
-  private void settle(Runnable work) {
+  /** What the work throws, or null. Whatever that is, it fails this world and no other. */
+  private static @Nullable Throwable attempt(Runnable work) {
     try {
-      try {
-        work.run();
-      } finally {
-        listeners.forEach(WorldListener::flushed);
-      }
-      info = describe();
+      work.run();
+      return null;
     } catch (Throwable thrown) {
-      fail(thrown);
+      return thrown;
     }
   }
 
-  private void fail(Throwable thrown) {
-    if (thrown instanceof SystemFailedException e) {
-      // A refusal, such as a rule past a limit, is told in full by its message.
-      log.warn(
-          "The world '{}' failed. {}",
-          name,
-          e.getMessage(),
-          e.getCause() instanceof WorldException ? null : e.getCause());
-      stop(
-          new WorldInfo.Failure(e.getTick(), e.getSystem(), requireNonNull(e.getMessage())),
-          "failure");
+  /**
+   * Records a tick or a write, and only then tells the listeners, whose events wait for its commit.
+   */
+  private void settle(@Nullable Throwable failure, Runnable record) {
+    if (failure == null) {
+      record.run();
     } else {
-      log.warn("The world '{}' failed", name, thrown);
-      stop(
-          new WorldInfo.Failure(
-              simulation.world().getTick(),
-              "",
-              "The tick failed inside the service. Its log says why."),
-          "failure");
+      fail(failure, record);
     }
+    Throwable afterwards =
+        attempt(
+            () -> {
+              listeners.forEach(WorldListener::flushed);
+              journal.keepHouse();
+            });
+    if (afterwards != null) {
+      fail(afterwards, () -> {});
+    }
+    info = describe();
+  }
+
+  private void fail(Throwable thrown, Runnable record) {
+    stop(
+        WorldInfo.Failure.logged(info.name(), simulation.world().getTick(), thrown),
+        "failure",
+        record);
   }
 
   /** Keeps one alarm set for the next tick of a running world, and none for any other. */
   private void setAlarm() {
-    boolean wanted = isAdvancing() && status == WorldInfo.Status.RUNNING;
-    if (cancelWake != null && (!wanted || wakeNanos != pace.dueNanos())) {
+    boolean wanted = closure == null && helm.is(WorldInfo.Status.RUNNING);
+    if (cancelWake != null && (!wanted || wakeNanos != helm.pace.dueNanos())) {
       cancelWake.run();
       cancelWake = null;
     }
     if (wanted && cancelWake == null) {
-      wakeNanos = pace.dueNanos();
+      wakeNanos = helm.pace.dueNanos();
       cancelWake = scheduler.wakeAt(wakeNanos, mailbox::wake);
     }
   }
 
   private void finish(Closure how) {
-    if (!closed.isDone()) {
-      if (step != null) {
-        step.reply.completeExceptionally(how.refusal);
-      }
-      listeners.forEach(listener -> listener.closed(how.reason));
+    finishing = true;
+    Stepping step = helm.step();
+    if (step != null) {
+      step.reply.completeExceptionally(how.refusal);
+    }
+    listeners.forEach(listener -> listener.closed(how.reason));
+    try {
+      answer(closed, info, journal.close().acknowledged());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      log.warn(
+          "The world '{}' has no last snapshot, so it will be replayed: {}",
+          info.name(),
+          e.getMessage());
       closed.complete(info);
     }
   }
 
   private WorldInfo describe() {
-    World world = simulation.world();
-    return new WorldInfo(
-        name,
-        description,
-        status,
-        world.getTick(),
-        world.getTime(),
-        pace.tickRate(),
-        world.getDt(),
-        world.getSeed(),
-        simulation.entityCount(),
-        failure);
+    return WorldInfo.of(berth.definition(), simulation, helm.course());
   }
 }

@@ -1,32 +1,57 @@
 package dev.orrery.service.worlds;
 
-import dev.orrery.spec.expression.Compiled;
-import dev.orrery.spec.expression.Context;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Idempotency;
+import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Expression;
-import dev.orrery.spec.expression.Formula;
 import dev.orrery.spec.model.Simulation;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A step under way: how far it has still to go, and the reply that it owes. */
+/** A step under way: how far it has to go, and the reply that it owes. */
 final class Stepping {
   final CompletableFuture<Control.Result> reply;
+  final @Nullable Claim claim;
+  final Course.Step plan;
   private final Simulation simulation;
-  private final @Nullable Compiled<Formula> until;
-  private long ticksLeft;
+  private final @Nullable Condition until;
 
   /** Refuses a condition that is wrong in this world. */
-  Stepping(Simulation simulation, Control.Step step, CompletableFuture<Control.Result> reply) {
+  Stepping(
+      Simulation simulation,
+      Control.Step step,
+      @Nullable Claim claim,
+      CompletableFuture<Control.Result> reply) {
     this.simulation = simulation;
     this.reply = reply;
-    this.ticksLeft = step.ticks();
-    Context context = simulation.context();
+    this.claim = claim;
     Expression condition = step.until();
-    this.until =
-        condition == null
-            ? null
-            : new Compiled<>(
-                context, () -> new Formula(context, false, scope -> scope.condition(condition)));
+    this.plan =
+        new Course.Step(
+            simulation.world().getTick() + step.ticks(),
+            condition == null ? null : condition.node().text(),
+            claim == null ? null : claim.key(),
+            claim == null ? null : claim.fingerprint());
+    this.until = condition == null ? null : new Condition(simulation, condition);
+  }
+
+  /** The rest of a step that a restart has cut short. A repeat of its request gets its reply. */
+  static Stepping resume(Simulation simulation, Course.Step plan, Idempotency idempotency) {
+    CompletableFuture<Control.Result> reply = new CompletableFuture<>();
+    Claim claim = null;
+    if (plan.key() != null && plan.fingerprint() != null) {
+      claim = idempotency.reclaim(plan.key(), plan.fingerprint());
+      claim.follow(reply.thenApply(Control.Result::toOutcome));
+    }
+    try {
+      Expression until = plan.until() == null ? null : Expression.parse(Node.root(plan.until()));
+      Control.Step rest = new Control.Step(plan.lastTick() - simulation.world().getTick(), until);
+      return new Stepping(simulation, rest, claim, reply);
+    } catch (WorldException e) {
+      reply.completeExceptionally(e);
+      throw e;
+    }
   }
 
   /**
@@ -35,15 +60,13 @@ final class Stepping {
    */
   @Nullable String afterTick() {
     try {
-      if (until != null
-          && simulation.read(
-              () -> until.get().begin(simulation.context().occasions().inRead()).test(null))) {
+      if (until != null && until.holds()) {
         return "until";
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       reply.completeExceptionally(e);
       return "failure";
     }
-    return --ticksLeft == 0 ? "ticks" : null;
+    return simulation.world().getTick() >= plan.lastTick() ? "ticks" : null;
   }
 }

@@ -1,17 +1,29 @@
 package dev.orrery.service.worlds;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.ecs.Snapshot;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.DefinitionRead;
+import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.http.Reply;
+import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Idempotency;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.model.SavedWorld;
 import dev.orrery.spec.model.WorldDefinition;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -27,11 +39,14 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds")
 public final class WorldController {
   private static final long MAX_STEP = 10_000_000;
+  private static final byte[] SNAPSHOT_START = "ORRERY".getBytes(UTF_8);
 
   private final Worlds worlds;
   private final Bodies bodies;
+  private final Idempotency idempotency;
 
-  WorldController(Worlds worlds, Bodies bodies) {
+  WorldController(Worlds worlds, Bodies bodies, Idempotency idempotency) {
+    this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
   }
@@ -39,13 +54,34 @@ public final class WorldController {
   @PostMapping
   DeferredResult<Reply> create(HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, "name", "seed", "paused", "replace", "res.");
-    String name = parameters.text("name");
-    // A name alone makes an empty world, but a file that was sent and is empty is a mistake.
-    boolean bare = name != null && request.getContentType() == null;
-    Node body = bare ? bodies.readOptional(request) : bodies.read(request);
-    Map<String, @Nullable Object> spec = new LinkedHashMap<>(body.map());
-    if (name != null) {
-      spec.put("name", name);
+    byte[] bytes = bodies.bytes(request);
+    boolean replace = parameters.flag("replace");
+    Function<@Nullable Claim, CompletableFuture<Worlds.Created>> create;
+    if (isSnapshot(bytes, request)) {
+      SavedWorld saved = readSnapshot(bytes, parameters);
+      Map<String, @Nullable Object> overrides = overrides(parameters);
+      overrides.putIfAbsent("paused", true);
+      create = claim -> worlds.restore(saved, saved.definition(overrides), replace, claim);
+    } else {
+      // A name alone makes an empty world, but a file that was sent and is empty is a mistake.
+      boolean bare = parameters.text("name") != null && request.getContentType() == null;
+      Node body = bare ? bodies.parseOptional(bytes, request) : bodies.parse(bytes, request);
+      Map<String, @Nullable Object> spec = new LinkedHashMap<>(body.map());
+      spec.putAll(overrides(parameters));
+      WorldDefinition definition =
+          new WorldDefinition(Node.root(spec), parameters.prefixed("res."));
+      create = claim -> worlds.create(definition, replace, claim);
+    }
+    return replyCreated(
+        request,
+        idempotency.once(
+            request, claim -> create.apply(claim).thenApply(Worlds.Created::toOutcome)));
+  }
+
+  private static Map<String, @Nullable Object> overrides(Parameters parameters) {
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>();
+    if (parameters.text("name") != null) {
+      spec.put("name", parameters.text("name"));
     }
     if (parameters.text("seed") != null) {
       spec.put(
@@ -54,17 +90,42 @@ public final class WorldController {
     if (parameters.text("paused") != null) {
       spec.put("paused", parameters.flag("paused"));
     }
-    WorldDefinition definition = new WorldDefinition(Node.root(spec), parameters.prefixed("res."));
-    String location = request.getContextPath() + "/api/worlds/" + definition.name();
+    return spec;
+  }
+
+  /** Its first letters tell, even after {@code curl -d} has dropped the line break that follows. */
+  private static boolean isSnapshot(byte[] bytes, HttpServletRequest request) {
+    int letters = SNAPSHOT_START.length;
+    return Bodies.mediaType(request.getContentType()).toString().startsWith(CopyController.SNAPSHOT)
+        || (bytes.length >= letters
+            && Arrays.equals(bytes, 0, letters, SNAPSHOT_START, 0, letters));
+  }
+
+  private static SavedWorld readSnapshot(byte[] bytes, Parameters parameters) {
+    if (!parameters.prefixed("res.").isEmpty()) {
+      throw new Problem(
+          Problem.Kind.BAD_PARAMETER,
+          "res. is for specs. Upload the snapshot, and then PUT its resources.");
+    }
+    try {
+      return SavedWorld.of(Snapshot.read(new ByteArrayInputStream(bytes)));
+    } catch (WorldException e) {
+      String advice = " With curl, send it by --data-binary @file.";
+      throw e.getKind() == WorldException.Kind.LIMIT
+          ? e
+          : new Problem(
+              Problem.Kind.MALFORMED_BODY,
+              e.getMessage() + (bytes.length > 6 && bytes[6] != '\r' ? advice : ""));
+    }
+  }
+
+  static DeferredResult<Reply> replyCreated(
+      HttpServletRequest request, CompletableFuture<Outcome> created) {
+    String route = request.getContextPath() + "/api/worlds/";
     return Reply.when(
-        worlds.create(definition, parameters.flag("replace")),
-        created -> {
-          Map<String, @Nullable Object> world = created.world().describe();
-          if (!created.warnings().isEmpty()) {
-            world.put("warnings", created.warnings());
-          }
-          return Reply.json(201, world).header("Location", location);
-        });
+        created,
+        world ->
+            Reply.of(world).header("Location", route + Node.root(world.body()).get("name").text()));
   }
 
   @GetMapping
@@ -87,7 +148,8 @@ public final class WorldController {
     Node rate =
         bodies.read(request).allowing("a change to a world", List.of("tickRate")).get("tickRate");
     return rate.isPresent()
-        ? control(world, new Control.SetPace(rate.positive(0, WorldDefinition.MAX_TICK_RATE)))
+        ? control(
+            world, request, new Control.SetPace(rate.positive(0, WorldDefinition.MAX_TICK_RATE)))
         : describe(world, request);
   }
 
@@ -100,13 +162,13 @@ public final class WorldController {
   @PostMapping("/{world}/pause")
   DeferredResult<Reply> pause(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return control(world, new Control.Pause());
+    return control(world, request, new Control.Pause());
   }
 
   @PostMapping("/{world}/resume")
   DeferredResult<Reply> resume(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return control(world, new Control.Resume());
+    return control(world, request, new Control.Resume());
   }
 
   @PostMapping("/{world}/step")
@@ -117,7 +179,7 @@ public final class WorldController {
     if (body != null && !body.equals(Map.of())) {
       throw new Problem(Problem.Kind.INVALID, "A step takes no body. Write step?ticks=10.");
     }
-    return control(world, new Control.Step(ticks, parameters.expression("until")));
+    return control(world, request, new Control.Step(ticks, parameters.expression("until")));
   }
 
   @GetMapping("/{world}/systems")
@@ -126,15 +188,11 @@ public final class WorldController {
     return Reply.when(worlds.read(world, new DefinitionRead.Systems()), Reply::ok);
   }
 
-  private DeferredResult<Reply> control(String world, Control control) {
+  private DeferredResult<Reply> control(String world, HttpServletRequest request, Control control) {
     return Reply.when(
-        worlds.control(world, control),
-        result -> {
-          Map<String, @Nullable Object> body = result.world().describe();
-          if (result.stoppedBy() != null) {
-            body.put("stoppedBy", result.stoppedBy());
-          }
-          return Reply.ok(body);
-        });
+        idempotency.once(
+            request,
+            claim -> worlds.control(world, control, claim).thenApply(Control.Result::toOutcome)),
+        Reply::of);
   }
 }

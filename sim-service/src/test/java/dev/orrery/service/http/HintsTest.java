@@ -1,13 +1,14 @@
 package dev.orrery.service.http;
 
+import static dev.orrery.service.testing.Client.encode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.ServiceTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.orrery.service.testing.Client.encode;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The slips of a first hour, and what points the way out of each. */
 class HintsTest extends ServiceTest {
@@ -81,8 +82,8 @@ class HintsTest extends ServiceTest {
         "entities().filter(o => o.id > 1) | as in filter(o, o.hp > 0)",
         "entities().filter(o -> o.id > 1) | as in filter(o, o.hp > 0)",
         "entities().count() | with .size()",
-"entities().length() | with .size()",
-"entities().any(o, true) | list.exists(o, condition)",
+        "entities().length() | with .size()",
+        "entities().any(o, true) | list.exists(o, condition)",
         "range(res.width) | {type: int"
       })
   void habitsFromOtherLanguagesAreTranslated(String expression, String advice) {

@@ -2,6 +2,7 @@ package dev.orrery.service.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.service.store.Commit;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +40,7 @@ class BacklogTest {
     Reader reader = new Reader();
     reader.cursor = backlog.join(reader);
     for (int i = 0; i < 30; i++) {
-      backlog.append(kibibytes(100));
+      backlog.append(kibibytes(100), Commit.DONE.ended());
       reader.catchUp(backlog);
     }
     return reader;
@@ -60,7 +61,7 @@ class BacklogTest {
     Backlog other = new Backlog(2 * MIB, budget, Runnable::run);
     Reader reader = new Reader();
     other.join(reader);
-    other.append(kibibytes(500));
+    other.append(kibibytes(500), Commit.DONE.ended());
     reader.catchUp(other);
     assertThat(reader.cursor).isEqualTo(500);
     assertThat(budget.isSpent()).isTrue();
@@ -71,7 +72,7 @@ class BacklogTest {
   @Test
   void itClosesAndGivesBackItsBytesOnceNoReaderCanUseIt() {
     backlog.join(new Reader());
-    backlog.append(kibibytes(3000));
+    backlog.append(kibibytes(3000), Commit.DONE.ended());
     assertThat(backlog.isClosed()).isTrue();
     budget.add(2 * MIB);
     assertThat(budget.isSpent()).isFalse();

@@ -2,6 +2,7 @@ package dev.orrery.service.worlds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.service.history.Journal;
 import dev.orrery.service.http.Problem;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.model.Simulation;
@@ -26,7 +27,12 @@ class RunningWorldTest {
     WorldDefinition.Built built = definition.build(List.of(), WorldLimits.DEFAULT);
     Simulation simulation = built.simulation();
     simulation.world().addSystem("work", tick -> scheduler.pass(tickMillis));
-    RunningWorld world = new RunningWorld(definition, built, scheduler, MAILBOX);
+    RunningWorld world =
+        new RunningWorld(
+            new Berth(
+                definition, simulation, Course.of(definition), null, new Journal() {}, null, null),
+            scheduler,
+            MAILBOX);
     world.start(List.of());
     scheduler.runAll();
     return world;
@@ -64,12 +70,12 @@ class RunningWorldTest {
   @Test
   void aPausedWorldCostsNoTurnAndResumesWithoutABurst() {
     RunningWorld world = start(false, 0);
-    var paused = world.control(new Control.Pause());
+    var paused = world.control(new Control.Pause(), null);
     scheduler.runAll();
     assertThat(paused).isCompleted();
     assertThat(scheduler.isQuiet()).isTrue();
     scheduler.pass(60_000);
-    assertThat(world.control(new Control.Resume())).isNotDone();
+    assertThat(world.control(new Control.Resume(), null)).isNotDone();
     assertThat(tickAfter(world, 0)).isZero();
     assertThat(tickAfter(world, 10)).isEqualTo(1);
   }
@@ -77,7 +83,7 @@ class RunningWorldTest {
   @Test
   void aNewPaceMovesTheAlarm() {
     RunningWorld world = start(false, 0);
-    assertThat(world.control(new Control.SetPace(1000))).isNotDone();
+    assertThat(world.control(new Control.SetPace(1000), null)).isNotDone();
     assertThat(tickAfter(world, 0)).isZero();
     assertThat(tickAfter(world, 1)).isEqualTo(1);
   }
@@ -128,11 +134,11 @@ class RunningWorldTest {
   @Test
   void requestsAreServedDuringAStepAndAPauseEndsIt() {
     RunningWorld world = start(true, 2);
-    var step = world.control(new Control.Step(1000, null));
+    var step = world.control(new Control.Step(1000, null), null);
     scheduler.runTurn();
-    var second = world.control(new Control.Step(1, null));
+    var second = world.control(new Control.Step(1, null), null);
     var read = request(world, 0);
-    var pause = world.control(new Control.Pause());
+    var pause = world.control(new Control.Pause(), null);
     scheduler.runAll();
     assertThat(second).isCompletedExceptionally();
     assertThat(read).isCompletedWithValue(1L);
@@ -144,7 +150,7 @@ class RunningWorldTest {
   void closingAnswersEveryRequestAndLeavesNoAlarm() {
     RunningWorld running = start(false, 0);
     RunningWorld stepping = start(true, 2);
-    var step = stepping.control(new Control.Step(1000, null));
+    var step = stepping.control(new Control.Step(1000, null), null);
     scheduler.runTurn();
     var waiting = request(running, 0);
     var closed =

@@ -1,0 +1,144 @@
+package dev.orrery.service.store;
+
+import dev.orrery.service.http.Problem;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The stored worlds. */
+public final class Store implements AutoCloseable {
+  private static final int ENTRIES_PER_PAGE = 512;
+  private static final long TIDY_SECONDS = 5;
+  private static final int TIDIED_AT_ONCE = 5000;
+
+  private final Database database;
+  private final Retention retention;
+  private final Snapshots snapshots;
+  private final Committer committer;
+  private final ScheduledExecutorService janitor;
+
+  /** The worlds in this database, which the caller closes after this. */
+  public Store(Database database, Retention retention) {
+    this.database = database;
+    this.retention = retention;
+    this.snapshots = new Snapshots(database);
+    // What a crash left half written. A younger draft may be that of another node.
+    database.write(
+        sql ->
+            sql.update(
+                "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ?",
+                System.currentTimeMillis() - TimeUnit.DAYS.toMillis(1)));
+    this.committer = new Committer(database, retention);
+    this.janitor = Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-janitor-"));
+    var unused =
+        janitor.scheduleWithFixedDelay(this::tidy, TIDY_SECONDS, TIDY_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** How much of each world's past is kept. */
+  public Retention retention() {
+    return retention;
+  }
+
+  /** The bytes of snapshots. */
+  public Snapshots snapshots() {
+    return snapshots;
+  }
+
+  /** Whether it took nothing when it was last tried. */
+  public boolean isAway() {
+    return committer.isAway();
+  }
+
+  /** How many transactions have committed the changes of worlds. */
+  public long commitCount() {
+    return committer.commitCount();
+  }
+
+  /** The names of all stored worlds. */
+  public List<String> names() {
+    return database.read(sql -> sql.query("SELECT name FROM worlds", (row, i) -> row.getString(1)));
+  }
+
+  /**
+   * Begins the log of a new world. Its first commit adds the world, and deletes the one it
+   * replaces.
+   */
+  public WorldLog create(
+      String name,
+      String course,
+      Checkpoint first,
+      @Nullable WorldLog replaced,
+      @Nullable Receipt receipt) {
+    WorldLog log =
+        new WorldLog(
+            committer, name, Database.newId(), Database.newId(), new Head(first.tick(), 0, course));
+    log.create(first, replaced, receipt);
+    return log;
+  }
+
+  /** Takes a world over, so that no earlier owner can commit for it. Null if there is none. */
+  public @Nullable WorldLog take(String name) {
+    long owner = Database.newId();
+    List<WorldLog> found =
+        database.write(
+            sql ->
+                sql.query(
+                    "UPDATE worlds SET owner = ? WHERE name = ? RETURNING id, tick, seq, course",
+                    (row, i) ->
+                        new WorldLog(
+                            committer,
+                            name,
+                            row.getLong(1),
+                            owner,
+                            new Head(row.getLong(2), row.getLong(3), row.getString(4))),
+                    owner,
+                    name));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** A world's checkpoints, oldest first. */
+  public List<Checkpoint> checkpoints(WorldLog world) {
+    return database.read(sql -> Checkpoints.of(sql, world.id));
+  }
+
+  /** The next few of a world's journal entries after one, up to those of a tick. */
+  public List<Entry> entries(WorldLog world, long afterSeq, long lastTick) {
+    List<Entry> page =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT seq, tick, entry, outcome FROM journal WHERE world = ? AND seq > ? ORDER BY seq LIMIT ?",
+                    (row, i) ->
+                        new Entry(
+                            row.getLong(1), row.getLong(2), row.getString(3), row.getString(4)),
+                    world.id,
+                    afterSeq,
+                    ENTRIES_PER_PAGE));
+    return page.stream().takeWhile(entry -> entry.tick() <= lastTick).toList();
+  }
+
+  /** Deletes the snapshots that were dropped, and the receipts that have expired. */
+  void tidy() {
+    try {
+      database
+          .read(
+              sql ->
+                  sql.query(
+                      "SELECT id FROM snapshots WHERE world IS NULL AND tick IS NOT NULL LIMIT ?",
+                      (row, i) -> row.getLong(1),
+                      TIDIED_AT_ONCE))
+          .forEach(snapshots::discard);
+      Receipt.expire(database, TIDIED_AT_ONCE);
+    } catch (Problem storeAway) {
+      // The next round finds them again.
+    }
+  }
+
+  @Override
+  public void close() {
+    janitor.shutdownNow();
+    committer.close();
+  }
+}

@@ -1,0 +1,212 @@
+package dev.orrery.service.worlds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.history.History;
+import dev.orrery.service.history.Journal;
+import dev.orrery.service.http.Problem;
+import dev.orrery.service.store.Checkpoint;
+import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Idempotency;
+import dev.orrery.service.store.Receipt;
+import dev.orrery.service.store.Store;
+import dev.orrery.service.store.WorldLog;
+import dev.orrery.spec.data.Node;
+import dev.orrery.spec.model.SavedWorld;
+import dev.orrery.spec.model.Simulation;
+import dev.orrery.spec.model.WorldDefinition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
+public final class Archive implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Archive.class);
+
+  private final WorldFactory factory;
+  private final Store store;
+  private final Idempotency idempotency;
+  private final History history;
+  private final boolean durable;
+
+  /** Unless it is durable, it stores no worlds. */
+  public Archive(WorldFactory factory, Store store, Idempotency idempotency, boolean durable) {
+    this.factory = factory;
+    this.store = store;
+    this.idempotency = idempotency;
+    this.durable = durable;
+    this.history = new History(store, factory.release(), factory::restoreForReplay);
+  }
+
+  /** A new world whose first snapshot is written. Nothing is stored until it is admitted. */
+  final class Newcomer {
+    final WorldDefinition definition;
+    private final Simulation simulation;
+    private final Course course;
+    private final @Nullable Checkpoint first;
+    private final Worlds.Created created;
+
+    private Newcomer(WorldDefinition definition, WorldDefinition.Built built) {
+      this.definition = definition;
+      this.simulation = built.simulation();
+      this.course =
+          built.failure() == null
+              ? Course.of(definition)
+              : Course.of(definition)
+                  .failed(WorldInfo.Failure.logged(definition.name(), 0, built.failure()));
+      this.created =
+          new Worlds.Created(WorldInfo.of(definition, simulation, course), built.warnings());
+      this.first =
+          durable
+              ? history.write(Berth.save(definition, simulation, definition.tickRate()), 0, 0)
+              : null;
+    }
+
+    Worlds.Created created() {
+      return created;
+    }
+
+    /** Stores it in one commit with the deletion of the world that it replaces. */
+    Berth admit(@Nullable WorldLog replaced, @Nullable Claim claim) {
+      Receipt receipt = Receipt.of(claim, created.toOutcome());
+      if (first == null) {
+        Journal journal = Journal.forgetful(idempotency::give);
+        journal.steered(course.write(), receipt);
+        return new Berth(definition, simulation, course, null, journal, null, null);
+      }
+      WorldLog stored = store.create(definition.name(), course.write(), first, replaced, receipt);
+      return berth(definition, simulation, course, null, stored);
+    }
+
+    void turnAway() {
+      if (first != null) {
+        store.snapshots().discard(first.id());
+      }
+    }
+  }
+
+  Newcomer build(WorldDefinition definition) {
+    return new Newcomer(definition, factory.build(definition));
+  }
+
+  Newcomer restore(SavedWorld saved, WorldDefinition definition) {
+    return new Newcomer(
+        definition, new WorldDefinition.Built(factory.restore(saved, definition), null, List.of()));
+  }
+
+  /** Refuses what could not be stored now. */
+  void checkWritable() {
+    if (store.isAway()) {
+      throw Problem.storeAway();
+    }
+  }
+
+  List<String> names() {
+    return store.names();
+  }
+
+  /**
+   * Takes a stored world over; null if there is none. One that cannot be had back as it was is
+   * failed, and its data is left alone.
+   */
+  @Nullable Berth load(String name) {
+    WorldLog stored = store.take(name);
+    try {
+      return stored == null ? null : recover(stored);
+    } catch (Problem storeAway) {
+      throw storeAway;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      String why = e instanceof WorldException ? e.getMessage() : "The service's log says why.";
+      log.error(
+          "Cannot load the world '{}'. {}", name, why, e instanceof WorldException ? null : e);
+      WorldDefinition blank = new WorldDefinition(Node.root(Map.of("name", name)), Map.of());
+      String message =
+          "Cannot load the world '%s': %s Its data is kept: mend the cause and restart, or delete it."
+              .formatted(name, why);
+      return readOnly(
+          blank, factory.build(blank).simulation(), requireNonNull(stored), message, false);
+    }
+  }
+
+  private Berth recover(WorldLog stored) {
+    Course course = Course.read(stored.head().course());
+    History.Replayed replayed = history.recover(stored);
+    WorldDefinition definition = replayed.from().definition(Map.of("tickRate", course.tickRate()));
+    if (replayed.mismatch() != null) {
+      String message =
+          "The world '%s' is read-only, because it does not replay as it ran: %s. Its journal is kept: restart with the code that ran it, or fork it to go on from here."
+              .formatted(definition.name(), replayed.mismatch());
+      log.error(message);
+      return readOnly(definition, replayed.simulation(), stored, message, true);
+    }
+    SavedWorld saved =
+        replayed.current()
+            ? replayed.from()
+            : Berth.save(definition, replayed.simulation(), course.tickRate());
+    Simulation simulation = factory.restoreAfterReplay(saved, replayed.simulation());
+    Berth berth = berth(definition, simulation, course, resume(simulation, course), stored);
+    if (!replayed.current()) {
+      berth.journal().saveSoon();
+    }
+    return berth;
+  }
+
+  private @Nullable Stepping resume(Simulation simulation, Course course) {
+    try {
+      return course.step() == null ? null : Stepping.resume(simulation, course.step(), idempotency);
+    } catch (WorldException conditionBroke) {
+      // The step would have ended at its next tick.
+      return null;
+    }
+  }
+
+  private Berth berth(
+      WorldDefinition definition,
+      Simulation simulation,
+      Course course,
+      @Nullable Stepping step,
+      WorldLog stored) {
+    Journal journal =
+        history.journal(
+            stored,
+            simulation.world(),
+            () -> Berth.save(definition, simulation, definition.tickRate()));
+    return new Berth(definition, simulation, course, step, journal, stored, null);
+  }
+
+  private static Berth readOnly(
+      WorldDefinition definition,
+      Simulation simulation,
+      WorldLog stored,
+      String message,
+      boolean readable) {
+    WorldException refusal = WorldException.conflict(message);
+    Course course =
+        Course.of(definition).failed(new WorldInfo.Failure(stored.head().tick(), "", message));
+    return new Berth(
+        definition,
+        simulation,
+        course,
+        null,
+        Journal.refusing(refusal),
+        stored,
+        readable ? null : refusal);
+  }
+
+  /** A running world as it was at another tick than this one of now. */
+  SavedWorld recall(Berth world, WorldInfo now, long tick) {
+    if (world.log() == null) {
+      throw History.notKept(tick, now.tick(), now.tick());
+    }
+    return Berth.save(
+        world.definition(), history.at(world.log(), tick, now.tick()), now.tickRate());
+  }
+
+  @Override
+  public void close() {
+    history.close();
+  }
+}
