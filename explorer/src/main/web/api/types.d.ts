@@ -1,0 +1,109 @@
+/** The replies of the service, as far as the explorer reads them. */
+
+/** A whole number past 2^53 is a bigint. */
+export type Value = null | boolean | number | bigint | string | Value[] | { [key: string]: Value };
+
+/** A type's name, or the types of its fields. */
+export type Type = string | { [field: string]: Type };
+
+export interface World {
+  name: string;
+  description: string;
+  status: string;
+  tick: number;
+  time: number;
+  tickRate: number;
+  seed: number;
+  entityCount: number;
+  error: { tick: number; system: string | null; message: string } | null;
+}
+
+export interface Example {
+  name: string;
+  description: string;
+}
+
+export interface Rule {
+  name: string;
+  enabled?: boolean;
+  args?: Record<string, Type>;
+  [key: string]: unknown;
+}
+
+export interface Group {
+  with?: string[];
+  without?: string[];
+  where?: string | null;
+}
+
+export interface Space {
+  component?: string;
+  size?: number[];
+  grid?: boolean;
+}
+
+export type View = Partial<Record<"color" | "size" | "heading" | "label", string | number>>;
+
+export interface Spec {
+  space?: Space;
+  view?: View;
+  components?: Record<string, Type>;
+  resources?: Record<string, Value>;
+  prefabs?: Record<string, unknown>;
+  groups?: Record<string, Group>;
+  rules?: Rule[];
+  probes?: Record<string, string>;
+  [key: string]: unknown;
+}
+
+/** What a world is made of, apart from its entities. */
+export interface Definitions {
+  spec: Spec;
+  /** Those of modules too, which a spec leaves out. */
+  components: Record<string, Type>;
+  graphs: string[];
+  hasTrees: boolean;
+}
+
+export interface Entity {
+  id: number;
+  key?: string;
+  components: Record<string, Value>;
+}
+
+export interface Matches {
+  total: number;
+  entities: Entity[];
+  next: number | null;
+}
+
+export interface TreeRow {
+  id: number;
+  key?: string | null;
+  name?: string | null;
+  depth: number;
+  hasChildren: boolean;
+  expanded: boolean;
+}
+
+export interface System {
+  name: string;
+  kind: string;
+  meanMicros: number;
+  matched?: number | null;
+  skipped?: number | null;
+  lastSkip?: string | null;
+}
+
+export interface Table {
+  columns: string[];
+  rows: Value[][];
+}
+
+export interface Sweep {
+  name: string;
+  status: string;
+  total: number;
+  done: number;
+  failed: number;
+}

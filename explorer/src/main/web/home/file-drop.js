@@ -1,0 +1,98 @@
+import { useEffect, useState } from "preact/hooks";
+import { get, route, sendBody } from "../api/client.js";
+import { go, link } from "../ui/address.js";
+import { freeName } from "../ui/format.js";
+import { useAction, useLatest } from "../ui/hooks.js";
+import { html } from "../ui/html.js";
+import { icon } from "../ui/icons.js";
+import { refusal } from "../ui/parts.js";
+import { forgetOrigin, keepOrigin, readOrigin } from "../world/origin.js";
+
+/** @import { World } from "../api/types.js" */
+
+/** @param {File} file */
+const isSnapshot = (file) => file.name.endsWith(".snapshot");
+
+/** @param {File} file */
+const nameFor = async (file) =>
+  freeName(file.name.replace(/\.[^.]*$/, ""), (await get(route(["worlds"]))).worlds);
+
+/** @param {File} file @param {{name?: string, replace?: boolean}} parameters */
+async function create(file, parameters) {
+  /** @type {World} */
+  const world = isSnapshot(file)
+    ? await sendBody(
+        "POST",
+        route(["worlds"], { name: await nameFor(file) }),
+        file,
+        "application/vnd.orrery.snapshot",
+      )
+    : await sendBody("POST", route(["worlds"], parameters), file, "text/plain");
+  if (isSnapshot(file)) {
+    forgetOrigin(world.name);
+  } else {
+    keepOrigin(world, await readOrigin(file));
+  }
+  go(link("worlds", world.name));
+}
+
+/** Makes a world of a file that is chosen, or dropped anywhere on the page. */
+export function FileDrop() {
+  const [file, setFile] = useState(/** @type {File | null} */ (null));
+  const [over, setOver] = useState(false);
+  const action = useAction();
+  const take = useLatest((/** @type {File | undefined} */ given) => {
+    if (given) {
+      setFile(given);
+      action.run(() => create(given, {}));
+    }
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    /** @param {DragEvent} event */
+    function onDrag(event) {
+      event.preventDefault();
+      setOver(event.type === "dragover");
+      if (event.type === "drop") {
+        take.current(event.dataTransfer?.files[0]);
+      }
+    }
+    for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+      document.addEventListener(type, onDrag, { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+
+  /** @param {import("../ui/html.js").InputChange} event */
+  function onChange({ currentTarget }) {
+    take.current(currentTarget.files?.[0]);
+    currentTarget.value = "";
+  }
+  const { problem } = action;
+  // A clash inside the spec has a place; one with another world has none.
+  const nameTaken = problem?.status === 409 && ["", "/name"].includes(problem.pointer ?? "");
+  const place = problem?.pointer && !nameTaken ? `, at ${problem.pointer}` : "";
+  return html`<div class="stack">
+    <label class=${over ? "drop over" : "drop"}>
+      ${icon("upload")}
+      <strong>${action.busy ? `Loading ${file?.name}…` : "Drop a file to create a world"}</strong>
+      <span class="muted">A spec in YAML or JSON, or a snapshot. Or click to choose one.</span>
+      <input type="file" class="unseen" onChange=${onChange} />
+    </label>
+    ${problem && refusal({ message: `${file?.name}${place}: ${problem.message}` })}
+    ${
+      file &&
+      nameTaken &&
+      html`<div class="actions">
+        <button
+          onClick=${() => action.run(async () => create(file, { name: await nameFor(file) }))}
+        >
+          Keep both
+        </button>
+        <button class="danger" onClick=${() => action.run(() => create(file, { replace: true }))}>
+          Replace that world
+        </button>
+      </div>`
+    }
+  </div>`;
+}

@@ -1,0 +1,89 @@
+/** Values as the text of a field, and back. */
+import { parseJson, toJson } from "../api/json.js";
+import { Problem } from "../api/problem.js";
+
+/** @import { Type, Value } from "../api/types.js" */
+
+/** @param {unknown} value @returns {value is Record<string, Value>} */
+export const isMapping = (value) =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The type that the service would infer. @param {Value} value @returns {Type} */
+export function inferType(value) {
+  if (isMapping(value)) {
+    const fields = Object.keys(value);
+    const vector = { "x,y": "vec2", "x,y,z": "vec3" }[fields.join()];
+    return vector && Object.values(value).every((axis) => typeof axis === "number")
+      ? vector
+      : Object.fromEntries(fields.map((field) => [field, inferType(value[field])]));
+  }
+  const names = new Map([
+    ["number", "float"],
+    ["bigint", "int"],
+    ["boolean", "bool"],
+    ["string", "string"],
+  ]);
+  return names.get(typeof value) ?? "json";
+}
+
+/** The type of a resource, from its form in a spec. @param {Value} declared @returns {Type} */
+export function resourceType(declared) {
+  return isMapping(declared) && Object.keys(declared).sort().join() === "type,value"
+    ? /** @type {Type} */ (declared.type)
+    : inferType(declared);
+}
+
+/** @param {string} type */
+export const axesOf = (type) =>
+  type === "vec2" ? ["x", "y"] : type === "vec3" ? ["x", "y", "z"] : null;
+
+/** @param {Type} type @returns {Value} */
+export function zeroOf(type) {
+  if (typeof type === "object") {
+    return Object.fromEntries(Object.entries(type).map(([name, field]) => [name, zeroOf(field)]));
+  }
+  const axes = axesOf(type);
+  if (axes || type === "tag") {
+    return Object.fromEntries((axes ?? []).map((axis) => [axis, 0]));
+  }
+  return type.startsWith("list")
+    ? []
+    : ({ int: 0, float: 0, bool: false, string: "" }[type] ?? null);
+}
+
+/** @param {Value} value @param {string} type */
+export function toText(value, type) {
+  if (["int", "float", "string", "entity"].includes(type)) {
+    return `${value ?? ""}`;
+  }
+  return toJson(value ?? null);
+}
+
+/** What is no number goes to the service as text, and it says what is wrong.
+ * @param {string} text @param {string} type @returns {Value} */
+export function fromText(text, type) {
+  const word = text.trim();
+  if (type === "string") {
+    return text;
+  } else if (type === "entity" && word === "") {
+    return null;
+  } else if (type === "entity" || type === "int" || type === "float") {
+    if (/^-?\d+$/.test(word) && !Number.isSafeInteger(Number(word)) && type === "int") {
+      return BigInt(word);
+    }
+    const numeral = type === "entity" ? /^\d+$/ : /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+    return numeral.test(word) ? Number(word) : word;
+  }
+  try {
+    return parseJson(text);
+  } catch {
+    throw new Problem(400, { detail: `Write this ${type} as JSON, such as [1, 2] or ["a"].` });
+  }
+}
+
+/** A copy of a value in which one place is changed. Without a value, it is just that place.
+ * @param {Value | undefined} whole @param {string[]} path @param {Value} part @returns {Value} */
+export function withPart(whole, [step, ...rest], part) {
+  const fields = isMapping(whole) ? whole : {};
+  return step === undefined ? part : { ...fields, [step]: withPart(fields[step], rest, part) };
+}

@@ -1,0 +1,115 @@
+import {
+  button,
+  colorAt,
+  downloadFrom,
+  enter,
+  expect,
+  field,
+  openWorld,
+  region,
+  test,
+  YARD,
+} from "./support/fixtures.js";
+
+test.beforeEach(({ service }) => service.send("POST", "worlds", YARD));
+
+test("the tree opens lazily, by keyboard too, and pages through every entity", async ({
+  page,
+  service,
+}) => {
+  await openWorld(page, "yard");
+  const names = page.getByRole("treeitem").locator("b");
+  await expect(names).toHaveText(["b", "a"]);
+  await page.getByRole("treeitem").first().press("ArrowRight");
+  await expect(names).toHaveText(["b", "c", "a"]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(region(page, "Inspector")).toContainText("c #3");
+
+  await service.send(
+    "POST",
+    "worlds/yard/entities",
+    "[{count: 120, components: {parent: b}}, {count: 80}]",
+  );
+  const seen = [];
+  for (const range of ["1–100", "101–200", "201–203"]) {
+    await expect(region(page, "Entities")).toContainText(`${range} of 203`);
+    seen.push(...(await names.allTextContents()));
+    await button(page, "Next page").click({ force: true });
+  }
+  expect(new Set(seen).size).toBe(203);
+  await expect(button(page, "Next page")).toBeDisabled();
+});
+
+test("the inspector follows an entity, and edits one field at a time", async ({
+  page,
+  service,
+  tolerate,
+}) => {
+  tolerate(/422.*entities\/1$/);
+  const components = async () => (await service.get("worlds/yard/entities/a")).components;
+  await openWorld(page, "yard?entity=1");
+  await field(page, "position.y").fill("6");
+  await service.send("POST", "worlds/yard/step?ticks=5");
+  await expect(field(page, "position.x")).toHaveValue("25");
+  await page.keyboard.type("1\n");
+  await expect.poll(components).toMatchObject({ position: { x: 25, y: 61 } });
+
+  await enter(page, "hp.now", "1.5");
+  await expect(region(page, "Inspector").getByRole("alert")).toContainText("1.5");
+  await expect(field(page, "hp.now")).toHaveValue("1.5");
+  await enter(page, "hp.now", "9007199254740993");
+  await expect
+    .poll(async () => (await service.get("worlds/yard/eval?expr=string(hp.now)&self=a")).value)
+    .toBe("9007199254740993");
+  await field(page, "Add a component").selectOption("alert");
+  await button(page, "Remove velocity").click();
+  await expect
+    .poll(async () => Object.keys(await components()).sort())
+    .toEqual(["alert", "hp", "paint", "position"]);
+  await expect(field(page, "hp.now")).toHaveValue("9007199254740993");
+
+  tolerate(/404.*entities\/1$/);
+  await button(page, "Despawn #1").click();
+  await button(page, "Despawn").click();
+  await expect(region(page, "Entities")).toContainText("2 entities");
+  await field(page, "Spawn").selectOption("An empty entity");
+  await expect(region(page, "Entities")).toContainText("3 entities");
+});
+
+test("a query's matches are listed, light up, and can be saved", async ({ page, tolerate }) => {
+  tolerate(/422.*entities\?/);
+  await openWorld(page, "yard");
+  await field(page, "Query").fill("hp, !parent, distance(position, vec2(0, 0)) < 50");
+  await expect(page.getByRole("treeitem").locator("b")).toHaveText(["a"]);
+  await expect.poll(async () => (await colorAt(page, 80, 80))[1]).toBeLessThan(100);
+  expect(await colorAt(page, 20, 20)).toEqual([255, 0, 0]);
+  const { content } = await downloadFrom(page, "Download the matches as CSV");
+  expect(`${content}`.trim().split(/\r?\n/)).toEqual([
+    expect.stringMatching(/^id,key,/),
+    expect.stringMatching(/^1,a,/),
+  ]);
+
+  await field(page, "Query").fill("positon.x > 1");
+  await expect(page.getByRole("alert")).toContainText("Did you mean 'position'?");
+  await expect.poll(() => colorAt(page, 80, 80)).toEqual([0, 255, 0]);
+});
+
+test("the event log shows what its filters let through", async ({ page, service }) => {
+  /** Does something that opens the log's stream, and waits for that. @param {() => Promise<unknown>} act */
+  const listening = (act) => Promise.all([page.waitForResponse(/\/events/), act()]);
+  await listening(() => openWorld(page, "yard?panel=events"));
+  const lines = page.getByRole("list", { name: "Events" }).getByRole("listitem");
+  await service.send("POST", "worlds/yard/step");
+  await service.send("DELETE", "worlds/yard/entities/c");
+  await expect(lines).toHaveText(["1 remove c despawned", "1 moved #1 {from: 20}"]);
+  await field(page, "Filter events").fill("MOVED");
+  await expect(lines).toHaveText([/moved/]);
+  await field(page, "Filter events").clear();
+
+  await listening(() => button(page, "change").click());
+  await listening(() => field(page, "Component to watch").selectOption("paint"));
+  await service.send("PATCH", "worlds/yard/entities/a", "{components: {hp: {now: 1}}}");
+  await service.send("PATCH", "worlds/yard/entities/b", "{components: {paint: pink}}");
+  await expect(lines).toHaveText(['1 change b paint: "lime" → "pink"']);
+});

@@ -1,0 +1,107 @@
+import {
+  button,
+  downloadFrom,
+  enter,
+  expect,
+  field,
+  openWorld,
+  region,
+  test,
+  YARD,
+} from "./support/fixtures.js";
+
+test.beforeEach(({ service }) => service.send("POST", "worlds", YARD));
+
+test("resources are live controls, and a rule with arguments is a button", async ({
+  page,
+  service,
+}) => {
+  const resources = async () => (await service.get("worlds/yard/resources")).resources;
+  await openWorld(page, "yard?entity=1");
+  await field(page, "speed slider").fill("2.5");
+  await field(page, "windy").click();
+  await expect.poll(resources).toEqual({ speed: 2.5, windy: true, moves: 0 });
+  await enter(page, "speed", "40");
+  await expect(field(page, "speed slider")).toHaveValue("40");
+  await service.send("POST", "worlds/yard/step?ticks=7");
+  await expect(field(page, "moves")).toHaveValue("7");
+  await expect(field(page, "moves slider")).toBeHidden();
+
+  await field(page, "heal.points").fill("3");
+  await button(page, "heal on #1").click();
+  await expect(field(page, "hp.now")).toHaveValue("8");
+});
+
+test("the rule editor marks an error at its place, and applies to the running world", async ({
+  page,
+  service,
+  tolerate,
+}) => {
+  tolerate(/(400|422).*rules\/move$/);
+  await service.send("POST", "worlds/yard/resume");
+  await openWorld(page, "yard?panel=rules");
+  const editor = field(page, "The rule as YAML");
+  await expect(editor).toContainText("position: position + velocity * res.speed");
+  /** @param {string} text */
+  async function apply(text) {
+    await editor.press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+    await editor.press("ControlOrMeta+Enter");
+  }
+  await apply('with: [position]\ndo:\n  - set: {position: "position + velocty"}');
+  await expect(page.locator(".fault")).toHaveText("velocty");
+  await expect(page.getByRole("alert")).toContainText("Did you mean 'velocity'?");
+
+  await page.getByRole("tab", { name: "Systems" }).click();
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await expect(editor).toContainText("velocty");
+
+  await apply("with: [position]\ndo:\n  - sett: 1");
+  await expect(page.getByRole("alert")).toContainText("Did you mean 'set'?");
+  await apply('with: [velocity]\ndo:\n  - set: {position: "vec2(-7, 0)"}');
+  await expect(page.getByRole("status")).toHaveText("Applied");
+  await expect(region(page, "Probes").getByRole("button", { name: "x -7" })).toBeVisible();
+  await expect(editor).toContainText('{position: "vec2(-7, 0)"}');
+  await service.send("PUT", "worlds/yard/rules/move", "{with: [hp], do: [{set: {alert: true}}]}");
+  await expect(editor).toContainText("alert: true");
+});
+
+test("probes are plotted as they are sampled, and can be added and saved", async ({
+  page,
+  service,
+}) => {
+  await openWorld(page, "yard");
+  await service.send("POST", "worlds/yard/step?ticks=3");
+  await expect(button(page, "x 23")).toBeVisible();
+  const { name, content } = await downloadFrom(page, "Download the samples as CSV");
+  expect(name).toBe("yard-samples.csv");
+  expect(`${content}`).toMatch(/^tick,x\s+0,20(\.0)?\s+1,21(\.0)?\s+2,22(\.0)?\s+3,23(\.0)?\s+$/);
+
+  await button(page, "Add a probe").click();
+  await field(page, "Name of the new probe").fill("things");
+  await button(page, "Apply").click();
+  await expect(page.getByRole("status")).toHaveText("Applied");
+  await service.send("POST", "worlds/yard/step");
+  await expect(button(page, "things 3")).toBeVisible();
+
+  // Another world of this name, further on, must not be taken for more of the same.
+  await service.send("POST", "worlds?replace=true", YARD.replace("[20, 20]", "[50, 20]"));
+  await service.send("POST", "worlds/yard/step?ticks=10");
+  await expect(button(page, "x 60")).toBeVisible();
+  await region(page, "Probes")
+    .locator(".u-over")
+    .hover({ position: { x: 1, y: 20 } });
+  await expect(button(page, "x 50")).toBeVisible();
+});
+
+test("each system shows its time, and a rule can be switched off", async ({ page, service }) => {
+  await service.send("POST", "worlds/yard/step?ticks=5");
+  await openWorld(page, "yard?panel=systems");
+  await expect(page.getByRole("listitem").filter({ hasText: "move" })).toHaveText(
+    /1 matched\s+[\d.]*[1-9][\d.]* [µm]s/,
+  );
+  await field(page, "Run move").click();
+  await expect(field(page, "Run move")).not.toBeChecked();
+  await service.send("POST", "worlds/yard/step?ticks=5");
+  expect(await service.get("worlds/yard/resources/moves")).toBe(5);
+});

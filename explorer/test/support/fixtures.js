@@ -1,0 +1,151 @@
+import { readFile } from "node:fs/promises";
+import { test as base, expect } from "@playwright/test";
+import { Service } from "./service.js";
+
+/** @import { Page } from "@playwright/test" */
+/** @typedef {{tolerate: (pattern: RegExp) => void}} ForTest */
+/** @typedef {{service: Service, tokens: import("./service.js").Tokens | undefined}} ForWorker */
+
+export { expect };
+
+/**
+ * Each test begins with no worlds. It fails on a dialog, a request to another host, or an error in
+ * a console, but for the failed requests that it names with `tolerate`.
+ */
+export const test = /** @type {typeof base.extend<ForTest, ForWorker>} */ (base.extend)({
+  tokens: [undefined, { scope: "worker", option: true }],
+  service: [
+    async ({ tokens }, use) => {
+      const service = new Service(tokens);
+      await service.start();
+      await use(service);
+      await service.close();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ service }, use) => use(service.url),
+  tolerate: [
+    async ({ context, service }, use) => {
+      await service.clear();
+      /** @type {string[]} */
+      const faults = [];
+      /** @type {RegExp[]} */
+      const tolerated = [];
+      context.on("console", (message) => {
+        const text = `${message.text()} ${message.location().url}`;
+        const expected = text.startsWith("Failed to load") && tolerated.some((p) => p.test(text));
+        return message.type() === "error" && !expected && faults.push(text);
+      });
+      context.on("weberror", (failure) => faults.push(`${failure.error().stack}`));
+      context.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+      context.on("request", (request) => {
+        return new URL(request.url()).origin !== service.url && faults.push(request.url());
+      });
+      await use((pattern) => tolerated.push(pattern));
+      expect(faults).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+/** A small world whose every pixel is known. Only `a` moves. */
+export const YARD = `
+name: yard
+description: Three things in a yard.
+paused: true
+space: {size: [100, 100]}
+components: {position: vec2, velocity: vec2, paint: string, hp: {now: int, max: int}, alert: tag}
+resources: {speed: 1, moves: {type: int, value: 0}, windy: false}
+entities:
+  - {key: a, components: {position: [20, 20], velocity: [1, 0], paint: red, hp: {now: 5, max: 9}}}
+  - {key: b, components: {position: [80, 80], paint: lime}, set: {hp.now: "randomInt(0, 1000000)"}}
+  - {key: c, components: {position: [20, 80], paint: blue, parent: b}}
+rules:
+  - name: move
+    with: [position, velocity]
+    do:
+      - set: {position: position + velocity * res.speed}
+      - increase: {res.moves: 1}
+      - emit: {event: moved, data: {from: position.x}}
+  - name: heal
+    args: {points: int}
+    with: [hp]
+    do:
+      - increase: {hp.now: args.points}
+probes:
+  x: entity('a').position.x
+view: {color: paint, size: 3}
+`;
+
+/** Opens a world's page, and waits for its picture. @param {Page} page @param {string} address */
+export async function openWorld(page, address) {
+  await page.goto(`/#/worlds/${address}`);
+  await expect(stage(page)).toHaveAttribute("data-tick");
+}
+
+/** @param {Page} page */
+export const stage = (page) => page.locator(".stage canvas");
+
+/** @param {Page} page @param {string} name */
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** @param {Page} page @param {string} label */
+export const field = (page, label) => page.getByLabel(label, { exact: true });
+
+/** @param {Page} page @param {string} name */
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+
+/** @param {Page} page @param {string} label @param {string} text */
+export async function enter(page, label, text) {
+  await field(page, label).fill(text);
+  await field(page, label).press("Enter");
+}
+
+/** Where a point of a 100 by 100 space is on the canvas, while the middle is in the middle.
+ * @param {Page} page @param {number} x @param {number} y */
+export function pixelOf(page, x, y) {
+  return stage(page).evaluate(
+    ({ clientWidth, clientHeight, dataset: { scale } }, point) => ({
+      x: clientWidth / 2 + (point.x - 50) * Number(scale),
+      y: clientHeight / 2 - (point.y - 50) * Number(scale),
+    }),
+    { x, y },
+  );
+}
+
+/** The red, green and blue that are painted at such a point.
+ * @param {Page} page @param {number} x @param {number} y */
+export async function colorAt(page, x, y) {
+  return stage(page).evaluate(
+    (canvas, at) => {
+      const copy = new OffscreenCanvas(1, 1).getContext("2d");
+      copy?.drawImage(
+        /** @type {HTMLCanvasElement} */ (canvas),
+        -Math.floor(at.x),
+        -Math.floor(at.y),
+      );
+      return [...(copy?.getImageData(0, 0, 1, 1).data ?? [])].slice(0, 3);
+    },
+    await pixelOf(page, x, y),
+  );
+}
+
+/** @param {Page} page @param {string} name of the button that starts the download */
+export async function downloadFrom(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: file.suggestedFilename(), content: await readFile(await file.path()) };
+}
+
+/** @param {Page} page @param {string} name @param {string | Buffer} content */
+export async function dropFile(page, name, content) {
+  await expect(page.getByText("Drop a file")).toBeVisible();
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
+      return transfer;
+    },
+    { name, bytes: [...Buffer.from(content)] },
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}

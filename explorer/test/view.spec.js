@@ -1,0 +1,158 @@
+import {
+  button,
+  colorAt,
+  dropFile,
+  enter,
+  expect,
+  field,
+  openWorld,
+  pixelOf,
+  region,
+  stage,
+  test,
+  YARD,
+} from "./support/fixtures.js";
+
+const [RED, LIME, BLUE] = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+];
+
+test("entities are drawn by the view, and a click selects after a pan and a zoom", async ({
+  page,
+  service,
+}) => {
+  await service.send("POST", "worlds", YARD);
+  await openWorld(page, "yard");
+  await expect.poll(() => colorAt(page, 20, 20)).toEqual(RED);
+  expect(await colorAt(page, 80, 80)).toEqual(LIME);
+  expect(await colorAt(page, 20, 82.5)).toEqual(BLUE);
+  expect(await colorAt(page, 20, 83.5)).not.toEqual(BLUE);
+
+  const [from, to] = [await pixelOf(page, 80, 80), await pixelOf(page, 50, 50)];
+  await stage(page).dragTo(stage(page), { sourcePosition: from, targetPosition: to });
+  await expect.poll(() => colorAt(page, 50, 50)).toEqual(LIME);
+  await expect(region(page, "Inspector")).toBeHidden();
+  const scale = Number(await stage(page).getAttribute("data-scale"));
+  await page.mouse.wheel(0, -500);
+  await expect
+    .poll(async () => Number(await stage(page).getAttribute("data-scale")))
+    .toBeGreaterThan(2 * scale);
+  await stage(page).click({ position: to });
+  await expect(region(page, "Inspector").getByRole("heading", { level: 2 })).toHaveText("b #2");
+
+  await button(page, "Fit everything").click();
+  await expect.poll(() => colorAt(page, 20, 20)).toEqual(RED);
+  await enter(page, "Drawing color", "has(velocity) ? 'blue' : 'red'");
+  await expect.poll(() => colorAt(page, 20, 20)).toEqual(BLUE);
+});
+
+test("parents and relations are lines that can be turned on and off", async ({ page, service }) => {
+  await service.send("POST", "worlds", YARD);
+  await service.send("PUT", "worlds/yard/graphs/likes/relations/a/c");
+  await openWorld(page, "yard");
+  /** @param {number} x @param {number} y */
+  const green = async (x, y) => (await colorAt(page, x, y))[1];
+  await expect.poll(() => green(20, 55)).toBeGreaterThan(70);
+  expect(await green(55, 80)).toBeLessThan(50);
+  await button(page, "Parents").click();
+  await button(page, "Relations").click();
+  await expect.poll(() => green(55, 80)).toBeGreaterThan(50);
+  await expect.poll(() => green(20, 55)).toBeLessThan(50);
+});
+
+test("a world with no view, or no positions, is still drawn and can be clicked", async ({
+  page,
+  service,
+}) => {
+  for (const [name, components] of [
+    ["placed", "{position: {x: 7, y: 9}}"],
+    ["unplaced", "{hp: 1}"],
+  ]) {
+    await service.send(
+      "POST",
+      "worlds",
+      `{name: ${name}, paused: true, entities: [{key: only, components: ${components}}]}`,
+    );
+    await openWorld(page, name);
+    await expect(page).toHaveTitle(`${name} · Orrery`);
+    await expect(region(page, "View")).toContainText("1 entity");
+    await expect.poll(() => colorAt(page, 50, 50)).toEqual([0x7c, 0xc4, 0xff]);
+    await stage(page).click();
+    await expect(region(page, "Inspector")).toContainText("only #1");
+  }
+});
+
+test("step, pace, play and pause", async ({ page, service }) => {
+  await service.send("POST", "worlds", YARD);
+  await openWorld(page, "yard");
+  await field(page, "Ticks in a step").fill("30");
+  await button(page, "Step").click();
+  await expect(page.getByTestId("tick")).toHaveText("30");
+  await expect.poll(() => colorAt(page, 50, 20)).toEqual(RED);
+  await field(page, "Pace").selectOption("5");
+  await button(page, "Play").click();
+  await expect
+    .poll(() => service.get("worlds/yard"))
+    .toMatchObject({ status: "running", tickRate: 5 });
+  await expect(button(page, "Pause")).toBeVisible();
+  await stage(page).press(" ");
+  await expect.poll(() => service.get("worlds/yard")).toMatchObject({ status: "paused" });
+});
+
+test("a restart takes a seed, keeps settings and resets what rules have counted", async ({
+  page,
+  service,
+}) => {
+  await page.goto("/");
+  await dropFile(page, "yard.yaml", YARD);
+  await expect(page).toHaveTitle("yard · Orrery");
+  await service.send("PUT", "worlds/yard/resources/speed", "3");
+  await service.send("POST", "worlds/yard/step?ticks=10");
+  await expect(stage(page)).toHaveAttribute("data-tick", "10");
+  await button(page, "Restart with a seed").click();
+  await field(page, "Seed").fill("42");
+  await button(page, "Restart").click();
+  await expect(stage(page)).toHaveAttribute("data-tick", "0");
+  await service.send("POST", "worlds?name=twin&seed=42&res.speed=3", YARD);
+  expect(await service.get("worlds/yard/checksum")).toEqual(
+    await service.get("worlds/twin/checksum"),
+  );
+
+  await openWorld(page, "twin");
+  await expect(page).toHaveTitle("twin · Orrery");
+  await button(page, "Restart with a seed").click();
+  await expect(page.getByRole("dialog")).toContainText(
+    "This needs the spec that the world began with",
+  );
+  await expect(button(page, "Restart")).toBeDisabled();
+  await field(page, "Choose its file").setInputFiles({
+    name: "y.yaml",
+    mimeType: "",
+    buffer: Buffer.from(YARD),
+  });
+  await field(page, "Keep the present rules and settings").uncheck();
+  await button(page, "Restart").click();
+  await expect(field(page, "speed")).toHaveValue("1");
+});
+
+test("a crowd is painted in its places and colours, and can be clicked", async ({
+  page,
+  service,
+}) => {
+  await service.send(
+    "POST",
+    "worlds",
+    `{name: crowd, paused: true, space: {size: [100, 100]}, components: {position: vec2},
+      entities: [{count: 50000, set: {position: "vec2(random(0, 100), random(0, 50))"}},
+                 {key: loner, components: {position: [50, 80]}}],
+      view: {size: 0.6, color: "position.x < 50 ? 'red' : 'blue'"}}`,
+  );
+  await openWorld(page, "crowd");
+  await expect.poll(() => colorAt(page, 25, 25)).toEqual(RED);
+  expect(await colorAt(page, 75, 25)).toEqual(BLUE);
+  expect(await colorAt(page, 75, 75)).not.toEqual(BLUE);
+  await stage(page).click({ position: await pixelOf(page, 50, 80) });
+  await expect(region(page, "Inspector")).toContainText("loner #50001");
+});
