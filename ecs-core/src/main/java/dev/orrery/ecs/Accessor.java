@@ -79,6 +79,15 @@ public final class Accessor {
     return location != Locations.NOWHERE && tables.at(location).column(definition) != null;
   }
 
+  /**
+   * The array that holds a field, for reading only; null unless there is an entity here that has
+   * the component. The low 32 bits of a location are its index, and locations with equal high 32
+   * bits share it.
+   */
+  public @Nullable Object arrayOf(long location, int field) {
+    return contains(location) ? arrays(location)[field] : null;
+  }
+
   /** A float field of an entity that has the component. */
   public double getDouble(long location, int field) {
     Object array = arrays(location)[field];
@@ -123,6 +132,72 @@ public final class Accessor {
 
   private Object[] arrays(long location) {
     return requireNonNull(tables.at(location).column(definition)).arrays;
+  }
+
+  // Writing in place. Each is false, and does nothing, unless the entity has the component, the
+  // field has full width, and the write needs no check and no command.
+
+  /** Sets one to three floats that follow each other, if that can be done in place. */
+  public boolean trySet(long location, int field, int count, double x, double y, double z) {
+    Column column = plainColumn(location);
+    if (column == null
+        || !(column.arrays[field] instanceof double[] xs)
+        || !(column.arrays[count > 1 ? field + 1 : field] instanceof double[] ys)
+        || !(column.arrays[count > 2 ? field + 2 : field] instanceof double[] zs)) {
+      return false;
+    }
+    int row = Locations.row(location);
+    boolean same =
+        Leaves.same(xs[row], x)
+            && (count < 2 || Leaves.same(ys[row], y))
+            && (count < 3 || Leaves.same(zs[row], z));
+    if (!same) {
+      column.beforeWrite(row);
+      // Backwards, since an axis that is not there stands for the first.
+      zs[row] = z;
+      ys[row] = y;
+      xs[row] = x;
+    }
+    return true;
+  }
+
+  /** Sets an int, if that can be done in place. */
+  public boolean trySet(long location, int field, long value) {
+    Column column = plainColumn(location);
+    if (column == null
+        || type.leaves[field].kind != Type.Kind.INT
+        || !(column.arrays[field] instanceof long[] longs)) {
+      return false;
+    }
+    int row = Locations.row(location);
+    if (longs[row] != value) {
+      column.beforeWrite(row);
+      longs[row] = value;
+    }
+    return true;
+  }
+
+  /** Sets a bool, if that can be done in place. */
+  public boolean trySet(long location, int field, boolean value) {
+    Column column = plainColumn(location);
+    if (column == null || !(column.arrays[field] instanceof boolean[] flags)) {
+      return false;
+    }
+    int row = Locations.row(location);
+    if (flags[row] != value) {
+      column.beforeWrite(row);
+      flags[row] = value;
+    }
+    return true;
+  }
+
+  private @Nullable Column plainColumn(long location) {
+    engine.guard.checkWrite(definition.folded, definition.name);
+    if (location == Locations.NOWHERE || isChecked() || engine.commands.isDeferring()) {
+      return null;
+    }
+    Column column = tables.at(location).column(definition);
+    return column != null && column.arrays.length == draft.length ? column : null;
   }
 
   // Writing

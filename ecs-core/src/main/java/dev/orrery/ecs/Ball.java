@@ -35,7 +35,6 @@ final class Ball {
   private final double periodZ;
   private int offered;
 
-  /** The largest square whose root is at most the radius; 0 where squares cannot decide. */
   private double squareLimit;
 
   Ball(Points points, Geometry geometry) {
@@ -64,13 +63,19 @@ final class Ball {
       return;
     }
     radius = reach;
-    squareLimit = 0;
-    if (reach > Geometry.LEAST_SQUARABLE && reach < Geometry.MOST_SQUARABLE) {
-      squareLimit = reach * reach;
-      while (Math.sqrt(Math.nextUp(squareLimit)) <= reach) {
-        squareLimit = Math.nextUp(squareLimit);
-      }
+    squareLimit = squareLimit(reach);
+  }
+
+  /** The largest square whose root is at most a radius; 0 where squares cannot decide. */
+  static double squareLimit(double radius) {
+    if (!(radius > Geometry.LEAST_SQUARABLE && radius < Geometry.MOST_SQUARABLE)) {
+      return 0;
     }
+    double limit = radius * radius;
+    while (Math.sqrt(Math.nextUp(limit)) <= radius) {
+      limit = Math.nextUp(limit);
+    }
+    return limit;
   }
 
   /** Whether enough slots wait that it is time to sift. */

@@ -125,8 +125,14 @@ public final class Geometry {
     if (period == ENDLESS) {
       return to - from;
     }
-    double direct = wrap(to, period) - wrap(from, period);
-    return Math.abs(direct) > period / 2 ? direct - Math.copySign(period, direct) : direct;
+    // The test is made here too, where the JIT compiler can see that it hardly ever fails.
+    boolean inside = to >= 0 && to < period && from >= 0 && from < period;
+    double direct = inside ? to - from : wrap(to, period) - wrap(from, period);
+    // Whether the way crosses an edge is hard to predict, so it is a mask and not a branch.
+    long bits = Double.doubleToRawLongBits(direct);
+    long crosses = (Double.doubleToRawLongBits(period / 2) - (bits & Long.MAX_VALUE)) >> 63;
+    long lap = Double.doubleToRawLongBits(period) | (bits & Long.MIN_VALUE);
+    return direct - Double.longBitsToDouble(lap & crosses);
   }
 
   /** The length of the offset; on a grid, its largest part along an axis. */
@@ -204,6 +210,16 @@ public final class Geometry {
   /** The same place in the first lap of an axis that wraps. */
   double canonical(int axis, double value) {
     return periods[axis] == ENDLESS ? value : wrap(value, periods[axis]);
+  }
+
+  /**
+   * The distance that an offset stands for, for comparing with a bound: where it is plainly
+   * greater, the result may be infinite instead, which saves a square root.
+   */
+  public double measure(double x, double y, double z, double bound) {
+    boolean beyond =
+        !grid && bound > LEAST_SQUARABLE && x * x + y * y + z * z > bound * bound * (1 + 0x1p-40);
+    return beyond ? ENDLESS : measure(x, y, z);
   }
 
   /** The distance that an offset stands for. */

@@ -25,23 +25,34 @@ final class IdSort {
 
   /** The first {@code count} slots in id order, in an array that the next call reuses. */
   int[] sort(int[] slots, int count, Points points) {
+    long[] given = begin(count);
+    for (int i = 0; i < count; i++) {
+      given[i] = points.id(slots[i]);
+    }
+    return sort(slots, count, points.leastId, points.mostId);
+  }
+
+  /** The array in which the next sort expects the id of each slot that it is given. */
+  long[] begin(int count) {
     if (count > sorted.length) {
       ids = new long[count + count / 2];
       keys = new long[ids.length];
       starts = new int[2 * ids.length + 1];
       sorted = new int[ids.length];
     }
-    for (int i = 0; i < count; i++) {
-      ids[i] = points.id(slots[i]);
-    }
-    long range = points.mostId - points.leastId;
+    return ids;
+  }
+
+  /** The same for the ids given after {@link #begin}, none of which lies outside the bounds. */
+  int[] sort(int[] slots, int count, long leastId, long mostId) {
+    long range = mostId - leastId;
     if (count <= FEW) {
       for (int i = 0; i < count; i++) {
         sorted[i] = slots[i];
         keys[i] = ids[i];
       }
     } else if (range < WORDS * Long.SIZE) {
-      rank(slots, count, points.leastId, (int) range);
+      rank(slots, count, leastId, (int) range);
       return sorted;
     } else {
       distribute(slots, count);

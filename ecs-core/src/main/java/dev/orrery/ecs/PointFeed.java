@@ -17,6 +17,17 @@ import org.jspecify.annotations.Nullable;
  * tables many times, with no query in between.
  */
 final class PointFeed implements Watch.Listener {
+  /** What the positions are read into. */
+  interface Sink {
+    /** Empties it, and makes room for this many. */
+    void reset(int room);
+
+    void add(long id, double[] point);
+
+    /** An entity that it may or may not hold is now here, or with null nowhere. */
+    void move(long id, double @Nullable [] point);
+  }
+
   private static final int SPARE_TOUCHES = 16;
   private static final int SWEEPS_PER_READING = 16;
 
@@ -62,8 +73,17 @@ final class PointFeed implements Watch.Listener {
     return target == null ? -1 : touchCount;
   }
 
+  /** About how many entities there are to read. */
+  int count() {
+    int count = 0;
+    for (Table table : selection.tables()) {
+      count += table.size;
+    }
+    return count;
+  }
+
   /** Reads all positions, and follows them from now on. */
-  void readAll(Points into) {
+  void readAll(Sink into) {
     stop();
     target = path.resolve();
     strays = false;
@@ -93,7 +113,7 @@ final class PointFeed implements Watch.Listener {
   }
 
   /** Brings the points of the touched entities up to date. There must be a free slot for each. */
-  void readTouched(Points points) {
+  void readTouched(Sink into) {
     VectorPath.Target followed = requireNonNull(target);
     for (int i = 0; i < touchCount; i++) {
       long id = touched[i];
@@ -102,16 +122,7 @@ final class PointFeed implements Watch.Listener {
           column != null
               && isWatched(column)
               && read(followed, column, Locations.row(engine.storage.locations.get(id)));
-      int slot = points.slotOf(id);
-      if (slot != Points.NONE) {
-        if (placed && isAt(points, slot)) {
-          continue;
-        }
-        points.strike(slot);
-      }
-      if (placed) {
-        points.add(id, point);
-      }
+      into.move(id, placed ? point : null);
     }
     if (engine.storage.undo.isActive()) {
       // An undo tells no listener, and may take back what was just read.
@@ -132,8 +143,10 @@ final class PointFeed implements Watch.Listener {
   }
 
   void stop() {
-    watches.values().forEach(Watch::detach);
-    watches.clear();
+    if (!watches.isEmpty()) {
+      watches.values().forEach(Watch::detach);
+      watches.clear();
+    }
     target = null;
     touchCount = 0;
   }
@@ -213,11 +226,5 @@ final class PointFeed implements Watch.Listener {
       strays |= point[axis] != value;
     }
     return true;
-  }
-
-  private boolean isAt(Points points, int slot) {
-    return Leaves.same(points.get(slot, 0), point[0])
-        && Leaves.same(points.get(slot, 1), point[1])
-        && Leaves.same(points.get(slot, 2), point[2]);
   }
 }

@@ -3,12 +3,13 @@ package dev.orrery.ecs;
 import static dev.orrery.ecs.Geometry.AXES;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Entities with their coordinates, a slot each. A point never moves: its slot is struck out and it
  * gets a new one at the end, so whatever was worked out about the earlier slots stays true.
  */
-final class Points {
+final class Points implements PointFeed.Sink {
   static final int NONE = -1;
 
   /** The numbers in a slot: x, y, z and the id, which a double holds exactly. */
@@ -42,8 +43,8 @@ final class Points {
     return (long) data[slot * STRIDE + AXES];
   }
 
-  /** Empties it, and makes room for this many. */
-  void reset(int room) {
+  @Override
+  public void reset(int room) {
     size = 0;
     mapped = 0;
     leastId = Long.MAX_VALUE;
@@ -53,7 +54,8 @@ final class Points {
     }
   }
 
-  void add(long id, double[] point) {
+  @Override
+  public void add(long id, double[] point) {
     int at = size++ * STRIDE;
     data[at] = point[0];
     data[at + 1] = point[1];
@@ -76,8 +78,19 @@ final class Points {
     mostId = source.mostId;
   }
 
-  void strike(int slot) {
-    data[slot * STRIDE] = Double.NaN;
+  @Override
+  public void move(long id, double @Nullable [] point) {
+    int slot = slotOf(id);
+    if (slot != NONE) {
+      if (point != null
+          && Arrays.equals(data, slot * STRIDE, slot * STRIDE + AXES, point, 0, AXES)) {
+        return;
+      }
+      data[slot * STRIDE] = Double.NaN;
+    }
+    if (point != null) {
+      add(id, point);
+    }
   }
 
   boolean isStruck(int slot) {
@@ -85,7 +98,7 @@ final class Points {
   }
 
   /** The latest slot of an entity, or {@link #NONE}. Only single moves need the map behind it. */
-  int slotOf(long id) {
+  private int slotOf(long id) {
     if (mapped == 0) {
       int length = Integer.highestOneBit(capacity() + capacity() / 2) * 2;
       slotsById = slotsById.length == length ? slotsById : new int[length];

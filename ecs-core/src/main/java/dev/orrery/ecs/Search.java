@@ -12,6 +12,15 @@ final class Search {
   /** The work that its searches have spent on slots that they did not want. */
   long waste;
 
+  /** How many of its latest searches were of this radius and this version of the points. */
+  int streak;
+
+  double streakRadius;
+  long streakVersion;
+
+  /** The nodes of a {@link Lattice}. */
+  int[] nodes = {};
+
   Search(Points points, Geometry geometry) {
     ball = new Ball(points, geometry);
     nearest = new Nearest(points);

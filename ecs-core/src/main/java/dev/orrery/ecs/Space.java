@@ -91,6 +91,16 @@ public final class Space implements Registration {
   }
 
   /**
+   * Does the same without the positions, which is faster, above all on a grid.
+   *
+   * @param inOrder false saves sorting them; their order then depends on earlier queries
+   */
+  public void idsWithin(
+      double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
+    index().idsWithin(x, y, z, radius, except, inOrder, into);
+  }
+
+  /**
    * Whether any entity is at most this far from a point. It stops at the first and does not
    * allocate. With a radius of 0, it tells whether a cell of a grid is occupied.
    */

@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches the positions of the entities that match one filter.
@@ -12,6 +13,10 @@ import java.util.function.Supplier;
  * not want what a fresh sort costs many times over, and points have changed, they are sorted
  * afresh.
  *
+ * <p>Two more layouts find ids alone. A grid's {@link Lattice} follows the world by itself, so only
+ * what is searched is kept up. {@link Vicinities} are made once many searches of one radius have
+ * met the same points.
+ *
  * <p>So the layout depends on what was asked before. No answer does: each is a set that the
  * positions alone decide, given in id order.
  *
@@ -21,6 +26,8 @@ import java.util.function.Supplier;
 final class SpaceIndex {
   private static final int SPARE_SLOTS = 32;
   private static final int WASTE_PER_POINT = 128;
+  private static final int POINTS_PER_STREAK = 32;
+  private static final int LEAST_STREAK = 4;
   private static final int ALL = Integer.MAX_VALUE;
 
   // How far the grid is searched for the nearest: these many growing balls, of at most such a
@@ -33,6 +40,8 @@ final class SpaceIndex {
   private final Points points = new Points();
   private final PointGrid grid;
   private final PointForest forest = new PointForest(points);
+  private final @Nullable Lattice lattice;
+  private final Geometry geometry;
   private final Crew crew;
   private final Supplier<Search> newSearch;
   private final Search own;
@@ -40,10 +49,18 @@ final class SpaceIndex {
   private boolean changed;
   private boolean retired;
   private volatile long caughtUpInRound;
+  private volatile long latticeCaughtUpInRound;
+  private boolean latticeAnswers;
+  private volatile @Nullable Vicinities vicinities;
 
-  SpaceIndex(Crew crew, PointFeed feed, Geometry geometry) {
+  /** Grows whenever the points change. */
+  private long version;
+
+  SpaceIndex(Crew crew, Supplier<PointFeed> feeds, Geometry geometry) {
     this.crew = crew;
-    this.feed = feed;
+    this.geometry = geometry;
+    this.feed = feeds.get();
+    this.lattice = Lattice.of(feeds.get(), geometry);
     this.grid = new PointGrid(points, geometry);
     this.newSearch = () -> new Search(points, geometry);
     this.own = newSearch.get();
@@ -57,11 +74,14 @@ final class SpaceIndex {
   void retire() {
     retired = true;
     feed.stop();
+    if (lattice != null) {
+      lattice.stop();
+    }
   }
 
   List<Entity> within(double x, double y, double z, double radius, long except) {
-    Neighbours spare = begin().spare;
-    within(x, y, z, radius, except, spare);
+    Neighbours spare = scratch().spare;
+    idsWithin(x, y, z, radius, except, true, spare);
     return spare.toList();
   }
 
@@ -79,7 +99,59 @@ final class SpaceIndex {
     feed.restoreStrays(into);
   }
 
+  void idsWithin(
+      double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
+    if (lattice != null && lattice.suits(x, y, z, radius) && catchUp(lattice)) {
+      lattice.search((int) x, (int) y, (int) radius, except, inOrder, scratch(), into);
+    } else if (!searchVicinities(x, y, z, radius, except, into)) {
+      searchPoints(search(x, y, z, radius, ALL), except, inOrder, into);
+    }
+  }
+
+  private void searchPoints(Search search, long except, boolean inOrder, Neighbours into) {
+    int count = search.ball.hitCount;
+    int[] slots =
+        inOrder ? search.idSort.sort(search.ball.slots, count, points) : search.ball.slots;
+    long[] ids = into.resetToIds(count);
+    int size = 0;
+    for (int i = 0; i < count; i++) {
+      ids[size] = points.id(slots[i]);
+      size += ids[size] == except ? 0 : 1;
+    }
+    into.resize(size);
+  }
+
+  private boolean searchVicinities(
+      double x, double y, double z, double radius, long except, Neighbours into) {
+    Search search = begin();
+    Vicinities known = vicinities;
+    if (known == null || known.radius != radius) {
+      search.streak =
+          search.streakRadius == radius && search.streakVersion == version ? search.streak + 1 : 1;
+      search.streakRadius = radius;
+      search.streakVersion = version;
+      if (search.streak == LEAST_STREAK + points.size / POINTS_PER_STREAK) {
+        makeVicinities(radius, search.idSort);
+      }
+      return false;
+    }
+    return z == 0
+        && Double.isFinite(x)
+        && Double.isFinite(y)
+        && known.search(geometry.canonical(0, x), geometry.canonical(1, y), except, into);
+  }
+
+  private synchronized void makeVicinities(double radius, IdSort idSort) {
+    Vicinities known = vicinities;
+    if (known == null || known.radius != radius) {
+      vicinities = Vicinities.of(points, geometry, radius, idSort);
+    }
+  }
+
   boolean anyWithin(double x, double y, double z, double radius) {
+    if (lattice != null && radius < 1 && lattice.suits(x, y, z, radius) && catchUp(lattice)) {
+      return lattice.isTaken((int) x, (int) y);
+    }
     return search(x, y, z, radius, 1).ball.hitCount > 0;
   }
 
@@ -138,13 +210,40 @@ final class SpaceIndex {
         }
       }
     }
-    return Thread.currentThread() instanceof Crew.Helper helper
+    return scratch();
+  }
+
+  private Search scratch() {
+    return crew.round() != 0 && Thread.currentThread() instanceof Crew.Helper helper
         ? helper.scratch(this, newSearch)
         : own;
   }
 
+  /** Catches up with the world, and tells whether the lattice can answer. */
+  private boolean catchUp(Lattice cells) {
+    long round = crew.round();
+    if (round == 0) {
+      return cells.catchUp();
+    }
+    if (latticeCaughtUpInRound != round) {
+      synchronized (crew) {
+        if (latticeCaughtUpInRound != round) {
+          latticeAnswers = cells.catchUp();
+          latticeCaughtUpInRound = round;
+        }
+      }
+    }
+    return latticeAnswers;
+  }
+
   private void catchUp() {
     int touched = feed.poll();
+    if (touched != 0) {
+      version++;
+      if (vicinities != null) {
+        vicinities = null;
+      }
+    }
     if (touched < 0
         || touched > points.capacity() - points.size
         || (changed && own.waste > (long) WASTE_PER_POINT * (points.size + SPARE_SLOTS))) {

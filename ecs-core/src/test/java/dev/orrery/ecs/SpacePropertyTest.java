@@ -292,6 +292,11 @@ class SpacePropertyTest {
         actual.addAll(List.of(found.id(i), new Position(found.x(i), found.y(i), found.z(i))));
       }
       assertThat(actual).as("within %s of %s", radius, at).isEqualTo(expected);
+      List<Object> ids = expected.stream().filter(Long.class::isInstance).toList();
+      searched.idsWithin(at.x(), at.y(), at.z(), radius, except, true, found);
+      assertThat(found.toList().stream().<Object>map(Entity::id).toList()).isEqualTo(ids);
+      searched.idsWithin(at.x(), at.y(), at.z(), radius, except, false, found);
+      assertThat(found.toList().stream().sorted().<Object>map(Entity::id).toList()).isEqualTo(ids);
       assertThat(searched.anyWithin(at.x(), at.y(), at.z(), radius)).isEqualTo(any);
       assertThat(searched.nearest(at.x(), at.y(), at.z(), except))
           .as("nearest to %s", at)

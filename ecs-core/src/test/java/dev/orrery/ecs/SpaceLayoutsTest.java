@@ -1,0 +1,99 @@
+package dev.orrery.ecs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The histories for which a space has layouts of their own, against a full scan. */
+class SpaceLayoutsTest {
+  private final World world = World.builder().build();
+  private final Neighbours found = new Neighbours();
+  private final Random random = new Random(1);
+
+  static Stream<Geometry> planes() {
+    return Stream.of(Geometry.unbounded(), Geometry.bounded(30, 16).wrapping());
+  }
+
+  static Stream<Geometry> grids() {
+    return Stream.of(Geometry.bounded(20, 9).grid(), Geometry.bounded(20, 9).grid().wrapping());
+  }
+
+  /** Half of the points are whole, so that many lie exactly at the radius. */
+  @ParameterizedTest
+  @MethodSource("planes")
+  void allLookAroundWithOneRadiusAndThenSomeMove(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    List<Entity> entities = world.blueprint().set("position", new Vec2(0, 0)).spawn(300);
+    for (double radius : new double[] {5, 2, 2, Math.sqrt(5), 16 / 3.0, 7, 2}) {
+      for (Entity entity : entities.subList(0, world.getTick() % 2 == 0 ? 300 : 5)) {
+        world.set(entity, "position", point());
+      }
+      for (Entity entity : entities) {
+        Vec2 centre = random.nextInt(4) == 0 ? point() : (Vec2) world.get(entity, "position");
+        check(space, centre, radius, entity.id());
+      }
+      world.tick();
+    }
+  }
+
+  private Vec2 point() {
+    double x = random.nextDouble(-3, 33);
+    double y = random.nextDouble(-3, 19);
+    return random.nextBoolean() ? new Vec2(x, y) : new Vec2(Math.rint(x), Math.rint(y));
+  }
+
+  /** Mostly one to a cell; now and then two share one, or one stands between cells. */
+  @ParameterizedTest
+  @MethodSource("grids")
+  void entitiesTakeTurnsOnCells(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    List<Vec2> free = new ArrayList<>();
+    for (int cell = 0; cell < 180; cell++) {
+      free.add(new Vec2(cell % 20, Math.floorDiv(cell, 20)));
+    }
+    Collections.shuffle(free, random);
+    List<Entity> living = new ArrayList<>();
+    for (int turn = 0; turn < 1500; turn++) {
+      Vec2 cell = free.remove(random.nextInt(free.size()));
+      if (living.size() < 100) {
+        living.add(world.blueprint().set("position", cell).spawn());
+      } else {
+        Entity entity = living.get(random.nextInt(living.size()));
+        free.add((Vec2) world.get(entity, "position"));
+        if (turn % 7 == 0) {
+          Vec2 other = (Vec2) world.get(living.get(0), "position");
+          world.set(entity, "position", turn % 2 == 0 ? other : new Vec2(other.x() + 0.5, 3));
+          check(space, other, random.nextInt(3), 0);
+        }
+        world.set(entity, "position", cell);
+        if (turn % 5 == 0) {
+          world.despawn(entity);
+          living.remove(entity);
+          free.add(cell);
+        }
+      }
+      check(space, cell, random.nextInt(12) / 2.0, living.get(random.nextInt(living.size())).id());
+    }
+  }
+
+  private void check(Space space, Vec2 centre, double radius, long except) {
+    List<Entity> expected = new ArrayList<>();
+    for (Entity entity : world.group("position")) {
+      if (space.getGeometry().distance(centre, (Vec2) world.get(entity, "position")) <= radius) {
+        expected.add(entity);
+      }
+    }
+    assertThat(space.anyWithin(centre.x(), centre.y(), 0, radius)).isEqualTo(!expected.isEmpty());
+    expected.remove(new Entity(except));
+    space.idsWithin(centre.x(), centre.y(), 0, radius, except, true, found);
+    assertThat(found.toList()).as("within %s of %s", radius, centre).isEqualTo(expected);
+    space.idsWithin(centre.x(), centre.y(), 0, radius, except, false, found);
+    assertThat(found.toList().stream().sorted().toList()).isEqualTo(expected);
+  }
+}
