@@ -1,6 +1,7 @@
 package dev.orrery.spec.expression;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.IALOAD;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -35,6 +36,9 @@ final class Code {
   /** In a sweep, where self is and how to read it; otherwise null. */
   Sweep.@Nullable Row row;
 
+  /** The innermost loop over entities whose body is being written, or null. */
+  @Nullable Cursor cursor;
+
   private final Assembly assembly;
   private int nextIndex;
 
@@ -55,6 +59,12 @@ final class Code {
   /** The index of the next new local. */
   int mark() {
     return nextIndex;
+  }
+
+  /** The index of the first of so many locals, which are left to the caller. */
+  int setAside(int count) {
+    nextIndex += count;
+    return nextIndex - count;
   }
 
   /** Frees the locals from a mark on, but for this value, which moves down to it. */
@@ -116,6 +126,14 @@ final class Code {
     return slot;
   }
 
+  Slot element(Slot array, Slot index) {
+    Class<?> type = array.type().getComponentType();
+    load(array);
+    load(index);
+    out.visitInsn(opcode(type, IALOAD));
+    return pop(type);
+  }
+
   static int opcode(Class<?> type, int intOpcode) {
     return Type.getType(type).getOpcode(intOpcode);
   }
@@ -164,6 +182,13 @@ final class Code {
   Slot call(Slot receiver, String name, Slot... arguments) {
     load(receiver);
     return call(receiver.type(), name, arguments);
+  }
+
+  /** Calls a generated method, which takes nothing and gives a boolean. */
+  Slot callOwn(String method) {
+    load(THIS);
+    out.visitMethodInsn(INVOKEVIRTUAL, Assembly.NAME, method, "()Z", false);
+    return pop(boolean.class);
   }
 
   /** The result has the method's type if that is primitive, and is otherwise an Object. */

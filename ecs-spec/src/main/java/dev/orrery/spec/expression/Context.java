@@ -44,6 +44,20 @@ public final class Context {
     this.space = world.space(positionPath, geometry);
   }
 
+  private Context(Context main) {
+    this.world = main.world;
+    this.hierarchy = main.hierarchy;
+    this.geometry = main.geometry;
+    this.occasions = main.occasions;
+    this.sizes = main.sizes;
+    this.space = main.space;
+  }
+
+  /** The same with a budget of its own, to compile code that runs on another thread. */
+  public Context forHelper() {
+    return new Context(this);
+  }
+
   /** The world. */
   public World world() {
     return world;
@@ -134,6 +148,13 @@ public final class Context {
 
   /** The cells around one, each once even on a grid so small that the wrap meets itself. */
   Object adjacent(double x, double y, double z, boolean solid) {
+    boolean inside = x >= 1 && y >= 1 && x < sizes[0] - 1 && y < sizes[1] - 1;
+    return inside && !solid
+        ? new Around(Math.floor(x), Math.floor(y))
+        : listAdjacent(x, y, z, solid);
+  }
+
+  private Object listAdjacent(double x, double y, double z, boolean solid) {
     List<Object> cells = new ArrayList<>(solid ? 26 : 8);
     double[] xs = around(0, x);
     double[] ys = around(1, y);

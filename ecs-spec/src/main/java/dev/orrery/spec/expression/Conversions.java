@@ -62,7 +62,7 @@ final class Conversions {
     return new Expr(sort, (code, ifNull) -> unbox(code, sort, boxed.apply(code, ifNull), ifNull));
   }
 
-  private Val entity(Code code, Slot id) {
+  Val entity(Code code, Slot id) {
     return Val.of(Sort.ENTITY, id, code.call(code.handle(context.world()), "locate", id));
   }
 

@@ -2,12 +2,12 @@ package dev.orrery.spec.expression;
 
 import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Group;
-import dev.orrery.ecs.Space;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.graph.Graph;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that find entities: by key, by components, by place, and through links. */
 final class Entities {
@@ -19,10 +19,18 @@ final class Entities {
     /** Whether it gives the whole group, which knows its size without listing it. */
     final boolean whole;
 
-    private Search(Group group, boolean whole, Function<Group, Search> narrowed, Emitter emitter) {
-      super(Sort.ENTITY.list(), emitter);
+    /** The same entities without the cost of sorting them; null if there is no such cost. */
+    final @Nullable Expr unordered;
+
+    private Search(
+        Group group,
+        Function<Group, Search> narrowed,
+        Emitter emitter,
+        @Nullable Emitter unordered) {
+      super(Sort.ENTITY.list(), unordered != null, emitter);
       this.group = group;
-      this.whole = whole;
+      this.whole = unordered == null;
+      this.unordered = unordered == null ? null : new Expr(sort, true, unordered);
       this.narrowed = narrowed;
     }
 
@@ -77,12 +85,12 @@ final class Entities {
   private static Search members(Call call, Group group) {
     return new Search(
         group,
-        true,
         narrower -> members(call, narrower),
         (code, ifNull) ->
             Val.of(
                 Sort.ENTITY.list(),
-                code.call(code.handle(call.unit().context), "members", code.handle(group))));
+                code.call(code.handle(call.unit().context), "members", code.handle(group))),
+        null);
   }
 
   private static Expr near(Call call) {
@@ -93,26 +101,32 @@ final class Entities {
             ? unit.reads.position(unit.reads.self(call.syntax(), "near(radius)"), call.syntax())
             : call.of(0, unit.reads.position(Expr.nullOf(Sort.ENTITY), call.syntax()).sort);
     List<Expr> operands = List.of(centre, call.of(call.arity() - 1, Sort.FLOAT));
-    return near(unit, operands, everyone, unit.context.space);
+    return near(unit, operands, everyone);
   }
 
-  private static Search near(Unit unit, List<Expr> operands, Group group, Space space) {
+  private static Search near(Unit unit, List<Expr> operands, Group group) {
     return new Search(
         group,
-        false,
-        narrower -> near(unit, operands, narrower, unit.context.space.among(narrower)),
-        (code, ifNull) -> {
-          List<Val> values = Expr.emitAll(operands, code, ifNull);
-          Slot[] at = Geometrics.xyz(code, values.get(0));
-          Slot except = unit.self == null ? code.number(0L) : unit.self.emit(code, ifNull).slot();
-          Slot near = code.handle(new Near(space, unit.context.work()));
-          return Val.of(
-              Sort.ENTITY.list(),
-              code.call(near, "search", at[0], at[1], at[2], values.get(1).slot(), except));
-        });
+        narrower -> near(unit, operands, narrower),
+        searching(unit, operands, group, true),
+        searching(unit, operands, group, false));
+  }
+
+  private static Expr.Emitter searching(
+      Unit unit, List<Expr> operands, Group group, boolean inOrder) {
+    return (code, ifNull) -> {
+      List<Val> values = Expr.emitAll(operands, code, ifNull);
+      Slot[] at = Geometrics.xyz(code, values.get(0));
+      Slot except = unit.self == null ? code.number(0L) : unit.self.emit(code, ifNull).slot();
+      Slot near = code.handle(unit.near(group, inOrder));
+      return Val.of(
+          Sort.ENTITY.list(),
+          code.call(near, "search", at[0], at[1], at[2], values.get(1).slot(), except));
+    };
   }
 
   private static Expr link(Call call, Expr entity) {
+    call.unit().uses.bindToThread();
     call.unit().uses.reachBeyond(call.name());
     Sort sort = call.name().equals("depth") ? Sort.INT : Sort.ENTITY.list();
     Graph graph = call.arity() == 0 ? null : graph(call);

@@ -19,9 +19,18 @@ class Expr {
   static final Expr NULL = nullOf(Sort.NULL);
 
   final Sort sort;
+
+  /** Whether its value is always a {@link Near}. */
+  final boolean isSearched;
+
   private final Emitter emitter;
 
   Expr(Sort sort, Emitter emitter) {
+    this(sort, false, emitter);
+  }
+
+  Expr(Sort sort, boolean isSearched, Emitter emitter) {
+    this.isSearched = isSearched;
     this.sort = sort;
     this.emitter = emitter;
   }
@@ -61,6 +70,11 @@ class Expr {
     int mark = code.mark();
     Val value = emitter.emit(code, ifNull);
     return code.mark() - mark > MAX_TEMPORARIES ? code.keepOnly(mark, value) : value;
+  }
+
+  /** 1 if this bool is true and otherwise 0, as a long and where it can be without a branch. */
+  Slot bit(Code code, Label ifNull) {
+    return code.call(Maths.class, "bit", emit(code, ifNull).slot());
   }
 
   /** Jumps unless this bool is true. Null counts as false. */

@@ -7,6 +7,33 @@ import java.util.stream.Stream;
 
 /** The functions of vectors, and those that measure in the world's space. */
 final class Geometrics {
+  /** A distance, which needs no square root where it is plainly past what it is compared with. */
+  static final class Distance extends Expr {
+    private final Call call;
+    private final List<Expr> points;
+
+    private Distance(Call call, List<Expr> points) {
+      super(
+          Sort.FLOAT,
+          (code, ifNull) ->
+              Val.of(
+                  Sort.FLOAT, measure(code, call, "distance", Expr.emitAll(points, code, ifNull))));
+      this.call = call;
+      this.points = points;
+    }
+
+    Expr against(Expr bound, Operators.Comparison comparison) {
+      return Expr.condition(
+          (code, no) -> {
+            Slot[] way = xyz(code, perAxis(code, call, "offset", Expr.emitAll(points, code, no)));
+            Val limit = bound.emit(code, no);
+            Slot distance =
+                code.call(geometry(code, call), "measure", way[0], way[1], way[2], limit.slot());
+            code.jumpUnless(comparison.test(code, Val.of(Sort.FLOAT, distance), limit), no);
+          });
+    }
+  }
+
   private Geometrics() {}
 
   static void register(Functions table) {
@@ -20,10 +47,7 @@ final class Geometrics {
     table.function("normalize(vector)", Geometrics::normalize);
     table.function("offset(from, to)", call -> perAxis(call, pair(call)));
     table.function("confine(point)", call -> perAxis(call, List.of(call.vector(0))));
-    table.function(
-        "distance(a, b)",
-        call ->
-            Expr.strict(Sort.FLOAT, pair(call), (code, v) -> measure(code, call, "distance", v)));
+    table.function("distance(a, b)", call -> new Distance(call, pair(call)));
     table.function("toward(from, to, step)", Geometrics::toward);
     table.function("adjacent()", Geometrics::adjacent);
     table.function("emptyCell()", Geometrics::emptyCell);
@@ -75,11 +99,11 @@ final class Geometrics {
   private static Expr perAxis(Call call, List<Expr> points) {
     return new Expr(
         points.get(0).sort,
-        (code, ifNull) -> perAxis(code, call, Expr.emitAll(points, code, ifNull)));
+        (code, ifNull) -> perAxis(code, call, call.name(), Expr.emitAll(points, code, ifNull)));
   }
 
-  /** The method of {@link Geometry} that has the call's name, on each axis. */
-  private static Val perAxis(Code code, Call call, List<Val> values) {
+  /** A method of {@link Geometry} on each axis. */
+  private static Val perAxis(Code code, Call call, String method, List<Val> values) {
     Sort sort = values.get(0).sort();
     Slot geometry = geometry(code, call);
     List<Slot> axes = new ArrayList<>();
@@ -88,7 +112,7 @@ final class Geometrics {
       for (Val value : values) {
         arguments.add(value.part(value.sort().isVector() ? axis : 0));
       }
-      axes.add(code.call(geometry, call.name(), arguments.toArray(Slot[]::new)));
+      axes.add(code.call(geometry, method, arguments.toArray(Slot[]::new)));
     }
     return new Val(sort, axes);
   }
@@ -109,7 +133,7 @@ final class Geometrics {
         (code, ifNull) -> {
           List<Val> values = Expr.emitAll(operands, code, ifNull);
           values.add(Val.of(Sort.FLOAT, measure(code, call, "straightDistance", values)));
-          return perAxis(code, call, values);
+          return perAxis(code, call, "toward", values);
         });
   }
 

@@ -18,6 +18,10 @@ final class Lambda {
   private static final int PARTS_PER_VISIT = 16;
 
   final Expr body;
+
+  /** Whether it neither draws nor spends, so that it may be applied in any order, or not at all. */
+  final boolean free;
+
   private final Conversions conversions;
   private final long extraVisits;
   private @Nullable Val current;
@@ -29,9 +33,11 @@ final class Lambda {
           "Expected a name for each element, as the o in " + call.name() + "(o, o.hp).");
     }
     Expr variable = new Expr(element, (code, ifNull) -> requireNonNull(current));
+    int before = call.unit().uses.orderly;
     body = typing.apply(call.scope().with(name.name(), variable), call.argument(1));
     conversions = call.conversions();
     extraVisits = parts(call.argument(1)) / PARTS_PER_VISIT;
+    free = extraVisits == 0 && call.unit().uses.orderly == before;
   }
 
   private static long parts(Syntax syntax) {
@@ -61,6 +67,11 @@ final class Lambda {
   Val apply(Code code, Val element, Label ifNull) {
     enter(code, element);
     return body.emit(code, ifNull);
+  }
+
+  Slot bit(Code code, Val element, Label ifNull) {
+    enter(code, element);
+    return body.bit(code, ifNull);
   }
 
   void require(Code code, Val element, Label otherwise) {

@@ -3,14 +3,17 @@ package dev.orrery.spec.expression;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.objectweb.asm.Label;
-import org.objectweb.asm.Opcodes;
 
 /** A named expression, worked out at most once in a turn and only when it is first needed. */
 final class Let {
   private final String method;
   private final Expr value;
 
-  Let(int number, Expr value) {
+  /** Whether it draws or spends the budget. */
+  final boolean orderly;
+
+  Let(int number, Expr value, boolean orderly) {
+    this.orderly = orderly;
     this.method = "let" + number;
     this.value = value;
   }
@@ -18,10 +21,9 @@ final class Let {
   Expr use() {
     return new Expr(
         value.sort,
+        value.isSearched,
         (code, ifNull) -> {
-          code.load(Code.THIS);
-          code.out.visitMethodInsn(Opcodes.INVOKEVIRTUAL, Assembly.NAME, method, "()Z", false);
-          code.jumpUnless(code.pop(boolean.class), ifNull);
+          code.jumpUnless(code.callOwn(method), ifNull);
           List<Class<?>> parts = value.sort.kind().parts;
           return new Val(
               value.sort,

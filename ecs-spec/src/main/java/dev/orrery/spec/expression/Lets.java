@@ -55,14 +55,16 @@ final class Lets {
     String name = open.get(open.size() - 1);
     Expression text = requireNonNull(texts.get(name));
     try {
-      typed.put(name, new Let(typed.size(), text.explaining(() -> scope.type(text.syntax))));
+      int before = scope.unit.uses.orderly;
+      Expr value = text.explaining(() -> scope.type(text.syntax));
+      typed.put(name, new Let(typed.size(), value, scope.unit.uses.orderly != before));
       open.remove(name);
     } catch (Postponed expected) {
       // What it needs is now the last.
     }
   }
 
-  Expr use(Syntax.Name use) {
+  Expr use(Syntax.Name use, Uses uses) {
     String name = use.name();
     if (open.contains(name)) {
       throw new Mistake(
@@ -84,6 +86,7 @@ final class Lets {
       open.add(name);
       throw new Postponed();
     }
+    uses.orderly += let.orderly ? 1 : 0;
     return let.use();
   }
 

@@ -6,6 +6,7 @@ import dev.orrery.ecs.Accessor;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.objectweb.asm.Label;
 
 /** List literals, and the functions that make one list from another. */
@@ -82,27 +83,44 @@ final class Lists {
   }
 
   private static Pipeline stage(Call call, Pipeline source, Sort element, Stage stage) {
-    return new Pipeline(
-        call.conversions(),
-        element,
-        (code, ifNull, body) ->
-            source.loop.write(
-                code,
-                ifNull,
-                (value, next, done) -> body.accept(stage.pass(code, value, next), next, done)));
+    return new Pipeline(call.conversions(), element, staged(source.loop, stage));
+  }
+
+  private static Pipeline.Loop staged(Pipeline.Loop source, Stage stage) {
+    return (code, ifNull, body) ->
+        source.write(
+            code,
+            ifNull,
+            (value, next, done) -> body.accept(stage.pass(code, value, next), next, done));
   }
 
   private static Expr filter(Call call, Expr list) {
     Pipeline source = Pipeline.of(call.conversions(), list);
     Lambda test = new Lambda(call, source.element, Scope::condition);
-    return stage(
-        call,
-        source,
-        source.element,
+    Stage stage =
         (code, element, next) -> {
           test.require(code, element, next);
           return element;
-        });
+        };
+    return new Pipeline(
+        call.conversions(),
+        source.element,
+        staged(source.loop, stage),
+        test.free && source.unordered != null ? staged(source.unordered, stage) : null) {
+      /** Adding up the tests spares a branch that would often be mispredicted. */
+      @Override
+      void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
+        (test.free ? source.inAnyOrder() : source.loop)
+            .write(
+                code,
+                ifNull,
+                (value, next, done) -> {
+                  code.assign(
+                      count, code.call(Maths.class, "add", count, test.bit(code, value, next)));
+                  after.accept(done);
+                });
+      }
+    };
   }
 
   private static Expr map(Call call, Expr list) {

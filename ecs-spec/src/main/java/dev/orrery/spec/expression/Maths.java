@@ -156,6 +156,14 @@ final class Maths {
     return length == 0 ? 0 : axis / length;
   }
 
+  static long bit(boolean a) {
+    return a ? 1 : 0;
+  }
+
+  static long differenceBit(long a, long b) {
+    return ((a - b) | (b - a)) >>> 63;
+  }
+
   static boolean not(boolean a) {
     return !a;
   }

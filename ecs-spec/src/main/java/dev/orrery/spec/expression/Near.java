@@ -15,15 +15,22 @@ final class Near extends AbstractList<Entity> implements RandomAccess {
   private final Work work;
   private final Neighbours found = new Neighbours();
 
-  Near(Space space, Work work) {
+  private final boolean inOrder;
+
+  Near(Space space, Work work, boolean inOrder) {
+    this.inOrder = inOrder;
     this.space = space;
     this.work = work;
   }
 
   Object search(double x, double y, double z, double radius, long except) {
-    space.within(x, y, z, radius, except, found);
+    space.idsWithin(x, y, z, radius, except, inOrder, found);
     work.visit(COST + (long) found.size());
     return this;
+  }
+
+  long id(int index) {
+    return found.id(index);
   }
 
   @Override

@@ -163,6 +163,7 @@ final class Numbers {
   /** Notes that the call is random, and gives the code that gets the turn's draws. */
   static Function<Code, Slot> draws(Call call) {
     call.unit().uses.random = true;
+    call.unit().uses.orderly++;
     call.unit().uses.reachBeyond(call.name());
     return code -> code.get("draws", Draws.class);
   }

@@ -9,6 +9,11 @@ import org.objectweb.asm.Label;
 
 /** Arithmetic, comparison and logic, and the functions that deal with null. */
 final class Operators {
+  /** Compares a value with a bound of its sort. */
+  interface Comparison {
+    Slot test(Code code, Val value, Val bound);
+  }
+
   private Operators() {}
 
   static void register(Functions table) {
@@ -151,19 +156,28 @@ final class Operators {
                   ? " For a range, write a < b && b < c."
                   : Advice.about(sides.get(0).sort));
     }
+    // The count of a list needs to go only as far as the number that it is held against.
+    if (sides.get(0) instanceof Count count
+        && count.mayStopEarly()
+        && sides.get(1).sort.isNumber()) {
+      return count.against(
+          sides.get(1), (code, found, bound) -> compare(code, call, method, swapped, found, bound));
+    }
+    if (sides.get(0) instanceof Geometrics.Distance distance) {
+      Expr bound = call.conversions().widen(sides.get(1), Sort.FLOAT);
+      return distance.against(
+          bound, (code, found, limit) -> compare(code, call, method, swapped, found, limit));
+    }
     List<Expr> both = call.joined(sides);
     return Expr.condition(
         (code, no) -> {
           List<Val> values = Expr.emitAll(both, code, no);
-          code.jumpUnless(
-              compare(
-                  code,
-                  call.conversions(),
-                  method,
-                  values.get(swapped ? 1 : 0),
-                  values.get(swapped ? 0 : 1)),
-              no);
+          code.jumpUnless(compare(code, call, method, swapped, values.get(0), values.get(1)), no);
         });
+  }
+
+  private static Slot compare(Code code, Call call, String method, boolean swapped, Val a, Val b) {
+    return compare(code, call.conversions(), method, swapped ? b : a, swapped ? a : b);
   }
 
   /** "less", "atMost" or "equal" of two numbers or two strings. */
@@ -188,12 +202,25 @@ final class Operators {
       return equal ? not(present) : present;
     }
     List<Expr> both = call.joined(List.of(a, b));
-    return Expr.condition(
-        (code, no) -> {
-          List<Val> values = Expr.emitAll(both, code, no);
-          Slot same = equal(code, call.conversions(), values.get(0), values.get(1));
-          code.jumpUnless(equal ? same : code.call(Maths.class, "not", same), no);
-        });
+    Expr test =
+        Expr.condition(
+            (code, no) -> {
+              List<Val> values = Expr.emitAll(both, code, no);
+              Slot same = equal(code, call.conversions(), values.get(0), values.get(1));
+              code.jumpUnless(equal ? same : code.call(Maths.class, "not", same), no);
+            });
+    if (!both.get(0).sort.is(Sort.Kind.INT)) {
+      return test;
+    }
+    return new Expr(Sort.BOOL, test::emit) {
+      @Override
+      Slot bit(Code code, Label ifNull) {
+        Slot differs =
+            code.call(
+                Maths.class, "differenceBit", Numbers.slots(Expr.emitAll(both, code, ifNull)));
+        return equal ? code.call(Maths.class, "subtract", code.number(1L), differs) : differs;
+      }
+    };
   }
 
   private static boolean isNull(Syntax syntax) {

@@ -3,13 +3,15 @@ package dev.orrery.spec.expression;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
  * A list that is code: a loop that hands its elements to whatever comes next. Stages wrap each
  * other, so a whole chain becomes one loop, and a real list is built only where one is needed.
  */
-final class Pipeline extends Expr {
+class Pipeline extends Expr {
   /** Writes what is done with each element. It may jump on to the next, or out of the loop. */
   interface Body {
     void accept(Val element, Label next, Label done);
@@ -23,10 +25,38 @@ final class Pipeline extends Expr {
   final Sort element;
   final Loop loop;
 
+  /**
+   * A faster loop over the same elements, whose order depends on what was read before; or null. It
+   * neither draws nor spends, so a count that follows it may also stop early.
+   */
+  final @Nullable Loop unordered;
+
   Pipeline(Conversions conversions, Sort element, Loop loop) {
+    this(conversions, element, loop, null);
+  }
+
+  Pipeline(Conversions conversions, Sort element, Loop loop, @Nullable Loop unordered) {
     super(element.list(), (code, ifNull) -> collect(code, conversions, element, loop, ifNull));
     this.element = element;
     this.loop = loop;
+    this.unordered = unordered;
+  }
+
+  /** Writes a loop that counts the elements, and after each runs code that may jump out of it. */
+  void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
+    inAnyOrder()
+        .write(
+            code,
+            ifNull,
+            (element, next, done) -> {
+              increment(code, count);
+              after.accept(done);
+            });
+  }
+
+  /** The loop for a result that no order can change. */
+  Loop inAnyOrder() {
+    return unordered != null ? unordered : loop;
   }
 
   private static Val collect(
@@ -46,26 +76,48 @@ final class Pipeline extends Expr {
     if (list instanceof Pipeline pipeline) {
       return pipeline;
     }
-    Sort element = requireNonNull(list.sort.element());
+    Expr unordered = list instanceof Entities.Search search ? search.unordered : null;
+    // A search has paid for what it found.
     return new Pipeline(
         conversions,
-        element,
-        (code, ifNull, body) -> {
-          Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
-          Slot work = conversions.work(code);
-          Label done = new Label();
-          code.count(
-              code.number(0),
-              code.call(elements, "size"),
-              (index, next) -> {
-                code.call(work, "visit", code.number(1L));
-                body.accept(
-                    conversions.unbox(code, element, code.call(elements, "get", index), next),
-                    next,
-                    done);
-              });
-          code.place(done);
-        });
+        requireNonNull(list.sort.element()),
+        over(conversions, list, unordered == null),
+        unordered == null ? null : over(conversions, unordered, false));
+  }
+
+  private static Loop over(Conversions conversions, Expr list, boolean counted) {
+    Sort element = requireNonNull(list.sort.element());
+    return (code, ifNull, body) -> {
+      Slot given = list.emit(code, ifNull).slot();
+      Slot elements = code.cast(given, list.isSearched ? Near.class : List.class);
+      Slot work = conversions.work(code);
+      Slot size = code.call(elements, "size");
+      Label done = new Label();
+      if (list.isSearched && counted) {
+        code.call(work, "visit", code.call(Integer.class, "toUnsignedLong", size));
+      }
+      Cursor cursor = element.is(Sort.Kind.ENTITY) ? new Cursor(code) : null;
+      code.count(
+          code.number(0),
+          size,
+          (index, next) -> {
+            Val value;
+            if (list.isSearched) {
+              value = conversions.entity(code, code.call(elements, "id", index));
+            } else {
+              code.call(work, "visit", code.number(1L));
+              value = conversions.unbox(code, element, code.call(elements, "get", index), next);
+            }
+            if (cursor != null) {
+              cursor.moveTo(value);
+            }
+            body.accept(value, next, done);
+          });
+      if (cursor != null) {
+        cursor.close(done);
+      }
+      code.place(done);
+    };
   }
 
   /** The ints from 0 up to a bound. */

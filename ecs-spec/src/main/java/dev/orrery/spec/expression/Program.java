@@ -36,17 +36,21 @@ public abstract class Program {
   long matched;
   long skipped;
   int lastSkipped;
+  long lastSkipper;
 
   private long stream;
   private boolean random;
   private Work work = new Work();
   private List<ResourceCell> resources = List.of();
+  private ResourceCell[] references = {};
 
   Program() {}
 
   void wire(Work work, List<ResourceCell> resources, int variableCount, boolean random) {
     this.work = work;
     this.resources = resources;
+    this.references =
+        resources.stream().filter(ResourceCell::holdsEntities).toArray(ResourceCell[]::new);
     this.variables = new Object[variableCount];
     this.random = random;
   }
@@ -69,6 +73,13 @@ public abstract class Program {
   public final void refresh() {
     for (int i = 0; i < resources.size(); i++) {
       resources.get(i).refresh();
+    }
+  }
+
+  /** Reads again the resources that refer to entities, some of which may have died. */
+  public final void refreshReferences() {
+    for (ResourceCell reference : references) {
+      reference.refresh();
     }
   }
 
@@ -126,13 +137,45 @@ public abstract class Program {
     matched++;
   }
 
-  final void countSkip(int effect) {
+  /** The last skip is that of the highest id, in whichever order the rows come. */
+  final void countSkip(int effect, long id) {
     skipped++;
-    lastSkipped = effect;
+    if (id >= lastSkipper) {
+      lastSkipper = id;
+      lastSkipped = effect;
+    }
   }
 
   final void setFlag(boolean flag) {
     whole = flag ? 1 : 0;
+  }
+
+  final boolean flag() {
+    return whole != 0;
+  }
+
+  final long idIf(boolean present) {
+    return present ? whole : 0;
+  }
+
+  /** The last result, if it was a bool (as 0 or 1), an int, or an entity (as its id). */
+  public final long whole() {
+    return whole;
+  }
+
+  /** The last result, if it was a float; or its first axis. */
+  public final double x() {
+    return x;
+  }
+
+  /** The second axis of the last result. */
+  public final double y() {
+    return y;
+  }
+
+  /** The third axis of the last result. */
+  public final double z() {
+    return z;
   }
 
   final Work work() {

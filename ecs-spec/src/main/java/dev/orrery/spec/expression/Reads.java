@@ -123,7 +123,12 @@ final class Reads {
     Expr value =
         unit.conversions.unboxing(
             Sort.of(type), (code, ifNull) -> code.call(code.handle(cell), "value"));
-    return new Located(null, null, List.of(name), type, value::emit);
+    return new Located(
+        null,
+        null,
+        List.of(name),
+        type,
+        (code, ifNull) -> Cursor.constant(code, "res " + name, value, ifNull));
   }
 
   private Expr old(Syntax.Select syntax, List<String> observed) {
@@ -240,7 +245,15 @@ final class Reads {
     if (unit.isSelf(owner) && shape.isInArrays()) {
       unit.ownArrays.add(shape);
     }
-    return new Located(owner, accessor, path, type, (code, ifNull) -> read(code, shape, ifNull));
+    Expr value = new Expr(shape.sort, (code, ifNull) -> read(code, shape, ifNull));
+    return new Located(
+        owner,
+        accessor,
+        path,
+        type,
+        unit.isSelf(owner) && shape.isInArrays()
+            ? (code, ifNull) -> Cursor.constant(code, String.join(".", path), value, ifNull)
+            : value::emit);
   }
 
   private Val read(Code code, Located place, Label ifNull) {
@@ -251,6 +264,10 @@ final class Reads {
     }
     Sort sort = place.sort;
     Val entity = owner.emit(code, ifNull);
+    Val nearby = place.isInArrays() ? Cursor.read(code, entity, place, ifNull) : null;
+    if (nearby != null) {
+      return nearby;
+    }
     Slot at = entity.part(1);
     Slot accessor = code.handle(requireNonNull(place.accessor));
     Slot present = code.call(accessor, "contains", at);

@@ -34,19 +34,13 @@ final class Reducers {
           List.of(),
           (code, none) -> asLong(code, code.call(code.handle(search.group), "count")));
     } else if (!(list instanceof Pipeline pipeline)) {
+      Expr any = list instanceof Entities.Search search ? requireNonNull(search.unordered) : list;
       return Expr.strict(
           Sort.INT,
-          List.of(list),
+          List.of(any),
           (code, v) -> asLong(code, code.call(code.cast(v.get(0).slot(), List.class), "size")));
     } else {
-      return new Expr(
-          Sort.INT,
-          (code, ifNull) -> {
-            Slot count = code.variable(long.class);
-            pipeline.loop.write(
-                code, ifNull, (element, next, done) -> Pipeline.increment(code, count));
-            return Val.of(Sort.INT, count);
-          });
+      return new Count(pipeline);
     }
   }
 
@@ -96,14 +90,20 @@ final class Reducers {
     return call.conversions()
         .unboxing(
             requireNonNull(list.sort.element()),
-            (code, ifNull) ->
-                code.call(Values.class, "pick", draws.apply(code), list.emit(code, ifNull).slot()));
+            (code, ifNull) -> {
+              Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
+              Slot size = code.call(elements, "size");
+              // An int is a flag to the JVM, and only 0 is false.
+              code.jumpUnless(size, ifNull);
+              return code.call(elements, "get", code.call(draws.apply(code), "below", size));
+            });
   }
 
   /** Whether the test, which jumps if it fails, passes for any element. */
-  private static Slot any(Code code, Label ifNull, Pipeline source, BiConsumer<Val, Label> test) {
+  private static Slot any(
+      Code code, Label ifNull, Pipeline.Loop source, BiConsumer<Val, Label> test) {
     Slot found = code.variable(boolean.class);
-    source.loop.write(
+    source.write(
         code,
         ifNull,
         (element, next, done) -> {
@@ -126,7 +126,11 @@ final class Reducers {
         Sort.BOOL,
         (code, ifNull) -> {
           Slot found =
-              any(code, ifNull, source, (element, next) -> witness.require(code, element, next));
+              any(
+                  code,
+                  ifNull,
+                  witness.free ? source.inAnyOrder() : source.loop,
+                  (element, next) -> witness.require(code, element, next));
           return Val.of(Sort.BOOL, exists ? found : code.call(Maths.class, "not", found));
         });
   }
@@ -145,7 +149,7 @@ final class Reducers {
               any(
                   code,
                   no,
-                  source,
+                  source.loop,
                   (element, next) ->
                       code.jumpUnless(Operators.equal(code, conversions, value, element), next)),
               no);

@@ -1,5 +1,7 @@
 package dev.orrery.spec.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Resources;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,10 @@ final class ResourceCell {
   ResourceCell(Resources resources, String name) {
     this.resources = resources;
     this.name = name;
+  }
+
+  boolean holdsEntities() {
+    return Sort.of(requireNonNull(resources.typeOf(name))).holdsEntities();
   }
 
   void refresh() {

@@ -200,7 +200,10 @@ public final class Scope {
     if (expr.sort.nesting() > MAX_NESTING) {
       throw new Mistake(syntax, "Lists may nest " + MAX_NESTING + " levels deep. Flatten them.");
     }
-    unit.buildsValues |= expr.sort.kind().parts.contains(Object.class);
+    if (expr.sort.kind().parts.contains(Object.class)) {
+      unit.buildsValues = true;
+      unit.uses.orderly++;
+    }
     return expr;
   }
 
@@ -224,7 +227,7 @@ public final class Scope {
     String name = syntax.name();
     Expr variable = variables.get(name);
     if (variable != null || isBound(name)) {
-      return variable != null ? variable : unit.lets.use(syntax);
+      return variable != null ? variable : unit.lets.use(syntax, unit.uses);
     }
     List<String> bound = new ArrayList<>(variables.keySet());
     bound.addAll(unit.lets.names());

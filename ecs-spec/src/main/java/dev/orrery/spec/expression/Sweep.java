@@ -2,6 +2,7 @@ package dev.orrery.spec.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -28,6 +28,14 @@ public final class Sweep {
   /** The JIT compiler passes over huge methods, and this is one method. */
   private static final int MAX_EFFECTS = 16;
 
+  /**
+   * What a run did.
+   *
+   * @param skipped how many effects were skipped because their value was null
+   * @param lastSkipped the path of the last of those; null if there was none
+   */
+  public record Tally(long matched, long skipped, @Nullable String lastSkipped) {}
+
   private record Effect(List<Term> conditions, Located place, Term value, boolean increase) {}
 
   /**
@@ -38,8 +46,7 @@ public final class Sweep {
   private final Unit unit;
   private final List<String> required;
   private final List<Effect> effects = new ArrayList<>();
-  private final Map<String, Class<?>> leaves = new LinkedHashMap<>();
-  private final Set<String> written = new HashSet<>();
+  private final List<Leaf> lent = new ArrayList<>();
   private @Nullable Term where;
   private boolean possible = true;
 
@@ -77,49 +84,66 @@ public final class Sweep {
             .noneMatch(effect -> unit.uses.foreign.contains(effect.place.path.get(0)));
   }
 
+  /** Whether it may pass a limit, and so end halfway. */
+  public boolean spends() {
+    return unit.buildsValues;
+  }
+
+  /** The components that it writes. */
+  public String[] writtenComponents() {
+    return effects.stream()
+        .map(effect -> effect.place.path.get(0))
+        .distinct()
+        .toArray(String[]::new);
+  }
+
   /**
-   * Runs the loop over a group.
-   *
-   * @return how many entities passed the where
+   * Runs the loop over a group, with one sweep of the same rule for each thread that the group may
+   * use.
    */
-  public long run(Group group) {
-    Program program = unit.program();
-    program.matched = 0;
-    program.skipped = 0;
-    List<String> paths = List.copyOf(leaves.keySet());
-    List<Function<Chunk, Object>> lenders = paths.stream().map(this::lender).toList();
-    Object[] arrays = new Object[paths.size()];
-    group.chunks(
-        chunk -> {
-          for (int i = 0; i < arrays.length; i++) {
-            arrays[i] = lenders.get(i).apply(chunk);
-          }
-          program.sweep(chunk, arrays);
-        });
-    return where == null ? group.count() : program.matched;
-  }
-
-  /** How many effects the last run skipped because their value was null. */
-  public long skipped() {
-    return unit.program().skipped;
-  }
-
-  /** The path of the last of those; null if there was none. */
-  public @Nullable String lastSkipped() {
-    return skipped() == 0
-        ? null
-        : String.join(".", effects.get(unit.program().lastSkipped).place.path);
-  }
-
-  private Function<Chunk, Object> lender(String path) {
-    boolean write = written.contains(path);
-    Class<?> type = leaves.get(path);
-    if (type == double.class) {
-      return write ? chunk -> chunk.writeDoubles(path) : chunk -> chunk.readDoubles(path);
-    } else if (type == long.class) {
-      return write ? chunk -> chunk.writeLongs(path) : chunk -> chunk.readLongs(path);
+  public static Tally run(Group group, List<Sweep> byThread) {
+    for (Sweep sweep : byThread) {
+      Program program = sweep.unit.program();
+      program.matched = 0;
+      program.skipped = 0;
+      program.lastSkipper = 0;
     }
-    return write ? chunk -> chunk.writeBooleans(path) : chunk -> chunk.readBooleans(path);
+    group.chunks(chunk -> byThread.get(byThread.size() == 1 ? 0 : chunk.getThread()).run(chunk));
+    Sweep first = byThread.get(0);
+    Program last = first.unit.program();
+    long matched = 0;
+    long skipped = 0;
+    for (Sweep sweep : byThread) {
+      Program program = sweep.unit.program();
+      matched += program.matched;
+      skipped += program.skipped;
+      last = program.lastSkipper > last.lastSkipper ? program : last;
+    }
+    return new Tally(
+        first.where == null ? group.count() : matched,
+        skipped,
+        skipped == 0 ? null : String.join(".", first.effects.get(last.lastSkipped).place.path));
+  }
+
+  private void run(Chunk chunk) {
+    Object[] arrays = new Object[lent.size()];
+    long location = chunk.location(chunk.getOffset());
+    for (int i = 0; i < arrays.length; i++) {
+      arrays[i] = lent.get(i).in(chunk, location);
+    }
+    unit.program().sweep(chunk, arrays);
+  }
+
+  /** One array of a component. Only a write has to go through the chunk, which is slower. */
+  private record Leaf(String path, Class<?> type, Accessor accessor, int field, boolean written) {
+    Object in(Chunk chunk, long location) {
+      if (!written) {
+        return requireNonNull(accessor.arrayOf(location, field));
+      }
+      return type == double.class
+          ? chunk.writeDoubles(path)
+          : type == long.class ? chunk.writeLongs(path) : chunk.writeBooleans(path);
+    }
   }
 
   /** The row at hand in the generated loop. */
@@ -146,11 +170,7 @@ public final class Sweep {
       }
       List<Slot> parts = new ArrayList<>();
       for (String leaf : place.leaves()) {
-        Class<?> type = place.sort.kind().parts.get(0);
-        code.load(requireNonNull(arrays.get(leaf)));
-        code.load(index);
-        code.out.visitInsn(Code.opcode(type, Opcodes.IALOAD));
-        parts.add(code.pop(type));
+        parts.add(code.element(requireNonNull(arrays.get(leaf)), index));
       }
       return new Val(place.sort, parts);
     }
@@ -166,12 +186,23 @@ public final class Sweep {
   }
 
   void write(Assembly assembly) {
+    Set<String> written = new HashSet<>();
     effects.forEach(effect -> written.addAll(effect.place.leaves()));
+    Map<String, Leaf> leaves = new LinkedHashMap<>();
     for (Located place : unit.ownArrays) {
-      if (isHoistable(place)) {
-        place.leaves().forEach(leaf -> leaves.put(leaf, place.sort.kind().parts.get(0)));
+      for (int i = 0; isHoistable(place) && i < place.leaves().size(); i++) {
+        String path = place.leaves().get(i);
+        leaves.put(
+            path,
+            new Leaf(
+                path,
+                place.sort.kind().parts.get(0),
+                requireNonNull(place.accessor),
+                place.field() + i,
+                written.contains(path)));
       }
     }
+    lent.addAll(leaves.values());
     Code code =
         new Code(
             assembly,
@@ -181,12 +212,13 @@ public final class Sweep {
     Slot chunk = new Slot(1, Chunk.class);
     Map<String, Slot> arrays = new HashMap<>();
     leaves.forEach(
-        (leaf, type) -> {
+        (path, leaf) -> {
+          Class<?> type = leaf.type;
           code.load(new Slot(2, Object[].class));
           code.out.visitLdcInsn(arrays.size());
           code.out.visitInsn(Opcodes.AALOAD);
           code.castTop(type.arrayType());
-          arrays.put(leaf, code.pop(type.arrayType()));
+          arrays.put(path, code.pop(type.arrayType()));
         });
     code.count(
         code.call(chunk, "getOffset"),
@@ -246,7 +278,11 @@ public final class Sweep {
           code.assign(into, effect.value.expr.emit(code, missing));
           code.jump(got);
           code.place(missing);
-          code.call(Code.THIS, "countSkip", code.number(number));
+          code.call(
+              Code.THIS,
+              "countSkip",
+              code.number(number),
+              requireNonNull(code.row).self(code).slot());
           code.jump(no);
           code.place(got);
         });

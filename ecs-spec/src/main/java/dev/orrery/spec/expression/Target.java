@@ -38,6 +38,18 @@ public final class Target {
     return owner == null ? unit.program().self : owner.id();
   }
 
+  /** Writes the code that gives {@link #ownerId}. */
+  Slot emitOwnerId(Code code) {
+    return owner == null
+        ? code.get("self", long.class)
+        : code.call(Code.THIS, "idIf", owner.emitCall(code));
+  }
+
+  /** Whether it is a bool, a number or a vector that is stored with all its bits. */
+  public boolean isInArrays() {
+    return located.isInArrays();
+  }
+
   /** The component or resource and then the fields, each as first spelled. */
   public List<String> path() {
     return located.path;

@@ -38,10 +38,12 @@ public final class Term {
 
   /** Its value in plain form, or null. */
   public @Nullable Object value() {
+    return unit.program().evaluate(entry) ? last() : null;
+  }
+
+  /** Its value in plain form, once, right after it has been worked out and was not null. */
+  public @Nullable Object last() {
     Program program = unit.program();
-    if (!program.evaluate(entry)) {
-      return null;
-    }
     return switch (expr.sort.kind()) {
       case BOOL -> program.whole != 0;
       case INT -> program.whole;
@@ -56,6 +58,11 @@ public final class Term {
         yield value;
       }
     };
+  }
+
+  /** Writes a call that works it out, and tells whether it is not null. */
+  Slot emitCall(Code code) {
+    return code.callOwn("entry" + entry);
   }
 
   /** Writes the code that leaves its value in the program's registers. */

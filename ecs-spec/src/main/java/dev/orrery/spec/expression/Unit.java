@@ -2,6 +2,7 @@ package dev.orrery.spec.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import java.util.ArrayList;
@@ -124,6 +125,11 @@ public final class Unit {
   /** Names expressions, which may use each other, and types them all. */
   public void let(Map<String, Expression> named) {
     lets.define(named, scope());
+  }
+
+  /** A new search among a group. */
+  Near near(Group group, boolean inOrder) {
+    return new Near(context.space.among(group), work(), inOrder);
   }
 
   /** The scope that has no variables yet. */

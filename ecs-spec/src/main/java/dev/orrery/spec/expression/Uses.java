@@ -18,10 +18,26 @@ public final class Uses {
 
   boolean random;
 
+  /** Whether it uses something that only the world's own thread may. */
+  private boolean boundToThread;
+
+  /** Grows with each part that draws or spends the budget, and so depends on when it runs. */
+  int orderly;
+
   Uses() {}
+
+  /** It uses something that only the world's own thread may. */
+  public void bindToThread() {
+    boundToThread = true;
+  }
 
   void reachBeyond(String what) {
     beyondSelf = beyondSelf == null ? what : beyondSelf;
+  }
+
+  /** Whether it may run on any of the world's threads. */
+  public boolean maySplit() {
+    return !boundToThread;
   }
 
   /** The components read from self. */

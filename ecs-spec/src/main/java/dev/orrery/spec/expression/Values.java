@@ -154,11 +154,6 @@ final class Values {
     return index < 0 || index >= ((List<?>) list).size() ? null : ((List<?>) list).get((int) index);
   }
 
-  static @Nullable Object pick(Draws draws, Object list) {
-    List<?> elements = (List<?>) list;
-    return elements.isEmpty() ? null : elements.get(draws.below(elements.size()));
-  }
-
   /** The list with each int in it, at any depth, as a float. */
   static Object widen(Work work, Object value) {
     if (value instanceof List<?> list) {

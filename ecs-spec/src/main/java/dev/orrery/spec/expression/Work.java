@@ -1,6 +1,7 @@
 package dev.orrery.spec.expression;
 
 import dev.orrery.ecs.WorldException;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.BooleanSupplier;
 
@@ -27,6 +28,7 @@ public final class Work {
   private long left = PER_TICK;
   private long built;
   private long kept;
+  private long keptAtFirst;
 
   Work() {
     this(Work::isHeapFull);
@@ -41,6 +43,30 @@ public final class Work {
     allowed = elements;
     left = elements;
     kept = 0;
+  }
+
+  /** The elements that may still be visited. */
+  public long left() {
+    return left;
+  }
+
+  /** Begins a run as one of so many budgets, which between them keep no more than another may. */
+  public void borrowFrom(Work lender, int borrowers) {
+    allowed = lender.left;
+    left = lender.left;
+    kept = MAX_KEPT - (MAX_KEPT - lender.kept) / borrowers;
+    keptAtFirst = kept;
+  }
+
+  /** Takes over what its borrowers have spent; false, and nothing, if that is too much. */
+  public boolean settle(List<Work> borrowers) {
+    long spent = borrowers.stream().mapToLong(work -> work.allowed - work.left).sum();
+    if (spent > left) {
+      return false;
+    }
+    left -= spent;
+    kept += borrowers.stream().mapToLong(work -> work.kept - work.keptAtFirst).sum();
+    return true;
   }
 
   /** Counts steps of a loop. */

@@ -1,13 +1,15 @@
 package dev.orrery.spec.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
 import dev.orrery.spec.data.Node;
-import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Expression;
 import dev.orrery.spec.expression.Scope;
 import dev.orrery.spec.expression.Sort;
+import dev.orrery.spec.expression.Step;
 import dev.orrery.spec.expression.Sweep;
 import dev.orrery.spec.expression.Target;
 import dev.orrery.spec.expression.Term;
@@ -30,30 +32,30 @@ final class Actions {
       Stream.concat(VERBS.stream(), Stream.of("if", "each")).toList();
   private static final Pattern EVENT = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}");
 
-  private final Context context;
   private final World world;
   private final Unit unit;
   private final Sweep sweep;
   private final Spawning spawning;
+  private final Effects effects;
 
-  Actions(Context context, Unit unit, Sweep sweep, Spawning spawning) {
-    this.context = context;
-    this.world = context.world();
+  Actions(World world, Unit unit, Sweep sweep, Spawning spawning, Effects effects) {
+    this.effects = effects;
+    this.world = world;
     this.unit = unit;
     this.sweep = sweep;
     this.spawning = spawning;
   }
 
   /** The actions of a list, all of which stand under these conditions. */
-  Action compileAll(Node list, Scope scope, List<Term> conditions) {
+  Step compileAll(Node list, Scope scope, List<Term> conditions) {
     if (!list.isPresent()) {
       throw list.refuse("Expected a list of actions under do, such as [{set: {hp: hp - 1}}].");
     }
-    return Action.all(
-        list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
+    return Step.all(
+        unit, list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
   }
 
-  private Action compile(Node node, Scope scope, List<Term> conditions) {
+  private Step compile(Node node, Scope scope, List<Term> conditions) {
     requireMapping(node, "{despawn: self}");
     node.allowing(
         "an action",
@@ -72,19 +74,20 @@ final class Actions {
     Term list =
         scope.matching("a list", sort -> sort.element() != null, Expression.parse(each.get(name)));
     Scope inner = scope.variable(name, list);
-    Action body = conditional(node, inner, conditions);
-    return effects -> {
-      if (!(list.value() instanceof List<?> elements)) {
-        effects.skip("The list for each " + name + " was null.");
-        return;
-      }
-      for (Object element : elements) {
-        context.work().visit(1);
-        unit.program().setVariable(inner.slot(), element);
-        body.run(effects);
-      }
-      context.work().keep(-elements.size());
-    };
+    Term body = conditional(node, inner, conditions).in(unit);
+    return Step.calling(
+        () -> {
+          if (!(list.value() instanceof List<?> elements)) {
+            effects.skip("The list for each " + name + " was null.");
+            return;
+          }
+          for (Object element : elements) {
+            unit.work().visit(1);
+            unit.program().setVariable(inner.slot(), element);
+            body.test();
+          }
+          unit.work().keep(-elements.size());
+        });
   }
 
   /** What to write for a key that other languages suggest. */
@@ -105,7 +108,7 @@ final class Actions {
     }
   }
 
-  private Action conditional(Node node, Scope scope, List<Term> conditions) {
+  private Step conditional(Node node, Scope scope, List<Term> conditions) {
     if (!node.map().containsKey("if")) {
       return verb(node, scope, conditions);
     }
@@ -113,16 +116,12 @@ final class Actions {
       throw node.get("if").expected("a condition");
     }
     Term condition = scope.condition(Expression.parse(node.get("if")));
-    Action body =
+    Step body =
         verb(node, scope, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
-    return effects -> {
-      if (condition.test()) {
-        body.run(effects);
-      }
-    };
+    return body.onlyIf(condition);
   }
 
-  private Action verb(Node node, Scope scope, List<Term> conditions) {
+  private Step verb(Node node, Scope scope, List<Term> conditions) {
     List<String> verbs = VERBS.stream().filter(node.map()::containsKey).toList();
     if (verbs.size() != 1) {
       throw node.refuse(
@@ -149,7 +148,7 @@ final class Actions {
     return switch (verb) {
       case "set", "increase" -> writes(body, scope, conditions, verb.equals("increase"));
       case "remove" ->
-          Action.all(body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
+          Step.all(unit, body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
       case "spawn" -> spawn(body, scope);
       case "relate" -> relate(body, scope);
       case "despawn" -> despawn(body, scope);
@@ -158,9 +157,9 @@ final class Actions {
     };
   }
 
-  private Action writes(Node body, Scope scope, List<Term> conditions, boolean increase) {
+  private Step writes(Node body, Scope scope, List<Term> conditions, boolean increase) {
     requireMapping(body, "{hp: 10, res.gold: 1}");
-    List<Action> writes = new ArrayList<>();
+    List<Step> writes = new ArrayList<>();
     for (Assignment assignment : Assignment.compileAll(body, scope, scope::target)) {
       Sort sort = Sort.of(assignment.target().type());
       if (increase && !sort.isNumber() && !sort.isVector()) {
@@ -172,54 +171,61 @@ final class Actions {
                 + ". Use set.");
       }
       sweep.add(conditions, assignment.target(), assignment.value(), increase);
-      writes.add(new WriteAction(world, unit, assignment, increase));
+      writes.add(new WriteAction(world, unit, effects, assignment, increase).step());
     }
-    return Action.all(writes);
+    return Step.all(unit, writes);
   }
 
-  private Action remove(Node path, Scope scope) {
+  private Step remove(Node path, Scope scope) {
     Target target = scope.target(Expression.parse(path));
     if (target.accessor() == null || target.path().size() > 1) {
       throw path.refuse(
           "Only a whole component can be removed, and " + target + " is none. Use set.");
     }
     String noOwner = "The entity whose " + target + " was to go was null or dead.";
-    return effects -> {
-      long id = target.ownerId();
-      if (world.locate(id) < 0) {
-        effects.skip(noOwner);
-      } else {
-        effects.addAction(
-            Effects.Kind.REMOVE, () -> world.remove(new Entity(id), target.path().get(0)));
-      }
-    };
+    return Step.calling(
+        () -> {
+          long id = target.ownerId();
+          if (world.locate(id) < 0) {
+            effects.skip(noOwner);
+          } else {
+            effects.addAction(
+                Effects.Kind.REMOVE, () -> world.remove(new Entity(id), target.path().get(0)));
+          }
+        });
   }
 
-  private Action spawn(Node spec, Scope scope) {
+  private Step spawn(Node spec, Scope scope) {
     requireMapping(spec, "{prefab: wolf, set: {position: position}}");
+    if (SpawnAction.fits(spec)) {
+      return new SpawnAction(world, effects, spec, scope).step();
+    }
+    unit.uses().bindToThread();
     Spawning.Prepared prepared = spawning.compile(spec, scope);
-    return effects -> effects.addAction(Effects.Kind.SPAWN, prepared.evaluate(effects::skip));
+    return Step.calling(
+        () -> effects.addAction(Effects.Kind.SPAWN, prepared.evaluate(effects::skip)));
   }
 
-  private Action relate(Node body, Scope scope) {
+  private Step relate(Node body, Scope scope) {
     body.allowing("relate", List.of("graph", "start", "end", "set"));
     Graph graph = Graph.of(world, body.get("graph").name());
     Term start = scope.of(Sort.ENTITY, required(body.get("start")));
     Term end = scope.of(Sort.ENTITY, required(body.get("end")));
     Overlay overlay = new Overlay(body.get("set"), scope);
-    return effects -> {
-      Entity from = new Entity(start.id());
-      Entity to = new Entity(end.id());
-      if (from.id() == 0 || to.id() == 0) {
-        effects.skip("An end of the relation in '" + graph.getName() + "' was null.");
-        return;
-      }
-      Map<String, @Nullable Object> components =
-          overlay.toComponents(overlay.evaluate(effects::skip));
-      effects.addAction(
-          Effects.Kind.SPAWN,
-          () -> world.defer(from, () -> world.patch(graph.getOrCreate(from, to), components)));
-    };
+    return Step.calling(
+        () -> {
+          Entity from = new Entity(start.id());
+          Entity to = new Entity(end.id());
+          if (from.id() == 0 || to.id() == 0) {
+            effects.skip("An end of the relation in '" + graph.getName() + "' was null.");
+            return;
+          }
+          Map<String, @Nullable Object> components =
+              overlay.toComponents(overlay.evaluate(effects::skip));
+          effects.addAction(
+              Effects.Kind.SPAWN,
+              () -> world.defer(from, () -> world.patch(graph.getOrCreate(from, to), components)));
+        });
   }
 
   private static Expression required(Node node) {
@@ -229,24 +235,36 @@ final class Actions {
     return Expression.parse(node);
   }
 
-  private Action despawn(Node body, Scope scope) {
+  private Step despawn(Node body, Scope scope) {
     Set<Sort> allowed = Set.of(Sort.ENTITY, Sort.ENTITY.list());
     Term doomed =
         scope.matching("an entity or a list of them", allowed::contains, Expression.parse(body));
-    return effects -> {
-      Object value = doomed.value();
-      if (value == null) {
-        effects.skip("What was to be despawned was null.");
-        return;
-      }
-      effects.resourcesStale = true;
-      List<?> entities = value instanceof List<?> list ? list : List.of(value);
-      effects.addAction(
-          Effects.Kind.DESPAWN, () -> entities.forEach(entity -> world.despawn((Entity) entity)));
-    };
+    int applier =
+        effects.register(
+            (id, a, b, c) -> {
+              effects.reshaped = true;
+              world.despawn(new Entity(id));
+              return null;
+            });
+    boolean single = doomed.sort().equals(Sort.ENTITY);
+    return Step.giving(
+        null,
+        doomed,
+        present -> {
+          if (!present) {
+            effects.skip("What was to be despawned was null.");
+          } else if (single) {
+            effects.add(Effects.Kind.DESPAWN, applier, unit.program().whole(), 0, 0, 0);
+          } else {
+            List<?> entities = (List<?>) requireNonNull(doomed.last());
+            effects.addAction(
+                Effects.Kind.DESPAWN,
+                () -> entities.forEach(entity -> world.despawn((Entity) entity)));
+          }
+        });
   }
 
-  private Action emit(Node body, Scope scope) {
+  private Step emit(Node body, Scope scope) {
     requireMapping(body, "{event: died, data: {at: position}}");
     body.allowing("emit", List.of("event", "data"));
     String event = body.get("event").text();
@@ -257,14 +275,15 @@ final class Actions {
     body.get("data")
         .members()
         .forEach((name, value) -> terms.put(name, scope.any(Expression.parse(value))));
-    return effects -> {
-      context.work().keep(terms.size());
-      Map<String, @Nullable Object> data = new LinkedHashMap<>();
-      terms.forEach((name, term) -> data.put(name, term.value()));
-      long self = unit.program().self();
-      effects.addAction(
-          Effects.Kind.EMIT,
-          () -> effects.emitted.add(world.emit(event, self == 0 ? null : new Entity(self), data)));
-    };
+    return Step.calling(
+        () -> {
+          unit.work().keep(terms.size());
+          Map<String, @Nullable Object> data = new LinkedHashMap<>();
+          terms.forEach((name, term) -> data.put(name, term.value()));
+          long self = unit.program().self();
+          effects.addAction(
+              Effects.Kind.EMIT,
+              () -> effects.sent(world.emit(event, self == 0 ? null : new Entity(self), data)));
+        });
   }
 }

@@ -1,7 +1,5 @@
 package dev.orrery.spec.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
@@ -9,39 +7,38 @@ import dev.orrery.ecs.World;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Draws;
-import dev.orrery.spec.expression.Expression;
 import dev.orrery.spec.expression.Ordering;
 import dev.orrery.spec.expression.Program;
-import dev.orrery.spec.expression.Scope;
-import dev.orrery.spec.expression.Sort;
 import dev.orrery.spec.expression.Sweep;
 import dev.orrery.spec.expression.Term;
-import dev.orrery.spec.expression.Unit;
 import dev.orrery.spec.expression.Work;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A rule typed and compiled against a world's definitions as they are now. */
 final class CompiledRule {
+  private static final long[] NO_SELF = {0};
+
+  /** A rule that took fewer turns and visits than this in its last run stays on one thread. */
+  private static final long WORTH_SPLITTING = 4096;
+
   /** Null for a rule that has no self. */
   final @Nullable Group group;
 
   private final World world;
   private final Work work;
   private final RuleSpec spec;
-  private final Map<String, Integer> argumentSlots = new HashMap<>();
-  private final @Nullable Term where;
-  private final @Nullable Term order;
-  private final Action action;
-  private final Sweep sweep;
+  private final Lane lane;
   private final Program program;
+  private final Effects effects;
+  private final boolean splittable;
+  private final Supplier<Lane> helpers;
+  private @Nullable Team team;
+  private @Nullable Group parallel;
+  private long lastEffort;
 
   CompiledRule(Context context, RuleSpec spec, Spawning spawning) {
     this.world = context.world();
@@ -51,37 +48,12 @@ final class CompiledRule {
     List<String> with = components(context, node.get("with"));
     String[] without = components(context, node.get("without")).toArray(String[]::new);
     group = with.isEmpty() ? null : world.group(with.toArray(String[]::new)).without(without);
-
-    Unit unit = new Unit(context, group != null);
-    if (!spec.observe().isEmpty()) {
-      unit.observe(with);
-    }
-    if (spec.args() != null) {
-      argumentSlots.putAll(unit.takeArguments(spec.args()));
-    }
-    Map<String, Expression> lets = new TreeMap<>();
-    node.get("let")
-        .members()
-        .forEach(
-            (name, value) ->
-                lets.put(value.at(() -> Scope.checkName(name)), Expression.parse(value)));
-    unit.let(lets);
-
-    Scope scope = unit.scope();
-    where =
-        node.get("where").isPresent() ? scope.condition(Expression.parse(node.get("where"))) : null;
-    order =
-        node.get("order").isPresent()
-            ? scope.matching("a number", Sort::isNumber, Expression.parse(node.get("order")))
-            : null;
-    sweep = unit.sweep(with);
-    sweep.where(where);
-    if (group == null || spec.serial() || !spec.observe().isEmpty()) {
-      sweep.ruleOut();
-    }
-    action =
-        new Actions(context, unit, sweep, spawning).compileAll(node.get("do"), scope, List.of());
-    program = node.at(unit::link);
+    lane = new Lane(context, spec, with, spawning);
+    program = lane.program;
+    effects = lane.effects;
+    splittable =
+        world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
+    helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
   }
 
   private static List<String> components(Context context, Node names) {
@@ -89,101 +61,136 @@ final class CompiledRule {
   }
 
   void setArgument(String name, @Nullable Object value) {
-    program.setVariable(requireNonNull(argumentSlots.get(name)), value);
+    lane.setArgument(name, value);
   }
 
   /** Runs it for every match, or once if it has no self. */
   RunReport run(long stream) {
     if (group == null) {
-      return runTurns(stream, 1, turn -> 0, turn -> null);
-    } else if (!sweep.isPossible()) {
-      return runOn(group.toList(), stream);
+      return runTurns(stream, NO_SELF, null);
     }
-    program.begin(stream);
-    long matched = sweep.run(group);
-    String lastSkipped = sweep.lastSkipped();
-    return new RunReport(
-        matched,
-        sweep.skipped(),
-        lastSkipped == null ? null : Effects.nullValue(lastSkipped),
-        List.of());
+    long left = work.left();
+    RunReport report = splittable && lastEffort >= WORTH_SPLITTING ? runSplit(group, stream) : null;
+    if (report == null && lane.sweep.isPossible()) {
+      program.begin(stream);
+      report = reportOf(Sweep.run(group, List.of(lane.sweep)));
+    } else if (report == null) {
+      report = runTurns(stream, Roster.of(group), null);
+    }
+    lastEffort = splittable ? group.count() + left - work.left() : 0;
+    return report;
   }
 
-  /** Runs it for those of these entities, which are in id order, that match. */
+  /** Null if it has to be run on one thread after all. */
+  private @Nullable RunReport runSplit(Group members, long stream) {
+    Team threads = team == null ? new Team(world, helpers) : team;
+    team = threads;
+    if (!lane.sweep.isPossible() || lane.sweep.spends()) {
+      return world.<@Nullable RunReport>immediately(
+          () -> threads.run(Roster.of(members), stream, work, effects));
+    }
+    if (parallel == null) {
+      parallel = members.parallel(lane.sweep.writtenComponents());
+    }
+    return reportOf(threads.sweep(parallel, stream));
+  }
+
+  private static RunReport reportOf(Sweep.Tally tally) {
+    String path = tally.lastSkipped();
+    return new RunReport(
+        tally.matched(), tally.skipped(), path == null ? null : Effects.nullValue(path), List.of());
+  }
+
+  /** Runs it for these entities, which match and are in id order. */
   RunReport runOn(List<Entity> entities, long stream) {
-    return runTurns(stream, entities.size(), turn -> entities.get(turn).id(), turn -> null);
+    return runTurns(stream, entities.stream().mapToLong(Entity::id).toArray(), null);
   }
 
   RunReport runOnChanges(List<Change> changes, long stream) {
+    long[] ids = new long[changes.size()];
+    Arrays.setAll(ids, turn -> changes.get(turn).getEntity().id());
     try {
-      return runTurns(
-          stream, changes.size(), turn -> changes.get(turn).getEntity().id(), changes::get);
+      return runTurns(stream, ids, changes);
     } finally {
       program.setChange(null);
     }
   }
 
-  private RunReport runTurns(
-      long stream, int count, IntToLongFunction ids, IntFunction<@Nullable Change> changes) {
+  private RunReport runTurns(long stream, long[] ids, @Nullable List<Change> changes) {
     return world.immediately(
         () -> {
-          int[] sequence =
-              spec.serial() ? sequence(Draws.stream(stream, "order"), count, ids, changes) : null;
-          Effects effects = new Effects(work);
-          long matched = 0;
-          program.begin(stream);
-          for (int i = 0; i < count; i++) {
-            int turn = sequence == null ? i : sequence[i];
-            if (beginTurn(ids.applyAsLong(turn), changes.apply(turn))
-                && (where == null || where.test())) {
-              matched++;
-              action.run(effects);
-              if (spec.serial()) {
-                apply(effects);
-              }
-            }
+          try {
+            long matched =
+                spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes);
+            work.release();
+            return effects.report(matched);
+          } finally {
+            effects.clear();
           }
-          effects.apply();
-          work.release();
-          return new RunReport(matched, effects.skipped, effects.lastSkip, effects.emitted);
         });
   }
 
-  private void apply(Effects effects) {
-    effects.apply();
-    if (effects.resourcesStale) {
-      effects.resourcesStale = false;
-      program.refresh();
+  private long runSync(long stream, long[] ids, @Nullable List<Change> changes) {
+    program.begin(stream);
+    long matched = 0;
+    for (int turn = 0; turn < ids.length; turn++) {
+      matched += beginTurn(ids, changes, turn) && lane.turn.test() ? 1 : 0;
     }
+    effects.apply();
+    return matched;
+  }
+
+  private long runSerial(long stream, long[] ids, @Nullable List<Change> changes) {
+    long ordering = Draws.stream(stream, "order");
+    int[] sequence =
+        lane.order == null
+            ? shuffled(ordering, ids.length)
+            : by(lane.order, ordering, ids, changes);
+    program.begin(stream);
+    long matched = 0;
+    for (int turn : sequence) {
+      if (beginTurn(ids, changes, turn) && lane.turn.test()) {
+        matched++;
+        effects.apply();
+        if (effects.resourcesStale) {
+          effects.resourcesStale = false;
+          program.refresh();
+        } else if (effects.reshaped) {
+          program.refreshReferences();
+        }
+      }
+    }
+    return matched;
   }
 
   /** False for an entity that has died or stopped matching, unless that is the very event. */
-  private boolean beginTurn(long id, @Nullable Change change) {
-    boolean removed = change != null && change.getKind() == Change.Kind.REMOVE;
-    boolean mayHaveLeft = spec.serial() || change != null;
-    if (group != null && mayHaveLeft && !removed && !group.contains(new Entity(id))) {
+  private boolean beginTurn(long[] ids, @Nullable List<Change> changes, int turn) {
+    long id = ids[turn];
+    boolean mayHaveLeft = effects.reshaped;
+    if (changes != null) {
+      program.setChange(changes.get(turn));
+      mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
+    }
+    if (mayHaveLeft && group != null && !group.contains(new Entity(id))) {
       return false;
     }
-    program.setChange(change);
     program.turn(id, world.locate(id));
     return true;
   }
 
-  /** The turns by the rule's order, with ties by id; or else shuffled. */
-  private int[] sequence(
-      long stream, int count, IntToLongFunction ids, IntFunction<@Nullable Change> changes) {
-    if (order != null) {
-      program.begin(stream);
-      @Nullable Object[] keys = new Object[count];
-      Arrays.setAll(
-          keys,
-          turn -> beginTurn(ids.applyAsLong(turn), changes.apply(turn)) ? order.value() : null);
-      return IntStream.range(0, count)
-          .boxed()
-          .sorted((a, b) -> Ordering.ASCENDING.compare(keys[a], keys[b]))
-          .mapToInt(Integer::intValue)
-          .toArray();
-    }
+  /** The turns by the rule's order, with ties by id. */
+  private int[] by(Term order, long stream, long[] ids, @Nullable List<Change> changes) {
+    program.begin(stream);
+    @Nullable Object[] keys = new Object[ids.length];
+    Arrays.setAll(keys, turn -> beginTurn(ids, changes, turn) ? order.value() : null);
+    return IntStream.range(0, ids.length)
+        .boxed()
+        .sorted((a, b) -> Ordering.ASCENDING.compare(keys[a], keys[b]))
+        .mapToInt(Integer::intValue)
+        .toArray();
+  }
+
+  private static int[] shuffled(long stream, int count) {
     Draws draws = new Draws();
     draws.begin(stream);
     int[] sequence = new int[count];

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Overlay {
   /** Stands for a value that came out null, as null itself clears an entity field. */
-  private static final Object MISSING = new Object();
+  static final Object MISSING = new Object();
 
   /** This many values take about as much room as one waiting effect. */
   private static final int VALUES_PER_EFFECT = 4;
 
-  private final List<Assignment> assignments;
+  final List<Assignment> assignments;
   private final Work work;
 
   /** Types the mapping of paths to expressions at this node. */
@@ -43,17 +43,28 @@ public final class Overlay {
 
   /** The values in the current turn. Each path whose value is null is told to {@code onSkip}. */
   public @Nullable Object[] evaluate(Consumer<String> onSkip) {
-    work.keep(assignments.size() / VALUES_PER_EFFECT);
-    @Nullable Object[] values = new Object[assignments.size()];
+    @Nullable Object[] values = begin();
     for (int i = 0; i < values.length; i++) {
-      Assignment assignment = assignments.get(i);
-      values[i] = assignment.value().value();
-      if (values[i] == null && !assignment.clears()) {
-        onSkip.accept(Effects.nullValue(assignment.target()));
-        values[i] = MISSING;
-      }
+      Object value = assignments.get(i).value().value();
+      values[i] = value != null ? value : missing(i, onSkip);
     }
     return values;
+  }
+
+  /** Room for the values of one entity. */
+  @Nullable Object[] begin() {
+    work.keep(assignments.size() / VALUES_PER_EFFECT);
+    return new Object[assignments.size()];
+  }
+
+  /** What stands for a value that came out null. */
+  @Nullable Object missing(int index, Consumer<String> onSkip) {
+    Assignment assignment = assignments.get(index);
+    if (assignment.clears()) {
+      return null;
+    }
+    onSkip.accept(Effects.nullValue(assignment.target()));
+    return MISSING;
   }
 
   /** Those values as {@link World#patch} takes them. */

@@ -1,5 +1,6 @@
 package dev.orrery.spec.rules;
 
+import static java.lang.Double.doubleToRawLongBits;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Accessor;
@@ -9,6 +10,8 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
+import dev.orrery.spec.expression.Program;
+import dev.orrery.spec.expression.Step;
 import dev.orrery.spec.expression.Target;
 import dev.orrery.spec.expression.Unit;
 import java.util.Collections;
@@ -17,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code set} or an {@code increase} of one path. */
-final class WriteAction implements Action {
+final class WriteAction implements Step.Receiver, Effects.Applier {
   private final World world;
   private final Unit unit;
   private final Assignment assignment;
@@ -26,8 +29,12 @@ final class WriteAction implements Action {
   private final String noValue;
   private final String noOwner;
   private final String nothingThere;
+  private final Effects effects;
+  private final @Nullable NumberPlace place;
+  private final int applier;
+  private long owner;
 
-  WriteAction(World world, Unit unit, Assignment assignment, boolean increase) {
+  WriteAction(World world, Unit unit, Effects effects, Assignment assignment, boolean increase) {
     this.world = world;
     this.unit = unit;
     this.assignment = assignment;
@@ -36,33 +43,64 @@ final class WriteAction implements Action {
     this.noValue = Effects.nullValue(target);
     this.noOwner = "The entity whose " + target + " was to change was null or dead.";
     this.nothingThere = "There was no " + target + " to increase.";
+    this.effects = effects;
+    this.place = NumberPlace.of(target);
+    this.applier = place == null ? -1 : effects.register(this);
+  }
+
+  Step step() {
+    return Step.giving(target.accessor() == null ? null : target, assignment.value(), this);
   }
 
   @Override
-  public void run(Effects effects) {
-    Accessor accessor = target.accessor();
-    long id = accessor == null ? 0 : target.ownerId();
-    if (accessor != null && id == 0) {
+  public boolean aim(long id) {
+    owner = id;
+    if (id == 0) {
       effects.skip(noOwner);
-      return;
     }
-    Object value = assignment.value().value();
-    if (value == null && !assignment.clears()) {
-      effects.skip(noValue);
-      return;
-    }
+    return id != 0;
+  }
+
+  @Override
+  public void take(boolean present) {
+    Program program = unit.program();
     Effects.Kind kind =
         increase
             ? Effects.Kind.INCREASE
-            : id != 0 && id == unit.program().self()
-                ? Effects.Kind.SET_OWN
-                : Effects.Kind.SET_OTHER;
+            : owner != 0 && owner == program.self() ? Effects.Kind.SET_OWN : Effects.Kind.SET_OTHER;
+    if (present && place != null) {
+      effects.add(
+          kind,
+          applier,
+          owner,
+          place.isWhole() ? program.whole() : doubleToRawLongBits(program.x()),
+          doubleToRawLongBits(program.y()),
+          doubleToRawLongBits(program.z()));
+    } else if (present || assignment.clears()) {
+      note(kind, owner, present ? assignment.value().last() : null);
+    } else {
+      effects.skip(noValue);
+    }
+  }
+
+  private void note(Effects.Kind kind, long id, @Nullable Object value) {
+    Accessor accessor = target.accessor();
     if (accessor == null) {
       effects.resourcesStale = true;
       effects.addAction(kind, () -> writeResource(value));
     } else {
       effects.add(kind, () -> writeComponent(accessor, id, value));
     }
+  }
+
+  @Override
+  public @Nullable String apply(long id, long a, long b, long c) {
+    NumberPlace numbers = requireNonNull(place);
+    if (numbers.write(world.locate(id), increase, a, b, c)) {
+      return null;
+    }
+    effects.reshaped = true;
+    return writeComponent(numbers.accessor(), id, numbers.box(a, b, c));
   }
 
   private @Nullable String writeComponent(Accessor accessor, long id, @Nullable Object value) {

@@ -1,0 +1,121 @@
+package dev.orrery.spec.rules;
+
+import static dev.orrery.spec.model.Specs.world;
+import static dev.orrery.spec.rules.Runs.column;
+import static dev.orrery.spec.rules.Runs.eval;
+import static dev.orrery.spec.rules.Runs.run;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.spec.model.Simulation;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Where compiled code takes a faster way, it gives what the plain way gives. */
+class ShortcutsTest {
+  private final Simulation town =
+      world(
+          """
+          space: {size: [12, 12], grid: true}
+          components: {position: vec2, kind: int, odd: tag}
+          entities:
+            - {key: a, components: {position: [5, 5], kind: 1}}
+            - count: 140
+              set: {position: "vec2(randomInt(0, 11), randomInt(0, 11))", kind: index % 3, odd: chance(0.5)}
+            - {count: 40, set: {position: "vec2(randomInt(0, 11), randomInt(0, 11))"}}
+          """);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", ">", ">="})
+  void aCountThatStopsEarlyComparesAsTheWholeCount(String operator) {
+    for (String test : List.of("o.kind == kind", "o.kind != kind", "o.odd")) {
+      String count = "near(2).filter(o, %s).size()".formatted(test);
+      String plain =
+          "entities(position).map(o, o != self && distance(position, o.position) + 0 <= 2 && %s ? 1 : 0).sum(i, i)"
+              .formatted(test);
+      assertThat(eval(town, count)).isEqualTo(eval(town, plain)).isNotEqualTo(0L);
+      for (String bound : List.of("b", "b + 0.5", "b / 0")) {
+        String all = "range(30).map(i, i - 2).map(b, %s " + operator + " " + bound + ")";
+        assertThat(eval(town, all.formatted(count))).isEqualTo(eval(town, all.formatted(plain)));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", ">", ">="})
+  void aDistanceComparesAsItsValueDoes(String operator) {
+    String all =
+        "[0, 1e-300, 1e-3, 1, 1e154, 1e300, 1 / 0].map(s, [-5, 0, 4.999999999999999, 5, 5.000000000000001, 0 / 0]"
+            + ".map(b, distance(vec2(0, 0), vec2(3 * s, 4 * s)) %s "
+            + operator
+            + " b * s))";
+    Simulation open = world("");
+
+    assertThat(eval(open, all.formatted(""))).isEqualTo(eval(open, all.formatted("+ 0")));
+  }
+
+  @Test
+  void aLoopReadsMoreFieldsThanItKeepsAtHand() {
+    String fields = IntStream.range(0, 40).mapToObj(i -> "f" + i + ": " + i).collect(joining(", "));
+    String sum =
+        IntStream.range(0, 40).mapToObj(i -> "o.s.f" + i + " + s.f" + i).collect(joining(" + "));
+    Simulation wide =
+        world(
+            "entities: [{key: a, components: {s: {%s}}}, {components: {t: 1}}, {components: {t: 1, s: {%s}}}]"
+                .formatted(fields, fields));
+
+    assertThat(eval(wide, "entities().map(o, " + sum + ")")).isEqualTo(List.of(1560.0, 1560.0));
+  }
+
+  @Test
+  void birthsOfOneShapeAndOfOthersKeepTheirOrderAndValues() {
+    Simulation parents =
+        world(
+            """
+            components: {n: int, w: float, child: {of: int, at: vec2, spare: float}, big: tag}
+            entities: [{count: 6, set: {n: index, w: "index == 4 ? null : index"}}]
+            """);
+
+    RunReport report =
+        run(
+            parents,
+            "{with: n, do: {spawn: {set: {child.of: n, child.at: 'vec2(n, w)', big: n != 2}}}}");
+
+    assertThat(report.skipped()).isEqualTo(1);
+    assertThat(eval(parents, "entities(child).map(o, [o.child.of, o.child.at.y, o.big ? 1 : 0])"))
+        .hasToString(
+            "[[0.0, 0.0, 1.0], [1.0, 1.0, 1.0], [2.0, 2.0, 0.0], [3.0, 3.0, 1.0], [4.0, 0.0, 1.0], [5.0, 5.0, 1.0]]");
+  }
+
+  @Test
+  void aRuleMayHaveMoreActionsThanFitInOneMethod() {
+    Simulation one = world("components: {n: int}\nentities: [{components: {n: 0}}]");
+
+    run(one, "{with: n, do: [" + "{if: n == 0, increase: {n: 1}}, ".repeat(700) + "]}");
+
+    assertThat(column(one.world(), "n")).containsExactly(700L);
+  }
+
+  @Test
+  void idsAreSortedHoweverFarApartTheyLie() {
+    Random random = new Random(1);
+    for (int round = 0; round < 500; round++) {
+      long first = 1L << random.nextInt(52);
+      long[] ids =
+          random
+              .longs(2 + random.nextInt(200), first, first + (2L << random.nextInt(20)))
+              .distinct()
+              .toArray();
+      long[] sorted = LongStream.of(ids).sorted().toArray();
+
+      Roster.sort(ids);
+
+      assertThat(ids).isEqualTo(sorted);
+    }
+  }
+}
