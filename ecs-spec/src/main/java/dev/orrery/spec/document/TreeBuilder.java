@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class TreeBuilder {
   private static final int MAX_SHARED_KEYS = 1 << 14;
 
+  // About what the JDK's collections, boxes and strings take.
+  private static final int COLLECTION_BYTES = 88;
+  private static final int ENTRY_BYTES = 48;
+  private static final int VALUE_BYTES = 24;
+
   /** A list or mapping that has begun and not yet ended. */
   private abstract static class Open {
     final int offset;
@@ -55,6 +60,7 @@ final class TreeBuilder {
   private final List<Open> open = new ArrayList<>();
   private final Map<String, String> sharedKeys = new HashMap<>();
   private @Nullable Object root;
+  private long bytes;
 
   /** The supplier gives the offset of whatever the reader is handing over. */
   TreeBuilder(Source source, DocumentLimits limits, IntSupplier offset) {
@@ -75,12 +81,14 @@ final class TreeBuilder {
 
   /** Ends the innermost list or mapping, and returns it for {@link #add} or {@link #merge}. */
   Object end() {
+    take(COLLECTION_BYTES - VALUE_BYTES);
     Open ended = open.remove(open.size() - 1);
     return ended instanceof OpenList list ? list.items : ((OpenMapping) ended).entries;
   }
 
   void key(String key) {
     OpenMapping mapping = (OpenMapping) innermost();
+    take(ENTRY_BYTES);
     mapping.key = share(checked(key));
     if (mapping.entries.containsKey(key)
         && (mapping.merged == null || !mapping.merged.remove(key))) {
@@ -90,6 +98,7 @@ final class TreeBuilder {
   }
 
   void add(@Nullable Object value) {
+    take(value instanceof String text ? 2L * VALUE_BYTES + text.length() : VALUE_BYTES);
     if (open.isEmpty()) {
       root = value;
     } else if (innermost() instanceof OpenMapping mapping) {
@@ -103,6 +112,7 @@ final class TreeBuilder {
   /** Gives the innermost mapping the entries that it lacks. Later keys may replace them. */
   void merge(Map<?, ?> entries) {
     OpenMapping mapping = (OpenMapping) innermost();
+    take((long) entries.size() * ENTRY_BYTES);
     Set<String> merged = mapping.merged == null ? new HashSet<>() : mapping.merged;
     mapping.merged = merged;
     entries.forEach(
@@ -112,6 +122,14 @@ final class TreeBuilder {
             merged.add((String) key);
           }
         });
+  }
+
+  private void take(long more) {
+    bytes += more;
+    if (bytes > limits.maxTreeBytes()) {
+      throw pastLimit(
+          "it holds more values than there is memory for. Send it in parts, or raise the heap.");
+    }
   }
 
   /** Returns a string or key if it may be in a tree. */

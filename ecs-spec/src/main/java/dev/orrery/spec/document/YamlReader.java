@@ -1,5 +1,7 @@
 package dev.orrery.spec.document;
 
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,6 +46,32 @@ final class YamlReader {
     boolean hasMerge;
   }
 
+  /** Stops an endless scalar, of which the parser would keep several copies before it tells us. */
+  private final class Feed extends StringReader {
+    private final long allowance;
+    long sinceEvent;
+
+    Feed(long allowance) {
+      super(source.text());
+      this.allowance = Math.max(allowance, 1 << 20);
+    }
+
+    @Override
+    public int read(char[] buffer, int start, int length) throws IOException {
+      if (sinceEvent > allowance) {
+        throw tree.pastLimit(
+            "the text or comment after this is longer than the limit of "
+                + limits.maxStringChars()
+                + " characters. Shorten or split it.");
+      }
+      sinceEvent += length;
+      return super.read(buffer, start, length);
+    }
+  }
+
+  /** The length of the longest escape. */
+  private static final long MAX_CHARS_PER_POINT = 10;
+
   private final Source source;
   private final DocumentLimits limits;
   private final TreeBuilder tree;
@@ -79,8 +107,10 @@ final class YamlReader {
             .setCodePointLimit(Integer.MAX_VALUE)
             .setBufferSize(bufferChars)
             .build();
+    Feed feed = new Feed(2L * bufferChars + MAX_CHARS_PER_POINT * limits.maxStringChars());
     try {
-      for (Event event : new Parse(settings).parseString(source.text())) {
+      for (Event event : new Parse(settings).parseReader(feed)) {
+        feed.sinceEvent = 0;
         accept(event);
       }
     } catch (YamlEngineException | IllegalArgumentException e) {
