@@ -88,9 +88,14 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  WorldFactory orreryWorldFactory(List<WorldModule> modules) {
+  WorldLimits orreryWorldLimits() {
     OrreryProperties.Limits limits = properties.limits();
-    return new WorldFactory(modules, new WorldLimits(limits.entities(), limits.components()));
+    return new WorldLimits(limits.entities(), limits.components());
+  }
+
+  @Bean
+  WorldFactory orreryWorldFactory(List<WorldModule> modules, WorldLimits limits) {
+    return new WorldFactory(modules, limits);
   }
 
   @Bean

@@ -61,6 +61,11 @@ public final class Csv {
     return value == null ? "" : value.toString();
   }
 
+  /** The text that a cell was written for. */
+  static String unguard(String cell) {
+    return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
+  }
+
   private static String quote(String text) {
     boolean plain = !text.isEmpty() && !NEEDS_QUOTES.matcher(text).find();
     return plain ? text : '"' + text.replace("\"", "\"\"") + '"';

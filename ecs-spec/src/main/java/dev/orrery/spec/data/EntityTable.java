@@ -69,6 +69,10 @@ public final class EntityTable implements Csv.Table {
   private @Nullable Object withKeys(@Nullable Object value) {
     if (value instanceof Entity entity) {
       return Objects.requireNonNullElse(entities.keyOf(entity), entity.id());
+    } else if (value instanceof Map<?, ?> struct) {
+      Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
+      struct.forEach((name, field) -> fields.put(name, withKeys(field)));
+      return fields;
     }
     return value instanceof List<?> list ? list.stream().map(this::withKeys).toList() : value;
   }

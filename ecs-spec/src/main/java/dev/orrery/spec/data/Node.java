@@ -250,7 +250,8 @@ public final class Node {
     return List.copyOf(steps);
   }
 
-  private static String describe(@Nullable Object value) {
+  /** A value as an error shows it. */
+  static String describe(@Nullable Object value) {
     if (value instanceof String text) {
       boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;
       return "'"

@@ -3,6 +3,7 @@ package dev.orrery.spec.data;
 import dev.orrery.ecs.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Types as they are written: a name, or a mapping of fields. */
 public final class TypeSpec {
@@ -29,6 +30,15 @@ public final class TypeSpec {
     Map<String, Object> fields = new LinkedHashMap<>();
     type.getFields().forEach((name, field) -> fields.put(name, describe(field)));
     return fields;
+  }
+
+  /** The type of the field that has this name in any letter case, or null. */
+  static @Nullable Type field(Type owner, String name) {
+    return owner.getFields().entrySet().stream()
+        .filter(field -> field.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether a value of the type can refer to an entity. */

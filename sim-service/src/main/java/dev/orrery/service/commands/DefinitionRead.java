@@ -1,5 +1,6 @@
 package dev.orrery.service.commands;
 
+import dev.orrery.spec.data.ColumnTypes;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.model.Simulation;
 import dev.orrery.spec.rules.Rules;
@@ -31,6 +32,14 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     @Override
     public Map<String, @Nullable Object> from(Simulation simulation) {
       return simulation.describe();
+    }
+  }
+
+  /** What a CSV import needs to know. */
+  record Columns() implements DefinitionRead<ColumnTypes> {
+    @Override
+    public ColumnTypes from(Simulation simulation) {
+      return ColumnTypes.of(simulation.world().getComponents());
     }
   }
 

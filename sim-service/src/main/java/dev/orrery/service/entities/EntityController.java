@@ -1,17 +1,23 @@
 package dev.orrery.service.entities;
 
-import dev.orrery.ecs.Entity;
+import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.EntityCommand;
 import dev.orrery.service.commands.EntityRead;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.Parameters;
+import dev.orrery.service.http.Problem;
 import dev.orrery.service.http.Reply;
+import dev.orrery.service.store.Idempotency;
 import dev.orrery.service.worlds.Worlds;
+import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.model.EntitySpec;
+import dev.orrery.spec.model.WorldLimits;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -26,31 +32,56 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}/entities")
 public final class EntityController {
+  private static final Pattern TABLE = Pattern.compile("[\\w.]+[,;\\t]");
+  private static final String AS_CSV = " Send CSV with the header Content-Type: text/csv.";
+
   private final Worlds worlds;
   private final Bodies bodies;
+  private final Idempotency idempotency;
+  private final CsvImports imports;
 
-  EntityController(Worlds worlds, Bodies bodies) {
+  EntityController(Worlds worlds, Bodies bodies, Idempotency idempotency, WorldLimits limits) {
+    this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
+    this.imports = new CsvImports(worlds, bodies, limits.entities());
   }
 
   @PostMapping
   DeferredResult<Reply> spawn(@PathVariable String world, HttpServletRequest request) {
-    boolean upsert = Parameters.of(request, "upsert").flag("upsert");
-    Node body = bodies.read(request);
-    List<EntitySpec> specs =
-        body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body));
+    Parameters parameters = Parameters.of(request, "upsert", "keyPrefix");
+    boolean upsert = parameters.flag("upsert");
+    String keyPrefix = Objects.requireNonNullElse(parameters.text("keyPrefix"), "");
+    Idempotency.Work work;
+    if (CsvImports.isCsv(request)) {
+      work = imports.prepare(world, request, keyPrefix, upsert);
+    } else {
+      Command spawn = new EntityCommand.Spawn(specs(request, keyPrefix), upsert);
+      work = claim -> worlds.write(world, spawn, claim);
+    }
     String route = request.getContextPath() + "/api/worlds/" + world + "/entities/";
     return Reply.when(
-        worlds.write(world, new EntityCommand.Spawn(specs, upsert)),
+        idempotency.once(request, work),
         outcome -> {
           Reply reply = Reply.of(outcome);
           return outcome.body() instanceof Map<?, ?> spawned
                   && spawned.get("ids") instanceof List<?> ids
                   && ids.size() == 1
-              ? reply.header("Location", route + ((Entity) ids.get(0)).id())
+              ? reply.header("Location", route + Json.toText(ids.get(0)))
               : reply;
         });
+  }
+
+  private List<EntitySpec> specs(HttpServletRequest request, String keyPrefix) {
+    if (!keyPrefix.isEmpty()) {
+      throw new Problem(Problem.Kind.BAD_PARAMETER, "keyPrefix is for CSV alone." + AS_CSV);
+    }
+    Node body = bodies.read(request);
+    // YAML takes a table for one long text.
+    if (body.value() instanceof String text && TABLE.matcher(text).lookingAt()) {
+      throw body.refuse("The body looks like a table." + AS_CSV);
+    }
+    return body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body));
   }
 
   @GetMapping("/{entity}")
