@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.orrery.service.testing.Child;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.ServiceTest;
+import dev.orrery.service.testing.TestServer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,12 +42,17 @@ class DocsTest extends ServiceTest {
 
   /** Runs a page's commands in one shell. In their output, … stands for any part of a line. */
   private void replay(String page) throws IOException {
+    replay(page, api);
+  }
+
+  private void replay(String page, Client service) throws IOException {
     assumeTrue(File.separatorChar == '/', "The commands are for a POSIX shell");
     List<MatchResult> exchanges = EXCHANGE.matcher(page).results().toList();
     assertThat(exchanges).hasSameSizeAs(find("(?m)^\\$ ", page));
     String script =
         exchanges.stream()
-            .map(exchange -> exchange.group(1).replace(":8080", ":" + api.port()))
+            .map(exchange -> exchange.group(1).replace(":8080", ":" + service.port()))
+            .map(command -> command.replace("$TOKEN", String.valueOf(service.token())))
             .collect(Collectors.joining("echo " + SEPARATOR + "\n"));
     try (Child shell = new Child(folder, "sh", "-ec", script)) {
       assertThat(shell.awaitExit()).as(shell.output()).isZero();
@@ -65,6 +71,19 @@ class DocsTest extends ServiceTest {
   @Test
   void theTutorialGoesAsItSays() throws IOException {
     replay(page("tutorial.md"));
+  }
+
+  @Test
+  void aTableGoesInAndOutAsItsPageShows() throws IOException {
+    replay(page("csv.md"));
+  }
+
+  @Test
+  void tokensAndTicketsWorkAsTheirPageShows() throws IOException {
+    String token = "0f1e2d3c4b5a69788796";
+    try (TestServer guarded = new TestServer("orrery.access.write-tokens=" + token)) {
+      replay(page("access.md"), guarded.client().bearing(token));
+    }
   }
 
   @Test

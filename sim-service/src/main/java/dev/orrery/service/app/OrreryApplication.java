@@ -1,5 +1,6 @@
 package dev.orrery.service.app;
 
+import dev.orrery.service.access.WholeServer;
 import org.apache.catalina.core.StandardHost;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +20,7 @@ import org.springframework.core.env.Environment;
 @SpringBootConfiguration(proxyBeanMethods = false)
 // Boot's error page would try to write JSON into every stream whose client has left.
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
-@Import(UnknownRoutes.class)
+@Import({UnknownRoutes.class, WellKnownPaths.class, WholeServer.class})
 public final class OrreryApplication {
   private static final Logger log = LoggerFactory.getLogger(OrreryApplication.class);
 
@@ -51,7 +52,7 @@ public final class OrreryApplication {
   void announce(ApplicationReadyEvent event) {
     Environment settings = event.getApplicationContext().getEnvironment();
     log.info(
-        "Orrery is ready at http://{}:{}/api/worlds",
+        "Orrery is ready at http://{}:{}/",
         settings.getProperty("server.address"),
         settings.getProperty("local.server.port"));
   }

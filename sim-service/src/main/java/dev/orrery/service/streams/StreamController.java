@@ -39,7 +39,8 @@ public final class StreamController {
   void events(@PathVariable String world, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     Parameters parameters =
-        Parameters.of(request, Parameters.FILTER, "select", "observe", "initial", "lastEventId");
+        Parameters.of(
+            request, Parameters.FILTER, "select", "observe", "initial", "lastEventId", "ticket");
     List<String> observed = parameters.choices("observe", OBSERVABLE);
     Set<Change.Kind> kinds = EnumSet.allOf(Change.Kind.class);
     kinds.removeIf(kind -> !observed.contains(kind.name().toLowerCase(Locale.ROOT)));
@@ -61,7 +62,8 @@ public final class StreamController {
   @GetMapping("/api/worlds/{world}/frames")
   void frames(@PathVariable String world, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    Parameters parameters = Parameters.of(request, Parameters.FILTER, "column", "fps", "limit");
+    Parameters parameters =
+        Parameters.of(request, Parameters.FILTER, "column", "fps", "limit", "ticket");
     int limit = (int) parameters.whole("limit", DEFAULT_FRAME_LIMIT, 0, MAX_FRAME_LIMIT);
     MeasureRead.Frame frame =
         new MeasureRead.Frame(parameters.filter(), parameters.expressions("column"), limit);

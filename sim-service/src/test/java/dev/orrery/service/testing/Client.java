@@ -2,17 +2,32 @@ package dev.orrery.service.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Sends requests to the routes under one path. Bodies go unlabelled, unless a header says more. */
-public record Client(int port, String base) {
+public record Client(int port, String base, String token) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  public Client(int port, String base) {
+    this(port, base, null);
+  }
+
+  /** This client, sending a token with every request. */
+  public Client bearing(String other) {
+    return new Client(port, base, other);
+  }
 
   /** Text as the value of a query parameter. */
   public static String encode(String text) {
@@ -25,6 +40,9 @@ public record Client(int port, String base) {
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
     if (headers.length > 0) {
       request.headers(headers);
+    }
+    if (token != null) {
+      request.header("Authorization", "Bearer " + token);
     }
     HttpResponse<String> response =
         HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
@@ -39,6 +57,29 @@ public record Client(int port, String base) {
 
   public Response send(String method, String path) {
     return send(method, path, "");
+  }
+
+  /**
+   * The status of a request that is sent exactly as it is written, and whose reply may never end.
+   * Each header is a whole line.
+   */
+  public int statusOf(String method, String path, String... headers) {
+    List<String> lines = new ArrayList<>(List.of(method + " " + base + path + " HTTP/1.1"));
+    lines.addAll(List.of(headers));
+    if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
+      lines.add("Host: 127.0.0.1:" + port);
+    }
+    if (token != null) {
+      lines.add("Authorization: Bearer " + token);
+    }
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
+      socket.getOutputStream().write((String.join("\r\n", lines) + "\r\n\r\n").getBytes(UTF_8));
+      String start = new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
+      return Integer.parseInt(start.substring("HTTP/1.1 ".length()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Tree get(String path) {
@@ -58,7 +99,7 @@ public record Client(int port, String base) {
    */
   public Client createWorld(String name, String keys) {
     send("POST", "/api/worlds?paused&name=" + name, "{" + keys + "}").expect(201);
-    return new Client(port, "/api/worlds/" + name);
+    return new Client(port, "/api/worlds/" + name, token);
   }
 
   /** Spawns in this world, and returns the first id. */

@@ -1,9 +1,16 @@
 package dev.orrery.service.testing;
 
 import dev.orrery.service.app.OrreryApplication;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** The real application on a free port, with {@link Fuses} as a bean. */
 public final class TestServer implements AutoCloseable {
@@ -28,6 +35,33 @@ public final class TestServer implements AutoCloseable {
 
   public <T> T bean(Class<T> type) {
     return context.getBean(type);
+  }
+
+  public String property(String name) {
+    return context.getEnvironment().getRequiredProperty(name);
+  }
+
+  /** Every route of a controller, such as {@code GET /api/worlds/{world}/rules}. */
+  public Set<String> routes() {
+    Set<String> routes = new TreeSet<>();
+    RequestMappingHandlerMapping mappings =
+        context.getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class);
+    for (RequestMappingInfo mapping : mappings.getHandlerMethods().keySet()) {
+      Set<RequestMethod> methods = mapping.getMethodsCondition().getMethods();
+      for (Object method : methods.isEmpty() ? Set.of("ANY") : methods) {
+        mapping.getPatternValues().stream()
+            .flatMap(TestServer::spellOut)
+            .forEach(path -> routes.add(method + " " + path));
+      }
+    }
+    return routes;
+  }
+
+  private static Stream<String> spellOut(String pattern) {
+    Matcher choice = Pattern.compile("\\{\\w+:([\\w|]+)}").matcher(pattern);
+    return choice.find()
+        ? Stream.of(choice.group(1).split("\\|")).map(choice::replaceFirst)
+        : Stream.of(pattern);
   }
 
   public void deleteWorlds() {

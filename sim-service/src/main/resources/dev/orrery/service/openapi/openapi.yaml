@@ -1,0 +1,1140 @@
+# Served with the schemas of world.schema.json added (WorldSpec, EntitySpec, RuleSpec and so on), and without x-shared.
+# A test sends the examples of every operation to the world `harbour`, and checks the replies against their schemas.
+openapi: 3.1.0
+info:
+  title: Orrery
+  version: "1"
+  description: |
+    To try the examples, first create the world `harbour` with `POST /api/worlds`.
+
+    Bodies are JSON or YAML. A write is atomic and lands between two ticks; a refused one leaves no trace. A read shows one
+    moment between ticks. Ignore fields, events and statuses that you do not know.
+security: [{token: []}, {}]
+tags:
+  - {name: worlds, description: "Make, steer and delete worlds"}
+  - {name: entities, description: "Spawn, change and query entities"}
+  - {name: definitions, description: "Components, resources, prefabs, groups, rules and probes of a live world"}
+  - {name: rules, description: Run rules and expressions}
+  - {name: hierarchy, description: Trees of entities}
+  - {name: graphs, description: Relations between entities}
+  - {name: streams, description: Server-Sent Events}
+  - {name: history, description: "Checksums, snapshots and forks"}
+  - {name: sweeps, description: One spec run for many values and seeds}
+
+x-shared:
+  problems: &problems
+    4XX: {$ref: "#/components/responses/Refused"}
+    5XX: {$ref: "#/components/responses/Unavailable"}
+  gone: &gone {"204": {description: Done}, <<: *problems}
+  parameters:
+    - &world {$ref: "#/components/parameters/world"}
+    - &entity {$ref: "#/components/parameters/entity"}
+    - &graph {$ref: "#/components/parameters/graph"}
+    - &sweep {$ref: "#/components/parameters/sweep"}
+    - &once {$ref: "#/components/parameters/idempotencyKey"}
+    - &with {$ref: "#/components/parameters/with"}
+    - &without {$ref: "#/components/parameters/without"}
+    - &where {$ref: "#/components/parameters/where"}
+    - &group {$ref: "#/components/parameters/group"}
+    - &inactive {$ref: "#/components/parameters/includeInactive"}
+    - &select {$ref: "#/components/parameters/select"}
+    - &sort {$ref: "#/components/parameters/sort"}
+    - &descending {$ref: "#/components/parameters/descending"}
+    - &limit {$ref: "#/components/parameters/limit"}
+    - &after {$ref: "#/components/parameters/after"}
+    - &format {$ref: "#/components/parameters/format"}
+    - &self {$ref: "#/components/parameters/self"}
+    - &ticket {$ref: "#/components/parameters/ticket"}
+  name: &name {name: name, in: path, required: true, description: Its name., schema: {type: string}}
+  flag: &flag {in: query, schema: {type: boolean}}
+  text: &text {in: query, schema: {type: string}}
+  names: &names {in: query, explode: false, schema: {type: array, items: {type: string}}}
+  long: &long {type: integer, format: int64}
+  id: &id {type: integer, format: int64, description: An entity's id.}
+  ids: &ids {type: array, items: *long}
+  tick: &tick {type: integer, format: int64, description: The ticks that the world has run.}
+  next: &next {type: [integer, "null"], format: int64, description: "The next page's `after`, or null on the last page."}
+  warnings: &warnings {type: array, items: {type: string}, description: "What is allowed, but probably not meant."}
+  data: &data {type: object, additionalProperties: true}
+  location: &location {Location: {description: The path of what was made., schema: {type: string}}}
+  yaml: &yaml {schema: {type: string}}
+  csv: &csv {schema: {type: string}}
+  snapshot: &snapshot {schema: {type: string, format: binary}}
+  replies:
+    - &aWorld {description: The world, content: {application/json: {schema: {$ref: "#/components/schemas/World"}}}}
+    - &anEntity {description: The entity, content: {application/json: {schema: {$ref: "#/components/schemas/Entity"}}}}
+    - &aValue {description: The bare value, content: {application/json: {schema: {}}}}
+    - &aType {description: The type, content: {application/json: {schema: {$ref: "#/components/schemas/TypeSpec"}}}}
+    - &aPrefab {description: The prefab, content: {application/json: {schema: {$ref: "#/components/schemas/EntitySpec"}}}}
+    - &aGroup {description: The group, content: {application/json: {schema: {$ref: "#/components/schemas/GroupSpec"}}}}
+    - &aRule {description: The rule, content: {application/json: {schema: {$ref: "#/components/schemas/RuleSpec"}}}}
+    - &aProbe {description: Its expression, content: {application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}}}}
+    - &aRun {description: What the rule did, content: {application/json: {schema: {$ref: "#/components/schemas/RunReport"}}}}
+    - &aPlace {description: Its place, content: {application/json: {schema: {$ref: "#/components/schemas/Hierarchy"}}}}
+    - &aSweep {description: The sweep, content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
+    - &aPage
+      description: A page of the matches; as CSV, all of them
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/EntityPage"}}
+        text/csv: {<<: *csv, example: "id,key,hp,position.x,position.y\r\n1,ship,7,0.0,0.0\r\n"}
+
+paths:
+  /api/worlds:
+    get:
+      operationId: listWorlds
+      tags: [worlds]
+      summary: List the worlds by name
+      responses:
+        "200": {description: The worlds, content: {application/json: {schema: {$ref: "#/components/schemas/WorldList"}}}}
+        <<: *problems
+    post:
+      operationId: createWorld
+      tags: [worlds]
+      summary: Create a world from a spec or a snapshot
+      description: A world from a snapshot needs `name`, and starts paused.
+      parameters:
+        - {<<: *text, name: name, description: Takes the place of the spec's name.}
+        - {name: seed, in: query, description: Takes the place of the spec's seed., schema: *long}
+        - {<<: *flag, name: paused, description: Takes the place of the spec's `paused`.}
+        - {<<: *flag, name: replace, description: Replaces a world of the same name., example: true}
+        - name: res
+          in: query
+          description: Values for resources, each as a parameter named `res.<resource>`.
+          schema: {type: object, additionalProperties: {type: string}}
+          example: {res.wind: "0.25"}
+        - *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WorldSpec"}
+            example:
+              name: harbour
+              paused: true
+              components: {position: vec2, hp: int, miles: float, cargo: float}
+              resources: {wind: 0.5, toll: 3}
+              prefabs: {buoy: {components: {position: [0, 0]}}}
+              entities:
+                - {key: ship, components: {position: [0, 0], hp: 7}, children: [{key: dinghy, components: {name: dinghy}}]}
+                - {key: dock, components: {position: [9, 0]}}
+                - {components: {relation: {graph: routes, start: ship, end: dock}, miles: 9}}
+              groups: {damaged: {with: [hp], where: hp < 10}}
+              rules:
+                - {name: drift, with: [position, hp], do: [{increase: {position.x: res.wind}}]}
+                - {name: repair, args: {amount: int}, with: [hp], do: [{increase: {hp: args.amount}}]}
+              probes: {afloat: entities(hp).size()}
+          application/yaml: {<<: *yaml, example: "name: lake\nresources: {wind: 0.5}\n"}
+          application/vnd.orrery.snapshot: *snapshot
+      responses:
+        "201": {<<: *aWorld, headers: *location}
+        <<: *problems
+  /api/worlds/{world}:
+    parameters: [*world]
+    get:
+      operationId: getWorld
+      tags: [worlds]
+      summary: Show a world
+      responses: {"200": *aWorld, <<: *problems}
+    patch:
+      operationId: setPace
+      tags: [worlds]
+      summary: Change a world's pace
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Pace"}, example: {tickRate: 60}}
+      responses: {"200": *aWorld, <<: *problems}
+    delete:
+      operationId: deleteWorld
+      tags: [worlds]
+      summary: Delete a world
+      responses: *gone
+  /api/worlds/{world}/pause:
+    parameters: [*world]
+    post:
+      operationId: pause
+      tags: [worlds]
+      summary: Pause a world, and end a step under way
+      parameters: [*once]
+      responses: {"200": *aWorld, <<: *problems}
+  /api/worlds/{world}/resume:
+    parameters: [*world]
+    post:
+      operationId: resume
+      tags: [worlds]
+      summary: Run a world at its pace
+      parameters: [*once]
+      responses: {"200": *aWorld, <<: *problems}
+  /api/worlds/{world}/step:
+    parameters: [*world]
+    post:
+      operationId: step
+      tags: [worlds]
+      summary: Run some ticks at full speed
+      description: Replies when they have run. A world that is running or stepping answers 409.
+      parameters:
+        - {name: ticks, in: query, description: How many; 1 by default., schema: {type: integer, minimum: 1, maximum: 10000000}, example: 100}
+        - {<<: *text, name: until, description: An expression that ends the step once it holds after a tick., example: tick >= 10}
+        - *once
+      responses: {"200": *aWorld, <<: *problems}
+  /api/worlds/{world}/spec:
+    parameters: [*world]
+    get:
+      operationId: getSpec
+      tags: [worlds]
+      summary: Show the present definitions as a spec with no entities
+      parameters:
+        - {name: format, in: query, description: Wins over Accept., schema: {type: string, enum: [json, yaml]}}
+      responses:
+        "200":
+          description: The spec
+          content: {application/json: {schema: {$ref: "#/components/schemas/WorldSpec"}}, application/yaml: *yaml}
+        <<: *problems
+  /api/worlds/{world}/systems:
+    parameters: [*world]
+    get:
+      operationId: listSystems
+      tags: [worlds]
+      summary: List systems and rules in running order
+      responses:
+        "200": {description: The systems, content: {application/json: {schema: {$ref: "#/components/schemas/SystemList"}}}}
+        <<: *problems
+  /api/examples:
+    get:
+      operationId: listExamples
+      tags: [worlds]
+      summary: List the example specs
+      responses:
+        "200": {description: The examples, content: {application/json: {schema: {$ref: "#/components/schemas/ExampleList"}}}}
+        <<: *problems
+  /api/examples/{name}:
+    parameters: [{<<: *name, example: epidemic}]
+    get:
+      operationId: getExample
+      tags: [worlds]
+      summary: Show an example's spec
+      responses: {"200": {description: The spec, content: {application/yaml: *yaml}}, <<: *problems}
+  /orrery/world.schema.json:
+    get:
+      operationId: getWorldSchema
+      tags: [worlds]
+      summary: Show the JSON Schema of world specs, for editors
+      security: []
+      responses: {"200": {description: The schema, content: {application/json: {schema: *data}}}, <<: *problems}
+  /orrery/openapi.json:
+    get:
+      operationId: getOpenApi
+      tags: [worlds]
+      summary: Show this document
+      responses: {"200": {description: The document, content: {application/json: {schema: *data}}}, <<: *problems}
+
+  /api/worlds/{world}/entities:
+    parameters: [*world]
+    get:
+      operationId: query
+      tags: [entities]
+      summary: Query entities
+      parameters: [*with, *without, *where, *group, *inactive, *select, *sort, *descending, *limit, *after, *format]
+      responses: {"200": *aPage, <<: *problems}
+    post:
+      operationId: spawn
+      tags: [entities]
+      summary: Spawn entities from specs or from CSV
+      description: A single spec needs no list around it. CSV has the columns that a query gives, and optionally `prefab`.
+      parameters:
+        - {<<: *flag, name: upsert, description: Lays a spec whose key exists over that entity.}
+        - {<<: *text, name: keyPrefix, description: "For CSV: is put before every key and entity cell."}
+        - *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {$ref: "#/components/schemas/EntitySpec"}}
+            example:
+              - {key: tug, components: {position: [1, 2], hp: 5}}
+              - {prefab: buoy, count: 3, set: {position: "vec2(index, 4)"}}
+          application/yaml: {<<: *yaml, example: "- components: {hp: 5}\n"}
+          application/x-ndjson: {schema: {type: string}, example: "{\"components\": {\"hp\": 1}}\n{\"components\": {\"hp\": 2}}\n"}
+          text/csv: {<<: *csv, example: "key,hp,position.x,position.y\nferry,9,1.5,2\n"}
+      responses:
+        "201":
+          description: The top-level entities, in order
+          headers: *location
+          content: {application/json: {schema: {$ref: "#/components/schemas/Spawned"}}}
+        <<: *problems
+  /api/worlds/{world}/entities/{entity}:
+    parameters: [*world, *entity]
+    get:
+      operationId: getEntity
+      tags: [entities]
+      summary: Show an entity
+      responses: {"200": *anEntity, <<: *problems}
+    patch:
+      operationId: patchEntity
+      tags: [entities]
+      summary: Change components field by field
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Patch"}, example: {components: {position: {x: 3}, hp: null}}}
+      responses: {"200": *anEntity, <<: *problems}
+    delete:
+      operationId: despawn
+      tags: [entities]
+      summary: Despawn an entity and its family
+      parameters: [{<<: *flag, name: keepChildren, description: Detaches the children first.}]
+      responses: *gone
+  /api/worlds/{world}/entities/{entity}/components/{name}:
+    parameters: [*world, *entity, {<<: *name, example: position}]
+    get:
+      operationId: getComponent
+      tags: [entities]
+      summary: Show one component of an entity
+      responses: {"200": *aValue, <<: *problems}
+    put:
+      operationId: setComponent
+      tags: [entities]
+      summary: Replace one component whole
+      requestBody: {required: true, content: {application/json: {schema: {}, example: {x: 3, y: 4}}}}
+      responses: {"200": *aValue, <<: *problems}
+    delete:
+      operationId: removeComponent
+      tags: [entities]
+      summary: Remove one component, if it is there
+      responses: *gone
+
+  /api/worlds/{world}/components:
+    parameters: [*world]
+    get:
+      operationId: listTypes
+      tags: [definitions]
+      summary: List the components with their types
+      responses:
+        "200": {description: The types, content: {application/json: {schema: {$ref: "#/components/schemas/TypeList"}}}}
+        <<: *problems
+  /api/worlds/{world}/components/{name}:
+    parameters: [*world, {<<: *name, example: cargo}]
+    get:
+      operationId: getType
+      tags: [definitions]
+      summary: Show a component's type
+      responses: {"200": *aType, <<: *problems}
+    put:
+      operationId: putType
+      tags: [definitions]
+      summary: Declare a component, or add fields to it
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TypeSpec"}, example: float}}}
+      responses: {"200": *aType, "201": *aType, <<: *problems}
+    delete:
+      operationId: deleteType
+      tags: [definitions]
+      summary: Forget a component that nothing uses
+      responses: *gone
+  /api/worlds/{world}/resources:
+    parameters: [*world]
+    get:
+      operationId: listResources
+      tags: [definitions]
+      summary: List the resources with their values
+      responses:
+        "200": {description: The values, content: {application/json: {schema: {$ref: "#/components/schemas/ResourceList"}}}}
+        <<: *problems
+  /api/worlds/{world}/resources/{name}:
+    parameters: [*world, {<<: *name, example: toll}]
+    get:
+      operationId: getResource
+      tags: [definitions]
+      summary: Show a resource's value
+      responses: {"200": *aValue, <<: *problems}
+    put:
+      operationId: putResource
+      tags: [definitions]
+      summary: Set a resource
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ResourceSpec"}, example: 4.5}}}
+      responses: {"200": *aValue, "201": *aValue, <<: *problems}
+    delete:
+      operationId: deleteResource
+      tags: [definitions]
+      summary: Delete a resource that nothing uses
+      responses: *gone
+  /api/worlds/{world}/prefabs:
+    parameters: [*world]
+    get:
+      operationId: listPrefabs
+      tags: [definitions]
+      summary: List the prefabs
+      responses:
+        "200": {description: The prefabs, content: {application/json: {schema: {$ref: "#/components/schemas/PrefabList"}}}}
+        <<: *problems
+  /api/worlds/{world}/prefabs/{name}:
+    parameters: [*world, {<<: *name, example: buoy}]
+    get:
+      operationId: getPrefab
+      tags: [definitions]
+      summary: Show a prefab
+      responses: {"200": *aPrefab, <<: *problems}
+    put:
+      operationId: putPrefab
+      tags: [definitions]
+      summary: Add or replace a prefab
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/EntitySpec"}, example: {components: {position: [0, 0], hp: 1}}}
+      responses: {"200": *aPrefab, "201": *aPrefab, <<: *problems}
+    delete:
+      operationId: deletePrefab
+      tags: [definitions]
+      summary: Delete a prefab that nothing uses
+      responses: *gone
+  /api/worlds/{world}/groups:
+    parameters: [*world]
+    get:
+      operationId: listGroups
+      tags: [definitions]
+      summary: List the named filters
+      responses:
+        "200": {description: The groups, content: {application/json: {schema: {$ref: "#/components/schemas/GroupList"}}}}
+        <<: *problems
+  /api/worlds/{world}/groups/{name}:
+    parameters: [*world, {<<: *name, example: damaged}]
+    get:
+      operationId: queryGroup
+      tags: [definitions]
+      summary: Query a group's members
+      parameters: [*with, *without, *where, *inactive, *select, *sort, *descending, *limit, *after, *format]
+      responses: {"200": *aPage, <<: *problems}
+    put:
+      operationId: putGroup
+      tags: [definitions]
+      summary: Add or replace a group
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/GroupSpec"}, example: {with: [hp], where: hp < 5}}
+      responses: {"200": *aGroup, "201": *aGroup, <<: *problems}
+    delete:
+      operationId: deleteGroup
+      tags: [definitions]
+      summary: Delete a group
+      responses: *gone
+  /api/worlds/{world}/rules:
+    parameters: [*world]
+    get:
+      operationId: listRules
+      tags: [definitions]
+      summary: List the rules in running order
+      responses:
+        "200": {description: The rules, content: {application/json: {schema: {$ref: "#/components/schemas/RuleList"}}}}
+        <<: *problems
+  /api/worlds/{world}/rules/{name}:
+    parameters: [*world, {<<: *name, example: drift}]
+    get:
+      operationId: getRule
+      tags: [definitions]
+      summary: Show a rule
+      responses: {"200": *aRule, <<: *problems}
+    put:
+      operationId: putRule
+      tags: [definitions]
+      summary: Add a rule last, or replace one in its place
+      parameters: [{<<: *text, name: before, description: The rule that it is to run before.}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RuleSpec"}
+            example: {with: [position, hp], do: [{increase: {position.y: res.wind}}]}
+      responses: {"200": *aRule, "201": *aRule, <<: *problems}
+    delete:
+      operationId: deleteRule
+      tags: [definitions]
+      summary: Delete a rule
+      responses: *gone
+  /api/worlds/{world}/probes:
+    parameters: [*world]
+    get:
+      operationId: listProbes
+      tags: [definitions]
+      summary: List the probes
+      responses:
+        "200": {description: The probes, content: {application/json: {schema: {$ref: "#/components/schemas/ProbeList"}}}}
+        <<: *problems
+  /api/worlds/{world}/probes/{name}:
+    parameters: [*world, {<<: *name, example: afloat}]
+    get:
+      operationId: getProbe
+      tags: [definitions]
+      summary: Show a probe
+      responses: {"200": *aProbe, <<: *problems}
+    put:
+      operationId: putProbe
+      tags: [definitions]
+      summary: Add or replace a probe
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}, example: entities(position).size()}
+      responses: {"200": *aProbe, "201": *aProbe, <<: *problems}
+    delete:
+      operationId: deleteProbe
+      tags: [definitions]
+      summary: Delete a probe
+      responses: *gone
+
+  /api/worlds/{world}/run:
+    parameters: [*world]
+    post:
+      operationId: runOnce
+      tags: [rules]
+      summary: Run a rule once, to update or despawn by query
+      parameters: [*once]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RuleSpec"}
+            example: {with: [hp], where: hp < 10, do: [{set: {hp: 10}}, {emit: {event: mended}}]}
+      responses: {"200": *aRun, <<: *problems}
+  /api/worlds/{world}/rules/{name}/run:
+    parameters: [*world, {<<: *name, example: repair}]
+    post:
+      operationId: callRule
+      tags: [rules]
+      summary: Call a rule that has args
+      parameters: [*self, *once]
+      requestBody: {description: The arguments by name, content: {application/json: {schema: *data, example: {amount: 2}}}}
+      responses: {"200": *aRun, <<: *problems}
+  /api/worlds/{world}/eval:
+    parameters: [*world]
+    get:
+      operationId: evaluate
+      tags: [rules]
+      summary: Work out an expression
+      parameters: [{<<: *text, name: expr, required: true, description: The expression., example: hp * 2}, *self]
+      responses:
+        "200": {description: Its value, content: {application/json: {schema: {$ref: "#/components/schemas/Evaluation"}}}}
+        <<: *problems
+  /api/worlds/{world}/samples:
+    parameters: [*world]
+    get:
+      operationId: getSamples
+      tags: [rules]
+      summary: Show the samples of the probes
+      parameters: [{name: from, in: query, description: The first tick to show., schema: {<<: *long, minimum: 0}}, *format]
+      responses:
+        "200":
+          description: A row for each sample
+          content: {application/json: {schema: {$ref: "#/components/schemas/Table"}}, text/csv: *csv}
+        <<: *problems
+
+  /api/worlds/{world}/entities/{entity}/hierarchy:
+    parameters: [*world, *entity]
+    get:
+      operationId: getHierarchy
+      tags: [hierarchy]
+      summary: Show an entity's place in its tree
+      responses: {"200": *aPlace, <<: *problems}
+  /api/worlds/{world}/entities/{entity}/children:
+    parameters: [*world, *entity]
+    get:
+      operationId: listChildren
+      tags: [hierarchy]
+      summary: List children in pre-order, inactive ones included
+      parameters:
+        - {<<: *flag, name: recursive, description: Lists all descendants.}
+        - {<<: *text, name: name, description: Only those whose `name` component is this.}
+        - {<<: *names, name: with, description: Only those that have these components.}
+      responses:
+        "200": {description: The children, content: {application/json: {schema: {$ref: "#/components/schemas/Children"}}}}
+        <<: *problems
+    delete:
+      operationId: detachChildren
+      tags: [hierarchy]
+      summary: Detach all children
+      responses: *gone
+  /api/worlds/{world}/entities/{entity}/children/{child}:
+    parameters: [*world, *entity, {<<: *name, name: child, description: The child's id or key., example: dinghy}]
+    put:
+      operationId: insertChild
+      tags: [hierarchy]
+      summary: Insert or move a child
+      parameters:
+        - {name: index, in: query, description: "Its place from 0; by default -1, the last.", schema: {type: integer, minimum: -1}, example: 0}
+      responses: {"200": {<<: *aPlace, description: The parent's place}, <<: *problems}
+    delete:
+      operationId: detachChild
+      tags: [hierarchy]
+      summary: Detach one child
+      responses: *gone
+  /api/worlds/{world}/tree:
+    parameters: [*world]
+    get:
+      operationId: getTree
+      tags: [hierarchy]
+      summary: List the rows of a tree view
+      parameters:
+        - {<<: *names, name: expanded, description: "The ids or keys of the open nodes, or `*`.", example: [ship]}
+        - {name: offset, in: query, description: The rows to pass over., schema: {type: integer, minimum: 0}}
+        - *limit
+      responses:
+        "200": {description: The rows, content: {application/json: {schema: {$ref: "#/components/schemas/Tree"}}}}
+        <<: *problems
+
+  /api/worlds/{world}/graphs:
+    parameters: [*world]
+    get:
+      operationId: listGraphs
+      tags: [graphs]
+      summary: List the graphs that have relations
+      responses:
+        "200": {description: The graphs, content: {application/json: {schema: {$ref: "#/components/schemas/GraphList"}}}}
+        <<: *problems
+  /api/worlds/{world}/graphs/{graph}/relations:
+    parameters: [*world, *graph]
+    get:
+      operationId: queryRelations
+      tags: [graphs]
+      summary: Query a graph's relations
+      parameters:
+        - {<<: *text, name: start, description: Only those that start at this id or key., example: ship}
+        - {<<: *text, name: end, description: Only those that end at this id or key.}
+        - *with
+        - *without
+        - *where
+        - *group
+        - *inactive
+        - *select
+        - *sort
+        - *descending
+        - *limit
+        - *after
+        - *format
+      responses: {"200": *aPage, <<: *problems}
+  /api/worlds/{world}/graphs/{graph}/relations/{start}/{end}:
+    parameters:
+      - *world
+      - *graph
+      - {<<: *name, name: start, description: The id or key of its start., example: ship}
+      - {<<: *name, name: end, description: The id or key of its end., example: dock}
+    get:
+      operationId: getRelation
+      tags: [graphs]
+      summary: Show the relation of a pair
+      responses: {"200": *anEntity, <<: *problems}
+    put:
+      operationId: relate
+      tags: [graphs]
+      summary: Get or create a relation, and change its components
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Patch"}, example: {components: {miles: 12}}}}}
+      responses: {"200": *anEntity, "201": *anEntity, <<: *problems}
+    delete:
+      operationId: unrelate
+      tags: [graphs]
+      summary: Despawn a relation
+      responses: *gone
+  /api/worlds/{world}/graphs/{graph}/join:
+    parameters: [*world, *graph]
+    get:
+      operationId: join
+      tags: [graphs]
+      summary: List nodes, each with its relations that pass the filter
+      parameters:
+        - {name: mode, in: query, description: The end at which a node stands; by default either., schema: {type: string, enum: [start, end, all]}}
+        - {<<: *names, name: nodeWith, description: The components that a node must have., example: [hp]}
+        - *with
+        - *without
+        - *where
+        - *group
+        - *inactive
+        - *limit
+        - *after
+      responses:
+        "200": {description: A page of nodes, content: {application/json: {schema: {$ref: "#/components/schemas/Join"}}}}
+        <<: *problems
+
+  /api/worlds/{world}/events:
+    parameters: [*world]
+    get:
+      operationId: streamEvents
+      tags: [streams]
+      summary: Follow the entities that pass a filter
+      description: |
+        The reply never ends, so use an SSE client. Here `where` may read only the entity's own components.
+
+        | event | data |
+        |---|---|
+        | `reset` | `{tick, reason, warnings}`: forget what you knew |
+        | `add` | `{tick, id, key, components}` |
+        | `change` | `{tick, id, key, components, old}` |
+        | `remove` | `{tick, id, key, old, despawned}` |
+        | `emit` | `{tick, event, source, data}` |
+        | `sync` | `{tick}`: everything up to here is one consistent state |
+        | `closed` | `{reason}` |
+      security: [{token: []}, {ticket: []}, {}]
+      parameters:
+        - *with
+        - *without
+        - *where
+        - *group
+        - *inactive
+        - {<<: *names, name: select, description: "The watched components; by default those of `with`, or all."}
+        - name: observe
+          in: query
+          description: The events to send; by default all.
+          explode: false
+          schema: {type: array, items: {type: string, enum: [add, change, remove, emit]}}
+        - {<<: *flag, name: initial, description: Sends an `add` for each match after every `reset`., example: true}
+        - {<<: *text, name: lastEventId, description: Goes on after this event.}
+        - {name: Last-Event-ID, in: header, description: Wins over `lastEventId`., schema: {type: string}}
+        - *ticket
+      responses:
+        "200":
+          description: The stream
+          content: {text/event-stream: {schema: {type: string}, example: "event: sync\ndata: {\"tick\":0}\n\n"}}
+        <<: *problems
+  /api/worlds/{world}/frames:
+    parameters: [*world]
+    get:
+      operationId: streamFrames
+      tags: [streams]
+      summary: Follow whole pictures, for drawing
+      description: Sends `frame` events of `{tick, total, ids, columns}` while the world changes. The reply never ends, so use an SSE client.
+      security: [{token: []}, {ticket: []}, {}]
+      parameters:
+        - *with
+        - *without
+        - *where
+        - *group
+        - *inactive
+        - {name: column, in: query, description: An expression for each array of `columns`., schema: {type: array, items: {type: string}}, example: [position]}
+        - {name: fps, in: query, description: The most frames a second; 20 by default., schema: {type: number, exclusiveMinimum: 0, maximum: 240}}
+        - {name: limit, in: query, description: "The most entities in a frame; 100,000 by default.", schema: {type: integer, minimum: 0, maximum: 1000000}}
+        - *ticket
+      responses:
+        "200":
+          description: The stream
+          content:
+            text/event-stream:
+              schema: {type: string}
+              example: "event: frame\ndata: {\"tick\":0,\"total\":1,\"ids\":[1],\"columns\":[[{\"x\":0.0,\"y\":0.0}]]}\n\n"
+        <<: *problems
+  /api/tickets:
+    post:
+      operationId: createTicket
+      tags: [streams]
+      summary: Trade any token for a ticket to one world's streams
+      description: A browser's EventSource cannot send headers. The ticket holds for twelve hours, while the token stands.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/TicketRequest"}, example: {world: harbour}}
+      responses:
+        "200": {description: The ticket, content: {application/json: {schema: {$ref: "#/components/schemas/Ticket"}}}}
+        <<: *problems
+
+  /api/worlds/{world}/checksum:
+    parameters: [*world]
+    get:
+      operationId: getChecksum
+      tags: [history]
+      summary: Show a digest of a world's state
+      responses:
+        "200": {description: The digest, content: {application/json: {schema: {$ref: "#/components/schemas/Checksum"}}}}
+        <<: *problems
+  /api/worlds/{world}/snapshot:
+    parameters: [*world]
+    get:
+      operationId: getSnapshot
+      tags: [history]
+      summary: Save a whole world, definitions included
+      parameters: [{name: tick, in: query, description: Any tick that is kept; by default the present one., schema: *long}]
+      responses:
+        "200": {description: What `POST /api/worlds?name=` takes back, content: {application/vnd.orrery.snapshot: *snapshot}}
+        <<: *problems
+  /api/worlds/{world}/fork:
+    parameters: [*world]
+    post:
+      operationId: fork
+      tags: [history]
+      summary: Make a paused copy of a world, as it is or as it was
+      parameters: [*once]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Fork"}, example: {name: harbour-2, tick: 0, seed: 7}}
+      responses: {"201": {<<: *aWorld, headers: *location}, <<: *problems}
+
+  /api/sweeps:
+    get:
+      operationId: listSweeps
+      tags: [sweeps]
+      summary: List the sweeps
+      responses:
+        "200": {description: The sweeps, content: {application/json: {schema: {$ref: "#/components/schemas/SweepList"}}}}
+        <<: *problems
+    post:
+      operationId: startSweep
+      tags: [sweeps]
+      summary: Run a spec for every combination of resource values and seeds
+      parameters: [*once]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SweepSpec"}
+            example: {name: contagions, world: epidemic, vary: {contagion: [0.02, 0.08]}, seeds: 2, ticks: 3}
+      responses: {"202": {<<: *aSweep, headers: *location}, <<: *problems}
+  /api/sweeps/{sweep}:
+    parameters: [*sweep]
+    get:
+      operationId: getSweep
+      tags: [sweeps]
+      summary: Show how far a sweep has come
+      responses: {"200": *aSweep, <<: *problems}
+    delete:
+      operationId: deleteSweep
+      tags: [sweeps]
+      summary: Cancel and forget a sweep
+      responses: *gone
+  /api/sweeps/{sweep}/results:
+    parameters: [*sweep]
+    get:
+      operationId: getResults
+      tags: [sweeps]
+      summary: Show a sweep's samples in run order
+      description: The columns are `run`, `seed`, the varied resources, `tick`, the probes and `error`.
+      parameters:
+        - {<<: *flag, name: partial, description: "Shows the finished runs of a running sweep, which otherwise answers 409.", example: true}
+        - *format
+      responses:
+        "200":
+          description: A row for each sample
+          content: {application/json: {schema: {$ref: "#/components/schemas/Table"}}, text/csv: *csv}
+        <<: *problems
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: "One of orrery.access.read-tokens or write-tokens, if any are set."}
+    ticket: {type: apiKey, in: query, name: ticket, description: "From POST /api/tickets, for streams only."}
+  parameters:
+    world: {<<: *name, name: world, description: The world's name., example: harbour}
+    entity: {<<: *name, name: entity, description: The entity's id or key., example: ship}
+    graph: {<<: *name, name: graph, description: The graph's name., example: routes}
+    sweep: {<<: *name, name: sweep, description: The sweep's name., example: contagions}
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: A request that is repeated with the same key within a day gets the first reply, and does nothing.
+      schema: {type: string}
+    with: {<<: *names, name: with, description: The components that an entity must have.}
+    without: {<<: *names, name: without, description: The components that it must lack.}
+    where: {<<: *text, name: where, description: "An expression that it must pass, such as `hp < 10`."}
+    group: {<<: *text, name: group, description: A named filter that it must pass too.}
+    includeInactive: {<<: *flag, name: includeInactive, description: Lets inactive entities match.}
+    select: {<<: *names, name: select, description: The components to show; by default all.}
+    sort: {<<: *text, name: sort, description: "An expression to order by, with nulls last and ties by id. Not with `after`."}
+    descending: {<<: *flag, name: descending, description: Reverses `sort`.}
+    limit: {name: limit, in: query, description: The size of a page; 100 by default., schema: {type: integer, minimum: 0, maximum: 10000}}
+    after: {name: after, in: query, description: The id after which the page begins., schema: {<<: *long, minimum: 0}}
+    format: {name: format, in: query, description: Wins over Accept., schema: {type: string, enum: [json, csv]}}
+    self: {<<: *text, name: self, description: The id or key of the entity that is `self`., example: ship}
+    ticket: {<<: *text, name: ticket, description: Takes the place of a token.}
+  responses:
+    Refused:
+      description: |
+        400: it does not parse. 401, 403: the token or site is not let in. 404: the path names nothing. 409: it clashes with the world.
+        413: it is too large. 422: it is wrong, or past a limit. 429: busy.
+      headers: &retry
+        Retry-After: {description: "With 429 and 503, the seconds to wait.", schema: {type: integer}}
+      content: &problem
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Unavailable:
+      description: After a 503 a write's outcome may be unknown, so repeat it with its Idempotency-Key.
+      headers: *retry
+      content: *problem
+  schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string, description: A stable name of its kind.}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: "What was wrong, and what to do."}
+        pointer: {type: string, description: The JSON Pointer of the place in the body.}
+        line: {type: integer}
+        column: {type: integer}
+        errors: {type: array, items: {$ref: "#/components/schemas/BadCell"}, description: The first 100 bad cells of a CSV body.}
+      examples:
+        - {type: "urn:orrery:problem:not-found", title: Not found, status: 404, detail: "Unknown world 'harbor'. Did you mean 'harbour'?"}
+    BadCell:
+      type: object
+      required: [line, column, detail]
+      properties:
+        line: {type: integer, description: "The file's line, from 1."}
+        column: {type: string, description: The column's name; empty if the whole row is wrong.}
+        detail: {type: string}
+    World:
+      type: object
+      required: [name, description, status, tick, time, tickRate, dt, seed, entityCount]
+      properties:
+        name: {type: string}
+        description: {type: string}
+        status: {type: string, description: "`running`, `paused`, `stepping` or `failed`."}
+        tick: *tick
+        time: {type: number, description: Simulated seconds.}
+        tickRate: {type: number, description: Ticks a second.}
+        dt: {type: number, description: Simulated seconds a tick.}
+        seed: *long
+        entityCount: {type: integer}
+        error: {anyOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
+        stoppedBy: {type: string, description: "After a step: `ticks`, `until`, `pause` or `failure`."}
+        warnings: *warnings
+      examples:
+        - {name: harbour, description: "", status: paused, tick: 0, time: 0, tickRate: 20, dt: 0.05, seed: 0, entityCount: 4, error: null}
+    Failure:
+      type: object
+      required: [tick, system, message]
+      properties: {tick: *tick, system: {type: string}, message: {type: string}}
+    WorldList:
+      type: object
+      required: [worlds]
+      properties:
+        worlds: {type: array, items: {$ref: "#/components/schemas/World"}}
+    Pace:
+      type: object
+      properties:
+        tickRate: {type: number, exclusiveMinimum: 0, maximum: 1000}
+    SystemList:
+      type: object
+      required: [systems]
+      properties:
+        tick: *tick
+        systems: {type: array, items: {$ref: "#/components/schemas/SystemReport"}}
+    SystemReport:
+      type: object
+      required: [name, kind, meanMicros]
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        meanMicros: {type: number}
+        matched: {type: [integer, "null"], description: The entities of its last run; null for Java code.}
+        skipped: *long
+        skippedInAll: *long
+        lastSkip: {type: [string, "null"], description: Why something was last skipped.}
+        lastSkipTick: {type: [integer, "null"], format: int64}
+    ExampleList:
+      type: object
+      required: [examples]
+      properties:
+        examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+    Example:
+      type: object
+      required: [name, description]
+      properties: {name: {type: string}, description: {type: string}}
+    Entity:
+      type: object
+      required: [id, components]
+      properties:
+        id: *id
+        key: {type: string}
+        components: *data
+        tick: *tick
+        warnings: *warnings
+      examples: [{id: 1, key: ship, components: {hp: 7, position: {x: 0, y: 0}}}]
+    EntityPage:
+      type: object
+      required: [tick, total, entities, warnings]
+      properties:
+        tick: *tick
+        total: {type: integer, description: "All matches, on any page."}
+        entities: {type: array, items: {$ref: "#/components/schemas/Entity"}}
+        next: *next
+        warnings: *warnings
+        name: {type: string, description: "For a group: its name, and with the next three its filter."}
+        with: {type: array, items: {type: string}}
+        without: {type: array, items: {type: string}}
+        where: {$ref: "#/components/schemas/ExpressionSpec"}
+      examples: [{tick: 0, total: 1, entities: [{id: 1, key: ship, components: {hp: 7}}], next: null, warnings: []}]
+    Spawned:
+      type: object
+      required: [tick, ids]
+      properties: {tick: *tick, ids: *ids, warnings: *warnings}
+      examples: [{tick: 0, ids: [5, 6, 7, 8]}]
+    Patch:
+      type: object
+      properties:
+        components: {<<: *data, description: Values by component. null removes one.}
+    TypeList:
+      type: object
+      required: [components]
+      properties: {tick: *tick, components: *data}
+      examples: [{tick: 0, components: {hp: int, position: vec2}}]
+    ResourceList:
+      type: object
+      required: [resources]
+      properties: {tick: *tick, resources: *data}
+      examples: [{tick: 0, resources: {wind: 0.5}}]
+    PrefabList:
+      type: object
+      required: [prefabs]
+      properties:
+        tick: *tick
+        prefabs: {type: object, additionalProperties: {$ref: "#/components/schemas/EntitySpec"}}
+    GroupList:
+      type: object
+      required: [groups]
+      properties:
+        tick: *tick
+        groups: {type: object, additionalProperties: {$ref: "#/components/schemas/GroupSpec"}}
+    RuleList:
+      type: object
+      required: [rules]
+      properties:
+        tick: *tick
+        rules: {type: array, items: {$ref: "#/components/schemas/RuleSpec"}}
+    ProbeList:
+      type: object
+      required: [probes]
+      properties: {tick: *tick, probes: *data}
+      examples: [{tick: 0, probes: {afloat: entities(hp).size()}}]
+    RunReport:
+      type: object
+      required: [tick, matched, skipped]
+      properties:
+        tick: *tick
+        matched: {type: integer}
+        skipped: *long
+        lastSkip: {type: [string, "null"], description: Why something was last skipped.}
+        emitted: {type: array, items: {$ref: "#/components/schemas/Emitted"}}
+      examples: [{tick: 0, matched: 1, skipped: 0, lastSkip: null, emitted: []}]
+    Emitted:
+      type: object
+      required: [tick, event]
+      properties:
+        tick: *tick
+        event: {type: string}
+        source: {type: [integer, "null"], format: int64, description: The acting entity.}
+        data: {}
+    Evaluation:
+      type: object
+      required: [tick]
+      properties:
+        tick: *tick
+        value: {description: Entities are shown as ids.}
+      examples: [{tick: 0, value: 14}]
+    Table:
+      type: object
+      required: [columns, rows]
+      properties:
+        tick: *tick
+        columns: {type: array, items: {type: string}}
+        rows: {type: array, items: {type: array, items: {}}}
+        dropped: {<<: *long, description: The rows that are too old to be kept.}
+      examples: [{tick: 1, columns: [tick, afloat], rows: [[0, 1], [1, 1]], dropped: 0}]
+    Hierarchy:
+      type: object
+      required: [children, linked, ancestors, root, depth, active]
+      properties:
+        tick: *tick
+        parent: {type: [integer, "null"], format: int64}
+        children: *ids
+        linked: *ids
+        ancestors: {<<: *ids, description: The nearest first.}
+        root: *id
+        depth: {type: integer}
+        active: {type: boolean}
+    Children:
+      type: object
+      required: [tick, entities]
+      properties:
+        tick: *tick
+        entities: {type: array, items: {$ref: "#/components/schemas/Entity"}}
+        warnings: *warnings
+    Tree:
+      type: object
+      required: [tick, total, rows]
+      properties:
+        tick: *tick
+        total: {type: integer}
+        rows: {type: array, items: {$ref: "#/components/schemas/TreeRow"}}
+    TreeRow:
+      type: object
+      required: [id, depth, hasChildren, expanded]
+      properties:
+        id: *id
+        key: {type: [string, "null"]}
+        name: {type: [string, "null"]}
+        depth: {type: integer}
+        hasChildren: {type: boolean}
+        expanded: {type: boolean}
+    GraphList:
+      type: object
+      required: [graphs]
+      properties:
+        tick: *tick
+        graphs: {type: array, items: {$ref: "#/components/schemas/Graph"}}
+    Graph:
+      type: object
+      required: [name, relationCount]
+      properties: {name: {type: string}, relationCount: {type: integer}}
+    Join:
+      type: object
+      required: [tick, nodes]
+      properties:
+        tick: *tick
+        nodes: {type: array, items: {$ref: "#/components/schemas/JoinNode"}}
+        next: *next
+        warnings: *warnings
+    JoinNode:
+      type: object
+      required: [id, relations]
+      properties: {id: *id, relations: *ids}
+    TicketRequest:
+      type: object
+      required: [world]
+      properties: {world: {type: string}}
+    Ticket:
+      type: object
+      required: [ticket, expiresAt]
+      properties: {ticket: {type: string}, expiresAt: {type: string, format: date-time}}
+    Checksum:
+      type: object
+      required: [tick, checksum]
+      properties:
+        tick: *tick
+        checksum: {type: string, description: "In hex. Name, status and pace are no part of it."}
+    Fork:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        tick: {<<: *long, description: Any tick that is kept; by default the present one.}
+        seed: {<<: *long, description: By default the original's.}
+    SweepSpec:
+      type: object
+      required: [name, world, ticks]
+      properties:
+        name: {type: string}
+        world: {description: "A world spec, or the name of an example."}
+        vary: {type: object, additionalProperties: {type: array, items: {}}, description: The values of each resource.}
+        seeds: {description: "A list of seeds, or their count from 0."}
+        ticks: {<<: *long, description: The ticks of each run.}
+        until: {type: string, description: An expression that ends a run early.}
+        sampleEvery: {type: integer, description: "Samples these ticks too, and not just the last."}
+    Sweep:
+      type: object
+      required: [name, status, total, done, failed]
+      properties:
+        name: {type: string}
+        status: {type: string, description: "`running` or `done`."}
+        total: {type: integer}
+        done: {type: integer, description: Failed runs count too.}
+        failed: {type: integer}
+      examples: [{name: contagions, status: running, total: 4, done: 1, failed: 0}]
+    SweepList:
+      type: object
+      required: [sweeps]
+      properties:
+        sweeps: {type: array, items: {$ref: "#/components/schemas/Sweep"}}
