@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SUPER;
 import static org.objectweb.asm.Opcodes.ALOAD;
@@ -22,6 +23,7 @@ import static org.objectweb.asm.Opcodes.V17;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
@@ -59,15 +61,28 @@ final class Assembler {
 
   /** Begins a method whose {@code this} and parameters take {@code slots} local slots. */
   Body method(String method, String descriptor, int slots) {
-    return new Body(writer.visitMethod(0, method, descriptor, null, null), slots);
+    return new Body(writer.visitMethod(ACC_PUBLIC, method, descriptor, null, null), slots);
   }
 
   /** Defines the class and makes its one instance. */
   Object instantiate() {
-    Body constructor = method("<init>", "()V", 1);
-    constructor.code.visitVarInsn(ALOAD, 0);
-    constructor.code.visitMethodInsn(INVOKESPECIAL, parent, "<init>", "()V", false);
+    try {
+      return define().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot make a " + name, e);
+    }
+  }
+
+  /** Defines the class, with a constructor that hands these objects to its parent's. */
+  Constructor<?> define(Class<?>... parameters) {
+    String signature = MethodType.methodType(void.class, parameters).descriptorString();
+    Body constructor = method("<init>", signature, 1 + parameters.length);
+    for (int slot = 0; slot <= parameters.length; slot++) {
+      constructor.code.visitVarInsn(ALOAD, slot);
+    }
+    constructor.code.visitMethodInsn(INVOKESPECIAL, parent, "<init>", signature, false);
     constructor.end(RETURN);
+
     Body statics = new Body(writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null), 0);
     for (int i = 0; i < constants.size(); i++) {
       writer.visitField(ACC_STATIC | ACC_FINAL, "handle" + i, "L" + HANDLE + ";", null, null);
@@ -85,8 +100,7 @@ final class Assembler {
       return MethodHandles.lookup()
           .defineHiddenClassWithClassData(writer.toByteArray(), List.copyOf(constants), true)
           .lookupClass()
-          .getDeclaredConstructor()
-          .newInstance();
+          .getDeclaredConstructor(parameters);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot define " + name, e);
     }

@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Constructor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ final class Binding {
 
   // Racy on purpose: a codec has no state, so two threads may each make one.
   private @Nullable Codec codec;
+  private volatile @Nullable Constructor<?> store;
 
   /** Whether making a value runs code that may refuse it. */
   final boolean validating;
@@ -54,6 +56,16 @@ final class Binding {
     if (known == null) {
       known = Codec.generate(this);
       codec = known;
+    }
+    return known;
+  }
+
+  /** Makes the handles of this class. */
+  Constructor<?> store() {
+    Constructor<?> known = store;
+    if (known == null) {
+      known = Stores.generate(this);
+      store = known;
     }
     return known;
   }

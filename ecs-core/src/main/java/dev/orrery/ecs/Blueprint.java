@@ -4,15 +4,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The key and components of an entity that is still to be spawned. */
+/**
+ * The key and components of an entity that is still to be spawned. It may spawn many times, and is
+ * faster from the second on. A map or list that it was given must not change meanwhile.
+ */
 public final class Blueprint {
   private final Engine engine;
   private final List<Object> typed = new ArrayList<>();
   private final Map<String, @Nullable Object> named = new LinkedHashMap<>();
   private @Nullable String key;
+
+  /** The checked values of the last spawn, which hold while the schema is as it was then. */
+  private @Nullable List<Write> staged;
+
+  private long stagedAt;
 
   Blueprint(Engine engine) {
     this.engine = engine;
@@ -30,12 +37,14 @@ public final class Blueprint {
   /** Adds a typed component. */
   public Blueprint set(Object component) {
     typed.add(component);
+    staged = null;
     return this;
   }
 
   /** Adds a named component, as {@link World#set(Entity, String, Object)} does. */
   public Blueprint set(String name, @Nullable Object value) {
     named.put(name, value);
+    staged = null;
     return this;
   }
 
@@ -57,7 +66,7 @@ public final class Blueprint {
       return List.of();
     }
     long first = engine.writer.spawn(count, key, writes);
-    return new EntityList(LongStream.range(first, first + count).toArray());
+    return new EntityRun(first, count);
   }
 
   /**
@@ -69,8 +78,18 @@ public final class Blueprint {
   }
 
   private List<Write> writes() {
+    boolean alone = engine.guard.writersLane() == null;
+    if (alone && staged != null && stagedAt == engine.schema.revision()) {
+      return staged;
+    }
     List<Write> writes = writesAndRemovals();
     writes.removeIf(Write::isRemoval);
+    // An entity may be given by its key, which may come to stand for another.
+    boolean lasting =
+        writes.stream()
+            .noneMatch(write -> write.definition.index < 0 || write.type.holdsEntities());
+    staged = lasting ? writes : null;
+    stagedAt = engine.schema.revision();
     return writes;
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The net change of one entity since an observer was last told. It never changes, and any thread
@@ -17,38 +18,53 @@ public final class Change {
     REMOVE
   }
 
-  private final Kind kind;
-  private final EntityState current;
-  private final EntityState old;
+  private final long id;
+  private final @Nullable String key;
+  private final @Nullable Rows current;
+  private final int currentRow;
+  private final @Nullable Rows old;
+  private final int oldRow;
   private final List<String> changed;
   private final boolean despawned;
 
-  Change(Kind kind, EntityState current, EntityState old, List<String> changed, boolean despawned) {
-    this.kind = kind;
+  // One flat object, as a flush may make millions.
+  Change(
+      long id,
+      @Nullable String key,
+      @Nullable Rows current,
+      int currentRow,
+      @Nullable Rows old,
+      int oldRow,
+      List<String> changed,
+      boolean despawned) {
+    this.id = id;
+    this.key = key;
     this.current = current;
+    this.currentRow = currentRow;
     this.old = old;
+    this.oldRow = oldRow;
     this.changed = changed;
     this.despawned = despawned;
   }
 
   /** The sort of change. */
   public Kind getKind() {
-    return kind;
+    return old == null ? Kind.ADD : current == null ? Kind.REMOVE : Kind.CHANGE;
   }
 
   /** The entity, which may be dead by now. */
   public Entity getEntity() {
-    return current.getEntity();
+    return new Entity(id);
   }
 
   /** The watched components when this round of delivery began; none for a remove. */
   public EntityState getCurrent() {
-    return current;
+    return new EntityState(id, key, current, currentRow);
   }
 
   /** The watched components as last told; none for an add. */
   public EntityState getOld() {
-    return old;
+    return new EntityState(id, key, old, oldRow);
   }
 
   /** The names of the watched components that came, went or differ. */
@@ -63,6 +79,6 @@ public final class Change {
 
   @Override
   public String toString() {
-    return kind + ": " + old + " -> " + current;
+    return getKind() + ": " + getOld() + " -> " + getCurrent();
   }
 }

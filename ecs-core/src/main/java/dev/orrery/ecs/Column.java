@@ -13,6 +13,9 @@ final class Column {
   Object[] arrays;
   Watch[] watches = UNWATCHED;
 
+  /** Where its arrays begin among all those of its table. */
+  int offset;
+
   /** An update loop must not store in place: a module guards the component, or a write waits. */
   boolean diverted;
 
@@ -61,7 +64,7 @@ final class Column {
     for (Watch watch : watches) {
       watch.remember(row);
     }
-    if (table.undo.covers(table.ids[row])) {
+    if (table.undo.isActive() && table.undo.covers(table.ids[row])) {
       Object[] saved = Leaves.save(type, arrays, row);
       table.undo.push(() -> Leaves.copy(type, saved, 0, arrays, row));
     }

@@ -30,13 +30,13 @@ final class Crew {
   }
 
   /** A thread of the shared pool. */
-  static final class Helper extends Thread {
+  static final class Worker extends Thread {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     @Nullable Lane lane;
     private final IdentityHashMap<Object, Object> scratch = new IdentityHashMap<>();
 
-    private Helper(Runnable loop) {
+    private Worker(Runnable loop) {
       super(null, loop, "orrery-helper-" + COUNT.incrementAndGet(), 0, false);
       setDaemon(true);
     }
@@ -62,7 +62,7 @@ final class Crew {
             10,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            Helper::new);
+            Worker::new);
   }
 
   final int threads;
@@ -154,7 +154,7 @@ final class Crew {
           run(thread, part);
         }
       } finally {
-        ((Helper) Thread.currentThread()).scratch.clear();
+        ((Worker) Thread.currentThread()).scratch.clear();
         vacancies.incrementAndGet();
         if (helping.decrementAndGet() == 0) {
           LockSupport.unpark(leader);

@@ -37,6 +37,9 @@ final class Definition {
   /** Null for a component that no module guards, so that it pays nothing. */
   @Nullable Hooks hooks;
 
+  /** The table that an entity was last spawned into with it. */
+  @Nullable Table lastHome;
+
   Definition(String name, Type type) {
     this.name = name;
     this.folded = Names.fold(name);

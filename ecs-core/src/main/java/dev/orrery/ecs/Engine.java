@@ -23,6 +23,7 @@ final class Engine {
   final Writer writer;
   final Families families;
   final Observers observers;
+  final Moulds moulds = new Moulds(this);
 
   /** Finished ticks, and the one under way. */
   long tick;
@@ -53,7 +54,7 @@ final class Engine {
     guard.checkThread();
     Store<?> store = stores.get(javaClass);
     if (store == null) {
-      store = new Store<>(this, javaClass, () -> schema.bind(javaClass), false);
+      store = Store.of(this, javaClass, () -> schema.bind(javaClass), false);
       stores.put(javaClass, store);
       storage.undo.push(() -> stores.remove(javaClass));
     }
@@ -173,7 +174,7 @@ final class Engine {
     long outer = firstSpawning;
     firstSpawning = Math.min(outer, storage.nextId());
     try {
-      return attempt(work);
+      return attempt(true, work);
     } finally {
       firstSpawning = outer;
     }
@@ -181,16 +182,35 @@ final class Engine {
 
   void allOrNothing(Runnable work) {
     this.<@Nullable Void>attempt(
+        true,
         () -> {
           work.run();
           return null;
         });
   }
 
-  private <T extends @Nullable Object> T attempt(Supplier<T> work) {
+  <T extends @Nullable Object> T reading(Supplier<T> work) {
+    guard.checkAlone("begin a read");
+    return attempt(
+        false,
+        () -> {
+          String reason = guard.noWrites;
+          boolean traceless = guard.traceless;
+          guard.noWrites = "this is a read.";
+          guard.traceless = true;
+          try {
+            return work.get();
+          } finally {
+            guard.noWrites = reason;
+            guard.traceless = traceless;
+          }
+        });
+  }
+
+  private <T extends @Nullable Object> T attempt(boolean keep, Supplier<T> work) {
     guard.enter();
     try {
-      return storage.undo.attempt(storage.nextId(), work);
+      return storage.undo.attempt(storage.nextId(), keep, work);
     } finally {
       guard.leave();
     }

@@ -33,14 +33,16 @@ final class Families {
     if (commands.isDeferring()) {
       return commands.addDespawn(id, () -> despawn(id));
     }
-    if (!storage.contains(id)) {
+    long location = storage.locations.get(id);
+    if (location == Locations.NOWHERE) {
       return false;
     }
+
     if (dying != null) {
       return condemn(dying, id);
     }
     if (despawnHooks.isEmpty() && !hasDependants(id)) {
-      delete(id);
+      delete(id, location);
     } else if (despawnHooks.isEmpty()) {
       despawnFamily(id);
     } else {
@@ -49,9 +51,29 @@ final class Families {
     return true;
   }
 
+  /** Despawns all matches, as if one by one in id order. */
+  void despawnAll(Query<?> query) {
+    boolean independent =
+        !commands.isDeferring()
+            && dying == null
+            && despawnHooks.isEmpty()
+            && references.stream().noneMatch(Reference::bindsAnyFate);
+    if (independent) {
+      // A table ends up empty whichever way it goes, so observers make no difference to the world.
+      for (Table table : query.selection.tables()) {
+        if (table.size > 0 && !table.hooked && storage.isUnobserved(table)) {
+          storage.clear(table);
+        }
+      }
+    }
+    for (Entity entity : query.toList()) {
+      despawn(entity.id());
+    }
+  }
+
   private boolean hasDependants(long id) {
-    for (Reference reference : references) {
-      if (reference.has(Reference.Option.DIES_WITH_TARGET) && reference.count(new Entity(id)) > 0) {
+    for (int i = 0; i < references.size(); i++) {
+      if (references.get(i).bindsAnyFate() && references.get(i).hasHolders(id)) {
         return true;
       }
     }
@@ -130,19 +152,25 @@ final class Families {
     Arrays.setAll(locations, i -> storage.locations.get(ids[i]));
     Arrays.sort(locations);
     for (int i = locations.length - 1; i >= 0; i--) {
-      delete(storage.tables.at(locations[i]).ids[Locations.row(locations[i])]);
+      delete(storage.tables.at(locations[i]).ids[Locations.row(locations[i])], locations[i]);
     }
   }
 
-  private void delete(long id) {
-    long location = storage.locations.get(id);
+  private void delete(long id, long location) {
+    if (storage.tables.at(location).hooked) {
+      unindex(id, location);
+    }
+    storage.delete(id, location);
+  }
+
+  private void unindex(long id, long location) {
     for (Column column : storage.tables.at(location).columns) {
+
       Hooks hooks = column.definition.hooks;
       if (hooks != null) {
         hooks.reindex(id, Write.copyOf(column, Locations.row(location), target -> target), null);
       }
     }
-    storage.delete(id);
   }
 
   /** What a copy of the root takes with it: in pre-order, and last what needs several targets. */

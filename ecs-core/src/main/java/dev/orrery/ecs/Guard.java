@@ -17,6 +17,9 @@ final class Guard {
   /** While this is not null, writes are refused with it as the reason. */
   @Nullable String noWrites;
 
+  /** Whether work is running that must leave no trace, not even a listener. */
+  boolean traceless;
+
   private static VarHandle findOwner() {
     try {
       return MethodHandles.lookup().findVarHandle(Guard.class, "owner", Thread.class);
@@ -36,7 +39,7 @@ final class Guard {
   }
 
   private Lane helpersLane(Thread current) {
-    Lane lane = Thread.currentThread() instanceof Crew.Helper helper ? helper.lane : null;
+    Lane lane = Thread.currentThread() instanceof Crew.Worker helper ? helper.lane : null;
     if (lane == null || lane.guard != this) {
       throw busy(current);
     }
@@ -50,7 +53,7 @@ final class Guard {
       before = ownersLane;
       ownersLane = lane;
     } else {
-      Crew.Helper helper = (Crew.Helper) Thread.currentThread();
+      Crew.Worker helper = (Crew.Worker) Thread.currentThread();
       before = helper.lane;
       helper.lane = lane;
     }
@@ -102,6 +105,14 @@ final class Guard {
     Lane lane = lane();
     if (lane != null) {
       throw lane.refusal(operation);
+    }
+  }
+
+  void checkMayListen(String operation) {
+    if (traceless) {
+      checkWritable(operation);
+    } else {
+      checkAlone(operation);
     }
   }
 

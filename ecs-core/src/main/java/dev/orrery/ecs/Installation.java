@@ -26,7 +26,7 @@ public final class Installation {
   public <T> Declaration<T> declare(Class<T> type) {
     checkOpen();
     return new Declaration<>(
-        this, engine, new Store<>(engine, type, () -> engine.schema.bind(type), true));
+        this, engine, Store.of(engine, type, () -> engine.schema.bind(type), true));
   }
 
   /**
@@ -38,7 +38,7 @@ public final class Installation {
     Binding binding = Binding.of(type);
     engine.schema.admitBuiltIn(name, binding.type);
     return new Declaration<>(
-        this, engine, new Store<>(engine, type, () -> engine.schema.bind(name, binding), true));
+        this, engine, Store.of(engine, type, () -> engine.schema.bind(name, binding), true));
   }
 
   /**

@@ -20,6 +20,10 @@ final class Keys {
     return keys.isEmpty() ? null : keys.get(id);
   }
 
+  boolean isEmpty() {
+    return keys.isEmpty();
+  }
+
   Collection<String> all() {
     return ids.keySet();
   }

@@ -16,10 +16,10 @@ final class Leaves {
     return arrays;
   }
 
-  static Object[] resize(Type type, Object[] arrays, int size, int capacity) {
-    Object[] resized = allocate(type, capacity);
+  static Object[] resize(Type type, Object[] arrays, int capacity) {
+    Object[] resized = new Object[arrays.length];
     for (int i = 0; i < arrays.length; i++) {
-      System.arraycopy(arrays[i], 0, resized[i], 0, size);
+      resized[i] = type.leaves[i].width.copyOf(arrays[i], 0, capacity);
     }
     return resized;
   }
@@ -32,18 +32,32 @@ final class Leaves {
   }
 
   static void copy(Type type, Object[] from, int fromRow, Object[] to, int toRow) {
-    Type[] leaves = type.leaves;
-    for (int i = 0; i < leaves.length; i++) {
-      leaves[i].width.copy(from[i], fromRow, to[i], toRow);
+    for (int i = 0, leaves = type.leaves.length; i < leaves; i++) {
+      copyCell(from[i], fromRow, to[i], toRow);
+    }
+  }
+
+  // The class of an array lies beside its length, so asking it is cheaper than asking a Width.
+  static void copyCell(Object from, int fromRow, Object to, int toRow) {
+    if (from instanceof double[] cells) {
+      ((double[]) to)[toRow] = cells[fromRow];
+    } else if (from instanceof long[] cells) {
+      ((long[]) to)[toRow] = cells[fromRow];
+    } else if (from instanceof int[] cells) {
+      ((int[]) to)[toRow] = cells[fromRow];
+    } else if (from instanceof float[] cells) {
+      ((float[]) to)[toRow] = cells[fromRow];
+    } else if (from instanceof boolean[] cells) {
+      ((boolean[]) to)[toRow] = cells[fromRow];
+    } else {
+      ((Object[]) to)[toRow] = ((Object[]) from)[fromRow];
     }
   }
 
   /** Repeats the row {@code first} until there are {@code count} of it. */
-  static void repeat(Object[] arrays, int first, int count) {
-    for (Object array : arrays) {
-      for (int done = 1; done < count; done += Math.min(done, count - done)) {
-        System.arraycopy(array, first, array, first + done, Math.min(done, count - done));
-      }
+  static void repeat(Type type, Object[] arrays, int first, int count) {
+    for (int i = 0; count > 1 && i < arrays.length; i++) {
+      type.leaves[i].width.repeat(arrays[i], first, first + count);
     }
   }
 
@@ -111,17 +125,20 @@ final class Leaves {
   }
 
   static boolean sameCell(Type leaf, Object a, int aRow, Object b, int bRow) {
-    return switch (leaf.width) {
-      case DOUBLE -> same(((double[]) a)[aRow], ((double[]) b)[bRow]);
-      case LONG -> same(((long[]) a)[aRow], ((long[]) b)[bRow]);
-      case INT -> same(((int[]) a)[aRow], ((int[]) b)[bRow]);
-      case FLOAT -> same(((float[]) a)[aRow], ((float[]) b)[bRow]);
-      case BOOLEAN -> same(((boolean[]) a)[aRow], ((boolean[]) b)[bRow]);
-      case OBJECT ->
-          leaf.isOpaque()
-              ? identical(((Object[]) a)[aRow], ((Object[]) b)[bRow])
-              : same(((Object[]) a)[aRow], ((Object[]) b)[bRow]);
-    };
+    if (a instanceof double[] cells) {
+      return same(cells[aRow], ((double[]) b)[bRow]);
+    } else if (a instanceof long[] cells) {
+      return same(cells[aRow], ((long[]) b)[bRow]);
+    } else if (a instanceof int[] cells) {
+      return same(cells[aRow], ((int[]) b)[bRow]);
+    } else if (a instanceof float[] cells) {
+      return same(cells[aRow], ((float[]) b)[bRow]);
+    } else if (a instanceof boolean[] cells) {
+      return same(cells[aRow], ((boolean[]) b)[bRow]);
+    }
+    return leaf.isOpaque()
+        ? identical(((Object[]) a)[aRow], ((Object[]) b)[bRow])
+        : same(((Object[]) a)[aRow], ((Object[]) b)[bRow]);
   }
 
   // What counts as no change. Generated loops call these by name.

@@ -65,13 +65,13 @@ final class Loan {
   /** Announces what was written to one row so far. */
   void settle(int row) {
     for (Lent one : lent) {
-      one.leaf.width.copy(one.array, row, one.spare, 0);
+      Leaves.copyCell(one.array, row, one.spare, 0);
     }
     // Where an array was lent twice, the oldest copy holds the value that was last announced.
     for (int i = lent.size() - 1; i >= 0; i--) {
       Lent one = lent.get(i);
       if (one.covers(row)) {
-        one.leaf.width.copy(one.copy, one.inCopy(row), one.array, row);
+        Leaves.copyCell(one.copy, one.inCopy(row), one.array, row);
       }
     }
     for (Lent one : lent) {
@@ -81,8 +81,8 @@ final class Loan {
     }
     for (Lent one : lent) {
       if (one.covers(row)) {
-        one.leaf.width.copy(one.spare, 0, one.array, row);
-        one.leaf.width.copy(one.spare, 0, one.copy, one.inCopy(row));
+        Leaves.copyCell(one.spare, 0, one.array, row);
+        Leaves.copyCell(one.spare, 0, one.copy, one.inCopy(row));
       }
     }
   }

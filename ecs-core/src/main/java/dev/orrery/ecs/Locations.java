@@ -1,21 +1,35 @@
 package dev.orrery.ecs;
 
+import java.util.Arrays;
+
 /**
- * Finds an entity's table and row with one array read. The slot is {@code id & mask}, and holds the
- * full id for the check; an entity whose slot a newer one needs moves to an overflow map.
+ * Finds an entity's table and row with one array read. Ids only grow, so the array is a window over
+ * the latest. It moves on when it is full, and leaves behind a stretch in which few are still
+ * alive: those go to a map. If that stretch begins with a crowd that has lived on, such as the
+ * ground of a model, the crowd keeps an array of its own.
  */
 final class Locations {
   static final long NOWHERE = LongMap.ABSENT;
+
   private static final int MIN_SLOTS = 16;
 
-  private final LongMap overflow = new LongMap();
-  private long[] slots = new long[2 * MIN_SLOTS];
-  private int size;
+  /** The window spans at most this many ids for each entity in it, when it has just moved. */
+  private static final int IDS_PER_ENTITY = 4;
 
-  Locations() {
-    // Slot 0 would otherwise answer for the id 0, which stands for "no entity".
-    slots[1] = NOWHERE;
-  }
+  /** Entities whose ids lie in neither array. */
+  private final LongMap stragglers = new LongMap();
+
+  /** From the id {@link #base} on, each location plus 1. So a new array says NOWHERE. */
+  private long[] window = new long[MIN_SLOTS];
+
+  private long base = 1;
+
+  /** Like the window, for ids from {@link #eldersBase} on. It ends before the window begins. */
+  private long[] elders = EntityList.NO_IDS;
+
+  private long eldersBase;
+  private int elderCount;
+  private int size;
 
   static int table(long location) {
     return (int) (location >>> 32);
@@ -25,84 +39,176 @@ final class Locations {
     return (int) location;
   }
 
+  static long pack(Table table, int row) {
+    return (long) table.number << 32 | row;
+  }
+
   int size() {
     return size;
   }
 
   long get(long id) {
-    int at = slot(id);
-    return slots[at] == id ? slots[at + 1] : overflow.get(id);
+    long[] slots = window;
+    long at = id - base;
+    return isIn(slots, at) ? slots[(int) at] - 1 : getOld(id);
   }
 
-  /** Makes room for this many more entities at once. */
-  void reserve(int more) {
-    if (size + more > slots.length / 2) {
-      resize(Integer.highestOneBit(size + more - 1) * 2);
+  private long getOld(long id) {
+    long at = id - eldersBase;
+    return isIn(elders, at) ? elders[(int) at] - 1 : stragglers.get(id);
+  }
+
+  // Written with an int, so that it is also the array's own bounds check.
+  private static boolean isIn(long[] slots, long at) {
+    int index = (int) at;
+    return index == at && index >= 0 && index < slots.length;
+  }
+
+  /** Makes room for new entities with these ids, which follow all that are here. */
+  void reserve(long firstId, int count) {
+    if (firstId + count > base + window.length) {
+      slide(firstId, count);
     }
   }
 
+  /** Makes room, while it is empty, for this many entities with any ids below {@code nextId}. */
+  void reserveBelow(long nextId, int count) {
+    int span = (int) Math.min(nextId - 1, (long) IDS_PER_ENTITY * count);
+    window = new long[span + MIN_SLOTS];
+    base = nextId - span;
+  }
+
   void add(long id, Table table, int row) {
-    reserve(1);
     size++;
-    place(id, pack(table, row));
+    if (id < base && isIn(elders, id - eldersBase)) {
+      elderCount++;
+    }
+    move(id, table, row);
+  }
+
+  /** Adds entities whose ids and rows follow each other. */
+  void addRun(long firstId, int count, Table table, int firstRow) {
+    long[] slots = window;
+    if (isIn(slots, firstId - base) && isIn(slots, firstId + count - 1 - base)) {
+      int at = (int) (firstId - base);
+      long entry = pack(table, firstRow) + 1;
+      for (int i = 0; i < count; i++) {
+        slots[at + i] = entry + i;
+      }
+      size += count;
+    } else {
+      for (int i = 0; i < count; i++) {
+        add(firstId + i, table, firstRow + i);
+      }
+    }
   }
 
   void move(long id, Table table, int row) {
-    int at = slot(id);
-    if (slots[at] == id) {
-      slots[at + 1] = pack(table, row);
+    long[] slots = window;
+    long at = id - base;
+    if (isIn(slots, at)) {
+      slots[(int) at] = pack(table, row) + 1;
+    } else if (isIn(elders, id - eldersBase)) {
+      elders[(int) (id - eldersBase)] = pack(table, row) + 1;
     } else {
-      overflow.put(id, pack(table, row));
+      stragglers.put(id, pack(table, row));
     }
   }
 
   void remove(long id) {
-    int at = slot(id);
-    if (slots[at] == id) {
-      slots[at] = 0;
-      slots[at + 1] = NOWHERE;
+    long[] slots = window;
+    long at = id - base;
+    if (isIn(slots, at)) {
+      slots[(int) at] = 0;
+    } else if (isIn(elders, id - eldersBase)) {
+      elders[(int) (id - eldersBase)] = 0;
+      elderCount--;
     } else {
-      overflow.remove(id);
+      stragglers.remove(id);
     }
     size--;
   }
 
-  void trim() {
-    if (slots.length > 2 * MIN_SLOTS && size < slots.length / 16) {
-      resize(Math.max(MIN_SLOTS, Integer.highestOneBit(size) * 4));
+  /** Removes the first {@code count} of these ids. */
+  void removeAll(long[] ids, int count) {
+    if (count == size) {
+      window = new long[MIN_SLOTS];
+      elders = EntityList.NO_IDS;
+      elderCount = 0;
+      stragglers.clear();
+      size = 0;
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      remove(ids[i]);
     }
   }
 
-  static long pack(Table table, int row) {
-    return (long) table.number << 32 | row;
-  }
-
-  private int slot(long id) {
-    return ((int) id << 1) & (slots.length - 2);
-  }
-
-  private void place(long id, long location) {
-    int at = slot(id);
-    if (slots[at] != 0) {
-      overflow.put(slots[at], slots[at + 1]);
+  /** Moves the window back, after an undone write has left it past the next id. */
+  void rewind(long nextId) {
+    if (nextId < base) {
+      window = new long[MIN_SLOTS];
+      base = nextId;
+      elders = Arrays.copyOf(elders, (int) Math.max(0, Math.min(elders.length, base - eldersBase)));
     }
-    slots[at] = id;
-    slots[at + 1] = location;
   }
 
-  private void resize(int capacity) {
-    long[] old = slots;
-    slots = new long[2 * capacity];
-    slots[1] = NOWHERE;
-    for (long id : overflow.keys()) {
-      if (slots[slot(id)] == 0) {
-        place(id, overflow.get(id));
-        overflow.remove(id);
+  /** Gives up arrays that are nearly empty. */
+  void trim(long nextId) {
+    if (elderCount < elders.length / 16) {
+      leaveBehind(elders, eldersBase, 0, elders.length);
+      elders = EntityList.NO_IDS;
+      elderCount = 0;
+    }
+    if (window.length > MIN_SLOTS && inWindow() < window.length / 16) {
+      slide(nextId, 0);
+    }
+  }
+
+  private void slide(long firstId, int count) {
+    long end = firstId + count;
+    long kept = inWindow() + (long) count;
+    int dropped = 0;
+    for (; dropped < window.length; dropped++) {
+      if (window[dropped] != 0) {
+        if (end - (base + dropped) <= IDS_PER_ENTITY * kept) {
+          break;
+        }
+        kept--;
       }
     }
-    for (int at = 0; at < old.length; at += 2) {
-      if (old[at] != 0) {
-        place(old[at], old[at + 1]);
+
+    long newBase = dropped < window.length ? base + dropped : firstId;
+    long length = Math.max(end - newBase, (firstId - newBase) * 3 / 2 + MIN_SLOTS);
+    long[] old = window;
+    long oldBase = base;
+    window = Arrays.copyOfRange(old, dropped, dropped + (int) length);
+    base = newBase;
+    leaveBehind(old, oldBase, elderCount == 0 ? keepElders(old, oldBase, dropped) : 0, dropped);
+  }
+
+  private int inWindow() {
+    return size - elderCount - stragglers.size();
+  }
+
+  /** Keeps the longest start of these slots that is at least half full, and returns its length. */
+  private int keepElders(long[] slots, long firstId, int length) {
+    int kept = 0;
+    for (int at = 0, living = 0; at < length; at++) {
+      if (slots[at] != 0 && 2L * ++living > at && living >= MIN_SLOTS) {
+        kept = at + 1;
+        elderCount = living;
+      }
+    }
+    elders = Arrays.copyOf(slots, kept);
+    eldersBase = firstId;
+    return kept;
+  }
+
+  private void leaveBehind(long[] slots, long firstId, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (slots[at] != 0) {
+        stragglers.put(firstId + at, slots[at] - 1);
       }
     }
   }

@@ -57,7 +57,7 @@ final class Migration {
     Place place = Place.of(definition.name);
     Values.write(definition.type, arrays, 0, base != null ? base : Values.zero(definition.type));
     if (type.leaves.length < arrays.length) {
-      Leaves.repeat(arrays, 0, size);
+      Leaves.repeat(definition.type, arrays, 0, size);
     }
     new Migration(coercion, saved, arrays, size).carry(type, 0, definition.type, 0, place);
     if (!type.sameLayout(definition.type)) {

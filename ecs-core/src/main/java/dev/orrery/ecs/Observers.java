@@ -71,7 +71,7 @@ final class Observers {
       Watcher watcher,
       Consumer<Change> each,
       Consumer<List<Change>> all) {
-    engine.guard.checkAlone("add an observer");
+    engine.guard.checkMayListen("add an observer");
     if (engine.commands.hasOpenQuery()) {
       throw new IllegalStateException(
           "Cannot add an observer while a query is open. Add it before or after the query.");

@@ -156,6 +156,21 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
     selection.chunks(callback);
   }
 
+  /**
+   * Despawns all matches, and all that dies with them. That is much faster than one by one where no
+   * observer or module must hear of each. In a system or an open query these are commands, and as
+   * slow as any; {@link World#immediately} avoids that.
+   */
+  public final void despawnAll() {
+    Lane split = selection.engine.guard.postponing();
+    if (split != null) {
+      split.postpone(this::despawnAll);
+      return;
+    }
+    selection.engine.guard.checkCommands();
+    selection.engine.families.despawnAll(this);
+  }
+
   /** Begins an observer of this filter. */
   public final Observer observe() {
     return new Observer(selection.engine, selection.filter);

@@ -44,6 +44,7 @@ public final class Reference {
   final int leaf;
   private final Engine engine;
   private final Set<Option> options;
+  private final boolean deadly;
   private final Map<Long, Link> heads = new HashMap<>();
   private final Map<Long, Link> links = new HashMap<>();
 
@@ -52,6 +53,7 @@ public final class Reference {
     this.definition = definition;
     this.field = field;
     this.options = options;
+    this.deadly = options.contains(Option.DIES_WITH_TARGET);
     this.leaf = definition.type.leafAt(definition.name, field);
     Type type = definition.type.leaves[leaf];
     boolean foreign = type.kind == Type.Kind.INT && type.width == Width.LONG;
@@ -115,6 +117,15 @@ public final class Reference {
 
   boolean has(Option option) {
     return options.contains(option);
+  }
+
+  /** Whether any entity would die with its target. */
+  boolean bindsAnyFate() {
+    return deadly && !heads.isEmpty();
+  }
+
+  boolean hasHolders(long target) {
+    return heads.containsKey(target);
   }
 
   boolean joinsFamily() {

@@ -68,7 +68,7 @@ final class Restorer {
   private void restoreEntities(List<@Nullable Definition> components) {
     long entities = image.tables().stream().mapToLong(block -> block.ids().length).sum();
     engine.writer.checkRoom(entities);
-    storage.locations.reserve((int) entities);
+    storage.locations.reserveBelow(storage.nextId(), (int) entities);
     image.tables().forEach(block -> restoreTable(block, components));
     image.keys().forEach(this::restoreKey);
     List<Image.Order> orders = new ArrayList<>(image.orders());

@@ -13,6 +13,11 @@ final class Rows {
   private int capacity;
 
   Rows(Column[] columns) {
+    this(columns, 0);
+  }
+
+  Rows(Column[] columns, int capacity) {
+    this.capacity = capacity;
     definitions = new Definition[columns.length];
     types = new Type[columns.length];
     arrays = new Object[columns.length][];
@@ -21,7 +26,7 @@ final class Rows {
       definitions[i] = columns[i].definition;
       spelled[i] = definitions[i].name;
       types[i] = columns[i].type;
-      arrays[i] = Leaves.allocate(types[i], 0);
+      arrays[i] = Leaves.allocate(types[i], capacity);
     }
     names = List.of(spelled);
   }
@@ -31,13 +36,17 @@ final class Rows {
     if (size == capacity) {
       capacity = Math.max(1, capacity * 2);
       for (int i = 0; i < arrays.length; i++) {
-        arrays[i] = Leaves.resize(types[i], arrays[i], size, capacity);
+        arrays[i] = Leaves.resize(types[i], arrays[i], capacity);
       }
     }
     for (int i = 0; i < arrays.length; i++) {
       Leaves.copy(types[i], columns[i].arrays, row, arrays[i], size);
     }
     return size++;
+  }
+
+  int size() {
+    return size;
   }
 
   void remap(int row, LongUnaryOperator references) {

@@ -31,6 +31,8 @@ final class Schema {
   /** Grows with every change, so that a cache can tell that it is stale. */
   long version;
 
+  private long refinements;
+
   Schema(String what, World.Builder settings, UndoLog undo, Holder holder) {
     this.what = what;
     this.strict = settings.strict;
@@ -38,6 +40,20 @@ final class Schema {
     this.classNames = new HashMap<>(settings.classNames);
     this.undo = undo;
     this.holder = holder;
+  }
+
+  /** Like the version, and also grows when a definition is fixed or bound, or that is undone. */
+  long revision() {
+    return version + refinements;
+  }
+
+  private void refine(Runnable reverse) {
+    refinements++;
+    undo.push(
+        () -> {
+          refinements++;
+          reverse.run();
+        });
   }
 
   @Nullable Definition find(String name) {
@@ -106,7 +122,7 @@ final class Schema {
     Definition definition = bind(name, Binding.of(javaClass));
     if (rival == null) {
       classes.put(folded, javaClass);
-      undo.push(() -> classes.remove(folded));
+      refine(() -> classes.remove(folded));
     }
     return definition;
   }
@@ -127,7 +143,7 @@ final class Schema {
     Definition definition = declare(name, binding.type);
     if (!definition.bindings.contains(binding)) {
       definition.bindings.add(binding);
-      undo.push(() -> definition.bindings.remove(binding));
+      refine(() -> definition.bindings.remove(binding));
     }
     return definition;
   }
@@ -167,7 +183,7 @@ final class Schema {
     Definition result = definition;
     if (!result.declared) {
       result.declared = true;
-      undo.push(() -> result.declared = false);
+      refine(() -> result.declared = false);
     }
     return result;
   }

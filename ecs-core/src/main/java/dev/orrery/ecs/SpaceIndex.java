@@ -214,7 +214,7 @@ final class SpaceIndex {
   }
 
   private Search scratch() {
-    return crew.round() != 0 && Thread.currentThread() instanceof Crew.Helper helper
+    return crew.round() != 0 && Thread.currentThread() instanceof Crew.Worker helper
         ? helper.scratch(this, newSearch)
         : own;
   }

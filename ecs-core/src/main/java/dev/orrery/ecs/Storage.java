@@ -23,9 +23,10 @@ final class Storage {
     return nextId;
   }
 
-  /** Goes on counting where the world of a snapshot was. */
+  /** Goes on counting from an id that no living entity has reached. */
   void resumeAt(long id) {
     nextId = id;
+    locations.rewind(id);
   }
 
   boolean contains(long id) {
@@ -37,7 +38,7 @@ final class Storage {
     long first = nextId;
     nextId += count;
     if (undo.isActive()) {
-      undo.push(() -> nextId = first);
+      undo.push(() -> resumeAt(first));
     }
     return first;
   }
@@ -45,20 +46,37 @@ final class Storage {
   /** Adds {@code count} equal entities, whose ids start at {@code firstId}. */
   void insert(long firstId, int count, @Nullable String key, List<Write> writes) {
     Table table = tables.after(null, writes);
-    table.reserve(count);
-    locations.reserve(count);
-    int first = table.size;
-    for (Write write : writes) {
-      Column column = requireNonNull(table.column(write.definition));
-      write.storeIn(column, first);
-      Leaves.repeat(column.arrays, first, count);
+    reserve(table, firstId, count);
+    for (int i = 0; i < writes.size(); i++) {
+      Column column = requireNonNull(table.column(writes.get(i).definition));
+      writes.get(i).storeIn(column, table.size);
+      Leaves.repeat(column.type, column.arrays, table.size, count);
     }
-    for (int i = 0; i < count; i++) {
-      table.ids[first + i] = firstId + i;
-      locations.add(firstId + i, table, first + i);
-    }
-    table.size += count;
     keys.put(firstId, key);
+    admit(table, firstId, count);
+  }
+
+  /** Growing is what may run out of memory, so it comes before anything changes. */
+  void reserve(Table table, long firstId, int count) {
+    table.reserve(count);
+    locations.reserve(firstId, count);
+  }
+
+  /** Makes entities of the values in the first free rows of a table, which were reserved. */
+  void admit(Table table, long firstId, int count) {
+    int first = table.size;
+    long[] ids = table.ids;
+    if (count == 1) {
+      ids[first] = firstId;
+      locations.add(firstId, table, first);
+    } else {
+      for (int i = 0; i < count; i++) {
+        ids[first + i] = firstId + i;
+      }
+      locations.addRun(firstId, count, table, first);
+    }
+    table.size = first + count;
+
     if (undo.isActive()) {
       undo.push(() -> uninsert(table, count));
     }
@@ -100,17 +118,14 @@ final class Storage {
           write.storeIn(requireNonNull(to.column(write.definition)), to.size);
         }
       }
+      from.copyRowTo(row, to);
       move(id, from, row, to);
     }
   }
 
-  private void move(long id, Table from, int row, Table to) {
-    for (Column column : to.columns) {
-      Column source = from.column(column.definition);
-      if (source != null) {
-        Leaves.copy(column.type, source.arrays, row, column.arrays, to.size);
-      }
-    }
+  /** Moves an entity, whose values are all in the first free row of the other table by now. */
+  void move(long id, Table from, int row, Table to) {
+
     takeOut(from, row);
     to.ids[to.size] = id;
     locations.move(id, to, to.size++);
@@ -122,8 +137,7 @@ final class Storage {
     }
   }
 
-  void delete(long id) {
-    long location = locations.get(id);
+  void delete(long id, long location) {
     Table table = tables.at(location);
     takeOut(table, Locations.row(location));
     locations.remove(id);
@@ -135,9 +149,24 @@ final class Storage {
             keys.put(id, key);
           });
     }
-    for (Watcher watcher : tables.referentWatchers) {
-      watcher.died(id);
+    for (int i = 0; i < tables.referentWatchers.size(); i++) {
+      tables.referentWatchers.get(i).died(id);
     }
+  }
+
+  /** Whether nobody must hear of each entity that leaves this table by dying. */
+  boolean isUnobserved(Table table) {
+    return table.watches.length == 0 && tables.referentWatchers.isEmpty() && !undo.isActive();
+  }
+
+  /** Deletes all entities of a table that {@link #isUnobserved}. */
+  void clear(Table table) {
+    for (int row = 0; !keys.isEmpty() && row < table.size; row++) {
+      keys.remove(table.ids[row]);
+    }
+    locations.removeAll(table.ids, table.size);
+    removals += table.size;
+    table.dropAllRows();
   }
 
   private void takeOut(Table table, int row) {
@@ -145,13 +174,9 @@ final class Storage {
       watch.remember(row);
     }
     if (undo.isActive()) {
-      long id = table.ids[row];
-      Object[][] saved = new Object[undo.covers(id) ? table.columns.length : 0][];
-      for (int i = 0; i < saved.length; i++) {
-        saved[i] = Leaves.save(table.columns[i].type, table.columns[i].arrays, row);
-      }
-      undo.push(() -> putBack(table, row, id, saved));
+      logTakingOut(table, row);
     }
+
     int last = table.size - 1;
     if (row != last) {
       // Swap-remove moves the last row, so its location must follow.
@@ -160,6 +185,15 @@ final class Storage {
     }
     table.dropLastRow();
     removals++;
+  }
+
+  private void logTakingOut(Table table, int row) {
+    long id = table.ids[row];
+    Object[][] saved = new Object[undo.covers(id) ? table.columns.length : 0][];
+    for (int i = 0; i < saved.length; i++) {
+      saved[i] = Leaves.save(table.columns[i].type, table.columns[i].arrays, row);
+    }
+    undo.push(() -> putBack(table, row, id, saved));
   }
 
   private void putBack(Table table, int row, long id, Object[][] saved) {
@@ -180,7 +214,7 @@ final class Storage {
     if (removals >= REMOVALS_BEFORE_TRIM) {
       removals = 0;
       tables.all.forEach(Table::trim);
-      locations.trim();
+      locations.trim(nextId);
       keys.trim();
     }
   }

@@ -1,26 +1,49 @@
 package dev.orrery.ecs;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A typed handle of one component in one world. Make it once, and keep it. */
-public final class Store<T> {
+public abstract class Store<T> {
   final Binding binding;
   final String folded;
   private final Engine engine;
   private final Class<T> javaClass;
-  private final Codec codec;
+  final Codec codec;
   private final Supplier<Definition> declaration;
   private final boolean owner;
   private Definition definition;
   private boolean undone;
 
-  Store(Engine engine, Class<T> javaClass, Supplier<Definition> declaration, boolean owner) {
-    this.engine = engine;
-    this.javaClass = javaClass;
-    this.declaration = declaration;
-    this.owner = owner;
+  /** What a generated subclass hands on. */
+  record Origin<T>(
+      Engine engine, Class<T> javaClass, Supplier<Definition> declaration, boolean owner) {}
+
+  @SuppressWarnings("unchecked") // It is made for T.
+  static <T> Store<T> of(
+      Engine engine, Class<T> javaClass, Supplier<Definition> declaration, boolean owner) {
+    try {
+      return (Store<T>)
+          Binding.of(javaClass)
+              .store()
+              .newInstance(new Origin<>(engine, javaClass, declaration, owner));
+    } catch (InvocationTargetException refusal) {
+      throw Split.rethrow(requireNonNull(refusal.getCause()));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot make a handle of " + javaClass, e);
+    }
+  }
+
+  Store(Origin<T> origin) {
+    this.engine = origin.engine;
+    this.javaClass = origin.javaClass;
+    this.declaration = origin.declaration;
+    this.owner = origin.owner;
+
     this.definition = declare();
     this.folded = definition.folded;
     this.binding = Binding.of(javaClass);
@@ -28,12 +51,12 @@ public final class Store<T> {
   }
 
   /** The component's name. */
-  public String getName() {
+  public final String getName() {
     return definition.name;
   }
 
   /** Whether the entity is alive and has the component. */
-  public boolean contains(Entity entity) {
+  public final boolean contains(Entity entity) {
     engine.guard.checkThread();
     return engine.column(entity.id(), definition()) != null;
   }
@@ -43,55 +66,115 @@ public final class Store<T> {
    *
    * @throws WorldException if the entity is dead or has none
    */
-  public T get(Entity entity) {
-    T value = getOrNull(entity);
-    if (value == null) {
-      throw Engine.missing(getName(), entity);
-    }
-    return value;
-  }
+  public abstract T get(Entity entity);
 
   /**
    * The entity's value, or null if it has none.
    *
    * @throws WorldException if the entity is dead
    */
-  @SuppressWarnings("unchecked") // The codec was made for T.
-  public @Nullable T getOrNull(Entity entity) {
+  public abstract @Nullable T getOrNull(Entity entity);
+
+  /** The location of an entity that must be alive. */
+  final long locate(long id) {
     engine.guard.checkRead(folded, definition.name);
-    long location = engine.locate(entity, definition.name);
+    long location = engine.storage.locations.get(id);
+    if (location == Locations.NOWHERE) {
+      throw engine.dead("read " + definition.name + " of", id);
+    }
+    return location;
+  }
+
+  /** The arrays of this component at a location; null if the entity there has none. */
+  final Object @Nullable [] arraysAt(long location) {
     Column column = engine.storage.tables.at(location).column(definition());
-    return column == null ? null : (T) codec.read(column.arrays, Locations.row(location));
+    return column == null ? null : column.arrays;
+  }
+
+  /** A component that is a bare reference to no entity reads as null too. */
+  final Object required(@Nullable Object value, long id) {
+    if (value == null) {
+      throw Engine.missing(getName(), new Entity(id));
+    }
+    return value;
   }
 
   /** Adds or replaces the entity's value. In a system or an open query, adding is a command. */
-  public void set(Entity entity, T value) {
+  public final void set(Entity entity, T value) {
+    long id = entity.id();
     Lane split = engine.guard.postponing();
     if (split != null) {
-      split.postpone(() -> set(entity, value));
+      split.postpone(() -> set(new Entity(id), value));
       return;
     }
-    long location = engine.storage.locations.get(entity.id());
-    Column column =
-        location == Locations.NOWHERE
-            ? null
-            : engine.storage.tables.at(location).column(writable());
-    if (column == null || column.diverted || engine.commands.hasPending(entity.id())) {
-      engine.writer.write(entity.id(), List.of(stage(value)));
-    } else {
-      column.beforeWrite(Locations.row(location));
-      codec.write(column.arrays, Locations.row(location), present(value));
+    long location = engine.storage.locations.get(id);
+    if (location == Locations.NOWHERE || !setAt(id, location, value)) {
+      engine.writer.write(id, List.of(stage(value)));
     }
   }
 
+  /** Makes the write if it needs no command, hook or new table. */
+  private boolean setAt(long id, long location, T value) {
+    Definition target = writable();
+    Table table = engine.storage.tables.at(location);
+    int row = Locations.row(location);
+    Column column = table.column(target);
+    if (column != null) {
+      if (column.diverted || engine.commands.hasPending(id)) {
+        return false;
+      }
+      column.beforeWrite(row);
+      codec.write(column.arrays, row, present(value));
+      return true;
+    }
+    Table to = shortcut(table, target);
+    if (to == null) {
+      return false;
+    }
+    Column added = requireNonNull(to.column(target));
+    codec.write(added.arrays, to.size, present(value));
+    table.copyRowTo(row, to, added);
+    engine.storage.move(id, table, row, to);
+    return true;
+  }
+
+  /** The table that adding or removing leads to, with a free row; null if that is not so simple. */
+  private @Nullable Table shortcut(Table from, Definition target) {
+    if (engine.commands.isDeferring() || target.hooks != null) {
+      return null;
+    }
+    Table to = engine.storage.tables.knownNeighbour(from, target);
+    if (to != null) {
+      to.reserve(1);
+    }
+    return to;
+  }
+
   /** Removes the component, if it is there. In a system or an open query this is a command. */
-  public void remove(Entity entity) {
+  public final void remove(Entity entity) {
+    long id = entity.id();
     Lane split = engine.guard.postponing();
     if (split != null) {
-      split.postpone(() -> remove(entity));
+      split.postpone(() -> remove(new Entity(id)));
       return;
     }
-    engine.writer.write(entity.id(), List.of(Write.removal(writable())));
+    Definition target = writable();
+    long location = engine.storage.locations.get(id);
+    if (location == Locations.NOWHERE || !removeAt(id, location, target)) {
+      engine.writer.write(id, List.of(Write.removal(target)));
+    }
+  }
+
+  private boolean removeAt(long id, long location, Definition target) {
+    Table table = engine.storage.tables.at(location);
+    Column column = table.column(target);
+    Table to = column == null ? null : shortcut(table, target);
+    if (column == null || to == null) {
+      return false;
+    }
+    table.copyRowTo(Locations.row(location), to, column);
+    engine.storage.move(id, table, Locations.row(location), to);
+    return true;
   }
 
   /** A handle outlives a failed atomic write that declared its component, by declaring it again. */

@@ -17,6 +17,10 @@ final class Table {
   final BitSet signature;
   final Column[] columns;
   final UndoLog undo;
+
+  /** Whether a module guards any of its components. */
+  final boolean hooked;
+
   long[] ids = {};
   int size;
   Watch[] watches = Column.UNWATCHED;
@@ -31,6 +35,11 @@ final class Table {
   private final Tables owner;
   private long drops;
 
+  /** The arrays of all columns, in order. */
+  private Object[] leaves = {};
+
+  private boolean holdsObjects;
+
   Table(int number, BitSet signature, List<Definition> definitions, Tables owner) {
     this.number = number;
     this.signature = signature;
@@ -41,6 +50,26 @@ final class Table {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = new Column(this, definitions.get(i));
       byIndex[definitions.get(i).index] = columns[i];
+    }
+    this.hooked = definitions.stream().anyMatch(definition -> definition.hooks != null);
+    arraysReplaced();
+  }
+
+  /** Must follow any change of a column's arrays. */
+  void arraysReplaced() {
+    owner.layout++;
+    int count = 0;
+    for (Column column : columns) {
+      column.offset = count;
+      count += column.arrays.length;
+    }
+    leaves = leaves.length == count ? leaves : new Object[count];
+    holdsObjects = false;
+    for (Column column : columns) {
+      for (int i = 0; i < column.arrays.length; i++) {
+        leaves[column.offset + i] = column.arrays[i];
+        holdsObjects |= column.arrays[i] instanceof Object[];
+      }
     }
   }
 
@@ -84,8 +113,31 @@ final class Table {
 
   void copyRow(int from, int to) {
     ids[to] = ids[from];
-    for (Column column : columns) {
-      Leaves.copy(column.type, column.arrays, from, column.arrays, to);
+    for (Object array : leaves) {
+      Leaves.copyCell(array, from, array, to);
+    }
+  }
+
+  /** Copies what both tables have from a row to the first free row of another table. */
+  void copyRowTo(int row, Table other) {
+    for (Column column : other.columns) {
+      Column source = column(column.definition);
+      if (source != null) {
+        Leaves.copy(column.type, source.arrays, row, column.arrays, other.size);
+      }
+    }
+  }
+
+  /** The same, for a table that differs in just one column, which is of either. */
+  void copyRowTo(int row, Table other, Column difference) {
+    Object[] from = leaves;
+    Object[] to = other.leaves;
+    int free = other.size;
+    int gap = difference.offset;
+    int surplus = from.length - to.length;
+    for (int i = 0, shared = Math.min(from.length, to.length); i < shared; i++) {
+      int skip = i < gap ? 0 : surplus;
+      Leaves.copyCell(from[i + Math.max(skip, 0)], row, to[i - Math.min(skip, 0)], free);
     }
   }
 
@@ -97,9 +149,24 @@ final class Table {
   void dropLastRow() {
     drops++;
     size--;
-    for (Column column : columns) {
-      Leaves.release(column.arrays, size);
+    release(size);
+  }
+
+  /** Lets go of the objects in a row that is not in use. */
+  void release(int row) {
+    if (holdsObjects) {
+      Leaves.release(leaves, row);
     }
+  }
+
+  void dropAllRows() {
+    drops += size;
+    for (Object array : leaves) {
+      if (array instanceof Object[] objects) {
+        Arrays.fill(objects, 0, size, null);
+      }
+    }
+    size = 0;
   }
 
   void trim() {
@@ -113,12 +180,12 @@ final class Table {
     long[] newIds = Arrays.copyOf(ids, capacity);
     Object[][] arrays = new Object[columns.length][];
     for (int i = 0; i < columns.length; i++) {
-      arrays[i] = Leaves.resize(columns[i].type, columns[i].arrays, size, capacity);
+      arrays[i] = Leaves.resize(columns[i].type, columns[i].arrays, capacity);
     }
-    owner.layout++;
     ids = newIds;
     for (int i = 0; i < columns.length; i++) {
       columns[i].arrays = arrays[i];
     }
+    arraysReplaced();
   }
 }

@@ -54,7 +54,10 @@ final class Tables {
 
   /** The table that an entity of {@code from}, or a new one if that is null, ends up in. */
   Table after(@Nullable Table from, List<Write> writes) {
-    if (from == null || writes.size() != 1) {
+    if (from == null) {
+      return home(writes);
+    }
+    if (writes.size() != 1) {
       return find(from, writes);
     }
     Write write = writes.get(0);
@@ -62,13 +65,44 @@ final class Tables {
       return from;
     }
     int index = write.definition.index;
-    Table neighbour = index < from.neighbours.length ? from.neighbours[index] : null;
-    if (neighbour == null || byNumber[neighbour.number] != neighbour) {
+    Table neighbour = knownNeighbour(from, write.definition);
+    if (neighbour == null) {
       neighbour = find(from, writes);
       from.neighbours = Arrays.copyOf(from.neighbours, Math.max(from.neighbours.length, index + 1));
       from.neighbours[index] = neighbour;
     }
     return neighbour;
+  }
+
+  /** The table with this component added or removed; null unless an entity has gone that way. */
+  @Nullable Table knownNeighbour(Table from, Definition definition) {
+    int index = definition.index;
+    Table neighbour = index >= 0 && index < from.neighbours.length ? from.neighbours[index] : null;
+    return neighbour != null && isListed(neighbour) ? neighbour : null;
+  }
+
+  boolean isListed(Table table) {
+    return byNumber[table.number] == table;
+  }
+
+  private Table home(List<Write> writes) {
+    for (int i = 0; i < writes.size(); i++) {
+      Table last = writes.get(i).definition.lastHome;
+      if (last != null && isListed(last) && hasExactly(last, writes)) {
+        return last;
+      }
+    }
+    Table found = find(null, writes);
+    writes.forEach(write -> write.definition.lastHome = found);
+    return found;
+  }
+
+  private static boolean hasExactly(Table table, List<Write> writes) {
+    boolean same = table.columns.length == writes.size();
+    for (int i = 0; same && i < writes.size(); i++) {
+      same = !writes.get(i).isRemoval() && table.column(writes.get(i).definition) != null;
+    }
+    return same;
   }
 
   private Table find(@Nullable Table from, List<Write> writes) {
@@ -129,11 +163,11 @@ final class Tables {
             column, Leaves.retype(column.type, column.arrays, type, table.size, table.ids.length));
       }
     }
-    layout++;
     retyped.forEach(
         (column, arrays) -> {
           column.arrays = arrays;
           column.type = type;
+          column.table.arraysReplaced();
           for (Watch watch : column.watches) {
             watch.startOver();
           }
@@ -176,6 +210,8 @@ final class Tables {
     numbers.clear(table.number);
     layout++;
     byNumber[table.number] = null;
+    // Whoever still remembers it must not keep a chain of dropped tables alive.
+    table.neighbours = new Table[0];
     watchers.forEach(watcher -> watcher.detach(table));
     epoch++;
   }

@@ -332,7 +332,11 @@ public final class Type {
   }
 
   /** Whether the two are equal and also have arrays of the same widths and ranges. */
+  @SuppressWarnings("ReferenceEquality")
   boolean sameLayout(Type other) {
+    if (this == other) {
+      return true;
+    }
     if (!equals(other)) {
       return false;
     }

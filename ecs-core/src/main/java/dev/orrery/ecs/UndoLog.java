@@ -26,15 +26,15 @@ final class UndoLog {
     }
   }
 
-  /** Does the work, and reverses it if it throws. Calls may nest. */
-  <T extends @Nullable Object> T attempt(long nextId, Supplier<T> work) {
+  /** Does the work, and reverses it if it throws or is not to be kept. Calls may nest. */
+  <T extends @Nullable Object> T attempt(long nextId, boolean keep, Supplier<T> work) {
     long outerFirstId = firstId;
     int mark = steps.size();
     firstId = nextId;
     boolean done = false;
     try {
       T result = work.get();
-      done = true;
+      done = keep;
       return result;
     } finally {
       firstId = INACTIVE;

@@ -25,6 +25,11 @@ final class Watch {
 
   private @Nullable Rows copies;
 
+  /** How many rows the last two deliveries both took: a guess at the next. */
+  private int usual;
+
+  private int latest;
+
   Watch(Listener watcher, Table table, Column[] columns) {
     this.watcher = watcher;
     this.table = table;
@@ -63,7 +68,7 @@ final class Watch {
   /** Where rows of this table are copied to until the next delivery. */
   Rows copies(Watcher owner) {
     if (copies == null) {
-      copies = new Rows(columns);
+      copies = new Rows(columns, usual);
       owner.used(this);
     }
     return copies;
@@ -71,6 +76,10 @@ final class Watch {
 
   /** Leaves the copies made so far alone: they are handed out, or of an older type. */
   void startOver() {
+    if (copies != null) {
+      usual = Math.min(latest, copies.size());
+      latest = copies.size();
+    }
     copies = null;
   }
 }

@@ -1,7 +1,10 @@
 package dev.orrery.ecs;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -26,15 +29,12 @@ final class Watcher implements Watch.Listener {
   private final Storage storage;
   private final Filter filter;
   private final @Nullable List<String> watched;
-  private final Set<Change.Kind> kinds;
+  private final EnumSet<Change.Kind> kinds;
   private final IdentityHashMap<Table, Watch> watches = new IdentityHashMap<>();
 
-  /** For each touched entity: its index in {@link #sources}, and its row there. */
-  private final LongMap log = new LongMap();
-
-  private final LongList touched = new LongList();
+  private final Touches touched = new Touches();
   private final List<Watch> used = new ArrayList<>();
-  private List<@Nullable Rows> sources = new ArrayList<>();
+
   private @Nullable Map<Long, String> keys;
   private final LongMap deaths = new LongMap();
   private final Runnable forgetLast = this::forgetLast;
@@ -48,7 +48,8 @@ final class Watcher implements Watch.Listener {
     this.storage = storage;
     this.filter = filter;
     this.watched = watched;
-    this.kinds = kinds;
+    this.kinds = EnumSet.noneOf(Change.Kind.class);
+    this.kinds.addAll(kinds);
     this.followsReferents = followsReferents;
   }
 
@@ -75,7 +76,7 @@ final class Watcher implements Watch.Listener {
   public void remember(Watch watch, int row) {
     storage.tables.touches++;
     long id = watch.table.ids[row];
-    if (!log.contains(id)) {
+    if (!touched.contains(id)) {
       Rows copies = watch.copies(this);
       note(id, copies, copies.append(watch.columns, row));
       String key = storage.keys.keyOf(id);
@@ -89,29 +90,21 @@ final class Watcher implements Watch.Listener {
   @Override
   public void entered(long id) {
     storage.tables.touches++;
-    if (!log.contains(id)) {
+    if (!touched.contains(id)) {
       note(id, null, UNMATCHED);
     }
   }
 
   private void note(long id, @Nullable Rows source, int row) {
-    log.put(id, (long) sources.size() << 32 | (row & 0xFFFFFFFFL));
-    sources.add(source);
-    touched.add(id);
+    touched.add(id, source, row);
+
     storage.undo.push(forgetLast);
   }
 
   private void forgetLast() {
     long id = touched.removeLast();
-    log.remove(id);
-    sources.remove(sources.size() - 1);
     if (keys != null) {
       keys.remove(id);
-    }
-    if (touched.size() == 0) {
-      // No delivery would come to free what a large failed write has made them grow to.
-      touched.clear();
-      sources = new ArrayList<>();
     }
   }
 
@@ -134,20 +127,30 @@ final class Watcher implements Watch.Listener {
     if (deaths.size() > 0) {
       watches.values().forEach(this::rememberBereaved);
     }
-    touched.keepLeast(touched.size());
+    int[] order = touched.idOrder();
     List<Change> changes = new ArrayList<>(touched.size());
+    Table table = null;
+    Watch now = null;
     for (int i = 0; i < touched.size(); i++) {
-      Change change = changeOf(touched.get(i));
+      int index = order == null ? i : order[i];
+      long location = storage.locations.get(touched.id(index));
+      Table home = location == Locations.NOWHERE ? null : storage.tables.at(location);
+      if (home != table) {
+        table = home;
+        now = watches.get(home);
+      }
+      Change change = changeOf(index, location, now);
       if (change != null) {
         changes.add(change);
       }
     }
+
     used.forEach(Watch::startOver);
     used.clear();
-    log.clear();
+
     touched.clear();
     deaths.clear();
-    sources = new ArrayList<>();
+
     keys = null;
     return Collections.unmodifiableList(changes);
   }
@@ -166,24 +169,23 @@ final class Watcher implements Watch.Listener {
     return deaths.size() > 0 && Values.refersTo(column.type, column.arrays, row, deaths::contains);
   }
 
-  private @Nullable Change changeOf(long id) {
-    long entry = log.get(id);
-    Rows before = sources.get((int) (entry >>> 32));
-    int beforeRow = (int) entry;
-    long location = storage.locations.get(id);
+  private @Nullable Change changeOf(int index, long location, @Nullable Watch now) {
+    long id = touched.id(index);
+    Rows before = touched.source(index);
+    int beforeRow = touched.row(index);
     boolean dead = location == Locations.NOWHERE;
-    Watch now = dead ? null : watches.get(storage.tables.at(location));
     int row = Locations.row(location);
+
     Change.Kind kind =
         before == null ? Change.Kind.ADD : now == null ? Change.Kind.REMOVE : Change.Kind.CHANGE;
     if ((before == null && now == null) || !kinds.contains(kind)) {
       return null;
     }
     String key = !dead ? storage.keys.keyOf(id) : keys == null ? null : keys.get(id);
-    EntityState old = new EntityState(id, key, before, beforeRow);
     if (now == null) {
-      return new Change(kind, new EntityState(id, key, null, 0), old, old.getNames(), dead);
+      return new Change(id, key, null, 0, before, beforeRow, requireNonNull(before).names, dead);
     }
+
     Rows copies = now.copies(this);
     List<String> changed = before == null ? copies.names : differences(before, beforeRow, now, row);
     if (before != null && changed.isEmpty()) {
@@ -193,10 +195,17 @@ final class Watcher implements Watch.Listener {
     if (followsReferents) {
       copies.remap(copy, target -> storage.contains(target) ? target : 0);
     }
-    return new Change(kind, new EntityState(id, key, copies, copy), old, changed, false);
+    return new Change(id, key, copies, copy, before, beforeRow, changed, false);
   }
 
   private List<String> differences(Rows before, int beforeRow, Watch now, int row) {
+    if (now.columns.length == 1
+        && before.definitions.length == 1
+        && before.definitions[0] == now.columns[0].definition) {
+      boolean same =
+          before.sameAs(0, beforeRow, now.columns[0], row) && !isBereaved(now.columns[0], row);
+      return same ? List.of() : before.names;
+    }
     List<String> changed = new ArrayList<>(1);
     int kept = 0;
     for (Column column : now.columns) {

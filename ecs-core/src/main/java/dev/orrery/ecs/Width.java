@@ -37,14 +37,15 @@ enum Width {
     };
   }
 
-  void copy(Object from, int fromRow, Object to, int toRow) {
+  /** Repeats the cell at {@code from} up to before {@code to}. */
+  void repeat(Object array, int from, int to) {
     switch (this) {
-      case DOUBLE -> ((double[]) to)[toRow] = ((double[]) from)[fromRow];
-      case LONG -> ((long[]) to)[toRow] = ((long[]) from)[fromRow];
-      case INT -> ((int[]) to)[toRow] = ((int[]) from)[fromRow];
-      case FLOAT -> ((float[]) to)[toRow] = ((float[]) from)[fromRow];
-      case BOOLEAN -> ((boolean[]) to)[toRow] = ((boolean[]) from)[fromRow];
-      case OBJECT -> ((Object[]) to)[toRow] = ((Object[]) from)[fromRow];
+      case DOUBLE -> Arrays.fill((double[]) array, from + 1, to, ((double[]) array)[from]);
+      case LONG -> Arrays.fill((long[]) array, from + 1, to, ((long[]) array)[from]);
+      case INT -> Arrays.fill((int[]) array, from + 1, to, ((int[]) array)[from]);
+      case FLOAT -> Arrays.fill((float[]) array, from + 1, to, ((float[]) array)[from]);
+      case BOOLEAN -> Arrays.fill((boolean[]) array, from + 1, to, ((boolean[]) array)[from]);
+      case OBJECT -> Arrays.fill((Object[]) array, from + 1, to, ((Object[]) array)[from]);
     }
   }
 }

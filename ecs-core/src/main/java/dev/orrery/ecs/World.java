@@ -1,7 +1,5 @@
 package dev.orrery.ecs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -61,9 +59,7 @@ public final class World {
    */
   public Entity spawn(Object... components) {
     engine.guard.checkCommands();
-    List<Write> writes =
-        engine.stage(Arrays.asList(components), new ArrayList<>(components.length));
-    return new Entity(engine.writer.spawn(1, null, writes));
+    return new Entity(engine.moulds.spawn(components));
   }
 
   /** Begins a spawn with a key, with named components, or of many equal entities. */
@@ -153,7 +149,7 @@ public final class World {
   /** A typed handle of a named component, such as {@code store("speed", Double.class)}. */
   public <T> Store<T> store(String name, Class<T> type) {
     engine.guard.checkThread();
-    return new Store<>(engine, type, () -> engine.schema.bind(name, Binding.of(type)), false);
+    return Store.of(engine, type, () -> engine.schema.bind(name, Binding.of(type)), false);
   }
 
   /** See {@link Store#get}. */
@@ -388,7 +384,7 @@ public final class World {
 
   /** Calls back with the emitted events at the end of each flush that has any. It may not write. */
   public Registration onEmit(Consumer<List<Emitted>> callback) {
-    engine.guard.checkAlone("listen to events");
+    engine.guard.checkMayListen("listen to events");
     return engine.outbox.listen(callback);
   }
 
@@ -539,6 +535,16 @@ public final class World {
           "Cannot write at once while a query is open. Use world.defer instead.");
     }
     return engine.commands.immediately(work);
+  }
+
+  /**
+   * Does work that only reads, and returns its result. Classes that it was the first to use are
+   * forgotten again, so the world is exactly as it was.
+   *
+   * @throws IllegalStateException if it writes, or adds a system or an observer
+   */
+  public <T extends @Nullable Object> T reading(Supplier<T> work) {
+    return engine.reading(work);
   }
 
   /**

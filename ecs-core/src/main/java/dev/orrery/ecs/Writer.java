@@ -173,7 +173,7 @@ final class Writer {
     }
   }
 
-  private static boolean isHooked(List<Write> writes) {
+  static boolean isHooked(List<Write> writes) {
     for (Write write : writes) {
       if (write.definition.hooks != null) {
         return true;

@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocationsTest {
-  @Test
-  void agreesWithAHashMapWhileOldEntitiesOutliveTheirSlots() {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100})
+  void agreesWithAHashMapWhileOldEntitiesOutliveTheirSlots(int sheltered) {
     Random random = new Random(1);
     Table table = new Table(3, new BitSet(), List.of(), new Tables(new UndoLog()));
     Locations locations = new Locations();
@@ -21,7 +23,10 @@ class LocationsTest {
     long next = 1;
     for (int step = 1; step <= 40_000; step++) {
       boolean growing = step / 4000 % 2 == 0;
-      if (living.isEmpty() || random.nextInt(10) < (growing ? 6 : 2)) {
+      // The first entities are spared for most of the run, and so come to lie before the window.
+      int spared = step < 30_000 ? sheltered : 0;
+      if (living.size() <= spared || random.nextInt(10) < (growing ? 6 : 2)) {
+        locations.reserve(next, 1);
         locations.add(next, table, step);
         rows.put(next, step);
         living.add(next++);
@@ -30,12 +35,12 @@ class LocationsTest {
         locations.move(id, table, step);
         rows.put(id, step);
       } else {
-        long id = living.remove(random.nextInt(living.size()));
+        long id = living.remove(spared + random.nextInt(living.size() - spared));
         locations.remove(id);
         rows.remove(id);
       }
       if (step % 500 == 0) {
-        locations.trim();
+        locations.trim(next);
         assertThat(rowsOf(locations, next)).isEqualTo(rows).hasSize(locations.size());
       }
     }

@@ -1,0 +1,26 @@
+package dev.orrery.ecs;
+
+import java.util.AbstractList;
+import java.util.Objects;
+import java.util.RandomAccess;
+
+/** An immutable list of entities whose ids follow each other. */
+final class EntityRun extends AbstractList<Entity> implements RandomAccess {
+  private final long first;
+  private final int size;
+
+  EntityRun(long first, int size) {
+    this.first = first;
+    this.size = size;
+  }
+
+  @Override
+  public Entity get(int index) {
+    return new Entity(first + Objects.checkIndex(index, size));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+}
