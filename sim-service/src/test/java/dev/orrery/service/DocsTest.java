@@ -123,6 +123,30 @@ class DocsTest extends ServiceTest {
                             .is("%s", row.group(2))));
   }
 
+  private String runShellBlock(String page) throws IOException {
+    assumeTrue(File.separatorChar == '/', "The commands are for a POSIX shell");
+    String lines =
+        find("(?s)```sh\\n(.*?)```", page).get(0).group(1).replace(":8080", ":" + api.port());
+    try (Child shell = new Child(folder, "sh", "-ec", lines)) {
+      assertThat(shell.awaitExit()).as(shell.output()).isZero();
+      return shell.output();
+    }
+  }
+
+  @Test
+  void theLinesOfTheStoreForkAndCopyAWorld() throws IOException {
+    assertThat(runShellBlock(page("store.md")))
+        .contains(api.get("/api/worlds/base/checksum").text("checksum"));
+    api.get("/api/worlds/what-if").has("{tick: 20, seed: 2}");
+  }
+
+  @Test
+  void theLinesOfSweepsGiveATable() throws IOException {
+    assertThat(runShellBlock(page("sweeps.md")).lines())
+        .contains("run,seed,contagion,tick,healthy,immune,sick,error", "5,2,0.1,0,1990,0,10,");
+    api.delete("/api/sweeps/spread");
+  }
+
   @Test
   void theSpecOnItsPageMakesTwoTanks() throws IOException {
     String spec = find("(?s)```yaml\\n(.*?)```", page("specs.md")).get(0).group(1);
