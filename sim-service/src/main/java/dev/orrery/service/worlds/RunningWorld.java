@@ -201,8 +201,7 @@ public final class RunningWorld {
   private void acknowledge(
       CompletableFuture<Control.Result> reply, @Nullable Claim claim, @Nullable String stoppedBy) {
     Control.Result result = new Control.Result(describe(), stoppedBy);
-    journal.steered(
-        helm.course().write(), reply.isDone() ? null : Receipt.of(claim, result.toOutcome()));
+    journal.steered(helm.course().write(), Receipt.of(claim, result.toOutcome()));
     info = result.world();
     answer(reply, result, journal.commit().acknowledged());
   }

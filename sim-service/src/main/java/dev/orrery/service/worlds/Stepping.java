@@ -11,20 +11,30 @@ import org.jspecify.annotations.Nullable;
 
 /** A step under way: how far it has to go, and the reply that it owes. */
 final class Stepping {
-  final CompletableFuture<Control.Result> reply;
+  /** To be completed when the world has stopped. */
+  final CompletableFuture<Control.Result> reply = new CompletableFuture<>();
+
   final @Nullable Claim claim;
   final Course.Step plan;
   private final Simulation simulation;
   private final @Nullable Condition until;
+  private volatile @Nullable Throwable conditionFailure;
 
   /** Refuses a condition that is wrong in this world. */
   Stepping(
       Simulation simulation,
       Control.Step step,
       @Nullable Claim claim,
-      CompletableFuture<Control.Result> reply) {
+      CompletableFuture<Control.Result> caller) {
     this.simulation = simulation;
-    this.reply = reply;
+    var unused =
+        reply.handle(
+            (result, refusal) -> {
+              Throwable failure = refusal == null ? conditionFailure : refusal;
+              return failure == null
+                  ? caller.complete(result)
+                  : caller.completeExceptionally(failure);
+            });
     this.claim = claim;
     Expression condition = step.until();
     this.plan =
@@ -64,7 +74,7 @@ final class Stepping {
         return "until";
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      reply.completeExceptionally(e);
+      conditionFailure = e;
       return "failure";
     }
     return simulation.world().getTick() >= plan.lastTick() ? "ticks" : null;
