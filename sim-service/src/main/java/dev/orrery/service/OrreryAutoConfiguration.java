@@ -15,6 +15,7 @@ import dev.orrery.service.rules.ExampleController;
 import dev.orrery.service.rules.Examples;
 import dev.orrery.service.rules.RuleController;
 import dev.orrery.service.store.Database;
+import dev.orrery.service.store.Store;
 import dev.orrery.service.streams.StreamController;
 import dev.orrery.service.streams.StreamSettings;
 import dev.orrery.service.streams.Streams;
@@ -117,13 +118,15 @@ public final class OrreryAutoConfiguration {
 
   /** This comes before the web server starts, so that no request finds a stored world missing. */
   @Bean
-  SmartInitializingSingleton orreryRecovery(LocalWorlds worlds) {
-    return worlds::loadAll;
+  SmartInitializingSingleton orreryRecovery(LocalWorlds worlds, Store store) {
+    return store.isShared() ? () -> {} : worlds::loadAll;
   }
 
   @Bean
-  Sweeps orrerySweeps(Database database, WorldFactory factory, LocalWorlds worlds) {
-    return new Sweeps(database, factory, worlds::busyCount, () -> Share.ALL);
+  Sweeps orrerySweeps(
+      Database database, WorldFactory factory, LocalWorlds worlds, ObjectProvider<Peers> peers) {
+    Peers cluster = peers.getIfAvailable(() -> () -> Share.ALL);
+    return new Sweeps(database, factory, worlds::busyCount, cluster::share);
   }
 
   @Bean

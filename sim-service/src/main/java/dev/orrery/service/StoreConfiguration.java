@@ -31,18 +31,24 @@ final class StoreConfiguration {
 
   @Bean
   Database orreryDatabase(Environment environment, ListableBeanFactory beans) throws IOException {
+    String prefix = StringUtils.hasText(settings.url()) ? "orrery.store." : "spring.datasource.";
+    String url = environment.getProperty(prefix + "url", "");
+    boolean shared = beans.getBeanNamesForType(Peers.class, true, false).length > 0;
+    if (shared && !(settings.enabled() && url.startsWith(POSTGRESQL))) {
+      throw new FailureAnalyzedException(
+          "The nodes of a cluster need a PostgreSQL store to share.",
+          "Set spring.datasource.url to jdbc:postgresql://host:5432/database, and leave orrery.store.enabled on.");
+    }
     if (!settings.enabled()) {
       return new Database(new Location.Folder(Files.createTempDirectory("orrery"), true));
     }
-    String prefix = StringUtils.hasText(settings.url()) ? "orrery.store." : "spring.datasource.";
-    String url = environment.getProperty(prefix + "url", "");
     if (url.startsWith(POSTGRESQL)) {
       return new Database(
           new Location.Server(
               url,
               environment.getProperty(prefix + "username"),
               environment.getProperty(prefix + "password"),
-              false));
+              shared));
     }
     boolean ofApplication =
         !StringUtils.hasText(settings.url())

@@ -72,7 +72,8 @@ public final class Parameters {
     return parameters;
   }
 
-  private static String decode(String text) {
+  /** A part of a query without its escapes. */
+  public static String decode(String text) {
     try {
       return URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException e) {

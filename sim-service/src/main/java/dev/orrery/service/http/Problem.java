@@ -64,6 +64,15 @@ public final class Problem extends RuntimeException {
     return new Problem(Kind.UNAVAILABLE, "The service is shutting down. Try again shortly.");
   }
 
+  /** The refusal of a request for a world that is on its way from one process to another. */
+  public static Problem moving(String world) {
+    return new Problem(
+        Kind.UNAVAILABLE,
+        "The world '"
+            + world
+            + "' is moving to another node. Try again shortly, with the same Idempotency-Key.");
+  }
+
   /** The refusal of a request that needs the store, while that is away or full. */
   public static Problem storeAway() {
     return new Problem(

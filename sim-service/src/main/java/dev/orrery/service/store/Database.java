@@ -119,6 +119,10 @@ public final class Database implements AutoCloseable {
     return random.getMostSignificantBits() ^ random.getLeastSignificantBits();
   }
 
+  boolean isShared() {
+    return location instanceof Location.Server server && server.shared();
+  }
+
   /** Runs queries, each of which sees what was committed when it began. */
   public <T extends @Nullable Object> T read(Function<JdbcTemplate, T> queries) {
     try (Connection connection = pool.getConnection()) {

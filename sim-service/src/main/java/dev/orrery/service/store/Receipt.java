@@ -1,6 +1,7 @@
 package dev.orrery.service.store;
 
 import dev.orrery.service.commands.Outcome;
+import dev.orrery.service.http.Problem;
 import dev.orrery.spec.data.ExactJson;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Node;
@@ -30,6 +31,19 @@ public record Receipt(Claim claim, Outcome outcome) {
         SET fingerprint = excluded.fingerprint, given_at = excluded.given_at, outcome = excluded.outcome
         """,
         receipts.stream().map(Receipt::row).toList());
+  }
+
+  /**
+   * Refuses work that another node has just done for the same key. It must follow a statement at
+   * which the two transactions would have met.
+   */
+  public void checkIsFirst(JdbcTemplate sql) {
+    String found = "SELECT 1 FROM receipts WHERE request_key = ? AND given_at > ?";
+    if (!sql.queryForList(found, claim.key(), System.currentTimeMillis() - KEPT_MILLIS).isEmpty()) {
+      throw new Problem(
+          Problem.Kind.UNAVAILABLE,
+          "This request has just been done by another node. Repeat it for its reply.");
+    }
   }
 
   private Object[] row() {

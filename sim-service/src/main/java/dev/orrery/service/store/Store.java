@@ -2,9 +2,12 @@ package dev.orrery.service.store;
 
 import dev.orrery.service.http.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stored worlds. */
@@ -46,6 +49,11 @@ public final class Store implements AutoCloseable {
     return snapshots;
   }
 
+  /** Whether other processes use it too. */
+  public boolean isShared() {
+    return database.isShared();
+  }
+
   /** Whether it took nothing when it was last tried. */
   public boolean isAway() {
     return committer.isAway();
@@ -56,9 +64,59 @@ public final class Store implements AutoCloseable {
     return committer.commitCount();
   }
 
-  /** The names of all stored worlds. */
-  public List<String> names() {
-    return database.read(sql -> sql.query("SELECT name FROM worlds", (row, i) -> row.getString(1)));
+  /** All stored worlds by name. */
+  public Map<String, Tenure> tenures() {
+    return selectTenures("");
+  }
+
+  /** The stored world of this name, or null. */
+  public @Nullable Tenure tenure(String name) {
+    return selectTenures("WHERE name = ?", name).get(name);
+  }
+
+  private Map<String, Tenure> selectTenures(String where, Object... arguments) {
+    return database
+        .read(
+            sql ->
+                sql.query(
+                    "SELECT name, id, owner FROM worlds " + where,
+                    (row, i) ->
+                        Map.entry(row.getString(1), new Tenure(row.getLong(2), row.getLong(3))),
+                    arguments))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /**
+   * Adds a world for any process to {@link #take}, and tells whether its name was free.
+   *
+   * @param replace whether to delete a world of that name, whoever runs it
+   */
+  public boolean deposit(
+      String name, String course, Checkpoint first, boolean replace, @Nullable Receipt receipt) {
+    long id = Database.newId();
+    return database.write(
+        sql -> {
+          if (replace) {
+            sql.update("DELETE FROM worlds WHERE name = ?", name);
+          }
+          boolean added =
+              sql.update(
+                      "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, 0, ?, 0, ?) ON CONFLICT DO NOTHING",
+                      name,
+                      id,
+                      first.tick(),
+                      course)
+                  == 1;
+          if (receipt != null) {
+            receipt.checkIsFirst(sql);
+          }
+          if (added) {
+            Checkpoints.add(sql, id, List.of(first), retention);
+            Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
+          }
+          return added;
+        });
   }
 
   /**

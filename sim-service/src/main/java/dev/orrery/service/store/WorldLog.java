@@ -38,6 +38,11 @@ public final class WorldLog {
     this.head = head;
   }
 
+  /** What the store says of the world for as long as this log may write. */
+  public Tenure tenure() {
+    return new Tenure(id, owner);
+  }
+
   /** How far the world has come, stored or not. */
   public synchronized Head head() {
     return head;
@@ -237,10 +242,7 @@ public final class WorldLog {
   }
 
   void depose(Batch batch) {
-    Problem moved =
-        new Problem(
-            Problem.Kind.UNAVAILABLE,
-            "Another process has taken over the world '" + name + "'. Try again shortly.");
+    Problem moved = Problem.moving(name);
     close(moved);
     if (batch.deletes) {
       batch.abandon(moved);

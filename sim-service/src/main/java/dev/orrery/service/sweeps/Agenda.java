@@ -31,7 +31,7 @@ final class Agenda {
   private final SweepTable table;
   private final Object refreshing = new Object();
   private final Map<Long, Job> jobs = new LinkedHashMap<>();
-  private Share share = Share.ALL;
+  private Share share = Share.NONE;
 
   Agenda(SweepTable table) {
     this.table = table;

@@ -12,6 +12,7 @@ import dev.orrery.spec.data.ExactJson;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sweeps and their finished runs in the database, which is their only home. */
@@ -46,14 +47,16 @@ final class SweepTable {
                   sweep.id(),
                   sweep.total(),
                   plan.write());
+          Receipt receipt = Receipt.of(claim, outcome);
+          if (receipt != null) {
+            receipt.checkIsFirst(sql);
+          }
           if (added == 0) {
             throw WorldException.conflict(
                     "There is a sweep named '" + plan.name + "'. Use another name, or delete it.")
                 .within(List.of("name"));
           }
-          if (claim != null) {
-            Receipt.writeAll(sql, List.of(new Receipt(claim, outcome)));
-          }
+          Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
           return outcome;
         });
   }

@@ -18,6 +18,7 @@ import dev.orrery.spec.model.Simulation;
 import dev.orrery.spec.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,8 +43,8 @@ public final class Archive implements AutoCloseable {
   }
 
   /** A new world whose first snapshot is written. Nothing is stored until it is admitted. */
-  final class Newcomer {
-    final WorldDefinition definition;
+  public final class Newcomer {
+    private final WorldDefinition definition;
     private final Simulation simulation;
     private final Course course;
     private final @Nullable Checkpoint first;
@@ -65,7 +66,8 @@ public final class Archive implements AutoCloseable {
               : null;
     }
 
-    Worlds.Created created() {
+    /** What its creator is told. */
+    public Worlds.Created created() {
       return created;
     }
 
@@ -81,6 +83,17 @@ public final class Archive implements AutoCloseable {
       return berth(definition, simulation, course, null, stored);
     }
 
+    /** Stores it for whichever process is to run it, and tells whether its name was free. */
+    public boolean deposit(boolean replace, @Nullable Claim claim) {
+      Receipt receipt = Receipt.of(claim, created.toOutcome());
+      boolean added =
+          store.deposit(definition.name(), course.write(), requireNonNull(first), replace, receipt);
+      if (!added) {
+        turnAway();
+      }
+      return added;
+    }
+
     void turnAway() {
       if (first != null) {
         store.snapshots().discard(first.id());
@@ -88,11 +101,13 @@ public final class Archive implements AutoCloseable {
     }
   }
 
-  Newcomer build(WorldDefinition definition) {
+  /** A world at tick 0. */
+  public Newcomer build(WorldDefinition definition) {
     return new Newcomer(definition, factory.build(definition));
   }
 
-  Newcomer restore(SavedWorld saved, WorldDefinition definition) {
+  /** A world that goes on from a saved one. */
+  public Newcomer restore(SavedWorld saved, WorldDefinition definition) {
     return new Newcomer(
         definition, new WorldDefinition.Built(factory.restore(saved, definition), null, List.of()));
   }
@@ -104,8 +119,16 @@ public final class Archive implements AutoCloseable {
     }
   }
 
-  List<String> names() {
-    return store.names();
+  /** The refusal of a world that is not among those running here. In a shared store it may be. */
+  RuntimeException notHere(String name, Set<String> running) {
+    Set<String> known = store.isShared() ? names() : running;
+    return store.isShared() && known.contains(name)
+        ? Problem.moving(name)
+        : WorldException.unknown(WorldException.Kind.NOT_FOUND, "world", name, known);
+  }
+
+  Set<String> names() {
+    return store.tenures().keySet();
   }
 
   /**

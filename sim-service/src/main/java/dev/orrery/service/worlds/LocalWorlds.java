@@ -2,7 +2,6 @@ package dev.orrery.service.worlds;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.commands.Read;
@@ -10,6 +9,7 @@ import dev.orrery.service.http.Problem;
 import dev.orrery.service.store.Claim;
 import dev.orrery.service.store.Commit;
 import dev.orrery.service.store.Daemons;
+import dev.orrery.service.store.Tenure;
 import dev.orrery.service.store.WorldLog;
 import dev.orrery.spec.model.SavedWorld;
 import dev.orrery.spec.model.WorldDefinition;
@@ -87,6 +87,42 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
         .forEach(this::run);
   }
 
+  /** What the store should say of the world of this name; null if it does not run here. */
+  public @Nullable Tenure tenure(String name) {
+    RunningWorld world = worlds.get(name);
+    WorldLog log = world == null ? null : world.berth.log();
+    return log == null ? null : log.tenure();
+  }
+
+  /**
+   * Takes over a stored world that does not run here, unless it is being deleted. Calls of this and
+   * {@link #release} for one name must not overlap.
+   */
+  public void load(String name) {
+    Berth berth = stopped || unsettled.containsKey(name) ? null : archive.load(name);
+    if (berth != null) {
+      run(berth);
+    }
+  }
+
+  /**
+   * Stops running a world here. If it is still this process's, it is saved for the next.
+   *
+   * @param deleted whether another process has deleted or replaced it
+   */
+  public CompletableFuture<?> release(String name, boolean deleted) {
+    RunningWorld world = worlds.remove(name);
+    if (world == null) {
+      return CompletableFuture.completedFuture(null);
+    }
+    if (deleted) {
+      requireNonNull(world.berth.log()).close(gone(name));
+    }
+    return deleted
+        ? world.close("deleted", gone(name))
+        : world.close("shutdown", Problem.moving(name));
+  }
+
   /** The world of this name. */
   public RunningWorld get(String name) {
     RunningWorld world = worlds.get(name);
@@ -96,9 +132,10 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
         // Nobody may hear that it is gone while a crash could bring it back.
         deletion.acknowledged().join();
       }
-      throw stopped
-          ? Problem.shuttingDown()
-          : WorldException.unknown(WorldException.Kind.NOT_FOUND, "world", name, worlds.keySet());
+      if (stopped) {
+        throw Problem.shuttingDown();
+      }
+      throw archive.notHere(name, worlds.keySet());
     }
     return world;
   }
@@ -179,18 +216,7 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
     if (stopped) {
       throw Problem.shuttingDown();
     }
-    boolean taken = worlds.containsKey(name);
-    if (taken && !replace) {
-      throw WorldException.conflict(
-              "There is a world named '" + name + "'. Use another name, or add ?replace=true.")
-          .within(List.of("name"));
-    }
-    if (!taken && worlds.size() >= settings.maxWorlds()) {
-      throw new Problem(
-          Problem.Kind.PAST_LIMIT,
-          "There may be %d worlds. Delete one, or raise orrery.limits.worlds."
-              .formatted(settings.maxWorlds()));
-    }
+    Worlds.checkRoom(name, replace, worlds.keySet(), settings.maxWorlds());
     return Commit.DONE;
   }
 
@@ -206,7 +232,7 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
 
   private void letGo(RunningWorld world) {
     worlds.remove(world.info().name(), world);
-    var unused = world.close("shutdown", Problem.shuttingDown());
+    var unused = world.close("shutdown", Problem.moving(world.info().name()));
   }
 
   @Override

@@ -1,13 +1,16 @@
 package dev.orrery.service.worlds;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.commands.Read;
+import dev.orrery.service.http.Problem;
 import dev.orrery.service.store.Claim;
 import dev.orrery.spec.model.SavedWorld;
 import dev.orrery.spec.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,27 @@ public interface Worlds {
       }
       return new Outcome(true, body);
     }
+  }
+
+  /** Refuses a new world whose name is taken, or that would be one too many. */
+  static void checkRoom(String name, boolean replace, Set<String> names, int maxWorlds) {
+    boolean taken = names.contains(name);
+    if (taken && !replace) {
+      throw nameTaken(name);
+    }
+    if (!taken && names.size() >= maxWorlds) {
+      throw new Problem(
+          Problem.Kind.PAST_LIMIT,
+          "There may be %d worlds. Delete one, or raise orrery.limits.worlds."
+              .formatted(maxWorlds));
+    }
+  }
+
+  /** The refusal of a name that is in use. */
+  static WorldException nameTaken(String name) {
+    return WorldException.conflict(
+            "There is a world named '" + name + "'. Use another name, or add ?replace=true.")
+        .within(List.of("name"));
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.orrery.service.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +38,12 @@ public final class Child implements AutoCloseable {
   /** Sends SIGTERM. */
   public void terminate() {
     process.destroy();
+  }
+
+  /** Sends a signal, such as STOP. */
+  public void signal(String name) throws IOException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+    assertThat(kill.onExit().join().exitValue()).isZero();
   }
 
   public int awaitExit() {

@@ -18,7 +18,7 @@ public enum Databases {
   SQLITE,
   POSTGRESQL;
 
-  private static final String SERVER = System.getenv("ORRERY_TEST_POSTGRES");
+  private static final String SERVER = System.getenv().getOrDefault("ORRERY_TEST_POSTGRES", "");
   private static final AtomicBoolean TOLD = new AtomicBoolean();
 
   /** An empty store of this kind. If there is no server for it, the test is skipped. */
@@ -26,11 +26,11 @@ public enum Databases {
     if (this == SQLITE) {
       return new Location.Folder(folder.resolve("store " + UUID.randomUUID()), false);
     }
-    if (SERVER == null && !TOLD.getAndSet(true)) {
+    if (SERVER.isEmpty() && !TOLD.getAndSet(true)) {
       System.out.println(
           "Skipping the store tests on PostgreSQL: ORRERY_TEST_POSTGRES names no server. See .ci/run.");
     }
-    assumeTrue(SERVER != null, "ORRERY_TEST_POSTGRES names no server");
+    assumeTrue(!SERVER.isEmpty(), "ORRERY_TEST_POSTGRES names no server");
     String name = "test_" + UUID.randomUUID().toString().replace("-", "");
     new JdbcTemplate(new DriverManagerDataSource(SERVER)).execute("CREATE DATABASE " + name);
     return new Location.Server(

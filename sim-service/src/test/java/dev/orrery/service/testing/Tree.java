@@ -14,7 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Tree(Object value) {
   private static final JsonMapper STRICT = JsonMapper.builder().build();
 
-  static Tree parse(String json) {
+  public static Tree parse(String json) {
     return new Tree(normal(STRICT.readValue(json, Object.class)));
   }
 
