@@ -34,12 +34,17 @@ async function measure(page, service, entities) {
   await service.send("POST", "worlds?replace=true", spec(entities));
   await page.goto(`${service.url}/#/worlds/crowd`);
   const canvas = page.locator(".stage canvas[data-frames]");
-  const read = () =>
-    canvas.evaluate(({ dataset }) => ({
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  async function read() {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const seen = await canvas.evaluate(({ dataset }) => ({
       frames: Number(dataset.frames),
       tick: Number(dataset.tick),
       at: performance.now(),
     }));
+    return { ...seen, busy: Number(metrics.find(({ name }) => name === "TaskDuration")?.value) };
+  }
   await read();
   await page.waitForTimeout(SECONDS * 1000); // For both compilers to warm up.
   const first = await read();
@@ -76,6 +81,7 @@ async function measure(page, service, entities) {
     entities,
     "frames/s": Math.round((last.frames - first.frames) / seconds),
     "ticks/s": Math.round((last.tick - first.tick) / seconds),
+    "page thread %": Math.round((100 * (last.busy - first.busy)) / seconds),
     "key ms, median": quantile(keys, 0.5),
     "key ms, worst": quantile(keys, 1),
     "click ms, median": quantile(clicks, 0.5),

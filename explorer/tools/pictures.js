@@ -2,6 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
+import { SETTINGS } from "../src/main/web/home/example-settings.js";
 import { launchOptions } from "../test/support/browser.js";
 import { Service } from "../test/support/service.js";
 
@@ -10,7 +11,7 @@ import { Service } from "../test/support/service.js";
 /** The tick at which an example looks its best, how far to zoom in, and the address's options.
  * @type {Record<string, [number, number, string?]>} */
 const POSES = {
-  boids: [900, 2],
+  boids: [240, 2],
   epidemic: [70, 2],
   explosion: [0, 0],
   orrery: [1000, 0, "parents=on"],
@@ -62,7 +63,7 @@ async function gallery() {
   );
   for (const name of names) {
     const [ticks, zooms, options = ""] = POSES[name] ?? [100, 0];
-    await service.example(name, ticks);
+    await service.example(name, ticks, SETTINGS.get(name));
     // The view is then 16 by 9, as a card's picture is.
     const page = await open(`worlds/${name}?${options}`, "dark", { width: 533, height: 545 }, 1);
     await page.locator("canvas[data-tick]").waitFor();
@@ -95,7 +96,7 @@ async function save(name, page, selector) {
 }
 
 async function manual() {
-  await service.example("boids", 900);
+  await service.example("boids", 240, SETTINGS.get("boids"));
   await save("explorer", await open("worlds/boids?entity=7", "dark"), ".uplot");
 
   await service.example("epidemic", 160);

@@ -87,8 +87,15 @@ export class Service {
   }
 
   /** Makes an example's world, paused after some ticks. @param {string} name */
-  async example(name, ticks = 0) {
-    await this.send("POST", "worlds?paused=true&replace=true", await this.get(`examples/${name}`));
+  async example(name, ticks = 0, settings = {}) {
+    const query = Object.entries(settings)
+      .map((pair) => `&${pair.join("=")}`)
+      .join("");
+    await this.send(
+      "POST",
+      `worlds?paused=true&replace=true${query}`,
+      await this.get(`examples/${name}`),
+    );
     if (ticks > 0) {
       await this.send("POST", `worlds/${name}/step?ticks=${ticks}`);
     }

@@ -9,11 +9,11 @@ import { WorldPage } from "./world/world-page.js";
 
 function Explorer() {
   const { page, name, options } = useCell(address);
-  const Page = { worlds: WorldPage, sweeps: SweepPage }[page];
+  const Page = page === "worlds" ? WorldPage : page === "sweeps" ? SweepPage : null;
   if (page === "") {
     return html`<${HomePage} />`;
   }
-  return typeof Page === "function" && /^[A-Za-z0-9][\w-]*$/.test(name)
+  return Page && /^[A-Za-z0-9][\w-]*$/.test(name)
     ? html`<${Page} key=${name} name=${name} options=${options} />`
     : emptyPage({ message: "This address names no world or sweep." });
 }

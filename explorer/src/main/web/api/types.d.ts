@@ -26,6 +26,8 @@ export interface Example {
 export interface Rule {
   name: string;
   enabled?: boolean;
+  every?: number;
+  observe?: string[];
   args?: Record<string, Type>;
   [key: string]: unknown;
 }

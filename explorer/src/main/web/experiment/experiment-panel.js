@@ -74,7 +74,7 @@ function Save({ world: { name } }) {
     ${heading("Save")}
     <p class="muted">A snapshot is the whole world. Drop it on the first page to bring it back.</p>
     <div class="row">
-      ${button("Snapshot", route(["worlds", name, "snapshot"]), `${name}.snapshot`)}
+      ${button("Snapshot", route(["worlds", name, "snapshot"]), `${name}.orrery`)}
       ${button("Definitions", route(["worlds", name, "spec"], { format: "yaml" }), `${name}-definitions.yaml`)}
     </div>
     ${refusal(action.problem)}

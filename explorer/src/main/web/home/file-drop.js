@@ -11,24 +11,17 @@ import { forgetOrigin, keepOrigin, readOrigin } from "../world/origin.js";
 /** @import { World } from "../api/types.js" */
 
 /** @param {File} file */
-const isSnapshot = (file) => file.name.endsWith(".snapshot");
-
-/** @param {File} file */
 const nameFor = async (file) =>
   freeName(file.name.replace(/\.[^.]*$/, ""), (await get(route(["worlds"]))).worlds);
 
 /** @param {File} file @param {{name?: string, replace?: boolean}} parameters */
 async function create(file, parameters) {
+  // A snapshot does not hold its world's name.
+  const isSnapshot = (await file.slice(0, 6).text()) === "ORRERY";
+  const url = route(["worlds"], isSnapshot ? { name: await nameFor(file) } : parameters);
   /** @type {World} */
-  const world = isSnapshot(file)
-    ? await sendBody(
-        "POST",
-        route(["worlds"], { name: await nameFor(file) }),
-        file,
-        "application/vnd.orrery.snapshot",
-      )
-    : await sendBody("POST", route(["worlds"], parameters), file, "text/plain");
-  if (isSnapshot(file)) {
+  const world = await sendBody("POST", url, file, "text/plain");
+  if (isSnapshot) {
     forgetOrigin(world.name);
   } else {
     keepOrigin(world, await readOrigin(file));

@@ -1,16 +1,18 @@
-import { get, getText, route, sendBody } from "../api/client.js";
+import { get, getText, route, send, sendBody } from "../api/client.js";
 import { go, link } from "../ui/address.js";
 import { freeName } from "../ui/format.js";
 import { useAction, usePoll } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { heading, refusal } from "../ui/parts.js";
 import { forgetOrigin } from "../world/origin.js";
+import { SETTINGS } from "./example-settings.js";
 import { PICTURED } from "./pictures/index.js";
 
 /** @import { Example, World } from "../api/types.js" */
 
-/** Shows an example's world, and makes it first if it is not there. @param {string} example */
-export async function openExample(example) {
+/** Shows an example's world, and makes it first if it is not there.
+ * @param {string} example @param {{play?: boolean}} wishes */
+export async function openExample(example, { play = false } = {}) {
   /** @type {[{worlds: World[]}, {examples: Example[]}]} */
   const [{ worlds }, { examples }] = await Promise.all([
     get(route(["worlds"])),
@@ -25,8 +27,15 @@ export async function openExample(example) {
   const there = worlds.find((world) => world.name === name);
   if (!there) {
     const spec = await getText(route(["examples", example]));
-    await sendBody("POST", route(["worlds"], { name }), spec, "application/yaml");
+    await sendBody(
+      "POST",
+      route(["worlds"], { name, ...SETTINGS.get(example) }),
+      spec,
+      "application/yaml",
+    );
     forgetOrigin(name);
+  } else if (play && there.status === "paused") {
+    await send("POST", route(["worlds", name, "resume"]));
   }
   go(link("worlds", name));
 }

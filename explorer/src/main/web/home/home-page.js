@@ -35,7 +35,7 @@ export function HomePage() {
           <button
             class="primary large"
             disabled=${action.busy}
-            onClick=${() => action.run(() => openExample("boids"))}
+            onClick=${() => action.run(() => openExample("boids", { play: true }))}
           >
             ${icon("play")} Watch a flock of birds
           </button>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { download, get, route, send } from "../api/client.js";
 import { setOptions } from "../ui/address.js";
 import { count, counted } from "../ui/format.js";
@@ -29,7 +29,7 @@ export function EntityList(props) {
 function MatchList({ world, options, query: { filter, afters, setAfters }, matches }) {
   const action = useAction();
   const { total, entities, next } = matches;
-  const rows = entities.map(rowOf);
+  const rows = useMemo(() => entities.map(rowOf), [entities]);
   const csv = route(["worlds", world.name, "entities"], { ...filter, format: "csv" });
   const save = () => action.run(() => download(csv, `${world.name}-entities.csv`));
   return html`
@@ -178,10 +178,13 @@ function Rows({ rows, selected, expand }) {
       <b>${name || key || `#${id}`}</b> <span class="muted">${components.join(" ")}</span>
     </li>`;
   }
-  return (
-    rows.length > 0 &&
-    html`<ul role="tree" aria-label="Entities">
-      ${rows.map(item)}
-    </ul>`
+  // The page is rendered for each new tick number, and these rows are most of it.
+  return useMemo(
+    () =>
+      rows.length > 0 &&
+      html`<ul role="tree" aria-label="Entities">
+        ${rows.map(item)}
+      </ul>`,
+    [rows, selected],
   );
 }

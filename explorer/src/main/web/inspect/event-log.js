@@ -6,6 +6,7 @@ import { setOptions } from "../ui/address.js";
 import { brief } from "../ui/format.js";
 import { awake, useCell, useLatest } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
+import { iconButton } from "../ui/icons.js";
 import { Choice, refusal, toggle } from "../ui/parts.js";
 import { isMapping } from "../ui/values.js";
 
@@ -93,8 +94,8 @@ export function EventLog({ world, definitions, options }) {
     <div class="row wrap">
       ${KINDS.map((kind) => toggle(kind, kinds.includes(kind), (on) => observe(kind, on)))}
       <span class="end" />
-      ${toggle("Hold", held, setHeld)}
-      <button class="chip" onClick=${() => setEntries([])}>Clear</button>
+      ${iconButton("pause", "Hold the log", () => setHeld(!held), { "aria-pressed": held })}
+      ${iconButton("trash", "Clear the log", () => setEntries([]))}
     </div>
     <div class="row">
       <input

@@ -16,7 +16,7 @@ const RELATION_LINE = "#5eead4c0";
 const MOST_SHAPES = 6000;
 const MOST_LABELS = 300;
 const MOST_LINES = 20_000;
-const MOST_HALOS = 400;
+const MOST_HALOS = 100;
 const REACH_PIXELS = 8;
 
 /** Paints scenes, and tells what is under a pixel. */

@@ -37,7 +37,7 @@ const isNumber = (type) => type === "float" || type === "int";
  * @param {Definitions} definitions @param {number} entities @returns {View} */
 export function viewOf({ spec, components }, entities) {
   return {
-    ...(components.velocity === "vec2" && { heading: "velocity" }),
+    ...(components.velocity === "vec2" && entities <= CROWD && { heading: "velocity" }),
     ...(!spec.view && entities <= 30 && { label: "coalesce(name, self.key)" }),
     ...spec.view,
   };

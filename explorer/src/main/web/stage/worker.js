@@ -58,8 +58,9 @@ function aim(shown) {
   if (fitting && shown.plan.bounds) {
     camera.fit(shown.plan.bounds, 16);
   } else if (fitting) {
+    const margin = Math.max(24, 0.07 * Math.min(camera.width, camera.height));
     roamed = union(roamed, shown.extent());
-    camera.fit(roamed ?? { left: -10, bottom: -10, right: 10, top: 10 }, 56);
+    camera.fit(roamed ?? { left: -10, bottom: -10, right: 10, top: 10 }, margin);
   }
   if (Number.isFinite(shown.x[followed] + shown.y[followed])) {
     [camera.x, camera.y] = [shown.x[followed], shown.y[followed]];

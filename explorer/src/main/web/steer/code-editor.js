@@ -44,6 +44,7 @@ const look = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--code)", lineHeight: "1.6" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--text) !important" },
+  ".cm-line": { paddingLeft: "calc(6px + 8ch)", textIndent: "-8ch" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--muted)", paddingLeft: "4px" },
   ".fault": {
     background: "var(--bad-ground)",

@@ -13,7 +13,14 @@ export function SystemsPanel({ world, definitions }) {
   const action = useAction();
   /** @type {System[]} */
   const systems = data?.systems ?? [];
-  const total = systems.reduce((sum, system) => sum + system.meanMicros, 0);
+  /** @param {string} name */
+  const ruleOf = (name) => definitions.spec.rules?.find((each) => each.name === name);
+  /** The service's mean is of one run, and not everything runs at every tick. @param {System} system */
+  function microsPerTick({ name, meanMicros }) {
+    const { enabled, args, observe, every = 1 } = ruleOf(name) ?? {};
+    return enabled === false || args || observe ? 0 : meanMicros / every;
+  }
+  const total = systems.reduce((sum, system) => sum + microsPerTick(system), 0);
 
   /** @param {string} name @param {boolean} enabled */
   async function enable(name, enabled) {
@@ -22,10 +29,14 @@ export function SystemsPanel({ world, definitions }) {
   }
 
   /** @param {System} system */
-  function row({ name, kind, meanMicros, matched, skipped, lastSkip }) {
-    const rule = definitions.spec.rules?.find((each) => each.name === name);
+  function row(system) {
+    const { name, kind, meanMicros, matched, skipped, lastSkip } = system;
+    const rule = ruleOf(name);
     const enabled = rule?.enabled !== false;
-    const facts = [kind, typeof matched === "number" && `${count(matched)} matched`];
+    const facts = [
+      (rule?.every ?? 1) > 1 ? `every ${rule?.every} ticks` : kind,
+      typeof matched === "number" && `${count(matched)} matched`,
+    ];
     return html`<li key=${name}>
       <input
         type="checkbox"
@@ -51,18 +62,18 @@ export function SystemsPanel({ world, definitions }) {
         <span class="muted small">${facts.filter(Boolean).join(" · ")}</span>
       </span>
       <b class="number">${duration(meanMicros)}</b>
-      <progress aria-label=${`Share of ${name}`} value=${meanMicros} max=${total || 1} />
+      <progress aria-label=${`Share of ${name}`} value=${microsPerTick(system)} max=${total || 1} />
       ${Boolean(skipped) && html`<p class="caution small">${count(skipped ?? 0)} skipped. ${lastSkip}</p>`}
     </li>`;
   }
   return html`
     <dl class="figures">
       <div>
-        <dt>Systems take</dt>
+        <dt>Time a tick</dt>
         <dd>${duration(total)}</dd>
       </div>
       <div>
-        <dt>Of a tick</dt>
+        <dt>Of a core</dt>
         <dd>${brief((total * world.tickRate) / 10_000, 2)}%</dd>
       </div>
       <div>
