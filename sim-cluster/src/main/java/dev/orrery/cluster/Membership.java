@@ -1,5 +1,6 @@
 package dev.orrery.cluster;
 
+import org.springframework.context.annotation.DependsOn;
 import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
@@ -36,6 +37,8 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.Environment;
 
 /** This node among the others, as Pekko sees it: who is there, and where each slot is. */
+// So that it stops first, and hands the worlds over while they still run.
+@DependsOn("orreryWorlds")
 final class Membership implements SmartLifecycle, Peers {
   private static final Logger log = LoggerFactory.getLogger(Membership.class);
   private static final String SYSTEM = "orrery";

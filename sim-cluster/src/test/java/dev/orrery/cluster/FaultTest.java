@@ -72,6 +72,7 @@ class FaultTest {
       default -> {
         victim.terminate();
         victim.awaitExit();
+        assertThat(victim.output()).as("a node that hands over is not downed").doesNotContain("SBR", "ERROR");
       }
     }
     awaitAllTicking();
