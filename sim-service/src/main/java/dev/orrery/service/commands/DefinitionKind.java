@@ -13,8 +13,10 @@ import dev.orrery.spec.model.Simulation;
 import dev.orrery.spec.rules.RuleSpec;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of definition, each of which can be listed, read, put and deleted on a live world. */
@@ -199,7 +201,12 @@ public enum DefinitionKind {
 
   /** The kind that a route or a world spec calls by this word. */
   public static DefinitionKind of(String plural) {
-    return valueOf(plural.toUpperCase(Locale.ROOT));
+    List<String> known = Stream.of(values()).map(DefinitionKind::plural).toList();
+    if (!known.contains(plural)) {
+      throw WorldException.unknown(
+          WorldException.Kind.INVALID, "kind of definition", plural, known);
+    }
+    return values()[known.indexOf(plural)];
   }
 
   String plural() {
