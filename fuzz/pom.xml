@@ -15,7 +15,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
-      <artifactId>ecs-spec</artifactId>
+      <artifactId>sim-service</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>

@@ -1,7 +1,9 @@
 package dev.orrery.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.spec.data.ExactJson;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.data.Yaml;
 import dev.orrery.spec.document.DocumentLimits;
@@ -16,6 +18,7 @@ public final class DocumentTarget {
 
   /** Tries one input. */
   public static void fuzzerTestOneInput(byte[] body) {
+    Outcomes.unlessRefused(() -> ExactJson.read(new String(body, UTF_8)));
     for (Format format : Format.values()) {
       Object tree = Outcomes.unlessRefused(() -> Documents.read(body, format, null, LIMITS));
       if (tree != null) {

@@ -69,14 +69,12 @@ final class Garden {
       view: {color: label, size: hp.max, heading: velocity, label: self.key}
       """;
 
+  static final @Nullable Object TREE = Documents.read(SPEC, Format.YAML, DocumentLimits.DEFAULT);
+
   private Garden() {}
 
-  static @Nullable Object tree() {
-    return Documents.read(SPEC, Format.YAML, DocumentLimits.DEFAULT);
-  }
-
   static Simulation build() {
-    return build(tree());
+    return build(TREE);
   }
 
   static Simulation build(@Nullable Object spec) {

@@ -24,9 +24,11 @@ public final class Seeds {
   public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
     Path root = Path.of(args[0]);
     write(root, "Document", documents());
-    write(root, "Spec", choices());
-    write(root, "Typing", choices());
+    for (String target : List.of("Spec", "Typing", "Saved", "Journal")) {
+      write(root, target, choices());
+    }
     write(root, "Expression", utf8(choices().stream().map(Choices::new).map(Grammar::expression)));
+    write(root, "Csv", sheets());
     write(root, "Snapshot", List.of(snapshot()));
   }
 
@@ -44,10 +46,22 @@ public final class Seeds {
         """;
     String json = "{\"a\": [1, 2.5e-3, true, null, \"\\ud83d\\ude00\",], /* b */ \"c\": {}} // d\n";
     return Stream.concat(
-            utf8(Stream.of(Garden.SPEC, Json.toText(Garden.tree()), marks, json, json + json))
+            utf8(Stream.of(Garden.SPEC, Json.toText(Garden.TREE), marks, json, json + json))
                 .stream(),
             Stream.of(json.getBytes(UTF_16)))
         .toList();
+  }
+
+  private static List<byte[]> sheets() {
+    return utf8(
+        Stream.of(
+            """
+            key,prefab,hp.now,hp.max,foe,sick,alive,label,path,memo,friends,mood.calm,parent
+            a,egg,1,2.5,b,true,no,'=1,"[[1,2]]","{""a"":1}","[""b""]",007,ant
+            b,,9007199254740993,NaN,1,,1,"x""y",,null,[],1e3,a
+            """,
+            "\uFEFFsep=;\r\nA title;;\r\n\r\nid;position.x;position.y;cost\r\n1;1,5;1.234,5;-3\r\n;;;\r\n",
+            "key\tlabel\tdisabled\nk\t\"two\nlines\"\tWAHR\n"));
   }
 
   private static List<byte[]> choices() {

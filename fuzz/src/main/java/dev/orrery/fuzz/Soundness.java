@@ -10,9 +10,12 @@ import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.hierarchy.Transform;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.model.MotionModule;
+import dev.orrery.spec.model.SavedWorld;
+import dev.orrery.spec.model.Simulation;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What must hold for any world, wherever it came from. */
@@ -33,9 +36,33 @@ final class Soundness {
     return bytes.toByteArray();
   }
 
-  static void checkSurvivesASnapshot(World world) {
-    World copy = restore(Snapshot.read(new ByteArrayInputStream(bytesOf(world.snapshot()))));
+  private static void checkSurvivesASnapshot(World world) {
+    World copy = restore(reread(world.snapshot()));
     Outcomes.checkEqual("After a snapshot", world.checksum(), copy.checksum());
+  }
+
+  static Snapshot save(Simulation simulation) {
+    return SavedWorld.of(simulation, Json.object("name", "w")).toSnapshot();
+  }
+
+  static Simulation resume(Snapshot snapshot) {
+    SavedWorld saved = SavedWorld.of(snapshot);
+    return saved.restore(saved.definition(Map.of()), List.of(), Garden.LIMITS);
+  }
+
+  /** Unless it stops at a limit, a simulation can be saved, and then has the same future. */
+  static void checkRuns(Simulation simulation) {
+    Json.toText(List.of(simulation.describe(), simulation.probes().samples(0).rows()));
+    if (Outcomes.accepts(simulation::tick)) {
+      Simulation copy = resume(reread(save(simulation)));
+      Outcomes.checkEqual(
+          "A tick", Outcomes.accepts(simulation::tick), Outcomes.accepts(copy::tick));
+      Outcomes.checkEqual("The future", simulation.world().checksum(), copy.world().checksum());
+    }
+  }
+
+  private static Snapshot reread(Snapshot snapshot) {
+    return Snapshot.read(new ByteArrayInputStream(bytesOf(snapshot)));
   }
 
   /** Reads all of a world, changes it in every way, and empties it. */
