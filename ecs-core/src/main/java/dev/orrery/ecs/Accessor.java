@@ -80,12 +80,20 @@ public final class Accessor {
   }
 
   /**
-   * The array that holds a field, for reading only; null unless there is an entity here that has
-   * the component. The low 32 bits of a location are its index, and locations with equal high 32
-   * bits share it.
+   * The array that holds a field; null unless there is an entity here that has the component. The
+   * low 32 bits of a location are its index, and locations with equal high 32 bits share it. Only a
+   * chunk's callback may write to it, in its own rows, and only if the component is neither
+   * {@linkplain #isChecked checked} nor {@linkplain #isWatched watched} there.
    */
   public @Nullable Object arrayOf(long location, int field) {
     return contains(location) ? arrays(location)[field] : null;
+  }
+
+  /**
+   * Whether an observer, a space or an atomic write must hear of writes to this entity's component.
+   */
+  public boolean isWatched(long location) {
+    return requireNonNull(tables.at(location).column(definition)).isTracked();
   }
 
   /** A float field of an entity that has the component. */

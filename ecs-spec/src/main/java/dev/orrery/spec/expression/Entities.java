@@ -5,8 +5,10 @@ import dev.orrery.ecs.Group;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.graph.Graph;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that find entities: by key, by components, by place, and through links. */
@@ -22,13 +24,18 @@ final class Entities {
     /** The same entities without the cost of sorting them; null if there is no such cost. */
     final @Nullable Expr unordered;
 
+    /** Whether all that it gives are active, as those in a space are. */
+    final boolean active;
+
     private Search(
         Group group,
+        boolean active,
         Function<Group, Search> narrowed,
         Emitter emitter,
         @Nullable Emitter unordered) {
       super(Sort.ENTITY.list(), unordered != null, emitter);
       this.group = group;
+      this.active = active;
       this.whole = unordered == null;
       this.unordered = unordered == null ? null : new Expr(sort, true, unordered);
       this.narrowed = narrowed;
@@ -43,8 +50,7 @@ final class Entities {
 
   static void register(Functions table) {
     table.function("entity(keyOrId)", Entities::entity);
-    table.function(
-        "entities([component], ...)", call -> members(call, everyone(call).with(names(call))));
+    table.function("entities([component], ...)", Entities::entities);
     table.function("near([point], radius)", Entities::near);
     for (String usage :
         List.of("children()", "descendants()", "depth()", "outgoing(graph)", "incoming(graph)")) {
@@ -82,10 +88,21 @@ final class Entities {
         });
   }
 
-  private static Search members(Call call, Group group) {
+  private static Search entities(Call call) {
+    call.unit().uses.scans++;
+    return members(call, everyone(call).with(names(call)), !reveals(call));
+  }
+
+  /** Whether the arguments name a hidden component, which in a filter asks for its holders. */
+  static boolean reveals(Call call) {
+    return Stream.of(names(call)).anyMatch(Set.of("disabled", "inactive")::contains);
+  }
+
+  private static Search members(Call call, Group group, boolean active) {
     return new Search(
         group,
-        narrower -> members(call, narrower),
+        active,
+        narrower -> members(call, narrower, active),
         (code, ifNull) ->
             Val.of(
                 Sort.ENTITY.list(),
@@ -95,6 +112,8 @@ final class Entities {
 
   private static Expr near(Call call) {
     Unit unit = call.unit();
+    // It leaves self out.
+    unit.uses.dependOn(Uses.TURN);
     Group everyone = everyone(call);
     Expr centre =
         call.arity() == 1
@@ -107,6 +126,7 @@ final class Entities {
   private static Search near(Unit unit, List<Expr> operands, Group group) {
     return new Search(
         group,
+        true,
         narrower -> near(unit, operands, narrower),
         searching(unit, operands, group, true),
         searching(unit, operands, group, false));

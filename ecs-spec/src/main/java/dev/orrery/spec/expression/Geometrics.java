@@ -10,7 +10,7 @@ final class Geometrics {
   /** A distance, which needs no square root where it is plainly past what it is compared with. */
   static final class Distance extends Expr {
     private final Call call;
-    private final List<Expr> points;
+    final List<Expr> points;
 
     private Distance(Call call, List<Expr> points) {
       super(

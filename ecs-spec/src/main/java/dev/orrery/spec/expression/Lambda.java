@@ -17,7 +17,28 @@ final class Lambda {
   /** A body with this many parts counts as one more element visited, so a long one ends as soon. */
   private static final int PARTS_PER_VISIT = 16;
 
+  /** The variable, as its body sees it. */
+  final class Variable extends Expr {
+    private final int number;
+
+    private Variable(Sort sort, int number) {
+      super(sort, (code, ifNull) -> requireNonNull(current));
+      this.number = number;
+    }
+
+    /** Notes a use, and returns its number among the variables of its unit. */
+    int mention() {
+      mentions++;
+      return number;
+    }
+  }
+
   final Expr body;
+  final Variable variable;
+  final boolean draws;
+
+  /** How often the body names the variable. */
+  int mentions;
 
   /** Whether it neither draws nor spends, so that it may be applied in any order, or not at all. */
   final boolean free;
@@ -32,12 +53,15 @@ final class Lambda {
           call.argument(0),
           "Expected a name for each element, as the o in " + call.name() + "(o, o.hp).");
     }
-    Expr variable = new Expr(element, (code, ifNull) -> requireNonNull(current));
-    int before = call.unit().uses.orderly;
+    Uses uses = call.unit().uses;
+    variable = new Variable(element, uses.lambdas++);
+    int drawsBefore = uses.draws;
+    int before = uses.orderly;
     body = typing.apply(call.scope().with(name.name(), variable), call.argument(1));
     conversions = call.conversions();
     extraVisits = parts(call.argument(1)) / PARTS_PER_VISIT;
-    free = extraVisits == 0 && call.unit().uses.orderly == before;
+    free = extraVisits == 0 && uses.orderly == before;
+    draws = uses.draws != drawsBefore;
   }
 
   private static long parts(Syntax syntax) {

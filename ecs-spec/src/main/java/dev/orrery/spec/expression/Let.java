@@ -12,9 +12,21 @@ final class Let {
   /** Whether it draws or spends the budget. */
   final boolean orderly;
 
-  Let(int number, Expr value, boolean orderly) {
+  final boolean draws;
+
+  /** The program's counter during whose standstill its value holds. */
+  private final String clock;
+
+  /** One that is worked out once for all turns, until the world changes. */
+  static Let common(int number, Expr value) {
+    return new Let("common" + number, "era", value, true, false);
+  }
+
+  Let(String method, String clock, Expr value, boolean orderly, boolean draws) {
     this.orderly = orderly;
-    this.method = "let" + number;
+    this.draws = draws;
+    this.clock = clock;
+    this.method = method;
     this.value = value;
   }
 
@@ -39,7 +51,7 @@ final class Let {
     assembly.field(method + "_present", boolean.class);
     Code code = new Code(assembly, method, "()Z", 1);
     Label known = new Label();
-    Slot turn = code.get("turn", long.class);
+    Slot turn = code.get(clock, long.class);
     code.jumpIf(
         code.call(Maths.class, "equal", turn, code.get(method + "_turn", long.class)), known);
     Slot present =

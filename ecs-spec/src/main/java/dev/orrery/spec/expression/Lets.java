@@ -29,6 +29,8 @@ final class Lets {
   private final Map<String, Expression> texts = new TreeMap<>();
   private final Map<String, Let> typed = new LinkedHashMap<>();
 
+  private final List<Let> common = new ArrayList<>();
+
   /** The length of the longest chain of lets that begins with each. */
   private final Map<String, Integer> depths = new HashMap<>();
 
@@ -56,8 +58,16 @@ final class Lets {
     Expression text = requireNonNull(texts.get(name));
     try {
       int before = scope.unit.uses.orderly;
+      int drawsBefore = scope.unit.uses.draws;
       Expr value = text.explaining(() -> scope.type(text.syntax));
-      typed.put(name, new Let(typed.size(), value, scope.unit.uses.orderly != before));
+      typed.put(
+          name,
+          new Let(
+              "let" + typed.size(),
+              "turn",
+              value,
+              scope.unit.uses.orderly != before,
+              scope.unit.uses.draws != drawsBefore));
       open.remove(name);
     } catch (Postponed expected) {
       // What it needs is now the last.
@@ -87,10 +97,20 @@ final class Lets {
       throw new Postponed();
     }
     uses.orderly += let.orderly ? 1 : 0;
+    uses.draws += let.draws ? 1 : 0;
+    uses.dependOn(Uses.TURN);
+    return let.use();
+  }
+
+  /** The expression, which is the same in all turns, worked out only once the world has changed. */
+  Expr common(Expr value) {
+    Let let = Let.common(common.size(), value);
+    common.add(let);
     return let.use();
   }
 
   void write(Assembly assembly) {
+    common.forEach(let -> let.write(assembly));
     typed.values().forEach(let -> let.write(assembly));
   }
 }

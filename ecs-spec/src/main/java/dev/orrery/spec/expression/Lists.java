@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Accessor;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.objectweb.asm.Label;
 
@@ -106,7 +105,10 @@ final class Lists {
         call.conversions(),
         source.element,
         staged(source.loop, stage),
-        test.free && source.unordered != null ? staged(source.unordered, stage) : null) {
+        test.free && source.unordered != null ? staged(source.unordered, stage) : null,
+        source.origin == null || test.draws
+            ? null
+            : source.origin.then(loop -> staged(loop, stage))) {
       /** Adding up the tests spares a branch that would often be mispredicted. */
       @Override
       void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
@@ -144,11 +146,7 @@ final class Lists {
     Scope.check(call.syntax(), list, "a list of entities", Sort.ENTITY.list()::equals);
     List<Accessor> components = call.components();
     // Naming a hidden component in a filter would ask for its holders, which the search left out.
-    boolean reveals =
-        with
-            && components.stream()
-                .anyMatch(c -> Set.of("disabled", "inactive").contains(c.getName()));
-    if (list instanceof Entities.Search search && !reveals) {
+    if (list instanceof Entities.Search search && !(with && Entities.reveals(call))) {
       String[] names = Entities.names(call);
       return search.narrow(group -> with ? group.with(names) : group.without(names));
     }

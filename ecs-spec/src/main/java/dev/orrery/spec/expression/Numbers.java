@@ -164,6 +164,8 @@ final class Numbers {
   static Function<Code, Slot> draws(Call call) {
     call.unit().uses.random = true;
     call.unit().uses.orderly++;
+    call.unit().uses.draws++;
+    call.unit().uses.dependOn(Uses.TURN);
     call.unit().uses.reachBeyond(call.name());
     return code -> code.get("draws", Draws.class);
   }

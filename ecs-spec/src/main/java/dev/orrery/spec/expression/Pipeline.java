@@ -2,8 +2,10 @@ package dev.orrery.spec.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.Group;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
@@ -22,8 +24,21 @@ class Pipeline extends Expr {
     void write(Code code, Label ifNull, Body body);
   }
 
+  /** A group of active entities, and the filters that follow it, none of which draws. */
+  record Origin(Group group, UnaryOperator<Loop> filters) {
+    Origin then(UnaryOperator<Loop> filter) {
+      return new Origin(group, loop -> filter.apply(filters.apply(loop)));
+    }
+  }
+
+  /** Null unless the list is no more than that. */
+  final @Nullable Origin origin;
+
   final Sort element;
   final Loop loop;
+
+  /** Whether it is the same in every turn. That is known once it has been typed. */
+  boolean common;
 
   /**
    * A faster loop over the same elements, whose order depends on what was read before; or null. It
@@ -32,13 +47,19 @@ class Pipeline extends Expr {
   final @Nullable Loop unordered;
 
   Pipeline(Conversions conversions, Sort element, Loop loop) {
-    this(conversions, element, loop, null);
+    this(conversions, element, loop, null, null);
   }
 
-  Pipeline(Conversions conversions, Sort element, Loop loop, @Nullable Loop unordered) {
+  Pipeline(
+      Conversions conversions,
+      Sort element,
+      Loop loop,
+      @Nullable Loop unordered,
+      @Nullable Origin origin) {
     super(element.list(), (code, ifNull) -> collect(code, conversions, element, loop, ifNull));
     this.element = element;
     this.loop = loop;
+    this.origin = origin;
     this.unordered = unordered;
   }
 
@@ -82,7 +103,10 @@ class Pipeline extends Expr {
         conversions,
         requireNonNull(list.sort.element()),
         over(conversions, list, unordered == null),
-        unordered == null ? null : over(conversions, unordered, false));
+        unordered == null ? null : over(conversions, unordered, false),
+        list instanceof Entities.Search search && search.whole && search.active
+            ? new Origin(search.group, loop -> loop)
+            : null);
   }
 
   private static Loop over(Conversions conversions, Expr list, boolean counted) {

@@ -25,6 +25,9 @@ public abstract class Program {
   /** Grows with each turn. A let knows by it whether it has been worked out in this one. */
   long turn = 1;
 
+  /** Grows whenever the world may have changed. */
+  long era = 1;
+
   // The last result: a bool as 0 or 1, an int, or an id; a float or a vector; anything else.
   long whole;
   double x;
@@ -66,7 +69,13 @@ public abstract class Program {
   /** Begins a run, which draws from this stream and reads the resources as they are now. */
   public final void begin(long stream) {
     this.stream = stream;
+    era++;
     refresh();
+  }
+
+  /** Effects have been applied. */
+  public final void noteChange() {
+    era++;
   }
 
   /** Reads the resources again, after effects that may have changed them or what they refer to. */

@@ -50,6 +50,7 @@ final class Reads {
               + what
               + " needs. Give the rule a with, or go through entity('key') or entities(...).");
     }
+    unit.uses.dependOn(Uses.TURN);
     return unit.self;
   }
 
@@ -95,6 +96,7 @@ final class Reads {
     if (root.equals("res")) {
       return resource(syntax);
     } else if (root.equals("old") && unit.observed != null) {
+      unit.uses.dependOn(Uses.TURN);
       return old(syntax, unit.observed);
     } else if (root.equals("args") && unit.arguments != null) {
       Expr argument = unit.arguments.get(syntax.field());

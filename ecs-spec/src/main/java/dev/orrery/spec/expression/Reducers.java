@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /** The functions that make one value from a list. Each is the end of a fused loop. */
@@ -54,16 +55,20 @@ final class Reducers {
   }
 
   /** A value that is null unless some step has found it. */
-  private static Val search(Code code, Label ifNull, Pipeline source, Sort sort, Step step) {
+  private static Val search(
+      Code code, Label ifNull, Pipeline source, @Nullable Closest closest, Sort sort, Step step) {
     Val result = code.variable(sort);
     Slot found = code.variable(boolean.class);
-    source.loop.write(
-        code,
-        ifNull,
+    Pipeline.Body body =
         (element, next, done) -> {
           step.take(element, result, found, next, done);
           code.assign(found, code.number(true));
-        });
+        };
+    if (closest == null) {
+      source.loop.write(code, ifNull, body);
+    } else {
+      closest.write(code, ifNull, found, body);
+    }
     code.jumpUnless(found, ifNull);
     return result;
   }
@@ -77,6 +82,7 @@ final class Reducers {
                 code,
                 ifNull,
                 source,
+                null,
                 source.element,
                 (element, result, found, next, done) -> {
                   code.assign(result, element);
@@ -211,6 +217,7 @@ final class Reducers {
                 code,
                 ifNull,
                 source,
+                null,
                 sort,
                 (element, result, found, next, done) -> {
                   Val number = value.apply(code, element, next);
@@ -236,14 +243,28 @@ final class Reducers {
                     syntax,
                     "a number or a string",
                     sort -> sort.isNumber() || sort.is(Sort.Kind.STRING)));
+    Closest closest = least ? Closest.of(call.unit(), source, key) : null;
+    // Where all compete for few, most turns would go through the whole group to find none.
+    Expr hasAny =
+        closest != null && source.common
+            ? call.unit()
+                .common(
+                    Expr.condition(
+                        (code, no) ->
+                            code.jumpUnless(any(code, no, source.loop, (element, next) -> {}), no)))
+            : null;
     return new Expr(
         source.element,
         (code, ifNull) -> {
+          if (hasAny != null) {
+            hasAny.require(code, ifNull);
+          }
           Val bestKey = code.variable(key.body.sort);
           return search(
               code,
               ifNull,
               source,
+              closest,
               source.element,
               (element, result, found, next, done) -> {
                 Val now = key.apply(code, element, next);

@@ -195,7 +195,7 @@ public final class Scope {
     } else if (syntax instanceof Syntax.ListOf list) {
       expr = Lists.literal(this, list);
     } else {
-      expr = Functions.type(new Call(this, (Syntax.Call) syntax));
+      expr = call((Syntax.Call) syntax);
     }
     if (expr.sort.nesting() > MAX_NESTING) {
       throw new Mistake(syntax, "Lists may nest " + MAX_NESTING + " levels deep. Flatten them.");
@@ -205,6 +205,24 @@ public final class Scope {
       unit.uses.orderly++;
     }
     return expr;
+  }
+
+  /** What goes through all entities, and is the same for each that asks, is worked out once. */
+  private Expr call(Syntax.Call syntax) {
+    Uses uses = unit.uses;
+    int outer = uses.outermost;
+    int lambdas = uses.lambdas;
+    int scans = uses.scans;
+    uses.outermost = Integer.MAX_VALUE;
+    Expr expr = Functions.type(new Call(this, syntax));
+    boolean common = uses.outermost >= lambdas && uses.scans != scans && unit.self != null;
+    uses.dependOn(outer);
+    if (common && expr instanceof Pipeline list) {
+      list.common = true;
+    }
+    // A list stays code, so that what follows it can stop early.
+    boolean kept = common && syntax.target() != null && !expr.sort.is(Sort.Kind.LIST);
+    return kept ? unit.common(expr) : expr;
   }
 
   static Expr literal(@Nullable Object value) {
@@ -226,8 +244,11 @@ public final class Scope {
   private Expr name(Syntax.Name syntax, boolean mayBeText) {
     String name = syntax.name();
     Expr variable = variables.get(name);
-    if (variable != null || isBound(name)) {
-      return variable != null ? variable : unit.lets.use(syntax, unit.uses);
+    if (variable != null) {
+      unit.uses.dependOn(variable instanceof Lambda.Variable own ? own.mention() : Uses.TURN);
+      return variable;
+    } else if (isBound(name)) {
+      return unit.lets.use(syntax, unit.uses);
     }
     List<String> bound = new ArrayList<>(variables.keySet());
     bound.addAll(unit.lets.names());

@@ -129,15 +129,18 @@ public final class Sweep {
     Object[] arrays = new Object[lent.size()];
     long location = chunk.location(chunk.getOffset());
     for (int i = 0; i < arrays.length; i++) {
-      arrays[i] = lent.get(i).in(chunk, location);
+      arrays[i] = lent.get(i).in(chunk, location, spends());
     }
     unit.program().sweep(chunk, arrays);
   }
 
-  /** One array of a component. Only a write has to go through the chunk, which is slower. */
+  /**
+   * One array of a component. Asking the chunk for it is slow, and needed only to make a write
+   * known.
+   */
   private record Leaf(String path, Class<?> type, Accessor accessor, int field, boolean written) {
-    Object in(Chunk chunk, long location) {
-      if (!written) {
+    Object in(Chunk chunk, long location, boolean searches) {
+      if (!written || !(searches || accessor.isWatched(location))) {
         return requireNonNull(accessor.arrayOf(location, field));
       }
       return type == double.class

@@ -127,6 +127,13 @@ public final class Unit {
     lets.define(named, scope());
   }
 
+  /** An expression that is the same in all turns, worked out once until the world changes. */
+  Expr common(Expr value) {
+    // Each thread would work it out, and so what is spent would depend on their number.
+    uses.bindToThread();
+    return lets.common(value);
+  }
+
   /** A new search among a group. */
   Near near(Group group, boolean inOrder) {
     return new Near(context.space.among(group), work(), inOrder);

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the expressions of a unit read. */
 public final class Uses {
+  /** Stands for self, a draw, and all else that may differ from turn to turn. */
+  static final int TURN = -1;
+
   /** The components read from self. */
   final Set<String> own = new TreeSet<>();
 
@@ -24,7 +27,26 @@ public final class Uses {
   /** Grows with each part that draws or spends the budget, and so depends on when it runs. */
   int orderly;
 
+  /** Grows with each part that draws. */
+  int draws;
+
+  /** Grows with each use of {@code entities}. */
+  int scans;
+
+  /** How many lambdas there are; the variable of each has its number. */
+  int lambdas;
+
+  /**
+   * The lowest number of a variable that the expression being typed uses; {@link #TURN} is below
+   * all.
+   */
+  int outermost = Integer.MAX_VALUE;
+
   Uses() {}
+
+  void dependOn(int variable) {
+    outermost = Math.min(outermost, variable);
+  }
 
   /** It uses something that only the world's own thread may. */
   public void bindToThread() {

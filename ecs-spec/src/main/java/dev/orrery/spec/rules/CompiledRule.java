@@ -151,7 +151,10 @@ final class CompiledRule {
     for (int turn : sequence) {
       if (beginTurn(ids, changes, turn) && lane.turn.test()) {
         matched++;
-        effects.apply();
+        if (effects.areWaiting()) {
+          effects.apply();
+          program.noteChange();
+        }
         if (effects.resourcesStale) {
           effects.resourcesStale = false;
           program.refresh();

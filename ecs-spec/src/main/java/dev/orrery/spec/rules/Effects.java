@@ -145,6 +145,10 @@ final class Effects {
     emitted.add(event);
   }
 
+  boolean areWaiting() {
+    return kinds != 0;
+  }
+
   /** Applies all that waits. What the world refuses is skipped, unless it is past a limit. */
   void apply() {
     for (; kinds != 0; kinds &= kinds - 1) {

@@ -59,6 +59,66 @@ class ShortcutsTest {
     assertThat(eval(open, all.formatted(""))).isEqualTo(eval(open, all.formatted("+ 0")));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{size: [90, 60], wrap: true}", "{size: [90, 60], grid: true}"})
+  void theClosestIsFoundFromTheInsideOutAsByAFullScan(String space) {
+    Simulation field =
+        world(
+            """
+     space: %s
+     components: {position: vec2, kind: int, n: int}
+     entities:
+       - {count: 400, set: {position: "vec2(randomInt(0, 89), randomInt(0, 59))", kind: index %% 100}}
+       - {count: 3, set: {kind: 100 + index}}
+       - {count: 9, set: {kind: 1}}
+       - {count: 9, set: {position: "vec2(index, 1)", kind: 2, disabled: true}}
+     """
+                .formatted(space));
+    run(field, "{with: kind, do: {set: {position: 'vec2([1 / 0, 0 / 0, 1e9][kind - 100], 0)'}}}");
+    for (String list :
+        List.of(
+            "entities(kind)",
+            "entities(disabled)",
+            "entities(kind).filter(o, o != e)",
+            "entities(kind).filter(o, o != e).filter(o, o.kind == e.kind)",
+            "entities(kind).filter(o, o.kind == 100 + e.id % 4)")) {
+      String all =
+          "entities(kind).map(e, coalesce("
+              + list
+              + ".minBy(o, distance(e.position, o.position)@).id, 0))";
+      assertThat(eval(field, all.replace("@", "")))
+          .as(list)
+          .isEqualTo(eval(field, all.replace("@", " + 0")));
+    }
+  }
+
+  /** Either would visit 2.5 billion elements if each entity went through all. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "entities(n).filter(o, o != self).minBy(o, distance(position, o.position)).n == max(n - 1, 1 - n)",
+        "entities(n).max(o, o.n) == 49999"
+      })
+  void aQuestionAboutAllCostsEachEntityLittle(String question) {
+    Simulation row =
+        world(
+            "components: {position: vec2, n: int}\nentities: [{count: 50000, set: {n: index, position: 'vec2(index, 0)'}}]");
+
+    assertThat(run(row, "{with: n, where: '" + question + "', do: {set: {n: 0}}}").matched())
+        .isEqualTo(50000);
+  }
+
+  @Test
+  void whatIsTheSameForAllIsWorkedOutAgainAfterATurnsEffects() {
+    Simulation queue = world("components: {n: int}\nentities: [{count: 4, components: {n: 1}}]");
+
+    run(
+        queue,
+        "{with: n, mode: serial, order: self.id, do: {set: {n: 'entities(n).sum(o, o.n)'}}}");
+
+    assertThat(column(queue.world(), "n")).containsExactly(4L, 7L, 13L, 25L);
+  }
+
   @Test
   void aLoopReadsMoreFieldsThanItKeepsAtHand() {
     String fields = IntStream.range(0, 40).mapToObj(i -> "f" + i + ": " + i).collect(joining(", "));
