@@ -3,7 +3,10 @@ package dev.orrery.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -12,14 +15,54 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs JMH on a class, and looks up what it measured. */
 final class Jmh {
   private final CommandLineOptions options;
   private final List<RunResult> results = new ArrayList<>();
 
+  private final List<String> rows;
+  private final Map<List<Object>, Double> medians = new HashMap<>();
+
+  /** The arguments before the first of JMH's options name rows. */
   Jmh(String[] arguments) throws CommandLineOptionException {
-    options = new CommandLineOptions(arguments);
+    rows = Arrays.stream(arguments).takeWhile(argument -> !argument.startsWith("-")).toList();
+    options = new CommandLineOptions(Arrays.copyOfRange(arguments, rows.size(), arguments.length));
+  }
+
+  /** Those of a suite's rows that were asked for; all, if none was. */
+  List<String> chosenRows(List<String> known) {
+    if (!known.containsAll(rows)) {
+      throw new IllegalArgumentException(
+          "Cannot run " + rows + ". The rows are: " + String.join(", ", known));
+    }
+    return rows.isEmpty() ? known : rows;
+  }
+
+  /** The values that {@code -p} gave a parameter, or else these. */
+  List<String> values(String parameter, List<String> usual) {
+    return List.copyOf(options.getParameter(parameter).orElse(usual));
+  }
+
+  /** The median time of one method with these parameters, which is measured at the first call. */
+  double measureOnce(Class<?> type, String method, Map<String, String> parameters)
+      throws RunnerException {
+    List<Object> key = List.of(type, method, parameters);
+    Double median = medians.get(key);
+    if (median == null) {
+      System.err.println("Measuring " + method + " " + parameters);
+      OptionsBuilder one = new OptionsBuilder();
+      one.parent(options)
+          .include(Pattern.quote(type.getName() + "." + method) + "$")
+          .verbosity(options.verbosity().orElse(VerboseMode.SILENT))
+          .shouldFailOnError(true);
+      parameters.forEach(one::param);
+      median =
+          new Runner(one.build()).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
+      medians.put(key, median);
+    }
+    return median;
   }
 
   void measure(Class<?> benchmarks) throws RunnerException {
