@@ -207,10 +207,12 @@ public class LibraryBenchmark {
     }
   }
 
-  /** A new, empty world for each call. */
+  /**
+   * Each call makes its own world, since a library may do its allocating there or in the spawns.
+   */
   public static class Empty extends Game {
-    @Setup(Level.Invocation)
-    public void reset() {
+    @Setup
+    public void prepare() {
       startOver();
     }
 
@@ -270,11 +272,13 @@ public class LibraryBenchmark {
 
   @Benchmark
   public void spawn(Empty state) {
+    state.startOver();
     state.world.spawn(state.inOrder);
   }
 
   @Benchmark
   public void bulkSpawn(Empty state) {
+    state.startOver();
     ((OrreryContender) state.world).spawnInBulk();
   }
 

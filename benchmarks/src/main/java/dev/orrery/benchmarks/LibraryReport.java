@@ -154,11 +154,13 @@ final class LibraryReport {
     world.spawn(slots);
     world.move();
     world.forgetHandles();
-    long bytes = Memory.liveBytes() - before;
-    Reference.reachabilityFence(slots);
-    Reference.reachabilityFence(world);
-    world.close();
-    return (double) bytes / entities;
+    try {
+      return (double) (Memory.liveBytes() - before) / entities;
+    } finally {
+      Reference.reachabilityFence(slots);
+      Reference.reachabilityFence(world);
+      world.close();
+    }
   }
 
   private String verdict(String work, int entities, double ratio, double target) {

@@ -129,14 +129,17 @@ final class Assembler {
     int[] hoistArrays(Binding binding, int source) {
       int[] arrays = new int[binding.take.size()];
       for (int i = 0; i < arrays.length; i++) {
-        Class<?> array = element(binding, i).arrayType();
-        code.visitVarInsn(ALOAD, source);
-        code.visitLdcInsn(i);
-        code.visitInsn(AALOAD);
-        code.visitTypeInsn(CHECKCAST, array.descriptorString());
-        arrays[i] = store(array);
+        arrays[i] = hoistArray(element(binding, i), source, i);
       }
       return arrays;
+    }
+
+    int hoistArray(Class<?> element, int source, int index) {
+      code.visitVarInsn(ALOAD, source);
+      code.visitLdcInsn(index);
+      code.visitInsn(AALOAD);
+      code.visitTypeInsn(CHECKCAST, element.arrayType().descriptorString());
+      return store(Object.class);
     }
 
     /** Pushes the value that a row holds. */
@@ -168,7 +171,9 @@ final class Assembler {
         code.visitMethodInsn(
             INVOKESTATIC,
             PACKAGE + "Leaves",
-            binding.type.leaves[i].isOpaque() ? "identical" : "same",
+            binding.type.leaves[i].isOpaque() || element == double.class || element == float.class
+                ? "identical"
+                : "same",
             MethodType.methodType(boolean.class, element, element).descriptorString(),
             false);
         code.visitJumpInsn(IFEQ, changed);
@@ -177,11 +182,15 @@ final class Assembler {
 
     void storeLeaves(Binding binding, int[] arrays, int row, int[] leaves) {
       for (int i = 0; i < leaves.length; i++) {
-        code.visitVarInsn(ALOAD, arrays[i]);
-        code.visitVarInsn(ILOAD, row);
-        code.visitVarInsn(opcode(element(binding, i), ILOAD), leaves[i]);
-        code.visitInsn(opcode(element(binding, i), IASTORE));
+        storeCell(element(binding, i), arrays[i], row, leaves[i]);
       }
+    }
+
+    void storeCell(Class<?> element, int array, int row, int value) {
+      code.visitVarInsn(ALOAD, array);
+      code.visitVarInsn(ILOAD, row);
+      code.visitVarInsn(opcode(element, ILOAD), value);
+      code.visitInsn(opcode(element, IASTORE));
     }
 
     void loadCell(Class<?> element, int array, int row) {

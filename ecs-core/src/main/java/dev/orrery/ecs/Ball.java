@@ -23,6 +23,9 @@ final class Ball {
   /** How many slots, cells and nodes were looked at. */
   long work;
 
+  /** Means nothing. Storing it keeps the compiler from dropping reads that only warm the cache. */
+  long fetched;
+
   // The cells of a grid under search along each axis. They may run past the last, and on from the
   // first.
   final int[] firsts = new int[AXES];

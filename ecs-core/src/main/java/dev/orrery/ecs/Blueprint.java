@@ -70,6 +70,28 @@ public final class Blueprint {
   }
 
   /**
+   * Makes room for this many more entities with these components, so that spawning them one by one
+   * copies no array and leaves none larger than it need be.
+   *
+   * @throws IllegalStateException in an open query
+   */
+  public Blueprint reserve(int count) {
+    engine.guard.checkWritable("reserve room");
+    if (engine.commands.hasOpenQuery()) {
+      throw new IllegalStateException("Cannot reserve room while a query is open. Do it before.");
+    }
+    if (count < 0) {
+      throw WorldException.invalid(
+          "Cannot reserve room for " + count + " entities: give 0 or more.");
+    }
+    engine.writer.checkRoom(count);
+    List<Write> writes = writes();
+    engine.schema.commit(writes);
+    engine.storage.reserve(engine.storage.tables.home(writes), engine.storage.nextId(), count);
+    return this;
+  }
+
+  /**
    * Spawns a copy of an entity and its family, as {@link World#copy} does, and sets these
    * components on the new root. One that is set to null is left off.
    */

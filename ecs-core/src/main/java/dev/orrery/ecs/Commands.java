@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The structural changes that wait until no system is running and no query is open. */
 final class Commands {
   private static final int MAX_WAITING = 1 << 25;
-  private static final long WAITING = 0;
-  private static final long DOOMED = 1;
+  private static final long WAITING = 1;
+  private static final long DOOMED = 2;
 
   private final Guard guard;
   private final Storage storage;
-  private final LongMap entities = new LongMap();
+  private final IdMap entities = new IdMap();
   private final List<Runnable> cleanUps = new ArrayList<>();
   private List<Runnable> queue = new ArrayList<>();
   private boolean inSystem;
@@ -45,7 +45,7 @@ final class Commands {
   }
 
   boolean hasPending(long id) {
-    return areVisible() && entities.contains(id);
+    return areVisible() && entities.get(id) != 0;
   }
 
   private boolean areVisible() {
@@ -69,7 +69,7 @@ final class Commands {
           MAX_WAITING + " commands are waiting. Spread the work over several systems or ticks.");
     }
     queue.add(command);
-    if (storage.contains(id) && !entities.contains(id)) {
+    if (storage.contains(id) && entities.get(id) == 0) {
       entities.put(id, WAITING);
     }
   }

@@ -2,9 +2,7 @@ package dev.orrery.ecs;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ final class Families {
   private final Commands commands;
 
   /** The entities of the despawn under way, which its hooks may add to. */
-  private @Nullable Set<Long> dying;
+  private @Nullable IdMap dying;
 
   private final LongList dyingInOrder = new LongList();
 
@@ -81,7 +79,7 @@ final class Families {
   }
 
   private void despawnFamily(long root) {
-    Set<Long> family = new HashSet<>();
+    IdMap family = new IdMap();
     dying = family;
     try {
       condemn(family, root);
@@ -94,7 +92,7 @@ final class Families {
   }
 
   /** Condemns all that dies with the condemned, and tells the hooks of each once. */
-  private void gatherAndTell(Set<Long> family) {
+  private void gatherAndTell(IdMap family) {
     long allowed = Worklist.stepsAllowed(storage.locations);
     int searched = 0;
     for (int told = 0; told < dyingInOrder.size(); told++) {
@@ -113,13 +111,13 @@ final class Families {
 
   /** A hook may tie a new holder to a member whose holders were already condemned. */
   void tied(long holder, long target) {
-    if (dying != null && dying.contains(target)) {
+    if (dying != null && dying.get(target) != 0) {
       condemn(dying, holder);
     }
   }
 
-  private boolean condemn(Set<Long> family, long id) {
-    boolean added = family.add(id);
+  private boolean condemn(IdMap family, long id) {
+    boolean added = family.put(id, 1) == 0;
     if (added) {
       dyingInOrder.add(id);
       storage.undo.push(this::pardonLast);
@@ -134,7 +132,7 @@ final class Families {
     }
   }
 
-  private void condemnHolders(Set<Long> family, long target) {
+  private void condemnHolders(IdMap family, long target) {
     for (Reference reference : references) {
       if (reference.has(Reference.Option.DIES_WITH_TARGET)) {
         for (long holder : reference.holderIds(target)) {
@@ -168,7 +166,7 @@ final class Families {
 
       Hooks hooks = column.definition.hooks;
       if (hooks != null) {
-        hooks.reindex(id, Write.copyOf(column, Locations.row(location), target -> target), null);
+        hooks.unindex(id, column, Locations.row(location));
       }
     }
   }
@@ -176,14 +174,13 @@ final class Families {
   /** What a copy of the root takes with it: in pre-order, and last what needs several targets. */
   long[] closure(long root) {
     LongList members = new LongList();
-    LongMap seen = new LongMap();
+    IdMap seen = new IdMap();
     LongList stack = new LongList();
     stack.add(root);
     for (int joined = 0; stack.size() > 0; ) {
       while (stack.size() > 0) {
         long id = stack.removeLast();
-        if (!seen.contains(id)) {
-          seen.put(id, 0);
+        if (seen.put(id, 1) == 0) {
           members.add(id);
           pushFollowers(id, stack);
         }
@@ -211,11 +208,11 @@ final class Families {
     }
   }
 
-  private void addCompleteHolders(long target, LongMap members, LongList complete) {
+  private void addCompleteHolders(long target, IdMap members, LongList complete) {
     Reference.Option all = Reference.Option.COPIED_WITH_ALL_TARGETS;
     for (Reference reference : references) {
       for (long holder : reference.has(all) ? reference.holderIds(target) : EntityList.NO_IDS) {
-        if (reference.brings(holder, members::contains)) {
+        if (reference.brings(holder, id -> members.get(id) != 0)) {
           complete.add(holder);
         }
       }
@@ -241,12 +238,12 @@ final class Families {
     long[] members = closure(root);
     engine.writer.checkRoom(members.length);
     long second = storage.takeIds(members.length - 1);
-    LongMap copies = new LongMap();
+    IdMap copies = new IdMap();
     for (int i = 0; i < members.length; i++) {
       copies.put(members[i], i == 0 ? newRoot : second + i - 1);
     }
     // All are read before any hook runs, as that may change or despawn them.
-    LongUnaryOperator remap = id -> copies.contains(id) ? copies.get(id) : id;
+    LongUnaryOperator remap = id -> copies.get(id) != 0 ? copies.get(id) : id;
     List<List<Write>> values = Arrays.stream(members).mapToObj(id -> valuesOf(id, remap)).toList();
     values.get(0).removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
     values.get(0).addAll(overrides);
@@ -277,12 +274,12 @@ final class Families {
   }
 
   /** A holder that was reached by another reference first came before its turn. */
-  private static void restoreOrder(Reference reference, long[] members, LongMap copies) {
+  private static void restoreOrder(Reference reference, long[] members, IdMap copies) {
     for (long member : members) {
       long[] wanted =
           Arrays.stream(reference.holderIds(member))
-              .filter(copies::contains)
               .map(copies::get)
+              .filter(copy -> copy != 0)
               .toArray();
       if (!Arrays.equals(wanted, reference.holderIds(copies.get(member)))) {
         for (long holder : wanted) {

@@ -94,6 +94,16 @@ final class Hooks {
     }
   }
 
+  /** Takes an entity that is about to die out of the indexes. */
+  void unindex(long id, Column column, int row) {
+    for (Reference reference : references) {
+      reference.retarget(id, ((long[]) column.arrays[reference.leaf])[row], 0);
+    }
+    if (unique != null) {
+      unique.replace(id, binding.codec().read(column.arrays, row), null);
+    }
+  }
+
   @Nullable Object valueOf(@Nullable Write write) {
     return write == null || write.isRemoval() ? null : binding.codec().read(write.row(), 0);
   }

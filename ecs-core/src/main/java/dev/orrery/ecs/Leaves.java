@@ -167,6 +167,15 @@ final class Leaves {
     return Objects.equals(a, b);
   }
 
+  // Cheaper than same. Two NaNs that differ are then announced, and the watcher finds no change.
+  static boolean identical(double a, double b) {
+    return Double.doubleToRawLongBits(a) == Double.doubleToRawLongBits(b);
+  }
+
+  static boolean identical(float a, float b) {
+    return Float.floatToRawIntBits(a) == Float.floatToRawIntBits(b);
+  }
+
   static boolean identical(@Nullable Object a, @Nullable Object b) {
     return a == b;
   }

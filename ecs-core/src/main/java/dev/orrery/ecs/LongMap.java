@@ -5,17 +5,8 @@ final class LongMap {
   static final long ABSENT = -1;
   private static final int MIN_PAIRS = 8;
 
-  private long[] pairs;
+  private long[] pairs = new long[2 * MIN_PAIRS];
   private int size;
-
-  LongMap() {
-    this(0);
-  }
-
-  /** A map with room for this many keys. */
-  LongMap(int room) {
-    pairs = new long[Math.max(2 * MIN_PAIRS, Integer.highestOneBit(Math.min(room, 1 << 27)) * 4)];
-  }
 
   int size() {
     return size;

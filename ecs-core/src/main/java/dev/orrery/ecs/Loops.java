@@ -187,6 +187,10 @@ final class Loops {
     Label test = new Label();
     Label next = new Label();
     Label done = new Label();
+    // A tracked loop is two: the inner passes over rows that stay the same, and makes no call.
+    Label outer = new Label();
+    code.visitLabel(outer);
+    code.visitInsn(NOP);
     code.visitLabel(test);
     code.visitVarInsn(ILOAD, row);
     code.visitVarInsn(ILOAD, TO);
@@ -199,6 +203,10 @@ final class Loops {
     code.visitMethodInsn(INVOKEINTERFACE, face, shape.mode.method, descriptor, true);
     if (shape.mode == Mode.UPDATE) {
       storeResult(body, columns[0], arrays[0], row, tracked, next);
+      if (tracked) {
+        code.visitIincInsn(row, 1);
+        code.visitJumpInsn(GOTO, outer);
+      }
     } else if (shape.mode == Mode.FIND) {
       code.visitJumpInsn(IFEQ, next);
       code.visitVarInsn(ILOAD, row);

@@ -14,6 +14,15 @@ final class PointGrid {
   private static final int FREE_WORK = 256;
   private static final int WORK_PER_HIT = 16;
 
+  /** About as many points as the processor's nearer caches hold. */
+  private static final int CACHED_POINTS = 1 << 15;
+
+  /** The points of a band of 2 to this power cells are sorted in the cache. */
+  private static final int BAND_BITS = 13;
+
+  private static final int MOST_ROWS_FETCHED = 8;
+  private static final int LINES_FETCHED = 6;
+
   /** Relative to the numbers involved, more than their rounding can add up to. */
   private static final double SLACK = 0x1p-48;
 
@@ -47,26 +56,64 @@ final class PointGrid {
     return side;
   }
 
-  /** Fills its points, which are empty and have room, with these by a counting sort. */
+  /**
+   * Fills its points, which are empty and have room, with these by a counting sort. It spoils them.
+   */
   void sort(Points unsorted) {
     layOut(unsorted);
     int cells = cells();
     starts = fit(starts, cells + 2);
     links = fit(links, points.capacity());
     Arrays.fill(starts, 0, cells + 2, 0);
-    for (int i = 0; i < unsorted.size; i++) {
-      links[i] = cellOf(unsorted, i);
-      starts[links[i] + 2]++;
+    if (unsorted.size <= CACHED_POINTS) {
+      sortCells(unsorted, unsorted.size, 0, cells);
+    } else {
+      sortByBands(unsorted, cells);
     }
-    for (int cell = 2; cell <= cells; cell++) {
-      starts[cell] += starts[cell - 1];
-    }
-    for (int i = 0; i < unsorted.size; i++) {
-      points.copy(unsorted, i, starts[links[i] + 1]++);
-    }
+
     points.copied(unsorted);
     sorted = unsorted.size;
     linked = sorted;
+  }
+
+  /** Scattering straight into the cells would miss the cache for every point. */
+  private void sortByBands(Points unsorted, int cells) {
+    int[] ends = new int[(cells >>> BAND_BITS) + 2];
+    for (int i = 0; i < unsorted.size; i++) {
+      links[i] = cellOf(unsorted, i) >>> BAND_BITS;
+      ends[links[i] + 1]++;
+    }
+    for (int band = 1; band < ends.length; band++) {
+      ends[band] += ends[band - 1];
+    }
+    for (int i = 0; i < unsorted.size; i++) {
+      points.copy(unsorted, i, ends[links[i]]++);
+    }
+    for (int band = 0; band << BAND_BITS < cells; band++) {
+      int first = band << BAND_BITS;
+      int count = ends[band] - starts[first];
+      System.arraycopy(
+          points.data, starts[first] * Points.STRIDE, unsorted.data, 0, count * Points.STRIDE);
+      sortCells(unsorted, count, first, Math.min(cells, first + (1 << BAND_BITS)));
+    }
+  }
+
+  /**
+   * Places the first points of the source, which are those of these cells. Earlier cells are done.
+   */
+  private void sortCells(Points source, int count, int firstCell, int endCell) {
+    for (int i = 0; i < count; i++) {
+      links[i] = cellOf(source, i);
+      starts[links[i] + 1]++;
+    }
+    for (int cell = firstCell, slot = starts[firstCell]; cell < endCell; cell++) {
+      int crowd = starts[cell + 1];
+      starts[cell + 1] = slot;
+      slot += crowd;
+    }
+    for (int i = 0; i < count; i++) {
+      points.copy(source, i, starts[links[i] + 1]++);
+    }
   }
 
   /** Takes in the slots that were added since the last call. */
@@ -94,6 +141,9 @@ final class PointGrid {
     }
     int width = counts[0];
     int end = firsts[0] + lengths[0];
+    if (sorted > CACHED_POINTS && lengths[1] * lengths[2] <= MOST_ROWS_FETCHED) {
+      fetch(ball);
+    }
     for (int k = 0; k < lengths[2]; k++) {
       for (int j = 0; j < lengths[1]; j++) {
         int row = (wrapped(2, firsts[2] + k) * counts[1] + wrapped(1, firsts[1] + j)) * width;
@@ -105,6 +155,28 @@ final class PointGrid {
     }
     ball.sift();
     return true;
+  }
+
+  /**
+   * Reads a little of each row that a search will cross. With no branch on what is read, the cache
+   * misses overlap; the search itself would wait for them one after another.
+   */
+  private void fetch(Ball ball) {
+    double[] data = points.data;
+    long fetched = 0;
+    for (int k = 0; k < ball.lengths[2]; k++) {
+      for (int j = 0; j < ball.lengths[1]; j++) {
+        int row = wrapped(2, ball.firsts[2] + k) * counts[1] + wrapped(1, ball.firsts[1] + j);
+        int cell = row * counts[0] + ball.firsts[0];
+        // Two slots share a cache line, and there are always spare slots after the last.
+        int at = starts[cell] * Points.STRIDE;
+        for (int line = 0; line < LINES_FETCHED; line++) {
+          fetched += Double.doubleToRawLongBits(data[at + 2 * Points.STRIDE * line]);
+        }
+        fetched += linked > sorted ? heads[cell] : 0;
+      }
+    }
+    ball.fetched = fetched;
   }
 
   private boolean offer(Ball ball, int fromCell, int toCell, int enough) {

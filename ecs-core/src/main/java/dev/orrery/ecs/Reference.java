@@ -3,9 +3,8 @@ package dev.orrery.ecs;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -27,32 +26,20 @@ public final class Reference {
     COPIED_WITH_ALL_TARGETS
   }
 
-  /** A member of a ring: a holder, or the head that stands for the target and counts the rest. */
-  private static final class Link {
-    final long id;
-    Link previous = this;
-    Link next = this;
-    int count;
-
-    Link(long id) {
-      this.id = id;
-    }
-  }
-
   final Definition definition;
   final String field;
   final int leaf;
   private final Engine engine;
-  private final Set<Option> options;
+  private final EnumSet<Option> options;
   private final boolean deadly;
-  private final Map<Long, Link> heads = new HashMap<>();
-  private final Map<Long, Link> links = new HashMap<>();
+  private final Rings rings = new Rings();
 
   Reference(Engine engine, Definition definition, String field, Set<Option> options) {
     this.engine = engine;
     this.definition = definition;
     this.field = field;
-    this.options = options;
+    this.options = EnumSet.noneOf(Option.class);
+    this.options.addAll(options);
     this.deadly = options.contains(Option.DIES_WITH_TARGET);
     this.leaf = definition.type.leafAt(definition.name, field);
     Type type = definition.type.leaves[leaf];
@@ -74,14 +61,13 @@ public final class Reference {
   /** How many entities refer to the target. */
   public int count(Entity target) {
     engine.guard.checkThread();
-    Link head = heads.get(target.id());
-    return head == null ? 0 : head.count;
+    return rings.count(target.id());
   }
 
   /** The entities that have holders, in id order. */
   public List<Entity> targets() {
     engine.guard.checkThread();
-    return new EntityList(heads.keySet().stream().mapToLong(Long::longValue).sorted().toArray());
+    return new EntityList(rings.targets());
   }
 
   /**
@@ -104,15 +90,7 @@ public final class Reference {
               .formatted(holder, definition.name));
     }
     unlink(holder, target);
-    Link head = heads.get(target);
-    Link before = null;
-    if (head != null && index >= 0 && index < head.count) {
-      before = head.next;
-      for (int i = 0; i < index; i++) {
-        before = before.next;
-      }
-    }
-    link(holder, target, before == null ? 0 : before.id);
+    link(holder, target, rings.holder(target, index));
   }
 
   boolean has(Option option) {
@@ -121,11 +99,11 @@ public final class Reference {
 
   /** Whether any entity would die with its target. */
   boolean bindsAnyFate() {
-    return deadly && !heads.isEmpty();
+    return deadly && !rings.isEmpty();
   }
 
   boolean hasHolders(long target) {
-    return heads.containsKey(target);
+    return rings.count(target) > 0;
   }
 
   boolean joinsFamily() {
@@ -144,15 +122,8 @@ public final class Reference {
   }
 
   long[] holderIds(long target) {
-    Link head = heads.isEmpty() ? null : heads.get(target);
-    if (head == null) {
-      return EntityList.NO_IDS;
-    }
-    long[] ids = new long[head.count];
-    Link link = head.next;
-    for (int i = 0; i < ids.length; i++, link = link.next) {
-      ids[i] = link.id;
-    }
+    long[] ids = rings.holders(target);
+
     if (!has(Option.KEEPS_ORDER)) {
       Arrays.sort(ids);
     }
@@ -195,25 +166,16 @@ public final class Reference {
 
   /** Puts the holder before the holder {@code next}, or last if that is 0. */
   private void link(long holder, long target, long next) {
-    Link head = heads.computeIfAbsent(target, id -> new Link(0));
-    Link link = new Link(holder);
-    link.next = next == 0 ? head : requireNonNull(links.get(next));
-    link.previous = link.next.previous;
-    link.previous.next = link;
-    link.next.previous = link;
-    links.put(holder, link);
-    head.count++;
-    engine.storage.undo.push(() -> unlink(holder, target));
+    rings.add(holder, target, next);
+    if (engine.storage.undo.isActive()) {
+      engine.storage.undo.push(() -> unlink(holder, target));
+    }
   }
 
   private void unlink(long holder, long target) {
-    Link link = requireNonNull(links.remove(holder));
-    link.previous.next = link.next;
-    link.next.previous = link.previous;
-    if (--requireNonNull(heads.get(target)).count == 0) {
-      heads.remove(target);
+    long next = rings.remove(holder, target);
+    if (engine.storage.undo.isActive()) {
+      engine.storage.undo.push(() -> link(holder, target, next));
     }
-    long next = link.next.id;
-    engine.storage.undo.push(() -> link(holder, target, next));
   }
 }

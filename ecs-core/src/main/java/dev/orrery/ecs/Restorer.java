@@ -147,7 +147,7 @@ final class Restorer {
       signature.add(Write.plain(definition, definition.type, Values.zero(definition.type)));
     }
     int tablesBefore = storage.tables.all.size();
-    Table table = storage.tables.after(null, signature);
+    Table table = storage.tables.home(signature);
     require(storage.tables.all.size() > tablesBefore, "two tables have the same components");
     long[] ids = block.ids();
     table.reserve(ids.length);

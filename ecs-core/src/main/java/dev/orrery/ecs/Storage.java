@@ -45,7 +45,7 @@ final class Storage {
 
   /** Adds {@code count} equal entities, whose ids start at {@code firstId}. */
   void insert(long firstId, int count, @Nullable String key, List<Write> writes) {
-    Table table = tables.after(null, writes);
+    Table table = tables.home(writes);
     reserve(table, firstId, count);
     for (int i = 0; i < writes.size(); i++) {
       Column column = requireNonNull(table.column(writes.get(i).definition));
@@ -102,7 +102,8 @@ final class Storage {
     long location = locations.get(id);
     Table from = tables.at(location);
     int row = Locations.row(location);
-    Table to = tables.after(from, writes);
+    Exit exit = tables.exit(from, writes);
+    Table to = exit == null ? from : requireNonNull(exit.to);
     // Growing is what may run out of memory, so it comes before any value changes.
     to.reserve(to == from ? 0 : 1);
     for (Write write : writes) {
@@ -112,22 +113,21 @@ final class Storage {
         write.storeIn(column, row);
       }
     }
-    if (to != from) {
+    if (exit != null) {
       for (Write write : writes) {
         if (!write.isRemoval() && from.column(write.definition) == null) {
           write.storeIn(requireNonNull(to.column(write.definition)), to.size);
         }
       }
-      from.copyRowTo(row, to);
-      move(id, from, row, to);
+      move(id, row, exit);
     }
   }
 
-  /** Moves an entity, whose values are all in the first free row of the other table by now. */
-  void move(long id, Table from, int row, Table to) {
+  /** Moves an entity to a table whose first free row holds the values that it gains. */
+  void move(long id, int row, Exit exit) {
+    Table to = requireNonNull(exit.to);
+    takeOut(row, exit);
 
-    takeOut(from, row);
-    to.ids[to.size] = id;
     locations.move(id, to, to.size++);
     if (undo.isActive()) {
       undo.push(to::dropLastRow);
@@ -139,7 +139,7 @@ final class Storage {
 
   void delete(long id, long location) {
     Table table = tables.at(location);
-    takeOut(table, Locations.row(location));
+    takeOut(Locations.row(location), table.death);
     locations.remove(id);
     String key = keys.remove(id);
     if (undo.isActive()) {
@@ -169,7 +169,8 @@ final class Storage {
     table.dropAllRows();
   }
 
-  private void takeOut(Table table, int row) {
+  private void takeOut(int row, Exit exit) {
+    Table table = exit.from;
     for (Watch watch : table.watches) {
       watch.remember(row);
     }
@@ -177,12 +178,10 @@ final class Storage {
       logTakingOut(table, row);
     }
 
-    int last = table.size - 1;
-    if (row != last) {
-      // Swap-remove moves the last row, so its location must follow.
-      table.copyRow(last, row);
-      locations.move(table.ids[row], table, row);
-    }
+    // Swap-remove moves the last row, so its location must follow.
+    locations.move(table.ids[table.size - 1], table, row);
+    exit.pass(row);
+
     table.dropLastRow();
     removals++;
   }

@@ -127,27 +127,26 @@ public abstract class Store<T> {
       codec.write(column.arrays, row, present(value));
       return true;
     }
-    Table to = shortcut(table, target);
-    if (to == null) {
+    Exit exit = shortcut(table, target);
+    if (exit == null) {
       return false;
     }
-    Column added = requireNonNull(to.column(target));
-    codec.write(added.arrays, to.size, present(value));
-    table.copyRowTo(row, to, added);
-    engine.storage.move(id, table, row, to);
+    Table to = requireNonNull(exit.to);
+    codec.write(requireNonNull(to.column(target)).arrays, to.size, present(value));
+    engine.storage.move(id, row, exit);
     return true;
   }
 
-  /** The table that adding or removing leads to, with a free row; null if that is not so simple. */
-  private @Nullable Table shortcut(Table from, Definition target) {
+  /** The way that adding or removing takes, with a free row at its end; null unless that is all. */
+  private @Nullable Exit shortcut(Table from, Definition target) {
     if (engine.commands.isDeferring() || target.hooks != null) {
       return null;
     }
-    Table to = engine.storage.tables.knownNeighbour(from, target);
-    if (to != null) {
-      to.reserve(1);
+    Exit exit = engine.storage.tables.knownExit(from, target);
+    if (exit != null) {
+      requireNonNull(exit.to).reserve(1);
     }
-    return to;
+    return exit;
   }
 
   /** Removes the component, if it is there. In a system or an open query this is a command. */
@@ -167,13 +166,12 @@ public abstract class Store<T> {
 
   private boolean removeAt(long id, long location, Definition target) {
     Table table = engine.storage.tables.at(location);
-    Column column = table.column(target);
-    Table to = column == null ? null : shortcut(table, target);
-    if (column == null || to == null) {
+    Exit exit = table.column(target) == null ? null : shortcut(table, target);
+    if (exit == null) {
       return false;
     }
-    table.copyRowTo(Locations.row(location), to, column);
-    engine.storage.move(id, table, Locations.row(location), to);
+    engine.storage.move(id, Locations.row(location), exit);
+
     return true;
   }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The entities that have exactly one set of components: a row each, without gaps. */
 final class Table {
   private static final int MIN_CAPACITY = 8;
+  private static final Exit[] NO_EXITS = {};
 
   /** Its number in {@link Locations}. */
   final int number;
@@ -28,15 +29,17 @@ final class Table {
   /** Set while a callback holds arrays that it may write and that someone tracks. */
   @Nullable Loan loan;
 
-  /** By component index: the table that has that component added or removed, once it is known. */
-  @Nullable Table[] neighbours = {};
+  /** By component index: the way that adding or removing it takes, once an entity has gone it. */
+  @Nullable Exit[] exits = NO_EXITS;
+
+  Exit death = new Exit(this, null);
+
+  /** The ids, and then the arrays of all columns in order. */
+  Object[] leaves = {};
 
   private final @Nullable Column[] byIndex;
   private final Tables owner;
   private long drops;
-
-  /** The arrays of all columns, in order. */
-  private Object[] leaves = {};
 
   private boolean holdsObjects;
 
@@ -58,12 +61,13 @@ final class Table {
   /** Must follow any change of a column's arrays. */
   void arraysReplaced() {
     owner.layout++;
-    int count = 0;
+    int count = 1;
     for (Column column : columns) {
       column.offset = count;
       count += column.arrays.length;
     }
     leaves = leaves.length == count ? leaves : new Object[count];
+    leaves[0] = ids;
     holdsObjects = false;
     for (Column column : columns) {
       for (int i = 0; i < column.arrays.length; i++) {
@@ -112,33 +116,15 @@ final class Table {
   }
 
   void copyRow(int from, int to) {
-    ids[to] = ids[from];
+
     for (Object array : leaves) {
       Leaves.copyCell(array, from, array, to);
     }
   }
 
-  /** Copies what both tables have from a row to the first free row of another table. */
-  void copyRowTo(int row, Table other) {
-    for (Column column : other.columns) {
-      Column source = column(column.definition);
-      if (source != null) {
-        Leaves.copy(column.type, source.arrays, row, column.arrays, other.size);
-      }
-    }
-  }
-
-  /** The same, for a table that differs in just one column, which is of either. */
-  void copyRowTo(int row, Table other, Column difference) {
-    Object[] from = leaves;
-    Object[] to = other.leaves;
-    int free = other.size;
-    int gap = difference.offset;
-    int surplus = from.length - to.length;
-    for (int i = 0, shared = Math.min(from.length, to.length); i < shared; i++) {
-      int skip = i < gap ? 0 : surplus;
-      Leaves.copyCell(from[i + Math.max(skip, 0)], row, to[i - Math.min(skip, 0)], free);
-    }
+  void forgetExits() {
+    exits = NO_EXITS;
+    death = new Exit(this, null);
   }
 
   /** A number that grows whenever a row comes or goes. */

@@ -52,40 +52,39 @@ final class Tables {
     return byNumber[Locations.table(location)];
   }
 
-  /** The table that an entity of {@code from}, or a new one if that is null, ends up in. */
-  Table after(@Nullable Table from, List<Write> writes) {
-    if (from == null) {
-      return home(writes);
-    }
+  /** The way that these writes take an entity of a table; null if it stays there. */
+  @Nullable Exit exit(Table from, List<Write> writes) {
     if (writes.size() != 1) {
-      return find(from, writes);
+      Table to = find(from, writes);
+      return to == from ? null : new Exit(from, to);
     }
     Write write = writes.get(0);
     if ((from.column(write.definition) == null) == write.isRemoval()) {
-      return from;
+      return null;
     }
-    int index = write.definition.index;
-    Table neighbour = knownNeighbour(from, write.definition);
-    if (neighbour == null) {
-      neighbour = find(from, writes);
-      from.neighbours = Arrays.copyOf(from.neighbours, Math.max(from.neighbours.length, index + 1));
-      from.neighbours[index] = neighbour;
+    Exit exit = knownExit(from, write.definition);
+    if (exit == null) {
+      int index = write.definition.index;
+      exit = new Exit(from, find(from, writes));
+      from.exits = Arrays.copyOf(from.exits, Math.max(from.exits.length, index + 1));
+      from.exits[index] = exit;
     }
-    return neighbour;
+    return exit;
   }
 
-  /** The table with this component added or removed; null unless an entity has gone that way. */
-  @Nullable Table knownNeighbour(Table from, Definition definition) {
+  /** The way that adding or removing this component takes; null unless an entity has gone it. */
+  @Nullable Exit knownExit(Table from, Definition definition) {
     int index = definition.index;
-    Table neighbour = index >= 0 && index < from.neighbours.length ? from.neighbours[index] : null;
-    return neighbour != null && isListed(neighbour) ? neighbour : null;
+    Exit exit = index >= 0 && index < from.exits.length ? from.exits[index] : null;
+    return exit != null && exit.to != null && isListed(exit.to) ? exit : null;
   }
 
   boolean isListed(Table table) {
     return byNumber[table.number] == table;
   }
 
-  private Table home(List<Write> writes) {
+  /** The table of a new entity with these components. */
+  Table home(List<Write> writes) {
     for (int i = 0; i < writes.size(); i++) {
       Table last = writes.get(i).definition.lastHome;
       if (last != null && isListed(last) && hasExactly(last, writes)) {
@@ -127,7 +126,7 @@ final class Tables {
     undo.push(
         () -> {
           unlist(table);
-          // Its neighbours and the queries may hold on to it for a long time.
+          // Other tables and the queries may hold on to it for a long time.
           table.trim();
         });
     return table;
@@ -163,6 +162,7 @@ final class Tables {
             column, Leaves.retype(column.type, column.arrays, type, table.size, table.ids.length));
       }
     }
+    all.forEach(Table::forgetExits);
     retyped.forEach(
         (column, arrays) -> {
           column.arrays = arrays;
@@ -211,7 +211,7 @@ final class Tables {
     layout++;
     byNumber[table.number] = null;
     // Whoever still remembers it must not keep a chain of dropped tables alive.
-    table.neighbours = new Table[0];
+    table.forgetExits();
     watchers.forEach(watcher -> watcher.detach(table));
     epoch++;
   }

@@ -21,8 +21,8 @@ final class Touches {
 
   private int latest;
 
-  /** From each id to its index; null while the ids ascend. */
-  private @Nullable LongMap indexes;
+  /** From each id to its index plus 1; null while the ids ascend. */
+  private @Nullable IdMap indexes;
 
   int size() {
     return size;
@@ -43,15 +43,15 @@ final class Touches {
 
   boolean contains(long id) {
     if (indexes != null) {
-      return indexes.contains(id);
+      return indexes.get(id) != 0;
     }
-    return size > 0 && id <= ids[size - 1] && (id == ids[size - 1] || index().contains(id));
+    return size > 0 && id <= ids[size - 1] && (id == ids[size - 1] || index().get(id) != 0);
   }
 
-  private LongMap index() {
-    LongMap map = new LongMap(ids.length);
+  private IdMap index() {
+    IdMap map = new IdMap();
     for (int i = 0; i < size; i++) {
-      map.put(ids[i], i);
+      map.put(ids[i], i + 1L);
     }
     indexes = map;
     return map;
@@ -63,7 +63,7 @@ final class Touches {
       grow();
     }
     if (indexes != null) {
-      indexes.put(id, size);
+      indexes.put(id, size + 1L);
     }
     ids[size] = id;
     sources[size] = source;
@@ -92,14 +92,13 @@ final class Touches {
 
   /** The indexes in the order of their ids; null if that is the order that they have. */
   int @Nullable [] idOrder() {
-    LongMap map = indexes;
+    IdMap map = indexes;
     if (map == null) {
       return null;
     }
-    long[] sorted = Arrays.copyOf(ids, size);
-    Arrays.sort(sorted);
+    long[] sorted = map.ids();
     int[] order = new int[size];
-    Arrays.setAll(order, i -> (int) map.get(sorted[i]));
+    Arrays.setAll(order, i -> (int) map.get(sorted[i]) - 1);
     return order;
   }
 

@@ -84,13 +84,16 @@ public final class World {
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
   public boolean despawn(Entity entity) {
-    Lane split = engine.guard.postponing();
-    if (split != null) {
-      split.postpone(() -> despawn(entity));
-      return engine.commands.willLive(entity.id());
+    long id = entity.id();
+    Lane lane = engine.guard.writersLane();
+    if (lane != null && lane.isSplit()) {
+      lane.postpone(() -> despawn(new Entity(id)));
+      return engine.commands.willLive(id);
     }
-    engine.guard.checkCommands();
-    return engine.families.despawn(entity.id());
+    if (lane != null) {
+      lane.checkCommands();
+    }
+    return engine.families.despawn(id);
   }
 
   /** Whether the entity is alive. One whose spawn still waits is not. */

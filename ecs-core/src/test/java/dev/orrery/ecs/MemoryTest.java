@@ -68,6 +68,16 @@ class MemoryTest {
   }
 
   @Test
+  void aReservedEntityTakesItsFieldsAnd16Bytes() {
+    world.blueprint().set(new Position(0, 0)).set(new Velocity(0, 0)).reserve(100_000);
+    assertThat(world.getEntityCount()).isZero();
+    for (int i = 0; i < 100_000; i++) {
+      world.spawn(new Position(0, 0), new Velocity(1, 1));
+    }
+    assertThat(retained(world) / 100_000).isEqualTo(48);
+  }
+
+  @Test
   void emptyTablesDoNotPileUp() {
     Entity entity = world.spawn();
     for (int step = 1; step < 4096; step++) {

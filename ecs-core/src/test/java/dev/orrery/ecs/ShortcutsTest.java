@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -70,6 +71,60 @@ class ShortcutsTest {
     List<Entity> order = new ArrayList<>();
     world.group().each(order::add);
     return order;
+  }
+
+  @Test
+  void rowsKeepTheirValuesWhileThousandsGoTheSameWay() {
+    List<Entity> all = new ArrayList<>();
+    for (int id = 1; id <= 6000; id++) {
+      all.add(world.spawn(new Position(id, -id), new Mixed(id, id / 2f, -id)));
+      world.set(all.get(id - 1), "stats", Map.of("hp", id));
+    }
+    Collections.shuffle(all, new Random(1));
+    for (Entity entity : all) {
+      world.set(entity, new Label("l" + entity.id(), entity.id() % 3 == 0));
+      if (entity.equals(all.get(3000))) {
+        world.patch(entity, Map.of("stats", Map.of("mana", 0)));
+      }
+    }
+    all.subList(0, 4000).forEach(entity -> world.remove(entity, Position.class));
+    all.subList(0, 2000).forEach(world::despawn);
+    String before = world.checksum();
+    failAtomically(world, () -> all.forEach(world::despawn));
+    assertThat(world.checksum()).isEqualTo(before);
+    for (int i = 2000; i < all.size(); i++) {
+      Entity entity = all.get(i);
+      int id = (int) entity.id();
+      assertThat(world.getOrNull(entity, Position.class))
+          .isEqualTo(i < 4000 ? null : new Position(id, -id));
+      assertThat(world.get(entity, Mixed.class)).isEqualTo(new Mixed(id, id / 2f, -id));
+      assertThat(world.get(entity, Label.class)).isEqualTo(new Label("l" + id, id % 3 == 0));
+      assertThat(world.get(entity, "stats")).isEqualTo(Map.of("hp", (double) id, "mana", 0.0));
+    }
+  }
+
+  @Test
+  void aLargeSpaceFindsWhatAScanFinds() {
+    Random random = new Random(1);
+    Geometry geometry = Geometry.bounded(200, 200).wrapping();
+    Space space = world.space("position", geometry);
+    for (int i = 0; i < 40_000; i++) {
+      world.spawn(new Position(random.nextDouble() * 200, random.nextDouble() * 200));
+    }
+    for (int y = 0; y <= 200; y += 2) {
+      Vec2 centre = new Vec2(y, y);
+      world.set(new Entity(y + 1), new Position(y, y));
+      List<Entity> scanned = new ArrayList<>();
+      world
+          .query(Position.class)
+          .eachWithEntity(
+              (entity, p) -> {
+                if (geometry.distance(centre, new Vec2(p.x(), p.y())) <= 2) {
+                  scanned.add(entity);
+                }
+              });
+      assertThat(space.within(centre, 2)).isNotEmpty().isEqualTo(scanned);
+    }
   }
 
   @Test

@@ -5,9 +5,9 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.Store;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,15 +39,18 @@ final class Transforms {
   }
 
   private void update(List<Change> changes) {
-    Set<Entity> changed = new LinkedHashSet<>();
-    for (Change change : changes) {
-      if (!change.isDespawned()) {
-        changed.add(change.getEntity());
-      }
-    }
+    long[] changed =
+        changes.stream()
+            .filter(change -> !change.isDespawned())
+            .mapToLong(change -> change.getEntity().id())
+            .toArray();
+    // Changes come in id order.
+    Predicate<Entity> hasChanged = node -> Arrays.binarySearch(changed, node.id()) >= 0;
+
     @Nullable WorldTransform[] frames = new WorldTransform[Hierarchy.MAX_DEPTH + 2];
-    for (Entity top : changed) {
-      if (tree.findAncestor(top, changed::contains) == null) {
+    for (long id : changed) {
+      Entity top = new Entity(id);
+      if (tree.findAncestor(top, hasChanged) == null) {
         Entity anchor = tree.findAncestor(top, locals::contains);
         frames[0] = anchor == null ? null : results.get(anchor);
         tree.walk(

@@ -37,9 +37,10 @@ public final class OrreryContender implements Contender {
   private long[] handles;
   private long[] chosen = {};
 
-  /** An empty world, and room for this many handles. */
+  /** An empty world with room for this many. */
   public OrreryContender(int capacity) {
     handles = new long[capacity];
+    world.blueprint().set(new Position(0, 0)).set(new Velocity(0, 0)).reserve(capacity);
     world.addSystem(
         "move",
         tick -> {
