@@ -1,6 +1,5 @@
 package dev.orrery.cluster;
 
-import org.springframework.context.annotation.DependsOn;
 import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
@@ -34,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 
 /** This node among the others, as Pekko sees it: who is there, and where each slot is. */

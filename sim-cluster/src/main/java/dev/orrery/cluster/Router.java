@@ -1,5 +1,6 @@
 package dev.orrery.cluster;
 
+import dev.orrery.service.http.Parameters;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.http.Reply;
 import jakarta.servlet.DispatcherType;
@@ -64,11 +65,10 @@ final class Router implements Filter {
     Matcher world = WORLD.matcher(path);
     if (!world.matches()) {
       boolean listing =
-          path.equals("/api/worlds")
-              && request.getMethod().equals("GET")
-              && request.getQueryString() == null
-              && !forwarded;
+          path.equals("/api/worlds") && request.getMethod().equals("GET") && !forwarded;
+
       if (listing) {
+        Parameters.of(request);
         census.take(request).render(null, request, response);
       }
       return listing;

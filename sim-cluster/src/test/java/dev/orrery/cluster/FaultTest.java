@@ -72,7 +72,9 @@ class FaultTest {
       default -> {
         victim.terminate();
         victim.awaitExit();
-        assertThat(victim.output()).as("a node that hands over is not downed").doesNotContain("SBR", "ERROR");
+        assertThat(victim.output())
+            .as("a node that hands over is not downed")
+            .doesNotContain("SBR", "ERROR");
       }
     }
     awaitAllTicking();

@@ -137,7 +137,7 @@ public final class WorldDefinition {
     Simulation simulation = simulate(world, world, limits);
     declareComponents(world.getComponents());
     Map<String, ResourceSpec> references = setResources(world.getResources());
-    define(simulation);
+    define(simulation, true);
 
     List<SystemFailedException> failures = new ArrayList<>();
     simulation.write(() -> simulation.spawn(entities, false));
@@ -165,7 +165,7 @@ public final class WorldDefinition {
     World.Builder builder = builder(offered, limits);
     Simulation simulation =
         simulate(builder.restore(snapshot.withSeed(seed)), builder.build(), limits);
-    define(simulation);
+    define(simulation, false);
     defineGroupsAndProbes(simulation);
     return simulation;
   }
@@ -199,7 +199,7 @@ public final class WorldDefinition {
   }
 
   /** All types are known before any expression is typed, and rules observe the first entities. */
-  private void define(Simulation simulation) {
+  private void define(Simulation simulation, boolean isNew) {
     Map<String, EntitySpec> prefabs = new LinkedHashMap<>();
     root.get("prefabs").members().forEach((key, node) -> prefabs.put(key, EntitySpec.parse(node)));
     simulation.prefabs().defineAll(prefabs);
@@ -207,7 +207,9 @@ public final class WorldDefinition {
     if (!rules.isEmpty() || !prefabs.isEmpty() || space.node().isPresent()) {
       entities.forEach(spec -> spec.inferComponents(simulation.world()));
     }
-    space.check(simulation.context());
+    if (isNew) {
+      space.check(simulation.context());
+    }
     prefabs.keySet().forEach(simulation.prefabs()::plan);
     for (Node node : rules) {
       RuleSpec rule = RuleSpec.parse(node, null);

@@ -83,6 +83,21 @@ class SavedWorldTest {
   }
 
   @Test
+  void aWorldWhoseSpaceHasLostItsComponentComesBack() {
+    Simulation deleted = Specs.world("components: {pos: vec2}\nspace: {component: pos}");
+    Simulation retyped = Specs.world("components: {pos: vec2}\nspace: {component: pos}");
+    deleted.deleteComponent("pos");
+    retyped.deleteComponent("pos");
+    Specs.spawn(retyped, "{components: {pos: here}}");
+    for (Simulation odd :
+        List.of(deleted, retyped, Specs.world("entities: [{components: {position: left}}]"))) {
+      odd.tick();
+      assertThat(restore(throughBytes(odd), Map.of()).world().checksum())
+          .isEqualTo(odd.world().checksum());
+    }
+  }
+
+  @Test
   void newerDefinitionsAreRefused() {
     Snapshot newer = World.builder().build().snapshot().withSection("spec", 2, new byte[0]);
     assertThatThrownBy(() -> SavedWorld.of(newer))

@@ -5,6 +5,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.CommandFormat;
 import dev.orrery.service.commands.Outcome;
+import dev.orrery.service.http.Problem;
 import dev.orrery.service.store.Claim;
 import dev.orrery.service.store.Commit;
 import dev.orrery.service.store.Receipt;
@@ -45,6 +46,9 @@ final class StoredJournal implements Journal {
   private long savedTick;
   private long savedNanos = System.nanoTime();
 
+  /** The world has failed and could not be saved, so nothing may be built on that yet. */
+  private boolean snapshotOwed;
+
   private long checkedTick;
   private long checkDueNanos = System.nanoTime() + MIN_CHECK_NANOS;
 
@@ -71,6 +75,14 @@ final class StoredJournal implements Journal {
   @Override
   public void checkWritable() {
     log.checkWritable();
+    if (snapshotOwed) {
+      together(true, () -> {});
+    }
+    if (snapshotOwed) {
+      throw new Problem(
+          Problem.Kind.PAST_LIMIT,
+          "There is not enough memory to save this world as its failure has left it. Delete it or another, or raise the heap.");
+    }
   }
 
   @Override
@@ -117,10 +129,13 @@ final class StoredJournal implements Journal {
     try {
       checkpointer.save(capture(), 1);
       return true;
-    } catch (WorldException | IllegalStateException | OutOfMemoryError cannotBeSaved) {
+    } catch (OutOfMemoryError e) {
+      snapshotOwed = true;
+    } catch (WorldException | IllegalStateException canNeverBeSaved) {
       // Then a replay runs into the failure again, and tells of it.
-      return false;
+      snapshotOwed = false;
     }
+    return false;
   }
 
   @Override
@@ -169,6 +184,7 @@ final class StoredJournal implements Journal {
   private Checkpointer.Capture capture() {
     Checkpointer.Capture capture =
         new Checkpointer.Capture(save.get(), log.head().seq(), journalBytes);
+    snapshotOwed = false;
     replayNanos = 0;
     journalBytes = 0;
     savedTick = world.getTick();

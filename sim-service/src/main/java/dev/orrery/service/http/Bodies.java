@@ -58,7 +58,8 @@ public final class Bodies {
     String whole =
         request.getRequestURI()
             + " "
-            + request.getQueryString()
+            // Decoded, since a proxy or another node may escape more of it.
+            + Parameters.decode(Objects.requireNonNullElse(request.getQueryString(), ""))
             + " "
             + request.getAttribute(DIGEST);
     return sha256(whole.getBytes(UTF_8));

@@ -21,9 +21,10 @@ final class Checkpoints {
 
   /** Gives drafts to a world, and drops the part of its past that is no longer kept. */
   static void add(JdbcTemplate sql, long world, List<Checkpoint> added, Retention retention) {
+    // One that has a tick is either added already, or so old that its deletion has begun.
     for (Checkpoint draft : added) {
       sql.update(
-          "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ?",
+          "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ? AND tick IS NULL",
           world,
           draft.tick(),
           draft.seq(),

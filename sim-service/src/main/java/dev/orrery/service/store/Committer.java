@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +38,7 @@ final class Committer implements AutoCloseable {
   private long roundNanos = System.nanoTime() + ROUND_NANOS;
   private boolean closing;
   private volatile boolean away;
+  private volatile long stalledMillis;
 
   Committer(Database database, Retention retention) {
     this.database = database;
@@ -48,6 +50,15 @@ final class Committer implements AutoCloseable {
   /** Whether the store took nothing when it was last tried. */
   boolean isAway() {
     return away;
+  }
+
+  void noteStall() {
+    stalledMillis = System.currentTimeMillis();
+  }
+
+  /** When a batch was last left waiting. */
+  long stalledMillis() {
+    return stalledMillis;
   }
 
   long commitCount() {
@@ -65,12 +76,29 @@ final class Committer implements AutoCloseable {
 
   private void run() {
     for (boolean last = false; !last; ) {
-      List<WorldLog> due;
-      synchronized (this) {
-        due = awaitDue();
-        last = closing;
+      List<WorldLog> due = List.of();
+      try {
+        synchronized (this) {
+          due = awaitDue();
+          last = closing;
+        }
+        commit(due.stream().map(WorldLog::take).filter(Objects::nonNull).toList());
+      } catch (Throwable thrown) {
+        // Above all a full heap. If this thread ended, every write would hang.
+        recover(due, thrown);
       }
-      commit(due.stream().map(WorldLog::take).filter(Objects::nonNull).toList());
+    }
+  }
+
+  private void recover(List<WorldLog> due, Throwable thrown) {
+    while (true) {
+      try {
+        due.forEach(world -> schedule(world, false));
+        log.error("A round of commits failed, and will be tried again", thrown);
+        return;
+      } catch (OutOfMemoryError stillFull) {
+        LockSupport.parkNanos(ROUND_NANOS);
+      }
     }
   }
 

@@ -119,6 +119,14 @@ public final class Database implements AutoCloseable {
     return random.getMostSignificantBits() ^ random.getLeastSignificantBits();
   }
 
+  void renewTenancy() {
+    try {
+      tenancy.renew();
+    } catch (SQLException e) {
+      throw away(e);
+    }
+  }
+
   boolean isShared() {
     return location instanceof Location.Server server && server.shared();
   }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
   private static final int ENTRIES_PER_PAGE = 512;
   private static final long TIDY_SECONDS = 5;
+  private static final long DRAFT_MILLIS = TimeUnit.HOURS.toMillis(1);
+  private static final int MAX_REPLACEMENTS = 100;
   private static final int TIDIED_AT_ONCE = 5000;
 
   private final Database database;
@@ -27,12 +29,6 @@ public final class Store implements AutoCloseable {
     this.database = database;
     this.retention = retention;
     this.snapshots = new Snapshots(database);
-    // What a crash left half written. A younger draft may be that of another node.
-    database.write(
-        sql ->
-            sql.update(
-                "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ?",
-                System.currentTimeMillis() - TimeUnit.DAYS.toMillis(1)));
     this.committer = new Committer(database, retention);
     this.janitor = Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-janitor-"));
     var unused =
@@ -97,17 +93,21 @@ public final class Store implements AutoCloseable {
     long id = Database.newId();
     return database.write(
         sql -> {
-          if (replace) {
-            sql.update("DELETE FROM worlds WHERE name = ?", name);
+          boolean added = false;
+          // A DELETE that has waited for another replacement does not see the row that this added.
+          for (int tries = replace ? MAX_REPLACEMENTS : 1; tries > 0 && !added; tries--) {
+            if (replace) {
+              sql.update("DELETE FROM worlds WHERE name = ?", name);
+            }
+            added =
+                sql.update(
+                        "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, 0, ?, 0, ?) ON CONFLICT DO NOTHING",
+                        name,
+                        id,
+                        first.tick(),
+                        course)
+                    == 1;
           }
-          boolean added =
-              sql.update(
-                      "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, 0, ?, 0, ?) ON CONFLICT DO NOTHING",
-                      name,
-                      id,
-                      first.tick(),
-                      course)
-                  == 1;
           if (receipt != null) {
             receipt.checkIsFirst(sql);
           }
@@ -177,9 +177,20 @@ public final class Store implements AutoCloseable {
     return page.stream().takeWhile(entry -> entry.tick() <= lastTick).toList();
   }
 
-  /** Deletes the snapshots that were dropped, and the receipts that have expired. */
+  /**
+   * Deletes the snapshots that were dropped or never taken up, and the receipts that have expired.
+   */
   void tidy() {
     try {
+      database.renewTenancy();
+      long longAgo = System.currentTimeMillis() - DRAFT_MILLIS;
+      // A stalled batch may name a draft of any age.
+      if (committer.stalledMillis() < longAgo) {
+        database.write(
+            sql ->
+                sql.update(
+                    "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ?", longAgo));
+      }
       database
           .read(
               sql ->

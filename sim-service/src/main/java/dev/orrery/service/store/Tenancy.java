@@ -33,13 +33,30 @@ final class Tenancy implements AutoCloseable {
   /** Closing a second channel to a file would release this process's lock on it. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
-  private final AutoCloseable lock;
+  private final Location location;
+  private final HikariConfig config;
+  private volatile AutoCloseable lock;
 
   Tenancy(Location location, HikariConfig config) throws IOException, SQLException {
+    this.location = location;
+    this.config = config;
     lock =
         location instanceof Location.Server server
             ? lockServer(server, config)
             : lockFolder((Location.Folder) location);
+  }
+
+  /** Locks a server again after its restart. Meanwhile, the owner tokens protect the worlds. */
+  void renew() throws SQLException {
+    if (lock instanceof Connection lost && !lost.isValid(2)) {
+      try {
+        lock = lockServer((Location.Server) location, config);
+      } catch (FailureAnalyzedException taken) {
+        log.error("Another process has taken over {}. Stop this one.", location);
+        lock = () -> {};
+      }
+      lost.close();
+    }
   }
 
   private static AutoCloseable lockFolder(Location.Folder folder) throws IOException {
@@ -73,7 +90,6 @@ final class Tenancy implements AutoCloseable {
     };
   }
 
-  /** A restart of the server drops this lock. Then each world's owner token is what protects it. */
   private static AutoCloseable lockServer(Location.Server server, HikariConfig config)
       throws SQLException {
     Properties properties = new Properties();

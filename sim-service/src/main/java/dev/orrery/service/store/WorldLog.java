@@ -4,6 +4,8 @@ import dev.orrery.service.http.Problem;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +132,10 @@ public final class WorldLog {
 
   /** Has all that there is committed at once. */
   public synchronized Commit flush() {
-    return open == null && sealed == null ? lastAwaited : awaitedBatch(null).commit;
+    if (open != null || sealed != null) {
+      awaitedBatch(null);
+    }
+    return lastAwaited;
   }
 
   /** Keeps what is not yet being committed out of the store, until as many are released. */
@@ -147,36 +152,58 @@ public final class WorldLog {
 
   /** Deletes the world. What is still on its way is dropped, and all that follows is refused. */
   public Commit delete(RuntimeException reason) {
-    close(reason);
-    synchronized (this) {
-      sealed = new Batch(this, head);
-      sealed.deletes = true;
-      committer.schedule(this, true);
-      return sealed.commit;
-    }
+    return supersede(
+        reason,
+        () -> {
+          synchronized (this) {
+            sealed = new Batch(this, head);
+            sealed.deletes = true;
+            committer.schedule(this, true);
+            return sealed.commit;
+          }
+        });
+  }
+
+  /**
+   * Closes it for a commit that deletes the world. Nobody hears the reason before that is stored.
+   */
+  public Commit supersede(RuntimeException reason, Supplier<Commit> deletion) {
+    Consumer<RuntimeException> tell = shut(reason);
+    Commit commit = deletion.get();
+    var unused =
+        commit
+            .acknowledged()
+            .whenComplete(
+                (stored, away) -> tell.accept(away == null ? reason : Problem.storeAway()));
+    return commit;
   }
 
   /** Drops what is still on its way, and refuses all that follows. */
   public void close(RuntimeException reason) {
-    List<Batch> dropped;
-    synchronized (this) {
-      if (refusal != null) {
-        return;
-      }
-      refusal = reason;
-      dropped = waiting();
-      open = null;
-      sealed = null;
+    shut(reason).accept(reason);
+  }
+
+  /** Takes nothing more, and returns how to tell those who wait, now or later. */
+  private synchronized Consumer<RuntimeException> shut(RuntimeException reason) {
+    if (refusal != null) {
+      return told -> {};
     }
-    dropped.forEach(batch -> batch.abandon(reason));
+    refusal = reason;
+    List<Batch> dropped = waiting();
+    open = null;
+    sealed = null;
+    Commit never = new Commit();
+    lastAwaited = never;
+    return told -> {
+      dropped.forEach(batch -> batch.abandon(told));
+      never.abandon(told);
+    };
   }
 
   /** The open batch; after the close, one that goes nowhere. */
   private Batch batch() {
     if (refusal != null) {
-      Batch nowhere = new Batch(this, head);
-      nowhere.abandon(refusal);
-      return nowhere;
+      return new Batch(this, head);
     }
     if (open == null) {
       open = new Batch(this, head);
@@ -188,7 +215,10 @@ public final class WorldLog {
 
   private Batch awaitedBatch(@Nullable Receipt receipt) {
     Batch batch = batch();
-    if (receipt != null && refusal == null) {
+    if (refusal != null) {
+      return batch;
+    }
+    if (receipt != null) {
       receipt.claim().retain();
       batch.receipts.add(receipt);
     }
@@ -236,6 +266,7 @@ public final class WorldLog {
     synchronized (this) {
       delayed = waiting();
       stalled = !delayed.isEmpty();
+      committer.noteStall();
       committer.schedule(this, false);
     }
     delayed.forEach(batch -> batch.commit.stall());

@@ -191,7 +191,7 @@ final class Backlog {
               Segment.encode(
                   first, batch.getValue().events, (int) (first - base), i -> id(base + i + 1)));
         } else {
-          close();
+          withdrawWaiting();
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -204,6 +204,12 @@ final class Backlog {
       }
     }
     readers.forEach(Reader::wake);
+  }
+
+  /** The world is ending, and the store will never have what these events show. */
+  private synchronized void withdrawWaiting() {
+    waiting.clear();
+    end = encoded;
   }
 
   private synchronized void store(Segment segment) {

@@ -43,7 +43,8 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
 
   @Override
   void open() {
-    awaited = wakeAfter(world.submit(() -> feeds.open(this, topic, initial, lastEventId)));
+    awaited =
+        wakeAfter(world.submit(() -> feeds.open(this, topic, initial, lastEventId), this::discard));
   }
 
   @Override
@@ -67,7 +68,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
       if (source.hasLost(cursor)) {
         return reset("overflow");
       }
-      return closedBecause != null && cursor == source.end() ? close(closedBecause) : null;
+      return closedBecause != null && cursor >= source.end() ? close(closedBecause) : null;
     }
     if (initial && segment.restart() && cursor == segment.first()) {
       return reset("definition");
@@ -109,7 +110,8 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
 
   private @Nullable ByteBuffer reset(String reason) {
     leave();
-    awaited = wakeAfter(world.submit(() -> feeds.reset(this, topic, initial, reason)));
+    awaited =
+        wakeAfter(world.submit(() -> feeds.reset(this, topic, initial, reason), this::discard));
     return null;
   }
 
@@ -131,12 +133,12 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   void letGo() {
     leave();
     if (awaited != null) {
-      var unused =
-          awaited.thenAccept(
-              opening -> {
-                streams.initialStates.add(-opening.heldBytes());
-                opening.backlog().leave(this);
-              });
+      var unused = awaited.thenAccept(this::discard);
     }
+  }
+
+  private void discard(Opening opening) {
+    streams.initialStates.add(-opening.heldBytes());
+    opening.backlog().leave(this);
   }
 }

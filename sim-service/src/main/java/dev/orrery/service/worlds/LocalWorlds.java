@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,10 +29,13 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 
 /** The worlds of this process. */
 public final class LocalWorlds implements Worlds, SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(LocalWorlds.class);
   private static final int MAX_WAITING_COPIES = 64;
   private static final int MAX_SHUTDOWN_SECONDS = 30;
 
@@ -90,8 +94,8 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
   /** What the store should say of the world of this name; null if it does not run here. */
   public @Nullable Tenure tenure(String name) {
     RunningWorld world = worlds.get(name);
-    WorldLog log = world == null ? null : world.berth.log();
-    return log == null ? null : log.tenure();
+    WorldLog stored = world == null ? null : world.berth.log();
+    return stored == null ? null : stored.tenure();
   }
 
   /**
@@ -176,14 +180,19 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
                 checkRoom(name, replace);
                 RunningWorld replaced = worlds.get(name);
                 WorldLog replacedLog = replaced == null ? null : replaced.berth.log();
-                if (replacedLog != null) {
-                  replacedLog.close(gone(name));
-                }
-                Berth berth = newcomer.admit(replacedLog, claim);
-                Commit creation = berth.journal().commit();
-                run(berth);
+                Supplier<Commit> admission =
+                    () -> {
+                      Berth berth = newcomer.admit(replacedLog, claim);
+                      Commit creation = berth.journal().commit();
+                      run(berth);
+                      return creation;
+                    };
+                Commit creation =
+                    replacedLog == null
+                        ? admission.get()
+                        : replacedLog.supersede(gone(name), admission);
                 if (replaced != null) {
-                  var unused = replaced.close("deleted", gone(name));
+                  closeWhenDeleted(replaced, creation);
                 }
                 return creation;
               });
@@ -273,14 +282,28 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
             name,
             () -> {
               RunningWorld world = get(name);
-              WorldLog log = world.berth.log();
-              Commit deletion = log == null ? Commit.DONE : log.delete(gone(name));
+              WorldLog stored = world.berth.log();
+              Commit deletion = stored == null ? Commit.DONE : stored.delete(gone(name));
               unsettled.put(name, deletion);
               worlds.remove(name);
-              var unused = world.close("deleted", gone(name));
+              closeWhenDeleted(world, deletion);
               return deletion;
             });
-    return commit.acknowledged().thenApply(stored -> last);
+    return commit.acknowledged().thenApply(done -> last);
+  }
+
+  /** While a crash could bring the world back, its streams and requests are only told to return. */
+  private static void closeWhenDeleted(RunningWorld world, Commit deletion) {
+    var unused =
+        deletion
+            .acknowledged()
+            .whenComplete(
+                (stored, away) -> {
+                  var unusedClosing =
+                      away == null
+                          ? world.close("deleted", gone(world.info().name()))
+                          : world.close("shutdown", Problem.storeAway());
+                });
   }
 
   private static Problem gone(String name) {
@@ -315,7 +338,7 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
 
   /**
    * At the default phase this comes before the web server waits for open requests, such as steps.
-   * It waits for last snapshots, but only for a second for a tick that does not end.
+   * It waits for the ticks under way, and for the last snapshots.
    */
   @Override
   public void stop() {
@@ -325,16 +348,17 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
       last = List.copyOf(worlds.values());
       worlds.clear();
     }
-    CompletableFuture<?> closed =
-        CompletableFuture.allOf(
-                last.stream()
-                    .map(world -> world.close("shutdown", Problem.shuttingDown()))
-                    .toArray(CompletableFuture[]::new))
-            .exceptionally(storeAway -> null);
-    int seconds = 0;
-    do {
-      closed.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
-    } while (++seconds < MAX_SHUTDOWN_SECONDS && last.stream().anyMatch(RunningWorld::isFinishing));
+    Map<String, CompletableFuture<?>> closing = new TreeMap<>();
+    last.forEach(
+        world -> closing.put(world.info().name(), world.close("shutdown", Problem.shuttingDown())));
+    CompletableFuture.allOf(closing.values().toArray(CompletableFuture[]::new))
+        .exceptionally(storeAway -> null)
+        .completeOnTimeout(null, MAX_SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+        .join();
+    closing.values().removeIf(closed -> closed.isDone() && !closed.isCompletedExceptionally());
+    if (!closing.isEmpty()) {
+      log.warn("These worlds have no last snapshot, and will be replayed: {}", closing.keySet());
+    }
     scheduler.shutDown();
     copier.shutdownNow();
   }

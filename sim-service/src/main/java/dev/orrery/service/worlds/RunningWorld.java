@@ -4,6 +4,7 @@ import dev.orrery.service.commands.Command;
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.history.Journal;
 import dev.orrery.service.store.Claim;
+import dev.orrery.service.store.Commit;
 import dev.orrery.service.store.Receipt;
 import dev.orrery.spec.model.Simulation;
 import java.util.List;
@@ -14,8 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One world behind its mailbox. It has no thread of its own, but takes turns on the scheduler's.
@@ -28,7 +27,6 @@ import org.slf4j.LoggerFactory;
  * writes before it are committed, so that nobody learns of what a crash could undo.
  */
 public final class RunningWorld {
-  private static final Logger log = LoggerFactory.getLogger(RunningWorld.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
   final Berth berth;
@@ -43,13 +41,13 @@ public final class RunningWorld {
   private final Helm helm;
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
+  private boolean finishing;
 
   // Any thread reads these.
   private volatile WorldInfo info;
   private volatile long lastTickNanos;
   private volatile long lagNanos;
   private volatile @Nullable Closure closure;
-  private volatile boolean finishing;
 
   private record Closure(String reason, RuntimeException refusal) {}
 
@@ -101,7 +99,29 @@ public final class RunningWorld {
 
   /** Does work between two ticks. Its result waits for the store, however long that is away. */
   public <T extends @Nullable Object> CompletableFuture<T> submit(Supplier<T> work) {
-    return post(reply -> answer(reply, readable(work), whenStored()));
+    return submit(work, result -> {});
+  }
+
+  /**
+   * Like {@link #submit(Supplier)}, for a result that must be let go of if it may never be shown.
+   */
+  public <T extends @Nullable Object> CompletableFuture<T> submit(
+      Supplier<T> work, Consumer<T> discard) {
+    return post(
+        reply -> {
+          T result = readable(work);
+          Commit commit = journal.commit();
+          var unused =
+              commit
+                  .ended()
+                  .thenAccept(
+                      stored -> {
+                        if (!stored) {
+                          discard.accept(result);
+                        }
+                        answer(reply, result, commit.acknowledged());
+                      });
+        });
   }
 
   <T> CompletableFuture<T> read(Supplier<T> work) {
@@ -134,11 +154,6 @@ public final class RunningWorld {
     closure = new Closure(reason, refusal);
     mailbox.wake();
     return closed;
-  }
-
-  /** Whether its last turn has begun, and it is not yet closed. */
-  boolean isFinishing() {
-    return finishing && !closed.isDone();
   }
 
   private <T extends @Nullable Object> CompletableFuture<T> post(
@@ -347,11 +362,7 @@ public final class RunningWorld {
     try {
       answer(closed, info, journal.close().acknowledged());
     } catch (RuntimeException | OutOfMemoryError e) {
-      log.warn(
-          "The world '{}' has no last snapshot, so it will be replayed: {}",
-          info.name(),
-          e.getMessage());
-      closed.complete(info);
+      closed.completeExceptionally(e);
     }
   }
 

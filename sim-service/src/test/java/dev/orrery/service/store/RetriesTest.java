@@ -73,7 +73,9 @@ class RetriesTest {
         .contains("Idempotency-Key");
     post("/worlds/keys/entities?upsert", "{}", "k").problem(422);
     post("/worlds/keys/entities", "{}", "k".repeat(256)).problem(400);
-    world.get("").has("{entityCount: 1}");
+    post("/worlds/keys/step?until=tick==1", "", "s").expect(200);
+    post("/worlds/keys/step?until=tick%3D%3D1", "", "s").expect(200);
+    world.get("").has("{entityCount: 1, tick: 1}");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.orrery.service.store;
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.ecs.World;
 import dev.orrery.service.commands.Outcome;
@@ -157,6 +158,39 @@ class StoreTest {
     log.delete(Problem.internal()).acknowledged().join();
     store.tidy();
     assertThat(Databases.count(database, "snapshot_pieces")).isZero();
+  }
+
+  @Test
+  void aDraftThatNoWorldTakesUpIsDeletedAfterAnHour() {
+    WorldLog log = create("a");
+    Checkpoint late = draft(5, 0);
+    Databases.execute(database, "UPDATE snapshots SET begun_at = begun_at - 3600001");
+    draft(6, 0);
+    store.tidy();
+    assertThat(Databases.count(database, "snapshots")).isEqualTo(2);
+    log.add(late);
+    log.flush().acknowledged().join();
+    assertThat(store.checkpoints(log)).map(Checkpoint::tick).containsExactly(0L);
+  }
+
+  @Test
+  void replacementsAtTheSameTimeAllSucceed() {
+    assertThat(
+            IntStream.range(0, 30)
+                .parallel()
+                .mapToObj(i -> store.deposit("a", "", draft(0, 0), true, null)))
+        .containsOnly(true);
+    assertThat(store.deposit("a", "", draft(0, 0), false, null)).isFalse();
+  }
+
+  @Test
+  void aLockThatTheServerHasDroppedIsTakenAgain() {
+    assumeTrue(kind == Databases.POSTGRESQL);
+    String lock =
+        "pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+    database.read(sql -> sql.queryForList("SELECT pg_terminate_backend(pid, 5000) FROM " + lock));
+    store.tidy();
+    assertThat(Databases.count(database, lock)).isOne();
   }
 
   @Test

@@ -311,6 +311,42 @@ class RecoveryTest {
   }
 
   @Test
+  void whatWillNeverBeCommittedIsNeverShown() {
+    host.create("w", "");
+    host.store.take("w");
+    Runnable unblock = Databases.block(host.database);
+    var write =
+        host.worlds.write(
+            "w", new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{}")), false));
+    CompletableFuture<Boolean> served = new CompletableFuture<>();
+    CompletableFuture<Boolean> discarded = new CompletableFuture<>();
+    var opening = host.worlds.get("w").submit(() -> served.complete(true), discarded::complete);
+    served.join();
+    unblock.run();
+    assertThatThrownBy(write::join).hasMessageContaining("moving");
+    assertThatThrownBy(opening::join).hasMessageContaining("moving");
+    assertThat(discarded).isCompleted();
+  }
+
+  @Test
+  void nobodyHearsOfADeletionBeforeItIsCommitted() {
+    host.create("w", "");
+    var step = host.worlds.control("w", new Control.Step(Long.MAX_VALUE / 2, null), null);
+    RunningWorld world = host.worlds.get("w");
+    Runnable unblock = Databases.block(host.database);
+    var deletion = host.worlds.delete("w");
+    var write = world.write(new EntityCommand.Despawn("1", false), null);
+    CompletableFuture<Boolean> served = new CompletableFuture<>();
+    var opening = world.submit(() -> served.complete(true));
+    served.join();
+    List<CompletableFuture<?>> refused = List.of(step, write, opening);
+    assertThat(refused).noneMatch(CompletableFuture::isDone);
+    unblock.run();
+    deletion.join();
+    refused.forEach(reply -> assertThatThrownBy(reply::join).hasMessageContaining("was deleted"));
+  }
+
+  @Test
   void noReplyShowsAWriteBeforeItIsCommitted() {
     host.create("w", "");
     Runnable unblock = Databases.block(host.database);
