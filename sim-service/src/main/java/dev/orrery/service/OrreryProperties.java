@@ -1,9 +1,12 @@
 package dev.orrery.service;
 
+import dev.orrery.spec.expression.Bounds;
+import dev.orrery.spec.model.WorldLimits;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.util.unit.DataSize;
 
 /** The settings under {@code orrery}. */
@@ -18,13 +21,17 @@ public record OrreryProperties(
   /**
    * What requests and worlds may not exceed.
    *
-   * @param bodySize the size of a request's body, YAML aliases expanded
-   * @param nesting the levels of nesting in a body
-   * @param stringLength the characters of one string in a body
-   * @param entities the entities of one world
-   * @param components the components of one world, and so for each other kind of definition
-   * @param worlds the worlds of this process
-   * @param streams the open streams of this process
+   * @param bodySize The size of a request's body, YAML aliases expanded.
+   * @param nesting The levels of nesting in a body.
+   * @param stringLength The characters of one string in a body.
+   * @param entities The entities of one world.
+   * @param components The components of one world, and so for its groups, prefabs and probes.
+   * @param rules The rules of one world.
+   * @param expressionLength The characters of one expression; 8192 at most.
+   * @param expressionDepth The levels of brackets in one expression; 64 at most.
+   * @param requestLine A request's line and headers. An embedding application sets its own server.
+   * @param worlds The worlds of this process.
+   * @param streams The open streams of this process.
    */
   public record Limits(
       @DefaultValue("64MB") DataSize bodySize,
@@ -32,15 +39,29 @@ public record OrreryProperties(
       @DefaultValue("1048576") int stringLength,
       @DefaultValue("5000000") int entities,
       @DefaultValue("1024") int components,
+      @DefaultValue("1024") int rules,
+      @DefaultValue("8192") int expressionLength,
+      @DefaultValue("64") int expressionDepth,
+      @DefaultValue("32KB") DataSize requestLine,
       @DefaultValue("10000") int worlds,
       @DefaultValue("5000") int streams) {
-    /** Refuses a limit that nothing could meet. */
+    /** Documents are walked by recursion, and the journal takes no more than twice this. */
+    private static final int MAX_NESTING = 512;
+
+    /** Every world begins with the components of hierarchy and graph. */
+    private static final int MIN_COMPONENTS = 16;
+
+    /** Refuses a limit that nothing could meet, or that the engine could not reach. */
     public Limits {
-      checkPositive("limits.body-size", bodySize.toBytes());
-      checkPositive("limits.nesting", nesting);
+      checkRange("limits.body-size", bodySize.toBytes(), 1, 1 << 30);
+      checkRange("limits.nesting", nesting, 1, MAX_NESTING);
       checkPositive("limits.string-length", stringLength);
-      checkPositive("limits.entities", entities);
-      checkPositive("limits.components", components);
+      checkRange("limits.entities", entities, 1, WorldLimits.NONE.entities());
+      checkRange("limits.components", components, MIN_COMPONENTS, WorldLimits.NONE.definitions());
+      checkRange("limits.rules", rules, 1, WorldLimits.NONE.rules());
+      checkRange("limits.expression-length", expressionLength, 1, Bounds.MAX_LENGTH);
+      checkRange("limits.expression-depth", expressionDepth, 1, Bounds.MAX_DEPTH);
+      checkRange("limits.request-line", requestLine.toBytes(), 1 << 10, 1 << 20);
       checkPositive("limits.worlds", worlds);
       checkPositive("limits.streams", streams);
     }
@@ -49,8 +70,8 @@ public record OrreryProperties(
   /**
    * How worlds share threads.
    *
-   * @param threads the threads that run worlds; by default twice the cores, and at least 4
-   * @param mailboxSize the requests that may wait for one world
+   * @param threads The threads that run worlds; by default twice the cores, and at least 4.
+   * @param mailboxSize The requests that may wait for one world.
    */
   public record Scheduler(@Nullable Integer threads, @DefaultValue("4096") int mailboxSize) {
     /** Refuses settings with which no request would be served. */
@@ -63,13 +84,13 @@ public record OrreryProperties(
   /**
    * Where worlds are stored, and how much of their past.
    *
-   * @param enabled whether worlds outlive the process
-   * @param directory the folder of the SQLite store
-   * @param url the JDBC URL of a PostgreSQL database; by default spring.datasource.url
-   * @param username the user for that URL
-   * @param password that user's password
-   * @param keptTicks how many of a world's last ticks can be forked
-   * @param historySize what one world's snapshots and journal may take, beyond its newest snapshot
+   * @param enabled Whether worlds outlive the process.
+   * @param directory The folder of the SQLite store.
+   * @param url The JDBC URL of a PostgreSQL database; by default spring.datasource.url.
+   * @param username The user for that URL.
+   * @param password That user's password.
+   * @param keptTicks How many of a world's last ticks can be forked.
+   * @param historySize What one world's snapshots and journal may take, beyond its newest snapshot.
    */
   public record Store(
       @DefaultValue("true") boolean enabled,
@@ -84,15 +105,21 @@ public record OrreryProperties(
       checkPositive("store.kept-ticks", keptTicks);
       checkPositive("store.history-size", historySize.toBytes());
     }
+
+    /** Without the password, and the URL that may hold one. */
+    @Override
+    public String toString() {
+      return "Store[enabled=%s, directory=%s]".formatted(enabled, directory);
+    }
   }
 
   /**
    * What streams keep.
    *
-   * @param bufferSize the events that one filter keeps for slow and returning clients
-   * @param totalBufferSize what all filters keep together; by default an eighth of the heap
-   * @param heartbeat how long a stream may be silent before it gets a comment
-   * @param resumeWindow how long a filter is kept after its last client left
+   * @param bufferSize The events that one filter keeps for slow and returning clients.
+   * @param totalBufferSize What all filters keep together; by default an eighth of the heap.
+   * @param heartbeat How long a stream may be silent before it gets a comment.
+   * @param resumeWindow How long a filter is kept after its last client left.
    */
   public record Streams(
       @DefaultValue("32MB") DataSize bufferSize,
@@ -112,14 +139,28 @@ public record OrreryProperties(
   /**
    * How meters are tagged.
    *
-   * @param taggedWorlds the worlds that get a tag value of their own; the rest share {@code _other}
+   * @param taggedWorlds The worlds that get a tag value of their own; the rest share {@code
+   *     _other}.
    */
-  public record Metrics(@DefaultValue("100") int taggedWorlds) {}
+  public record Metrics(@DefaultValue("100") int taggedWorlds) {
+    /** Refuses a count below zero. */
+    public Metrics {
+      checkRange("metrics.tagged-worlds", taggedWorlds, 0, Integer.MAX_VALUE);
+    }
+  }
 
   private static void checkPositive(String property, long value) {
     if (value <= 0) {
-      throw new IllegalArgumentException(
-          "orrery." + property + " must be above 0. Raise it, or leave it out for the default.");
+      throw new FailureAnalyzedException(
+          "orrery." + property + " must be above 0.", "Raise it, or leave it out for the default.");
+    }
+  }
+
+  private static void checkRange(String property, long value, long min, long max) {
+    if (value < min || value > max) {
+      throw new FailureAnalyzedException(
+          "orrery.%s must be from %d to %d, but is %d.".formatted(property, min, max, value),
+          "Correct it, or leave it out for the default.");
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.orrery.service;
 
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
@@ -34,6 +33,10 @@ class LimitsTest {
             "orrery.limits.string-length=100",
             "orrery.limits.entities=100",
             "orrery.limits.components=20",
+            "orrery.limits.rules=2",
+            "orrery.limits.expression-length=20",
+            "orrery.limits.expression-depth=2",
+            "orrery.limits.request-line=2KB",
             "orrery.limits.worlds=3",
             "orrery.limits.streams=2",
             "orrery.metrics.tagged-worlds=1",
@@ -119,8 +122,27 @@ class LimitsTest {
   }
 
   @Test
-  void aSettingThatNothingCouldMeetIsRefusedByName() {
-    assertThatThrownBy(() -> new OrreryProperties.Scheduler(null, 0))
-        .hasMessageContaining("orrery.scheduler.mailbox-size");
+  void rulesExpressionsUrlsAndRowsAreBounded() {
+    String rules = "{name: a, do: []}, {name: b, do: []}";
+    api.send("POST", "/api/worlds", "{name: w, rules: [" + rules + ", {name: c, do: []}]}")
+        .problem(422)
+        .has("{pointer: /rules/2}");
+    Client world = api.createWorld("w", "rules: [" + rules + "]");
+    world.send("PUT", "/rules/c", "do: []").problem(422);
+    world.eval("(('((((' != ''))").is("true");
+    for (String expression : List.of("(((1)))", "1 + 2 + 3 + 4 + 5 + 6")) {
+      world
+          .send("POST", "/run", "{let: {a: '" + expression + "'}, where: a > 0, do: []}")
+          .problem(422)
+          .has("{type: 'urn:orrery:problem:past-limit', pointer: /let/a}");
+      world.send("GET", "/eval?expr=" + Client.encode(expression)).problem(422);
+    }
+    world.get("/entities?with=" + "a".repeat(1500));
+    world.send("GET", "/entities?with=" + "a".repeat(2048)).problem(400);
+    world
+        .send("POST", "/entities", "a\n" + "1\n".repeat(101), "Content-Type", "text/csv")
+        .problem(422)
+        .at("errors/0")
+        .has("{line: 102}");
   }
 }

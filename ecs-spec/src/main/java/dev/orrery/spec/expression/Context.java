@@ -32,6 +32,7 @@ public final class Context {
   private final long[] sizes;
   private final Work work = new Work();
   private final Occasions occasions;
+  private final Bounds bounds = new Bounds();
   private long catalogVersion;
 
   /** The context of a world whose entities stand at this path, in a space of this shape. */
@@ -56,6 +57,11 @@ public final class Context {
   /** The same with a budget of its own, to compile code that runs on another thread. */
   public Context forHelper() {
     return new Context(this);
+  }
+
+  /** The limits on the size of expressions. */
+  public Bounds bounds() {
+    return bounds;
   }
 
   /** The world. */

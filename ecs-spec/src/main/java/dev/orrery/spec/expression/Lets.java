@@ -59,7 +59,7 @@ final class Lets {
     try {
       int before = scope.unit.uses.orderly;
       int drawsBefore = scope.unit.uses.draws;
-      Expr value = text.explaining(() -> scope.type(text.syntax));
+      Expr value = scope.admitting(text, () -> scope.type(text.syntax));
       typed.put(
           name,
           new Let(

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CEL's syntax, and says what is wrong with it in our own words. */
 final class Parser {
-  private static final int MAX_LENGTH = 8192;
-  private static final int MAX_NESTING = 64;
+  private static final int MAX_LENGTH = Bounds.MAX_LENGTH;
+  private static final int MAX_NESTING = Bounds.MAX_DEPTH;
 
   /**
    * CEL counts each operator of a flat chain as a level, so this is far above the nesting limit.
@@ -97,6 +97,17 @@ final class Parser {
       CelIssue issue = result.getErrors().get(0);
       throw explain(text, issue.getMessage(), offsetOf(text, issue.getSourceLocation()), unclosed);
     }
+  }
+
+  /** How deep the brackets of a well-formed expression nest. */
+  static int depthOf(String text) {
+    String code = STRING.matcher(text).replaceAll("");
+    int deepest = 0;
+    for (int i = 0, open = 0; i < code.length(); i++) {
+      open += "([{".indexOf(code.charAt(i)) >= 0 ? 1 : ")]}".indexOf(code.charAt(i)) >= 0 ? -1 : 0;
+      deepest = Math.max(deepest, open);
+    }
+    return deepest;
   }
 
   /** CEL needs protobuf for bytes literals alone, and that is not among our dependencies. */

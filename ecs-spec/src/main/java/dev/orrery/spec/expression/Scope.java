@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,17 +70,17 @@ public final class Scope {
 
   /** An expression of any sort. */
   public Term any(Expression expression) {
-    return expression.explaining(() -> unit.term(type(expression.syntax)));
+    return admitting(expression, () -> unit.term(type(expression.syntax)));
   }
 
   /** An expression whose value must fit this sort. An int is widened where a float is wanted. */
   public Term of(Sort wanted, Expression expression) {
-    return expression.explaining(() -> unit.term(fit(expression.syntax, wanted)));
+    return admitting(expression, () -> unit.term(fit(expression.syntax, wanted)));
   }
 
   /** An expression whose sort must pass a test. */
   public Term matching(String what, Predicate<Sort> test, Expression expression) {
-    return expression.explaining(() -> unit.term(expect(expression.syntax, what, test)));
+    return admitting(expression, () -> unit.term(expect(expression.syntax, what, test)));
   }
 
   /** An expression by which things can be put in order. */
@@ -96,7 +97,8 @@ public final class Scope {
 
   /** What a path names, which must be something that can be written. */
   public Target target(Expression path) {
-    return path.explaining(
+    return admitting(
+        path,
         () ->
             new Target(
                 unit,
@@ -109,7 +111,8 @@ public final class Scope {
 
   /** What a path names in an entity that is still to be made: a component, or a field of one. */
   public Target targetInNew(Expression path) {
-    return path.explaining(
+    return admitting(
+        path,
         () ->
             new Target(
                 unit,
@@ -181,7 +184,12 @@ public final class Scope {
 
   /** A condition of a rule or a filter. */
   public Term condition(Expression expression) {
-    return expression.explaining(() -> unit.term(condition(expression.syntax)));
+    return admitting(expression, () -> unit.term(condition(expression.syntax)));
+  }
+
+  <T> T admitting(Expression expression, Supplier<T> typing) {
+    unit.context.bounds().admit(expression);
+    return expression.explaining(typing);
   }
 
   Expr type(Syntax syntax) {

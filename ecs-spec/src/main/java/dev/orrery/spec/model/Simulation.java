@@ -48,10 +48,11 @@ public final class Simulation {
       WorldLimits limits) {
     this.world = context.world();
     this.context = context;
+    context.bounds().lowerTo(limits.expressionLength(), limits.expressionDepth());
     this.filters = new Filters(context, strict, limits.definitions());
     this.prefabs = new Prefabs(context, limits.definitions());
     this.spawns = new Spawns(context, prefabs, limits.entities());
-    this.rules = new Rules(context, spawns, limits.definitions());
+    this.rules = new Rules(context, spawns, limits.rules());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.settings = settings;
     this.ofModules = ofModules;

@@ -204,6 +204,7 @@ public final class WorldDefinition {
     root.get("prefabs").members().forEach((key, node) -> prefabs.put(key, EntitySpec.parse(node)));
     simulation.prefabs().defineAll(prefabs);
     List<Node> rules = root.get("rules").elements();
+    simulation.rules().checkRoomFor(rules);
     if (!rules.isEmpty() || !prefabs.isEmpty() || space.node().isPresent()) {
       entities.forEach(spec -> spec.inferComponents(simulation.world()));
     }

@@ -1,19 +1,28 @@
 package dev.orrery.spec.model;
 
 import dev.orrery.ecs.World;
+import dev.orrery.spec.expression.Bounds;
 import java.util.stream.IntStream;
 
 /**
  * How large one world may grow.
  *
- * @param definitions how many components it may have, and so for each other kind of definition
+ * @param definitions how many components it may have, and so for each other kind but rules
+ * @param expressionLength the characters of one expression
+ * @param expressionDepth the levels of brackets in one expression
  */
-public record WorldLimits(int entities, int definitions) {
+public record WorldLimits(
+    int entities, int definitions, int rules, int expressionLength, int expressionDepth) {
   /** The limits of a service as it comes. */
   public static final WorldLimits DEFAULT = new WorldLimits(5_000_000, 1024);
 
   /** All that the engine can hold. */
   public static final WorldLimits NONE = new WorldLimits(1 << 28, 1 << 16);
+
+  /** With as many rules as other definitions, and all expressions that can be parsed. */
+  public WorldLimits(int entities, int definitions) {
+    this(entities, definitions, definitions, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH);
+  }
 
   /** These limits, raised as far as it takes to admit a simulation as it is. */
   public WorldLimits admitting(Simulation simulation) {
@@ -25,10 +34,14 @@ public record WorldLimits(int entities, int definitions) {
                 world.getResources().getTypes().size(),
                 simulation.prefabs().catalog().all().size(),
                 simulation.filters().groups().all().size(),
-                simulation.probes().catalog().all().size(),
-                simulation.rules().all().size())
+                simulation.probes().catalog().all().size())
             .max()
             .orElseThrow();
-    return new WorldLimits(Math.max(entities, world.getEntityCount()), most);
+    return new WorldLimits(
+        Math.max(entities, world.getEntityCount()),
+        most,
+        Math.max(rules, simulation.rules().all().size()),
+        Math.max(expressionLength, simulation.context().bounds().longest()),
+        Math.max(expressionDepth, simulation.context().bounds().deepest()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.spec.rules;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Compiled;
 import dev.orrery.spec.expression.Context;
 import java.util.ArrayList;
@@ -71,13 +72,18 @@ public final class Rules {
     }
   }
 
-  private void checkRoomFor(RuleSpec spec) {
-    if (rules.size() >= limit) {
+  /** Refuses so many more rules, before any of them is compiled. */
+  public void checkRoomFor(List<Node> more) {
+    if (rules.size() + more.size() > limit) {
       throw new WorldException(
               WorldException.Kind.LIMIT,
               "A world may have " + limit + " rules. Delete or merge some.")
-          .within(spec.node().path());
+          .within(more.get(limit - rules.size()).path());
     }
+  }
+
+  private void checkRoomFor(RuleSpec spec) {
+    checkRoomFor(List.of(spec.node()));
     if (context.world().getSystems().stream()
         .anyMatch(system -> system.getName().equals(spec.name()))) {
       throw WorldException.conflict(
