@@ -6,6 +6,8 @@ tests:
     input_series:
       - {series: 'up{job="orrery", instance="bad"}', values: 0x20}
       - {series: 'up{job="orrery", instance="good"}', values: 1x20}
+      - {series: 'orrery_store_away{instance="bad"}', values: 1x20}
+      - {series: 'orrery_store_away{instance="good"}', values: 0x20}
       - {series: 'orrery_worlds{instance="bad", status="failed"}', values: 1x20}
       - {series: 'orrery_worlds{instance="good", status="failed"}', values: 0x20}
       - {series: 'orrery_worlds{instance="good", status="running"}', values: 3x20}
@@ -27,6 +29,7 @@ tests:
         eval_time: 20m
         exp_samples:
           - {labels: '{alertname="OrreryDown", instance="bad"}', value: 1}
+          - {labels: '{alertname="OrreryStoreAway", instance="bad"}', value: 1}
           - {labels: '{alertname="OrreryWorldFailed", instance="bad"}', value: 1}
           - {labels: '{alertname="OrreryWorldBehind", instance="bad"}', value: 1}
           - {labels: '{alertname="OrreryServerErrors", instance="bad"}', value: 1}

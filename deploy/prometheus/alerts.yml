@@ -9,6 +9,14 @@ groups:
           summary: "{{ $labels.instance }} cannot be scraped"
           description: Check that it runs. A 401 means that Prometheus needs a token, and a 403 that its name is not in orrery.access.allowed-hosts.
 
+      - alert: OrreryStoreAway
+        expr: orrery_store_away > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to its store"
+          description: Writes get 503 until it is back. Check the database, or the free space of its folder.
+
       - alert: OrreryWorldFailed
         expr: orrery_worlds{status="failed"} > 0
         for: 1m

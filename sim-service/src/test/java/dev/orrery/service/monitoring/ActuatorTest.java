@@ -17,6 +17,8 @@ class ActuatorTest extends ServiceTest {
   void probesAndInfoAnswer() {
     api.get("/actuator/health/liveness").has("{status: UP}");
     api.get("/actuator/health/readiness").has("{status: UP}");
+    api.get("/actuator/health").at("components/worldStore/details").is("{away: false}");
+    assertThat(prometheus().lines()).contains("orrery_store_away 0.0");
     api.get("/actuator/info").at("build").has("{artifact: sim-service}");
   }
 
