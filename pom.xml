@@ -27,6 +27,7 @@
     <module>explorer</module>
     <module>sim-service</module>
     <module>sim-cluster</module>
+    <module>sample-app</module>
     <module>ecs-kotlin</module>
     <module>benchmarks</module>
     <module>fuzz</module>

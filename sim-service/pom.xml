@@ -169,6 +169,10 @@
             <goals>
               <goal>build-info</goal>
             </goals>
+            <configuration>
+              <!-- In its usual place, an embedding application would take it for its own. -->
+              <outputFile>${project.build.outputDirectory}/dev/orrery/service/app/build-info.properties</outputFile>
+            </configuration>
           </execution>
           <execution>
             <id>executable-jar</id>

@@ -6,6 +6,7 @@ import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.service.entities.DefinitionController;
 import dev.orrery.service.entities.EntityController;
 import dev.orrery.service.entities.QueryController;
+import dev.orrery.service.explorer.ExplorerController;
 import dev.orrery.service.http.Bodies;
 import dev.orrery.service.http.ProblemAdvice;
 import dev.orrery.service.monitoring.WorldMeters;
@@ -63,6 +64,7 @@ import org.springframework.context.annotation.Import;
   RuleController.class,
   ExampleController.class,
   StreamController.class,
+  ExplorerController.class,
   ProblemAdvice.class,
   WorldsEndpoint.class
 })
@@ -91,7 +93,12 @@ public final class OrreryAutoConfiguration {
   @Bean
   WorldLimits orreryWorldLimits() {
     OrreryProperties.Limits limits = properties.limits();
-    return new WorldLimits(limits.entities(), limits.components());
+    return new WorldLimits(
+        limits.entities(),
+        limits.components(),
+        limits.rules(),
+        limits.expressionLength(),
+        limits.expressionDepth());
   }
 
   @Bean

@@ -41,6 +41,10 @@ class SnippetsTest {
         }
       }
     }
+    // The tests of this application run all of it.
+    for (Path file : files(Path.of("../sample-app/src/main"), ".*\\.java")) {
+      code.append(withoutLayout(Files.readString(file)));
+    }
     tests = code.toString();
   }
 

@@ -42,6 +42,7 @@ final class Routes {
     api =
         new OrRequestMatcher(
             any(null, "/api/worlds/**", "/api/sweeps/**", "/api/examples/**", "/orrery/*.json"),
+            readable("/explorer/**"),
             any(OPTIONS, TICKETS),
             tickets);
     free =

@@ -1,6 +1,7 @@
 package dev.orrery.service.app;
 
 import dev.orrery.service.access.WholeServer;
+import dev.orrery.service.explorer.ExplorerAtRoot;
 import org.apache.catalina.core.StandardHost;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +21,7 @@ import org.springframework.core.env.Environment;
 @SpringBootConfiguration(proxyBeanMethods = false)
 // Boot's error page would try to write JSON into every stream whose client has left.
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
-@Import({UnknownRoutes.class, WellKnownPaths.class, WholeServer.class})
+@Import({UnknownRoutes.class, WellKnownPaths.class, ExplorerAtRoot.class, WholeServer.class})
 public final class OrreryApplication {
   private static final Logger log = LoggerFactory.getLogger(OrreryApplication.class);
 

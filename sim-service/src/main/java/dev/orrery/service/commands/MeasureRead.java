@@ -1,6 +1,7 @@
 package dev.orrery.service.commands;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
 import dev.orrery.spec.data.Json;
 import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Expression;
@@ -10,6 +11,7 @@ import dev.orrery.spec.model.Simulation;
 import dev.orrery.spec.rules.Probes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The questions whose answers are worked out from a world's state. */
@@ -23,6 +25,15 @@ public sealed interface MeasureRead<R> extends Read<R> {
           new Formula(simulation.context(), entity != null, scope -> scope.any(expression));
       Object value = formula.begin(simulation.context().occasions().inRead()).value(entity);
       return Json.object("tick", simulation.world().getTick(), "value", value);
+    }
+  }
+
+  /** Whatever Java code in this process makes of the world, which it may only read. */
+  record ByCode<R>(Function<World, R> reader) implements MeasureRead<R> {
+    @Override
+    public R from(Simulation simulation) {
+      World world = simulation.world();
+      return world.reading(() -> reader.apply(world));
     }
   }
 

@@ -59,7 +59,7 @@ class TokensTest {
       write DELETE     /api/sweeps/{sweep}
       read  GET        /api/examples /api/examples/{name} /v3/api-docs /orrery/openapi.json
       read  POST       /api/tickets
-      none  GET        / /explorer/index.html /orrery/world.schema.json
+      none  GET        / /explorer/{*path} /explorer/index.html /orrery/world.schema.json
       none  GET        /swagger-ui.html /orrery/swagger-ui/index.html
       none  GET,HEAD   /actuator/health /actuator/health/liveness /actuator/health/readiness
       read  GET,HEAD   /actuator /actuator/info /actuator/metrics /actuator/prometheus /actuator/worlds
@@ -117,7 +117,7 @@ class TokensTest {
   @ParameterizedTest
   @MethodSource("rows")
   void aRouteLetsInWhomItsRowSays(Row row) {
-    String path = row.path.replaceAll("\\{\\w+}", "absent");
+    String path = row.path.replaceAll("\\{\\*?\\w+}", "absent");
     List<String> answers =
         Stream.of(null, "wrong", READ, WRITE)
             .map(token -> stranger.bearing(token).send(row.method, path).status())

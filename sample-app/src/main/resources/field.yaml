@@ -1,0 +1,3 @@
+tickRate: 1
+modules: [growth]
+resources: {rain: 0.5}

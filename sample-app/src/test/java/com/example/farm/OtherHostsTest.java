@@ -1,0 +1,76 @@
+package com.example.farm;
+
+import static com.example.farm.Running.BEARER;
+import static com.example.farm.Running.FARMER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Import;
+import org.springframework.web.servlet.config.annotation.PathMatchConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** The farm's routes and module under other arrangements of security. */
+class OtherHostsTest {
+  private static final String NO_SECURITY =
+      "spring.autoconfigure.exclude="
+          + String.join(
+              ",",
+              "org.springframework.boot.security.autoconfigure.web.servlet.ServletWebSecurityAutoConfiguration",
+              "org.springframework.boot.security.autoconfigure.actuate.web.servlet.ManagementWebSecurityAutoConfiguration");
+
+  @TempDir private Path folder;
+
+  @EnableAutoConfiguration
+  @Import({FarmController.class, Growth.class})
+  static class WithoutChain {}
+
+  @EnableAutoConfiguration
+  @Import({FarmController.class, Growth.class})
+  static class Prefixing implements WebMvcConfigurer {
+    @Override
+    public void configurePathMatch(PathMatchConfigurer paths) {
+      paths.addPathPrefix("/v1", type -> !type.getSimpleName().startsWith("Entity"));
+    }
+  }
+
+  @Test
+  void bootsDefaultChainStaysOn() {
+    try (Running host = new Running(WithoutChain.class, folder, Running.WITH_TOKEN)) {
+      assertThat(host.get("/", null)).startsWith("401");
+      assertThat(host.get("/", BEARER)).startsWith("401");
+      assertThat(host.get("/", FARMER)).startsWith("200");
+      assertThat(host.get("/actuator/health", null)).startsWith("200");
+      assertThat(host.send("POST /api/worlds/field/step", BEARER, "")).startsWith("200");
+    }
+  }
+
+  @Test
+  void withoutTokensTheApplicationsSecurityGuardsOurRoutesToo() {
+    try (Running host = new Running(FarmApplication.class, folder)) {
+      assertThat(host.get("/api/worlds/field", null)).startsWith("401");
+      assertThat(host.get("/api/worlds/field/entities", FARMER)).startsWith("200");
+      String[] foreign = {"Origin", "https://other.example"};
+      assertThat(host.send("POST /api/worlds/field/step", FARMER, "", foreign))
+          .startsWith("403")
+          .contains("allowed-origins");
+      assertThat(host.send("POST /crops", FARMER, "{\"kind\":\"oat\",\"height_cm\":1}", foreign))
+          .startsWith("200");
+    }
+  }
+
+  @Test
+  void anApplicationWithoutSecurityStaysOpenAndMovingOurRoutesDoesNotOpenThem() {
+    String[] settings = {Running.WITH_TOKEN, NO_SECURITY, "spring.mvc.servlet.path=/app"};
+    try (Running host = new Running(Prefixing.class, folder, settings)) {
+      // Our firewall would refuse the semicolon.
+      String crop = "{\"kind\":\"oat\",\"height_cm\":1}";
+      assertThat(host.send("POST /app/v1/crops;a=b", null, crop)).isEqualTo("200 1");
+      assertThat(host.get("/app/api/worlds/field/entities/1", null)).startsWith("401");
+      assertThat(host.get("/app/api/worlds/field/entities/1", BEARER)).contains("oat");
+      assertThat(host.get("/app/v1/api/worlds", null)).startsWith("403");
+    }
+  }
+}
