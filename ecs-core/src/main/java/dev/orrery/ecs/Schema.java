@@ -260,7 +260,7 @@ final class Schema {
     if (strict) {
       throw Place.of(name)
           .refuse(
-              "the world is strict, and no such %s is declared.%s"
+              "the world is strict, and no such %s is declared. Declare it with its type.%s"
                   .formatted(what, Names.suggest(name, types().keySet())));
     }
   }
