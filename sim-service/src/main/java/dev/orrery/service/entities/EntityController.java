@@ -85,10 +85,9 @@ public final class EntityController {
   }
 
   @GetMapping("/{entity}")
-  DeferredResult<Reply> get(
-      @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
+  Object get(@PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
+    return Reply.nowOrWhen(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
   }
 
   @PatchMapping("/{entity}")

@@ -118,6 +118,15 @@ public final class Reply implements View {
     return deferred;
   }
 
+  /**
+   * The reply itself if the result is there, which spares a second dispatch; else as {@link #when}.
+   */
+  public static <T> Object nowOrWhen(CompletableFuture<T> result, Function<T, Reply> reply) {
+    return result.isDone() && !result.isCompletedExceptionally()
+        ? reply.apply(result.join())
+        : when(result, reply);
+  }
+
   /** Adds a header. */
   public Reply header(String name, String value) {
     headers.put(name, value);

@@ -3,6 +3,7 @@ package dev.orrery.service.worlds;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.service.commands.Command;
+import dev.orrery.service.commands.EntityRead;
 import dev.orrery.service.commands.Outcome;
 import dev.orrery.service.commands.Read;
 import dev.orrery.service.http.Problem;
@@ -325,7 +326,8 @@ public final class LocalWorlds implements Worlds, SmartLifecycle {
   @Override
   public <R> CompletableFuture<R> read(String name, Read<R> read) {
     RunningWorld world = get(name);
-    return world.read(() -> world.simulation().read(() -> read.from(world.simulation())));
+    Supplier<R> work = () -> world.simulation().read(() -> read.from(world.simulation()));
+    return read instanceof EntityRead.OneEntity ? world.glance(work) : world.read(work);
   }
 
   @Override

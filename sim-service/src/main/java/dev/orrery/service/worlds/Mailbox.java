@@ -49,6 +49,15 @@ final class Mailbox {
     }
   }
 
+  /** Begins a turn on the caller's thread, if the mailbox is open and none is running or due. */
+  synchronized boolean tryBeginTurn() {
+    if (scheduled || refusal != null) {
+      return false;
+    }
+    scheduled = true;
+    return true;
+  }
+
   /** Begins a turn, and tells how many letters wait. */
   synchronized int beginTurn() {
     woken = false;

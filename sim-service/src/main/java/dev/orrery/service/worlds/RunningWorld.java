@@ -128,6 +128,25 @@ public final class RunningWorld {
     return post(reply -> answer(reply, readable(work), journal.commit().acknowledged()));
   }
 
+  /**
+   * A read that costs less than handing it to another thread. While the world is idle, the caller's
+   * thread takes a turn for it alone.
+   */
+  <T> CompletableFuture<T> glance(Supplier<T> work) {
+    if (!mailbox.tryBeginTurn()) {
+      return read(work);
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    try {
+      serve(
+          new Mailbox.Letter(
+              () -> answer(reply, readable(work), journal.commit().acknowledged()), reply));
+    } finally {
+      mailbox.endTurn(false);
+    }
+    return reply;
+  }
+
   /** The world as of its last tick or write. This takes no turn. */
   CompletableFuture<WorldInfo> describeStored() {
     WorldInfo now = info;
@@ -259,17 +278,21 @@ public final class RunningWorld {
       if (letter == null) {
         return;
       }
-      try {
-        letter.work().run();
-      } catch (Throwable thrown) {
-        var unused =
-            journal
-                .commit()
-                .acknowledged()
-                .handle(
-                    (done, away) ->
-                        letter.reply().completeExceptionally(away == null ? thrown : away));
-      }
+      serve(letter);
+    }
+  }
+
+  private void serve(Mailbox.Letter letter) {
+    try {
+      letter.work().run();
+    } catch (Throwable thrown) {
+      var unused =
+          journal
+              .commit()
+              .acknowledged()
+              .handle(
+                  (done, away) ->
+                      letter.reply().completeExceptionally(away == null ? thrown : away));
     }
   }
 

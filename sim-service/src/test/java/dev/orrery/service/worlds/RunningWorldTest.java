@@ -89,6 +89,27 @@ class RunningWorldTest {
   }
 
   @Test
+  void aGlanceAtAnIdleWorldTakesNoOtherThreadAndOvertakesNoRequest() {
+    RunningWorld world = start(true, 0);
+    assertThat(world.glance(() -> 1)).isCompletedWithValue(1);
+    assertThat(world.glance(() -> List.of().get(0))).isCompletedExceptionally();
+    assertThat(scheduler.isQuiet()).isTrue();
+
+    CompletableFuture<Long> earlier = request(world, 0);
+    CompletableFuture<Boolean> later = world.glance(earlier::isDone);
+    assertThat(later).isNotDone();
+    scheduler.runAll();
+    assertThat(later).isCompletedWithValue(true);
+  }
+
+  @Test
+  void aTickThatFallsDueDuringAGlanceFollowsIt() {
+    RunningWorld world = start(false, 0);
+    assertThat(world.glance(() -> tickAfter(world, 10))).isCompletedWithValue(0L);
+    assertThat(tickAfter(world, 0)).isEqualTo(1);
+  }
+
+  @Test
   void aFloodOfRequestsDoesNotStarveTicks() {
     RunningWorld world = start(false, 0);
     var replies = Stream.generate(() -> request(world, 5)).limit(MAILBOX).toList();
