@@ -1,0 +1,31 @@
+package dev.orrery.benchmarks.service;
+
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Prints a Markdown table, a row at a time. */
+final class Table {
+  private Table() {}
+
+  static void head(String... columns) {
+    System.out.println("\n| " + String.join(" | ", columns) + " |");
+    System.out.println("|" + "---|".repeat(columns.length));
+  }
+
+  /** A double gets two decimals, and a whole number its thousands marked. */
+  static void row(Object... cells) {
+    System.out.println(
+        Stream.of(cells).map(Table::text).collect(Collectors.joining(" | ", "| ", " |")));
+  }
+
+  private static String text(Object cell) {
+    return cell instanceof Double
+        ? String.format(Locale.ROOT, "%,.2f", cell)
+        : cell instanceof Number ? String.format(Locale.ROOT, "%,d", cell) : cell.toString();
+  }
+
+  static String verdict(String target, boolean met) {
+    return target + (met ? ": met" : ": missed");
+  }
+}
