@@ -40,9 +40,8 @@ test("a failed world says why, and leads to its rule", async ({ page, service })
   await service.send("PUT", "worlds/yard/rules/flood", "do: [{spawn: {count: 6000000}}]");
   await openWorld(page, "yard");
   await button(page, "Step").click();
-  await expect(page.getByRole("alert")).toContainText("in flood");
   await expect(page.getByRole("alert")).toContainText(
-    (await service.get("worlds/yard")).error.message,
+    "Failed at tick 1 in flood. Cannot spawn so many",
   );
   await button(page, "Edit the rule").click();
   await expect(field(page, "The rule as YAML")).toContainText("count: 6000000");

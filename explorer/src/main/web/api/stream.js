@@ -42,17 +42,19 @@ export async function follow(url, headers, signal, listener, cursor = {}) {
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     const parser = new EventParser();
     const leave = () => reader.cancel().catch(() => {});
-    let due = false;
+    // A visit that ended before anything came would have been for nothing, unless it can be resumed.
+    let [due, mayLeave] = [false, Boolean(cursor.lastId)];
     if (!seated) {
       setTimeout(() => {
         due = true;
-        return parser.between && leave();
+        return mayLeave && parser.between && leave();
       }, VISIT_MILLIS);
     }
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
       const events = parser.take(piece.value);
       if (events.length > 0 && !signal.aborted) {
         cursor.lastId = events.findLast((event) => event.id)?.id ?? cursor.lastId;
+        mayLeave = true;
         await listener.events(events);
         if (due) {
           await leave();

@@ -28,11 +28,8 @@ export function Inspector({ world, definitions, options }) {
   function editor([name, value]) {
     const writable = !READ_ONLY.includes(name);
     const type = definitions.components[name] ?? inferType(value);
-    /** A null in a PATCH would remove the component. @param {string[]} path @param {Value} part */
-    const write = (path, part) =>
-      path.length === 0
-        ? send("PUT", `${url}/components/${encodeURIComponent(name)}`, part)
-        : patch(name, withPart(undefined, path, part));
+    /** @param {string[]} path @param {Value} part */
+    const write = (path, part) => patch(name, withPart(undefined, path, part));
     return html`<div class="component" key=${name}>
       <div class="row">
         <h3>${name}</h3>

@@ -108,9 +108,10 @@ function Workbench(context) {
 
 /** @param {NonNullable<World["error"]>} error @param {Definitions} definitions */
 function failure({ tick, system, message }, { spec }) {
+  const reason = message.replace(/^\w+ '.*?' failed in tick \d+: /, "");
   const isRule = spec.rules?.some(({ name }) => name === system);
   return html`<p class="banner failure" role="alert">
-    <span><b>Failed at tick ${count(tick)}${system && ` in ${system}`}.</b> ${message}</span>
+    <span><b>Failed at tick ${count(tick)}${system && ` in ${system}`}.</b> ${reason}</span>
     ${
       isRule &&
       html`<button onClick=${() => setOptions({ panel: "rules", edit: `rules/${system}` })}>
