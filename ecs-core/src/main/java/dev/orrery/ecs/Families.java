@@ -244,15 +244,18 @@ final class Families {
     }
     // All are read before any hook runs, as that may change or despawn them.
     LongUnaryOperator remap = id -> copies.get(id) != 0 ? copies.get(id) : id;
-    List<List<Write>> values = Arrays.stream(members).mapToObj(id -> valuesOf(id, remap)).toList();
-    values.get(0).removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
-    values.get(0).addAll(overrides);
+    Originals originals = new Originals(storage, members);
 
     // All exist before any is filled, so that a reference may point at a later member.
     engine.writer.place(newRoot, 1, key, List.of());
     engine.writer.place(second, members.length - 1, null, List.of());
     for (int i = 0; i < members.length; i++) {
-      engine.writer.fill(copies.get(members[i]), values.get(i));
+      List<Write> values = originals.writesOf(i, remap);
+      if (i == 0) {
+        values.removeIf(w -> overrides.stream().anyMatch(o -> o.definition == w.definition));
+        values.addAll(overrides);
+      }
+      engine.writer.fill(copies.get(members[i]), values);
     }
     for (Reference reference : references) {
       if (reference.has(Reference.Option.KEEPS_ORDER) && !reference.definition.readOnly) {
@@ -260,17 +263,6 @@ final class Families {
       }
     }
     return newRoot;
-  }
-
-  private List<Write> valuesOf(long id, LongUnaryOperator remap) {
-    long location = storage.locations.get(id);
-    List<Write> writes = new ArrayList<>();
-    for (Column column : storage.tables.at(location).columns) {
-      if (!column.definition.readOnly) {
-        writes.add(Write.copyOf(column, Locations.row(location), remap));
-      }
-    }
-    return writes;
   }
 
   /** A holder that was reached by another reference first came before its turn. */

@@ -21,7 +21,8 @@ final class PointGrid {
   private static final int BAND_BITS = 13;
 
   private static final int MOST_ROWS_FETCHED = 8;
-  private static final int LINES_FETCHED = 6;
+  private static final int LINES_FETCHED = 7;
+  private static final int MILESTONE_BITS = 5;
 
   /** Relative to the numbers involved, more than their rounding can add up to. */
   private static final double SLACK = 0x1p-48;
@@ -37,6 +38,9 @@ final class PointGrid {
 
   /** The slots of a cell are those from its start to the next cell's. */
   private int[] starts = new int[3];
+
+  /** The start of every 32nd cell: few enough to stay in the cache. */
+  private int[] milestones = {};
 
   private int sorted;
   private int[] heads = {};
@@ -69,6 +73,8 @@ final class PointGrid {
       sortCells(unsorted, unsorted.size, 0, cells);
     } else {
       sortByBands(unsorted, cells);
+      milestones = fit(milestones, (cells >> MILESTONE_BITS) + 2);
+      Arrays.setAll(milestones, i -> starts[(int) Math.min(cells, (long) i << MILESTONE_BITS)]);
     }
 
     points.copied(unsorted);
@@ -168,8 +174,9 @@ final class PointGrid {
       for (int j = 0; j < ball.lengths[1]; j++) {
         int row = wrapped(2, ball.firsts[2] + k) * counts[1] + wrapped(1, ball.firsts[1] + j);
         int cell = row * counts[0] + ball.firsts[0];
+        fetched += starts[cell];
         // Two slots share a cache line, and there are always spare slots after the last.
-        int at = starts[cell] * Points.STRIDE;
+        int at = Math.max(0, guessStart(cell) - 2) * Points.STRIDE;
         for (int line = 0; line < LINES_FETCHED; line++) {
           fetched += Double.doubleToRawLongBits(data[at + 2 * Points.STRIDE * line]);
         }
@@ -177,6 +184,13 @@ final class PointGrid {
       }
     }
     ball.fetched = fetched;
+  }
+
+  /** About where a cell's slots start, without waiting for {@link #starts}. */
+  private int guessStart(int cell) {
+    int before = milestones[cell >> MILESTONE_BITS];
+    long slots = milestones[(cell >> MILESTONE_BITS) + 1] - (long) before;
+    return before + (int) ((slots * (cell & ((1 << MILESTONE_BITS) - 1))) >> MILESTONE_BITS);
   }
 
   private boolean offer(Ball ball, int fromCell, int toCell, int enough) {

@@ -22,7 +22,14 @@ enum Width {
   }
 
   Object newArray(int length) {
-    return java.lang.reflect.Array.newInstance(element, length);
+    return switch (this) {
+      case DOUBLE -> new double[length];
+      case LONG -> new long[length];
+      case INT -> new int[length];
+      case FLOAT -> new float[length];
+      case BOOLEAN -> new boolean[length];
+      case OBJECT -> new Object[length];
+    };
   }
 
   /** Unlike a new array and a copy into it, this does not zero the memory first. */

@@ -36,9 +36,14 @@ final class Write {
   }
 
   static Write copyOf(Column column, int from, LongUnaryOperator references) {
-    Object[] row = Leaves.save(column.type, column.arrays, from);
-    Values.remap(column.type, row, 0, references);
-    return new Write(column.definition, column.type, row);
+    return copyOf(column.definition, column.type, column.arrays, from, references);
+  }
+
+  static Write copyOf(
+      Definition definition, Type type, Object[] arrays, int from, LongUnaryOperator references) {
+    Object[] row = Leaves.save(type, arrays, from);
+    Values.remap(type, row, 0, references);
+    return new Write(definition, type, row);
   }
 
   static Write removal(Definition definition) {
