@@ -32,6 +32,7 @@ import dev.orrery.service.worlds.WorldController;
 import dev.orrery.service.worlds.WorldFactory;
 import dev.orrery.service.worlds.WorldListener;
 import dev.orrery.spec.document.DocumentLimits;
+import dev.orrery.spec.memory.Heap;
 import dev.orrery.spec.model.MotionModule;
 import dev.orrery.spec.model.WorldLimits;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -98,7 +99,8 @@ public final class OrreryAutoConfiguration {
         limits.components(),
         limits.rules(),
         limits.expressionLength(),
-        limits.expressionDepth());
+        limits.expressionDepth(),
+        Heap.limitedTo(limits.memoryBytes()));
   }
 
   @Bean
@@ -153,10 +155,11 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  Bodies orreryBodies() {
+  Bodies orreryBodies(WorldLimits ofWorlds) {
     OrreryProperties.Limits limits = properties.limits();
     return new Bodies(
-        new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()));
+        new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()),
+        ofWorlds.heap());
   }
 
   @Bean

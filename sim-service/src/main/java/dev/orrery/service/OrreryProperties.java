@@ -32,6 +32,8 @@ public record OrreryProperties(
    * @param requestLine A request's line and headers. An embedding application sets its own server.
    * @param worlds The worlds of this process.
    * @param streams The open streams of this process.
+   * @param memory The heap past which no world may grow, as a share such as 70% or a size such as
+   *     2GB.
    */
   public record Limits(
       @DefaultValue("64MB") DataSize bodySize,
@@ -44,7 +46,8 @@ public record OrreryProperties(
       @DefaultValue("64") int expressionDepth,
       @DefaultValue("32KB") DataSize requestLine,
       @DefaultValue("10000") int worlds,
-      @DefaultValue("5000") int streams) {
+      @DefaultValue("5000") int streams,
+      @DefaultValue("70%") String memory) {
     /** Documents are walked by recursion, and the journal takes no more than twice this. */
     private static final int MAX_NESTING = 512;
 
@@ -64,6 +67,25 @@ public record OrreryProperties(
       checkRange("limits.request-line", requestLine.toBytes(), 1 << 10, 1 << 20);
       checkPositive("limits.worlds", worlds);
       checkPositive("limits.streams", streams);
+      bytesOf(memory);
+    }
+
+    long memoryBytes() {
+      return bytesOf(memory);
+    }
+
+    private static long bytesOf(String memory) {
+      long heap = Runtime.getRuntime().maxMemory();
+      long bytes =
+          memory.matches("[0-9]{1,2}%")
+              ? heap / 100 * Long.parseLong(memory.replace("%", ""))
+              : memory.matches("[0-9]{1,6}[MG]B") ? DataSize.parse(memory).toBytes() : 0;
+      if (bytes == 0 || bytes >= heap) {
+        throw new FailureAnalyzedException(
+            "orrery.limits.memory cannot be '%s' in a heap of %dMB.".formatted(memory, heap >> 20),
+            "Write a share such as 70%, or a size such as 300MB that is below the heap's.");
+      }
+      return bytes;
     }
   }
 

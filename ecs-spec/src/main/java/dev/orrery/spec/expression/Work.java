@@ -1,9 +1,10 @@
 package dev.orrery.spec.expression;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.memory.Heap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** What expressions may still spend, so that none can hang a world or exhaust the heap. */
 public final class Work {
@@ -19,10 +20,14 @@ public final class Work {
   private static final long MAX_BUILT = 1 << 23;
   private static final long MAX_KEPT = 1 << 24;
 
-  private static final long STORED_BETWEEN_LOOKS = 1 << 18;
-  private static final int FULL_HEAP_PERCENT = 70;
+  private static final long BETWEEN_LOOKS = 1 << 15;
 
-  private final BooleanSupplier heapIsFull;
+  /** What a boxed value or a waiting effect takes, and so what its queue needs to double. */
+  private static final int BYTES_PER_VALUE = 40;
+
+  private Supplier<Heap> heap = () -> Heap.UNLIMITED;
+  private long keptLook = BETWEEN_LOOKS;
+  private long builtLook = BETWEEN_LOOKS;
   private long storedSinceLook;
   private long allowed = PER_TICK;
   private long left = PER_TICK;
@@ -30,19 +35,19 @@ public final class Work {
   private long kept;
   private long keptAtFirst;
 
-  Work() {
-    this(Work::isHeapFull);
-  }
+  Work() {}
 
-  Work(BooleanSupplier heapIsFull) {
-    this.heapIsFull = heapIsFull;
+  /** From now on, a run that holds much is cut short when this heap is at its brink. */
+  public void watch(Supplier<Heap> watched) {
+    heap = watched;
   }
 
   /** Begins a tick, a write or a read. */
   public void allow(long elements) {
     allowed = elements;
     left = elements;
-    kept = 0;
+    keptAtFirst = 0;
+    release();
   }
 
   /** The elements that may still be visited. */
@@ -56,6 +61,8 @@ public final class Work {
     left = lender.left;
     kept = MAX_KEPT - (MAX_KEPT - lender.kept) / borrowers;
     keptAtFirst = kept;
+    keptLook = Math.min(MAX_KEPT, kept + BETWEEN_LOOKS);
+    heap = lender.heap;
   }
 
   /** Takes over what its borrowers have spent; false, and nothing, if that is too much. */
@@ -81,15 +88,24 @@ public final class Work {
   /** Counts elements that lists hold until the end of the entity's turn. */
   void build(long elements) {
     built += elements;
-    if (built > MAX_BUILT) {
-      throw past(
-          "The lists and strings for one entity may hold %,d elements. Narrow them.", MAX_BUILT);
+    if (built > builtLook) {
+      lookAtBuilt();
     }
     visit(elements);
   }
 
+  private void lookAtBuilt() {
+    if (built > MAX_BUILT) {
+      throw past(
+          "The lists and strings for one entity may hold %,d elements. Narrow them.", MAX_BUILT);
+    }
+    checkHeap(built);
+    builtLook = Math.min(MAX_BUILT, built + BETWEEN_LOOKS);
+  }
+
   void beginTurn() {
     built = 0;
+    builtLook = BETWEEN_LOOKS;
   }
 
   /**
@@ -98,10 +114,18 @@ public final class Work {
    */
   public void keep(long values) {
     kept += values;
+    if (kept > keptLook) {
+      lookAtKept();
+    }
+  }
+
+  private void lookAtKept() {
     if (kept > MAX_KEPT) {
       throw past(
           "One run may produce %,d values and effects. Narrow its filter or its lists.", MAX_KEPT);
     }
+    checkHeap(kept - keptAtFirst);
+    keptLook = Math.min(MAX_KEPT, kept + BETWEEN_LOOKS);
   }
 
   /**
@@ -111,32 +135,23 @@ public final class Work {
   void produce(long elements) {
     keep(elements);
     storedSinceLook += elements;
-    if (storedSinceLook >= STORED_BETWEEN_LOOKS) {
+    if (storedSinceLook >= BETWEEN_LOOKS) {
       storedSinceLook = 0;
-      if (heapIsFull.getAsBoolean()) {
-        throw past(
-            "The heap is more than %d%% full. Keep less in lists and strings, or raise it.",
-            FULL_HEAP_PERCENT);
-      }
+      checkHeap(0);
     }
   }
 
-  /** What is in use includes garbage, so only a collection can confirm it. */
-  private static boolean isHeapFull() {
-    Runtime runtime = Runtime.getRuntime();
-    BooleanSupplier full =
-        () ->
-            runtime.totalMemory() - runtime.freeMemory()
-                > runtime.maxMemory() / 100 * FULL_HEAP_PERCENT;
-    if (full.getAsBoolean()) {
-      System.gc();
+  private void checkHeap(long values) {
+    Heap watched = heap.get();
+    if (watched.isAtBrink(values * BYTES_PER_VALUE)) {
+      throw watched.refuse("the lists, strings and effects of this run");
     }
-    return full.getAsBoolean();
   }
 
   /** What was kept has been applied or sent. */
   public void release() {
     kept = 0;
+    keptLook = BETWEEN_LOOKS;
   }
 
   static WorldException past(String format, long limit) {

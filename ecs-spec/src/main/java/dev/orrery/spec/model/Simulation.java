@@ -8,6 +8,7 @@ import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.data.TypeSpec;
 import dev.orrery.spec.expression.Context;
+import dev.orrery.spec.memory.Growth;
 import dev.orrery.spec.rules.Probes;
 import dev.orrery.spec.rules.Rules;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ public final class Simulation {
   private final Map<String, @Nullable Object> settings;
   private final Set<String> ofModules;
   private final Group everyone;
+  private final Growth growth;
   private long checkedVersion = -1;
 
   /**
@@ -49,9 +51,11 @@ public final class Simulation {
     this.world = context.world();
     this.context = context;
     context.bounds().lowerTo(limits.expressionLength(), limits.expressionDepth());
+    this.growth = new Growth(world, limits.heap(), this::describeBehaviour);
+    context.work().watch(growth::heap);
     this.filters = new Filters(context, strict, limits.definitions());
     this.prefabs = new Prefabs(context, limits.definitions());
-    this.spawns = new Spawns(context, prefabs, limits.entities());
+    this.spawns = new Spawns(context, prefabs, limits.entities(), growth);
     this.rules = new Rules(context, spawns, limits.rules());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.settings = settings;
@@ -77,6 +81,11 @@ public final class Simulation {
   /** The templates that entity specs may start from. */
   public Prefabs prefabs() {
     return prefabs;
+  }
+
+  /** What keeps it within the heap. */
+  public Growth growth() {
+    return growth;
   }
 
   /** Its rules. */
@@ -119,13 +128,17 @@ public final class Simulation {
   public <T> T write(Supplier<T> write) {
     Supplier<T> checked =
         () -> {
-          T result = write.get();
+          T result = growth.write(write);
           checkUnbroken();
           return result;
         };
-    T result = context.occasions().write(() -> world.atomically(checked));
-    rules.install();
-    return result;
+    try {
+      T result = context.occasions().write(() -> world.atomically(checked));
+      rules.install();
+      return result;
+    } finally {
+      growth.afterWrite();
+    }
   }
 
   private void checkUnbroken() {
@@ -148,8 +161,10 @@ public final class Simulation {
    * Runs a tick, and samples the probes if that is due.
    *
    * @throws SystemFailedException as {@link World#tick} does
+   * @throws WorldException in place of the tick, if the world has outgrown the heap
    */
   public void tick() {
+    growth.beforeTick();
     world.tick();
     probes.sample();
   }

@@ -5,6 +5,7 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.Hierarchy;
+import dev.orrery.spec.memory.Growth;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,10 +28,14 @@ import org.jspecify.annotations.Nullable;
  * comes later in the request, the queue waits until all entities are there.
  */
 final class Spawner {
+  /** Between so many, the heap is looked at. */
+  private static final int AT_ONCE = 1 << 14;
+
   private final World world;
   private final Prefabs prefabs;
   private final boolean upsert;
   private final int maxEntities;
+  private final Growth growth;
   private final Set<String> laterKeys = new HashSet<>();
   private final Queue<Fill> fills = new ArrayDeque<>();
 
@@ -73,7 +78,8 @@ final class Spawner {
   /** The tie of a member to the spec that it is written in. */
   private record Tie(String component, Entity target) {}
 
-  Spawner(World world, Prefabs prefabs, boolean upsert, int maxEntities) {
+  Spawner(World world, Prefabs prefabs, boolean upsert, int maxEntities, Growth growth) {
+    this.growth = growth;
     this.world = world;
     this.prefabs = prefabs;
     this.upsert = upsert;
@@ -135,12 +141,19 @@ final class Spawner {
     laterKeys.remove(spec.key());
     if (batch.copies() == null) {
       Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
-      roots.addAll(spec.components().at(() -> blueprint.spawn((int) batch.count())));
+      long left = batch.count();
+      do {
+        int count = (int) Math.min(left, AT_ONCE);
+        roots.addAll(spec.components().at(() -> blueprint.spawn(count)));
+        growth.afterSpawns();
+        left -= count;
+      } while (left > 0);
       return;
     }
     for (Batch.Copy copy : batch.copies()) {
       Blueprint blueprint = blueprint(spec, copy.set().get());
       roots.add(spec.node().get("set").at(blueprint::spawn));
+      growth.afterSpawns();
     }
   }
 
@@ -160,6 +173,7 @@ final class Spawner {
     List<Layer> layers = known != null ? List.of(top) : layers(top);
     Entity entity = known != null ? known : start(layers.get(0), top, key);
     laterKeys.remove(key);
+    growth.afterSpawns();
     for (Layer layer : layers) {
       if (layer.labels != null && layer.spec.key() != null) {
         layer.labels.put(layer.spec.key(), entity);

@@ -6,6 +6,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.data.Node;
 import dev.orrery.spec.expression.Context;
 import dev.orrery.spec.expression.Scope;
+import dev.orrery.spec.memory.Growth;
 import dev.orrery.spec.rules.Spawning;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -16,8 +17,10 @@ final class Spawns implements Spawning {
   private final World world;
   private final Prefabs prefabs;
   private final int maxEntities;
+  private final Growth growth;
 
-  Spawns(Context context, Prefabs prefabs, int maxEntities) {
+  Spawns(Context context, Prefabs prefabs, int maxEntities, Growth growth) {
+    this.growth = growth;
     this.context = context;
     this.world = context.world();
     this.prefabs = prefabs;
@@ -37,7 +40,7 @@ final class Spawns implements Spawning {
                   .map(spec -> new Plan(context, spec, prefabs, null).evaluate(run))
                   .toList();
           context.work().release();
-          return new Spawner(world, prefabs, upsert, maxEntities).spawn(batches);
+          return new Spawner(world, prefabs, upsert, maxEntities, growth).spawn(batches);
         });
   }
 
@@ -58,7 +61,7 @@ final class Spawns implements Spawning {
       Batch batch = plan.evaluate(new Plan.Run(streams.getAsLong(), onSkip, maxEntities));
       return () ->
           world.atomically(
-              () -> new Spawner(world, prefabs, false, maxEntities).spawn(List.of(batch)));
+              () -> new Spawner(world, prefabs, false, maxEntities, growth).spawn(List.of(batch)));
     };
   }
 }

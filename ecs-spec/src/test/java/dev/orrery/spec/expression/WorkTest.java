@@ -7,6 +7,7 @@ import dev.orrery.ecs.Geometry;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.spec.data.Node;
+import dev.orrery.spec.memory.Heap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,9 @@ class WorkTest {
   @Test
   void listsThatPileUpOverManyRunsStopOnceTheHeapIsFull() {
     AtomicBoolean full = new AtomicBoolean();
-    Work work = new Work(full::get);
+    Heap heap = new Heap(70, 100, () -> full.get() ? 90 : 0, () -> {});
+    Work work = new Work();
+    work.watch(() -> heap);
     Runnable runs =
         () -> {
           for (int run = 0; run < 1000; run++) {
@@ -25,7 +28,7 @@ class WorkTest {
         };
     runs.run();
     full.set(true);
-    assertThatThrownBy(runs::run).hasMessageContaining("heap is more than 70% full");
+    assertThatThrownBy(runs::run).hasMessageContaining("no memory");
   }
 
   @Test

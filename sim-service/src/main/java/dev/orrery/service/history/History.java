@@ -2,7 +2,6 @@ package dev.orrery.service.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.http.Problem;
 import dev.orrery.service.store.Checkpoint;
@@ -58,9 +57,14 @@ public final class History implements AutoCloseable {
   }
 
   /** The journal of a world whose log is level with it. */
-  public Journal journal(WorldLog log, World world, Supplier<SavedWorld> save) {
+  public Journal journal(WorldLog log, Simulation simulation, Supplier<SavedWorld> save) {
     return new StoredJournal(
-        log, world, save, new Checkpointer(this, log), store.retention().ticks());
+        log,
+        simulation.world(),
+        save,
+        simulation.growth()::hasRoomForCopy,
+        new Checkpointer(this, log),
+        store.retention().ticks());
   }
 
   /** Stores the bytes of a world as it was after this entry. The result is for its log. */
@@ -79,11 +83,16 @@ public final class History implements AutoCloseable {
 
   /** The world as it was when its log was last committed. */
   public Replayed recover(WorldLog log) {
+    return recover(log, restore);
+  }
+
+  /** The same, in a simulation that is made so. */
+  public Replayed recover(WorldLog log, Function<SavedWorld, Simulation> making) {
     List<Checkpoint> all = store.checkpoints(log);
     if (all.isEmpty()) {
       throw WorldException.invalid("The store has no snapshot of it.");
     }
-    return replay(log, all.get(all.size() - 1), log.head().tick(), log.head().seq());
+    return replay(log, all.get(all.size() - 1), log.head().tick(), log.head().seq(), making);
   }
 
   /** The world just before the tick after this one began. All up to then must be committed. */
@@ -93,7 +102,7 @@ public final class History implements AutoCloseable {
       Replayed replayed = null;
       WorldException damage = null;
       try {
-        replayed = replay(log, start, tick, 0);
+        replayed = replay(log, start, tick, 0, restore);
       } catch (WorldException e) {
         damage = e;
       }
@@ -135,9 +144,14 @@ public final class History implements AutoCloseable {
         .within(List.of("tick"));
   }
 
-  private Replayed replay(WorldLog log, Checkpoint start, long tick, long leastSeq) {
+  private Replayed replay(
+      WorldLog log,
+      Checkpoint start,
+      long tick,
+      long leastSeq,
+      Function<SavedWorld, Simulation> making) {
     SavedWorld saved = SavedWorld.of(store.snapshots().read(start.id()));
-    Simulation simulation = restore.apply(saved);
+    Simulation simulation = making.apply(saved);
     Replay replay = new Replay(simulation, start.seq());
     try {
       List<Entry> page;

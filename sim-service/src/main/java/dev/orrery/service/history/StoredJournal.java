@@ -12,6 +12,7 @@ import dev.orrery.service.store.Receipt;
 import dev.orrery.service.store.WorldLog;
 import dev.orrery.spec.model.SavedWorld;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class StoredJournal implements Journal {
   private final WorldLog log;
   private final World world;
   private final Supplier<SavedWorld> save;
+  private final BooleanSupplier canCopy;
   private final Checkpointer checkpointer;
   private final long keptTicks;
 
@@ -56,11 +58,13 @@ final class StoredJournal implements Journal {
       WorldLog log,
       World world,
       Supplier<SavedWorld> save,
+      BooleanSupplier canCopy,
       Checkpointer checkpointer,
       long keptTicks) {
     this.log = log;
     this.world = world;
     this.save = save;
+    this.canCopy = canCopy;
     this.checkpointer = checkpointer;
     this.keptTicks = keptTicks;
     this.savedTick = world.getTick();
@@ -152,7 +156,7 @@ final class StoredJournal implements Journal {
     if (now - checkDueNanos >= 0 && !log.isStalled()) {
       check();
     }
-    if (due && !log.isStalled() && checkpointer.hasRoom()) {
+    if (due && !log.isStalled() && checkpointer.hasRoom() && canCopy.getAsBoolean()) {
       saveSoon();
     }
   }

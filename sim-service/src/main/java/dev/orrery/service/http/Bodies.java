@@ -7,10 +7,16 @@ import dev.orrery.spec.document.DocumentException;
 import dev.orrery.spec.document.DocumentLimits;
 import dev.orrery.spec.document.Documents;
 import dev.orrery.spec.document.Format;
+import dev.orrery.spec.memory.Heap;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -27,9 +33,11 @@ public final class Bodies {
   private static final String DIGEST = READ + ".digest";
 
   private final DocumentLimits limits;
+  private final BodyBudget budget;
 
   /** Reads bodies within these limits. */
-  public Bodies(DocumentLimits limits) {
+  public Bodies(DocumentLimits limits, Heap heap) {
+    this.budget = new BodyBudget(limits.maxTreeBytes(), heap);
     this.limits = limits;
   }
 
@@ -99,10 +107,7 @@ public final class Bodies {
   public byte[] bytes(HttpServletRequest request) {
     try {
       int most = (int) Math.min(limits.maxBytes(), Integer.MAX_VALUE - 16);
-      byte[] bytes =
-          request.getContentLengthLong() > most
-              ? null
-              : request.getInputStream().readNBytes(most + 1);
+      byte[] bytes = request.getContentLengthLong() > most ? null : receive(request, most + 1);
       if (bytes == null || bytes.length > most) {
         throw new Problem(
             Problem.Kind.BODY_TOO_LARGE,
@@ -116,6 +121,26 @@ public final class Bodies {
     } catch (IOException e) {
       throw new Problem(Problem.Kind.MALFORMED_BODY, "The body was cut short. Send it again.");
     }
+  }
+
+  /** A large body waits for its share of memory only once it has begun to arrive. */
+  private byte[] receive(HttpServletRequest request, int most) throws IOException {
+    InputStream in = request.getInputStream();
+    byte[] head = in.readNBytes(Math.min(most, BodyBudget.SMALL_BYTES));
+    if (head.length < BodyBudget.SMALL_BYTES) {
+      return head;
+    }
+    long announced = request.getContentLengthLong();
+    budget.take(announced < 0 ? most : announced);
+    if (announced < 0) {
+      return new SequenceInputStream(new ByteArrayInputStream(head), in).readNBytes(most);
+    }
+    byte[] whole = Arrays.copyOf(head, (int) announced);
+    if (in.readNBytes(whole, head.length, whole.length - head.length)
+        < whole.length - head.length) {
+      throw new EOFException();
+    }
+    return whole;
   }
 
   /** The type that a Content-Type header names; plain text if there is none. */

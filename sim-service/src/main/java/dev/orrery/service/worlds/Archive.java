@@ -19,6 +19,9 @@ import dev.orrery.spec.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +35,7 @@ public final class Archive implements AutoCloseable {
   private final Idempotency idempotency;
   private final History history;
   private final boolean durable;
+  private final ReadWriteLock loading = new ReentrantReadWriteLock();
 
   /** Unless it is durable, it stores no worlds. */
   public Archive(WorldFactory factory, Store store, Idempotency idempotency, boolean durable) {
@@ -53,6 +57,7 @@ public final class Archive implements AutoCloseable {
     private Newcomer(WorldDefinition definition, WorldDefinition.Built built) {
       this.definition = definition;
       this.simulation = built.simulation();
+      simulation.growth().checkNew();
       this.course =
           built.failure() == null
               ? Course.of(definition)
@@ -138,7 +143,7 @@ public final class Archive implements AutoCloseable {
   @Nullable Berth load(String name) {
     WorldLog stored = store.take(name);
     try {
-      return stored == null ? null : recover(stored);
+      return stored == null ? null : recoverWithRoom(stored);
     } catch (Problem storeAway) {
       throw storeAway;
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -154,9 +159,28 @@ public final class Archive implements AutoCloseable {
     }
   }
 
+  /** A world takes twice its size while it loads, for which there may be room only one by one. */
+  private Berth recoverWithRoom(WorldLog stored) {
+    try {
+      return recoverHolding(loading.readLock(), stored);
+    } catch (OutOfMemoryError crowded) {
+      return recoverHolding(loading.writeLock(), stored);
+    }
+  }
+
+  private Berth recoverHolding(Lock lock, WorldLog stored) {
+    lock.lock();
+    try {
+      return recover(stored);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   private Berth recover(WorldLog stored) {
     Course course = Course.read(stored.head().course());
-    History.Replayed replayed = history.recover(stored);
+    History.Replayed fitting = recoverWithinLimits(stored);
+    History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
     WorldDefinition definition = replayed.from().definition(Map.of("tickRate", course.tickRate()));
     if (replayed.mismatch() != null) {
       String message =
@@ -165,16 +189,38 @@ public final class Archive implements AutoCloseable {
       log.error(message);
       return readOnly(definition, replayed.simulation(), stored, message, true);
     }
-    SavedWorld saved =
-        replayed.current()
-            ? replayed.from()
-            : Berth.save(definition, replayed.simulation(), course.tickRate());
-    Simulation simulation = factory.restoreAfterReplay(saved, replayed.simulation());
+    Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
     Berth berth = berth(definition, simulation, course, resume(simulation, course), stored);
-    if (!replayed.current()) {
+    if (!replayed.current() && simulation.growth().hasRoomForCopy()) {
       berth.journal().saveSoon();
     }
     return berth;
+  }
+
+  /** Null if that fails, as it does when limits were lowered. It spares two copies of the world. */
+  private History.@Nullable Replayed recoverWithinLimits(WorldLog stored) {
+    try {
+      History.Replayed replayed =
+          history.recover(
+              stored,
+              saved -> {
+                Simulation simulation = factory.restore(saved, saved.definition(Map.of()));
+                simulation.growth().suspend(true);
+                return simulation;
+              });
+      replayed.simulation().growth().suspend(false);
+      return replayed.mismatch() == null ? replayed : null;
+    } catch (WorldException refused) {
+      return null;
+    }
+  }
+
+  private Simulation admit(History.Replayed unlimited, WorldDefinition definition) {
+    SavedWorld saved =
+        unlimited.current()
+            ? unlimited.from()
+            : Berth.save(definition, unlimited.simulation(), definition.tickRate());
+    return factory.restoreAfterReplay(saved, unlimited.simulation());
   }
 
   private @Nullable Stepping resume(Simulation simulation, Course course) {
@@ -194,9 +240,7 @@ public final class Archive implements AutoCloseable {
       WorldLog stored) {
     Journal journal =
         history.journal(
-            stored,
-            simulation.world(),
-            () -> Berth.save(definition, simulation, definition.tickRate()));
+            stored, simulation, () -> Berth.save(definition, simulation, definition.tickRate()));
     return new Berth(definition, simulation, course, step, journal, stored, null);
   }
 

@@ -49,6 +49,7 @@ class SettingsTest {
           limits.entities=5e6                  | cannot be '5e6'                 | whole number
           limits.worlds=0                      | orrery.limits.worlds must be    | default
           limits.expression-depth=65           | from 1 to 64, but is 65         | default
+          limits.memory=0.7                    | orrery.limits.memory            | 70%
           streams.heartbeat=soon               | orrery.streams.heartbeat        | 15s
           limits.world=3                       | no setting orrery.limits.world  | orrery.limits.worlds?
           limit.worlds=3                       | no setting orrery.limit.worlds  | orrery.limits.worlds?
