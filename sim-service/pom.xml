@@ -171,7 +171,7 @@
             </goals>
             <configuration>
               <!-- In its usual place, an embedding application would take it for its own. -->
-              <outputFile>${project.build.outputDirectory}/dev/orrery/service/app/build-info.properties</outputFile>
+              <outputFile>${project.build.outputDirectory}/dev/orrery/service/internal/app/build-info.properties</outputFile>
             </configuration>
           </execution>
           <execution>

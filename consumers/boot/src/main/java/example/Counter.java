@@ -1,6 +1,6 @@
 package example;
 
-import dev.orrery.service.api.Orrery;
+import dev.orrery.service.Orrery;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.info.BuildProperties;

@@ -1,15 +1,15 @@
 package dev.orrery.benchmarks;
 
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
-import dev.orrery.spec.model.FilterSpec;
-import dev.orrery.spec.model.GroupSpec;
-import dev.orrery.spec.model.Simulation;
-import dev.orrery.spec.model.WorldDefinition;
-import dev.orrery.spec.model.WorldLimits;
-import dev.orrery.spec.rules.RuleSpec;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.model.FilterSpec;
+import dev.orrery.spec.internal.model.GroupSpec;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
+import dev.orrery.spec.internal.rules.RuleSpec;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -3,12 +3,12 @@ package dev.orrery.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.spec.data.ExactJson;
-import dev.orrery.spec.data.Json;
-import dev.orrery.spec.data.Yaml;
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Yaml;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
 
 /** Any body, in every format, is refused or gives a tree that can be written and read again. */
 public final class DocumentTarget {

@@ -1,6 +1,6 @@
 package dev.orrery.fuzz;
 
-import dev.orrery.spec.data.Json;
+import dev.orrery.spec.internal.data.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.spec.data.Json;
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.expression.Expression;
-import dev.orrery.spec.expression.Formula;
-import dev.orrery.spec.model.Simulation;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 
 /** Any text is refused, or is an expression that has a value for every entity. */

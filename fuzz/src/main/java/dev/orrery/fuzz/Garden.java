@@ -1,12 +1,12 @@
 package dev.orrery.fuzz;
 
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
-import dev.orrery.spec.model.Simulation;
-import dev.orrery.spec.model.WorldDefinition;
-import dev.orrery.spec.model.WorldLimits;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,16 +2,16 @@ package dev.orrery.fuzz;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.service.commands.Command;
-import dev.orrery.service.commands.CommandFormat;
-import dev.orrery.service.commands.Outcome;
-import dev.orrery.spec.data.ExactJson;
-import dev.orrery.spec.data.Json;
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
-import dev.orrery.spec.model.Simulation;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.CommandFormat;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.function.Supplier;
 

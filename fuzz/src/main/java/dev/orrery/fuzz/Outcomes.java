@@ -2,7 +2,7 @@ package dev.orrery.fuzz;
 
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.spec.document.DocumentException;
+import dev.orrery.spec.internal.document.DocumentException;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

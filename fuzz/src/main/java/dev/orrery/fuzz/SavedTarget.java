@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Snapshot;
-import dev.orrery.spec.data.ExactJson;
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.model.Simulation;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
 
 /** Forged definitions and samples in a snapshot are refused, or give a simulation that runs. */
 public final class SavedTarget {

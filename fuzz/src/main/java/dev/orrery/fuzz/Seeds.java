@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.Hierarchy;
-import dev.orrery.spec.data.Json;
+import dev.orrery.spec.internal.data.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

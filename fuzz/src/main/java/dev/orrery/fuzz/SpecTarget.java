@@ -1,6 +1,6 @@
 package dev.orrery.fuzz;
 
-import dev.orrery.spec.model.Simulation;
+import dev.orrery.spec.internal.model.Simulation;
 
 /** A world spec is refused, or gives a simulation that runs. */
 public final class SpecTarget {

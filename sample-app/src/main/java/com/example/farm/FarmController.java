@@ -2,8 +2,8 @@ package com.example.farm;
 
 import com.example.farm.Growth.Crop;
 import dev.orrery.ecs.Entity;
-import dev.orrery.service.api.Orrery;
-import dev.orrery.service.api.WorldHandle;
+import dev.orrery.service.Orrery;
+import dev.orrery.service.WorldHandle;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;

@@ -4,7 +4,7 @@ import static com.example.farm.Running.BEARER;
 import static com.example.farm.Running.FARMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.service.api.Orrery;
+import dev.orrery.service.Orrery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

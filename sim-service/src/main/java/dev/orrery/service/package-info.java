@@ -1,4 +1,7 @@
-/** The service's auto-configuration and properties. This package alone is the API of the module. */
+/**
+ * What a Spring Boot application that embeds Orrery uses: the bean {@link
+ * dev.orrery.service.Orrery}. No other package of this module is API.
+ */
 @NullMarked
 package dev.orrery.service;
 

@@ -3,7 +3,7 @@ package dev.orrery.service;
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.service.app.OrreryApplication;
+import dev.orrery.service.internal.app.OrreryApplication;
 import dev.orrery.service.testing.Child;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;

@@ -1,6 +1,6 @@
 package dev.orrery.benchmarks.service;
 
-import dev.orrery.spec.data.Node;
+import dev.orrery.spec.internal.data.Node;
 import java.io.IOException;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;

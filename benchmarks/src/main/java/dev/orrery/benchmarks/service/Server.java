@@ -2,10 +2,10 @@ package dev.orrery.benchmarks.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.spec.data.Node;
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

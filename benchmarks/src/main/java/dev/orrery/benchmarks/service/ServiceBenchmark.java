@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Starts the servers, and runs the parts that are named, or all. */
 public final class ServiceBenchmark {
-  private static final String SERVICE = "dev.orrery.service.app.OrreryApplication";
+  private static final String SERVICE = "dev.orrery.service.internal.app.OrreryApplication";
 
   /** The worlds come last, as they are left running. */
   private static final List<String> PARTS = List.of("read", "write", "streams", "bulk", "worlds");

@@ -1,6 +1,6 @@
 package dev.orrery.benchmarks.service;
 
-import dev.orrery.spec.data.Node;
+import dev.orrery.spec.internal.data.Node;
 import java.io.IOException;
 
 /** What a thousand subscribers, some of them stalled, do to a world's ticks. */

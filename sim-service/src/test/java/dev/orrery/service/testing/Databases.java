@@ -2,8 +2,8 @@ package dev.orrery.service.testing;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.orrery.service.store.Database;
-import dev.orrery.service.store.Location;
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Location;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

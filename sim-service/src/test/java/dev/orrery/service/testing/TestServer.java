@@ -1,6 +1,6 @@
 package dev.orrery.service.testing;
 
-import dev.orrery.service.app.OrreryApplication;
+import dev.orrery.service.internal.app.OrreryApplication;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;

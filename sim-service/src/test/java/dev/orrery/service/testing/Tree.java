@@ -2,9 +2,9 @@ package dev.orrery.service.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.spec.document.DocumentLimits;
-import dev.orrery.spec.document.Documents;
-import dev.orrery.spec.document.Format;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,0 @@
-package dev.orrery.spec.expression;
-
-/** A local variable of a generated method. */
-record Slot(int index, Class<?> type) {}

@@ -1,0 +1,88 @@
+package dev.orrery.spec.internal.data;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Capture;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.EntityState;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.Vec2;
+import dev.orrery.ecs.Vec3;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Entities as a table with one column for each leaf field. */
+public final class EntityTable implements Csv.Table {
+  private final Capture entities;
+  private final Map<String, Type> components = new LinkedHashMap<>();
+
+  /** A table of these entities, with columns for these components. */
+  public EntityTable(Capture entities, Map<String, Type> components) {
+    this.entities = entities;
+    this.components.putAll(components);
+    this.components.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
+  }
+
+  @Override
+  public void writeTo(Csv csv) throws IOException {
+    List<@Nullable Object> cells = new ArrayList<>(List.of("id", "key"));
+    components.forEach((name, type) -> addHeaders(name, type, cells));
+    csv.row(cells);
+    for (EntityState entity : entities) {
+      cells.clear();
+      cells.add(entity.getEntity().id());
+      cells.add(entity.getKey());
+      components.forEach((name, type) -> addCells(type, entity.getOrNull(name), cells));
+      csv.row(cells);
+    }
+  }
+
+  private static void addHeaders(String path, Type type, List<@Nullable Object> cells) {
+    if (type.getFields().isEmpty()) {
+      cells.add(path);
+    }
+    type.getFields().forEach((name, field) -> addHeaders(path + "." + name, field, cells));
+  }
+
+  private void addCells(Type type, @Nullable Object value, List<@Nullable Object> cells) {
+    Map<String, Type> fields = type.getFields();
+    if (fields.isEmpty()) {
+      cells.add(value == null ? null : cell(type, value));
+    }
+    fields.forEach((name, field) -> addCells(field, member(value, name), cells));
+  }
+
+  private Object cell(Type type, Object value) {
+    return switch (type.getKind()) {
+      case TAG -> true;
+      case LIST, JSON -> new Csv.AsJson(withKeys(value));
+      default -> requireNonNull(withKeys(value));
+    };
+  }
+
+  /** The value with each entity as its key if it has one, which holds in another world too. */
+  private @Nullable Object withKeys(@Nullable Object value) {
+    if (value instanceof Entity entity) {
+      return Objects.requireNonNullElse(entities.keyOf(entity), entity.id());
+    } else if (value instanceof Map<?, ?> struct) {
+      Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
+      struct.forEach((name, field) -> fields.put(name, withKeys(field)));
+      return fields;
+    }
+    return value instanceof List<?> list ? list.stream().map(this::withKeys).toList() : value;
+  }
+
+  private static @Nullable Object member(@Nullable Object value, String name) {
+    if (value instanceof Vec2 v) {
+      return name.equals("x") ? v.x() : v.y();
+    } else if (value instanceof Vec3 v) {
+      return name.equals("x") ? v.x() : name.equals("y") ? v.y() : v.z();
+    }
+    return value instanceof Map<?, ?> struct ? struct.get(name) : null;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.spec.internal.data;
+
+import dev.orrery.ecs.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Types as they are written: a name, or a mapping of fields. */
+public final class TypeSpec {
+  private TypeSpec() {}
+
+  /** The type written here. */
+  public static Type parse(Node node) {
+    if (node.value() instanceof String name) {
+      return node.at(() -> Type.parse(name));
+    }
+    if (!(node.value() instanceof Map)) {
+      throw node.expected("a type, such as float, list<vec2> or a mapping of fields");
+    }
+    Map<String, Type> fields = new LinkedHashMap<>();
+    node.map().keySet().forEach(name -> fields.put(name, parse(node.get(name))));
+    return node.at(() -> Type.struct(fields));
+  }
+
+  /** The tree that {@link #parse} reads back. */
+  public static Object describe(Type type) {
+    if (type.getKind() != Type.Kind.STRUCT) {
+      return type.toString();
+    }
+    Map<String, Object> fields = new LinkedHashMap<>();
+    type.getFields().forEach((name, field) -> fields.put(name, describe(field)));
+    return fields;
+  }
+
+  /** The type of the field that has this name in any letter case, or null. */
+  static @Nullable Type field(Type owner, String name) {
+    return owner.getFields().entrySet().stream()
+        .filter(field -> field.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether a value of the type can refer to an entity. */
+  public static boolean holdsEntities(Type type) {
+    return switch (type.getKind()) {
+      case ENTITY -> true;
+      case LIST -> holdsEntities(type.getElement());
+      default -> type.getFields().values().stream().anyMatch(TypeSpec::holdsEntities);
+    };
+  }
+}

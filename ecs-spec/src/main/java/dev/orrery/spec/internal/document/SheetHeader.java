@@ -1,0 +1,125 @@
+package dev.orrery.spec.internal.document;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The line of a CSV body that names its columns, and what that line shows of the file's habits.
+ *
+ * @param end the offset of the line after it
+ * @param quoted whether every name is in quotes
+ * @param padded whether spaces stand around names
+ * @param titled whether lines of text come before it
+ */
+record SheetHeader(
+    List<String> names,
+    int line,
+    int end,
+    char separator,
+    boolean quoted,
+    boolean padded,
+    boolean titled) {
+  static final int MAX_COLUMNS = 16_384;
+
+  private static final int MAX_CHARS = 1 << 20;
+  private static final int MAX_TITLE_LINES = 20;
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.]*");
+  private static final Pattern FILLED = Pattern.compile("[^\\s,;\"]");
+  private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=[,;\\t]\"?[,;\\t]*");
+  private static final Pattern EDGES = Pattern.compile("^[\\h\"]++|(?<![\\h\"])[\\h\"]++$");
+
+  /** The first line with text, unless that is a title. */
+  static SheetHeader find(Source source, Predicate<String> known) {
+    List<SheetHeader> lines = new ArrayList<>();
+    int at = 0;
+    for (int line = 1; at < source.text().length() && lines.size() <= MAX_TITLE_LINES; line++) {
+      String text = source.restOfLine(at);
+      int end = at + text.length() + (source.text().startsWith("\r\n", at + text.length()) ? 2 : 1);
+      if (text.length() > MAX_CHARS) {
+        if (lines.isEmpty()) {
+          throw source.pastLimit(at, "", "the header is too long. Use fewer columns.");
+        }
+        break;
+      }
+      if (!text.isEmpty() && FILLED.matcher(text).find() && !EXCEL_HINT.matcher(text).matches()) {
+        lines.add(of(text, line, end, !lines.isEmpty()));
+      }
+      at = end;
+    }
+    if (lines.isEmpty()) {
+      throw source.malformed(0, "", "it is empty. Begin with a header, such as key,hp.");
+    }
+    SheetHeader header = choose(lines, known);
+    if (header.names.size() > MAX_COLUMNS) {
+      throw tooWide(source, source.lineStart(Math.min(header.end, source.text().length()) - 2));
+    }
+    return header;
+  }
+
+  static DocumentException tooWide(Source source, int offset) {
+    return source.pastLimit(
+        offset, "", "a line has more than " + MAX_COLUMNS + " cells. Use fewer columns.");
+  }
+
+  private static SheetHeader of(String text, int line, int end, boolean titled) {
+    char separator = ',';
+    for (char other : new char[] {';', '\t'}) {
+      separator = count(text, other) > count(text, separator) ? other : separator;
+    }
+    List<String> cells = List.of(text.split(String.valueOf(separator), MAX_COLUMNS + 1));
+    return new SheetHeader(
+        cells.stream().map(EDGES::matcher).map(SheetHeader::withoutEdges).toList(),
+        line,
+        end,
+        separator,
+        cells.stream().allMatch(cell -> cell.isBlank() || cell.strip().startsWith("\"")),
+        cells.stream().skip(1).anyMatch(cell -> cell.startsWith(" ")),
+        titled);
+  }
+
+  private static String withoutEdges(Matcher edges) {
+    return edges.replaceAll("");
+  }
+
+  private static long count(String text, char wanted) {
+    return text.chars().filter(c -> c == wanted).count();
+  }
+
+  /**
+   * A row of words can look like a header too. So a line is passed over only for one that is wider,
+   * which no row of its own table could be, or if it is one cell that cannot name a column.
+   */
+  private static SheetHeader choose(List<SheetHeader> lines, Predicate<String> known) {
+    SheetHeader guess = lines.get(0);
+    long widest = 0;
+    boolean plausible = false;
+    for (int i = 0; i < lines.size(); i++) {
+      SheetHeader line = lines.get(i);
+      boolean sure = line.filled().anyMatch(known);
+      boolean valid = line.filled().allMatch(NAME.asMatchPredicate());
+      long width = line.filled().count();
+      boolean continued = i + 1 < lines.size() && lines.get(i + 1).names.size() >= width;
+      if (sure && (width > widest || (widest == 1 && valid && lines.get(0).isProse()))) {
+        return line;
+      }
+      if (i > 0 && valid && width > widest && continued && !plausible) {
+        guess = line;
+      }
+      widest = Math.max(widest, width);
+      plausible |= valid && width > 1;
+    }
+    return guess;
+  }
+
+  private boolean isProse() {
+    return filled().noneMatch(NAME.asMatchPredicate());
+  }
+
+  private Stream<String> filled() {
+    return names.stream().filter(name -> !name.isEmpty());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Type;
+import java.util.List;
+
+/** The way out of common mistakes. Each piece begins with a space, or is empty. */
+final class Advice {
+  private Advice() {}
+
+  static String quote(String text) {
+    return " For the text, write '%s' in quotes; as a whole YAML value, \"'%s'\"."
+        .formatted(text, text);
+  }
+
+  /** What to write for a word of another language. */
+  static String forWord(String word) {
+    return switch (word) {
+      case "True", "False", "TRUE", "FALSE" -> " Write true or false.";
+      case "None", "nil", "undefined" -> " Write null.";
+      case "Math", "math" -> " Functions stand alone, as in sqrt(x).";
+      case "this" -> " Write self.";
+      default -> "";
+    };
+  }
+
+  /** What to write for a function of another language. */
+  static String habit(String function) {
+    return switch (function) {
+      case "not" -> " Write ! for not.";
+      case "len", "length", "count" -> " Count a list or a string with .size().";
+      case "any", "some" -> " Write list.exists(o, condition).";
+      case "every" -> " Write list.all(o, condition).";
+      case "mean", "average" -> " Write list.avg(o, value).";
+      case "where" -> " Write list.filter(o, condition).";
+      case "sort", "sorted" -> " Write list.sortBy(o, key).";
+      case "str", "toString" -> " Write string(x).";
+      default -> "";
+    };
+  }
+
+  /** For a value that cannot be used as it is, where perhaps a part of it can. */
+  static String about(Sort got) {
+    Type struct = got.struct();
+    if (struct != null) {
+      return " Name one of its fields: " + String.join(", ", struct.getFields().keySet()) + ".";
+    }
+    return switch (got.kind()) {
+      case ENTITY -> " Name a component of it, as in self.position, or its id or key.";
+      case JSON -> " Declare a type for it, such as list<float>.";
+      default -> "";
+    };
+  }
+
+  /** For a value of one sort where another is wanted. */
+  static String instead(Sort wanted, Sort got) {
+    if (wanted.is(Sort.Kind.INT) && got.is(Sort.Kind.FLOAT)) {
+      return " Use round, floor or int, or declare what it reads as an int; a resource as {type: int, value: 1}.";
+    } else if (wanted.isVector() && (got.is(Sort.Kind.LIST) || got.isNumber())) {
+      return wanted.is(Sort.Kind.VEC2) ? " Write vec2(x, y)." : " Write vec3(x, y, z).";
+    } else if (wanted.is(Sort.Kind.ENTITY) && (got.is(Sort.Kind.STRING) || got.isNumber())) {
+      return " Write entity('key') or entity(id).";
+    } else if (wanted.equals(got.element())) {
+      return " Choose one with first(), pick() or minBy(o, key).";
+    }
+    return wanted.is(Sort.Kind.STRUCT) ? " Set it field by field." : about(got);
+  }
+
+  /** For the two sides of an operator that does not take them. */
+  static String between(Sort a, Sort b) {
+    for (Sort side : List.of(a, b)) {
+      if (!about(side).isEmpty()) {
+        return about(side);
+      }
+    }
+    return a.isVector() == b.isVector() ? "" : instead(a.isVector() ? a : b, a.isVector() ? b : a);
+  }
+
+  /** For a field of a value that has none. */
+  static String noField(Sort sort, String name) {
+    if (!sort.is(Sort.Kind.LIST) && !sort.is(Sort.Kind.STRING)) {
+      return about(sort);
+    } else if (Functions.isMethod(sort, name)) {
+      return " A function needs brackets: " + name + "().";
+    }
+    return habit(name).isEmpty() && sort.is(Sort.Kind.LIST)
+        ? " Write first().%s, or map(o, o.%s).".formatted(name, name)
+        : habit(name);
+  }
+}

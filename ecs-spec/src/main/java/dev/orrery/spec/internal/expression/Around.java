@@ -1,0 +1,29 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Vec2;
+import java.util.AbstractList;
+import java.util.RandomAccess;
+
+/** The eight cells around one that is at no edge of a flat grid, row by row. */
+final class Around extends AbstractList<Vec2> implements RandomAccess {
+  private static final double[] STEP_X = {-1, 0, 1, -1, 1, -1, 0, 1};
+  private static final double[] STEP_Y = {-1, -1, -1, 0, 0, 1, 1, 1};
+
+  private final double x;
+  private final double y;
+
+  Around(double x, double y) {
+    this.x = x;
+    this.y = y;
+  }
+
+  @Override
+  public Vec2 get(int index) {
+    return new Vec2(x + STEP_X[index], y + STEP_Y[index]);
+  }
+
+  @Override
+  public int size() {
+    return STEP_X.length;
+  }
+}

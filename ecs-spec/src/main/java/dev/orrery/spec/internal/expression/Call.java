@@ -1,0 +1,98 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Accessor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A call or an operator that is being typed. */
+record Call(Scope scope, Syntax.Call syntax) {
+  String name() {
+    return syntax.name();
+  }
+
+  int arity() {
+    return syntax.arguments().size();
+  }
+
+  Unit unit() {
+    return scope.unit;
+  }
+
+  Conversions conversions() {
+    return scope.unit.conversions;
+  }
+
+  Syntax argument(int index) {
+    return syntax.arguments().get(index);
+  }
+
+  Expr any(int index) {
+    return scope.type(argument(index));
+  }
+
+  Expr of(int index, Sort sort) {
+    return scope.fit(argument(index), sort);
+  }
+
+  Expr number(int index) {
+    return scope.expect(argument(index), "a number", Sort::isNumber);
+  }
+
+  Expr vector(int index) {
+    return scope.expect(argument(index), "a vec2 or vec3", Sort::isVector);
+  }
+
+  /** All arguments, each of which must fit this sort. */
+  List<Expr> all(Sort sort) {
+    return IntStream.range(0, arity()).mapToObj(i -> of(i, sort)).toList();
+  }
+
+  List<Expr> all() {
+    return IntStream.range(0, arity()).mapToObj(this::any).toList();
+  }
+
+  /** These values as the one sort that holds them all. */
+  List<Expr> joined(List<Expr> values) {
+    return joined(scope, syntax, values);
+  }
+
+  static List<Expr> joined(Scope scope, Syntax at, List<Expr> values) {
+    Sort sort = Sort.NULL;
+    for (Expr value : values) {
+      Sort both = sort.join(value.sort);
+      if (both == null) {
+        throw new Mistake(
+            at,
+            "Expected values of one type, but got "
+                + sort.describe()
+                + " and "
+                + value.sort.describe()
+                + ".");
+      }
+      sort = both;
+    }
+    Sort common = sort;
+    return values.stream().map(value -> scope.unit.conversions.widen(value, common)).toList();
+  }
+
+  /** The components that the arguments name. */
+  List<Accessor> components() {
+    List<Accessor> components = new ArrayList<>();
+    for (Syntax argument : syntax.arguments()) {
+      Object name =
+          argument instanceof Syntax.Name bare
+              ? bare.name()
+              : argument instanceof Syntax.Literal quoted ? quoted.value() : null;
+      if (!(name instanceof String text)) {
+        throw new Mistake(argument, "Expected the name of a component.");
+      }
+      components.add(unit().reads.accessor(argument, text));
+    }
+    return components;
+  }
+
+  Mistake wrong(String message) {
+    return new Mistake(syntax, message);
+  }
+}

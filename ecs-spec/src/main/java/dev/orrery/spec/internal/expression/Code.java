@@ -1,0 +1,295 @@
+package dev.orrery.spec.internal.expression;
+
+import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.IALOAD;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/**
+ * Writes one method of a program. Every step takes its operands from local variables and leaves its
+ * result in a new one, so the operand stack is empty between steps and a null can jump anywhere.
+ * The JIT compiler keeps these locals in registers and inlines the small methods that they are
+ * passed to.
+ */
+final class Code {
+  /** The program itself. */
+  static final Slot THIS = new Slot(0, Program.class);
+
+  private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
+
+  final MethodVisitor out;
+
+  /** In a sweep, where self is and how to read it; otherwise null. */
+  Sweep.@Nullable Row row;
+
+  /** The innermost loop over entities whose body is being written, or null. */
+  @Nullable Cursor cursor;
+
+  private final Assembly assembly;
+  private int nextIndex;
+
+  Code(Assembly assembly, String name, String descriptor, int firstFreeIndex) {
+    this.assembly = assembly;
+    this.out = assembly.method(name, descriptor);
+    this.nextIndex = firstFreeIndex;
+    out.visitCode();
+  }
+
+  void end() {
+    out.visitMaxs(0, 0);
+    out.visitEnd();
+  }
+
+  // Locals
+
+  /** The index of the next new local. */
+  int mark() {
+    return nextIndex;
+  }
+
+  /** The index of the first of so many locals, which are left to the caller. */
+  int setAside(int count) {
+    nextIndex += count;
+    return nextIndex - count;
+  }
+
+  /** Frees the locals from a mark on, but for this value, which moves down to it. */
+  Val keepOnly(int mark, Val value) {
+    value.parts().forEach(this::load);
+    nextIndex = mark;
+    Val moved = reserve(value.sort());
+    for (int i = moved.parts().size() - 1; i >= 0; i--) {
+      store(moved.part(i));
+    }
+    return moved;
+  }
+
+  private Slot reserve(Class<?> type) {
+    Slot slot = new Slot(nextIndex, type);
+    nextIndex += Type.getType(type).getSize();
+    return slot;
+  }
+
+  private Val reserve(Sort sort) {
+    return new Val(sort, sort.kind().parts.stream().map(this::reserve).toList());
+  }
+
+  /** A new variable that holds zero, false or null. */
+  Slot variable(Class<?> type) {
+    out.visitInsn(
+        type == long.class
+            ? LCONST_0
+            : type == double.class ? DCONST_0 : type.isPrimitive() ? ICONST_0 : ACONST_NULL);
+    return pop(type);
+  }
+
+  Val variable(Sort sort) {
+    return new Val(sort, sort.kind().parts.stream().map(this::variable).toList());
+  }
+
+  void assign(Slot to, Slot from) {
+    load(from);
+    store(to);
+  }
+
+  void assign(Val to, Val from) {
+    for (int i = 0; i < to.parts().size(); i++) {
+      assign(to.part(i), from.part(i));
+    }
+  }
+
+  void load(Slot slot) {
+    out.visitVarInsn(opcode(slot.type(), ILOAD), slot.index());
+  }
+
+  private void store(Slot slot) {
+    out.visitVarInsn(opcode(slot.type(), ISTORE), slot.index());
+  }
+
+  Slot pop(Class<?> type) {
+    Slot slot = reserve(type);
+    store(slot);
+    return slot;
+  }
+
+  Slot element(Slot array, Slot index) {
+    Class<?> type = array.type().getComponentType();
+    load(array);
+    load(index);
+    out.visitInsn(opcode(type, IALOAD));
+    return pop(type);
+  }
+
+  static int opcode(Class<?> type, int intOpcode) {
+    return Type.getType(type).getOpcode(intOpcode);
+  }
+
+  // Constants and fields
+
+  /** A Boolean, Integer, Long or Double of the compiler's own, written into the code. */
+  Slot number(Object value) {
+    out.visitLdcInsn(value);
+    return pop(MethodType.methodType(value.getClass()).unwrap().returnType());
+  }
+
+  /** A value of the user's or the world's, kept in a field. */
+  Slot constant(Object value, Class<?> type) {
+    return get(assembly.constant(value, type), type);
+  }
+
+  /** A handle, such as a world or an accessor, kept in a field. */
+  Slot handle(Object value) {
+    return constant(value, value.getClass());
+  }
+
+  Slot get(String field, Class<?> type) {
+    load(THIS);
+    out.visitFieldInsn(GETFIELD, Assembly.NAME, field, type.descriptorString());
+    return pop(type);
+  }
+
+  void put(String field, Slot value) {
+    load(THIS);
+    load(value);
+    out.visitFieldInsn(PUTFIELD, Assembly.NAME, field, value.type().descriptorString());
+  }
+
+  // Calls
+
+  /** Calls the static method whose parameters have exactly the types of these arguments. */
+  Slot call(Class<?> owner, String name, Slot... arguments) {
+    for (Slot argument : arguments) {
+      load(argument);
+    }
+    return invoke(owner, name, arguments);
+  }
+
+  /** Calls a method of a handle. */
+  Slot call(Slot receiver, String name, Slot... arguments) {
+    load(receiver);
+    return call(receiver.type(), name, arguments);
+  }
+
+  /** Calls a generated method, which takes nothing and gives a boolean. */
+  Slot callOwn(String method) {
+    load(THIS);
+    out.visitMethodInsn(INVOKEVIRTUAL, Assembly.NAME, method, "()Z", false);
+    return pop(boolean.class);
+  }
+
+  /** The result has the method's type if that is primitive, and is otherwise an Object. */
+  private Slot invoke(Class<?> owner, String name, Slot[] arguments) {
+    List<Object> key = new ArrayList<>(List.of(owner, name));
+    Arrays.stream(arguments).map(Slot::type).forEach(key::add);
+    Method method = METHODS.computeIfAbsent(key, unused -> find(owner, name, arguments));
+    int opcode =
+        Modifier.isStatic(method.getModifiers())
+            ? INVOKESTATIC
+            : owner.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
+    String descriptor = Type.getMethodDescriptor(method);
+    out.visitMethodInsn(opcode, Type.getInternalName(owner), name, descriptor, owner.isInterface());
+    Class<?> result = method.getReturnType();
+    return result == void.class ? THIS : pop(result.isPrimitive() ? result : Object.class);
+  }
+
+  private static Method find(Class<?> owner, String name, Slot[] arguments) {
+    Class<?>[] types = Arrays.stream(arguments).map(Slot::type).toArray(Class<?>[]::new);
+    return Stream.concat(Stream.of(owner.getDeclaredMethods()), Stream.of(owner.getMethods()))
+        .filter(
+            method ->
+                method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), types))
+        .findFirst()
+        .orElseThrow(() -> new LinkageError(owner + " has no " + name + Arrays.toString(types)));
+  }
+
+  /** An object as a narrower type, or unboxed as a primitive one. */
+  Slot cast(Slot object, Class<?> type) {
+    load(object);
+    castTop(type);
+    return pop(type);
+  }
+
+  void castTop(Class<?> type) {
+    String box = Type.getInternalName(MethodType.methodType(type).wrap().returnType());
+    out.visitTypeInsn(CHECKCAST, box);
+    if (type.isPrimitive()) {
+      out.visitMethodInsn(
+          INVOKEVIRTUAL, box, type.getName() + "Value", "()" + type.descriptorString(), false);
+    }
+  }
+
+  // Jumps
+
+  void place(Label label) {
+    out.visitLabel(label);
+  }
+
+  void jump(Label to) {
+    out.visitJumpInsn(GOTO, to);
+  }
+
+  void jumpIf(Slot flag, Label to) {
+    load(flag);
+    out.visitJumpInsn(IFNE, to);
+  }
+
+  void jumpUnless(Slot flag, Label to) {
+    load(flag);
+    out.visitJumpInsn(IFEQ, to);
+  }
+
+  void jumpIfNull(Slot object, Label to) {
+    load(object);
+    out.visitJumpInsn(IFNULL, to);
+  }
+
+  /** True if the code runs to its end, and false if it jumps to the label that it is given. */
+  Slot succeeds(Consumer<Label> code) {
+    Slot result = variable(boolean.class);
+    Label failed = new Label();
+    code.accept(failed);
+    assign(result, number(true));
+    place(failed);
+    return result;
+  }
+
+  /**
+   * Counts an int from one value up to another. The body gets it, and a label that skips to the
+   * next.
+   */
+  void count(Slot from, Slot to, BiConsumer<Slot, Label> body) {
+    load(from);
+    Slot counter = pop(int.class);
+    Label test = new Label();
+    Label next = new Label();
+    Label done = new Label();
+    place(test);
+    load(counter);
+    load(to);
+    out.visitJumpInsn(IF_ICMPGE, done);
+    body.accept(counter, next);
+    place(next);
+    out.visitIincInsn(counter.index(), 1);
+    jump(test);
+    place(done);
+  }
+
+  void returnFlag(Slot flag) {
+    load(flag);
+    out.visitInsn(IRETURN);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.orrery.spec.internal.expression;
+
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+
+/** The size of a list that is code. */
+final class Count extends Expr {
+
+  private final Pipeline list;
+
+  Count(Pipeline list) {
+    super(Sort.INT, (code, ifNull) -> count(code, ifNull, list, null));
+    this.list = list;
+  }
+
+  /** Whether nothing but time depends on how far it goes. */
+  boolean mayStopEarly() {
+    return list.unordered != null;
+  }
+
+  /** A comparison, for which counting stops once it is past the bound. */
+  Expr against(Expr bound, Operators.Comparison comparison) {
+    return Expr.condition(
+        (code, no) -> {
+          Val limit = bound.emit(code, no);
+          Val count = count(code, no, list, limit);
+          code.jumpUnless(comparison.test(code, asSortOf(code, limit, count.slot()), limit), no);
+        });
+  }
+
+  private static Val count(Code code, Label ifNull, Pipeline list, @Nullable Val limit) {
+    Slot count = code.variable(long.class);
+    list.count(
+        code,
+        ifNull,
+        count,
+        done -> {
+          if (limit != null) {
+            Slot counted = asSortOf(code, limit, count).slot();
+            code.jumpIf(code.call(Maths.class, "less", limit.slot(), counted), done);
+          }
+        });
+    return Val.of(Sort.INT, count);
+  }
+
+  private static Val asSortOf(Code code, Val number, Slot count) {
+    return Val.of(
+        number.sort(),
+        number.sort().is(Sort.Kind.INT) ? count : code.call(Maths.class, "widen", count));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.Group;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.graph.Graph;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that find entities: by key, by components, by place, and through links. */
+final class Entities {
+  /** A search whose filter is still open, so that {@code with} and {@code without} can join it. */
+  static final class Search extends Expr {
+    final Group group;
+    private final Function<Group, Search> narrowed;
+
+    /** Whether it gives the whole group, which knows its size without listing it. */
+    final boolean whole;
+
+    /** The same entities without the cost of sorting them; null if there is no such cost. */
+    final @Nullable Expr unordered;
+
+    /** Whether all that it gives are active, as those in a space are. */
+    final boolean active;
+
+    private Search(
+        Group group,
+        boolean active,
+        Function<Group, Search> narrowed,
+        Emitter emitter,
+        @Nullable Emitter unordered) {
+      super(Sort.ENTITY.list(), unordered != null, emitter);
+      this.group = group;
+      this.active = active;
+      this.whole = unordered == null;
+      this.unordered = unordered == null ? null : new Expr(sort, true, unordered);
+      this.narrowed = narrowed;
+    }
+
+    Search narrow(UnaryOperator<Group> filter) {
+      return narrowed.apply(filter.apply(group));
+    }
+  }
+
+  private Entities() {}
+
+  static void register(Functions table) {
+    table.function("entity(keyOrId)", Entities::entity);
+    table.function("entities([component], ...)", Entities::entities);
+    table.function("near([point], radius)", Entities::near);
+    for (String usage :
+        List.of("children()", "descendants()", "depth()", "outgoing(graph)", "incoming(graph)")) {
+      table.function(usage, call -> link(call, call.unit().reads.self(call.syntax(), usage)));
+      table.method(Sort.Kind.ENTITY, usage, Entities::link);
+    }
+  }
+
+  static String[] names(Call call) {
+    return call.components().stream().map(Accessor::getName).toArray(String[]::new);
+  }
+
+  private static Group everyone(Call call) {
+    call.unit().uses.reachBeyond(call.name());
+    return call.unit().context.world().group();
+  }
+
+  private static Expr entity(Call call) {
+    call.unit().uses.reachBeyond(call.name());
+    Expr name = call.any(0);
+    Scope.check(
+        call.argument(0),
+        name,
+        "a key or an id",
+        sort -> sort.is(Sort.Kind.STRING) || sort.is(Sort.Kind.INT));
+    return new Expr(
+        Sort.ENTITY,
+        (code, ifNull) -> {
+          Slot given = name.emit(code, ifNull).slot();
+          Slot id =
+              name.sort.is(Sort.Kind.INT)
+                  ? given
+                  : code.call(code.handle(call.unit().context), "idOf", given);
+          return call.conversions().living(code, id, ifNull);
+        });
+  }
+
+  private static Search entities(Call call) {
+    call.unit().uses.scans++;
+    return members(call, everyone(call).with(names(call)), !reveals(call));
+  }
+
+  /** Whether the arguments name a hidden component, which in a filter asks for its holders. */
+  static boolean reveals(Call call) {
+    return Stream.of(names(call)).anyMatch(Set.of("disabled", "inactive")::contains);
+  }
+
+  private static Search members(Call call, Group group, boolean active) {
+    return new Search(
+        group,
+        active,
+        narrower -> members(call, narrower, active),
+        (code, ifNull) ->
+            Val.of(
+                Sort.ENTITY.list(),
+                code.call(code.handle(call.unit().context), "members", code.handle(group))),
+        null);
+  }
+
+  private static Expr near(Call call) {
+    Unit unit = call.unit();
+    // It leaves self out.
+    unit.uses.dependOn(Uses.TURN);
+    Group everyone = everyone(call);
+    Expr centre =
+        call.arity() == 1
+            ? unit.reads.position(unit.reads.self(call.syntax(), "near(radius)"), call.syntax())
+            : call.of(0, unit.reads.position(Expr.nullOf(Sort.ENTITY), call.syntax()).sort);
+    List<Expr> operands = List.of(centre, call.of(call.arity() - 1, Sort.FLOAT));
+    return near(unit, operands, everyone);
+  }
+
+  private static Search near(Unit unit, List<Expr> operands, Group group) {
+    return new Search(
+        group,
+        true,
+        narrower -> near(unit, operands, narrower),
+        searching(unit, operands, group, true),
+        searching(unit, operands, group, false));
+  }
+
+  private static Expr.Emitter searching(
+      Unit unit, List<Expr> operands, Group group, boolean inOrder) {
+    return (code, ifNull) -> {
+      List<Val> values = Expr.emitAll(operands, code, ifNull);
+      Slot[] at = Geometrics.xyz(code, values.get(0));
+      Slot except = unit.self == null ? code.number(0L) : unit.self.emit(code, ifNull).slot();
+      Slot near = code.handle(unit.near(group, inOrder));
+      return Val.of(
+          Sort.ENTITY.list(),
+          code.call(near, "search", at[0], at[1], at[2], values.get(1).slot(), except));
+    };
+  }
+
+  private static Expr link(Call call, Expr entity) {
+    call.unit().uses.bindToThread();
+    call.unit().uses.reachBeyond(call.name());
+    Sort sort = call.name().equals("depth") ? Sort.INT : Sort.ENTITY.list();
+    Graph graph = call.arity() == 0 ? null : graph(call);
+    return new Expr(
+        sort,
+        (code, ifNull) -> {
+          Val value = entity.emit(code, ifNull);
+          Conversions.requireAlive(code, value, ifNull);
+          Slot context = code.handle(call.unit().context);
+          return Val.of(
+              sort,
+              graph == null
+                  ? code.call(context, call.name(), value.slot())
+                  : code.call(context, call.name(), code.handle(graph), value.slot()));
+        });
+  }
+
+  private static Graph graph(Call call) {
+    if (!(call.argument(0) instanceof Syntax.Literal literal
+        && literal.value() instanceof String name)) {
+      throw new Mistake(
+          call.argument(0), "Expected the name of a graph in quotes, such as 'hits'.");
+    }
+    try {
+      return Graph.of(call.unit().context.world(), name);
+    } catch (WorldException e) {
+      throw new Mistake(literal, e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One expression that stands alone, such as a probe or the {@code where} of a query. */
+public final class Formula {
+  private final World world;
+  private final Term term;
+  private final Program program;
+  private final Uses uses;
+
+  /** Compiles the expression that {@code typing} types. */
+  public Formula(Context context, boolean hasSelf, Function<Scope, Term> typing) {
+    Unit unit = new Unit(context, hasSelf);
+    this.world = context.world();
+    this.term = typing.apply(unit.scope());
+    this.program = unit.link();
+    this.uses = unit.uses;
+  }
+
+  /** What it reads. */
+  public Uses uses() {
+    return uses;
+  }
+
+  /** Must come before any evaluation, and again once the world has changed. */
+  public Formula begin(long stream) {
+    program.begin(stream);
+    return this;
+  }
+
+  /** Its value in plain form, for an entity if it has a self. */
+  public @Nullable Object value(@Nullable Entity self) {
+    turn(self);
+    return term.value();
+  }
+
+  /** Whether it is true, for an entity if it has a self. */
+  public boolean test(@Nullable Entity self) {
+    turn(self);
+    return term.test();
+  }
+
+  private void turn(@Nullable Entity self) {
+    long id = Values.id(self);
+    program.turn(id, world.locate(id));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+
+/**
+ * The two arguments of a call such as {@code filter(o, o.hp > 0)}: a variable, and what uses it.
+ */
+final class Lambda {
+  /** A body with this many parts counts as one more element visited, so a long one ends as soon. */
+  private static final int PARTS_PER_VISIT = 16;
+
+  /** The variable, as its body sees it. */
+  final class Variable extends Expr {
+    private final int number;
+
+    private Variable(Sort sort, int number) {
+      super(sort, (code, ifNull) -> requireNonNull(current));
+      this.number = number;
+    }
+
+    /** Notes a use, and returns its number among the variables of its unit. */
+    int mention() {
+      mentions++;
+      return number;
+    }
+  }
+
+  final Expr body;
+  final Variable variable;
+  final boolean draws;
+
+  /** How often the body names the variable. */
+  int mentions;
+
+  /** Whether it neither draws nor spends, so that it may be applied in any order, or not at all. */
+  final boolean free;
+
+  private final Conversions conversions;
+  private final long extraVisits;
+  private @Nullable Val current;
+
+  Lambda(Call call, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
+    if (!(call.argument(0) instanceof Syntax.Name name) || name.name().equals("self")) {
+      throw new Mistake(
+          call.argument(0),
+          "Expected a name for each element, as the o in " + call.name() + "(o, o.hp).");
+    }
+    Uses uses = call.unit().uses;
+    variable = new Variable(element, uses.lambdas++);
+    int drawsBefore = uses.draws;
+    int before = uses.orderly;
+    body = typing.apply(call.scope().with(name.name(), variable), call.argument(1));
+    conversions = call.conversions();
+    extraVisits = parts(call.argument(1)) / PARTS_PER_VISIT;
+    free = extraVisits == 0 && uses.orderly == before;
+    draws = uses.draws != drawsBefore;
+  }
+
+  private static long parts(Syntax syntax) {
+    Deque<Syntax> open = new ArrayDeque<>(List.of(syntax));
+    long parts = 0;
+    for (; !open.isEmpty(); parts++) {
+      Syntax part = open.pop();
+      if (part instanceof Syntax.Select select) {
+        open.push(select.operand());
+      } else if (part instanceof Syntax.ListOf list) {
+        open.addAll(list.elements());
+      } else if (part instanceof Syntax.Call call) {
+        open.addAll(call.arguments());
+        Stream.ofNullable(call.target()).forEach(open::push);
+      }
+    }
+    return parts;
+  }
+
+  private void enter(Code code, Val element) {
+    current = element;
+    if (extraVisits > 0) {
+      code.call(conversions.work(code), "visit", code.number(extraVisits));
+    }
+  }
+
+  Val apply(Code code, Val element, Label ifNull) {
+    enter(code, element);
+    return body.emit(code, ifNull);
+  }
+
+  Slot bit(Code code, Val element, Label ifNull) {
+    enter(code, element);
+    return body.bit(code, ifNull);
+  }
+
+  void require(Code code, Val element, Label otherwise) {
+    enter(code, element);
+    body.require(code, otherwise);
+  }
+}

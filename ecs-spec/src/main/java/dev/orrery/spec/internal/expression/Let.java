@@ -1,0 +1,72 @@
+package dev.orrery.spec.internal.expression;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.objectweb.asm.Label;
+
+/** A named expression, worked out at most once in a turn and only when it is first needed. */
+final class Let {
+  private final String method;
+  private final Expr value;
+
+  /** Whether it draws or spends the budget. */
+  final boolean orderly;
+
+  final boolean draws;
+
+  /** The program's counter during whose standstill its value holds. */
+  private final String clock;
+
+  /** One that is worked out once for all turns, until the world changes. */
+  static Let common(int number, Expr value) {
+    return new Let("common" + number, "era", value, true, false);
+  }
+
+  Let(String method, String clock, Expr value, boolean orderly, boolean draws) {
+    this.orderly = orderly;
+    this.draws = draws;
+    this.clock = clock;
+    this.method = method;
+    this.value = value;
+  }
+
+  Expr use() {
+    return new Expr(
+        value.sort,
+        value.isSearched,
+        (code, ifNull) -> {
+          code.jumpUnless(code.callOwn(method), ifNull);
+          List<Class<?>> parts = value.sort.kind().parts;
+          return new Val(
+              value.sort,
+              IntStream.range(0, parts.size())
+                  .mapToObj(i -> code.get(method + "_" + i, parts.get(i)))
+                  .toList());
+        });
+  }
+
+  /** Writes a method that leaves the value in fields, and tells whether there is one. */
+  void write(Assembly assembly) {
+    assembly.field(method + "_turn", long.class);
+    assembly.field(method + "_present", boolean.class);
+    Code code = new Code(assembly, method, "()Z", 1);
+    Label known = new Label();
+    Slot turn = code.get(clock, long.class);
+    code.jumpIf(
+        code.call(Maths.class, "equal", turn, code.get(method + "_turn", long.class)), known);
+    Slot present =
+        code.succeeds(
+            ifNull -> {
+              List<Slot> parts = value.emit(code, ifNull).parts();
+              for (int i = 0; i < parts.size(); i++) {
+                assembly.field(method + "_" + i, parts.get(i).type());
+                code.put(method + "_" + i, parts.get(i));
+              }
+            });
+    code.put(method + "_present", present);
+    code.put(method + "_turn", turn);
+    code.place(known);
+    code.returnFlag(code.get(method + "_present", boolean.class));
+    code.end();
+  }
+}

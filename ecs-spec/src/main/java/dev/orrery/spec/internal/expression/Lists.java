@@ -1,0 +1,221 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Accessor;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.objectweb.asm.Label;
+
+/** List literals, and the functions that make one list from another. */
+final class Lists {
+  private Lists() {}
+
+  static void register(Functions table) {
+    table.function("range(n)", call -> Pipeline.range(call.conversions(), call.of(0, Sort.INT)));
+    table.operator("_[_]", Lists::index);
+    table.method(Sort.Kind.LIST, "filter(o, condition)", Lists::filter);
+    table.method(Sort.Kind.LIST, "map(o, value)", Lists::map);
+    table.method(Sort.Kind.LIST, "take(n)", (call, list) -> slice(call, list, true));
+    table.method(Sort.Kind.LIST, "drop(n)", (call, list) -> slice(call, list, false));
+    table.method(Sort.Kind.LIST, "with(component, ...)", (call, list) -> holding(call, list, true));
+    table.method(
+        Sort.Kind.LIST, "without(component, ...)", (call, list) -> holding(call, list, false));
+    table.method(Sort.Kind.LIST, "sortBy(o, key)", Lists::sortBy);
+    Reducers.register(table);
+  }
+
+  /** Elements that come out null are left out, as {@code map} leaves them out. */
+  static Expr literal(Scope scope, Syntax.ListOf syntax) {
+    Conversions conversions = scope.unit.conversions;
+    List<Expr> elements =
+        Call.joined(scope, syntax, syntax.elements().stream().map(scope::type).toList());
+    Sort sort = (elements.isEmpty() ? Sort.NULL : elements.get(0).sort).list();
+    if (syntax.elements().stream().allMatch(element -> element instanceof Syntax.Literal)) {
+      boolean floats = sort.equals(Sort.FLOAT.list());
+      List<Object> values =
+          syntax.elements().stream()
+              .map(element -> ((Syntax.Literal) element).value())
+              .filter(Objects::nonNull)
+              .map(value -> floats ? (Object) ((Number) value).doubleValue() : value)
+              .toList();
+      return Expr.strict(sort, List.of(), (code, none) -> code.constant(values, Object.class));
+    }
+    return Expr.strict(
+        sort,
+        List.of(),
+        (code, none) -> {
+          Slot list = code.call(Values.class, "newList");
+          for (Expr element : elements) {
+            int mark = code.mark();
+            Label skip = new Label();
+            code.call(
+                Values.class,
+                "add",
+                conversions.work(code),
+                list,
+                conversions.box(code, element.emit(code, skip)));
+            code.place(skip);
+            code.keepOnly(mark, Val.of(Sort.NULL));
+          }
+          return list;
+        });
+  }
+
+  static Expr list(Call call, int argument) {
+    return call.scope().expect(call.argument(argument), "a list", sort -> sort.is(Sort.Kind.LIST));
+  }
+
+  private static Expr index(Call call) {
+    List<Expr> operands = List.of(list(call, 0), call.of(1, Sort.INT));
+    return call.conversions()
+        .unboxing(
+            requireNonNull(operands.get(0).sort.element()),
+            (code, ifNull) ->
+                code.call(Values.class, "at", Numbers.slots(Expr.emitAll(operands, code, ifNull))));
+  }
+
+  /** What a stage does with an element before it hands anything on. */
+  private interface Stage {
+    Val pass(Code code, Val element, Label next);
+  }
+
+  private static Pipeline stage(Call call, Pipeline source, Sort element, Stage stage) {
+    return new Pipeline(call.conversions(), element, staged(source.loop, stage));
+  }
+
+  private static Pipeline.Loop staged(Pipeline.Loop source, Stage stage) {
+    return (code, ifNull, body) ->
+        source.write(
+            code,
+            ifNull,
+            (value, next, done) -> body.accept(stage.pass(code, value, next), next, done));
+  }
+
+  private static Expr filter(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda test = new Lambda(call, source.element, Scope::condition);
+    Stage stage =
+        (code, element, next) -> {
+          test.require(code, element, next);
+          return element;
+        };
+    return new Pipeline(
+        call.conversions(),
+        source.element,
+        staged(source.loop, stage),
+        test.free && source.unordered != null ? staged(source.unordered, stage) : null,
+        source.origin == null || test.draws
+            ? null
+            : source.origin.then(loop -> staged(loop, stage))) {
+      /** Adding up the tests spares a branch that would often be mispredicted. */
+      @Override
+      void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
+        (test.free ? source.inAnyOrder() : source.loop)
+            .write(
+                code,
+                ifNull,
+                (value, next, done) -> {
+                  code.assign(
+                      count, code.call(Maths.class, "add", count, test.bit(code, value, next)));
+                  after.accept(done);
+                });
+      }
+    };
+  }
+
+  private static Expr map(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda value = new Lambda(call, source.element, Scope::type);
+    Sort sort = value.body.sort;
+    return stage(
+        call,
+        source,
+        sort,
+        (code, element, next) -> {
+          Val mapped = value.apply(code, element, next);
+          // A later stage may keep it while the next element overwrites the same search.
+          return sort.is(Sort.Kind.LIST)
+              ? Val.of(sort, call.conversions().box(code, mapped))
+              : mapped;
+        });
+  }
+
+  private static Expr holding(Call call, Expr list, boolean with) {
+    Scope.check(call.syntax(), list, "a list of entities", Sort.ENTITY.list()::equals);
+    List<Accessor> components = call.components();
+    // Naming a hidden component in a filter would ask for its holders, which the search left out.
+    if (list instanceof Entities.Search search && !(with && Entities.reveals(call))) {
+      String[] names = Entities.names(call);
+      return search.narrow(group -> with ? group.with(names) : group.without(names));
+    }
+    call.unit().uses.reachBeyond(call.name());
+    return stage(
+        call,
+        Pipeline.of(call.conversions(), list),
+        Sort.ENTITY,
+        (code, entity, next) -> {
+          for (Accessor component : components) {
+            Slot held = code.call(code.handle(component), "contains", entity.part(1));
+            code.jumpUnless(with ? held : code.call(Maths.class, "not", held), next);
+          }
+          return entity;
+        });
+  }
+
+  private static Expr slice(Call call, Expr list, boolean take) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Expr count = call.of(0, Sort.INT);
+    return new Pipeline(
+        call.conversions(),
+        source.element,
+        (code, ifNull, body) -> {
+          Slot wanted = count.emit(code, ifNull).slot();
+          Slot seen = code.variable(long.class);
+          source.loop.write(
+              code,
+              ifNull,
+              (element, next, done) -> {
+                Pipeline.increment(code, seen);
+                Slot within = code.call(Maths.class, "atMost", seen, wanted);
+                code.jumpIf(
+                    take ? code.call(Maths.class, "not", within) : within, take ? done : next);
+                body.accept(element, next, done);
+              });
+        });
+  }
+
+  private static Expr sortBy(Call call, Expr list) {
+    Conversions conversions = call.conversions();
+    Pipeline source = Pipeline.of(conversions, list);
+    Lambda key =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) -> scope.expect(syntax, Ordering.ORDERED, Ordering::orders));
+    return new Expr(
+        list.sort,
+        (code, ifNull) -> {
+          Slot keyed = code.call(Values.class, "newList");
+          source.loop.write(
+              code,
+              ifNull,
+              (element, next, done) -> {
+                Slot boxed = code.variable(Object.class);
+                Label none = new Label();
+                code.assign(boxed, conversions.box(code, key.apply(code, element, none)));
+                code.place(none);
+                code.call(
+                    Values.class,
+                    "addKeyed",
+                    conversions.work(code),
+                    keyed,
+                    conversions.box(code, element),
+                    boxed);
+              });
+          return Val.of(
+              list.sort, code.call(Values.class, "sorted", conversions.work(code), keyed));
+        });
+  }
+}

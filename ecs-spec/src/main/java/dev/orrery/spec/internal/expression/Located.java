@@ -1,0 +1,61 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.Type;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression that reads a component, a resource or a field of one, and so can be written too.
+ */
+final class Located extends Expr {
+  /** The entity; null for a resource. */
+  final @Nullable Expr owner;
+
+  /** Null for a resource. */
+  final @Nullable Accessor accessor;
+
+  /** The component or resource and then the fields, each as first spelled. */
+  final List<String> path;
+
+  final Type type;
+
+  Located(
+      @Nullable Expr owner,
+      @Nullable Accessor accessor,
+      List<String> path,
+      Type type,
+      Emitter emitter) {
+    super(Sort.of(type), emitter);
+    this.owner = owner;
+    this.accessor = accessor;
+    this.path = path;
+    this.type = type;
+  }
+
+  /** The dotted paths of the single values in it, each with its component first. */
+  List<String> leaves() {
+    String own = String.join(".", path);
+    return sort.isVector()
+        ? type.getFields().keySet().stream().map(axis -> own + "." + axis).toList()
+        : List.of(own);
+  }
+
+  /** The accessor's number for its first leaf. */
+  int field() {
+    String leaf = leaves().get(0);
+    return requireNonNull(accessor)
+        .field(leaf.substring(Math.min(leaf.length(), path.get(0).length() + 1)));
+  }
+
+  /** Whether a chunk gives all of it as arrays of the types that its locals have. */
+  boolean isInArrays() {
+    boolean numeric = sort.isNumber() || sort.isVector() || type.getKind() == Type.Kind.BOOL;
+    return accessor != null
+        && numeric
+        && IntStream.range(0, leaves().size()).allMatch(i -> accessor.isFullWidth(field() + i));
+  }
+}

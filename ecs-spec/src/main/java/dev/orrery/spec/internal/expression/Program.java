@@ -1,0 +1,193 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Change;
+import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The compiled expressions of one {@link Unit}, and the registers through which they get their
+ * input and give their results. A generated subclass holds the code, and uses these fields by name.
+ */
+public abstract class Program {
+  // What the expressions run on.
+  long self;
+  long location = -1;
+  long index;
+  final Draws draws = new Draws();
+  @Nullable Object[] variables = {};
+  @Nullable Change change;
+
+  /** Grows with each turn. A let knows by it whether it has been worked out in this one. */
+  long turn = 1;
+
+  /** Grows whenever the world may have changed. */
+  long era = 1;
+
+  // The last result: a bool as 0 or 1, an int, or an id; a float or a vector; anything else.
+  long whole;
+  double x;
+  double y;
+  double z;
+  @Nullable Object object;
+
+  // What a sweep counts.
+  long matched;
+  long skipped;
+  int lastSkipped;
+  long lastSkipper;
+
+  private long stream;
+  private boolean random;
+  private Work work = new Work();
+  private List<ResourceCell> resources = List.of();
+  private ResourceCell[] references = {};
+
+  Program() {}
+
+  void wire(Work work, List<ResourceCell> resources, int variableCount, boolean random) {
+    this.work = work;
+    this.resources = resources;
+    this.references =
+        resources.stream().filter(ResourceCell::holdsEntities).toArray(ResourceCell[]::new);
+    this.variables = new Object[variableCount];
+    this.random = random;
+  }
+
+  /** Works out one expression into the registers; false if it is null. */
+  abstract boolean evaluate(int entry);
+
+  /** Runs the unit's {@link Sweep}, if it has one, over a chunk and its arrays. */
+  void sweep(Chunk chunk, Object[] arrays) {
+    throw new IllegalStateException("This unit has no sweep.");
+  }
+
+  /** Begins a run, which draws from this stream and reads the resources as they are now. */
+  public final void begin(long stream) {
+    this.stream = stream;
+    era++;
+    refresh();
+  }
+
+  /** Effects have been applied. */
+  public final void noteChange() {
+    era++;
+  }
+
+  /** Reads the resources again, after effects that may have changed them or what they refer to. */
+  public final void refresh() {
+    for (int i = 0; i < resources.size(); i++) {
+      resources.get(i).refresh();
+    }
+  }
+
+  /** Reads again the resources that refer to entities, some of which may have died. */
+  public final void refreshReferences() {
+    for (ResourceCell reference : references) {
+      reference.refresh();
+    }
+  }
+
+  /** Begins the turn of an entity, or with the id 0 one without a self. */
+  public final void turn(long id, long at) {
+    self = id;
+    location = at;
+    turn++;
+    work.beginTurn();
+    if (random) {
+      draws.begin(Draws.stream(stream, id));
+    }
+  }
+
+  /** The id of the entity whose turn it is, or 0. */
+  public final long self() {
+    return self;
+  }
+
+  /** Gives {@code old} its values for this turn. */
+  public final void setChange(@Nullable Change change) {
+    this.change = change;
+  }
+
+  /** Gives {@code index} its value. */
+  public final void setIndex(long index) {
+    this.index = index;
+  }
+
+  /**
+   * Gives a variable of {@link Scope#variable} or {@link Unit#takeArguments} a value in plain form.
+   */
+  public final void setVariable(int slot, @Nullable Object value) {
+    variables[slot] = value;
+  }
+
+  final @Nullable Object variable(int slot) {
+    return variables[slot];
+  }
+
+  /** Null on an add. */
+  final @Nullable Object old(Object component) {
+    return requireNonNull(change).getOld().getOrNull((String) component);
+  }
+
+  /** The entity whose turn it is may be dead, and then only its last change knows its key. */
+  final @Nullable Object keyOf(World world, long id, long at) {
+    if (at >= 0) {
+      return world.keyOf(new Entity(id));
+    }
+    return change != null && id == self ? change.getOld().getKey() : null;
+  }
+
+  final void countMatch() {
+    matched++;
+  }
+
+  /** The last skip is that of the highest id, in whichever order the rows come. */
+  final void countSkip(int effect, long id) {
+    skipped++;
+    if (id >= lastSkipper) {
+      lastSkipper = id;
+      lastSkipped = effect;
+    }
+  }
+
+  final void setFlag(boolean flag) {
+    whole = flag ? 1 : 0;
+  }
+
+  final boolean flag() {
+    return whole != 0;
+  }
+
+  final long idIf(boolean present) {
+    return present ? whole : 0;
+  }
+
+  /** The last result, if it was a bool (as 0 or 1), an int, or an entity (as its id). */
+  public final long whole() {
+    return whole;
+  }
+
+  /** The last result, if it was a float; or its first axis. */
+  public final double x() {
+    return x;
+  }
+
+  /** The second axis of the last result. */
+  public final double y() {
+    return y;
+  }
+
+  /** The third axis of the last result. */
+  public final double z() {
+    return z;
+  }
+
+  final Work work() {
+    return work;
+  }
+}

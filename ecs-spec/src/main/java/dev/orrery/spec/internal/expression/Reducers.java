@@ -1,0 +1,295 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+
+/** The functions that make one value from a list. Each is the end of a fused loop. */
+final class Reducers {
+  private Reducers() {}
+
+  static void register(Functions table) {
+    table.operator("@in", Reducers::contains);
+    table.method(Sort.Kind.LIST, "size()", Reducers::size);
+    table.method(Sort.Kind.LIST, "first()", Reducers::first);
+    table.method(Sort.Kind.LIST, "pick()", Reducers::pick);
+    table.method(
+        Sort.Kind.LIST, "exists(o, condition)", (call, list) -> quantify(call, list, true));
+    table.method(Sort.Kind.LIST, "all(o, condition)", (call, list) -> quantify(call, list, false));
+    table.method(Sort.Kind.LIST, "sum(o, value)", (call, list) -> total(call, list, false));
+    table.method(Sort.Kind.LIST, "avg(o, value)", (call, list) -> total(call, list, true));
+    table.method(Sort.Kind.LIST, "min(o, value)", Reducers::extreme);
+    table.method(Sort.Kind.LIST, "max(o, value)", Reducers::extreme);
+    table.method(Sort.Kind.LIST, "minBy(o, key)", (call, list) -> best(call, list, true));
+    table.method(Sort.Kind.LIST, "maxBy(o, key)", (call, list) -> best(call, list, false));
+  }
+
+  private static Expr size(Call call, Expr list) {
+    if (list instanceof Entities.Search search && search.whole) {
+      return Expr.strict(
+          Sort.INT,
+          List.of(),
+          (code, none) -> asLong(code, code.call(code.handle(search.group), "count")));
+    } else if (!(list instanceof Pipeline pipeline)) {
+      Expr any = list instanceof Entities.Search search ? requireNonNull(search.unordered) : list;
+      return Expr.strict(
+          Sort.INT,
+          List.of(any),
+          (code, v) -> asLong(code, code.call(code.cast(v.get(0).slot(), List.class), "size")));
+    } else {
+      return new Count(pipeline);
+    }
+  }
+
+  private static Slot asLong(Code code, Slot size) {
+    return code.call(Integer.class, "toUnsignedLong", size);
+  }
+
+  /** One step of a search. It may change the result; if it falls through, something is found. */
+  private interface Step {
+    void take(Val element, Val result, Slot found, Label next, Label done);
+  }
+
+  /** A value that is null unless some step has found it. */
+  private static Val search(
+      Code code, Label ifNull, Pipeline source, @Nullable Closest closest, Sort sort, Step step) {
+    Val result = code.variable(sort);
+    Slot found = code.variable(boolean.class);
+    Pipeline.Body body =
+        (element, next, done) -> {
+          step.take(element, result, found, next, done);
+          code.assign(found, code.number(true));
+        };
+    if (closest == null) {
+      source.loop.write(code, ifNull, body);
+    } else {
+      closest.write(code, ifNull, found, body);
+    }
+    code.jumpUnless(found, ifNull);
+    return result;
+  }
+
+  private static Expr first(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    return new Expr(
+        source.element,
+        (code, ifNull) ->
+            search(
+                code,
+                ifNull,
+                source,
+                null,
+                source.element,
+                (element, result, found, next, done) -> {
+                  code.assign(result, element);
+                  code.assign(found, code.number(true));
+                  code.jumpIf(found, done);
+                }));
+  }
+
+  private static Expr pick(Call call, Expr list) {
+    Function<Code, Slot> draws = Numbers.draws(call);
+    return call.conversions()
+        .unboxing(
+            requireNonNull(list.sort.element()),
+            (code, ifNull) -> {
+              Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
+              Slot size = code.call(elements, "size");
+              // An int is a flag to the JVM, and only 0 is false.
+              code.jumpUnless(size, ifNull);
+              return code.call(elements, "get", code.call(draws.apply(code), "below", size));
+            });
+  }
+
+  /** Whether the test, which jumps if it fails, passes for any element. */
+  private static Slot any(
+      Code code, Label ifNull, Pipeline.Loop source, BiConsumer<Val, Label> test) {
+    Slot found = code.variable(boolean.class);
+    source.write(
+        code,
+        ifNull,
+        (element, next, done) -> {
+          test.accept(element, next);
+          code.assign(found, code.number(true));
+          code.jump(done);
+        });
+    return found;
+  }
+
+  private static Expr quantify(Call call, Expr list, boolean exists) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda witness =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) ->
+                exists ? scope.condition(syntax) : Operators.not(scope.condition(syntax)));
+    return new Expr(
+        Sort.BOOL,
+        (code, ifNull) -> {
+          Slot found =
+              any(
+                  code,
+                  ifNull,
+                  witness.free ? source.inAnyOrder() : source.loop,
+                  (element, next) -> witness.require(code, element, next));
+          return Val.of(Sort.BOOL, exists ? found : code.call(Maths.class, "not", found));
+        });
+  }
+
+  private static Expr contains(Call call) {
+    Conversions conversions = call.conversions();
+    Expr item = call.any(0);
+    Expr list = Lists.list(call, 1);
+    Expr wanted =
+        call.joined(List.of(item, Expr.nullOf(requireNonNull(list.sort.element())))).get(0);
+    Pipeline source = Pipeline.of(conversions, conversions.widen(list, wanted.sort.list()));
+    return Expr.condition(
+        (code, no) -> {
+          Val value = wanted.emit(code, no);
+          code.jumpUnless(
+              any(
+                  code,
+                  no,
+                  source.loop,
+                  (element, next) ->
+                      code.jumpUnless(Operators.equal(code, conversions, value, element), next)),
+              no);
+        });
+  }
+
+  private static Expr total(Call call, Expr list, boolean average) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda value =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) -> {
+              Expr term = scope.expect(syntax, "a number or a vector", Operators::isNumeric);
+              return average && term.sort.isNumber()
+                  ? call.conversions().widen(term, Sort.FLOAT)
+                  : term;
+            });
+    Sort sort = value.body.sort;
+    return new Expr(
+        sort,
+        (code, ifNull) -> {
+          Val sum = code.variable(sort);
+          Slot count = code.variable(long.class);
+          source.loop.write(
+              code,
+              ifNull,
+              (element, next, done) -> {
+                code.assign(
+                    sum,
+                    Operators.byAxis(
+                        code, "add", sort, List.of(sum, value.apply(code, element, next))));
+                Pipeline.increment(code, count);
+              });
+          if (!average) {
+            return sum;
+          }
+          code.jumpIf(code.call(Maths.class, "equal", count, code.number(0L)), ifNull);
+          return Operators.byAxis(
+              code,
+              "divide",
+              sort,
+              List.of(sum, Val.of(Sort.FLOAT, code.call(Maths.class, "widen", count))));
+        });
+  }
+
+  private static Expr extreme(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda value =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) -> scope.expect(syntax, "a number", Sort::isNumber));
+    Sort sort = value.body.sort;
+    return new Expr(
+        sort,
+        (code, ifNull) ->
+            search(
+                code,
+                ifNull,
+                source,
+                null,
+                sort,
+                (element, result, found, next, done) -> {
+                  Val number = value.apply(code, element, next);
+                  Label compare = new Label();
+                  code.jumpIf(found, compare);
+                  code.assign(result, number);
+                  code.place(compare);
+                  code.assign(
+                      result, Operators.byAxis(code, call.name(), sort, List.of(result, number)));
+                }));
+  }
+
+  /** A key that is null or NaN is passed over. Among entities a tie goes to the lowest id. */
+  private static Expr best(Call call, Expr list, boolean least) {
+    Conversions conversions = call.conversions();
+    Pipeline source = Pipeline.of(conversions, list);
+    Lambda key =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) ->
+                scope.expect(
+                    syntax,
+                    "a number or a string",
+                    sort -> sort.isNumber() || sort.is(Sort.Kind.STRING)));
+    Closest closest = least ? Closest.of(call.unit(), source, key) : null;
+    // Where all compete for few, most turns would go through the whole group to find none.
+    Expr hasAny =
+        closest != null && source.common
+            ? call.unit()
+                .common(
+                    Expr.condition(
+                        (code, no) ->
+                            code.jumpUnless(any(code, no, source.loop, (element, next) -> {}), no)))
+            : null;
+    return new Expr(
+        source.element,
+        (code, ifNull) -> {
+          if (hasAny != null) {
+            hasAny.require(code, ifNull);
+          }
+          Val bestKey = code.variable(key.body.sort);
+          return search(
+              code,
+              ifNull,
+              source,
+              closest,
+              source.element,
+              (element, result, found, next, done) -> {
+                Val now = key.apply(code, element, next);
+                if (now.sort().is(Sort.Kind.FLOAT)) {
+                  code.jumpIf(code.call(Double.class, "isNaN", now.slot()), next);
+                }
+                Label better = new Label();
+                code.jumpUnless(found, better);
+                code.jumpIf(
+                    Operators.compare(
+                        code, conversions, "less", least ? now : bestKey, least ? bestKey : now),
+                    better);
+                boolean byId = source.element.is(Sort.Kind.ENTITY);
+                code.jumpUnless(
+                    byId
+                        ? Operators.compare(code, conversions, "equal", now, bestKey)
+                        : code.number(false),
+                    next);
+                code.jumpUnless(
+                    byId ? code.call(Maths.class, "less", element.slot(), result.slot()) : found,
+                    next);
+                code.place(better);
+                code.assign(bestKey, now);
+                code.assign(result, element);
+              });
+        });
+  }
+}

@@ -1,0 +1,186 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Vec2;
+import dev.orrery.ecs.Vec3;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Operations on values that are objects: strings, lists, structs, and the boxes of all others.
+ * These are the plain forms that the world has. Compiled code calls them by name.
+ */
+final class Values {
+  /** This many characters take about as long, and as much room, as one list element. */
+  private static final int CHARS_PER_ELEMENT = 16;
+
+  private Values() {}
+
+  static long id(@Nullable Object entity) {
+    return entity == null ? 0 : ((Entity) entity).id();
+  }
+
+  static Object entity(long id) {
+    return new Entity(id);
+  }
+
+  static Object vector(double x, double y) {
+    return new Vec2(x, y);
+  }
+
+  static Object vector(double x, double y, double z) {
+    return new Vec3(x, y, z);
+  }
+
+  /** A tag, which is an empty map, reads as true. */
+  static boolean truth(Object value) {
+    return !(value instanceof Boolean flag) || flag;
+  }
+
+  static @Nullable Object field(Object struct, Object name) {
+    return ((Map<?, ?>) struct).get(name);
+  }
+
+  /** What a value holds in all, in elements. Counting is itself bounded by the budget. */
+  static long weigh(Work work, @Nullable Object value) {
+    if (value instanceof String text) {
+      return text.length() / CHARS_PER_ELEMENT;
+    }
+    Collection<?> parts =
+        value instanceof Map<?, ?> map
+            ? map.values()
+            : value instanceof List<?> list ? list : List.of();
+    work.visit(parts.size());
+    long weight = parts.size();
+    for (Object part : parts) {
+      weight += part instanceof Number || part instanceof Record ? 0 : weigh(work, part);
+    }
+    return weight;
+  }
+
+  // Strings
+
+  static long length(Work work, Object text) {
+    work.visit(weigh(work, text));
+    return ((String) text).codePointCount(0, ((String) text).length());
+  }
+
+  static Object join(Work work, Object a, Object b) {
+    int length = ((String) a).length() + ((String) b).length();
+    if (length > Work.MAX_TEXT) {
+      throw Work.past("A string may have %,d characters. Keep less in it.", Work.MAX_TEXT);
+    }
+    work.build(1 + length / CHARS_PER_ELEMENT);
+    return ((String) a).concat((String) b);
+  }
+
+  static boolean contains(Work work, Object text, Object part) {
+    // At worst the search compares the whole part at every place.
+    work.visit(weigh(work, text) * (1 + ((String) part).length() / 2));
+    return ((String) text).contains((String) part);
+  }
+
+  static boolean startsWith(Work work, Object text, Object part) {
+    work.visit(weigh(work, part));
+    return ((String) text).startsWith((String) part);
+  }
+
+  static boolean endsWith(Work work, Object text, Object part) {
+    work.visit(weigh(work, part));
+    return ((String) text).endsWith((String) part);
+  }
+
+  static long compare(Work work, Object a, Object b) {
+    work.visit(weigh(work, a));
+    return ((String) a).compareTo((String) b);
+  }
+
+  /** Numbers compare as IEEE 754 has it, at any depth. */
+  static boolean equal(Work work, @Nullable Object a, @Nullable Object b) {
+    work.visit(a instanceof String ? 1 + weigh(work, a) : 1);
+    if (a instanceof List<?> left && b instanceof List<?> right) {
+      return left.size() == right.size()
+          && IntStream.range(0, left.size()).allMatch(i -> equal(work, left.get(i), right.get(i)));
+    } else if (a instanceof Map<?, ?> left && b instanceof Map<?, ?> right) {
+      return left.size() == right.size()
+          && left.entrySet().stream()
+              .allMatch(
+                  e ->
+                      right.containsKey(e.getKey())
+                          && equal(work, e.getValue(), right.get(e.getKey())));
+    } else if (a instanceof Vec2 u && b instanceof Vec2 v) {
+      return u.x() == v.x() && u.y() == v.y();
+    } else if (a instanceof Vec3 u && b instanceof Vec3 v) {
+      return u.x() == v.x() && u.y() == v.y() && u.z() == v.z();
+    } else if (a instanceof Number u
+        && b instanceof Number v
+        && (u instanceof Double || v instanceof Double)) {
+      return u.doubleValue() == v.doubleValue();
+    }
+    return Objects.equals(a, b);
+  }
+
+  // Lists
+
+  static Object newList() {
+    return new ArrayList<>();
+  }
+
+  @SuppressWarnings("unchecked") // It came from newList.
+  static void add(Work work, Object list, Object element) {
+    work.build(1);
+    ((List<Object>) list).add(element);
+  }
+
+  /** The list as an element of another, or as a result, which no later search may overwrite. */
+  static Object freeze(Work work, Object list) {
+    work.build(weigh(work, list));
+    return list instanceof Near near ? List.copyOf(near) : list;
+  }
+
+  static Object concat(Work work, Object a, Object b) {
+    work.build(((List<?>) a).size() + (long) ((List<?>) b).size());
+    List<@Nullable Object> both = new ArrayList<>((List<?>) a);
+    both.addAll((List<?>) b);
+    return both;
+  }
+
+  static @Nullable Object at(Object list, long index) {
+    return index < 0 || index >= ((List<?>) list).size() ? null : ((List<?>) list).get((int) index);
+  }
+
+  /** The list with each int in it, at any depth, as a float. */
+  static Object widen(Work work, Object value) {
+    if (value instanceof List<?> list) {
+      work.build(list.size());
+      return list.stream().map(element -> widen(work, element)).toList();
+    }
+    return ((Number) value).doubleValue();
+  }
+
+  private record Keyed(Object element, @Nullable Object key) {}
+
+  static void addKeyed(Work work, Object list, Object element, @Nullable Object key) {
+    add(work, list, new Keyed(element, key));
+  }
+
+  /** Ascending with nulls last. Ties go by id among entities, and otherwise stay in their order. */
+  @SuppressWarnings("unchecked") // It was filled by addKeyed.
+  static Object sorted(Work work, Object keyed) {
+    List<Keyed> list = (List<Keyed>) keyed;
+    list.sort(
+        (a, b) -> {
+          work.visit(a.key instanceof String ? 1 + weigh(work, a.key) : 1);
+          int order = Ordering.ASCENDING.compare(a.key, b.key);
+          return order == 0 && a.element instanceof Entity entity
+              ? entity.compareTo((Entity) b.element)
+              : order;
+        });
+    return list.stream().map(Keyed::element).toList();
+  }
+}

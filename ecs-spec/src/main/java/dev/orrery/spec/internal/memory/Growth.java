@@ -1,0 +1,173 @@
+package dev.orrery.spec.internal.memory;
+
+import dev.orrery.ecs.World;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Stops one world from growing once the heap is full. A world that keeps its size is not to blame
+ * for a full heap, and goes on.
+ *
+ * <p>While the heap has room, a look costs one reading of it. When it may not, the world is
+ * measured and that size is noted. Only if the world then outgrows it does a collection settle the
+ * matter. There must also be room for a copy of its arrays, which a snapshot or a growing table
+ * needs.
+ */
+public final class Growth {
+  private static final long MIN_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  /** Looks may take one part in this many of the time. */
+  private static final int LOOK_SHARE = 10;
+
+  private static final int ENTITIES_BETWEEN_LOOKS = 1 << 14;
+
+  // A population may swing by this much without counting as grown.
+  private static final long SLACK_BYTES = 1 << 18;
+  private static final int SLACK_SHARE = 16;
+
+  private static final long UNNOTED = -1;
+
+  private final World world;
+  private final Heap heap;
+  private final Supplier<Object> definitions;
+  private boolean suspended;
+  private boolean refusing;
+  private long noted = UNNOTED;
+  private long lookDueNanos = System.nanoTime();
+  private long copyDueNanos = System.nanoTime();
+  private int entitiesAtLook;
+  private int entitiesAtClaim;
+  private long widestEntity;
+  private long widestVersion = -1;
+
+  /** Watches a world, with its definitions as a plain tree. */
+  public Growth(World world, Heap heap, Supplier<Object> definitions) {
+    this.world = world;
+    this.heap = heap;
+    this.definitions = definitions;
+  }
+
+  /** The heap that the world is held to just now. */
+  public Heap heap() {
+    return suspended ? Heap.UNLIMITED : heap;
+  }
+
+  /** While it is suspended, nothing is refused. */
+  public void suspend(boolean on) {
+    suspended = on;
+    claimSpare();
+  }
+
+  /** Refuses a new world that does not fit. */
+  public void checkNew() {
+    if (mayLackRoom() && heap.lacks(spareFor(Footprint.arraysOf(world)))) {
+      throw heap.refuse("another world");
+    }
+  }
+
+  /** Whether a snapshot that can wait should be taken now. A no stands for a second. */
+  public boolean hasRoomForCopy() {
+    if (System.nanoTime() - copyDueNanos < 0) {
+      return false;
+    }
+    boolean room = !mayLackRoom() || !heap.isAtBrink(Footprint.arraysOf(world));
+    copyDueNanos = System.nanoTime() + (room ? 0 : TimeUnit.SECONDS.toNanos(1));
+    return room;
+  }
+
+  /** Refuses the next tick of a world that has grown too far. Once resumed, it may tick again. */
+  public void beforeTick() {
+    if (isLookDue() && hasOutgrown()) {
+      noted = measure().total();
+      throw heap.refuse("this world to grow");
+    }
+  }
+
+  /** Refuses to go on with many spawns. */
+  public void afterSpawns() {
+    if (world.getEntityCount() - entitiesAtLook >= ENTITIES_BETWEEN_LOOKS && hasOutgrown()) {
+      refusing = true;
+      throw heap.refuse("so many entities");
+    }
+  }
+
+  /**
+   * Does a write, which must be atomic, and refuses it if the world has grown too far. From then on
+   * each write is measured by itself, so that those which free memory pass.
+   */
+  public <T> T write(Supplier<T> write) {
+    refusing &= mayLackRoom();
+    long before = refusing ? measure().total() : UNNOTED;
+    T result = write.get();
+    if (before == UNNOTED) {
+      refusing = isLookDue() && hasOutgrown();
+    } else {
+      Footprint after = measure();
+      if (after.total() <= before) {
+        noted = Math.max(noted, after.total());
+        return result;
+      }
+      refusing = heap.lacks(spareFor(after.arrays()));
+    }
+    if (refusing) {
+      throw heap.refuse("this write");
+    }
+    return result;
+  }
+
+  /** Follows a write, done or undone. */
+  public void afterWrite() {
+    entitiesAtLook = Math.min(entitiesAtLook, world.getEntityCount());
+    claimSpare();
+  }
+
+  private boolean isLookDue() {
+    return System.nanoTime() - lookDueNanos >= 0
+        || world.getEntityCount() - entitiesAtLook >= ENTITIES_BETWEEN_LOOKS;
+  }
+
+  private boolean hasOutgrown() {
+    long start = System.nanoTime();
+    entitiesAtLook = world.getEntityCount();
+    Footprint size = mayLackRoom() ? measure() : null;
+    long end = System.nanoTime();
+    lookDueNanos = end + Math.max(MIN_PAUSE_NANOS, (end - start) * LOOK_SHARE);
+    if (size == null || !heap.mayLack(spareFor(size.arrays()))) {
+      noted = UNNOTED;
+      return false;
+    }
+    if (noted == UNNOTED || size.total() < noted / 2) {
+      noted = size.total();
+    }
+    // Thousands of small worlds could each take their slack, so at the brink there is none.
+    return size.total() > noted + SLACK_BYTES + noted / SLACK_SHARE
+        ? heap.lacks(spareFor(size.arrays()))
+        : size.total() > noted && heap.isAtBrink(0);
+  }
+
+  private boolean mayLackRoom() {
+    long version = world.getComponents().getVersion();
+    if (version != widestVersion) {
+      widestEntity = Footprint.widestEntity(world);
+      widestVersion = version;
+    }
+    claimSpare();
+    return !suspended && heap.mayLack(spareFor(widestEntity * world.getEntityCount()));
+  }
+
+  private void claimSpare() {
+    if (Math.abs(world.getEntityCount() - entitiesAtClaim) >= ENTITIES_BETWEEN_LOOKS) {
+      entitiesAtClaim = world.getEntityCount();
+      heap.keepSpare(this, spareFor(Footprint.arraysOf(world)));
+    }
+  }
+
+  /** A table grows by half, and its old arrays live until the new ones are filled. */
+  private static long spareFor(long arrays) {
+    return arrays + arrays / 2;
+  }
+
+  private Footprint measure() {
+    return Footprint.of(world, definitions.get());
+  }
+}

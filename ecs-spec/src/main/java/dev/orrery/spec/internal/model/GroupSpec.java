@@ -1,0 +1,63 @@
+package dev.orrery.spec.internal.model;
+
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named filter, or the like parts of a request's filter.
+ *
+ * @param where conditions that must all hold
+ */
+public record GroupSpec(List<String> with, List<String> without, List<Expression> where) {
+  private static final List<String> KEYS = List.of("with", "without", "where");
+
+  /** The group written here. */
+  public static GroupSpec parse(Node node) {
+    node.allowing("a group", KEYS);
+    return new GroupSpec(
+        names(node.get("with")),
+        names(node.get("without")),
+        Stream.ofNullable(Expression.parseIfPresent(node.get("where"))).toList());
+  }
+
+  private static List<String> names(Node node) {
+    List<String> names = new ArrayList<>();
+    for (Node name : node.oneOrMany()) {
+      if (name.text().isBlank() || name.text().contains(",")) {
+        throw name.expected("one component's name; write several as [a, b]");
+      }
+      names.add(name.text());
+    }
+    return List.copyOf(names);
+  }
+
+  /** The entities that pass both filters. */
+  public GroupSpec and(GroupSpec other) {
+    return new GroupSpec(
+        Stream.concat(with.stream(), other.with.stream()).toList(),
+        Stream.concat(without.stream(), other.without.stream()).toList(),
+        Stream.concat(where.stream(), other.where.stream()).toList());
+  }
+
+  /** Every component that it names. */
+  public List<String> names() {
+    return Stream.concat(with.stream(), without.stream()).toList();
+  }
+
+  /** The tree that {@link #parse} reads back. */
+  public Map<String, @Nullable Object> describe() {
+    return Json.object(
+        "with",
+        with,
+        "without",
+        without,
+        "where",
+        where.isEmpty() ? null : where.get(0).node().value());
+  }
+}

@@ -1,0 +1,148 @@
+package dev.orrery.spec.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Program;
+import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.Sort;
+import dev.orrery.spec.internal.expression.Term;
+import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.rules.Overlay;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity spec with its expressions compiled. All of a request's plans are evaluated before
+ * anything is spawned, which is why expressions read the world as it was.
+ */
+final class Plan {
+  private final Context context;
+  private final EntitySpec spec;
+  private final @Nullable Plan base;
+  private final List<Plan> children;
+  private final List<Plan> linked;
+  private final boolean constant;
+
+  /** That of the rule in which the spec is written; otherwise one of its own, without a self. */
+  private final @Nullable Unit unit;
+
+  private final boolean inRule;
+  private final @Nullable Term count;
+  private final @Nullable Overlay set;
+  private @Nullable Run lastRun;
+
+  /** One evaluation of some plans, in which each copy draws from a stream of its own. */
+  static final class Run {
+    private final long stream;
+    private final Consumer<String> onSkip;
+    private final int maxEntities;
+    private long turns;
+    private long copies;
+
+    Run(long stream, Consumer<String> onSkip, int maxEntities) {
+      this.stream = stream;
+      this.onSkip = onSkip;
+      this.maxEntities = maxEntities;
+    }
+  }
+
+  /** Compiles a spec, whose expressions see the scope of a rule if one is given. */
+  Plan(Context context, EntitySpec spec, Prefabs prefabs, @Nullable Scope rule) {
+    this.context = context;
+    this.spec = spec;
+    this.inRule = rule != null;
+    base = spec.prefab() == null ? null : prefabs.planOfBase(spec);
+    children =
+        spec.children().stream().map(member -> new Plan(context, member, prefabs, rule)).toList();
+    linked =
+        spec.linked().stream().map(member -> new Plan(context, member, prefabs, rule)).toList();
+    if (spec.hasExpressions()) {
+      Scope scope = rule != null ? rule : new Unit(context, false).scope();
+      unit = scope.unit();
+      count = spec.countExpression() == null ? null : scope.of(Sort.INT, spec.countExpression());
+      set = new Overlay(spec.node().get("set"), scope.indexed());
+      if (!inRule) {
+        spec.node().at(unit::link);
+      }
+    } else {
+      unit = null;
+      count = null;
+      set = null;
+    }
+    constant =
+        unit == null
+            && Stream.of(Stream.ofNullable(base), children.stream(), linked.stream())
+                .flatMap(plans -> plans)
+                .allMatch(plan -> plan.constant);
+  }
+
+  Batch evaluate(Run run) {
+    long copies = count == null ? spec.count() : count(run, count);
+    if (constant) {
+      return Batch.plain(spec);
+    }
+    if (copies > run.maxEntities - run.copies) {
+      throw new WorldException(
+              WorldException.Kind.LIMIT,
+              "Cannot spawn %d more: a world may have %d entities."
+                  .formatted(copies, run.maxEntities))
+          .within(spec.node().get("count").path());
+    }
+    run.copies += copies;
+    List<Batch.Copy> all = new ArrayList<>((int) copies);
+    for (int index = 0; index < copies; index++) {
+      all.add(copy(run, index));
+    }
+    return new Batch(spec, copies, all);
+  }
+
+  private long count(Run run, Term term) {
+    beginTurn(run, 0);
+    if (term.value() instanceof Long copies && copies >= 0) {
+      return copies;
+    }
+    String problem = "The count came out null or below 0.";
+    if (!inRule) {
+      throw spec.node().get("count").refuse(problem + " Use coalesce or max.");
+    }
+    run.onSkip.accept(problem);
+    return 0;
+  }
+
+  /** A prefab's expressions see the index of the copy that starts from it. */
+  private Batch.Copy copy(Run run, long index) {
+    context.work().keep(1);
+    Batch.Copy under = base == null || base.constant ? null : base.copy(run, index);
+    Supplier<Map<String, @Nullable Object>> components = Map::of;
+    if (set != null) {
+      beginTurn(run, index);
+      @Nullable Object[] values = set.evaluate(run.onSkip);
+      components = () -> set.toComponents(values);
+    }
+    return new Batch.Copy(components, under, evaluateAll(children, run), evaluateAll(linked, run));
+  }
+
+  private List<Batch> evaluateAll(List<Plan> plans, Run run) {
+    context.work().keep(plans.size());
+    return plans.isEmpty() ? List.of() : plans.stream().map(plan -> plan.evaluate(run)).toList();
+  }
+
+  private void beginTurn(Run run, long index) {
+    Program program = requireNonNull(unit).program();
+    if (!inRule) {
+      if (lastRun != run) {
+        lastRun = run;
+        program.begin(run.stream);
+      }
+      program.turn(++run.turns, -1);
+    }
+    program.setIndex(index);
+  }
+}

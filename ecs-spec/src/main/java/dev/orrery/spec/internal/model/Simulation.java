@@ -1,0 +1,222 @@
+package dev.orrery.spec.internal.model;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.hierarchy.Hierarchy;
+import dev.orrery.hierarchy.Inactive;
+import dev.orrery.spec.internal.data.TypeSpec;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.memory.Growth;
+import dev.orrery.spec.internal.rules.Probes;
+import dev.orrery.spec.internal.rules.Rules;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A world together with the definitions that came to it as data. One thread at a time uses it. */
+public final class Simulation {
+  private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
+
+  private final World world;
+  private final Context context;
+  private final Filters filters;
+  private final Prefabs prefabs;
+  private final Spawns spawns;
+  private final Rules rules;
+  private final Probes probes;
+  private final Map<String, @Nullable Object> settings;
+  private final Set<String> ofModules;
+  private final Group everyone;
+  private final Growth growth;
+  private long checkedVersion = -1;
+
+  /**
+   * @param ofModules the components that its modules declare
+   * @param settings those parts of the world's spec that never change
+   */
+  Simulation(
+      Context context,
+      Set<String> ofModules,
+      boolean strict,
+      long sampleEvery,
+      Map<String, @Nullable Object> settings,
+      WorldLimits limits) {
+    this.world = context.world();
+    this.context = context;
+    context.bounds().lowerTo(limits.expressionLength(), limits.expressionDepth());
+    this.growth = new Growth(world, limits.heap(), this::describeBehaviour);
+    context.work().watch(growth::heap);
+    this.filters = new Filters(context, strict, limits.definitions());
+    this.prefabs = new Prefabs(context, limits.definitions());
+    this.spawns = new Spawns(context, prefabs, limits.entities(), growth);
+    this.rules = new Rules(context, spawns, limits.rules());
+    this.probes = new Probes(context, sampleEvery, limits.definitions());
+    this.settings = settings;
+    this.ofModules = ofModules;
+    this.everyone = world.group().including(Inactive.class);
+  }
+
+  /** The world. */
+  public World world() {
+    return world;
+  }
+
+  /** What its expressions are compiled against. */
+  public Context context() {
+    return context;
+  }
+
+  /** Its groups and filters. */
+  public Filters filters() {
+    return filters;
+  }
+
+  /** The templates that entity specs may start from. */
+  public Prefabs prefabs() {
+    return prefabs;
+  }
+
+  /** What keeps it within the heap. */
+  public Growth growth() {
+    return growth;
+  }
+
+  /** Its rules. */
+  public Rules rules() {
+    return rules;
+  }
+
+  /** Its probes and their samples. */
+  public Probes probes() {
+    return probes;
+  }
+
+  /** Its definitions now, as a world spec without name, pace, entities and set-up. */
+  public Map<String, @Nullable Object> describe() {
+    Map<String, Object> components = new TreeMap<>();
+    context.components().forEach((name, type) -> components.put(name, TypeSpec.describe(type)));
+    components.keySet().removeAll(ofModules);
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>(settings);
+    spec.put("components", components);
+    spec.put("resources", ResourceSpec.describeAll(world.getResources()));
+    spec.putAll(describeBehaviour());
+    return spec;
+  }
+
+  Map<String, @Nullable Object> settings() {
+    return settings;
+  }
+
+  /** The definitions that the world itself does not hold. */
+  Map<String, @Nullable Object> describeBehaviour() {
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>();
+    spec.put("prefabs", prefabs.catalog().describe(prefab -> prefab.node().value()));
+    spec.put("groups", filters.groups().describe(GroupSpec::describe));
+    spec.put("rules", rules.all().stream().map(rule -> rule.spec().describe()).toList());
+    spec.put("probes", probes.catalog().describe(probe -> probe.expression().node().value()));
+    return spec;
+  }
+
+  /** Applies an outside write, all or nothing. One that would break a definition is refused. */
+  public <T> T write(Supplier<T> write) {
+    Supplier<T> checked =
+        () -> {
+          T result = growth.write(write);
+          checkUnbroken();
+          return result;
+        };
+    try {
+      T result = context.occasions().write(() -> world.atomically(checked));
+      rules.install();
+      return result;
+    } finally {
+      growth.afterWrite();
+    }
+  }
+
+  private void checkUnbroken() {
+    if (checkedVersion != context.version()) {
+      prefabs.checkUnbroken();
+      rules.checkUnbroken();
+      filters.checkUnbroken();
+      probes.checkUnbroken();
+      checkedVersion = context.version();
+    }
+  }
+
+  /** Answers an outside read, within the work limit of one. */
+  public <T> T read(Supplier<T> read) {
+    context.occasions().beginRead();
+    return read.get();
+  }
+
+  /**
+   * Runs a tick, and samples the probes if that is due.
+   *
+   * @throws SystemFailedException as {@link World#tick} does
+   * @throws WorldException in place of the tick, if the world has outgrown the heap
+   */
+  public void tick() {
+    growth.beforeTick();
+    world.tick();
+    probes.sample();
+  }
+
+  /** The number of entities, inactive ones included and prefabs left out. */
+  public int entityCount() {
+    return everyone.count();
+  }
+
+  /** The living entity with this id or key. */
+  public Entity entity(String idOrKey) {
+    return find(world, idOrKey);
+  }
+
+  static Entity find(World world, String idOrKey) {
+    if (!ID.matcher(idOrKey).matches()) {
+      return world.entity(idOrKey);
+    }
+    Entity entity = new Entity(Long.parseLong(idOrKey));
+    if (!world.contains(entity) || Hierarchy.of(world).isPrefab(entity)) {
+      throw new WorldException(
+          WorldException.Kind.NOT_FOUND,
+          "There is no " + entity + ": it was despawned, or never spawned. Query for the living.");
+    }
+    return entity;
+  }
+
+  /**
+   * Spawns all of the specs or none, and returns the top-level entities in order.
+   *
+   * @param upsert whether a spec whose key exists is laid over that entity
+   */
+  public List<Entity> spawn(List<EntitySpec> specs, boolean upsert) {
+    return spawns.spawn(specs, upsert);
+  }
+
+  /** Forgets a component that nothing uses. It must be part of a {@link #write}. */
+  public void deleteComponent(String name) {
+    if (world.getComponents().typeOf(name) != null) {
+      String thing = "the component '" + name + "'";
+      filters
+          .groups()
+          .checkUnused(thing, group -> group.names().stream().anyMatch(name::equalsIgnoreCase));
+      prefabs.catalog().checkUnused(thing, prefab -> prefab.givesComponent(name));
+    }
+    world.getComponents().delete(name);
+    checkUnbroken();
+    if (world.getComponents().typeOf(name) != null) {
+      throw WorldException.conflict(
+          "Cannot delete the component '"
+              + name
+              + "': a rule spawns it. Change or delete that first.");
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.orrery.spec.internal.model;
+
+import dev.orrery.ecs.World;
+import dev.orrery.spec.internal.expression.Bounds;
+import dev.orrery.spec.internal.memory.Heap;
+import java.util.stream.IntStream;
+
+/**
+ * How large one world may grow.
+ *
+ * @param definitions how many components it may have, and so for each other kind but rules
+ * @param expressionLength the characters of one expression
+ * @param expressionDepth the levels of brackets in one expression
+ * @param heap the memory that it shares with all others
+ */
+public record WorldLimits(
+    int entities,
+    int definitions,
+    int rules,
+    int expressionLength,
+    int expressionDepth,
+    Heap heap) {
+  private static final Heap MOST_OF_THE_HEAP =
+      Heap.limitedTo(Runtime.getRuntime().maxMemory() / 100 * 70);
+
+  /** The limits of a service as it comes. */
+  public static final WorldLimits DEFAULT = new WorldLimits(5_000_000, 1024);
+
+  /** All that the engine can hold. */
+  public static final WorldLimits NONE =
+      new WorldLimits(
+          1 << 28, 1 << 16, 1 << 16, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, Heap.UNLIMITED);
+
+  /** With as many rules as other definitions, all expressions that parse, and 70% of the heap. */
+  public WorldLimits(int entities, int definitions) {
+    this(entities, definitions, definitions, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MOST_OF_THE_HEAP);
+  }
+
+  /** These limits, raised as far as it takes to admit a simulation as it is. */
+  public WorldLimits admitting(Simulation simulation) {
+    World world = simulation.world();
+    int most =
+        IntStream.of(
+                definitions,
+                world.getComponents().getTypes().size(),
+                world.getResources().getTypes().size(),
+                simulation.prefabs().catalog().all().size(),
+                simulation.filters().groups().all().size(),
+                simulation.probes().catalog().all().size())
+            .max()
+            .orElseThrow();
+    return new WorldLimits(
+        Math.max(entities, world.getEntityCount()),
+        most,
+        Math.max(rules, simulation.rules().all().size()),
+        Math.max(expressionLength, simulation.context().bounds().longest()),
+        Math.max(expressionDepth, simulation.context().bounds().deepest()),
+        heap);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.orrery.spec.internal.rules;
+
+import dev.orrery.ecs.Change;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
+import dev.orrery.ecs.World;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Draws;
+import dev.orrery.spec.internal.expression.Ordering;
+import dev.orrery.spec.internal.expression.Program;
+import dev.orrery.spec.internal.expression.Sweep;
+import dev.orrery.spec.internal.expression.Term;
+import dev.orrery.spec.internal.expression.Work;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A rule typed and compiled against a world's definitions as they are now. */
+final class CompiledRule {
+  private static final long[] NO_SELF = {0};
+
+  /** A rule that took fewer turns and visits than this in its last run stays on one thread. */
+  private static final long WORTH_SPLITTING = 4096;
+
+  /** Null for a rule that has no self. */
+  final @Nullable Group group;
+
+  private final World world;
+  private final Work work;
+  private final RuleSpec spec;
+  private final Lane lane;
+  private final Program program;
+  private final Effects effects;
+  private final boolean splittable;
+  private final Supplier<Lane> helpers;
+  private @Nullable Team team;
+  private @Nullable Group parallel;
+  private long lastEffort;
+
+  CompiledRule(Context context, RuleSpec spec, Spawning spawning) {
+    this.world = context.world();
+    this.work = context.work();
+    this.spec = spec;
+    Node node = spec.node();
+    List<String> with = components(context, node.get("with"));
+    String[] without = components(context, node.get("without")).toArray(String[]::new);
+    group = with.isEmpty() ? null : world.group(with.toArray(String[]::new)).without(without);
+    lane = new Lane(context, spec, with, spawning);
+    program = lane.program;
+    effects = lane.effects;
+    splittable =
+        world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
+    helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
+  }
+
+  private static List<String> components(Context context, Node names) {
+    return names.oneOrMany().stream().map(context::component).toList();
+  }
+
+  void setArgument(String name, @Nullable Object value) {
+    lane.setArgument(name, value);
+  }
+
+  /** Runs it for every match, or once if it has no self. */
+  RunReport run(long stream) {
+    if (group == null) {
+      return runTurns(stream, NO_SELF, null);
+    }
+    long left = work.left();
+    RunReport report = splittable && lastEffort >= WORTH_SPLITTING ? runSplit(group, stream) : null;
+    if (report == null && lane.sweep.isPossible()) {
+      program.begin(stream);
+      report = reportOf(Sweep.run(group, List.of(lane.sweep)));
+    } else if (report == null) {
+      report = runTurns(stream, Roster.of(group), null);
+    }
+    lastEffort = splittable ? group.count() + left - work.left() : 0;
+    return report;
+  }
+
+  /** Null if it has to be run on one thread after all. */
+  private @Nullable RunReport runSplit(Group members, long stream) {
+    Team threads = team == null ? new Team(world, helpers) : team;
+    team = threads;
+    if (!lane.sweep.isPossible() || lane.sweep.spends()) {
+      return world.<@Nullable RunReport>immediately(
+          () -> threads.run(Roster.of(members), stream, work, effects));
+    }
+    if (parallel == null) {
+      parallel = members.parallel(lane.sweep.writtenComponents());
+    }
+    return reportOf(threads.sweep(parallel, stream));
+  }
+
+  private static RunReport reportOf(Sweep.Tally tally) {
+    String path = tally.lastSkipped();
+    return new RunReport(
+        tally.matched(), tally.skipped(), path == null ? null : Effects.nullValue(path), List.of());
+  }
+
+  /** Runs it for these entities, which match and are in id order. */
+  RunReport runOn(List<Entity> entities, long stream) {
+    return runTurns(stream, entities.stream().mapToLong(Entity::id).toArray(), null);
+  }
+
+  RunReport runOnChanges(List<Change> changes, long stream) {
+    long[] ids = new long[changes.size()];
+    Arrays.setAll(ids, turn -> changes.get(turn).getEntity().id());
+    try {
+      return runTurns(stream, ids, changes);
+    } finally {
+      program.setChange(null);
+    }
+  }
+
+  private RunReport runTurns(long stream, long[] ids, @Nullable List<Change> changes) {
+    return world.immediately(
+        () -> {
+          try {
+            long matched =
+                spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes);
+            work.release();
+            return effects.report(matched);
+          } finally {
+            effects.clear();
+          }
+        });
+  }
+
+  private long runSync(long stream, long[] ids, @Nullable List<Change> changes) {
+    program.begin(stream);
+    long matched = 0;
+    for (int turn = 0; turn < ids.length; turn++) {
+      matched += beginTurn(ids, changes, turn) && lane.turn.test() ? 1 : 0;
+    }
+    effects.apply();
+    return matched;
+  }
+
+  private long runSerial(long stream, long[] ids, @Nullable List<Change> changes) {
+    long ordering = Draws.stream(stream, "order");
+    int[] sequence =
+        lane.order == null
+            ? shuffled(ordering, ids.length)
+            : by(lane.order, ordering, ids, changes);
+    program.begin(stream);
+    long matched = 0;
+    for (int turn : sequence) {
+      if (beginTurn(ids, changes, turn) && lane.turn.test()) {
+        matched++;
+        if (effects.areWaiting()) {
+          effects.apply();
+          program.noteChange();
+        }
+        if (effects.resourcesStale) {
+          effects.resourcesStale = false;
+          program.refresh();
+        } else if (effects.reshaped) {
+          program.refreshReferences();
+        }
+      }
+    }
+    return matched;
+  }
+
+  /** False for an entity that has died or stopped matching, unless that is the very event. */
+  private boolean beginTurn(long[] ids, @Nullable List<Change> changes, int turn) {
+    long id = ids[turn];
+    boolean mayHaveLeft = effects.reshaped;
+    if (changes != null) {
+      program.setChange(changes.get(turn));
+      mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
+    }
+    if (mayHaveLeft && group != null && !group.contains(new Entity(id))) {
+      return false;
+    }
+    program.turn(id, world.locate(id));
+    return true;
+  }
+
+  /** The turns by the rule's order, with ties by id. */
+  private int[] by(Term order, long stream, long[] ids, @Nullable List<Change> changes) {
+    program.begin(stream);
+    @Nullable Object[] keys = new Object[ids.length];
+    Arrays.setAll(keys, turn -> beginTurn(ids, changes, turn) ? order.value() : null);
+    return IntStream.range(0, ids.length)
+        .boxed()
+        .sorted((a, b) -> Ordering.ASCENDING.compare(keys[a], keys[b]))
+        .mapToInt(Integer::intValue)
+        .toArray();
+  }
+
+  private static int[] shuffled(long stream, int count) {
+    Draws draws = new Draws();
+    draws.begin(stream);
+    int[] sequence = new int[count];
+    for (int i = 0; i < count; i++) {
+      int other = draws.below(i + 1);
+      sequence[i] = sequence[other];
+      sequence[other] = i;
+    }
+    return sequence;
+  }
+}

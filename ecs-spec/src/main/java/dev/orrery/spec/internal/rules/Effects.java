@@ -1,0 +1,232 @@
+package dev.orrery.spec.internal.rules;
+
+import dev.orrery.ecs.Emitted;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.expression.Work;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The effects of one run or turn. They wait until all is evaluated, and then apply kind by kind.
+ * The common ones wait as plain numbers, and so leave no garbage.
+ */
+final class Effects {
+  /** The kinds, in the order in which they apply. */
+  enum Kind {
+    SET_OWN,
+    SET_OTHER,
+    INCREASE,
+    SPAWN,
+    REMOVE,
+    DESPAWN,
+    EMIT
+  }
+
+  /** An effect that finds its target gone says why it is skipped; otherwise null. */
+  interface Effect {
+    @Nullable String apply();
+  }
+
+  /** The same for effects that are an entity and up to three numbers, as their bits. */
+  interface Applier {
+    @Nullable String apply(long id, long a, long b, long c);
+  }
+
+  /**
+   * The effects of some turns, where they wait in the queues of each kind, and what those skipped.
+   */
+  static final class Span {
+    private final Effects owner;
+    private final int[] starts;
+    private final int[] ends;
+    private final long skipped;
+    private final @Nullable String lastSkip;
+
+    private Span(Effects owner) {
+      this.owner = owner;
+      this.starts = owner.cuts;
+      this.ends = owner.ends.clone();
+      this.skipped = owner.skipped;
+      this.lastSkip = owner.lastSkip;
+    }
+  }
+
+  private static final int KINDS = Kind.values().length;
+
+  /** The number of an applier, an id, and three numbers. */
+  private static final int STRIDE = 5;
+
+  private static final int LEAST_ROOM = 4 * STRIDE;
+  private static final int MOST_ROOM_KEPT = (1 << 13) * STRIDE;
+
+  /** Whether resources may have changed. */
+  boolean resourcesStale;
+
+  /** Whether an entity may have come, gone, or gained or lost a component. */
+  boolean reshaped;
+
+  private final Work work;
+  private final long[][] waiting = new long[KINDS][LEAST_ROOM];
+  private final int[] ends = new int[KINDS];
+  private final int general;
+  private int[] cuts = new int[KINDS];
+  private long skipped;
+  private @Nullable String lastSkip;
+  private ArrayList<Effect> objects = new ArrayList<>();
+  private List<Emitted> emitted = new ArrayList<>();
+  private Applier[] appliers = {};
+
+  /** A bit for each kind of which any wait. */
+  private int kinds;
+
+  Effects(Work work) {
+    this.work = work;
+    this.general = register(this::applyObject);
+  }
+
+  static String nullValue(Object target) {
+    return "The value for " + target + " was null.";
+  }
+
+  /** The number by which effects name this applier. */
+  int register(Applier applier) {
+    appliers = Arrays.copyOf(appliers, appliers.length + 1);
+    appliers[appliers.length - 1] = applier;
+    return appliers.length - 1;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The kinds apply in their order.
+  void add(Kind kind, int applier, long id, long a, long b, long c) {
+    work.keep(1);
+    int index = kind.ordinal();
+    int end = ends[index];
+    long[] queue = waiting[index];
+    if (end == queue.length) {
+      queue = Arrays.copyOf(queue, 2 * end);
+      waiting[index] = queue;
+    }
+    queue[end] = applier;
+    queue[end + 1] = id;
+    queue[end + 2] = a;
+    queue[end + 3] = b;
+    queue[end + 4] = c;
+    ends[index] = end + STRIDE;
+    kinds |= 1 << index;
+  }
+
+  void add(Kind kind, Effect effect) {
+    add(kind, general, 0, objects.size(), 0, 0);
+    objects.add(effect);
+  }
+
+  /** Adds an effect that only the world can refuse. */
+  void addAction(Kind kind, Runnable action) {
+    add(
+        kind,
+        () -> {
+          action.run();
+          return null;
+        });
+  }
+
+  private @Nullable String applyObject(long id, long index, long b, long c) {
+    reshaped = true;
+    return objects.get((int) index).apply();
+  }
+
+  void skip(String reason) {
+    skipped++;
+    lastSkip = reason;
+  }
+
+  void sent(Emitted event) {
+    emitted.add(event);
+  }
+
+  boolean areWaiting() {
+    return kinds != 0;
+  }
+
+  /** Applies all that waits. What the world refuses is skipped, unless it is past a limit. */
+  void apply() {
+    for (; kinds != 0; kinds &= kinds - 1) {
+      int kind = Integer.numberOfTrailingZeros(kinds);
+      int end = ends[kind];
+      ends[kind] = 0;
+      apply(this, kind, 0, end);
+    }
+    if (!objects.isEmpty()) {
+      objects.clear();
+    }
+  }
+
+  /** What has been added and skipped since the last cut. */
+  Span cut() {
+    Span span = new Span(this);
+    cuts = span.ends;
+    skipped = 0;
+    lastSkip = null;
+    return span;
+  }
+
+  /** Applies the effects of other lanes, as if they had been added here in this order. */
+  void apply(List<Span> spans) {
+    for (Span span : spans) {
+      skipped += span.skipped;
+      lastSkip = span.lastSkip == null ? lastSkip : span.lastSkip;
+    }
+    for (int kind = 0; kind < KINDS; kind++) {
+      for (Span span : spans) {
+        apply(span.owner, kind, span.starts[kind], span.ends[kind]);
+        emitted.addAll(span.owner.emitted);
+        span.owner.emitted.clear();
+      }
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The queues are in the order of the kinds.
+  private void apply(Effects owner, int kind, int start, int end) {
+    long[] queue = owner.waiting[kind];
+    // An event stays until the next flush.
+    work.keep(kind == Kind.EMIT.ordinal() ? 0 : (start - end) / STRIDE);
+    for (int at = start; at < end; at += STRIDE) {
+      try {
+        String reason =
+            owner.appliers[(int) queue[at]].apply(
+                queue[at + 1], queue[at + 2], queue[at + 3], queue[at + 4]);
+        if (reason != null) {
+          skip(reason);
+        }
+      } catch (WorldException refusal) {
+        if (refusal.getKind() == WorldException.Kind.LIMIT) {
+          throw refusal;
+        }
+        skip(refusal.getMessage());
+      }
+    }
+  }
+
+  RunReport report(long matched) {
+    return new RunReport(matched, skipped, lastSkip, emitted);
+  }
+
+  /** Forgets a run, however it ended, and lets go of the room that a large one took. */
+  void clear() {
+    for (int kind = 0; kind < KINDS; kind++) {
+      ends[kind] = 0;
+      if (waiting[kind].length > MOST_ROOM_KEPT) {
+        waiting[kind] = new long[LEAST_ROOM];
+      }
+    }
+    Arrays.fill(cuts, 0);
+    kinds = 0;
+    objects = new ArrayList<>();
+    emitted = new ArrayList<>();
+    skipped = 0;
+    lastSkip = null;
+    resourcesStale = false;
+    reshaped = false;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.orrery.spec.internal.rules;
+
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.Target;
+import dev.orrery.spec.internal.expression.Work;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code set} of an entity spec or a {@code relate}: expressions for an entity not at hand yet.
+ */
+public final class Overlay {
+  /** Stands for a value that came out null, as null itself clears an entity field. */
+  static final Object MISSING = new Object();
+
+  /** This many values take about as much room as one waiting effect. */
+  private static final int VALUES_PER_EFFECT = 4;
+
+  final List<Assignment> assignments;
+  private final Work work;
+
+  /** Types the mapping of paths to expressions at this node. */
+  public Overlay(Node set, Scope scope) {
+    work = scope.unit().work();
+    assignments = Assignment.compileAll(set, scope, scope::targetInNew);
+    SortedSet<String> paths = new TreeSet<>();
+    for (Assignment assignment : assignments) {
+      String path = assignment.target() + ".";
+      if (paths.stream().anyMatch(other -> other.startsWith(path) || path.startsWith(other))) {
+        throw set.refuse(assignment.target() + " is set twice, as a whole or in part. Keep one.");
+      }
+      paths.add(path);
+    }
+  }
+
+  /** The values in the current turn. Each path whose value is null is told to {@code onSkip}. */
+  public @Nullable Object[] evaluate(Consumer<String> onSkip) {
+    @Nullable Object[] values = begin();
+    for (int i = 0; i < values.length; i++) {
+      Object value = assignments.get(i).value().value();
+      values[i] = value != null ? value : missing(i, onSkip);
+    }
+    return values;
+  }
+
+  /** Room for the values of one entity. */
+  @Nullable Object[] begin() {
+    work.keep(assignments.size() / VALUES_PER_EFFECT);
+    return new Object[assignments.size()];
+  }
+
+  /** What stands for a value that came out null. */
+  @Nullable Object missing(int index, Consumer<String> onSkip) {
+    Assignment assignment = assignments.get(index);
+    if (assignment.clears()) {
+      return null;
+    }
+    onSkip.accept(Effects.nullValue(assignment.target()));
+    return MISSING;
+  }
+
+  /** Those values as {@link World#patch} takes them. */
+  public SortedMap<String, @Nullable Object> toComponents(@Nullable Object[] values) {
+    SortedMap<String, @Nullable Object> components = new TreeMap<>();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] != MISSING) {
+        Target target = assignments.get(i).target();
+        merge(components, target.path().get(0), Assignment.nested(target, values[i]));
+      }
+    }
+    return components;
+  }
+
+  @SuppressWarnings(
+      "unchecked") // Paths do not overlap, so two values under one name are both maps.
+  private static void merge(
+      Map<String, @Nullable Object> into, String name, @Nullable Object value) {
+    if (into.get(name) instanceof Map<?, ?> earlier && value instanceof Map<?, ?> more) {
+      Map<String, @Nullable Object> both = new HashMap<>((Map<String, ?>) earlier);
+      more.forEach((field, part) -> merge(both, (String) field, part));
+      into.put(name, both);
+    } else {
+      into.put(name, value);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.orrery.spec.internal.rules;
+
+import dev.orrery.ecs.SystemFailedException;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.Catalog;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Compiled;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.Sort;
+import dev.orrery.spec.internal.expression.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A world's probes, and their newest samples. */
+public final class Probes {
+  /** A named expression that gives a number. */
+  public record Probe(Expression expression, Compiled<Formula> formula) {}
+
+  /**
+   * Samples as a table whose first column is the tick.
+   *
+   * @param dropped how many rows were too old to be kept
+   */
+  public record Samples(
+      long tick, List<String> columns, List<List<@Nullable Object>> rows, long dropped) {}
+
+  private final Context context;
+  private final Catalog<Probe> catalog;
+  private final long sampleEvery;
+  private final SampleLog log = new SampleLog();
+
+  /** No probes yet, and at most this many. */
+  public Probes(Context context, long sampleEvery, int limit) {
+    this.context = context;
+    this.sampleEvery = sampleEvery;
+    this.catalog = new Catalog<>(context.world(), "probe", limit);
+  }
+
+  /** The probes by name. */
+  public Catalog<Probe> catalog() {
+    return catalog;
+  }
+
+  /** Adds or replaces a probe, and tells whether it is new. */
+  public boolean define(String name, Node node) {
+    node.at(() -> Scope.checkName(name));
+    if (name.equalsIgnoreCase("tick")) {
+      throw node.refuse("The first column of samples is named tick. Give the probe another name.");
+    }
+    Expression expression = Expression.parse(node);
+    Compiled<Formula> formula =
+        new Compiled<>(
+            context,
+            () ->
+                new Formula(
+                    context,
+                    false,
+                    scope -> scope.matching("a number", Sort::isNumber, expression)));
+    return node.at(() -> catalog.put(name, new Probe(expression, formula)));
+  }
+
+  /** Refuses the write under way if it has broken a probe. */
+  public void checkUnbroken() {
+    catalog
+        .all()
+        .forEach(
+            (name, probe) ->
+                Compiled.checkUnbroken("the probe '" + name + "'", probe.formula::get));
+  }
+
+  /**
+   * Takes a sample if this tick is due one.
+   *
+   * @throws SystemFailedException if a probe is past the work limit
+   */
+  public void sample() {
+    long tick = context.world().getTick();
+    if (tick % sampleEvery == 0 && !catalog.all().isEmpty()) {
+      log.add(tick, names(), measure());
+    }
+  }
+
+  /**
+   * The values that a sample would have now, in the order of {@link #names}.
+   *
+   * @throws SystemFailedException if a probe is past the work limit
+   */
+  public List<@Nullable Object> measure() {
+    List<@Nullable Object> values = new ArrayList<>(catalog.all().size());
+    context.work().allow(Work.PER_TICK);
+    catalog.all().forEach((name, probe) -> values.add(measure(name, probe)));
+    return values;
+  }
+
+  private @Nullable Object measure(String name, Probe probe) {
+    try {
+      return probe.formula.get().begin(context.occasions().inTick("probe " + name)).value(null);
+    } catch (WorldException e) {
+      long tick = context.world().getTick();
+      throw new SystemFailedException(
+          name, tick, "Probe '%s' failed in tick %d: %s".formatted(name, tick, e.getMessage()), e);
+    }
+  }
+
+  /** The samples from a tick on. A probe has null in those from before it was added. */
+  public Samples samples(long from) {
+    List<String> names = names();
+    return new Samples(
+        context.world().getTick(),
+        Stream.concat(Stream.of("tick"), names.stream()).toList(),
+        log.rows(from, names),
+        log.dropped());
+  }
+
+  /** The samples as an immutable tree. */
+  public Object save() {
+    return log.save();
+  }
+
+  /** Takes over the samples that {@link #save} gave. */
+  public void restore(Node saved) {
+    log.restore(saved);
+  }
+
+  /** The names of the probes, sorted. */
+  public List<String> names() {
+    return List.copyOf(catalog.all().keySet());
+  }
+
+  /** A probe's value in the last sample, or NaN. Any thread may ask. */
+  public double latest(String name) {
+    return log.latest(name) instanceof Number number ? number.doubleValue() : Double.NaN;
+  }
+}

@@ -1,5 +1,0 @@
-/** What specs mean, and a world together with its definitions. Shared with the service; not API. */
-@NullMarked
-package dev.orrery.spec.model;
-
-import org.jspecify.annotations.NullMarked;

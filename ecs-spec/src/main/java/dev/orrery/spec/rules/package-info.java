@@ -1,5 +1,0 @@
-/** Rules and probes: what runs the compiled expressions, and applies their effects. Not API. */
-@NullMarked
-package dev.orrery.spec.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,48 @@
+package dev.orrery.spec.internal.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.ecs.Geometry;
+import dev.orrery.ecs.World;
+import dev.orrery.hierarchy.HierarchyModule;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.memory.Heap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class WorkTest {
+  @Test
+  void listsThatPileUpOverManyRunsStopOnceTheHeapIsFull() {
+    AtomicBoolean full = new AtomicBoolean();
+    Heap heap = new Heap(70, 100, () -> full.get() ? 90 : 0, () -> {});
+    Work work = new Work();
+    work.watch(() -> heap);
+    Runnable runs =
+        () -> {
+          for (int run = 0; run < 1000; run++) {
+            work.allow(Work.PER_TICK);
+            work.produce(1000);
+          }
+        };
+    runs.run();
+    full.set(true);
+    assertThatThrownBy(runs::run).hasMessageContaining("no memory");
+  }
+
+  @Test
+  void aLongBodyCountsAsSeveralElements() {
+    World world = World.builder().module(new HierarchyModule()).build();
+    Context context = new Context(world, "position", Geometry.unbounded());
+    Function<String, Object> sum =
+        body -> {
+          Expression expression = Expression.parse(Node.root("range(100).sum(i, " + body + ")"));
+          context.work().allow(200);
+          return new Formula(context, false, scope -> scope.any(expression)).begin(0).value(null);
+        };
+    assertThat(sum.apply("i + 1")).isEqualTo(5050L);
+    assertThatThrownBy(() -> sum.apply("i" + " + 1".repeat(40)))
+        .hasMessageContaining("more than 200 list elements");
+  }
+}

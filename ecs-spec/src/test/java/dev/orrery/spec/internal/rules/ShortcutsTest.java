@@ -1,0 +1,181 @@
+package dev.orrery.spec.internal.rules;
+
+import static dev.orrery.spec.internal.model.Specs.world;
+import static dev.orrery.spec.internal.rules.Runs.column;
+import static dev.orrery.spec.internal.rules.Runs.eval;
+import static dev.orrery.spec.internal.rules.Runs.run;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Where compiled code takes a faster way, it gives what the plain way gives. */
+class ShortcutsTest {
+  private final Simulation town =
+      world(
+          """
+          space: {size: [12, 12], grid: true}
+          components: {position: vec2, kind: int, odd: tag}
+          entities:
+            - {key: a, components: {position: [5, 5], kind: 1}}
+            - count: 140
+              set: {position: "vec2(randomInt(0, 11), randomInt(0, 11))", kind: index % 3, odd: chance(0.5)}
+            - {count: 40, set: {position: "vec2(randomInt(0, 11), randomInt(0, 11))"}}
+          """);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", ">", ">="})
+  void aCountThatStopsEarlyComparesAsTheWholeCount(String operator) {
+    for (String test : List.of("o.kind == kind", "o.kind != kind", "o.odd")) {
+      String count = "near(2).filter(o, %s).size()".formatted(test);
+      String plain =
+          "entities(position).map(o, o != self && distance(position, o.position) + 0 <= 2 && %s ? 1 : 0).sum(i, i)"
+              .formatted(test);
+      assertThat(eval(town, count)).isEqualTo(eval(town, plain)).isNotEqualTo(0L);
+      for (String bound : List.of("b", "b + 0.5", "b / 0")) {
+        String all = "range(30).map(i, i - 2).map(b, %s " + operator + " " + bound + ")";
+        assertThat(eval(town, all.formatted(count))).isEqualTo(eval(town, all.formatted(plain)));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", ">", ">="})
+  void aDistanceComparesAsItsValueDoes(String operator) {
+    String all =
+        "[0, 1e-300, 1e-3, 1, 1e154, 1e300, 1 / 0].map(s, [-5, 0, 4.999999999999999, 5, 5.000000000000001, 0 / 0]"
+            + ".map(b, distance(vec2(0, 0), vec2(3 * s, 4 * s)) %s "
+            + operator
+            + " b * s))";
+    Simulation open = world("");
+
+    assertThat(eval(open, all.formatted(""))).isEqualTo(eval(open, all.formatted("+ 0")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{size: [90, 60], wrap: true}", "{size: [90, 60], grid: true}"})
+  void theClosestIsFoundFromTheInsideOutAsByAFullScan(String space) {
+    Simulation field =
+        world(
+            """
+     space: %s
+     components: {position: vec2, kind: int, n: int}
+     entities:
+       - {count: 400, set: {position: "vec2(randomInt(0, 89), randomInt(0, 59))", kind: index %% 100}}
+       - {count: 3, set: {kind: 100 + index}}
+       - {count: 9, set: {kind: 1}}
+       - {count: 9, set: {position: "vec2(index, 1)", kind: 2, disabled: true}}
+     """
+                .formatted(space));
+    run(field, "{with: kind, do: {set: {position: 'vec2([1 / 0, 0 / 0, 1e9][kind - 100], 0)'}}}");
+    for (String list :
+        List.of(
+            "entities(kind)",
+            "entities(disabled)",
+            "entities(kind).filter(o, o != e)",
+            "entities(kind).filter(o, o != e).filter(o, o.kind == e.kind)",
+            "entities(kind).filter(o, o.kind == 100 + e.id % 4)")) {
+      String all =
+          "entities(kind).map(e, coalesce("
+              + list
+              + ".minBy(o, distance(e.position, o.position)@).id, 0))";
+      assertThat(eval(field, all.replace("@", "")))
+          .as(list)
+          .isEqualTo(eval(field, all.replace("@", " + 0")));
+    }
+  }
+
+  /** Either would visit 2.5 billion elements if each entity went through all. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "entities(n).filter(o, o != self).minBy(o, distance(position, o.position)).n == max(n - 1, 1 - n)",
+        "entities(n).max(o, o.n) == 49999"
+      })
+  void aQuestionAboutAllCostsEachEntityLittle(String question) {
+    Simulation row =
+        world(
+            "components: {position: vec2, n: int}\nentities: [{count: 50000, set: {n: index, position: 'vec2(index, 0)'}}]");
+
+    assertThat(run(row, "{with: n, where: '" + question + "', do: {set: {n: 0}}}").matched())
+        .isEqualTo(50000);
+  }
+
+  @Test
+  void whatIsTheSameForAllIsWorkedOutAgainAfterATurnsEffects() {
+    Simulation queue = world("components: {n: int}\nentities: [{count: 4, components: {n: 1}}]");
+
+    run(
+        queue,
+        "{with: n, mode: serial, order: self.id, do: {set: {n: 'entities(n).sum(o, o.n)'}}}");
+
+    assertThat(column(queue.world(), "n")).containsExactly(4L, 7L, 13L, 25L);
+  }
+
+  @Test
+  void aLoopReadsMoreFieldsThanItKeepsAtHand() {
+    String fields = IntStream.range(0, 40).mapToObj(i -> "f" + i + ": " + i).collect(joining(", "));
+    String sum =
+        IntStream.range(0, 40).mapToObj(i -> "o.s.f" + i + " + s.f" + i).collect(joining(" + "));
+    Simulation wide =
+        world(
+            "entities: [{key: a, components: {s: {%s}}}, {components: {t: 1}}, {components: {t: 1, s: {%s}}}]"
+                .formatted(fields, fields));
+
+    assertThat(eval(wide, "entities().map(o, " + sum + ")")).isEqualTo(List.of(1560.0, 1560.0));
+  }
+
+  @Test
+  void birthsOfOneShapeAndOfOthersKeepTheirOrderAndValues() {
+    Simulation parents =
+        world(
+            """
+            components: {n: int, w: float, child: {of: int, at: vec2, spare: float}, big: tag}
+            entities: [{count: 6, set: {n: index, w: "index == 4 ? null : index"}}]
+            """);
+
+    RunReport report =
+        run(
+            parents,
+            "{with: n, do: {spawn: {set: {child.of: n, child.at: 'vec2(n, w)', big: n != 2}}}}");
+
+    assertThat(report.skipped()).isEqualTo(1);
+    assertThat(eval(parents, "entities(child).map(o, [o.child.of, o.child.at.y, o.big ? 1 : 0])"))
+        .hasToString(
+            "[[0.0, 0.0, 1.0], [1.0, 1.0, 1.0], [2.0, 2.0, 0.0], [3.0, 3.0, 1.0], [4.0, 0.0, 1.0], [5.0, 5.0, 1.0]]");
+  }
+
+  @Test
+  void aRuleMayHaveMoreActionsThanFitInOneMethod() {
+    Simulation one = world("components: {n: int}\nentities: [{components: {n: 0}}]");
+
+    run(one, "{with: n, do: [" + "{if: n == 0, increase: {n: 1}}, ".repeat(700) + "]}");
+
+    assertThat(column(one.world(), "n")).containsExactly(700L);
+  }
+
+  @Test
+  void idsAreSortedHoweverFarApartTheyLie() {
+    Random random = new Random(1);
+    for (int round = 0; round < 500; round++) {
+      long first = 1L << random.nextInt(52);
+      long[] ids =
+          random
+              .longs(2 + random.nextInt(200), first, first + (2L << random.nextInt(20)))
+              .distinct()
+              .toArray();
+      long[] sorted = LongStream.of(ids).sorted().toArray();
+
+      Roster.sort(ids);
+
+      assertThat(ids).isEqualTo(sorted);
+    }
+  }
+}

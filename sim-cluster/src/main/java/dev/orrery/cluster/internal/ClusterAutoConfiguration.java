@@ -1,0 +1,56 @@
+package dev.orrery.cluster.internal;
+
+import dev.orrery.service.internal.OrreryAutoConfiguration;
+import dev.orrery.service.internal.OrreryProperties;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.Worlds;
+import jakarta.servlet.DispatcherType;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
+
+/** Makes the service a node of a cluster. */
+@AutoConfiguration(before = OrreryAutoConfiguration.class)
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@EnableConfigurationProperties(ClusterProperties.class)
+@Import({Residents.class, Membership.class, Forwarder.class, ClusterEndpoint.class})
+public final class ClusterAutoConfiguration {
+  ClusterAutoConfiguration() {}
+
+  @Bean
+  @Primary
+  Worlds orreryClusterWorlds(
+      LocalWorlds local,
+      Archive archive,
+      Store store,
+      Membership membership,
+      OrreryProperties properties) {
+    return new ClusterWorlds(
+        local, archive, store, membership::announce, properties.limits().worlds());
+  }
+
+  /** A node that is not a member is not ready. */
+  @Bean
+  HealthIndicator clusterHealthIndicator(Membership membership) {
+    return () -> (membership.isUp() ? Health.up() : Health.outOfService()).build();
+  }
+
+  /** It comes last, so a node forwards only what its own checks of access have passed. */
+  @Bean
+  FilterRegistrationBean<Router> orreryRouter(
+      Residents residents, Membership membership, Forwarder forwarder, Store store) {
+    Router router = new Router(residents, forwarder, new Census(membership, forwarder, store));
+    FilterRegistrationBean<Router> registration = new FilterRegistrationBean<>(router);
+    registration.addUrlPatterns("/api/worlds/*");
+    registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
+    return registration;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.orrery.cluster.internal;
+
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.spec.internal.data.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** {@code /actuator/cluster}: the members, and the slots and worlds of each. */
+@Endpoint(id = "cluster")
+public final class ClusterEndpoint {
+  private final ClusterProperties properties;
+  private final Membership membership;
+  private final Store store;
+
+  ClusterEndpoint(ClusterProperties properties, Membership membership, Store store) {
+    this.properties = properties;
+    this.membership = membership;
+    this.store = store;
+  }
+
+  /** It is {@code settled} when all members are up, and all slots are spread evenly over them. */
+  @ReadOperation
+  public Map<String, @Nullable Object> cluster() {
+    List<String> places =
+        IntStream.range(0, properties.slots())
+            .mapToObj(slot -> membership.visit(slot).exceptionally(nowhere -> ""))
+            .toList()
+            .stream()
+            .map(CompletableFuture::join)
+            .toList();
+    Map<String, List<String>> worlds =
+        store.tenures().keySet().stream()
+            .sorted()
+            .collect(Collectors.groupingBy(name -> places.get(properties.slotOf(name))));
+    List<Membership.Peer> peers = membership.peers();
+    boolean settled = !peers.isEmpty() && !places.contains("");
+    List<Object> members = new ArrayList<>();
+    for (Membership.Peer peer : peers) {
+      int slots = Collections.frequency(places, peer.url());
+      settled &= peer.isUp() && slots <= (places.size() + peers.size() - 1) / peers.size();
+      members.add(
+          Json.object(
+              "url", peer.url(),
+              "status", peer.status(),
+              "reachable", peer.reachable(),
+              "slots", slots,
+              "worlds", worlds.getOrDefault(peer.url(), List.of())));
+    }
+    return Json.object(
+        "settled", settled, "members", members, "unplaced", worlds.getOrDefault("", List.of()));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.orrery.cluster.internal;
+
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.Read;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.worlds.Control;
+import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The worlds of a cluster. A new one is built by the node that is asked, and reaches its own node
+ * through the store. Every other request has been brought to the world's node by the {@link
+ * Router}.
+ */
+final class ClusterWorlds implements Worlds {
+  private final LocalWorlds local;
+  private final Archive archive;
+  private final Store store;
+  private final Function<String, CompletableFuture<?>> announce;
+  private final int maxWorlds;
+
+  /** {@code announce} has a world's node load it. */
+  ClusterWorlds(
+      LocalWorlds local,
+      Archive archive,
+      Store store,
+      Function<String, CompletableFuture<?>> announce,
+      int maxWorlds) {
+    this.local = local;
+    this.archive = archive;
+    this.store = store;
+    this.announce = announce;
+    this.maxWorlds = maxWorlds;
+  }
+
+  @Override
+  public CompletableFuture<Created> create(
+      WorldDefinition definition, boolean replace, @Nullable Claim claim) {
+    return add(definition.name(), () -> archive.build(definition), replace, claim);
+  }
+
+  @Override
+  public CompletableFuture<Created> restore(
+      SavedWorld saved, WorldDefinition definition, boolean replace, @Nullable Claim claim) {
+    return add(definition.name(), () -> archive.restore(saved, definition), replace, claim);
+  }
+
+  private CompletableFuture<Created> add(
+      String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
+    Worlds.checkRoom(name, replace, store.tenures().keySet(), maxWorlds);
+    Archive.Newcomer newcomer = build.get();
+    if (!newcomer.deposit(replace, claim)) {
+      throw Worlds.nameTaken(name);
+    }
+    // It is stored, so it has been created even if its node is not there to hear of it.
+    Created created = newcomer.created();
+    return announce.apply(name).handle((heard, unheard) -> created);
+  }
+
+  @Override
+  public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick) {
+    return local.save(world, tick);
+  }
+
+  /** Those of this node, which the {@link Census} puts together. */
+  @Override
+  public CompletableFuture<List<WorldInfo>> list() {
+    return local.list();
+  }
+
+  @Override
+  public CompletableFuture<WorldInfo> describe(String world) {
+    return local.describe(world);
+  }
+
+  @Override
+  public CompletableFuture<WorldInfo> delete(String world) {
+    return local.delete(world);
+  }
+
+  @Override
+  public CompletableFuture<Control.Result> control(
+      String world, Control control, @Nullable Claim claim) {
+    return local.control(world, control, claim);
+  }
+
+  @Override
+  public CompletableFuture<Outcome> write(String world, Command command, @Nullable Claim claim) {
+    return local.write(world, command, claim);
+  }
+
+  @Override
+  public <R> CompletableFuture<R> read(String world, Read<R> read) {
+    return local.read(world, read);
+  }
+}

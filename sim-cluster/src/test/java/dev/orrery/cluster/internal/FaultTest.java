@@ -1,0 +1,125 @@
+package dev.orrery.cluster.internal;
+
+import static dev.orrery.service.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.service.testing.Child;
+import dev.orrery.service.testing.Ledger;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Writers and subscribers on 30 running worlds, while nodes are killed, frozen and restarted. It
+ * runs with -Dfaults=9, which does each to every node, or with any other number.
+ */
+@EnabledIfSystemProperty(
+    named = "faults",
+    matches = "[0-9]+",
+    disabledReason = "-Dfaults=N runs it")
+class FaultTest {
+  private static final List<String> WORLDS =
+      IntStream.range(0, 30).mapToObj(i -> "world-" + i).toList();
+  private static final List<String> EXAMPLES = List.of("skirmish", "warehouse", "orrery");
+
+  private LocalCluster cluster;
+  private Ledger ledger;
+
+  @Test
+  void noWriteOrEventIsLostAndEveryWorldGoesOn(@TempDir Path folder) throws IOException {
+    try (LocalCluster nodes = new LocalCluster(folder);
+        Ledger writes = new Ledger(nodes::any)) {
+      cluster = nodes;
+      ledger = writes;
+      cluster.awaitSettled();
+      IntStream.range(0, WORLDS.size())
+          .forEach(i -> ledger.create(WORLDS.get(i), EXAMPLES.get(i % EXAMPLES.size())));
+      List<Follower> followers =
+          WORLDS.stream().map(world -> new Follower(world, cluster::any)).toList();
+      try {
+        ledger.startWriters(12, Duration.ofMillis(100));
+        for (int round = 0; round < Integer.getInteger("faults"); round++) {
+          ledger.awaitMore(100);
+          strike((round + round / LocalCluster.SIZE) % LocalCluster.SIZE, round % 3);
+        }
+        ledger.awaitMore(100);
+        ledger.finish();
+        ledger.verify();
+        IntStream.range(0, WORLDS.size()).forEach(i -> verify(WORLDS.get(i), followers.get(i)));
+        System.out.printf("%d acknowledged writes%n", ledger.count());
+      } catch (AssertionError | RuntimeException e) {
+        System.out.println(cluster.output());
+        throw e;
+      } finally {
+        followers.forEach(Follower::close);
+      }
+    }
+  }
+
+  private void strike(int node, int kind) throws IOException {
+    long start = System.nanoTime();
+    Child victim = cluster.withdraw(node);
+    switch (kind) {
+      case 0 -> victim.close();
+      case 1 -> victim.signal("STOP");
+      default -> {
+        victim.terminate();
+        victim.awaitExit();
+        assertThat(victim.output())
+            .as("a node that hands over is not downed")
+            .doesNotContain("SBR", "ERROR");
+      }
+    }
+    awaitAllTicking();
+    System.out.printf(
+        "%s of node %d: all worlds tick again after %.1f s%n",
+        List.of("kill -9", "SIGSTOP", "SIGTERM").get(kind),
+        node,
+        (System.nanoTime() - start) / 1e9);
+    if (kind == 1) {
+      // It wakes to requests that have since been repeated elsewhere.
+      ledger.awaitMore(20);
+      victim.signal("CONT");
+      assertThat(victim.awaitExit()).as(victim.output()).isOne();
+    }
+    cluster.start(node);
+    cluster.awaitSettled();
+  }
+
+  /** The list is refused until every world is somewhere, and it wakes none of them. */
+  private void awaitAllTicking() {
+    List<Long> before = ticks();
+    eventually(
+        () -> {
+          List<Long> now = ticks();
+          assertThat(IntStream.range(0, WORLDS.size())).allMatch(i -> now.get(i) > before.get(i));
+        });
+  }
+
+  private List<Long> ticks() {
+    return ledger.send("GET", "/api/worlds", "").expect(200).at("worlds").elements().stream()
+        .map(world -> world.whole("tick"))
+        .toList();
+  }
+
+  private void verify(String world, Follower follower) {
+    Set<String> truth =
+        ledger
+            .send("GET", "/api/worlds/" + world + "/entities?with=note&limit=10000", "")
+            .expect(200)
+            .at("entities")
+            .elements()
+            .stream()
+            .map(Follower::note)
+            .collect(Collectors.toSet());
+    eventually(() -> assertThat(follower.synced).as(world).isEqualTo(truth));
+    assertThat(follower.everSeen).as("all that %s ever showed", world).isEqualTo(truth);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.orrery.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentException;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.TransientDataAccessResourceException;
+
+/** Reaches worlds as a route does, but waits for the answer, and throws what is not about HTTP. */
+final class Calls {
+  private static final String WORLD_THREADS = "orrery-world-";
+
+  private final Worlds worlds;
+  private final DocumentLimits limits;
+  private volatile boolean open;
+
+  Calls(Worlds worlds, DocumentLimits limits) {
+    this.worlds = worlds;
+    this.limits = limits;
+  }
+
+  /** Stored worlds are loaded by now, so none can be missed or made twice. */
+  void open() {
+    open = true;
+  }
+
+  Node parse(String document) {
+    return parse(document.getBytes(UTF_8));
+  }
+
+  Node parse(byte[] document) {
+    try {
+      return Node.root(Documents.read(document, Format.UNKNOWN, null, limits));
+    } catch (DocumentException e) {
+      throw new WorldException(
+          e.isPastLimit() ? WorldException.Kind.LIMIT : WorldException.Kind.INVALID,
+          String.valueOf(e.getMessage()));
+    }
+  }
+
+  Node plain(@Nullable Object value) {
+    return parse(PlainData.toJson(value));
+  }
+
+  <T extends @Nullable Object> T await(Function<Worlds, CompletableFuture<T>> call) {
+    if (!open) {
+      throw new IllegalStateException(
+          "Cannot use a world while beans are being made: stored worlds are not loaded yet. Use an ApplicationRunner, or declare it under orrery.worlds.");
+    }
+    if (Thread.currentThread().getName().startsWith(WORLD_THREADS)) {
+      throw new IllegalStateException(
+          "Cannot wait for a world inside a system, observer or read: it might wait for itself. Use the World at hand, or another thread.");
+    }
+    try {
+      return call.apply(worlds).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? translate(cause) : e;
+    } catch (Problem e) {
+      throw translate(e);
+    }
+  }
+
+  private static RuntimeException translate(RuntimeException failure) {
+    if (!(failure instanceof Problem problem)) {
+      return failure;
+    }
+    String message = String.valueOf(problem.getMessage());
+    return switch (problem.kind()) {
+      case BUSY, UNAVAILABLE -> new TransientDataAccessResourceException(message);
+      case INTERNAL -> new IllegalStateException(message);
+      case NOT_FOUND -> new WorldException(WorldException.Kind.NOT_FOUND, message);
+      case PAST_LIMIT -> new WorldException(WorldException.Kind.LIMIT, message);
+      case CONFLICT -> WorldException.conflict(message);
+      default -> WorldException.invalid(message);
+    };
+  }
+}

@@ -1,0 +1,104 @@
+package dev.orrery.service;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.rules.Examples;
+import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.io.ResourceLoader;
+
+/** Makes the worlds of {@code orrery.worlds}, after stored ones are loaded and before requests. */
+final class DeclaredWorlds implements SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(DeclaredWorlds.class);
+  private static final String EXAMPLE = "example:";
+
+  private final Map<String, WorldsProperties.Declared> declared;
+  private final Calls calls;
+  private final ResourceLoader files;
+  private final Examples examples;
+  private volatile boolean started;
+
+  DeclaredWorlds(WorldsProperties settings, Calls calls, ResourceLoader files, Examples examples) {
+    this.declared = settings.worlds();
+    this.calls = calls;
+    this.files = files;
+    this.examples = examples;
+  }
+
+  @Override
+  public void start() {
+    calls.open();
+    declared.forEach(
+        (name, world) -> {
+          if (world.replace() || !exists(name)) {
+            create(name, world);
+          }
+        });
+    started = true;
+  }
+
+  private boolean exists(String name) {
+    return calls.await(worlds -> worlds.list()).stream()
+        .map(WorldInfo::name)
+        .anyMatch(name::equals);
+  }
+
+  private void create(String name, WorldsProperties.Declared world) {
+    String setting = "orrery.worlds." + name;
+    try {
+      Map<String, @Nullable Object> spec = new LinkedHashMap<>(read(world.spec()).map());
+      spec.put("name", name);
+      if (world.paused() != null) {
+        spec.put("paused", world.paused());
+      }
+      if (world.seed() != null) {
+        spec.put("seed", world.seed());
+      }
+      WorldDefinition definition = new WorldDefinition(Node.root(spec), world.resources());
+      calls
+          .await(worlds -> worlds.create(definition, world.replace(), null))
+          .warnings()
+          .forEach(warning -> log.warn("In {}: {}", setting, warning));
+    } catch (IOException e) {
+      throw new FailureAnalyzedException(
+          "Cannot read the spec of %s: %s".formatted(setting, e.getMessage()),
+          "Set " + setting + ".spec to classpath:PATH, file:PATH or example:NAME.");
+    } catch (WorldException e) {
+      String place = e.getPath().isEmpty() ? "" : ", at /" + String.join("/", e.getPath());
+      throw new FailureAnalyzedException(
+          "Cannot make %s from %s%s: %s".formatted(setting, world.spec(), place, e.getMessage()),
+          "Correct the spec, or the settings under " + setting + ".");
+    }
+  }
+
+  private Node read(@Nullable String location) throws IOException {
+    if (location == null || location.isBlank()) {
+      return Node.root(null);
+    }
+    return location.startsWith(EXAMPLE)
+        ? examples.spec(location.substring(EXAMPLE.length()))
+        : calls.parse(files.getResource(location).getContentAsByteArray());
+  }
+
+  /** Before any lifecycle of the application's own, which may use these worlds. */
+  @Override
+  public int getPhase() {
+    return Integer.MIN_VALUE;
+  }
+
+  @Override
+  public boolean isRunning() {
+    return started;
+  }
+
+  @Override
+  public void stop() {}
+}

@@ -1,0 +1,97 @@
+package dev.orrery.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Components;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.Json;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Java values into the documents that commands carry and the journal keeps. */
+final class PlainData {
+  /** What a class is as a component, learnt from a world that has no other use. */
+  private record Shape(Type type, Components components) {}
+
+  private static final ClassValue<Shape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          World world = World.builder().name(type, "value").build();
+          world.store(type);
+          Components components = world.getComponents();
+          Type shape = requireNonNull(components.typeOf("value"));
+          if (shape.isOpaque()) {
+            throw WorldException.invalid(
+                "Cannot write a %s: it has no form as data, so it cannot be journalled. Use a record of numbers, text, enums, entities and lists."
+                    .formatted(type.getSimpleName()));
+          }
+          return new Shape(shape, components);
+        }
+      };
+
+  private static final ClassValue<String> NAMES =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          return World.builder().build().store(type).getName();
+        }
+      };
+
+  private PlainData() {}
+
+  /** The value as JSON, from which it is read like any body: so its replay does what it did. */
+  static String toJson(@Nullable Object value) {
+    return Json.toText(flatten(value));
+  }
+
+  static String nameOf(Class<?> component) {
+    return NAMES.get(component);
+  }
+
+  static Map<String, Object> byName(Object... components) {
+    Map<String, Object> named = new LinkedHashMap<>();
+    for (Object component : components) {
+      String name = nameOf(classOf(component));
+      // As a component, an enum of one constant is a tag.
+      Object value = component instanceof Enum ? asComponent(component) : component;
+      if (named.put(name, value) != null) {
+        throw WorldException.invalid("The component " + name + " is given twice. Keep one.");
+      }
+    }
+    return named;
+  }
+
+  private static Class<?> classOf(Object value) {
+    return value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+  }
+
+  private static @Nullable Object flatten(@Nullable Object value) {
+    if (value instanceof Map<?, ?> members) {
+      Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+      members.forEach((name, member) -> copy.put(String.valueOf(name), flatten(member)));
+      return copy;
+    } else if (value instanceof Collection<?> elements) {
+      return elements.stream().map(PlainData::flatten).toList();
+    } else if (value instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (value == null
+        || value instanceof String
+        || value instanceof Number
+        || value instanceof Boolean
+        || value instanceof Entity) {
+      return value;
+    }
+    return asComponent(value);
+  }
+
+  private static Object asComponent(Object value) {
+    Shape shape = SHAPES.get(classOf(value));
+    return requireNonNull(shape.components.coerce("value", shape.type, value));
+  }
+}

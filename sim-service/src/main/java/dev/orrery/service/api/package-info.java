@@ -1,8 +1,0 @@
-/**
- * What a Spring Boot application that embeds Orrery uses: the bean {@link
- * dev.orrery.service.api.Orrery}. No other package of this module is API.
- */
-@NullMarked
-package dev.orrery.service.api;
-
-import org.jspecify.annotations.NullMarked;

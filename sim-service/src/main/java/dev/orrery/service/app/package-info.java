@@ -1,5 +1,0 @@
-/** The stand-alone application, with the settings that an embedding one must not get. Not API. */
-@NullMarked
-package dev.orrery.service.app;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The routes that write and query entities, and those of definitions. Not API. */
-@NullMarked
-package dev.orrery.service.entities;
-
-import org.jspecify.annotations.NullMarked;

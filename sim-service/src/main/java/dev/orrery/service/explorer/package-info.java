@@ -1,5 +1,0 @@
-/** Serves the files of the explorer, the page that shows and steers worlds. */
-@NullMarked
-package dev.orrery.service.explorer;
-
-import org.jspecify.annotations.NullMarked;

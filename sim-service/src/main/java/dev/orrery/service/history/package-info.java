@@ -1,5 +1,0 @@
-/** What is recorded of a running world, and how its past is played again. Not API. */
-@NullMarked
-package dev.orrery.service.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What all routes share: bodies, parameters, replies and problems. Not API. */
-@NullMarked
-package dev.orrery.service.http;
-
-import org.jspecify.annotations.NullMarked;

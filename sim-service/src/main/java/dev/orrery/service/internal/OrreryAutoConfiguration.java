@@ -1,0 +1,169 @@
+package dev.orrery.service.internal;
+
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.graph.GraphModule;
+import dev.orrery.hierarchy.HierarchyModule;
+import dev.orrery.service.internal.entities.DefinitionController;
+import dev.orrery.service.internal.entities.EntityController;
+import dev.orrery.service.internal.entities.QueryController;
+import dev.orrery.service.internal.explorer.ExplorerController;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.ProblemAdvice;
+import dev.orrery.service.internal.monitoring.WorldMeters;
+import dev.orrery.service.internal.monitoring.WorldsEndpoint;
+import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
+import dev.orrery.service.internal.rules.ExampleController;
+import dev.orrery.service.internal.rules.Examples;
+import dev.orrery.service.internal.rules.RuleController;
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.streams.StreamController;
+import dev.orrery.service.internal.streams.StreamSettings;
+import dev.orrery.service.internal.streams.Streams;
+import dev.orrery.service.internal.structure.GraphController;
+import dev.orrery.service.internal.structure.TreeController;
+import dev.orrery.service.internal.sweeps.Share;
+import dev.orrery.service.internal.sweeps.SweepController;
+import dev.orrery.service.internal.sweeps.Sweeps;
+import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.worlds.CopyController;
+import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldController;
+import dev.orrery.service.internal.worlds.WorldFactory;
+import dev.orrery.service.internal.worlds.WorldListener;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.memory.Heap;
+import dev.orrery.spec.internal.model.MotionModule;
+import dev.orrery.spec.internal.model.WorldLimits;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** Runs worlds behind HTTP. Every {@link WorldModule} bean is offered to them by its name. */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@EnableConfigurationProperties(OrreryProperties.class)
+@Import({
+  StoreConfiguration.class,
+  WorldController.class,
+  CopyController.class,
+  SweepController.class,
+  Examples.class,
+  EntityController.class,
+  QueryController.class,
+  DefinitionController.class,
+  TreeController.class,
+  GraphController.class,
+  RuleController.class,
+  ExampleController.class,
+  StreamController.class,
+  ExplorerController.class,
+  ProblemAdvice.class,
+  WorldsEndpoint.class
+})
+public final class OrreryAutoConfiguration {
+  private final OrreryProperties properties;
+
+  OrreryAutoConfiguration(OrreryProperties properties) {
+    this.properties = properties;
+  }
+
+  @Bean
+  WorldModule orreryHierarchyModule() {
+    return new HierarchyModule();
+  }
+
+  @Bean
+  WorldModule orreryGraphModule() {
+    return new GraphModule();
+  }
+
+  @Bean
+  WorldModule orreryMotionModule() {
+    return new MotionModule();
+  }
+
+  @Bean
+  WorldLimits orreryWorldLimits() {
+    OrreryProperties.Limits limits = properties.limits();
+    return new WorldLimits(
+        limits.entities(),
+        limits.components(),
+        limits.rules(),
+        limits.expressionLength(),
+        limits.expressionDepth(),
+        Heap.limitedTo(limits.memoryBytes()));
+  }
+
+  @Bean
+  WorldFactory orreryWorldFactory(List<WorldModule> modules, WorldLimits limits) {
+    return new WorldFactory(modules, limits);
+  }
+
+  @Bean
+  LocalWorlds orreryWorlds(
+      Archive archive, Streams streams, ObjectProvider<MeterRegistry> registry) {
+    List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams));
+    registry.ifAvailable(
+        meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
+    OrreryProperties.Scheduler scheduler = properties.scheduler();
+    // More threads than cores, so that the system shares the cores out when a tick is slow.
+    int threads =
+        Objects.requireNonNullElse(
+            scheduler.threads(), Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
+    return new LocalWorlds(
+        archive,
+        listeners,
+        new LocalWorlds.Settings(threads, properties.limits().worlds(), scheduler.mailboxSize()));
+  }
+
+  /** This comes before the web server starts, so that no request finds a stored world missing. */
+  @Bean
+  SmartInitializingSingleton orreryRecovery(LocalWorlds worlds, Store store) {
+    return store.isShared() ? () -> {} : worlds::loadAll;
+  }
+
+  @Bean
+  Sweeps orrerySweeps(
+      Database database, WorldFactory factory, LocalWorlds worlds, ObjectProvider<Peers> peers) {
+    Peers cluster = peers.getIfAvailable(() -> () -> Share.ALL);
+    return new Sweeps(database, factory, worlds::busyCount, cluster::share);
+  }
+
+  @Bean
+  Streams orreryStreams() {
+    OrreryProperties.Streams streams = properties.streams();
+    long total =
+        streams.totalBufferSize() == null
+            ? Runtime.getRuntime().maxMemory() / 8
+            : streams.totalBufferSize().toBytes();
+    return new Streams(
+        new StreamSettings(
+            properties.limits().streams(),
+            streams.bufferSize().toBytes(),
+            total,
+            streams.heartbeat(),
+            streams.resumeWindow()));
+  }
+
+  @Bean
+  Bodies orreryBodies(WorldLimits ofWorlds) {
+    OrreryProperties.Limits limits = properties.limits();
+    return new Bodies(
+        new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()),
+        ofWorlds.heap());
+  }
+
+  @Bean
+  WorldsHealthIndicator worldsHealthIndicator(LocalWorlds worlds) {
+    return new WorldsHealthIndicator(worlds);
+  }
+}

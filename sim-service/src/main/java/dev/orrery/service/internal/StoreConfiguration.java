@@ -1,0 +1,79 @@
+package dev.orrery.service.internal;
+
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.Retention;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.worlds.WorldFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+
+/** Opens the store. It has a pool of its own, so an application's data source is left alone. */
+@Configuration(proxyBeanMethods = false)
+final class StoreConfiguration {
+  private static final String POSTGRESQL = "jdbc:postgresql:";
+
+  private final OrreryProperties.Store settings;
+
+  StoreConfiguration(OrreryProperties properties) {
+    this.settings = properties.store();
+  }
+
+  @Bean
+  Database orreryDatabase(Environment environment, ListableBeanFactory beans) throws IOException {
+    String prefix = StringUtils.hasText(settings.url()) ? "orrery.store." : "spring.datasource.";
+    String url = environment.getProperty(prefix + "url", "");
+    boolean shared = beans.getBeanNamesForType(Peers.class, true, false).length > 0;
+    if (shared && !(settings.enabled() && url.startsWith(POSTGRESQL))) {
+      throw new FailureAnalyzedException(
+          "The nodes of a cluster need a PostgreSQL store to share.",
+          "Set spring.datasource.url to jdbc:postgresql://host:5432/database, and leave orrery.store.enabled on.");
+    }
+    if (!settings.enabled()) {
+      return new Database(new Location.Folder(Files.createTempDirectory("orrery"), true));
+    }
+    if (url.startsWith(POSTGRESQL)) {
+      return new Database(
+          new Location.Server(
+              url,
+              environment.getProperty(prefix + "username"),
+              environment.getProperty(prefix + "password"),
+              shared));
+    }
+    boolean ofApplication =
+        !StringUtils.hasText(settings.url())
+            && beans.getBeanNamesForType(DataSource.class, true, false).length > 0;
+    if (!url.isBlank() && !ofApplication) {
+      throw new FailureAnalyzedException(
+          prefix + "url does not name a PostgreSQL database.",
+          "Write it as jdbc:postgresql://host:5432/database, or leave it out for SQLite in orrery.store.directory.");
+    }
+    return new Database(new Location.Folder(Path.of(settings.directory()), false));
+  }
+
+  @Bean
+  Store orreryStore(Database database) {
+    return new Store(
+        database, new Retention(settings.keptTicks(), settings.historySize().toBytes()));
+  }
+
+  @Bean
+  Idempotency orreryIdempotency(Database database) {
+    return new Idempotency(database);
+  }
+
+  @Bean
+  Archive orreryArchive(WorldFactory factory, Store store, Idempotency idempotency) {
+    return new Archive(factory, store, idempotency, settings.enabled());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.orrery.service.internal.access;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigureOrder;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.boot.webmvc.autoconfigure.DispatcherServletPath;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
+import org.springframework.security.web.DefaultSecurityFilterChain;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+
+/** Guards Orrery's routes, and leaves those of an application around it as they were. */
+@AutoConfiguration
+// Last, so that Boot has settled on its default chain before it can see one of ours.
+@AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@EnableConfigurationProperties(AccessProperties.class)
+@Import(TicketController.class)
+public final class AccessAutoConfiguration {
+  AccessAutoConfiguration() {}
+
+  @Bean
+  static ExposureCheck orreryExposureCheck(Environment environment) {
+    return new ExposureCheck(environment);
+  }
+
+  @Bean
+  FilterRegistrationBean<Gate> orreryGate(
+      AccessProperties access,
+      ObjectProvider<DispatcherServletPath> servlet,
+      ObjectProvider<WholeServer> wholeServer,
+      Environment environment) {
+    String prefix = servlet.getIfUnique(() -> () -> "/").getPrefix();
+    boolean whole = wholeServer.getIfAvailable() != null;
+    return Gate.registration(access, new Routes(prefix, healthPath(environment), whole));
+  }
+
+  static String healthPath(Environment environment) {
+    String base = environment.getProperty("management.endpoints.web.base-path", "/actuator");
+    String name = environment.getProperty("management.endpoints.web.path-mapping.health", "health");
+    return ("/" + base + "/" + name).replaceAll("/+", "/");
+  }
+
+  @Bean
+  MappedInterceptor orreryBackstop() {
+    return new MappedInterceptor(null, new Backstop());
+  }
+
+  /**
+   * Lets a request that showed one of our tokens or tickets past the application's own chains,
+   * which know neither. All other requests meet those chains as before, so that adding Orrery opens
+   * nothing.
+   */
+  @Bean
+  @Order(Ordered.HIGHEST_PRECEDENCE)
+  @ConditionalOnBean(name = "springSecurityFilterChain")
+  SecurityFilterChain orreryAdmittedChain() {
+    return new DefaultSecurityFilterChain(request -> CallerFilter.tokenOf(request) != null);
+  }
+
+  /** Even where Actuator is told to show values, and in whichever of them a secret stands. */
+  @Bean
+  SanitizingFunction orrerySecretSanitizer(AccessProperties access, Environment environment) {
+    List<String> secrets =
+        Stream.of(
+                access.readTokens(),
+                access.writeTokens(),
+                List.of(environment.getProperty("orrery.store.password", "")))
+            .flatMap(List::stream)
+            .filter(secret -> !secret.isEmpty())
+            .toList();
+    return data ->
+        secrets.stream().anyMatch(String.valueOf(data.getValue())::contains)
+            ? data.withSanitizedValue()
+            : data;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.orrery.service.internal.access;
+
+import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.ManagementContextType;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Guards Actuator on a port of its own too, where the filters of the main port do not run. */
+@ManagementContextConfiguration(value = ManagementContextType.CHILD, proxyBeanMethods = false)
+@ConditionalOnBean(WholeServer.class)
+public final class ManagementAccess {
+  ManagementAccess() {}
+
+  @Bean
+  FilterRegistrationBean<Gate> orreryManagementGate(
+      AccessProperties access, Environment environment) {
+    String health = AccessAutoConfiguration.healthPath(environment);
+    return Gate.registration(access, new Routes("", health, true));
+  }
+}

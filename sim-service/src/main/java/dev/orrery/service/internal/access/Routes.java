@@ -1,0 +1,90 @@
+package dev.orrery.service.internal.access;
+
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.HEAD;
+import static org.springframework.http.HttpMethod.OPTIONS;
+import static org.springframework.http.HttpMethod.POST;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.OrRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
+
+/** Sorts requests by what they need, reading their paths as Spring MVC does. */
+final class Routes {
+  static final String TICKETS = "/api/tickets";
+
+  private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
+
+  private final String prefix;
+  private final boolean wholeServer;
+  private final RequestMatcher api;
+  private final RequestMatcher streams;
+  private final RequestMatcher tickets;
+  private final RequestMatcher free;
+
+  /**
+   * The routes under a servlet.
+   *
+   * @param prefix the servlet's path, or nothing
+   * @param health the path of the health endpoint
+   * @param wholeServer false inside another application, whose own routes are none of our concern
+   */
+  Routes(String prefix, String health, boolean wholeServer) {
+    this.prefix = prefix;
+    this.wholeServer = wholeServer;
+    tickets = any(POST, TICKETS);
+    streams = readable("/api/worlds/{world}/events", "/api/worlds/{world}/frames");
+    api =
+        new OrRequestMatcher(
+            any(null, "/api/worlds/**", "/api/sweeps/**", "/api/examples/**", "/orrery/*.json"),
+            readable("/explorer/**"),
+            any(OPTIONS, TICKETS),
+            tickets);
+    free =
+        new OrRequestMatcher(
+            readable("/", "/explorer/**", "/swagger-ui.html", "/orrery/swagger-ui/**"),
+            readable("/orrery/world.schema.json", health + "/**"));
+  }
+
+  private RequestMatcher readable(String... patterns) {
+    return new OrRequestMatcher(any(GET, patterns), any(HEAD, patterns));
+  }
+
+  private RequestMatcher any(@Nullable HttpMethod method, String... patterns) {
+    return new OrRequestMatcher(
+        Stream.of(patterns)
+            .map(pattern -> PathPatternRequestMatcher.pathPattern(method, prefix + pattern))
+            .toArray(RequestMatcher[]::new));
+  }
+
+  boolean coverWholeServer() {
+    return wholeServer;
+  }
+
+  boolean isOurs(HttpServletRequest request) {
+    return wholeServer || api.matches(request);
+  }
+
+  /** Health, and fixed files: a browser or an editor cannot send a token to fetch them. */
+  boolean needsNoToken(HttpServletRequest request) {
+    return free.matches(request);
+  }
+
+  boolean needsReadToken(HttpServletRequest request) {
+    return isSafe(request) || tickets.matches(request);
+  }
+
+  /** The world whose stream is asked for; null for any other request. */
+  @Nullable String streamedWorld(HttpServletRequest request) {
+    return streams.matcher(request).getVariables().get("world");
+  }
+
+  static boolean isSafe(HttpServletRequest request) {
+    return SAFE_METHODS.contains(request.getMethod());
+  }
+}

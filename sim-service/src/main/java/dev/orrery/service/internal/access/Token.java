@@ -1,0 +1,54 @@
+package dev.orrery.service.internal.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** A secret that lets its bearer in. Nothing gives the secret out again. */
+final class Token {
+  private static final String HMAC = "HmacSHA256";
+
+  private final byte[] secret;
+  private final boolean writes;
+
+  Token(String secret, boolean writes) {
+    this.secret = secret.getBytes(UTF_8);
+    this.writes = writes;
+  }
+
+  /** Those that write come first, so a token that is in both lists writes. */
+  static List<Token> allOf(AccessProperties access) {
+    return Stream.concat(
+            access.writeTokens().stream().map(secret -> new Token(secret, true)),
+            access.readTokens().stream().map(secret -> new Token(secret, false)))
+        .toList();
+  }
+
+  boolean writes() {
+    return writes;
+  }
+
+  /** The time that this takes depends on the length of what was presented alone. */
+  boolean is(String presented) {
+    return MessageDigest.isEqual(presented.getBytes(UTF_8), secret);
+  }
+
+  /** Text, fit for a URL, that only a holder of the secret can make of this message. */
+  String sign(String message) {
+    try {
+      Mac mac = Mac.getInstance(HMAC);
+      mac.init(new SecretKeySpec(secret, HMAC));
+      return Base64.getUrlEncoder()
+          .withoutPadding()
+          .encodeToString(mac.doFinal(message.getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every JDK must have " + HMAC + ", but this one fails.", e);
+    }
+  }
+}

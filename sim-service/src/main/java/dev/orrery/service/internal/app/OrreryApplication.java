@@ -1,0 +1,60 @@
+package dev.orrery.service.internal.app;
+
+import dev.orrery.service.internal.access.WholeServer;
+import dev.orrery.service.internal.explorer.ExplorerAtRoot;
+import org.apache.catalina.core.StandardHost;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
+
+/** The service as a program of its own. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+// Boot's error page would try to write JSON into every stream whose client has left.
+@EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
+@Import({UnknownRoutes.class, WellKnownPaths.class, ExplorerAtRoot.class, WholeServer.class})
+public final class OrreryApplication {
+  private static final Logger log = LoggerFactory.getLogger(OrreryApplication.class);
+
+  OrreryApplication() {}
+
+  /** Starts the service. */
+  public static void main(String[] args) {
+    builder().run(args);
+  }
+
+  /** The application, before it is run. */
+  public static SpringApplicationBuilder builder() {
+    // Not application.properties, which an application that embeds this jar would pick up.
+    return new SpringApplicationBuilder(OrreryApplication.class)
+        .properties("spring.config.import=classpath:dev/orrery/service/internal/app/defaults.properties");
+  }
+
+  @Bean
+  WebServerFactoryCustomizer<TomcatServletWebServerFactory> orreryTomcat() {
+    return tomcat -> {
+      // curl sends every body as a form by default, which Tomcat would consume as parameters.
+      tomcat.addConnectorCustomizers(connector -> connector.setParseBodyMethods(""));
+      tomcat.addContextCustomizers(
+          context -> ProblemValve.install((StandardHost) context.getParent()));
+    };
+  }
+
+  @EventListener
+  void announce(ApplicationReadyEvent event) {
+    Environment settings = event.getApplicationContext().getEnvironment();
+    log.info(
+        "Orrery is ready at http://{}:{}/",
+        settings.getProperty("server.address"),
+        settings.getProperty("local.server.port"));
+  }
+}

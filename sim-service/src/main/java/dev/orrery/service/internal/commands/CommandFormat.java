@@ -1,0 +1,119 @@
+package dev.orrery.service.internal.commands;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.EntitySpec;
+import dev.orrery.spec.internal.rules.RuleSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commands as the journal keeps them. Stored journals must stay readable, so a name here never
+ * changes, and a change of meaning takes a new version.
+ */
+public final class CommandFormat {
+  private static final long VERSION = 1;
+
+  private CommandFormat() {}
+
+  /** The command as JSON. */
+  public static String write(Command command) {
+    Map<String, @Nullable Object> entry = Json.object("v", VERSION);
+    entry.putAll(fields(command));
+    return ExactJson.write(entry);
+  }
+
+  private static Map<String, @Nullable Object> fields(Command command) {
+    if (command instanceof EntityCommand.Spawn c) {
+      List<?> specs = c.specs().stream().map(spec -> spec.node().value()).toList();
+      return Json.object("op", "spawn", "specs", specs, "upsert", c.upsert());
+    } else if (command instanceof EntityCommand.Patch c) {
+      return Json.object("op", "patch", "entity", c.entity(), "value", c.components().value());
+    } else if (command instanceof EntityCommand.Despawn c) {
+      return Json.object("op", "despawn", "entity", c.entity(), "keepChildren", c.keepChildren());
+    } else if (command instanceof EntityCommand.SetComponent c) {
+      return Json.object(
+          "op", "set", "entity", c.entity(), "name", c.name(), "value", c.value().value());
+    } else if (command instanceof DefinitionCommand.Define c) {
+      return Json.object(
+          "op", "define",
+          "kind", c.kind().plural(),
+          "name", c.name(),
+          "value", c.definition().value(),
+          "before", c.before());
+    } else if (command instanceof DefinitionCommand.Undefine c) {
+      return Json.object("op", "undefine", "kind", c.kind().plural(), "name", c.name());
+    } else if (command instanceof TreeCommand.Insert c) {
+      return Json.object(
+          "op", "insert", "parent", c.parent(), "child", c.child(), "index", c.index());
+    } else if (command instanceof TreeCommand.Detach c) {
+      return Json.object("op", "detach", "parent", c.parent(), "child", c.child());
+    } else if (command instanceof TreeCommand.DetachAll c) {
+      return Json.object("op", "detachAll", "parent", c.parent());
+    } else if (command instanceof GraphCommand.Relate c) {
+      return Json.object("op", "relate", "pair", fields(c.pair()), "value", c.components().value());
+    } else if (command instanceof GraphCommand.Unrelate c) {
+      return Json.object("op", "unrelate", "pair", fields(c.pair()));
+    } else if (command instanceof RuleCommand.RunOnce c) {
+      return Json.object("op", "run", "name", c.rule().name(), "value", c.rule().node().value());
+    } else if (command instanceof RuleCommand.Call c) {
+      return Json.object(
+          "op", "call", "name", c.rule(), "value", c.arguments().value(), "self", c.self());
+    }
+    throw new IllegalArgumentException("The journal has no form for " + command.getClass());
+  }
+
+  private static Object fields(Pair pair) {
+    return Json.object("graph", pair.graph(), "start", pair.start(), "end", pair.end());
+  }
+
+  /** The command that {@link #write} gave this text for. */
+  public static Command read(String text) {
+    Node entry = ExactJson.read(text);
+    if (entry.get("v").whole(0, 1, Long.MAX_VALUE) > VERSION) {
+      throw WorldException.invalid("A newer release wrote this entry. Use that release.");
+    }
+    Function<String, String> field = name -> entry.get(name).text();
+    Node value = entry.get("value");
+    return switch (field.apply("op")) {
+      case "spawn" ->
+          new EntityCommand.Spawn(
+              EntitySpec.parseAll(entry.get("specs")), entry.get("upsert").bool(false));
+      case "patch" -> new EntityCommand.Patch(field.apply("entity"), value);
+      case "despawn" ->
+          new EntityCommand.Despawn(field.apply("entity"), entry.get("keepChildren").bool(false));
+      case "set" ->
+          new EntityCommand.SetComponent(field.apply("entity"), field.apply("name"), value);
+      case "define" ->
+          new DefinitionCommand.Define(
+              DefinitionKind.of(field.apply("kind")),
+              field.apply("name"),
+              value,
+              entry.get("before").textOrNull());
+      case "undefine" ->
+          new DefinitionCommand.Undefine(
+              DefinitionKind.of(field.apply("kind")), field.apply("name"));
+      case "insert" ->
+          new TreeCommand.Insert(
+              field.apply("parent"),
+              field.apply("child"),
+              (int) entry.get("index").whole(-1, Integer.MIN_VALUE, Integer.MAX_VALUE));
+      case "detach" -> new TreeCommand.Detach(field.apply("parent"), field.apply("child"));
+      case "detachAll" -> new TreeCommand.DetachAll(field.apply("parent"));
+      case "relate" -> new GraphCommand.Relate(pair(entry.get("pair")), value);
+      case "unrelate" -> new GraphCommand.Unrelate(pair(entry.get("pair")));
+      case "run" -> new RuleCommand.RunOnce(RuleSpec.parse(value, field.apply("name")));
+      case "call" ->
+          new RuleCommand.Call(field.apply("name"), value, entry.get("self").textOrNull());
+      default -> throw entry.get("op").expected("an operation that this release knows");
+    };
+  }
+
+  private static Pair pair(Node pair) {
+    return new Pair(pair.get("graph").text(), pair.get("start").text(), pair.get("end").text());
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.service.internal.commands;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.EntityTable;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.Set;
+
+/** The questions about entities and their components. */
+public sealed interface EntityRead<R> extends Read<R> {
+  /** One entity. */
+  record OneEntity(String entity) implements EntityRead<Object> {
+    @Override
+    public Object from(Simulation simulation) {
+      return Views.entity(simulation.world(), simulation.entity(entity));
+    }
+  }
+
+  /** The bare value of one component. */
+  record OneComponent(String entity, String name) implements EntityRead<Outcome> {
+    @Override
+    public Outcome from(Simulation simulation) {
+      World world = simulation.world();
+      Entity target = simulation.entity(entity);
+      if (!world.contains(target, name) || !Json.shows(name, world.getComponents().typeOf(name))) {
+        Set<String> held = Json.components(world.capture(List.of(target)).get(0)).keySet();
+        throw WorldException.unknown(
+            WorldException.Kind.NOT_FOUND, "component of " + target, name, held);
+      }
+      return new Outcome(false, Views.component(world, target, name));
+    }
+  }
+
+  /** A page of the entities that pass a filter. */
+  record Query(Listing listing) implements EntityRead<Object> {
+    @Override
+    public Object from(Simulation simulation) {
+      return listing.page(simulation);
+    }
+  }
+
+  /** The entities that pass a filter, as a table. */
+  record Export(Listing listing) implements EntityRead<EntityTable> {
+    @Override
+    public EntityTable from(Simulation simulation) {
+      return listing.table(simulation);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.orrery.service.internal.commands;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Capture;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.EntityTable;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.model.FilterSpec;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which entities a query lists, and what it shows of them.
+ *
+ * @param select the components to show; null for all
+ * @param sorting null for id order
+ */
+public record Listing(
+    Scope scope,
+    FilterSpec filter,
+    @Nullable List<String> select,
+    @Nullable Sorting sorting,
+    long after,
+    int limit) {
+  private record Found(int total, Page page) {}
+
+  Map<String, @Nullable Object> page(Simulation simulation) {
+    Map<String, @Nullable Object> page = heading(simulation);
+    List<String> warnings = warnings(simulation);
+    Found found = find(simulation);
+    page.put("total", found.total);
+    page.put("entities", capture(simulation, found.page.entities()));
+    page.put("next", found.page.next());
+    page.put("warnings", warnings);
+    return page;
+  }
+
+  /** The columns are the components that are named or that any match holds. */
+  EntityTable table(Simulation simulation) {
+    heading(simulation);
+    warnings(simulation);
+    Capture entities = capture(simulation, find(simulation).page.entities());
+    Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    wanted.addAll(select != null ? select : simulation.filters().resolve(filter).with());
+    wanted.addAll(entities.getTypes().keySet());
+    Map<String, Type> columns = simulation.context().components();
+    columns.keySet().removeIf(name -> !wanted.contains(name));
+    return new EntityTable(entities, columns);
+  }
+
+  private Found find(Simulation simulation) {
+    Group group = simulation.filters().select(filter);
+    boolean plain =
+        !(scope instanceof Scope.Relations)
+            && simulation.filters().resolve(filter).where().isEmpty();
+    if (plain && sorting == null) {
+      return new Found(
+          group.count(), Page.of(group.page(after, Math.max(limit, limit + 1)), limit));
+    }
+    List<Entity> candidates =
+        scope instanceof Scope.Relations relations
+            ? relations.matching(simulation, group)
+            : group.toList();
+    List<Entity> all = simulation.filters().passing(filter, candidates);
+    if (sorting != null) {
+      return new Found(
+          all.size(),
+          new Page(Page.of(sorting.apply(simulation.context(), all), limit).entities(), null));
+    }
+    return new Found(
+        all.size(), Page.of(all.stream().filter(entity -> entity.id() > after).toList(), limit));
+  }
+
+  private Map<String, @Nullable Object> heading(Simulation simulation) {
+    Map<String, @Nullable Object> heading = Json.object("tick", simulation.world().getTick());
+    if (scope instanceof Scope.NamedGroup) {
+      String name = requireNonNull(filter.group());
+      heading.put("name", name);
+      heading.putAll(
+          simulation.filters().groups().get(name, WorldException.Kind.NOT_FOUND).describe());
+    }
+    return heading;
+  }
+
+  private List<String> warnings(Simulation simulation) {
+    List<String> names = new ArrayList<>(simulation.filters().resolve(filter).names());
+    names.addAll(select == null ? List.of() : select);
+    return simulation.filters().checkNames(names);
+  }
+
+  private Capture capture(Simulation simulation, List<Entity> entities) {
+    World world = simulation.world();
+    return select == null ? world.capture(entities) : world.capture(entities, select);
+  }
+}

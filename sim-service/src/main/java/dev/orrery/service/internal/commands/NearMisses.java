@@ -1,0 +1,45 @@
+package dev.orrery.service.internal.commands;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Notices the components that a write brings into being under nearly the name of an older one. */
+final class NearMisses {
+  /** Names this short differ by one letter on purpose, as x and y do. */
+  private static final int MIN_LENGTH = 5;
+
+  private final Context context;
+  private final Set<String> before;
+
+  /** Must be made before the write. */
+  NearMisses(Simulation simulation) {
+    context = simulation.context();
+    before = context.world().getComponents().getTypes().keySet();
+  }
+
+  /** The reply, with {@code warnings} if there are any. */
+  Map<String, @Nullable Object> addTo(Map<String, @Nullable Object> reply) {
+    List<String> warnings = new ArrayList<>();
+    for (String name : context.components().keySet()) {
+      String nearest =
+          before.contains(name) || name.length() < MIN_LENGTH
+              ? null
+              : WorldException.nearest(name, before);
+      if (nearest != null) {
+        warnings.add(
+            "'%s' is a new component. Did you mean '%s'? A strict world would refuse it."
+                .formatted(name, nearest));
+      }
+    }
+    if (!warnings.isEmpty()) {
+      reply.put("warnings", warnings);
+    }
+    return reply;
+  }
+}

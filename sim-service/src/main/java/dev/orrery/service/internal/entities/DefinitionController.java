@@ -1,0 +1,110 @@
+package dev.orrery.service.internal.entities;
+
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.DefinitionCommand;
+import dev.orrery.service.internal.commands.DefinitionKind;
+import dev.orrery.service.internal.commands.DefinitionRead;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Yaml;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes that list, read, put and delete definitions. Reading one group is a query. */
+@Controller
+@RequestMapping("/api/worlds/{world}")
+public final class DefinitionController {
+  private static final String KIND = "/{kind:components|resources|prefabs|groups|rules|probes}";
+
+  private final Worlds worlds;
+  private final Bodies bodies;
+
+  DefinitionController(Worlds worlds, Bodies bodies) {
+    this.worlds = worlds;
+    this.bodies = bodies;
+  }
+
+  @GetMapping("/spec")
+  DeferredResult<Reply> spec(@PathVariable String world, HttpServletRequest request) {
+    boolean yaml = Formats.wanted("yaml", Parameters.of(request, "format"), request);
+    CompletableFuture<Map<String, @Nullable Object>> spec =
+        worlds
+            .describe(world)
+            .thenCombine(
+                worlds.read(world, new DefinitionRead.Spec()),
+                (info, definitions) -> {
+                  Map<String, @Nullable Object> all =
+                      Json.object(
+                          "name",
+                          info.name(),
+                          "description",
+                          info.description(),
+                          "tickRate",
+                          info.tickRate());
+                  all.put("paused", info.status() != WorldInfo.Status.RUNNING);
+                  all.putAll(definitions);
+                  return all;
+                });
+    return Reply.when(spec, all -> yaml ? Reply.yaml(Yaml.toText(all)) : Reply.ok(all));
+  }
+
+  @GetMapping(KIND)
+  DeferredResult<Reply> list(
+      @PathVariable String world, @PathVariable String kind, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.read(world, new DefinitionRead.Definitions(DefinitionKind.of(kind))), Reply::ok);
+  }
+
+  @GetMapping("/{kind:components|resources|prefabs|rules|probes}/{name}")
+  DeferredResult<Reply> get(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.read(world, new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name)),
+        Reply::of);
+  }
+
+  @PutMapping(KIND + "/{name}")
+  DeferredResult<Reply> put(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    String before =
+        Parameters.of(request, kind.equals("rules") ? List.of("before") : List.of()).text("before");
+    Command command =
+        new DefinitionCommand.Define(DefinitionKind.of(kind), name, bodies.read(request), before);
+    return Reply.when(worlds.write(world, command), Reply::of);
+  }
+
+  @DeleteMapping(KIND + "/{name}")
+  DeferredResult<Reply> delete(
+      @PathVariable String world,
+      @PathVariable String kind,
+      @PathVariable String name,
+      HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.write(world, new DefinitionCommand.Undefine(DefinitionKind.of(kind), name)),
+        Reply::noContent);
+  }
+}

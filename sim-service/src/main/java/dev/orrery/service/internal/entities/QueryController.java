@@ -1,0 +1,99 @@
+package dev.orrery.service.internal.entities;
+
+import dev.orrery.service.internal.commands.EntityRead;
+import dev.orrery.service.internal.commands.Listing;
+import dev.orrery.service.internal.commands.Scope;
+import dev.orrery.service.internal.commands.Sorting;
+import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.model.FilterSpec;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes that list entities, as a page of JSON or as CSV. */
+@Controller
+@RequestMapping("/api/worlds/{world}")
+public final class QueryController {
+  private static final List<String> PARAMETERS =
+      List.of(
+          "with",
+          "without",
+          "where",
+          "sort",
+          "descending",
+          "includeInactive",
+          "select",
+          "limit",
+          "after",
+          "format");
+
+  private final Worlds worlds;
+
+  QueryController(Worlds worlds) {
+    this.worlds = worlds;
+  }
+
+  @GetMapping("/entities")
+  DeferredResult<Reply> query(@PathVariable String world, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, PARAMETERS, "group");
+    return list(world, new Scope.Everything(), parameters.filter(), parameters, request);
+  }
+
+  @GetMapping("/groups/{name}")
+  DeferredResult<Reply> group(
+      @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, PARAMETERS);
+    return list(world, new Scope.NamedGroup(), parameters.filter(name), parameters, request);
+  }
+
+  @GetMapping("/graphs/{graph}/relations")
+  DeferredResult<Reply> relations(
+      @PathVariable String world, @PathVariable String graph, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, PARAMETERS, "group", "start", "end");
+    Scope scope = new Scope.Relations(graph, parameters.text("start"), parameters.text("end"));
+    return list(world, scope, parameters.filter(), parameters, request);
+  }
+
+  private DeferredResult<Reply> list(
+      String world,
+      Scope scope,
+      FilterSpec filter,
+      Parameters parameters,
+      HttpServletRequest request) {
+    boolean csv = Formats.wanted("csv", parameters, request);
+    int limit = csv ? parameters.limit(Integer.MAX_VALUE) : parameters.limit();
+    Listing listing =
+        new Listing(
+            scope,
+            filter,
+            parameters.list("select"),
+            sorting(parameters),
+            parameters.after(),
+            limit);
+    return csv
+        ? Reply.when(worlds.read(world, new EntityRead.Export(listing)), Reply::csv)
+        : Reply.when(worlds.read(world, new EntityRead.Query(listing)), Reply::ok);
+  }
+
+  private static @Nullable Sorting sorting(Parameters parameters) {
+    Expression key = parameters.expression("sort");
+    if (key == null ? parameters.flag("descending") : parameters.text("after") != null) {
+      throw new Problem(
+          Problem.Kind.BAD_PARAMETER,
+          key == null
+              ? "descending needs sort. For the newest first, add sort=self.id."
+              : "after pages in id order, so it cannot go with sort. Narrow with where instead.");
+    }
+    return key == null ? null : new Sorting(key, parameters.flag("descending"));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.orrery.service.internal.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Checkpoint;
+import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.Snapshots;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The past of stored worlds: how it is written, and how any kept moment of it is made again. */
+public final class History implements AutoCloseable {
+  private static final int WRITERS = 2;
+  private static final int MAX_TRIES = 3;
+
+  private final Store store;
+  private final String release;
+  private final Function<SavedWorld, Simulation> restore;
+
+  /** Each world waits here at most once. */
+  private final ScheduledThreadPoolExecutor writers =
+      new ScheduledThreadPoolExecutor(
+          WRITERS, Daemons.named("orrery-snapshot-"), new ThreadPoolExecutor.DiscardPolicy());
+
+  /**
+   * A world as far as its journal could be replayed.
+   *
+   * @param from the snapshot that the replay began with
+   * @param current whether the store has it as it is, in a snapshot by this release
+   * @param mismatch why the replay stopped early, or null
+   */
+  public record Replayed(
+      SavedWorld from, Simulation simulation, boolean current, @Nullable String mismatch) {}
+
+  /**
+   * The past in this store.
+   *
+   * @param release names the code that runs worlds. Other code might replay them differently
+   * @param restore makes a simulation with no limits
+   */
+  public History(Store store, String release, Function<SavedWorld, Simulation> restore) {
+    this.store = store;
+    this.release = release;
+    this.restore = restore;
+  }
+
+  /** The journal of a world whose log is level with it. */
+  public Journal journal(WorldLog log, Simulation simulation, Supplier<SavedWorld> save) {
+    return new StoredJournal(
+        log,
+        simulation.world(),
+        save,
+        simulation.growth()::hasRoomForCopy,
+        new Checkpointer(this, log),
+        store.retention().ticks());
+  }
+
+  /** Stores the bytes of a world as it was after this entry. The result is for its log. */
+  public Checkpoint write(SavedWorld saved, long seq, long journalBytes) {
+    Snapshots.Draft draft = store.snapshots().write(saved.toSnapshot());
+    return new Checkpoint(draft.id(), saved.tick(), seq, draft.bytes() + journalBytes, release);
+  }
+
+  boolean hasIdleWriter() {
+    return writers.getQueue().size() < WRITERS;
+  }
+
+  void writeLater(Runnable work, long delayMillis) {
+    var unused = writers.schedule(work, delayMillis, TimeUnit.MILLISECONDS);
+  }
+
+  /** The world as it was when its log was last committed. */
+  public Replayed recover(WorldLog log) {
+    return recover(log, restore);
+  }
+
+  /** The same, in a simulation that is made so. */
+  public Replayed recover(WorldLog log, Function<SavedWorld, Simulation> making) {
+    List<Checkpoint> all = store.checkpoints(log);
+    if (all.isEmpty()) {
+      throw WorldException.invalid("The store has no snapshot of it.");
+    }
+    return replay(log, all.get(all.size() - 1), log.head().tick(), log.head().seq(), making);
+  }
+
+  /** The world just before the tick after this one began. All up to then must be committed. */
+  public Simulation at(WorldLog log, long tick, long now) {
+    Checkpoint start = startFor(log, tick, now);
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
+      Replayed replayed = null;
+      WorldException damage = null;
+      try {
+        replayed = replay(log, start, tick, 0, restore);
+      } catch (WorldException e) {
+        damage = e;
+      }
+      // A new snapshot may have made the store drop some of what was being read.
+      Checkpoint used = start;
+      start = startFor(log, tick, now);
+      if (start.equals(used)) {
+        if (replayed == null || replayed.mismatch != null) {
+          String why =
+              replayed == null ? requireNonNull(damage).getMessage() : replayed.mismatch + ".";
+          throw WorldException.conflict(
+              "Cannot go back to tick %d: %s Use a later tick.".formatted(tick, why));
+        }
+        return replayed.simulation;
+      }
+    }
+    throw new Problem(
+        Problem.Kind.BUSY, "The world's past is changing too fast. Try again shortly.");
+  }
+
+  private Checkpoint startFor(WorldLog log, long tick, long now) {
+    List<Checkpoint> usable =
+        store.checkpoints(log).stream().filter(saved -> saved.writtenBy().equals(release)).toList();
+    long oldest =
+        usable.isEmpty() ? now : Math.max(usable.get(0).tick(), now - store.retention().ticks());
+    if (tick < oldest || tick > now) {
+      throw notKept(tick, Math.min(oldest, now), now);
+    }
+    return usable.stream()
+        .filter(saved -> saved.tick() <= tick)
+        .reduce((older, newer) -> newer)
+        .orElseThrow();
+  }
+
+  /** The refusal of a tick outside the kept range. */
+  public static WorldException notKept(long tick, long oldest, long now) {
+    return WorldException.invalid(
+            "Tick %d is not kept. Choose one from %d to %d.".formatted(tick, oldest, now))
+        .within(List.of("tick"));
+  }
+
+  private Replayed replay(
+      WorldLog log,
+      Checkpoint start,
+      long tick,
+      long leastSeq,
+      Function<SavedWorld, Simulation> making) {
+    SavedWorld saved = SavedWorld.of(store.snapshots().read(start.id()));
+    Simulation simulation = making.apply(saved);
+    Replay replay = new Replay(simulation, start.seq());
+    try {
+      List<Entry> page;
+      do {
+        page = store.entries(log, replay.seq(), tick);
+        for (Entry entry : page) {
+          replay.play(entry);
+        }
+      } while (!page.isEmpty());
+      if (replay.seq() < leastSeq) {
+        throw new Replay.Mismatch("the journal lacks its entry " + (replay.seq() + 1));
+      }
+      replay.advanceTo(tick);
+    } catch (Replay.Mismatch e) {
+      return new Replayed(saved, simulation, false, e.getMessage());
+    }
+    boolean current =
+        replay.seq() == start.seq() && tick == start.tick() && start.writtenBy().equals(release);
+    return new Replayed(saved, simulation, current, null);
+  }
+
+  @Override
+  public void close() {
+    writers.shutdownNow();
+  }
+}

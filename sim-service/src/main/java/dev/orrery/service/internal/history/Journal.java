@@ -1,0 +1,92 @@
+package dev.orrery.service.internal.history;
+
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Receipt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records what happens to one world. The world's turn tells it, and any thread may ask for its
+ * {@link #commit}. Unless it is overridden, a method records nothing.
+ */
+public interface Journal {
+  /** The journal of a world that may be read, but not changed. */
+  static Journal refusing(RuntimeException refusal) {
+    return new Journal() {
+      @Override
+      public void checkWritable() {
+        throw refusal;
+      }
+    };
+  }
+
+  /** The journal of a world that is not stored. It keeps nothing but receipts. */
+  static Journal forgetful(Consumer<Receipt> receipts) {
+    return new Journal() {
+      @Override
+      public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
+        steered("", Receipt.of(claim, outcome));
+      }
+
+      @Override
+      public void steered(String course, @Nullable Receipt receipt) {
+        if (receipt != null) {
+          receipts.accept(receipt);
+        }
+      }
+    };
+  }
+
+  /** The entry for a command. This is for the thread that parsed it. */
+  default String entryFor(Command command) {
+    return "";
+  }
+
+  /** Refuses a change that could not be recorded, before it is made. */
+  default void checkWritable() {}
+
+  /** A write has been applied and flushed, which took this long. */
+  default void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {}
+
+  /** A tick has run, which took this long. */
+  default void ticked(long nanos) {}
+
+  /** The course has changed, and somebody is to be told so. */
+  default void steered(String course, @Nullable Receipt receipt) {}
+
+  /** A step has begun, which nobody is told of before it ends. */
+  default void beganStep(String course) {}
+
+  /**
+   * Has all that {@code record} tells this journal committed as one.
+   *
+   * @param failed whether that is a failure. As it might not recur, it is then committed only
+   *     together with a snapshot, behind which no replay needs to look
+   */
+  default void together(boolean failed, Runnable record) {
+    record.run();
+  }
+
+  /** Stores a snapshot of the world as it is now. */
+  default void saveSoon() {}
+
+  /**
+   * Takes a checksum or a snapshot if one is due.
+   *
+   * @throws WorldException if the world holds what no snapshot can
+   */
+  default void keepHouse() {}
+
+  /** Stores a snapshot and all that waits, as the world stops running in this process. */
+  default Commit close() {
+    return commit();
+  }
+
+  /** The commit before which nothing that the world now holds may be shown. */
+  default Commit commit() {
+    return Commit.DONE;
+  }
+}

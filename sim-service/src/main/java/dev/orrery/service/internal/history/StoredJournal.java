@@ -1,0 +1,198 @@
+package dev.orrery.service.internal.history;
+
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.CommandFormat;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.model.SavedWorld;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The journal of a stored world, which also decides when checksums and snapshots are due. */
+final class StoredJournal implements Journal {
+  private static final long MAX_REPLAY_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  // What it takes to fetch and parse an entry, beyond applying it.
+  private static final long NANOS_PER_ENTRY = 50_000;
+  private static final long NANOS_PER_BYTE = 40;
+
+  /** A world that steps through its kept ticks in an instant is not saved at that rate. */
+  private static final long MIN_ROLLOVER_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private static final long MIN_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** Checksums may take one part in this many of the time. */
+  private static final int CHECK_SHARE = 200;
+
+  /** A world this small gets a checksum whenever it stops, so that all of its ticks are checked. */
+  private static final int ALWAYS_CHECKED_ENTITIES = 10_000;
+
+  private final WorldLog log;
+  private final World world;
+  private final Supplier<SavedWorld> save;
+  private final BooleanSupplier canCopy;
+  private final Checkpointer checkpointer;
+  private final long keptTicks;
+
+  // Since the last snapshot:
+  private long replayNanos;
+  private long journalBytes;
+  private long savedTick;
+  private long savedNanos = System.nanoTime();
+
+  /** The world has failed and could not be saved, so nothing may be built on that yet. */
+  private boolean snapshotOwed;
+
+  private long checkedTick;
+  private long checkDueNanos = System.nanoTime() + MIN_CHECK_NANOS;
+
+  StoredJournal(
+      WorldLog log,
+      World world,
+      Supplier<SavedWorld> save,
+      BooleanSupplier canCopy,
+      Checkpointer checkpointer,
+      long keptTicks) {
+    this.log = log;
+    this.world = world;
+    this.save = save;
+    this.canCopy = canCopy;
+    this.checkpointer = checkpointer;
+    this.keptTicks = keptTicks;
+    this.savedTick = world.getTick();
+    this.checkedTick = world.getTick();
+  }
+
+  @Override
+  public String entryFor(Command command) {
+    return CommandFormat.write(command);
+  }
+
+  @Override
+  public void checkWritable() {
+    log.checkWritable();
+    if (snapshotOwed) {
+      together(true, () -> {});
+    }
+    if (snapshotOwed) {
+      throw new Problem(
+          Problem.Kind.PAST_LIMIT,
+          "There is not enough memory to save this world as its failure has left it. Delete it or another, or raise the heap.");
+    }
+  }
+
+  @Override
+  public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
+    log.append(entry, Replay.proof(world, outcome), Receipt.of(claim, outcome));
+    replayNanos += nanos + NANOS_PER_ENTRY + NANOS_PER_BYTE * entry.length();
+    journalBytes += entry.length();
+  }
+
+  @Override
+  public void ticked(long nanos) {
+    log.advance(world.getTick());
+    replayNanos += Math.max(1, nanos);
+  }
+
+  @Override
+  public void steered(String course, @Nullable Receipt receipt) {
+    if (world.getTick() > checkedTick && world.getEntityCount() <= ALWAYS_CHECKED_ENTITIES) {
+      check();
+    }
+    log.setCourse(course, receipt);
+  }
+
+  @Override
+  public void beganStep(String course) {
+    log.noteCourse(course);
+  }
+
+  @Override
+  public void together(boolean failed, Runnable record) {
+    log.hold();
+    boolean saving = false;
+    try {
+      record.run();
+      saving = failed && saveAndRelease();
+    } finally {
+      if (!saving) {
+        log.release(1);
+      }
+    }
+  }
+
+  private boolean saveAndRelease() {
+    try {
+      checkpointer.save(capture(), 1);
+      return true;
+    } catch (OutOfMemoryError e) {
+      snapshotOwed = true;
+    } catch (WorldException | IllegalStateException canNeverBeSaved) {
+      // Then a replay runs into the failure again, and tells of it.
+      snapshotOwed = false;
+    }
+    return false;
+  }
+
+  @Override
+  public void saveSoon() {
+    checkpointer.save(capture(), 0);
+  }
+
+  @Override
+  public void keepHouse() {
+    long now = System.nanoTime();
+    boolean due =
+        replayNanos >= MAX_REPLAY_NANOS
+            || (world.getTick() - savedTick >= keptTicks && now - savedNanos >= MIN_ROLLOVER_NANOS);
+    if (now - checkDueNanos >= 0 && !log.isStalled()) {
+      check();
+    }
+    if (due && !log.isStalled() && checkpointer.hasRoom() && canCopy.getAsBoolean()) {
+      saveSoon();
+    }
+  }
+
+  private void check() {
+    long start = System.nanoTime();
+    log.annotate(Replay.CHECK, world.checksum());
+    long spent = System.nanoTime() - start;
+    checkedTick = world.getTick();
+    checkDueNanos = start + Math.max(MIN_CHECK_NANOS, spent * CHECK_SHARE);
+    replayNanos += spent + NANOS_PER_ENTRY;
+  }
+
+  @Override
+  public Commit close() {
+    if ((replayNanos > 0 || !checkpointer.isIdle()) && !log.isStalled() && !log.isClosed()) {
+      // First, so that the ticks are kept even if the snapshot is not.
+      log.flush();
+      checkpointer.saveNow(capture());
+    }
+    return log.flush();
+  }
+
+  @Override
+  public Commit commit() {
+    return log.commit();
+  }
+
+  private Checkpointer.Capture capture() {
+    Checkpointer.Capture capture =
+        new Checkpointer.Capture(save.get(), log.head().seq(), journalBytes);
+    snapshotOwed = false;
+    replayNanos = 0;
+    journalBytes = 0;
+    savedTick = world.getTick();
+    savedNanos = System.nanoTime();
+    return capture;
+  }
+}

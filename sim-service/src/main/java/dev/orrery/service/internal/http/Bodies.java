@@ -1,0 +1,174 @@
+package dev.orrery.service.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentException;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.memory.Heap;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+
+/** Reads the bodies of requests, within the limits and whatever they were sent as. */
+public final class Bodies {
+  /** The header with which a POST can be repeated safely. */
+  public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  private static final String READ = Bodies.class.getName();
+  private static final String DIGEST = READ + ".digest";
+
+  private final DocumentLimits limits;
+  private final BodyBudget budget;
+
+  /** Reads bodies within these limits. */
+  public Bodies(DocumentLimits limits, Heap heap) {
+    this.budget = new BodyBudget(limits.maxTreeBytes(), heap);
+    this.limits = limits;
+  }
+
+  /** The body, which must be there. */
+  public Node read(HttpServletRequest request) {
+    return parse(bytes(request), request);
+  }
+
+  /** The body, which is absent if it is empty. */
+  public Node readOptional(HttpServletRequest request) {
+    return parseOptional(bytes(request), request);
+  }
+
+  /** The document in a request's {@link #bytes}, which is absent if they are blank. */
+  public Node parseOptional(byte[] bytes, HttpServletRequest request) {
+    return Documents.isBlank(bytes) ? Node.root(null) : parse(bytes, request);
+  }
+
+  /** The limits of a body. */
+  public DocumentLimits limits() {
+    return limits;
+  }
+
+  /** A digest of the route, parameters and body read of a request with an Idempotency-Key. */
+  public static String fingerprint(HttpServletRequest request) {
+    String whole =
+        request.getRequestURI()
+            + " "
+            // Decoded, since a proxy or another node may escape more of it.
+            + Parameters.decode(Objects.requireNonNullElse(request.getQueryString(), ""))
+            + " "
+            + request.getAttribute(DIGEST);
+    return sha256(whole.getBytes(UTF_8));
+  }
+
+  private static String sha256(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
+  }
+
+  static boolean wasRead(HttpServletRequest request) {
+    return request.getAttribute(READ) != null;
+  }
+
+  /** The document in a request's {@link #bytes}. */
+  public Node parse(byte[] bytes, HttpServletRequest request) {
+    MediaType type = mediaType(request.getContentType());
+    request.setAttribute(READ, true);
+    boolean asForm = type.equalsTypeAndSubtype(MediaType.APPLICATION_FORM_URLENCODED);
+    try {
+      return Node.root(Documents.read(bytes, format(type), type.getCharset(), limits));
+    } catch (DocumentException e) {
+      boolean oneLine = IntStream.range(0, bytes.length).noneMatch(i -> bytes[i] == '\n');
+      boolean unbracketed = bytes.length > 0 && bytes[0] != '{' && bytes[0] != '[';
+      throw asForm && oneLine && unbracketed && !e.isPastLimit()
+          ? Problem.of(
+              e,
+              " The body came as one line: curl -d @file drops line breaks, so use --data-binary @file.")
+          : e;
+    }
+  }
+
+  /** The body as it came. */
+  public byte[] bytes(HttpServletRequest request) {
+    try {
+      int most = (int) Math.min(limits.maxBytes(), Integer.MAX_VALUE - 16);
+      byte[] bytes = request.getContentLengthLong() > most ? null : receive(request, most + 1);
+      if (bytes == null || bytes.length > most) {
+        throw new Problem(
+            Problem.Kind.BODY_TOO_LARGE,
+            "A body may have %d bytes. Send it in parts, or raise orrery.limits.body-size."
+                .formatted(most));
+      }
+      if (request.getHeader(IDEMPOTENCY_KEY) != null) {
+        request.setAttribute(DIGEST, sha256(bytes));
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new Problem(Problem.Kind.MALFORMED_BODY, "The body was cut short. Send it again.");
+    }
+  }
+
+  /** A large body waits for its share of memory only once it has begun to arrive. */
+  private byte[] receive(HttpServletRequest request, int most) throws IOException {
+    InputStream in = request.getInputStream();
+    byte[] head = in.readNBytes(Math.min(most, BodyBudget.SMALL_BYTES));
+    if (head.length < BodyBudget.SMALL_BYTES) {
+      return head;
+    }
+    long announced = request.getContentLengthLong();
+    budget.take(announced < 0 ? most : announced);
+    if (announced < 0) {
+      return new SequenceInputStream(new ByteArrayInputStream(head), in).readNBytes(most);
+    }
+    byte[] whole = Arrays.copyOf(head, (int) announced);
+    if (in.readNBytes(whole, head.length, whole.length - head.length)
+        < whole.length - head.length) {
+      throw new EOFException();
+    }
+    return whole;
+  }
+
+  /** The type that a Content-Type header names; plain text if there is none. */
+  public static MediaType mediaType(@Nullable String header) {
+    try {
+      return header == null || header.isBlank()
+          ? MediaType.TEXT_PLAIN
+          : MediaType.parseMediaType(header);
+    } catch (InvalidMediaTypeException e) {
+      throw unsupported();
+    }
+  }
+
+  private static Format format(MediaType type) {
+    String subtype = Objects.requireNonNullElse(type.getSubtypeSuffix(), type.getSubtype());
+    return switch (subtype) {
+      case "json" -> Format.JSON;
+      case "yaml", "x-yaml", "yml" -> Format.YAML;
+      case "x-ndjson", "ndjson", "jsonl", "x-jsonl", "jsonlines", "x-jsonlines" ->
+          Format.JSON_LINES;
+      case "plain", "x-www-form-urlencoded", "octet-stream" -> Format.UNKNOWN;
+      default -> throw unsupported();
+    };
+  }
+
+  private static Problem unsupported() {
+    return new Problem(
+        Problem.Kind.UNSUPPORTED_MEDIA_TYPE,
+        "Send the body itself, not a form, as application/json, application/yaml or application/x-ndjson. With curl, use --data-binary @file.");
+  }
+}

@@ -1,0 +1,236 @@
+package dev.orrery.service.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.model.FilterSpec;
+import dev.orrery.spec.internal.model.GroupSpec;
+import jakarta.servlet.http.HttpServletRequest;
+import java.math.BigInteger;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The query parameters of a request. They are read from the URL alone, since the container would
+ * also take a body of curl's default type for parameters.
+ */
+public final class Parameters {
+  /** The names of the parameters that {@link #filter} reads. */
+  public static final List<String> FILTER =
+      List.of("with", "without", "where", "group", "includeInactive");
+
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 10_000;
+  private static final Pattern WHOLE = Pattern.compile("[+-]?[0-9]{1,30}");
+
+  private final Map<String, List<String>> values = new LinkedHashMap<>();
+
+  private Parameters(@Nullable String query) {
+    for (String pair : query == null ? new String[0] : query.split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      if (!pair.isEmpty()) {
+        values
+            .computeIfAbsent(decode(parts[0]), name -> new ArrayList<>())
+            .add(parts.length == 1 ? "" : decode(parts[1]));
+      }
+    }
+  }
+
+  /** The parameters, which may only have these names. One that ends in a dot is a prefix. */
+  public static Parameters of(HttpServletRequest request, String... allowed) {
+    return of(request, List.of(), allowed);
+  }
+
+  /** The parameters, which may only have these names. */
+  public static Parameters of(HttpServletRequest request, List<String> shared, String... more) {
+    List<String> allowed = Stream.concat(shared.stream(), Stream.of(more)).toList();
+    Parameters parameters = new Parameters(request.getQueryString());
+    for (String name : parameters.values.keySet()) {
+      if (!allowed.contains(name) && !allowed.contains(name.substring(0, name.indexOf('.') + 1))) {
+        String unknown =
+            WorldException.unknown(WorldException.Kind.INVALID, "parameter", name, allowed)
+                .getMessage();
+        boolean cut = requireNonNull(request.getQueryString()).contains("&&");
+        throw bad(
+            unknown
+                + (cut
+                    ? " In a URL, & ends a parameter: write && as %26%26."
+                    : allowed.isEmpty() ? " This route takes none." : ""));
+      }
+    }
+    return parameters;
+  }
+
+  /** A part of a query without its escapes. */
+  public static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw bad("The URL has a % that two hex digits do not follow. Write a % itself as %25.");
+    }
+  }
+
+  /** A parameter that may be given once, or null. */
+  public @Nullable String text(String name) {
+    List<String> given = values.get(name);
+    if (given != null && given.size() > 1) {
+      throw bad("The parameter " + name + " is given " + given.size() + " times. Give it once.");
+    }
+    return given == null ? null : given.get(0);
+  }
+
+  /** A list separated by commas, or given several times; null if it is not there. */
+  public @Nullable List<String> list(String name) {
+    List<String> given = values.get(name);
+    return given == null
+        ? null
+        : given.stream()
+            .flatMap(value -> Stream.of(value.split(",", -1)))
+            .map(String::strip)
+            .filter(value -> !value.isEmpty())
+            .toList();
+  }
+
+  /** An expression that may be given once, or null. */
+  public @Nullable Expression expression(String name) {
+    String text = text(name);
+    return text == null ? null : parse(name, text);
+  }
+
+  /** The expressions of a parameter that may be given several times. */
+  public List<Expression> expressions(String name) {
+    return values.getOrDefault(name, List.of()).stream().map(text -> parse(name, text)).toList();
+  }
+
+  private static Expression parse(String name, String text) {
+    try {
+      return Expression.parse(Node.root(text));
+    } catch (WorldException e) {
+      String plus =
+          text.matches("(?s).*[\\w)] +[\\w(].*") ? " In a URL, + is a space: write %2B." : "";
+      throw WorldException.invalid("In the parameter " + name + ": " + e.getMessage() + plus);
+    }
+  }
+
+  /** A number above 0 and up to a bound. */
+  public double positive(String name, double fallback, double max) {
+    try {
+      return Node.root(text(name)).positive(fallback, max);
+    } catch (WorldException e) {
+      throw bad("In the parameter " + name + ": " + e.getMessage());
+    }
+  }
+
+  /** A switch, which its bare name turns on. */
+  public boolean flag(String name) {
+    String text = text(name);
+    if (text == null || text.equalsIgnoreCase("false")) {
+      return false;
+    }
+    if (!text.isEmpty() && !text.equalsIgnoreCase("true")) {
+      throw bad("The parameter " + name + " must be true or false.");
+    }
+    return true;
+  }
+
+  /** A whole number within bounds. */
+  public long whole(String name, long fallback, long min, long max) {
+    String text = text(name);
+    if (text == null) {
+      return fallback;
+    }
+    String rule =
+        "The parameter %s must be a whole number from %d to %d.".formatted(name, min, max);
+    if (!WHOLE.matcher(text.strip()).matches()) {
+      throw bad(rule);
+    }
+    BigInteger number = new BigInteger(text.strip());
+    if (number.bitLength() > 63 || number.longValue() < min || number.longValue() > max) {
+      throw new Problem(Problem.Kind.PAST_LIMIT, rule);
+    }
+    return number.longValue();
+  }
+
+  /** The id after which a page begins. */
+  public long after() {
+    return whole("after", 0, 0, Long.MAX_VALUE);
+  }
+
+  /** The size of a page. */
+  public int limit() {
+    return limit(DEFAULT_LIMIT);
+  }
+
+  /** The size of a page, or this if none is given. */
+  public int limit(int fallback) {
+    return (int) whole("limit", fallback, 0, MAX_LIMIT);
+  }
+
+  /** One of these words, or null. */
+  public @Nullable String choice(String name, List<String> words) {
+    String text = text(name);
+    return text == null ? null : checkChoice(name, text, words);
+  }
+
+  /** A list of these words, or all of them if it is not there. */
+  public List<String> choices(String name, List<String> words) {
+    List<String> given = list(name);
+    return given == null || given.isEmpty()
+        ? words
+        : given.stream().map(text -> checkChoice(name, text, words)).toList();
+  }
+
+  private static String checkChoice(String name, String text, List<String> words) {
+    String word = text.toLowerCase(Locale.ROOT);
+    if (!words.contains(word)) {
+      throw bad(
+          WorldException.unknown(WorldException.Kind.INVALID, "value of " + name, text, words)
+              .getMessage());
+    }
+    return word;
+  }
+
+  /** The parameters whose names begin so, without that prefix. */
+  public Map<String, String> prefixed(String prefix) {
+    Map<String, String> found = new LinkedHashMap<>();
+    for (String name : values.keySet()) {
+      if (name.startsWith(prefix)) {
+        found.put(name.substring(prefix.length()), requireNonNull(text(name)));
+      }
+    }
+    return found;
+  }
+
+  /** The filter that the parameters of {@link #FILTER} give. */
+  public FilterSpec filter() {
+    return filter(text("group"));
+  }
+
+  /** The filter that the parameters give, within this group. */
+  public FilterSpec filter(@Nullable String group) {
+    return new FilterSpec(
+        new GroupSpec(names("with"), names("without"), expressions("where")),
+        group,
+        flag("includeInactive"));
+  }
+
+  /** A list, which is empty if it is not there. */
+  public List<String> names(String name) {
+    return Objects.requireNonNullElse(list(name), List.of());
+  }
+
+  private static Problem bad(String detail) {
+    return new Problem(Problem.Kind.BAD_PARAMETER, detail);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.orrery.service.internal.http;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.document.DocumentException;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A failure as RFC 9457 tells it. It is thrown for failures that are not a world's own refusals.
+ */
+public final class Problem extends RuntimeException {
+  /** The media type of problems. */
+  public static final String MEDIA_TYPE = "application/problem+json";
+
+  private static final long serialVersionUID = 1;
+  private static final Logger log = LoggerFactory.getLogger(Problem.class);
+
+  /** The kinds of problem. Clients rely on their names, which end each {@code type}. */
+  public enum Kind {
+    MALFORMED_BODY(400, "The body does not parse"),
+    BAD_PARAMETER(400, "A query parameter is unknown or malformed"),
+    BAD_REQUEST(400, "The request is malformed"),
+    UNAUTHORIZED(401, "A token is needed"),
+    FORBIDDEN(403, "Not allowed"),
+    NOT_FOUND(404, "Not found"),
+    METHOD_NOT_ALLOWED(405, "The route does not take this method"),
+    CONFLICT(409, "The request clashes with the world"),
+    BODY_TOO_LARGE(413, "The body is too large"),
+    UNSUPPORTED_MEDIA_TYPE(415, "The body's type is not supported"),
+    INVALID(422, "The request is wrong"),
+    PAST_LIMIT(422, "The request is past a limit"),
+    BUSY(429, "Busy"),
+    INTERNAL(500, "The service failed"),
+    UNAVAILABLE(503, "Unavailable");
+
+    private final int status;
+    private final String title;
+
+    Kind(int status, String title) {
+      this.status = status;
+      this.title = title;
+    }
+  }
+
+  private final Kind kind;
+  private final transient Map<String, @Nullable Object> place = new LinkedHashMap<>();
+
+  /** A problem whose detail says what was wrong and what to do. */
+  public Problem(Kind kind, String detail) {
+    super(detail, null, false, false);
+    this.kind = kind;
+  }
+
+  /** The refusal of a request that comes too late. */
+  public static Problem shuttingDown() {
+    return new Problem(Kind.UNAVAILABLE, "The service is shutting down. Try again shortly.");
+  }
+
+  /** The refusal of a request for a world that is on its way from one process to another. */
+  public static Problem moving(String world) {
+    return new Problem(
+        Kind.UNAVAILABLE,
+        "The world '"
+            + world
+            + "' is moving to another node. Try again shortly, with the same Idempotency-Key.");
+  }
+
+  /** The refusal of a request that needs the store, while that is away or full. */
+  public static Problem storeAway() {
+    return new Problem(
+        Kind.UNAVAILABLE,
+        "The store is away or full. Try again shortly, with the same Idempotency-Key: a write may yet take effect.");
+  }
+
+  /**
+   * The problem that tells of a failure. One that nobody foresaw is logged, and its words kept in.
+   *
+   * @param hasBody whether a refusal's path leads into the request's body
+   */
+  public static Problem of(Throwable thrown, boolean hasBody) {
+    Throwable failure =
+        thrown instanceof CompletionException && thrown.getCause() != null
+            ? thrown.getCause()
+            : thrown;
+    if (failure instanceof Problem problem) {
+      return problem;
+    } else if (failure instanceof WorldException refusal) {
+      return of(refusal, hasBody);
+    } else if (failure instanceof DocumentException e) {
+      return of(e, "");
+    } else if (failure instanceof OutOfMemoryError) {
+      return new Problem(
+          Kind.PAST_LIMIT, "There is not enough memory. Ask for less, or raise the heap.");
+    }
+    log.error("A request failed", failure);
+    return internal();
+  }
+
+  /** A failure that is not the caller's doing. */
+  public static Problem internal() {
+    return new Problem(Kind.INTERNAL, "The request failed inside the service. Its log says why.");
+  }
+
+  static Problem of(DocumentException e, String advice) {
+    Problem problem =
+        new Problem(
+            e.isPastLimit() ? Kind.PAST_LIMIT : Kind.MALFORMED_BODY, e.getMessage() + advice);
+    problem.place.putAll(
+        Json.object("pointer", e.getPointer(), "line", e.getLine(), "column", e.getColumn()));
+    return problem;
+  }
+
+  private static Problem of(WorldException refusal, boolean hasBody) {
+    Kind kind =
+        switch (refusal.getKind()) {
+          case INVALID -> Kind.INVALID;
+          case CONFLICT -> Kind.CONFLICT;
+          case NOT_FOUND -> Kind.NOT_FOUND;
+          case LIMIT -> Kind.PAST_LIMIT;
+        };
+    Problem problem = new Problem(kind, refusal.getMessage());
+    if (hasBody && kind != Kind.NOT_FOUND) {
+      problem.place.put(
+          "pointer",
+          refusal.getPath().stream()
+              .map(step -> "/" + step.replace("~", "~0").replace("/", "~1"))
+              .collect(Collectors.joining()));
+    }
+    return problem;
+  }
+
+  /** Adds a member to the body. */
+  public Problem with(String name, @Nullable Object value) {
+    place.put(name, value);
+    return this;
+  }
+
+  /** Its kind. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Sets the status and headers of a response. */
+  public void writeHead(HttpServletResponse response) {
+    response.setStatus(kind.status);
+    response.setContentType(MEDIA_TYPE);
+    if (kind == Kind.BUSY || kind == Kind.UNAVAILABLE) {
+      response.setHeader("Retry-After", "1");
+    }
+  }
+
+  /** The body of the response. */
+  public String toJson() {
+    String type = "urn:orrery:problem:" + kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    Map<String, @Nullable Object> body =
+        Json.object(
+            "type", type, "title", kind.title, "status", kind.status, "detail", getMessage());
+    body.putAll(place);
+    return Json.toText(body) + "\n";
+  }
+}

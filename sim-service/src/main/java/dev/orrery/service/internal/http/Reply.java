@@ -1,0 +1,147 @@
+package dev.orrery.service.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.spec.internal.data.Csv;
+import dev.orrery.spec.internal.data.Json;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.servlet.View;
+import tools.jackson.core.exc.JacksonIOException;
+
+/**
+ * A response. As a view it writes itself, on a request thread and never a world's, and without the
+ * message converters of the application around it.
+ */
+public final class Reply implements View {
+  private interface Content {
+    void writeTo(HttpServletResponse response) throws IOException;
+  }
+
+  private final Content content;
+  private final Map<String, String> headers = new LinkedHashMap<>();
+
+  private Reply(Content content) {
+    this.content = content;
+  }
+
+  /** 200 with a plain tree as JSON. */
+  public static Reply ok(@Nullable Object body) {
+    return json(200, body);
+  }
+
+  /** 201 or 200, as the write made something new or not. */
+  public static Reply of(Outcome outcome) {
+    return json(outcome.created() ? 201 : 200, outcome.body());
+  }
+
+  /** A plain tree as JSON. */
+  public static Reply json(int status, @Nullable Object body) {
+    return new Reply(
+        response -> {
+          response.setStatus(status);
+          response.setContentType("application/json");
+          Json.write(response.getOutputStream(), body);
+          response.getOutputStream().write('\n');
+        });
+  }
+
+  /** 204, whatever the outcome holds. */
+  public static Reply noContent(@Nullable Object outcome) {
+    return new Reply(response -> response.setStatus(204));
+  }
+
+  /** 200 with a YAML document. */
+  public static Reply yaml(String text) {
+    return new Reply(
+        response -> {
+          response.setContentType("application/yaml;charset=UTF-8");
+          response.getOutputStream().write(text.getBytes(UTF_8));
+        });
+  }
+
+  /** 200 with bytes of this type, written as they are made. */
+  public static Reply bytes(String type, Consumer<OutputStream> writer) {
+    return new Reply(
+        response -> {
+          response.setContentType(type);
+          writer.accept(response.getOutputStream());
+        });
+  }
+
+  /** 200 with a table as CSV. */
+  public static Reply csv(Csv.Table table) {
+    return new Reply(
+        response -> {
+          response.setContentType("text/csv;charset=UTF-8");
+          Csv csv = new Csv(response.getOutputStream());
+          table.writeTo(csv);
+          csv.flush();
+        });
+  }
+
+  /** The problem that tells of a failure in this request. */
+  public static Reply problem(Throwable failure, HttpServletRequest request) {
+    return problem(Problem.of(failure, Bodies.wasRead(request)));
+  }
+
+  /** A problem. */
+  public static Reply problem(Problem problem) {
+    return new Reply(
+        response -> {
+          problem.writeHead(response);
+          response.getOutputStream().write(problem.toJson().getBytes(UTF_8));
+        });
+  }
+
+  /** Replies when the result is there, holding no thread and setting no time limit meanwhile. */
+  public static <T extends @Nullable Object> DeferredResult<Reply> when(
+      CompletableFuture<T> result, Function<T, Reply> reply) {
+    DeferredResult<Reply> deferred = new DeferredResult<>(0L);
+    var unused =
+        result
+            .thenApply(reply)
+            .handle(
+                (done, failure) ->
+                    failure == null ? deferred.setResult(done) : deferred.setErrorResult(failure));
+    return deferred;
+  }
+
+  /**
+   * The reply itself if the result is there, which spares a second dispatch; else as {@link #when}.
+   */
+  public static <T> Object nowOrWhen(CompletableFuture<T> result, Function<T, Reply> reply) {
+    return result.isDone() && !result.isCompletedExceptionally()
+        ? reply.apply(result.join())
+        : when(result, reply);
+  }
+
+  /** Adds a header. */
+  public Reply header(String name, String value) {
+    headers.put(name, value);
+    return this;
+  }
+
+  @Override
+  public void render(
+      @Nullable Map<String, ?> model, HttpServletRequest request, HttpServletResponse response) {
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    headers.forEach(response::setHeader);
+    try {
+      content.writeTo(response);
+    } catch (IOException | UncheckedIOException | JacksonIOException clientLeft) {
+      // Nobody is there to tell, and the container closes the connection.
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.orrery.service.internal.monitoring;
+
+import dev.orrery.service.internal.streams.Feeds;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.spec.internal.rules.Probes;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+
+/** The meters with one value of the tag {@code world}, and the worlds that they add up. */
+final class MeterGroup {
+  private static final int MAX_SYSTEMS = 32;
+  private static final int MAX_PROBES = 32;
+
+  final Set<RunningWorld> members = ConcurrentHashMap.newKeySet();
+  final Timer ticks;
+  final Counter events;
+  private final MeterRegistry registry;
+  private final Tags tags;
+  private final List<Meter> meters = new ArrayList<>();
+  private final List<Meter> probes = new ArrayList<>();
+  private final Map<String, Timer> systems = new ConcurrentHashMap<>();
+
+  MeterGroup(MeterRegistry registry, String tag) {
+    this.registry = registry;
+    this.tags = Tags.of("world", tag);
+    ticks =
+        Timer.builder("orrery.tick.duration")
+            .description("Time in ticks")
+            .tags(tags)
+            .register(registry);
+    events =
+        Counter.builder("orrery.events")
+            .description("Events published")
+            .tags(tags)
+            .register(registry);
+    meters.addAll(List.of(ticks, events));
+    add(
+        Gauge.builder("orrery.entities", () -> each(w -> w.info().entityCount()).sum())
+            .description("Entities"));
+    add(
+        Gauge.builder(
+                "orrery.streams", () -> each(w -> w.listener(Feeds.class).streamCount()).sum())
+            .description("Open streams"));
+    add(
+        Gauge.builder("orrery.tick.lag", () -> each(RunningWorld::lagNanos).max().orElse(0) / 1e9)
+            .description("How late the last tick began")
+            .baseUnit("seconds"));
+  }
+
+  private LongStream each(ToLongFunction<RunningWorld> measure) {
+    return members.stream().mapToLong(measure);
+  }
+
+  private void add(Gauge.Builder<?> gauge) {
+    meters.add(gauge.tags(tags).register(registry));
+  }
+
+  Timer system(String name) {
+    String tag =
+        systems.containsKey(name) || systems.size() < MAX_SYSTEMS ? name : WorldMeters.OTHER;
+    return systems.computeIfAbsent(
+        tag,
+        key ->
+            Timer.builder("orrery.system.duration")
+                .description("Time in a system")
+                .tags(tags.and("system", key))
+                .register(registry));
+  }
+
+  /** Gives the first few probes of a world a gauge each, in place of those that were there. */
+  synchronized void showProbes(Probes source, List<String> names) {
+    probes.forEach(registry::remove);
+    probes.clear();
+    for (String name : names.subList(0, Math.min(names.size(), MAX_PROBES))) {
+      probes.add(
+          Gauge.builder("orrery.probe", () -> source.latest(name))
+              .description("The last sample")
+              .tags(tags.and("probe", name))
+              .register(registry));
+    }
+  }
+
+  synchronized void unregister() {
+    probes.forEach(registry::remove);
+    meters.forEach(registry::remove);
+    systems.values().forEach(registry::remove);
+  }
+}

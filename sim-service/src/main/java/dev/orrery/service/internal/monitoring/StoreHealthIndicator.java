@@ -1,0 +1,19 @@
+package dev.orrery.service.internal.monitoring;
+
+import dev.orrery.service.internal.store.Store;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Tells as a detail whether the store is away. The service stays UP: it catches up by itself. */
+final class StoreHealthIndicator implements HealthIndicator {
+  private final Store store;
+
+  StoreHealthIndicator(Store store) {
+    this.store = store;
+  }
+
+  @Override
+  public Health health() {
+    return Health.up().withDetail("away", store.isAway()).build();
+  }
+}

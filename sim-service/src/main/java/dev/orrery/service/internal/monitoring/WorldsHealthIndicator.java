@@ -1,0 +1,35 @@
+package dev.orrery.service.internal.monitoring;
+
+import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldInfo;
+import java.util.List;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Names the failed worlds as a detail. They do not make the service DOWN: a restart mends none. */
+public final class WorldsHealthIndicator implements HealthIndicator {
+  private static final int MAX_NAMED = 100;
+
+  private final LocalWorlds worlds;
+
+  /** Reports on these worlds. */
+  public WorldsHealthIndicator(LocalWorlds worlds) {
+    this.worlds = worlds;
+  }
+
+  @Override
+  public Health health() {
+    List<String> failed =
+        worlds.all().stream()
+            .map(RunningWorld::info)
+            .filter(info -> info.status() == WorldInfo.Status.FAILED)
+            .map(WorldInfo::name)
+            .limit(MAX_NAMED)
+            .toList();
+    return Health.up()
+        .withDetail("count", worlds.all().size())
+        .withDetail("failed", failed)
+        .build();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.orrery.service.internal.openapi;
+
+import dev.orrery.spec.internal.data.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/**
+ * The JSON Schema of world specs, as schemas from which generators make plain classes.
+ *
+ * <p>An editor needs every shorthand and every constraint between keys. A generator turns each of
+ * those into a wrapper class, and sends each default as if it had been chosen. So one-or-many
+ * becomes a list here, any other choice becomes "anything", and the service checks the rest.
+ */
+final class SpecSchemas {
+  private static final String DEFINITION = "#/$defs/";
+  private static final List<String> KEPT =
+      List.of("description", "minimum", "exclusiveMinimum", "maximum", "minItems", "maxItems");
+
+  private SpecSchemas() {}
+
+  /**
+   * The root as {@code WorldSpec}, the definition {@code entity} as {@code EntitySpec}, and so on.
+   */
+  static Map<String, @Nullable Object> of(Node schema) {
+    Map<String, @Nullable Object> schemas = new LinkedHashMap<>();
+    schemas.put(nameOf("world"), plain(schema));
+    schema.get("$defs").members().forEach((name, part) -> schemas.put(nameOf(name), plain(part)));
+    return schemas;
+  }
+
+  private static String nameOf(String definition) {
+    return StringUtils.capitalize(definition) + "Spec";
+  }
+
+  private static Map<String, @Nullable Object> plain(Node schema) {
+    Map<String, @Nullable Object> plain = new LinkedHashMap<>(schema.map());
+    plain.keySet().retainAll(KEPT);
+    List<Node> choices = schema.get("anyOf").elements();
+    if (schema.get("$ref").isPresent()) {
+      String name = nameOf(schema.get("$ref").text().substring(DEFINITION.length()));
+      plain.put("$ref", "#/components/schemas/" + name);
+    } else if (!choices.isEmpty() && "array".equals(choices.get(0).get("type").value())) {
+      plain.putAll(plain(choices.get(0)));
+    } else if (schema.get("enum").isPresent()) {
+      plain.put("type", "string");
+      plain.put("enum", schema.get("enum").value());
+    } else {
+      addType(schema, plain);
+    }
+    if (schema.get("default").isPresent() && !"".equals(schema.get("default").value())) {
+      plain.merge(
+          "description", "Default: " + schema.get("default").value() + ".", (a, b) -> a + " " + b);
+    }
+    return plain;
+  }
+
+  private static void addType(Node schema, Map<String, @Nullable Object> plain) {
+    List<String> types =
+        schema.get("type").oneOrMany().stream()
+            .map(Node::text)
+            .filter(type -> !type.equals("null"))
+            .toList();
+    boolean single =
+        types.size() == 1 || types.contains("array") || schema.get("pattern").isPresent();
+    if (types.isEmpty() || !single) {
+      plain.remove("minimum");
+      return;
+    }
+    String type = types.get(0);
+    plain.put("type", type);
+    switch (type) {
+      case "integer" -> plain.put("format", "int64");
+      case "string" -> plain.remove("minimum");
+      case "array" -> plain.put("items", plain(schema.get("items")));
+      case "object" -> addMembers(schema, plain);
+      default -> {}
+    }
+  }
+
+  private static void addMembers(Node schema, Map<String, @Nullable Object> plain) {
+    Node properties = schema.get("properties");
+    Node others = schema.get("additionalProperties");
+    if (properties.isPresent()) {
+      Map<String, Object> members = new LinkedHashMap<>();
+      properties.map().keySet().forEach(name -> members.put(name, plain(properties.get(name))));
+      plain.put("properties", members);
+    }
+    if (schema.get("required").isPresent()) {
+      plain.put("required", schema.get("required").value());
+    }
+    if (others.isPresent()) {
+      plain.put(
+          "additionalProperties", others.value() instanceof Map ? plain(others) : others.value());
+    }
+  }
+}

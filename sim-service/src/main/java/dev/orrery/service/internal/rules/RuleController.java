@@ -1,0 +1,101 @@
+package dev.orrery.service.internal.rules;
+
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.commands.RuleCommand;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.rules.RuleSpec;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes that run a rule or measure a world. Rules and probes are put as definitions. */
+@Controller
+@RequestMapping("/api/worlds/{world}")
+public final class RuleController {
+  private final Worlds worlds;
+  private final Bodies bodies;
+  private final Idempotency idempotency;
+
+  RuleController(Worlds worlds, Bodies bodies, Idempotency idempotency) {
+    this.idempotency = idempotency;
+    this.worlds = worlds;
+    this.bodies = bodies;
+  }
+
+  @PostMapping("/run")
+  DeferredResult<Reply> runOnce(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    Command command = new RuleCommand.RunOnce(RuleSpec.parse(bodies.read(request), "run"));
+    return Reply.when(
+        idempotency.once(request, claim -> worlds.write(world, command, claim)), Reply::of);
+  }
+
+  @PostMapping("/rules/{name}/run")
+  DeferredResult<Reply> call(
+      @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
+    String self = Parameters.of(request, "self").text("self");
+    Command command = new RuleCommand.Call(name, bodies.readOptional(request), self);
+    return Reply.when(
+        idempotency.once(request, claim -> worlds.write(world, command, claim)), Reply::of);
+  }
+
+  @GetMapping("/eval")
+  DeferredResult<Reply> evaluate(@PathVariable String world, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, "expr", "self");
+    Expression expression = parameters.expression("expr");
+    if (expression == null) {
+      throw new Problem(Problem.Kind.BAD_PARAMETER, "Give the expression as the parameter expr.");
+    }
+    return Reply.when(
+        worlds.read(world, new MeasureRead.Evaluate(expression, parameters.text("self"))),
+        Reply::ok);
+  }
+
+  @GetMapping("/samples")
+  DeferredResult<Reply> samples(@PathVariable String world, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, "from", "format");
+    boolean csv = Formats.wanted("csv", parameters, request);
+    return Reply.when(
+        worlds.read(world, new MeasureRead.Samples(parameters.whole("from", 0, 0, Long.MAX_VALUE))),
+        samples ->
+            csv
+                ? Reply.csv(
+                    table -> {
+                      table.row(samples.columns());
+                      for (List<@Nullable Object> row : samples.rows()) {
+                        table.row(row);
+                      }
+                    })
+                : Reply.ok(
+                    Json.object(
+                        "tick",
+                        samples.tick(),
+                        "columns",
+                        samples.columns(),
+                        "rows",
+                        samples.rows(),
+                        "dropped",
+                        samples.dropped())));
+  }
+
+  @GetMapping("/checksum")
+  DeferredResult<Reply> checksum(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(worlds.read(world, new MeasureRead.Checksum()), Reply::ok);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.orrery.service.internal.store;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The table of which snapshots belong to which world. */
+final class Checkpoints {
+  private Checkpoints() {}
+
+  /** A world's checkpoints, oldest first. */
+  static List<Checkpoint> of(JdbcTemplate sql, long world) {
+    return sql.query(
+        "SELECT id, tick, seq, weight, written_by FROM snapshots WHERE world = ? ORDER BY tick, seq, begun_at",
+        (row, i) ->
+            new Checkpoint(
+                row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getString(5)),
+        world);
+  }
+
+  /** Gives drafts to a world, and drops the part of its past that is no longer kept. */
+  static void add(JdbcTemplate sql, long world, List<Checkpoint> added, Retention retention) {
+    // One that has a tick is either added already, or so old that its deletion has begun.
+    for (Checkpoint draft : added) {
+      sql.update(
+          "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ? AND tick IS NULL",
+          world,
+          draft.tick(),
+          draft.seq(),
+          draft.weight(),
+          draft.writtenBy(),
+          draft.id());
+    }
+    List<Checkpoint> all = of(sql, world);
+    List<Checkpoint> kept = retention.keep(all);
+    Set<Checkpoint> dropped = new HashSet<>(all);
+    kept.forEach(dropped::remove);
+    sql.batchUpdate(
+        "UPDATE snapshots SET world = NULL WHERE id = ?",
+        dropped.stream().map(checkpoint -> new Object[] {checkpoint.id()}).toList());
+    sql.update("DELETE FROM journal WHERE world = ? AND seq <= ?", world, kept.get(0).seq());
+    if (kept.size() > 1) {
+      // This bounds the journal of a world that is written to and never ticks.
+      Checkpoint newest = kept.get(kept.size() - 1);
+      sql.update(
+          "DELETE FROM journal WHERE world = ? AND seq > ? AND seq <= ? AND tick = ?",
+          world,
+          kept.get(kept.size() - 2).seq(),
+          newest.seq(),
+          newest.tick());
+    }
+  }
+}

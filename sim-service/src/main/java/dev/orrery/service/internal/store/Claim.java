@@ -1,0 +1,58 @@
+package dev.orrery.service.internal.store;
+
+import dev.orrery.service.internal.commands.Outcome;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/**
+ * An Idempotency-Key whose request is under way. It is held until that request has been refused or
+ * its receipt is in the store, so a repeat always finds one or the other.
+ */
+public final class Claim {
+  final CompletableFuture<Outcome> reply = new CompletableFuture<>();
+  private final String key;
+  private final String fingerprint;
+  private final Consumer<Claim> free;
+  private final AtomicInteger holders = new AtomicInteger(1);
+
+  Claim(String key, String fingerprint, Consumer<Claim> free) {
+    this.key = key;
+    this.fingerprint = fingerprint;
+    this.free = free;
+  }
+
+  /** The key. */
+  public String key() {
+    return key;
+  }
+
+  /** A digest of the request. */
+  public String fingerprint() {
+    return fingerprint;
+  }
+
+  void retain() {
+    holders.incrementAndGet();
+  }
+
+  void release() {
+    if (holders.decrementAndGet() == 0) {
+      free.accept(this);
+    }
+  }
+
+  /** Takes the request's reply for its own, and lets go when that comes. */
+  public void follow(CompletableFuture<Outcome> work) {
+    var unused =
+        work.whenComplete(
+            (outcome, failure) -> {
+              release();
+              if (failure == null) {
+                reply.complete(outcome);
+              } else {
+                reply.completeExceptionally(failure);
+              }
+            });
+  }
+}

@@ -1,0 +1,189 @@
+package dev.orrery.service.internal.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.orrery.service.internal.http.Problem;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Connections to a migrated database. Whatever goes wrong with it is thrown as a 503. */
+public final class Database implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Database.class);
+  private static final String SCHEMA = "orrery";
+  private static final int CONNECTIONS = 8;
+  private static final long CONNECT_MILLIS = 2000;
+
+  private final Location location;
+  private final HikariDataSource pool;
+  private final Tenancy tenancy;
+
+  /** SQLite has one writer, for which it makes others poll. This queue is fair, and quicker. */
+  private final @Nullable Lock writer;
+
+  private final AtomicBoolean complained = new AtomicBoolean();
+
+  /** Opens it, or stops the start-up with a cause and an action. */
+  public Database(Location location) {
+    this.location = location;
+    this.writer = location instanceof Location.Folder ? new ReentrantLock(true) : null;
+    HikariConfig config = configure(location);
+    try {
+      this.tenancy = new Tenancy(location, config);
+    } catch (IOException | SQLException e) {
+      throw cannotOpen(e);
+    }
+    this.pool = new HikariDataSource(config);
+    try {
+      migrate();
+    } catch (RuntimeException e) {
+      close();
+      throw cannotOpen(e);
+    }
+  }
+
+  private static HikariConfig configure(Location location) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("orrery-store");
+    config.setMaximumPoolSize(CONNECTIONS);
+    config.setMinimumIdle(1);
+    config.setConnectionTimeout(CONNECT_MILLIS);
+    config.setValidationTimeout(CONNECT_MILLIS / 2);
+    config.setInitializationFailTimeout(-1);
+    if (location instanceof Location.Server server) {
+      config.setJdbcUrl(server.url());
+      config.setUsername(server.username());
+      config.setPassword(server.password());
+      config.addDataSourceProperty("ApplicationName", "orrery");
+      config.addDataSourceProperty("connectTimeout", "5");
+      config.addDataSourceProperty("socketTimeout", "30");
+      // A process that freezes in a transaction must not keep its worlds' rows locked.
+      config.setConnectionInitSql(
+          "SET search_path = %s; SET synchronous_commit = on; SET idle_in_transaction_session_timeout = '10s'"
+              .formatted(SCHEMA));
+    } else {
+      Location.Folder folder = (Location.Folder) location;
+      // As a URI, so that a ? in the folder's name is not taken for the start of parameters.
+      config.setJdbcUrl("jdbc:sqlite:" + folder.path().resolve("orrery.db").toUri());
+      config.addDataSourceProperty("journal_mode", "WAL");
+      config.addDataSourceProperty("synchronous", folder.temporary() ? "OFF" : "FULL");
+      config.addDataSourceProperty("foreign_keys", "true");
+      config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
+      config.addDataSourceProperty("jdbc.get_generated_keys", "false");
+    }
+    return config;
+  }
+
+  private void migrate() {
+    boolean server = location instanceof Location.Server;
+    var settings =
+        Flyway.configure(Database.class.getClassLoader())
+            .dataSource(pool)
+            .locations("classpath:dev/orrery/service/internal/store")
+            .failOnMissingLocations(true)
+            // By default, Flyway would let this release loose on the tables of a newer one.
+            .ignoreMigrationPatterns(new String[0])
+            .placeholders(Map.of("bytes", server ? "BYTEA" : "BLOB"));
+    (server ? settings.schemas(SCHEMA) : settings).load().migrate();
+  }
+
+  private FailureAnalyzedException cannotOpen(Exception failure) {
+    String action =
+        location instanceof Location.Server
+            ? "Check spring.datasource.url, username and password, that the server is up, and that the user may create the schema orrery."
+            : "Check that the folder can be written and that its disk has room, or set orrery.store.directory.";
+    return new FailureAnalyzedException(
+        "Cannot open %s: %s".formatted(location, reason(failure)),
+        action + " A store that a newer release has written needs that release.",
+        failure);
+  }
+
+  /** A new identifier. Being random, it needs no round trip and is never given twice. */
+  public static long newId() {
+    UUID random = UUID.randomUUID();
+    return random.getMostSignificantBits() ^ random.getLeastSignificantBits();
+  }
+
+  void renewTenancy() {
+    try {
+      tenancy.renew();
+    } catch (SQLException e) {
+      throw away(e);
+    }
+  }
+
+  boolean isShared() {
+    return location instanceof Location.Server server && server.shared();
+  }
+
+  /** Runs queries, each of which sees what was committed when it began. */
+  public <T extends @Nullable Object> T read(Function<JdbcTemplate, T> queries) {
+    try (Connection connection = pool.getConnection()) {
+      return queries.apply(sql(connection));
+    } catch (SQLException | DataAccessException e) {
+      throw away(e);
+    }
+  }
+
+  /** Runs one transaction. If that fails, it may still have been committed. */
+  public <T extends @Nullable Object> T write(Function<JdbcTemplate, T> transaction) {
+    if (writer != null) {
+      writer.lock();
+    }
+    try (Connection connection = pool.getConnection()) {
+      // Unless it is committed, the pool rolls it back.
+      connection.setAutoCommit(false);
+      T result = transaction.apply(sql(connection));
+      connection.commit();
+      if (complained.getAndSet(false)) {
+        log.info("Writes to {} succeed again", location);
+      }
+      return result;
+    } catch (SQLException | DataAccessException e) {
+      throw away(e);
+    } finally {
+      if (writer != null) {
+        writer.unlock();
+      }
+    }
+  }
+
+  private static JdbcTemplate sql(Connection connection) {
+    return new JdbcTemplate(new SingleConnectionDataSource(connection, false));
+  }
+
+  private Problem away(Exception failure) {
+    // A restart of the server breaks them all, and a full disk leaves SQLite's driver confused.
+    pool.getHikariPoolMXBean().softEvictConnections();
+    if (!complained.getAndSet(true)) {
+      log.warn("Cannot use {}: {}", location, reason(failure));
+    }
+    return Problem.storeAway();
+  }
+
+  private static String reason(Throwable failure) {
+    Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+    return cause instanceof IOException ? cause.toString() : String.valueOf(cause.getMessage());
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    tenancy.close();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.orrery.service.internal.store;
+
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Problem;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Does the work of a POST once, however often it is repeated with one Idempotency-Key. */
+public final class Idempotency {
+  private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
+
+  private final Database database;
+  private final Map<String, Claim> underWay = new ConcurrentHashMap<>();
+
+  /** The work of a request, which must commit a {@link Receipt} for the claim if there is one. */
+  public interface Work {
+    CompletableFuture<Outcome> begin(@Nullable Claim claim);
+  }
+
+  /** Keeps its receipts in this database. */
+  public Idempotency(Database database) {
+    this.database = database;
+  }
+
+  /** The outcome of the work, or that of its first time. The request's body must have been read. */
+  public CompletableFuture<Outcome> once(HttpServletRequest request, Work work) {
+    String key =
+        request.getMethod().equals("POST") ? request.getHeader(Bodies.IDEMPOTENCY_KEY) : null;
+    if (key == null) {
+      return work.begin(null);
+    }
+    if (!KEY.matcher(key).matches()) {
+      throw new Problem(
+          Problem.Kind.BAD_REQUEST,
+          "An Idempotency-Key has 1 to 255 printable ASCII characters. A UUID makes a good one.");
+    }
+    Claim claim = new Claim(key, Bodies.fingerprint(request), this::free);
+    Claim first = underWay.putIfAbsent(key, claim);
+    if (first != null) {
+      checkSame(claim, first.fingerprint());
+      return first.reply.copy();
+    }
+    try {
+      Receipt.Given given = Receipt.find(database, key);
+      if (given != null) {
+        checkSame(claim, given.fingerprint());
+      }
+      claim.follow(
+          given == null ? work.begin(claim) : CompletableFuture.completedFuture(given.outcome()));
+    } catch (RuntimeException | Error e) {
+      claim.follow(CompletableFuture.failedFuture(e));
+    }
+    return claim.reply.copy();
+  }
+
+  /** Holds a key again for work that goes on after a restart. The caller must have it followed. */
+  public Claim reclaim(String key, String fingerprint) {
+    Claim claim = new Claim(key, fingerprint, this::free);
+    underWay.put(key, claim);
+    return claim;
+  }
+
+  /** Stores a receipt by itself, for work that leaves nothing else in the store. */
+  public void give(Receipt receipt) {
+    database.write(
+        sql -> {
+          Receipt.writeAll(sql, List.of(receipt));
+          return receipt;
+        });
+  }
+
+  private void free(Claim claim) {
+    underWay.remove(claim.key(), claim);
+  }
+
+  private static void checkSame(Claim claim, String fingerprint) {
+    if (!claim.fingerprint().equals(fingerprint)) {
+      throw new Problem(
+          Problem.Kind.INVALID,
+          "This Idempotency-Key came with another route, parameters or body before. Use a new key for each new request.");
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.orrery.service.internal.store;
+
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The reply to a request with an Idempotency-Key. It is committed with what the request did. */
+public record Receipt(Claim claim, Outcome outcome) {
+  private static final long KEPT_MILLIS = TimeUnit.DAYS.toMillis(1);
+
+  /** A receipt as it was stored. */
+  record Given(String fingerprint, Outcome outcome) {}
+
+  /** The receipt for a request, or null if it had no key. */
+  public static @Nullable Receipt of(@Nullable Claim claim, Outcome outcome) {
+    return claim == null ? null : new Receipt(claim, outcome);
+  }
+
+  /** Adds receipts to a transaction. */
+  public static void writeAll(JdbcTemplate sql, List<Receipt> receipts) {
+    sql.batchUpdate(
+        """
+        INSERT INTO receipts (request_key, fingerprint, given_at, outcome) VALUES (?, ?, ?, ?)
+        ON CONFLICT (request_key) DO UPDATE
+        SET fingerprint = excluded.fingerprint, given_at = excluded.given_at, outcome = excluded.outcome
+        """,
+        receipts.stream().map(Receipt::row).toList());
+  }
+
+  /**
+   * Refuses work that another node has just done for the same key. It must follow a statement at
+   * which the two transactions would have met.
+   */
+  public void checkIsFirst(JdbcTemplate sql) {
+    String found = "SELECT 1 FROM receipts WHERE request_key = ? AND given_at > ?";
+    if (!sql.queryForList(found, claim.key(), System.currentTimeMillis() - KEPT_MILLIS).isEmpty()) {
+      throw new Problem(
+          Problem.Kind.UNAVAILABLE,
+          "This request has just been done by another node. Repeat it for its reply.");
+    }
+  }
+
+  private Object[] row() {
+    String text =
+        ExactJson.write(Json.object("created", outcome.created(), "body", outcome.body()));
+    return new Object[] {claim.key(), claim.fingerprint(), System.currentTimeMillis(), text};
+  }
+
+  static @Nullable Given find(Database database, String key) {
+    List<Given> found =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT fingerprint, outcome FROM receipts WHERE request_key = ? AND given_at > ?",
+                    (row, i) -> {
+                      Node outcome = ExactJson.read(row.getString(2));
+                      return new Given(
+                          row.getString(1),
+                          new Outcome(
+                              outcome.get("created").bool(false), outcome.get("body").value()));
+                    },
+                    key,
+                    System.currentTimeMillis() - KEPT_MILLIS));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Deletes all that are too old, this many in each transaction. */
+  static void expire(Database database, int atOnce) {
+    long oldest = System.currentTimeMillis() - KEPT_MILLIS;
+    for (int deleted = atOnce; deleted == atOnce; ) {
+      deleted =
+          database.write(
+              sql ->
+                  sql.update(
+                      "DELETE FROM receipts WHERE given_at < ? AND request_key IN (SELECT request_key FROM receipts WHERE given_at < ? LIMIT ?)",
+                      oldest,
+                      oldest,
+                      atOnce));
+    }
+  }
+}

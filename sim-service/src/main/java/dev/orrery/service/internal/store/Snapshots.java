@@ -1,0 +1,132 @@
+package dev.orrery.service.internal.store;
+
+import dev.orrery.ecs.Snapshot;
+import dev.orrery.service.internal.http.Problem;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.util.Enumeration;
+import java.util.List;
+
+/** The bytes of snapshots, in pieces, so that a large one never keeps a commit waiting for long. */
+public final class Snapshots {
+  private static final int PIECE_BYTES = 1 << 20;
+
+  private final Database database;
+
+  /** A snapshot that is stored, and belongs to no world yet. */
+  public record Draft(long id, long bytes) {}
+
+  Snapshots(Database database) {
+    this.database = database;
+  }
+
+  /** Stores a snapshot. */
+  public Draft write(Snapshot snapshot) {
+    PieceWriter pieces = new PieceWriter();
+    try {
+      snapshot.writeTo(pieces);
+      pieces.store();
+      return new Draft(pieces.id, pieces.bytes);
+    } catch (Problem storeAway) {
+      if (pieces.count > 0) {
+        // The disk may be full of this very draft.
+        discard(pieces.id);
+      }
+      throw storeAway;
+    }
+  }
+
+  /** Loads a snapshot, or refuses it as {@link Snapshot#read} does. */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing but an Enumeration.
+  public Snapshot read(long id) {
+    Enumeration<InputStream> pieces =
+        new Enumeration<>() {
+          private int next;
+          private List<byte[]> found = readPiece(id, 0);
+
+          @Override
+          public boolean hasMoreElements() {
+            return !found.isEmpty();
+          }
+
+          @Override
+          public InputStream nextElement() {
+            InputStream piece = new ByteArrayInputStream(found.get(0));
+            found = readPiece(id, ++next);
+            return piece;
+          }
+        };
+    return Snapshot.read(new SequenceInputStream(pieces), Runtime.getRuntime().maxMemory());
+  }
+
+  private List<byte[]> readPiece(long id, int piece) {
+    return database.read(
+        sql ->
+            sql.query(
+                "SELECT bytes FROM snapshot_pieces WHERE snapshot = ? AND piece = ?",
+                (row, i) -> row.getBytes(1),
+                id,
+                piece));
+  }
+
+  /** Deletes a snapshot that belongs to no world. */
+  public void discard(long id) {
+    List<Integer> pieces =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT piece FROM snapshot_pieces WHERE snapshot = ? AND piece > 0",
+                    (row, i) -> row.getInt(1),
+                    id));
+    for (int piece : pieces) {
+      database.write(
+          sql ->
+              sql.update(
+                  "DELETE FROM snapshot_pieces WHERE snapshot = ? AND piece = ?", id, piece));
+    }
+    database.write(sql -> sql.update("DELETE FROM snapshots WHERE id = ?", id));
+  }
+
+  private final class PieceWriter extends OutputStream {
+    final long id = Database.newId();
+    private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
+    int count;
+    long bytes;
+
+    @Override
+    public void write(int oneByte) {
+      piece.write(oneByte);
+    }
+
+    @Override
+    public void write(byte[] source, int offset, int length) {
+      if (piece.size() >= PIECE_BYTES) {
+        store();
+      }
+      piece.write(source, offset, length);
+    }
+
+    void store() {
+      database.write(
+          sql -> {
+            if (count == 0) {
+              sql.update(
+                  "INSERT INTO snapshots (id, begun_at) VALUES (?, ?)",
+                  id,
+                  System.currentTimeMillis());
+            }
+            return sql.update(
+                "INSERT INTO snapshot_pieces (snapshot, piece, bytes) VALUES (?, ?, ?)",
+                id,
+                count,
+                piece.toByteArray());
+          });
+      count++;
+      bytes += piece.size();
+      piece.reset();
+    }
+  }
+}

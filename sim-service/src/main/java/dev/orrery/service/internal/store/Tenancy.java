@@ -1,0 +1,134 @@
+package dev.orrery.service.internal.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Keeps a second process out of a store. The lock is the operating system's or the server's, so it
+ * goes with a process that is killed.
+ */
+final class Tenancy implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Tenancy.class);
+
+  /** "ORRERY" in ASCII. */
+  private static final long ADVISORY_KEY = 0x4F5252455259L;
+
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+  /** Closing a second channel to a file would release this process's lock on it. */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Location location;
+  private final HikariConfig config;
+  private volatile AutoCloseable lock;
+
+  Tenancy(Location location, HikariConfig config) throws IOException, SQLException {
+    this.location = location;
+    this.config = config;
+    lock =
+        location instanceof Location.Server server
+            ? lockServer(server, config)
+            : lockFolder((Location.Folder) location);
+  }
+
+  /** Locks a server again after its restart. Meanwhile, the owner tokens protect the worlds. */
+  void renew() throws SQLException {
+    if (lock instanceof Connection lost && !lost.isValid(2)) {
+      try {
+        lock = lockServer((Location.Server) location, config);
+      } catch (FailureAnalyzedException taken) {
+        log.error("Another process has taken over {}. Stop this one.", location);
+        lock = () -> {};
+      }
+      lost.close();
+    }
+  }
+
+  private static AutoCloseable lockFolder(Location.Folder folder) throws IOException {
+    Path path = Files.createDirectories(folder.path()).toRealPath();
+    String action = "Stop the other process, or set orrery.store.directory to another folder.";
+    if (!HELD.add(path)) {
+      throw inUse(folder, action);
+    }
+    FileChannel file = null;
+    try {
+      file =
+          FileChannel.open(
+              path.resolve("orrery.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (file.tryLock() == null) {
+        throw inUse(folder, action);
+      }
+    } catch (IOException | RuntimeException e) {
+      if (file != null) {
+        file.close();
+      }
+      HELD.remove(path);
+      throw e;
+    }
+    FileChannel locked = file;
+    return () -> {
+      locked.close();
+      HELD.remove(path);
+      if (folder.temporary()) {
+        FileSystemUtils.deleteRecursively(path);
+      }
+    };
+  }
+
+  private static AutoCloseable lockServer(Location.Server server, HikariConfig config)
+      throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(config.getDataSourceProperties());
+    if (server.username() != null) {
+      properties.put("user", server.username());
+    }
+    if (server.password() != null) {
+      properties.put("password", server.password());
+    }
+    Connection connection = DriverManager.getConnection(server.url(), properties);
+    try (Statement statement = connection.createStatement()) {
+      // The server takes a moment to notice that the last process was killed.
+      statement.execute(
+          "SET lock_timeout = '3s'; SELECT pg_advisory_lock%s(%d)"
+              .formatted(server.shared() ? "_shared" : "", ADVISORY_KEY));
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      if (LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+        throw inUse(server, "Stop the other process, or use another database.");
+      }
+      throw e;
+    }
+  }
+
+  private static FailureAnalyzedException inUse(Location location, String action) {
+    return new FailureAnalyzedException(
+        "Another process is using %s, and two would overwrite each other's worlds."
+            .formatted(location),
+        action);
+  }
+
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (Exception e) {
+      log.warn("Cannot let go of the store: {}", e.toString());
+    }
+  }
+}

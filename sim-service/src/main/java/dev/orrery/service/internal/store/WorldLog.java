@@ -1,0 +1,283 @@
+package dev.orrery.service.internal.store;
+
+import dev.orrery.service.internal.http.Problem;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One world's way into the store. Changes gather in an open batch while the one before is being
+ * committed. A batch that the store does not take is kept and tried again, so the store never has a
+ * gap, and the world in memory never has to go back. No method waits for the store.
+ */
+public final class WorldLog {
+  private static final int MAX_ENTRIES = 16_384;
+  private static final long MAX_BYTES = 256L << 20;
+
+  final String name;
+  final long id;
+  final long owner;
+  private final Committer committer;
+  private final CompletableFuture<Boolean> deposed = new CompletableFuture<>();
+
+  private Head head;
+  private @Nullable Batch open;
+  private @Nullable Batch sealed;
+  private Commit lastAwaited = Commit.DONE;
+  private int holds;
+  private boolean stalled;
+  private @Nullable RuntimeException refusal;
+
+  WorldLog(Committer committer, String name, long id, long owner, Head head) {
+    this.committer = committer;
+    this.name = name;
+    this.id = id;
+    this.owner = owner;
+    this.head = head;
+  }
+
+  /** What the store says of the world for as long as this log may write. */
+  public Tenure tenure() {
+    return new Tenure(id, owner);
+  }
+
+  /** How far the world has come, stored or not. */
+  public synchronized Head head() {
+    return head;
+  }
+
+  /** Completes if another process has taken the world over. */
+  public CompletableFuture<?> whenDeposed() {
+    return deposed;
+  }
+
+  /** The commit after which all that anyone may wait for is stored. */
+  public synchronized Commit commit() {
+    return lastAwaited;
+  }
+
+  /** Whether the store is failing to take what this world sends. */
+  public synchronized boolean isStalled() {
+    return stalled;
+  }
+
+  /** Whether nothing more can be stored. */
+  public synchronized boolean isClosed() {
+    return refusal != null;
+  }
+
+  /** Refuses a change that could not be stored soon, before it is made. */
+  public synchronized void checkWritable() {
+    if (refusal != null) {
+      throw refusal;
+    }
+    if (stalled || committer.isAway()) {
+      throw Problem.storeAway();
+    }
+    if (open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES)) {
+      throw new Problem(
+          Problem.Kind.BUSY,
+          "The store is behind with the world '" + name + "'. Try again shortly.");
+    }
+  }
+
+  synchronized void create(
+      Checkpoint first, @Nullable WorldLog replaced, @Nullable Receipt receipt) {
+    Batch batch = awaitedBatch(receipt);
+    batch.creates = true;
+    batch.replaces = replaced == null ? null : replaced.owner;
+    batch.checkpoints.add(first);
+  }
+
+  /** Notes a tick, which is stored within a second. */
+  public synchronized void advance(long tick) {
+    head = new Head(tick, head.seq(), head.course());
+    batch();
+  }
+
+  /** Appends a write. */
+  public synchronized void append(String text, String outcome, @Nullable Receipt receipt) {
+    annotate(text, outcome);
+    awaitedBatch(receipt);
+  }
+
+  /** Appends an entry for which nobody waits. */
+  public synchronized void annotate(String text, String outcome) {
+    head = new Head(head.tick(), head.seq() + 1, head.course());
+    Batch batch = batch();
+    batch.entries.add(new Entry(head.seq(), head.tick(), text, outcome));
+    batch.bytes += text.length();
+  }
+
+  /** Notes a new course, for which nobody waits. */
+  public synchronized void noteCourse(String course) {
+    head = new Head(head.tick(), head.seq(), course);
+    batch();
+  }
+
+  /** Sets the course. */
+  public synchronized void setCourse(String course, @Nullable Receipt receipt) {
+    noteCourse(course);
+    awaitedBatch(receipt);
+  }
+
+  /** Adds a snapshot whose bytes are stored. It counts from the commit that has its entries. */
+  public synchronized void add(Checkpoint checkpoint) {
+    batch().checkpoints.add(checkpoint);
+  }
+
+  /** Has all that there is committed at once. */
+  public synchronized Commit flush() {
+    if (open != null || sealed != null) {
+      awaitedBatch(null);
+    }
+    return lastAwaited;
+  }
+
+  /** Keeps what is not yet being committed out of the store, until as many are released. */
+  public synchronized void hold() {
+    holds++;
+    awaitedBatch(null);
+  }
+
+  /** Releases holds. */
+  public synchronized void release(int count) {
+    holds -= count;
+    committer.schedule(this, true);
+  }
+
+  /** Deletes the world. What is still on its way is dropped, and all that follows is refused. */
+  public Commit delete(RuntimeException reason) {
+    return supersede(
+        reason,
+        () -> {
+          synchronized (this) {
+            sealed = new Batch(this, head);
+            sealed.deletes = true;
+            committer.schedule(this, true);
+            return sealed.commit;
+          }
+        });
+  }
+
+  /**
+   * Closes it for a commit that deletes the world. Nobody hears the reason before that is stored.
+   */
+  public Commit supersede(RuntimeException reason, Supplier<Commit> deletion) {
+    Consumer<RuntimeException> tell = shut(reason);
+    Commit commit = deletion.get();
+    var unused =
+        commit
+            .acknowledged()
+            .whenComplete(
+                (stored, away) -> tell.accept(away == null ? reason : Problem.storeAway()));
+    return commit;
+  }
+
+  /** Drops what is still on its way, and refuses all that follows. */
+  public void close(RuntimeException reason) {
+    shut(reason).accept(reason);
+  }
+
+  /** Takes nothing more, and returns how to tell those who wait, now or later. */
+  private synchronized Consumer<RuntimeException> shut(RuntimeException reason) {
+    if (refusal != null) {
+      return told -> {};
+    }
+    refusal = reason;
+    List<Batch> dropped = waiting();
+    open = null;
+    sealed = null;
+    Commit never = new Commit();
+    lastAwaited = never;
+    return told -> {
+      dropped.forEach(batch -> batch.abandon(told));
+      never.abandon(told);
+    };
+  }
+
+  /** The open batch; after the close, one that goes nowhere. */
+  private Batch batch() {
+    if (refusal != null) {
+      return new Batch(this, head);
+    }
+    if (open == null) {
+      open = new Batch(this, head);
+      committer.schedule(this, false);
+    }
+    open.head = head;
+    return open;
+  }
+
+  private Batch awaitedBatch(@Nullable Receipt receipt) {
+    Batch batch = batch();
+    if (refusal != null) {
+      return batch;
+    }
+    if (receipt != null) {
+      receipt.claim().retain();
+      batch.receipts.add(receipt);
+    }
+    if (lastAwaited != batch.commit) {
+      lastAwaited = batch.commit;
+      if (stalled) {
+        batch.commit.stall();
+      } else {
+        committer.schedule(this, true);
+      }
+    }
+    return batch;
+  }
+
+  private List<Batch> waiting() {
+    return Stream.of(sealed, open).filter(Objects::nonNull).toList();
+  }
+
+  /** The batch to commit next, if there is one. */
+  synchronized @Nullable Batch take() {
+    if (sealed == null && holds == 0) {
+      sealed = open;
+      open = null;
+    }
+    return sealed;
+  }
+
+  void committed(Batch batch) {
+    synchronized (this) {
+      if (sealed != batch) {
+        return;
+      }
+      sealed = null;
+      stalled = open != null && open.commit.hasStalled();
+      if (open != null) {
+        committer.schedule(this, lastAwaited == open.commit);
+      }
+    }
+    batch.succeed();
+  }
+
+  /** The store is not taking this world's changes. Those who wait are told so. */
+  public void stall() {
+    List<Batch> delayed;
+    synchronized (this) {
+      delayed = waiting();
+      stalled = !delayed.isEmpty();
+      committer.noteStall();
+      committer.schedule(this, false);
+    }
+    delayed.forEach(batch -> batch.commit.stall());
+  }
+
+  void depose(Batch batch) {
+    Problem moved = Problem.moving(name);
+    close(moved);
+    if (batch.deletes) {
+      batch.abandon(moved);
+    }
+    deposed.complete(true);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.orrery.service.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Change;
+import dev.orrery.ecs.Emitted;
+import dev.orrery.ecs.EntityState;
+import dev.orrery.ecs.Type;
+import dev.orrery.spec.internal.data.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One event, before it is encoded. Its data is a plain tree. */
+record Event(String name, Object data) {
+  static Event sync(long tick) {
+    return new Event("sync", Json.object("tick", tick));
+  }
+
+  static Event reset(long tick, String reason, List<String> warnings) {
+    return new Event("reset", Json.object("tick", tick, "reason", reason, "warnings", warnings));
+  }
+
+  static Event closed(String reason) {
+    return new Event("closed", Json.object("reason", reason));
+  }
+
+  static Event emit(long tick, Emitted emitted) {
+    return new Event("emit", Json.emitted(tick, emitted));
+  }
+
+  static Event add(long tick, EntityState entity) {
+    return new Event("add", entity(tick, entity));
+  }
+
+  static Event of(long tick, Delta delta) {
+    Change change = delta.change();
+    Map<String, @Nullable Object> data = entity(tick, change.getCurrent());
+    if (delta.kind() == Change.Kind.REMOVE) {
+      data.remove("components");
+      data.put("old", shown(Json.components(change.getOld()), delta));
+      data.put("despawned", change.isDespawned());
+    } else {
+      shown((Map<?, ?>) requireNonNull(data.get("components")), delta);
+    }
+    if (delta.kind() == Change.Kind.CHANGE) {
+      data.put("old", shown(differences(change), delta));
+    }
+    return new Event(delta.kind().name().toLowerCase(Locale.ROOT), data);
+  }
+
+  private static Map<String, @Nullable Object> entity(long tick, EntityState entity) {
+    Map<String, @Nullable Object> data = Json.object("tick", tick);
+    data.putAll(Json.entity(entity));
+    return data;
+  }
+
+  private static Map<?, ?> shown(Map<?, ?> components, Delta delta) {
+    components.keySet().removeIf(name -> !delta.shows().test((String) name));
+    return components;
+  }
+
+  private static Map<String, @Nullable Object> differences(Change change) {
+    Map<String, @Nullable Object> old = new LinkedHashMap<>();
+    for (String name : change.getChanged()) {
+      Type before = change.getOld().typeOf(name);
+      if (Json.shows(name, before != null ? before : change.getCurrent().typeOf(name))) {
+        old.put(name, change.getOld().getOrNull(name));
+      }
+    }
+    return old;
+  }
+}

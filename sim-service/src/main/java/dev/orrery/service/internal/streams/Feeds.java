@@ -1,0 +1,149 @@
+package dev.orrery.service.internal.streams;
+
+import dev.orrery.ecs.Capture;
+import dev.orrery.ecs.World;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldListener;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The feeds of one world. Apart from the counts and the expiry, only the world's turn uses it. */
+public final class Feeds implements WorldListener {
+  /** How many feeds without a client one world keeps for those that may come back. */
+  private static final int MAX_IDLE = 256;
+
+  private final Streams streams;
+  private final RunningWorld running;
+  private final Simulation simulation;
+  private final Map<Topic, Feed> feeds = new LinkedHashMap<>();
+  private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
+  private final Set<Viewer> viewers = ConcurrentHashMap.newKeySet();
+  private final List<Event> emitted = new ArrayList<>();
+  private final LongAdder published = new LongAdder();
+  private volatile @Nullable String closedBecause;
+
+  Feeds(Streams streams, RunningWorld running) {
+    this.streams = streams;
+    this.running = running;
+    this.simulation = running.simulation();
+    World world = simulation.world();
+    world.onEmit(
+        events -> events.forEach(event -> emitted.add(Event.emit(world.getTick(), event))));
+  }
+
+  /** How many streams are open. */
+  public int streamCount() {
+    return clients.size();
+  }
+
+  /** How many events the feeds have published, each counted once however many clients get it. */
+  public long eventCount() {
+    return published.sum();
+  }
+
+  void add(StreamClient client) {
+    clients.add(client);
+    if (client instanceof Viewer viewer) {
+      viewers.add(viewer);
+    }
+  }
+
+  void remove(StreamClient client) {
+    clients.remove(client);
+    viewers.remove(client);
+  }
+
+  /** Why the world is gone, or null. Nothing is published after it is set. */
+  @Nullable String closedBecause() {
+    return closedBecause;
+  }
+
+  /** Opens a new stream, or goes on after an event if that is still kept. */
+  Opening open(Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
+    simulation.filters().checkNames(simulation.filters().resolve(topic.filter()).names());
+    simulation.filters().checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
+    discardClosed();
+    Feed feed = feeds.get(topic);
+    if (feed != null) {
+      feed.mend();
+    }
+    long cursor =
+        feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
+    if (feed != null && cursor >= 0) {
+      return new Opening(feed.backlog, cursor, List.of(), 0);
+    }
+    return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
+  }
+
+  /** Begins at the present with a reset. */
+  Opening reset(Subscriber subscriber, Topic topic, boolean initial, String reason) {
+    if (initial && streams.initialStates.isSpent()) {
+      throw new Problem(
+          Problem.Kind.BUSY, "Too many initial states are being sent. Try again shortly.");
+    }
+    Feed feed = feeds.get(topic);
+    long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
+    while (feed == null || cursor < 0) {
+      discardUnused();
+      feed = new Feed(running, topic, streams::newBacklog, published);
+      feeds.put(topic, feed);
+      cursor = feed.backlog.join(subscriber);
+    }
+    try {
+      long tick = simulation.world().getTick();
+      Capture state = initial ? feed.capture() : simulation.world().capture(List.of());
+      List<Event> reset = List.of(Event.reset(tick, reason, feed.warnings()));
+      List<Event> prelude =
+          new Batch<>(reset, state, entity -> Event.add(tick, entity), List.of(Event.sync(tick)));
+      streams.initialStates.add(state.getBytes());
+      return new Opening(feed.backlog, cursor, prelude, state.getBytes());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      feed.backlog.leave(subscriber);
+      throw e;
+    }
+  }
+
+  private void discardUnused() {
+    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog.isIdle()).toList();
+    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog.close());
+    discardClosed();
+  }
+
+  private void discardClosed() {
+    for (Iterator<Feed> each = feeds.values().iterator(); each.hasNext(); ) {
+      Feed feed = each.next();
+      if (feed.backlog.isClosed()) {
+        feed.stopObserving();
+        each.remove();
+      }
+    }
+  }
+
+  @Override
+  public void flushed() {
+    if (!feeds.isEmpty()) {
+      discardClosed();
+      feeds.values().forEach(feed -> feed.flushed(emitted));
+    }
+    emitted.clear();
+    viewers.forEach(Viewer::flushed);
+  }
+
+  @Override
+  public void closed(String reason) {
+    closedBecause = reason;
+    clients.forEach(StreamClient::wake);
+    feeds.values().forEach(feed -> feed.backlog.retire());
+    feeds.clear();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.orrery.service.internal.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** An open stream of either kind: what the events and the frames have in common. */
+abstract class StreamClient implements Connection.Source {
+  private static final byte[] HEARTBEAT = ": keep-alive\n\n".getBytes(UTF_8);
+
+  final Streams streams;
+  final RunningWorld world;
+  final Feeds feeds;
+  private final Connection connection;
+
+  // Only the connection's pump uses these.
+  private boolean begun;
+  private boolean finished;
+
+  private volatile long lastSentNanos = System.nanoTime();
+  private volatile boolean heartbeatDue;
+  private volatile boolean shuttingDown;
+
+  StreamClient(Streams streams, RunningWorld world, HttpServletRequest request) throws IOException {
+    this.streams = streams;
+    this.world = world;
+    this.feeds = world.listener(Feeds.class);
+    this.connection = new Connection(request, streams.executor, this);
+  }
+
+  /** Asks the world for what it is to send first. */
+  abstract void open();
+
+  /** The next events, or null if there are none for now. */
+  abstract @Nullable ByteBuffer nextEvents(HttpServletResponse response);
+
+  /** Lets go of all that it holds. */
+  abstract void letGo();
+
+  final void start() {
+    feeds.add(this);
+    open();
+    connection.start();
+  }
+
+  /** There may be something to send. This never blocks. */
+  public final void wake() {
+    connection.wake();
+  }
+
+  /** Has the client woken when this is done. */
+  final <T> CompletableFuture<T> wakeAfter(CompletableFuture<T> work) {
+    var unused = work.whenComplete((result, failure) -> wake());
+    return work;
+  }
+
+  /** Has a comment sent if nothing was since then. That is also how a departure gets noticed. */
+  final void beatIfQuietSince(long nanos) {
+    if (lastSentNanos - nanos < 0) {
+      heartbeatDue = true;
+      wake();
+    }
+  }
+
+  /** Ends the stream with {@code closed}, without waiting for what the client has still to read. */
+  final void shutDown() {
+    shuttingDown = true;
+    wake();
+  }
+
+  final void cutOff() {
+    connection.end();
+  }
+
+  @Override
+  public final boolean isFinished() {
+    return finished;
+  }
+
+  @Override
+  public final @Nullable ByteBuffer next(HttpServletResponse response) {
+    ByteBuffer bytes =
+        finished ? null : shuttingDown && begun ? close("shutdown") : nextEvents(response);
+    if (bytes == null && heartbeatDue && begun && !finished) {
+      bytes = ByteBuffer.wrap(HEARTBEAT);
+    }
+    if (bytes != null) {
+      heartbeatDue = false;
+      lastSentNanos = System.nanoTime();
+    }
+    return bytes;
+  }
+
+  /** Sets the head of the stream, unless that is done. */
+  final void begin(HttpServletResponse response) {
+    if (!begun) {
+      begun = true;
+      response.setContentType("text/event-stream;charset=UTF-8");
+      response.setHeader("Cache-Control", "no-store");
+      // Otherwise nginx, as it comes, holds events back until its buffer is full.
+      response.setHeader("X-Accel-Buffering", "no");
+      // A resumed stream may have nothing to say, but its client waits for the head.
+      heartbeatDue = true;
+    }
+  }
+
+  /** Ends the response because the world has refused a request for it. */
+  final @Nullable ByteBuffer refuse(CompletionException refusal, HttpServletResponse response) {
+    Problem problem = Problem.of(refusal, false);
+    finished = true;
+    if (!begun) {
+      problem.writeHead(response);
+      return ByteBuffer.wrap(problem.toJson().getBytes(UTF_8));
+    }
+    // For any other cause the stream just ends, and the client's reconnect begins afresh or says
+    // why not.
+    return switch (problem.kind()) {
+      case NOT_FOUND -> close("deleted");
+      case UNAVAILABLE -> close("shutdown");
+      default -> null;
+    };
+  }
+
+  final ByteBuffer close(String reason) {
+    finished = true;
+    return encode(Event.closed(reason));
+  }
+
+  static ByteBuffer encode(Event event) {
+    return ByteBuffer.wrap(Segment.encode(0, List.of(event), 0, i -> null).bytes());
+  }
+
+  @Override
+  public final void release() {
+    letGo();
+    feeds.remove(this);
+    streams.remove(this);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.orrery.service.internal.streams;
+
+import java.time.Duration;
+
+/**
+ * The bounds of streams.
+ *
+ * @param feedBytes how many bytes of events one filter keeps for slow and returning clients
+ * @param totalBytes how many all filters keep together, and so for initial states being sent
+ * @param resumeWindow how long a filter is kept after its last client left
+ */
+public record StreamSettings(
+    int maxStreams, long feedBytes, long totalBytes, Duration heartbeat, Duration resumeWindow) {}

@@ -1,0 +1,97 @@
+package dev.orrery.service.internal.streams;
+
+import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client of frames. It asks for the next frame only once the last is on its way, the world has
+ * changed and the frame's time has come, so a slow client skips frames and holds one at most.
+ */
+final class Viewer extends StreamClient {
+  private final MeasureRead.Frame read;
+  private final long periodNanos;
+
+  // Only the connection's pump uses these.
+  private @Nullable CompletableFuture<Object> awaited;
+  private long dueNanos = System.nanoTime();
+  private @Nullable ScheduledFuture<?> alarm;
+
+  private volatile boolean changed;
+
+  Viewer(
+      Streams streams,
+      RunningWorld world,
+      MeasureRead.Frame read,
+      long periodNanos,
+      HttpServletRequest request)
+      throws IOException {
+    super(streams, world, request);
+    this.read = read;
+    this.periodNanos = periodNanos;
+  }
+
+  @Override
+  void open() {
+    dueNanos = System.nanoTime() + periodNanos;
+    awaited =
+        wakeAfter(
+            world.submit(
+                () -> {
+                  changed = false;
+                  return world.simulation().read(() -> read.from(world.simulation()));
+                }));
+  }
+
+  /** The world has been flushed. This comes on the world's turn. */
+  void flushed() {
+    if (!changed) {
+      changed = true;
+      wake();
+    }
+  }
+
+  @Override
+  @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
+    if (awaited != null) {
+      return awaited.isDone() ? frame(awaited, response) : null;
+    }
+    String closedBecause = feeds.closedBecause();
+    if (closedBecause != null) {
+      return close(closedBecause);
+    }
+    long wait = dueNanos - System.nanoTime();
+    if (changed && wait <= 0) {
+      open();
+    } else if (changed && (alarm == null || alarm.getDelay(TimeUnit.NANOSECONDS) <= 0)) {
+      alarm = streams.executor.schedule(this::wake, wait, TimeUnit.NANOSECONDS);
+    }
+    return null;
+  }
+
+  private @Nullable ByteBuffer frame(CompletableFuture<Object> done, HttpServletResponse response) {
+    awaited = null;
+    try {
+      Object frame = done.join();
+      begin(response);
+      return encode(new Event("frame", frame));
+    } catch (CompletionException e) {
+      return refuse(e, response);
+    }
+  }
+
+  @Override
+  void letGo() {
+    if (alarm != null) {
+      alarm.cancel(false);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.orrery.service.internal.structure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.graph.JoinMode;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.GraphCommand;
+import dev.orrery.service.internal.commands.GraphRead;
+import dev.orrery.service.internal.commands.Pair;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.model.EntitySpec;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes of graphs. Listing a graph's relations is a query. */
+@Controller
+@RequestMapping("/api/worlds/{world}/graphs")
+public final class GraphController {
+  private static final String PAIR = "/{graph}/relations/{start}/{end}";
+
+  private final Worlds worlds;
+  private final Bodies bodies;
+
+  GraphController(Worlds worlds, Bodies bodies) {
+    this.worlds = worlds;
+    this.bodies = bodies;
+  }
+
+  @GetMapping
+  DeferredResult<Reply> graphs(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(worlds.read(world, new GraphRead.Graphs()), Reply::ok);
+  }
+
+  @GetMapping(PAIR)
+  DeferredResult<Reply> get(@PathVariable Map<String, String> path, HttpServletRequest request) {
+    return Reply.when(
+        worlds.read(world(path), new GraphRead.OneRelation(pair(path, request))), Reply::ok);
+  }
+
+  @PutMapping(PAIR)
+  DeferredResult<Reply> relate(@PathVariable Map<String, String> path, HttpServletRequest request) {
+    Command command =
+        new GraphCommand.Relate(
+            pair(path, request), EntitySpec.parsePatch(bodies.readOptional(request)));
+    return Reply.when(worlds.write(world(path), command), Reply::of);
+  }
+
+  @DeleteMapping(PAIR)
+  DeferredResult<Reply> unrelate(
+      @PathVariable Map<String, String> path, HttpServletRequest request) {
+    return Reply.when(
+        worlds.write(world(path), new GraphCommand.Unrelate(pair(path, request))),
+        Reply::noContent);
+  }
+
+  @GetMapping("/{graph}/join")
+  DeferredResult<Reply> join(
+      @PathVariable String world, @PathVariable String graph, HttpServletRequest request) {
+    Parameters parameters =
+        Parameters.of(request, Parameters.FILTER, "mode", "nodeWith", "limit", "after");
+    String mode =
+        Objects.requireNonNullElse(
+            parameters.choice("mode", List.of("start", "end", "all")), "all");
+    GraphRead read =
+        new GraphRead.Joined(
+            graph,
+            JoinMode.valueOf(mode.toUpperCase(Locale.ROOT)),
+            parameters.filter(),
+            parameters.names("nodeWith"),
+            parameters.after(),
+            parameters.limit());
+    return Reply.when(worlds.read(world, read), Reply::ok);
+  }
+
+  private static String world(Map<String, String> path) {
+    return requireNonNull(path.get("world"));
+  }
+
+  private static Pair pair(Map<String, String> path, HttpServletRequest request) {
+    Parameters.of(request);
+    return new Pair(
+        requireNonNull(path.get("graph")),
+        requireNonNull(path.get("start")),
+        requireNonNull(path.get("end")));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.service.internal.history.Journal;
+import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a world needs to begin running in this process.
+ *
+ * @param step the rest of a step that a restart has cut short, or null
+ * @param log null if worlds are not stored
+ * @param unreadable the refusal of every read, if the world could not be loaded; otherwise null
+ */
+record Berth(
+    WorldDefinition definition,
+    Simulation simulation,
+    Course course,
+    @Nullable Stepping step,
+    Journal journal,
+    @Nullable WorldLog log,
+    @Nullable RuntimeException unreadable) {
+
+  /** The world as it is now. Only its turn may ask. */
+  SavedWorld save(double tickRate) {
+    return save(definition, simulation, tickRate);
+  }
+
+  static SavedWorld save(WorldDefinition definition, Simulation simulation, double tickRate) {
+    return SavedWorld.of(
+        simulation,
+        Json.object(
+            "name",
+            definition.name(),
+            "description",
+            definition.description(),
+            "tickRate",
+            tickRate));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.spec.internal.expression.Compiled;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.model.Simulation;
+
+/** An {@code until}: a condition on a whole world, tested between ticks. */
+public final class Condition {
+  private final Simulation simulation;
+  private final Compiled<Formula> formula;
+
+  /** Refuses a condition that is wrong in this world. */
+  public Condition(Simulation simulation, Expression condition) {
+    Context context = simulation.context();
+    this.simulation = simulation;
+    this.formula =
+        new Compiled<>(
+            context, () -> new Formula(context, false, scope -> scope.condition(condition)));
+  }
+
+  /** Whether it is true now. */
+  public boolean holds() {
+    return simulation.read(
+        () -> formula.get().begin(simulation.context().occasions().inRead()).test(null));
+  }
+}

@@ -1,0 +1,395 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.history.Journal;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One world behind its mailbox. It has no thread of its own, but takes turns on the scheduler's.
+ *
+ * <p>A turn serves the requests that wait and then runs the ticks that are due. Each half may go on
+ * for a short slice, or for as long as the other last took, so that neither a flood of requests nor
+ * slow ticks starve the other. Then the world goes to the back of the line.
+ *
+ * <p>A turn never waits for the store. Instead each reply, a refusal too, is held back until the
+ * writes before it are committed, so that nobody learns of what a crash could undo.
+ */
+public final class RunningWorld {
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  final Berth berth;
+  private final Simulation simulation;
+  private final Journal journal;
+  private final Scheduler scheduler;
+  private final Mailbox mailbox;
+  private final List<WorldListener> listeners = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<WorldInfo> closed = new CompletableFuture<>();
+
+  // Only a turn uses these.
+  private final Helm helm;
+  private @Nullable Runnable cancelWake;
+  private long wakeNanos;
+  private boolean finishing;
+
+  // Any thread reads these.
+  private volatile WorldInfo info;
+  private volatile long lastTickNanos;
+  private volatile long lagNanos;
+  private volatile @Nullable Closure closure;
+
+  private record Closure(String reason, RuntimeException refusal) {}
+
+  RunningWorld(Berth berth, Scheduler scheduler, int mailboxSize) {
+    String name = berth.definition().name();
+    this.berth = berth;
+    this.simulation = berth.simulation();
+    this.journal = berth.journal();
+    this.scheduler = scheduler;
+    this.mailbox = new Mailbox(name, mailboxSize, () -> scheduler.execute(this::turn));
+    this.helm = new Helm(name, berth.course(), berth.step(), scheduler.nanoTime());
+    this.info = describe();
+  }
+
+  void start(List<WorldListener.Factory> factories) {
+    factories.forEach(factory -> listeners.add(factory.listenTo(this)));
+    mailbox.wake();
+  }
+
+  /** The world as of its last tick or write. */
+  public WorldInfo info() {
+    return info;
+  }
+
+  /** How long its last tick took. */
+  public long lastTickNanos() {
+    return lastTickNanos;
+  }
+
+  /** How late its last tick began; 0 unless it is running. */
+  public long lagNanos() {
+    return info.status() == WorldInfo.Status.RUNNING ? lagNanos : 0;
+  }
+
+  /** The world itself, which only a listener or work given to {@link #submit} may use. */
+  public Simulation simulation() {
+    return simulation;
+  }
+
+  /** Its listener of this class. */
+  public <T extends WorldListener> T listener(Class<T> type) {
+    return listeners.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  /** Completes with true once all that the world holds now may be shown; false if it never may. */
+  public CompletableFuture<Boolean> whenStored() {
+    return journal.commit().ended();
+  }
+
+  /** Does work between two ticks. Its result waits for the store, however long that is away. */
+  public <T extends @Nullable Object> CompletableFuture<T> submit(Supplier<T> work) {
+    return submit(work, result -> {});
+  }
+
+  /**
+   * Like {@link #submit(Supplier)}, for a result that must be let go of if it may never be shown.
+   */
+  public <T extends @Nullable Object> CompletableFuture<T> submit(
+      Supplier<T> work, Consumer<T> discard) {
+    return post(
+        reply -> {
+          T result = readable(work);
+          Commit commit = journal.commit();
+          var unused =
+              commit
+                  .ended()
+                  .thenAccept(
+                      stored -> {
+                        if (!stored) {
+                          discard.accept(result);
+                        }
+                        answer(reply, result, commit.acknowledged());
+                      });
+        });
+  }
+
+  <T> CompletableFuture<T> read(Supplier<T> work) {
+    return post(reply -> answer(reply, readable(work), journal.commit().acknowledged()));
+  }
+
+  /**
+   * A read that costs less than handing it to another thread. While the world is idle, the caller's
+   * thread takes a turn for it alone.
+   */
+  <T> CompletableFuture<T> glance(Supplier<T> work) {
+    if (!mailbox.tryBeginTurn()) {
+      return read(work);
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    try {
+      serve(
+          new Mailbox.Letter(
+              () -> answer(reply, readable(work), journal.commit().acknowledged()), reply));
+    } finally {
+      mailbox.endTurn(false);
+    }
+    return reply;
+  }
+
+  /** The world as of its last tick or write. This takes no turn. */
+  CompletableFuture<WorldInfo> describeStored() {
+    WorldInfo now = info;
+    return journal.commit().acknowledged().thenApply(stored -> now);
+  }
+
+  CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
+    String entry = journal.entryFor(command);
+    return post(
+        reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
+  }
+
+  CompletableFuture<Control.Result> control(Control control, @Nullable Claim claim) {
+    return post(reply -> steer(control, claim, reply));
+  }
+
+  /**
+   * Refuses all requests from now on. In one last turn it tells the listeners, and closes the
+   * journal unless the world is deleted.
+   */
+  CompletableFuture<WorldInfo> close(String reason, RuntimeException refusal) {
+    // In this order no request is served after the last turn, where a step would never be answered.
+    mailbox.close(refusal);
+    closure = new Closure(reason, refusal);
+    mailbox.wake();
+    return closed;
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> post(
+      Consumer<CompletableFuture<T>> work) {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    mailbox.post(new Mailbox.Letter(() -> work.accept(reply), reply));
+    return reply;
+  }
+
+  private static <T extends @Nullable Object> void answer(
+      CompletableFuture<T> reply, T result, CompletableFuture<?> stored) {
+    var unused =
+        stored.handle(
+            (done, failure) ->
+                failure == null ? reply.complete(result) : reply.completeExceptionally(failure));
+  }
+
+  private <T extends @Nullable Object> T readable(Supplier<T> work) {
+    if (berth.unreadable() != null) {
+      throw berth.unreadable();
+    }
+    return work.get();
+  }
+
+  private Outcome apply(Command command, String entry, @Nullable Claim claim) {
+    journal.checkWritable();
+    long start = scheduler.nanoTime();
+    Supplier<Outcome> showing = simulation.write(() -> command.applyTo(simulation));
+    Throwable failure = attempt(simulation.world()::flush);
+    // From here on the write stands, so it is recorded even if it cannot be shown.
+    Outcome outcome = null;
+    try {
+      outcome = showing.get();
+      return outcome;
+    } finally {
+      Outcome shown = Objects.requireNonNullElse(outcome, Outcome.EMPTY);
+      settle(failure, () -> journal.wrote(entry, shown, scheduler.nanoTime() - start, claim));
+    }
+  }
+
+  private void steer(
+      Control control, @Nullable Claim claim, CompletableFuture<Control.Result> reply) {
+    journal.checkWritable();
+    if (control instanceof Control.Step wanted) {
+      helm.beginStep(() -> new Stepping(simulation, wanted, claim, reply));
+      journal.beganStep(helm.course().write());
+      info = describe();
+      return;
+    }
+    if (control instanceof Control.SetPace wanted) {
+      helm.pace.change(wanted.tickRate(), scheduler.nanoTime());
+    } else if (control instanceof Control.Resume) {
+      helm.resume(scheduler.nanoTime());
+    } else if (helm.isAdvancing()) {
+      stop(null, "pause", () -> {});
+    }
+    acknowledge(reply, claim, null);
+  }
+
+  private void acknowledge(
+      CompletableFuture<Control.Result> reply, @Nullable Claim claim, @Nullable String stoppedBy) {
+    Control.Result result = new Control.Result(describe(), stoppedBy);
+    journal.steered(helm.course().write(), Receipt.of(claim, result.toOutcome()));
+    info = result.world();
+    answer(reply, result, journal.commit().acknowledged());
+  }
+
+  /** Stops advancing, and answers a step under way. What led to that is recorded in one with it. */
+  private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy, Runnable record) {
+    Stepping step = helm.step();
+    helm.stop(reason);
+    journal.together(
+        reason != null,
+        () -> {
+          record.run();
+          if (step == null) {
+            journal.steered(helm.course().write(), null);
+          } else {
+            acknowledge(step.reply, step.claim, stoppedBy);
+          }
+        });
+  }
+
+  private void turn() {
+    int waiting = mailbox.beginTurn();
+    try {
+      long start = scheduler.nanoTime();
+      serve(waiting, start + Math.max(SLICE_NANOS, helm.isAdvancing() ? lastTickNanos : 0));
+      long served = scheduler.nanoTime();
+      advance(served + Math.max(SLICE_NANOS, served - start));
+      if (closure != null && !finishing) {
+        finish(closure);
+      }
+      setAlarm();
+    } finally {
+      mailbox.endTurn(isTickDue());
+    }
+  }
+
+  private void serve(int waiting, long deadline) {
+    for (int i = 0; i < waiting && (i == 0 || scheduler.nanoTime() - deadline < 0); i++) {
+      Mailbox.Letter letter = mailbox.take();
+      if (letter == null) {
+        return;
+      }
+      serve(letter);
+    }
+  }
+
+  private void serve(Mailbox.Letter letter) {
+    try {
+      letter.work().run();
+    } catch (Throwable thrown) {
+      var unused =
+          journal
+              .commit()
+              .acknowledged()
+              .handle(
+                  (done, away) ->
+                      letter.reply().completeExceptionally(away == null ? thrown : away));
+    }
+  }
+
+  private void advance(long deadline) {
+    while (isTickDue()) {
+      long start = scheduler.nanoTime();
+      if (helm.is(WorldInfo.Status.RUNNING)) {
+        lagNanos = helm.pace.takeTick(start);
+      }
+      Throwable failure = attempt(simulation::tick);
+      long nanos = scheduler.nanoTime() - start;
+      listeners.forEach(listener -> listener.ticked(nanos));
+      Stepping step = helm.step();
+      String stoppedBy = step == null || failure != null ? null : step.afterTick();
+      settle(
+          failure,
+          stoppedBy == null
+              ? () -> journal.ticked(nanos)
+              : () -> stop(null, stoppedBy, () -> journal.ticked(nanos)));
+      long end = scheduler.nanoTime();
+      lastTickNanos = end - start;
+      if (end - deadline >= 0) {
+        return;
+      }
+    }
+  }
+
+  private boolean isTickDue() {
+    return closure == null && helm.isTickDue(scheduler.nanoTime());
+  }
+
+  /** What the work throws, or null. Whatever that is, it fails this world and no other. */
+  private static @Nullable Throwable attempt(Runnable work) {
+    try {
+      work.run();
+      return null;
+    } catch (Throwable thrown) {
+      return thrown;
+    }
+  }
+
+  /**
+   * Records a tick or a write, and only then tells the listeners, whose events wait for its commit.
+   */
+  private void settle(@Nullable Throwable failure, Runnable record) {
+    if (failure == null) {
+      record.run();
+    } else {
+      fail(failure, record);
+    }
+    Throwable afterwards =
+        attempt(
+            () -> {
+              listeners.forEach(WorldListener::flushed);
+              journal.keepHouse();
+            });
+    if (afterwards != null) {
+      fail(afterwards, () -> {});
+    }
+    info = describe();
+  }
+
+  private void fail(Throwable thrown, Runnable record) {
+    stop(
+        WorldInfo.Failure.logged(info.name(), simulation.world().getTick(), thrown),
+        "failure",
+        record);
+  }
+
+  /** Keeps one alarm set for the next tick of a running world, and none for any other. */
+  private void setAlarm() {
+    boolean wanted = closure == null && helm.is(WorldInfo.Status.RUNNING);
+    if (cancelWake != null && (!wanted || wakeNanos != helm.pace.dueNanos())) {
+      cancelWake.run();
+      cancelWake = null;
+    }
+    if (wanted && cancelWake == null) {
+      wakeNanos = helm.pace.dueNanos();
+      cancelWake = scheduler.wakeAt(wakeNanos, mailbox::wake);
+    }
+  }
+
+  private void finish(Closure how) {
+    finishing = true;
+    Stepping step = helm.step();
+    if (step != null) {
+      step.reply.completeExceptionally(how.refusal);
+    }
+    listeners.forEach(listener -> listener.closed(how.reason));
+    try {
+      answer(closed, info, journal.close().acknowledged());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      closed.completeExceptionally(e);
+    }
+  }
+
+  private WorldInfo describe() {
+    return WorldInfo.of(berth.definition(), simulation, helm.course());
+  }
+}

@@ -1,0 +1,77 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Builds worlds from specs and snapshots, with the Java modules that the application offers. */
+public final class WorldFactory {
+  private static final String BUILD = "/META-INF/maven/dev.orrery/sim-service/pom.properties";
+
+  private final List<WorldModule> modules;
+  private final WorldLimits limits;
+
+  /** A factory whose worlds may ask for these modules, and stay within these limits. */
+  public WorldFactory(List<WorldModule> modules, WorldLimits limits) {
+    Set<String> names = new HashSet<>();
+    for (WorldModule module : modules) {
+      if (!names.add(module.getName())) {
+        throw new IllegalStateException(
+            "Two WorldModule beans are named '" + module.getName() + "'. Rename or remove one.");
+      }
+    }
+    this.modules = List.copyOf(modules);
+    this.limits = limits;
+  }
+
+  /** A world at tick 0. */
+  public WorldDefinition.Built build(WorldDefinition definition) {
+    return definition.build(modules, limits);
+  }
+
+  /** A new world that goes on from a saved one. */
+  Simulation restore(SavedWorld saved, WorldDefinition definition) {
+    return saved.restore(definition, modules, limits);
+  }
+
+  /**
+   * A saved world with no limits, since those of today may be lower than those that it ran under.
+   */
+  Simulation restoreForReplay(SavedWorld saved) {
+    return saved.restore(saved.definition(Map.of()), modules, WorldLimits.NONE);
+  }
+
+  /** A replayed world within the limits again. If it is past one, it stays, but cannot grow. */
+  Simulation restoreAfterReplay(SavedWorld saved, Simulation replayed) {
+    return saved.restore(saved.definition(Map.of()), modules, limits.admitting(replayed));
+  }
+
+  /** The versions of the service and of its modules. */
+  String release() {
+    Properties build = new Properties();
+    try (InputStream in = WorldFactory.class.getResourceAsStream(BUILD)) {
+      if (in != null) {
+        build.load(in);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return modules.stream()
+        .map(module -> module.getName() + " " + module.getVersion())
+        .sorted()
+        .collect(
+            Collectors.joining(
+                ", ", "orrery " + build.getProperty("version", "unpackaged") + ", ", ""));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.orrery.service.internal.worlds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.SystemFailedException;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A world at one moment between ticks.
+ *
+ * @param error null unless it has failed
+ */
+public record WorldInfo(
+    String name,
+    String description,
+    Status status,
+    long tick,
+    double time,
+    double tickRate,
+    double dt,
+    long seed,
+    int entityCount,
+    @Nullable Failure error) {
+
+  /** How a world advances. */
+  public enum Status {
+    RUNNING,
+    PAUSED,
+    STEPPING,
+    FAILED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Why a world stopped. */
+  public record Failure(long tick, String system, String message) {
+    private static final Logger log = LoggerFactory.getLogger(WorldInfo.class);
+
+    /** The failure of a world in which this was thrown. The log gets what users are not shown. */
+    static Failure logged(String world, long tick, Throwable thrown) {
+      if (!(thrown instanceof SystemFailedException || thrown instanceof WorldException)) {
+        log.warn("The world '{}' failed", world, thrown);
+        return new Failure(tick, "", "The tick failed inside the service. Its log says why.");
+      }
+      // A refusal, such as a rule past a limit, is told in full by its message.
+      Throwable cause = thrown.getCause() instanceof WorldException ? null : thrown.getCause();
+      String message = requireNonNull(thrown.getMessage());
+      log.warn("The world '{}' failed. {}", world, message, cause);
+      return thrown instanceof SystemFailedException e
+          ? new Failure(e.getTick(), e.getSystem(), message)
+          : new Failure(tick, "", message);
+    }
+
+    Object describe() {
+      return Json.object("tick", tick, "system", system, "message", message);
+    }
+  }
+
+  static WorldInfo of(WorldDefinition definition, Simulation simulation, Course course) {
+    World world = simulation.world();
+    return new WorldInfo(
+        definition.name(),
+        definition.description(),
+        course.status(),
+        world.getTick(),
+        world.getTime(),
+        course.tickRate(),
+        world.getDt(),
+        world.getSeed(),
+        simulation.entityCount(),
+        course.error());
+  }
+
+  /** The world as routes show it. */
+  public Map<String, @Nullable Object> describe() {
+    return Json.object(
+        "name", name,
+        "description", description,
+        "status", status.toString(),
+        "tick", tick,
+        "time", time,
+        "tickRate", tickRate,
+        "dt", dt,
+        "seed", seed,
+        "entityCount", entityCount,
+        "error", error == null ? null : error.describe());
+  }
+}

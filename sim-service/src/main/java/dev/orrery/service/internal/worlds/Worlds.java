@@ -1,0 +1,89 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.Read;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The one way by which routes reach worlds. Only plain data passes, and nothing blocks a world. */
+public interface Worlds {
+  /** A new world, and what in its spec is allowed but probably not meant. */
+  record Created(WorldInfo world, List<String> warnings) {
+    /** The reply that tells of it. */
+    public Outcome toOutcome() {
+      Map<String, @Nullable Object> body = world.describe();
+      if (!warnings.isEmpty()) {
+        body.put("warnings", warnings);
+      }
+      return new Outcome(true, body);
+    }
+  }
+
+  /** Refuses a new world whose name is taken, or that would be one too many. */
+  static void checkRoom(String name, boolean replace, Set<String> names, int maxWorlds) {
+    boolean taken = names.contains(name);
+    if (taken && !replace) {
+      throw nameTaken(name);
+    }
+    if (!taken && names.size() >= maxWorlds) {
+      throw new Problem(
+          Problem.Kind.PAST_LIMIT,
+          "There may be %d worlds. Delete one, or raise orrery.limits.worlds."
+              .formatted(maxWorlds));
+    }
+  }
+
+  /** The refusal of a name that is in use. */
+  static WorldException nameTaken(String name) {
+    return WorldException.conflict(
+            "There is a world named '" + name + "'. Use another name, or add ?replace=true.")
+        .within(List.of("name"));
+  }
+
+  /**
+   * Builds a world and starts it. If that fails, a world that it was to replace stays.
+   *
+   * @param claim here and below, the Idempotency-Key whose receipt is committed with it, or null
+   */
+  CompletableFuture<Created> create(
+      WorldDefinition definition, boolean replace, @Nullable Claim claim);
+
+  /** Like {@link #create}, for a world that goes on from a saved one. */
+  CompletableFuture<Created> restore(
+      SavedWorld saved, WorldDefinition definition, boolean replace, @Nullable Claim claim);
+
+  /** A world now, or just before the tick after a kept one. What follows it may block. */
+  CompletableFuture<SavedWorld> save(String world, @Nullable Long tick);
+
+  /** All worlds by name. */
+  CompletableFuture<List<WorldInfo>> list();
+
+  /** A world as of its last tick or write. */
+  CompletableFuture<WorldInfo> describe(String world);
+
+  /** Stops a world and forgets it. */
+  CompletableFuture<WorldInfo> delete(String world);
+
+  /** Changes how a world advances. */
+  CompletableFuture<Control.Result> control(String world, Control control, @Nullable Claim claim);
+
+  /** Applies a write between two ticks, and flushes. */
+  CompletableFuture<Outcome> write(String world, Command command, @Nullable Claim claim);
+
+  /** Applies a write that has no Idempotency-Key. */
+  default CompletableFuture<Outcome> write(String world, Command command) {
+    return write(world, command, null);
+  }
+
+  /** Answers a read between two ticks. */
+  <R> CompletableFuture<R> read(String world, Read<R> read);
+}

@@ -1,5 +1,0 @@
-/** What Actuator shows of worlds: health, meters and an endpoint. Not API. */
-@NullMarked
-package dev.orrery.service.monitoring;
-
-import org.jspecify.annotations.NullMarked;

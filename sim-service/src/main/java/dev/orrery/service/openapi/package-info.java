@@ -1,5 +1,0 @@
-/** The documents that describe the routes and world specs. Not API. */
-@NullMarked
-package dev.orrery.service.openapi;
-
-import org.jspecify.annotations.NullMarked;

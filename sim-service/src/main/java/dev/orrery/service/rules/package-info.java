@@ -1,5 +1,0 @@
-/** The routes that run rules and expressions, and those of the examples. Not API. */
-@NullMarked
-package dev.orrery.service.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The check of all settings under {@code orrery}, before anything starts. Not API. */
-@NullMarked
-package dev.orrery.service.settings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The database that holds journals, snapshots and receipts, and the commits to it. Not API. */
-@NullMarked
-package dev.orrery.service.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs one world spec over a grid of resource values and seeds. Not API. */
-@NullMarked
-package dev.orrery.service.sweeps;
-
-import org.jspecify.annotations.NullMarked;

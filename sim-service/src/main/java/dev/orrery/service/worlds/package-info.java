@@ -1,5 +1,0 @@
-/** The life of worlds: their registry, mailboxes, pace and routes. Not API. */
-@NullMarked
-package dev.orrery.service.worlds;
-
-import org.jspecify.annotations.NullMarked;

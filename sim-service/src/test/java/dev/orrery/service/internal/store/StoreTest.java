@@ -1,0 +1,232 @@
+package dev.orrery.service.internal.store;
+
+import static dev.orrery.service.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.orrery.ecs.World;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.testing.Databases;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(Databases.class)
+class StoreTest {
+  @Parameter Databases kind;
+  private Location location;
+  private Database database;
+  private Store store;
+
+  @BeforeEach
+  void open(@TempDir Path folder) {
+    location = kind.empty(folder);
+    database = new Database(location);
+    store = new Store(database, new Retention(100, Long.MAX_VALUE));
+  }
+
+  @AfterEach
+  void close() {
+    if (store != null) {
+      store.close();
+      database.close();
+    }
+  }
+
+  private Checkpoint draft(long tick, long seq) {
+    Snapshots.Draft draft = store.snapshots().write(World.builder().build().snapshot());
+    return new Checkpoint(draft.id(), tick, seq, draft.bytes(), "now");
+  }
+
+  private WorldLog create(String name) {
+    WorldLog log = store.create(name, "course", draft(0, 0), null, null);
+    log.commit().acknowledged().join();
+    return log;
+  }
+
+  private List<String> texts(WorldLog log) {
+    return store.entries(log, 0, Long.MAX_VALUE).stream().map(Entry::text).toList();
+  }
+
+  @Test
+  void writesThatComeDuringACommitShareTheNext() {
+    List<WorldLog> logs = List.of(create("a"), create("b"), create("c"));
+    long before = store.commitCount();
+    Runnable unblock = Databases.block(database);
+    IntStream.range(0, 300).forEach(i -> logs.get(i % 3).append("write " + i, "", null));
+    assertThat(logs).noneMatch(log -> log.commit().isStored());
+    unblock.run();
+    logs.forEach(log -> log.commit().acknowledged().join());
+    assertThat(store.commitCount() - before).isBetween(1L, 3L);
+    assertThat(texts(logs.get(1))).hasSize(100).startsWith("write 1", "write 4");
+  }
+
+  @Test
+  void whatTheStoreDoesNotTakeIsCommittedLaterAndInOrder() {
+    WorldLog log = create("a");
+    WorldLog other = create("b");
+    Runnable giveBack = Databases.takeAway(database, "journal");
+    log.append("first", "", null);
+    assertThatThrownBy(log.commit().acknowledged()::join).hasMessageContaining("away or full");
+    assertThatThrownBy(log::checkWritable).hasMessageContaining("away or full");
+    log.append("second", "", null);
+    // A world whose changes do fit is not held up.
+    other.setCourse("paused", null);
+    other.commit().acknowledged().join();
+    giveBack.run();
+    assertThat(log.commit().ended().join()).isTrue();
+    assertThat(texts(log)).containsExactly("first", "second");
+    log.checkWritable();
+  }
+
+  @Test
+  void aBatchWhoseCommitWasNotHeardOfCanBeWrittenAgain() {
+    WorldLog log = new WorldLog(null, "a", 1, 2, new Head(0, 1, "course"));
+    Batch batch = new Batch(log, log.head());
+    batch.creates = true;
+    batch.checkpoints.add(draft(0, 0));
+    batch.entries.add(new Entry(1, 0, "once", ""));
+    for (int i = 0; i < 2; i++) {
+      List<Batch> deposed =
+          database.write(sql -> Batch.writeAll(sql, List.of(batch), store.retention()));
+      assertThat(deposed).isEmpty();
+    }
+    assertThat(texts(log)).containsExactly("once");
+    assertThat(store.checkpoints(log)).isEqualTo(batch.checkpoints);
+  }
+
+  @Test
+  void aDeposedOwnerCanNeitherWriteNorDeleteNorReplace() {
+    WorldLog writing = create("a");
+    WorldLog deleting = store.take("a");
+    WorldLog replaced = store.take("a");
+    WorldLog owner = store.take("a");
+    writing.append("stale", "", null);
+    List<Commit> stale =
+        List.of(
+            writing.commit(),
+            deleting.delete(Problem.internal()),
+            store.create("a", "other", draft(0, 0), replaced, null).commit());
+    owner.append("fresh", "", null);
+    assertThat(stale).noneMatch(commit -> commit.ended().join());
+    owner.commit().acknowledged().join();
+    writing.whenDeposed().join();
+    assertThat(texts(store.take("a"))).containsExactly("fresh");
+  }
+
+  @Test
+  void aHoldKeepsChangesOutOfTheStore() {
+    WorldLog log = create("a");
+    log.hold();
+    log.append("held", "", null);
+    create("b");
+    assertThat(texts(log)).isEmpty();
+    log.release(1);
+    log.commit().acknowledged().join();
+    assertThat(texts(log)).containsExactly("held");
+  }
+
+  @Test
+  void ticksAreStoredThoughNobodyWaits() {
+    create("a").advance(7);
+    eventually(() -> assertThat(Databases.count(database, "worlds WHERE tick = 7")).isOne());
+  }
+
+  @Test
+  void theJournalAndTheSnapshotsStayBounded() {
+    WorldLog log = create("a");
+    for (long tick : new long[] {50, 100, 150, 200, 200, 200}) {
+      log.advance(tick);
+      log.append("at " + tick, "", null);
+      log.add(draft(tick, log.head().seq()));
+      log.flush().acknowledged().join();
+    }
+    assertThat(store.checkpoints(log)).map(Checkpoint::tick).containsExactly(100L, 150L, 200L);
+    assertThat(texts(log)).isEmpty();
+    store.tidy();
+    assertThat(Databases.count(database, "snapshot_pieces")).isEqualTo(3);
+    log.delete(Problem.internal()).acknowledged().join();
+    store.tidy();
+    assertThat(Databases.count(database, "snapshot_pieces")).isZero();
+  }
+
+  @Test
+  void aDraftThatNoWorldTakesUpIsDeletedAfterAnHour() {
+    WorldLog log = create("a");
+    Checkpoint late = draft(5, 0);
+    Databases.execute(database, "UPDATE snapshots SET begun_at = begun_at - 3600001");
+    draft(6, 0);
+    store.tidy();
+    assertThat(Databases.count(database, "snapshots")).isEqualTo(2);
+    log.add(late);
+    log.flush().acknowledged().join();
+    assertThat(store.checkpoints(log)).map(Checkpoint::tick).containsExactly(0L);
+  }
+
+  @Test
+  void replacementsAtTheSameTimeAllSucceed() {
+    assertThat(
+            IntStream.range(0, 30)
+                .parallel()
+                .mapToObj(i -> store.deposit("a", "", draft(0, 0), true, null)))
+        .containsOnly(true);
+    assertThat(store.deposit("a", "", draft(0, 0), false, null)).isFalse();
+  }
+
+  @Test
+  void aLockThatTheServerHasDroppedIsTakenAgain() {
+    assumeTrue(kind == Databases.POSTGRESQL);
+    String lock =
+        "pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+    database.read(sql -> sql.queryForList("SELECT pg_terminate_backend(pid, 5000) FROM " + lock));
+    store.tidy();
+    assertThat(Databases.count(database, lock)).isOne();
+  }
+
+  @Test
+  void aLargeSnapshotIsStoredInPieces() {
+    World world = World.builder().build();
+    world.blueprint().set("n", 1.5).spawn(200_000);
+    Snapshots.Draft draft = store.snapshots().write(world.snapshot());
+    assertThat(Databases.count(database, "snapshot_pieces"))
+        .isEqualTo(draft.bytes() / (1 << 20) + 1)
+        .isGreaterThan(2);
+    assertThat(World.builder().restore(store.snapshots().read(draft.id())).checksum())
+        .isEqualTo(world.checksum());
+  }
+
+  @Test
+  void aReceiptIsGoodForADay() {
+    Claim claim = new Claim("key", "print", free -> {});
+    new Idempotency(database).give(new Receipt(claim, new Outcome(true, List.of(1L))));
+    Databases.execute(database, "UPDATE receipts SET given_at = given_at - 86000000");
+    store.tidy();
+    assertThat(Receipt.find(database, "key"))
+        .isEqualTo(new Receipt.Given("print", new Outcome(true, List.of(1L))));
+    Databases.execute(database, "UPDATE receipts SET given_at = given_at - 400001");
+    assertThat(Receipt.find(database, "key")).isNull();
+    store.tidy();
+    assertThat(Databases.count(database, "receipts")).isZero();
+  }
+
+  @Test
+  void aStoreThatIsInUseOrNewerIsRefused() {
+    assertThatThrownBy(() -> new Database(location))
+        .hasMessageContaining("Another process is using the");
+    Databases.execute(
+        database,
+        "INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success) VALUES (99, '99', 'later', 'SQL', 'V99.sql', '', 0, true)");
+    close();
+    assertThatThrownBy(() -> new Database(location)).hasMessageContaining("Cannot open the", "99");
+  }
+}

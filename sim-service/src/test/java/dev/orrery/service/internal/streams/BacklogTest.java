@@ -1,0 +1,90 @@
+package dev.orrery.service.internal.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.service.internal.store.Commit;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class BacklogTest {
+  private static final int MIB = 1 << 20;
+
+  private final Budget budget = new Budget(2 * MIB);
+  private final Backlog backlog = new Backlog(2 * MIB, budget, Runnable::run);
+
+  private static final class Reader implements Backlog.Reader {
+    private long cursor;
+
+    @Override
+    public long cursor() {
+      return cursor;
+    }
+
+    @Override
+    public void wake() {}
+
+    void catchUp(Backlog backlog) {
+      for (Segment next = backlog.read(cursor); next != null; next = backlog.read(cursor)) {
+        cursor = next.end();
+      }
+    }
+  }
+
+  private static List<Event> kibibytes(int count) {
+    return Collections.nCopies(count, Event.closed("x".repeat(1024)));
+  }
+
+  private static Reader fill(Backlog backlog) {
+    Reader reader = new Reader();
+    reader.cursor = backlog.join(reader);
+    for (int i = 0; i < 30; i++) {
+      backlog.append(kibibytes(100), Commit.DONE.ended());
+      reader.catchUp(backlog);
+    }
+    return reader;
+  }
+
+  @Test
+  void theOldestEventsGoFirst() {
+    Reader reader = fill(backlog);
+    assertThat(reader.cursor).isEqualTo(3000);
+    assertThat(backlog.resume(new Reader(), backlog.id(0))).isEqualTo(-1);
+    assertThat(backlog.resume(new Reader(), backlog.id(2000))).isEqualTo(2000);
+    assertThat(backlog.resume(new Reader(), backlog.id(3001))).isEqualTo(-1);
+  }
+
+  @Test
+  void theHistoryOfOneFeedDoesNotCostAnotherItsNews() {
+    fill(backlog);
+    Backlog other = new Backlog(2 * MIB, budget, Runnable::run);
+    Reader reader = new Reader();
+    other.join(reader);
+    other.append(kibibytes(500), Commit.DONE.ended());
+    reader.catchUp(other);
+    assertThat(reader.cursor).isEqualTo(500);
+    assertThat(budget.isSpent()).isTrue();
+    backlog.expire(System.nanoTime(), TimeUnit.HOURS.toNanos(1));
+    assertThat(budget.isSpent()).isFalse();
+  }
+
+  @Test
+  void itClosesAndGivesBackItsBytesOnceNoReaderCanUseIt() {
+    backlog.join(new Reader());
+    backlog.append(kibibytes(3000), Commit.DONE.ended());
+    assertThat(backlog.isClosed()).isTrue();
+    budget.add(2 * MIB);
+    assertThat(budget.isSpent()).isFalse();
+  }
+
+  @Test
+  void itOutlivesItsLastReaderByTheWindow() {
+    long window = TimeUnit.HOURS.toNanos(1);
+    backlog.leave(fill(backlog));
+    backlog.expire(System.nanoTime() + window / 2, window);
+    assertThat(backlog.hasLost(2000)).isFalse();
+    backlog.expire(System.nanoTime() + window + 1, window);
+    assertThat(backlog.isClosed()).isTrue();
+  }
+}

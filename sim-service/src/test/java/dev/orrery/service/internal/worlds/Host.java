@@ -1,0 +1,100 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.EntityCommand;
+import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.Retention;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.model.EntitySpec;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The worlds of one process and their store, without Spring, so that a test can restart it often.
+ */
+final class Host implements AutoCloseable {
+  final Database database;
+  final Store store;
+  final Idempotency idempotency;
+  final LocalWorlds worlds;
+  private final Archive archive;
+
+  Host(Location location, WorldLimits limits, WorldModule... modules) {
+    database = new Database(location);
+    store = new Store(database, new Retention(100, Long.MAX_VALUE));
+    idempotency = new Idempotency(database);
+    archive = new Archive(new WorldFactory(List.of(modules), limits), store, idempotency, true);
+    worlds = new LocalWorlds(archive, List.of(), new LocalWorlds.Settings(2, 100, 100));
+    worlds.loadAll();
+  }
+
+  static Node node(String yaml) {
+    return Node.root(Documents.read(yaml, Format.YAML, DocumentLimits.DEFAULT));
+  }
+
+  void create(String name, String keys) {
+    Node spec = node("{name: %s, paused: true, %s}".formatted(name, keys));
+    worlds.create(new WorldDefinition(spec, Map.of()), true, null).join();
+  }
+
+  Outcome write(String world, Command command) {
+    return worlds.write(world, command).join();
+  }
+
+  Outcome spawn(String world, String specs) {
+    return write(world, new EntityCommand.Spawn(EntitySpec.parseAll(node(specs)), false));
+  }
+
+  WorldInfo control(String world, Control control) {
+    return worlds.control(world, control, null).join().world();
+  }
+
+  WorldInfo step(String world, long ticks) {
+    return control(world, new Control.Step(ticks, null));
+  }
+
+  WorldInfo info(String world) {
+    return worlds.describe(world).join();
+  }
+
+  Object checksum(String world) {
+    return worlds.read(world, new MeasureRead.Checksum()).join();
+  }
+
+  /** The checksum of a fork of that tick, or of now. */
+  Object checksumAt(String world, Long tick) {
+    SavedWorld saved = worlds.save(world, tick).join();
+    worlds
+        .restore(saved, saved.definition(Map.of("name", "fork", "paused", true)), true, null)
+        .join();
+    Object checksum = checksum("fork");
+    worlds.delete("fork").join();
+    return checksum;
+  }
+
+  /** Ends it so that nothing more reaches the store. */
+  void crash() {
+    database.close();
+    close();
+  }
+
+  @Override
+  public void close() {
+    worlds.stop();
+    archive.close();
+    store.close();
+    database.close();
+  }
+}

@@ -1,0 +1,371 @@
+package dev.orrery.service.internal.worlds;
+
+import static dev.orrery.service.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.ecs.Installation;
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.DefinitionCommand;
+import dev.orrery.service.internal.commands.DefinitionKind;
+import dev.orrery.service.internal.commands.EntityCommand;
+import dev.orrery.service.internal.commands.GraphCommand;
+import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.Pair;
+import dev.orrery.service.internal.commands.RuleCommand;
+import dev.orrery.service.internal.commands.TreeCommand;
+import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.testing.Databases;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.model.EntitySpec;
+import dev.orrery.spec.internal.model.WorldLimits;
+import dev.orrery.spec.internal.rules.RuleSpec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.mock.web.MockHttpServletRequest;
+
+@ParameterizedClass
+@EnumSource(Databases.class)
+class RecoveryTest {
+  private static final String DICE =
+      """
+      components: {luck: float},
+      rules: [{name: roll, with: [luck], do: [{increase: {luck: 'random()'}}]},
+              {name: gift, args: {n: float}, with: [luck], do: [{increase: {luck: 'args.n * random()'}}]}]
+      """;
+
+  @Parameter Databases kind;
+  private Location location;
+  private Host host;
+
+  record Count(long n) {}
+
+  /** Adds a number that a test chooses to every count, or throws if that is 0. */
+  record Counter(int version, IntSupplier stride) implements WorldModule {
+    @Override
+    public String getName() {
+      return "counter";
+    }
+
+    @Override
+    public int getVersion() {
+      return version;
+    }
+
+    @Override
+    public void install(Installation installation) {
+      var counts = installation.getWorld().query(Count.class);
+      installation
+          .getWorld()
+          .addSystem(
+              "count", tick -> counts.update(count -> new Count(count.n + 60 / stride.getAsInt())));
+    }
+  }
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    location = kind.empty(folder);
+    host = new Host(location, WorldLimits.DEFAULT, new Counter(1, () -> 1));
+  }
+
+  @AfterEach
+  void stop() {
+    if (host != null) {
+      host.close();
+    }
+  }
+
+  private void crashAndRestart(WorldModule... modules) {
+    host.crash();
+    host = new Host(location, WorldLimits.DEFAULT, modules);
+  }
+
+  private void createCounting() {
+    host.create("w", "modules: [counter], entities: [{components: {count: {n: 0}}}]");
+  }
+
+  @Test
+  void everyKindOfWriteIsReplayed() {
+    host.create("w", DICE);
+    Pair pair = new Pair("likes", "a", "b");
+    List<Command> commands =
+        List.of(
+            new EntityCommand.Spawn(
+                EntitySpec.parseAll(
+                    Host.node("[{key: a, set: {luck: 'random()'}}, {key: b}, {key: c}, {key: d}]")),
+                false),
+            new EntityCommand.Spawn(
+                EntitySpec.parseAll(Host.node("{key: a, components: {odd: .nan}}")), true),
+            new EntityCommand.Patch("b", Host.node("{luck: 2, text: \"\\0 é😀\"}")),
+            new EntityCommand.SetComponent("c", "big", Host.node("1e19")),
+            new EntityCommand.SetComponent("b", "text", Node.root(null)),
+            new DefinitionCommand.Define(DefinitionKind.RESOURCES, "r", Host.node("[1, 2]"), null),
+            new DefinitionCommand.Define(
+                DefinitionKind.RULES,
+                "halve",
+                Host.node("{with: [luck], do: [{set: {luck: luck / 2}}]}"),
+                "roll"),
+            new TreeCommand.Insert("a", "b", -1),
+            new TreeCommand.Insert("a", "c", 0),
+            new TreeCommand.Detach("a", "b"),
+            new TreeCommand.DetachAll("a"),
+            new TreeCommand.Insert("d", "c", 0),
+            new EntityCommand.Despawn("d", true),
+            new GraphCommand.Relate(pair, Host.node("{luck: 1}")),
+            new GraphCommand.Unrelate(pair),
+            new RuleCommand.RunOnce(
+                RuleSpec.parse(
+                    Host.node("{with: [luck], do: [{set: {luck: 'random()'}}]}"), "run")),
+            new RuleCommand.Call("gift", Host.node("{n: 5}"), "a"),
+            new DefinitionCommand.Undefine(DefinitionKind.RESOURCES, "r"));
+    assertThat(commands.stream().<Class<?>>map(Command::getClass).distinct())
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(Command.class.getPermittedSubclasses())
+                .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
+                .toList());
+    List<Object> checksums = new ArrayList<>();
+    for (Command command : commands) {
+      host.write("w", command);
+      assertThatThrownBy(() -> host.spawn("w", "[{components: {new: 1}}, {key: a}]"))
+          .hasMessageContaining("'a'");
+      checksums.add(host.checksum("w"));
+      host.step("w", 1);
+    }
+    Object last = host.checksum("w");
+    crashAndRestart(new Counter(1, () -> 1));
+    assertThat(host.checksum("w")).isEqualTo(last);
+    for (int tick = 0; tick < checksums.size(); tick++) {
+      assertThat(host.checksumAt("w", (long) tick)).isEqualTo(checksums.get(tick));
+    }
+  }
+
+  @Test
+  void eachWorldComesBackInTheStatusThatItHad() {
+    Stream.of("paused", "running", "stepping", "deleted", "replaced")
+        .forEach(name -> host.create(name, "description: old"));
+    host.control("paused", new Control.SetPace(3));
+    host.control("running", new Control.Resume());
+    var unused = host.worlds.control("stepping", new Control.Step(Long.MAX_VALUE / 2, null), null);
+    host.spawn("stepping", "{}");
+    host.worlds.delete("deleted").join();
+    host.create("replaced", "description: new");
+    for (Runnable end : List.<Runnable>of(() -> host.crash(), () -> host.close())) {
+      end.run();
+      host = new Host(location, WorldLimits.DEFAULT);
+      assertThat(host.worlds.list().join())
+          .map(world -> world.status() + " " + world.description() + " " + world.tickRate())
+          .containsExactly(
+              "paused old 3.0", "paused new 20.0", "running old 20.0", "stepping old 20.0");
+    }
+  }
+
+  @Test
+  void aStepGoesOnAfterACrashAndItsRepeatGetsItsReply() {
+    host.create("w", "resources: {go: false}");
+    MockHttpServletRequest request = new MockHttpServletRequest("POST", "/step");
+    request.addHeader("Idempotency-Key", "step");
+    Control step = new Control.Step(Long.MAX_VALUE / 2, Expression.parse(Node.root("res.go")));
+    Supplier<CompletableFuture<Outcome>> send =
+        () ->
+            host.idempotency.once(
+                request,
+                claim ->
+                    host.worlds.control("w", step, claim).thenApply(Control.Result::toOutcome));
+    var unanswered = send.get();
+    host.spawn("w", "{}");
+    crashAndRestart();
+    assertThat(unanswered).isCompletedExceptionally();
+    CompletableFuture<Outcome> repeat = send.get();
+    host.write(
+        "w", new DefinitionCommand.Define(DefinitionKind.RESOURCES, "go", Node.root(true), null));
+    assertThat(Node.root(repeat.join().body()).get("stoppedBy").text()).isEqualTo("until");
+    WorldInfo stopped = host.info("w");
+    crashAndRestart();
+    assertThat(Json.toText(send.get().join().body())).isEqualTo(Json.toText(repeat.join().body()));
+    assertThat(host.info("w")).isEqualTo(stopped);
+  }
+
+  @Test
+  void aFailureThatWouldNotRecurIsKept() {
+    AtomicInteger stride = new AtomicInteger(1);
+    crashAndRestart(new Counter(1, stride::get));
+    createCounting();
+    host.step("w", 2);
+    stride.set(0);
+    WorldInfo failed = host.step("w", 5);
+    host.spawn("w", "{}");
+    Object checksum = host.checksum("w");
+    crashAndRestart(new Counter(1, () -> 1));
+    assertThat(host.info("w").error())
+        .isEqualTo(failed.error())
+        .hasFieldOrPropertyWithValue("tick", 3L);
+    assertThat(host.checksum("w")).isEqualTo(checksum);
+    host.step("w", 1);
+    assertThat(host.checksumAt("w", 3L)).isEqualTo(checksum);
+  }
+
+  @Test
+  void aWorldThatReplaysOtherwiseIsReadOnlyUntilItsCodeIsBack() {
+    createCounting();
+    host.step("w", 3);
+    Object checksum = host.checksum("w");
+    crashAndRestart(new Counter(1, () -> 2));
+    assertThat(host.info("w").error().message())
+        .contains("read-only", "checksum after tick 3", "fork");
+    assertThatThrownBy(() -> host.spawn("w", "{}")).hasMessageContaining("read-only");
+    assertThatThrownBy(() -> host.step("w", 1)).hasMessageContaining("read-only");
+    assertThat(host.checksumAt("w", null)).isEqualTo(host.checksum("w")).isNotEqualTo(checksum);
+    host.close();
+    host = new Host(location, WorldLimits.DEFAULT, new Counter(1, () -> 1));
+    assertThat(host.checksum("w")).isEqualTo(checksum);
+    assertThat(host.info("w").status()).isEqualTo(WorldInfo.Status.PAUSED);
+  }
+
+  @Test
+  void aCleanShutdownLeavesNothingToReplayAndAnUpgradeEndsThePast() {
+    createCounting();
+    host.step("w", 3);
+    Object checksum = host.checksum("w");
+    host.close();
+    host = new Host(location, WorldLimits.DEFAULT, new Counter(2, () -> 2));
+    assertThat(host.checksum("w")).isEqualTo(checksum);
+    host.step("w", 2);
+    eventually(() -> assertThat(host.checksumAt("w", 3L)).isEqualTo(checksum));
+    assertThatThrownBy(() -> host.checksumAt("w", 2L)).hasMessageContaining("from 3 to 5");
+  }
+
+  @Test
+  void anAlteredOrShortenedJournalIsNoticed() {
+    Stream.of("altered", "gapped", "cut").forEach(name -> host.create(name, ""));
+    Stream.of("altered", "gapped", "cut")
+        .forEach(name -> IntStream.range(0, 2).forEach(i -> host.spawn(name, "{}")));
+    String of = " AND world = (SELECT id FROM worlds WHERE name = '%s')";
+    Databases.execute(
+        host.database,
+        "UPDATE journal SET entry = replace(entry, '{}', '{},{}') WHERE seq = 1"
+            + of.formatted("altered"));
+    Databases.execute(host.database, "DELETE FROM journal WHERE seq = 1" + of.formatted("gapped"));
+    Databases.execute(host.database, "DELETE FROM journal WHERE seq >= 2" + of.formatted("cut"));
+    crashAndRestart();
+    assertThat(host.info("altered").error().message())
+        .contains("'entities 2, first id 1' where it gave 'entities 1,");
+    assertThat(host.info("gapped").error().message()).contains("lacks its entry 1");
+    assertThat(host.info("cut").error().message()).contains("lacks its entry 2");
+  }
+
+  @Test
+  void aWorldThatCannotBeLoadedStopsNoOtherAndKeepsItsData() {
+    createCounting();
+    host.step("w", 1);
+    Object checksum = host.checksum("w");
+    Stream.of("sound", "damaged").forEach(name -> host.create(name, ""));
+    Databases.execute(
+        host.database,
+        "UPDATE snapshot_pieces SET bytes = substr(bytes, 1, 100) WHERE snapshot IN (SELECT s.id FROM snapshots s JOIN worlds w ON s.world = w.id WHERE name = 'damaged')");
+    crashAndRestart();
+    assertThat(host.info("w").error().message()).contains("Cannot load", "counter", "data is kept");
+    assertThat(host.info("damaged").error().message()).contains("truncated");
+    assertThatThrownBy(() -> host.checksum("w")).hasMessageContaining("Cannot load");
+    assertThat(host.step("sound", 1).tick()).isOne();
+    host.worlds.delete("damaged").join();
+    host.close();
+    host = new Host(location, WorldLimits.DEFAULT, new Counter(1, () -> 1));
+    assertThat(host.checksum("w")).isEqualTo(checksum);
+    assertThat(host.worlds.all()).hasSize(2);
+  }
+
+  @Test
+  void aWorldPastALoweredLimitComesBackButCannotGrow() {
+    host.create("w", "");
+    host.spawn("w", "{count: 10}");
+    host.crash();
+    host = new Host(location, new WorldLimits(5, 1024));
+    assertThat(host.info("w").entityCount()).isEqualTo(10);
+    assertThatThrownBy(() -> host.spawn("w", "{}")).hasMessageContaining("10");
+  }
+
+  @Test
+  void onlyTheLastTicksAreKept() {
+    host.create("w", "");
+    host.step("w", 130);
+    assertThat(host.worlds.save("w", 30L).join().tick()).isEqualTo(30);
+    assertThatThrownBy(() -> host.checksumAt("w", 29L)).hasMessageContaining("from 30 to 130");
+  }
+
+  @Test
+  void whatWillNeverBeCommittedIsNeverShown() {
+    host.create("w", "");
+    host.store.take("w");
+    Runnable unblock = Databases.block(host.database);
+    var write =
+        host.worlds.write(
+            "w", new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{}")), false));
+    CompletableFuture<Boolean> served = new CompletableFuture<>();
+    CompletableFuture<Boolean> discarded = new CompletableFuture<>();
+    var opening = host.worlds.get("w").submit(() -> served.complete(true), discarded::complete);
+    served.join();
+    unblock.run();
+    assertThatThrownBy(write::join).hasMessageContaining("moving");
+    assertThatThrownBy(opening::join).hasMessageContaining("moving");
+    assertThat(discarded).isCompleted();
+  }
+
+  @Test
+  void nobodyHearsOfADeletionBeforeItIsCommitted() {
+    host.create("w", "");
+    var step = host.worlds.control("w", new Control.Step(Long.MAX_VALUE / 2, null), null);
+    RunningWorld world = host.worlds.get("w");
+    Runnable unblock = Databases.block(host.database);
+    var deletion = host.worlds.delete("w");
+    var write = world.write(new EntityCommand.Despawn("1", false), null);
+    CompletableFuture<Boolean> served = new CompletableFuture<>();
+    var opening = world.submit(() -> served.complete(true));
+    served.join();
+    List<CompletableFuture<?>> refused = List.of(step, write, opening);
+    assertThat(refused).noneMatch(CompletableFuture::isDone);
+    unblock.run();
+    deletion.join();
+    refused.forEach(reply -> assertThatThrownBy(reply::join).hasMessageContaining("was deleted"));
+  }
+
+  @Test
+  void noReplyShowsAWriteBeforeItIsCommitted() {
+    host.create("w", "");
+    Runnable unblock = Databases.block(host.database);
+    Command spawn = new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{key: a}")), false);
+    List<CompletableFuture<?>> replies =
+        new ArrayList<>(
+            List.of(
+                host.worlds.write("w", spawn),
+                host.worlds.write("w", spawn),
+                host.worlds.read("w", new MeasureRead.Checksum())));
+    CompletableFuture<Boolean> served = new CompletableFuture<>();
+    replies.add(host.worlds.get("w").submit(() -> served.complete(true)));
+    served.join();
+    replies.add(host.worlds.describe("w"));
+    assertThat(replies).noneMatch(CompletableFuture::isDone);
+    unblock.run();
+    eventually(() -> assertThat(replies).allMatch(CompletableFuture::isDone));
+    assertThat(replies)
+        .map(CompletableFuture::isCompletedExceptionally)
+        .containsExactly(false, true, false, false, false);
+  }
+}
