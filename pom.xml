@@ -13,7 +13,7 @@
 
   <groupId>dev.orrery</groupId>
   <artifactId>orrery</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <name>Orrery</name>
   <description>An entity-component-system for the JVM, and a service that runs its worlds</description>

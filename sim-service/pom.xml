@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>sim-service</artifactId>

@@ -35,7 +35,7 @@
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>sim-service</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>1.0.0</version>
     </dependency>
   </dependencies>
 </project>

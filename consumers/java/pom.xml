@@ -14,7 +14,7 @@
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>ecs-core</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>1.0.0</version>
     </dependency>
   </dependencies>
 

@@ -15,7 +15,7 @@
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>ecs-kotlin</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>1.0.0</version>
     </dependency>
   </dependencies>
 
