@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldListener;
 import java.io.IOException;
@@ -33,12 +34,10 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
     this.settings = settings;
     this.initialStates = new Budget(settings.totalBytes());
     this.backlogBytes = new Budget(settings.totalBytes());
-    CustomizableThreadFactory threads = new CustomizableThreadFactory("orrery-stream-");
-    threads.setDaemon(true);
     executor =
         new ScheduledThreadPoolExecutor(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
-            threads,
+            Daemons.named("orrery-stream-"),
             new ThreadPoolExecutor.DiscardPolicy());
     long period = Math.min(settings.heartbeat().toNanos() / 10, TimeUnit.SECONDS.toNanos(1));
     var unused =

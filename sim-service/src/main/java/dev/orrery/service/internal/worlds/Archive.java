@@ -28,14 +28,12 @@ import org.slf4j.LoggerFactory;
 
 /** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
 public final class Archive implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Archive.class);
-
   private final WorldFactory factory;
   private final Store store;
   private final Idempotency idempotency;
   private final History history;
   private final boolean durable;
-  private final ReadWriteLock loading = new ReentrantReadWriteLock();
+  private final Recovery recovery;
 
   /** Unless it is durable, it stores no worlds. */
   public Archive(WorldFactory factory, Store store, Idempotency idempotency, boolean durable) {
@@ -44,6 +42,7 @@ public final class Archive implements AutoCloseable {
     this.idempotency = idempotency;
     this.durable = durable;
     this.history = new History(store, factory.release(), factory::restoreForReplay);
+    this.recovery = new Recovery(factory, history, idempotency);
   }
 
   /** A new world whose first snapshot is written. Nothing is stored until it is admitted. */
@@ -85,7 +84,7 @@ public final class Archive implements AutoCloseable {
         return new Berth(definition, simulation, course, null, journal, null, null);
       }
       WorldLog stored = store.create(definition.name(), course.write(), first, replaced, receipt);
-      return berth(definition, simulation, course, null, stored);
+      return Berth.stored(definition, simulation, course, null, stored, history);
     }
 
     /** Stores it for whichever process is to run it, and tells whether its name was free. */
@@ -136,131 +135,10 @@ public final class Archive implements AutoCloseable {
     return store.tenures().keySet();
   }
 
-  /**
-   * Takes a stored world over; null if there is none. One that cannot be had back as it was is
-   * failed, and its data is left alone.
-   */
+  /** Takes a stored world over; null if there is none. */
   @Nullable Berth load(String name) {
     WorldLog stored = store.take(name);
-    try {
-      return stored == null ? null : recoverWithRoom(stored);
-    } catch (Problem storeAway) {
-      throw storeAway;
-    } catch (RuntimeException | OutOfMemoryError e) {
-      String why = e instanceof WorldException ? e.getMessage() : "The service's log says why.";
-      log.error(
-          "Cannot load the world '{}'. {}", name, why, e instanceof WorldException ? null : e);
-      WorldDefinition blank = new WorldDefinition(Node.root(Map.of("name", name)), Map.of());
-      String message =
-          "Cannot load the world '%s': %s Its data is kept: mend the cause and restart, or delete it."
-              .formatted(name, why);
-      return readOnly(
-          blank, factory.build(blank).simulation(), requireNonNull(stored), message, false);
-    }
-  }
-
-  /** A world takes twice its size while it loads, for which there may be room only one by one. */
-  private Berth recoverWithRoom(WorldLog stored) {
-    try {
-      return recoverHolding(loading.readLock(), stored);
-    } catch (OutOfMemoryError crowded) {
-      return recoverHolding(loading.writeLock(), stored);
-    }
-  }
-
-  private Berth recoverHolding(Lock lock, WorldLog stored) {
-    lock.lock();
-    try {
-      return recover(stored);
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private Berth recover(WorldLog stored) {
-    Course course = Course.read(stored.head().course());
-    History.Replayed fitting = recoverWithinLimits(stored);
-    History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
-    WorldDefinition definition = replayed.from().definition(Map.of("tickRate", course.tickRate()));
-    if (replayed.mismatch() != null) {
-      String message =
-          "The world '%s' is read-only, because it does not replay as it ran: %s. Its journal is kept: restart with the code that ran it, or fork it to go on from here."
-              .formatted(definition.name(), replayed.mismatch());
-      log.error(message);
-      return readOnly(definition, replayed.simulation(), stored, message, true);
-    }
-    Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
-    Berth berth = berth(definition, simulation, course, resume(simulation, course), stored);
-    if (!replayed.current() && simulation.growth().hasRoomForCopy()) {
-      berth.journal().saveSoon();
-    }
-    return berth;
-  }
-
-  /** Null if that fails, as it does when limits were lowered. It spares two copies of the world. */
-  private History.@Nullable Replayed recoverWithinLimits(WorldLog stored) {
-    try {
-      History.Replayed replayed =
-          history.recover(
-              stored,
-              saved -> {
-                Simulation simulation = factory.restore(saved, saved.definition(Map.of()));
-                simulation.growth().suspend(true);
-                return simulation;
-              });
-      replayed.simulation().growth().suspend(false);
-      return replayed.mismatch() == null ? replayed : null;
-    } catch (WorldException refused) {
-      return null;
-    }
-  }
-
-  private Simulation admit(History.Replayed unlimited, WorldDefinition definition) {
-    SavedWorld saved =
-        unlimited.current()
-            ? unlimited.from()
-            : Berth.save(definition, unlimited.simulation(), definition.tickRate());
-    return factory.restoreAfterReplay(saved, unlimited.simulation());
-  }
-
-  private @Nullable Stepping resume(Simulation simulation, Course course) {
-    try {
-      return course.step() == null ? null : Stepping.resume(simulation, course.step(), idempotency);
-    } catch (WorldException conditionBroke) {
-      // The step would have ended at its next tick.
-      return null;
-    }
-  }
-
-  private Berth berth(
-      WorldDefinition definition,
-      Simulation simulation,
-      Course course,
-      @Nullable Stepping step,
-      WorldLog stored) {
-    Journal journal =
-        history.journal(
-            stored, simulation, () -> Berth.save(definition, simulation, definition.tickRate()));
-    return new Berth(definition, simulation, course, step, journal, stored, null);
-  }
-
-  private static Berth readOnly(
-      WorldDefinition definition,
-      Simulation simulation,
-      WorldLog stored,
-      String message,
-      boolean readable) {
-    WorldException refusal = WorldException.conflict(message);
-    Course course =
-        Course.of(definition).failed(new WorldInfo.Failure(stored.head().tick(), "", message));
-    return new Berth(
-        definition,
-        simulation,
-        course,
-        null,
-        Journal.refusing(refusal),
-        stored,
-        readable ? null : refusal);
+    return stored == null ? null : recovery.of(name, stored);
   }
 
   /** A running world as it was at another tick than this one of now. */

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.worlds;
 
+import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.data.Json;
@@ -23,6 +24,12 @@ record Berth(
     Journal journal,
     @Nullable WorldLog log,
     @Nullable RuntimeException unreadable) {
+
+  /** A world whose writes go to the store. */
+  static Berth stored(WorldDefinition definition, Simulation simulation, Course course, @Nullable Stepping step, WorldLog log, History history) {
+    Journal journal = history.journal(log, simulation, () -> save(definition, simulation, definition.tickRate()));
+    return new Berth(definition, simulation, course, step, journal, log, null);
+  }
 
   /** The world as it is now. Only its turn may ask. */
   SavedWorld save(double tickRate) {
