@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A field is a number from {@link #field}, and the axes of a vector follow each other. An entity
  * is a location from {@link World#locate}. An accessor holds until its component's type changes.
  * Its reads are not checked against what a system has declared or a parallel query writes.
+ *
+ * @hidden
  */
+@Internal
 public final class Accessor {
   private final Engine engine;
   private final Tables tables;

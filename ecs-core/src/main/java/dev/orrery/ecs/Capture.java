@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -89,7 +90,12 @@ public final class Capture extends AbstractList<EntityState> implements RandomAc
     return keys.isEmpty() ? null : keys.get(entity.id());
   }
 
-  /** Roughly the memory of its own that this holds. Strings and lists are shared with the world. */
+  /**
+   * Roughly the memory of its own that this holds. Strings and lists are shared with the world.
+   *
+   * @hidden
+   */
+  @Internal
   public long getBytes() {
     return bytes;
   }

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -122,7 +123,12 @@ public final class Chunk {
     return new Entity(table().ids[index]);
   }
 
-  /** The location, as {@link World#locate} gives it, of the entity at an index. */
+  /**
+   * The location, as {@link World#locate} gives it, of the entity at an index.
+   *
+   * @hidden
+   */
+  @Internal
   public long location(int index) {
     return Locations.pack(table(), offset + Objects.checkIndex(index - offset, getLength()));
   }

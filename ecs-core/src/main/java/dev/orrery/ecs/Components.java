@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,9 @@ public final class Components {
    * Fast access to the fields of a component.
    *
    * @throws WorldException if the world has not seen it
+   * @hidden
    */
+  @Internal
   public Accessor accessor(String name) {
     engine.guard.checkThread();
     return new Accessor(engine, engine.schema.require(name, WorldException.Kind.NOT_FOUND));
@@ -37,13 +40,21 @@ public final class Components {
   /**
    * The plain form that {@link World#set(Entity, String, Object)} would store for this value, if
    * the component of this name had this type. Nothing changes.
+   *
+   * @hidden
    */
+  @Internal
   public @Nullable Object coerce(String name, Type type, @Nullable Object value) {
     engine.guard.checkThread();
     return engine.coercion.coerce(type, value, null, Place.of(name));
   }
 
-  /** A number that changes whenever a component comes, goes or gains a field. */
+  /**
+   * A number that changes whenever a component comes, goes or gains a field.
+   *
+   * @hidden
+   */
+  @Internal
   public long getVersion() {
     engine.guard.checkThread();
     return engine.schema.version;

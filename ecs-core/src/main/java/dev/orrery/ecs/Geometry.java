@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -169,12 +170,19 @@ public final class Geometry {
    * One axis of the point one step along the shortest way.
    *
    * @param way the {@link #straightDistance} between the two points
+   * @hidden
    */
+  @Internal
   public double toward(int axis, double from, double to, double step, double way) {
     return way <= step || way == 0 ? to : from + offset(axis, from, to) / way * step;
   }
 
-  /** The length of the offset, on a grid too. */
+  /**
+   * The length of the offset, on a grid too.
+   *
+   * @hidden
+   */
+  @Internal
   public double straightDistance(double ax, double ay, double az, double bx, double by, double bz) {
     return length(offset(0, ax, bx), offset(1, ay, by), offset(2, az, bz));
   }
@@ -215,7 +223,10 @@ public final class Geometry {
   /**
    * The distance that an offset stands for, for comparing with a bound: where it is plainly
    * greater, the result may be infinite instead, which saves a square root.
+   *
+   * @hidden
    */
+  @Internal
   public double measure(double x, double y, double z, double bound) {
     boolean beyond =
         !grid && bound > LEAST_SQUARABLE && x * x + y * y + z * z > bound * bound * (1 + 0x1p-40);

@@ -62,7 +62,7 @@ public final class Observer {
   }
 
   /** Calls back for adds, changes and removes. */
-  public Registration onEvent(Consumer<Change> callback) {
+  public Registration onAny(Consumer<Change> callback) {
     return on(EnumSet.allOf(Change.Kind.class), callback);
   }
 

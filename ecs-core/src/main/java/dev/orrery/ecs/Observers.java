@@ -89,7 +89,7 @@ final class Observers {
     if (!listeners.isEmpty()) {
       deliverRounds();
     }
-    engine.guard.noWrites = "onFlush only reads, and so does onEmit. Use onEvent to write.";
+    engine.guard.noWrites = "onFlush only reads, and so does onEmit. Use onAny to write.";
     try {
       drain(Phase.END).forEach(this::tell);
       engine.outbox.deliver((callback, events) -> call("onEmit", callback, events));

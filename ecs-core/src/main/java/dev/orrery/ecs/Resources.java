@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,12 @@ public final class Resources {
     return definition == null ? null : definition.type;
   }
 
-  /** A number that changes whenever a resource comes, goes or gains a field. */
+  /**
+   * A number that changes whenever a resource comes, goes or gains a field.
+   *
+   * @hidden
+   */
+  @Internal
   public long getVersion() {
     engine.guard.checkThread();
     return schema.version;

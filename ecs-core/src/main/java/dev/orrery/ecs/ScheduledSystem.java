@@ -135,12 +135,12 @@ public final class ScheduledSystem implements Registration {
   }
 
   /** How many commands of its last run were skipped. */
-  public long getSkipped() {
+  public long getLastSkipCount() {
     return skipped;
   }
 
   /** Why the last of those was skipped; null if none was. */
-  public @Nullable String getLastSkip() {
+  public @Nullable String getLastSkipReason() {
     return lastSkip;
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,12 @@ public final class SystemFailedException extends RuntimeException {
   private final String system;
   private final long tick;
 
-  /** The failure of the system, observer or other work of this name. */
+  /**
+   * The failure of the system, observer or other work of this name.
+   *
+   * @hidden
+   */
+  @Internal
   public SystemFailedException(
       String system, long tick, String message, @Nullable Throwable cause) {
     super(message, cause);

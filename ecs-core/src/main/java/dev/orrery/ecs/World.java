@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -105,7 +106,10 @@ public final class World {
   /**
    * Where the entity with this id is stored, for an {@link Accessor}; -1 if it is not alive. It
    * holds until any entity is spawned or despawned, or gains or loses a component.
+   *
+   * @hidden
    */
+  @Internal
   public long locate(long id) {
     return engine.storage.locations.get(id);
   }

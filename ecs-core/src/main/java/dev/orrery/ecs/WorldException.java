@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -52,14 +53,21 @@ public final class WorldException extends RuntimeException {
    * The refusal of an unknown name, which suggests the nearest known one.
    *
    * @param what the sort of thing that was named, such as {@code "component"}
+   * @hidden
    */
+  @Internal
   public static WorldException unknown(
       Kind kind, String what, String name, Collection<String> known) {
     return new WorldException(
         kind, "Unknown " + what + " " + Names.quote(name) + "." + Names.suggest(name, known));
   }
 
-  /** The known name that this one is most likely a misspelling of, or null. */
+  /**
+   * The known name that this one is most likely a misspelling of, or null.
+   *
+   * @hidden
+   */
+  @Internal
   public static @Nullable String nearest(String name, Collection<String> known) {
     return Names.nearest(name, known);
   }
@@ -74,7 +82,12 @@ public final class WorldException extends RuntimeException {
     return List.of(path);
   }
 
-  /** This refusal as seen from further out: these steps come before its path. */
+  /**
+   * This refusal as seen from further out: these steps come before its path.
+   *
+   * @hidden
+   */
+  @Internal
   public WorldException within(List<String> steps) {
     String[] longer = Stream.concat(steps.stream(), Arrays.stream(path)).toArray(String[]::new);
     WorldException moved = new WorldException(kind, getMessage(), longer);

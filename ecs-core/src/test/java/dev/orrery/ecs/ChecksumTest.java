@@ -106,7 +106,7 @@ class ChecksumTest {
     Entity entity = world.blueprint().set("a", 1).spawn();
     String before = world.checksum();
     world.query(Unheld.class).each(unheld -> {});
-    world.observe("a").onEvent(change -> {});
+    world.observe("a").onAny(change -> {});
     failAtomically(world, () -> world.blueprint().key("k").set("b", 1).spawn());
     world.set(entity, "gone", 1);
     world.remove(entity, "gone");

@@ -23,7 +23,7 @@ class CommandsTest {
 
   @BeforeEach
   void observeEverything() {
-    world.observe().onEvent(change -> events.add(change.getKind() + " " + change.getEntity().id()));
+    world.observe().onAny(change -> events.add(change.getKind() + " " + change.getEntity().id()));
   }
 
   private void inSystem(Runnable body) {
@@ -184,8 +184,8 @@ class CommandsTest {
             });
     world.tick();
     assertThat(events).containsExactly("CHANGE 1", "ADD 2");
-    assertThat(twins.getSkipped()).isEqualTo(1);
-    assertThat(twins.getLastSkip()).contains("'twin'");
+    assertThat(twins.getLastSkipCount()).isEqualTo(1);
+    assertThat(twins.getLastSkipReason()).contains("'twin'");
   }
 
   @Test

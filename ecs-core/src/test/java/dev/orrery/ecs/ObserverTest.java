@@ -191,7 +191,7 @@ class ObserverTest {
 
   @Test
   void anObserverAddedLateHearsOfNothingEarlier() {
-    world.observe("hp").onEvent(change -> {});
+    world.observe("hp").onAny(change -> {});
     world.spawn(new Hp(1));
     world.set(entity, new Hp(9));
     observeHp();
@@ -246,7 +246,7 @@ class ObserverTest {
   @Test
   void aReferentsDeathIsAChangeOnlyToAMirrorAndOldValuesKeepItsId() {
     Entity hunter = world.spawn(new Target(entity));
-    world.observe("target").onEvent(this::hear);
+    world.observe("target").onAny(this::hear);
     Registration mirror = world.observe("target").onFlush(changes -> told.add("mirror " + changes));
     world.despawn(entity);
     assertThat(flushed())

@@ -84,7 +84,7 @@ class ParallelPropertyTest {
         entity.spawn();
       }
       for (int i = 0; i < 2; i++) {
-        world.observe(pick(), pick()).onEvent(change -> history.add(change.toString()));
+        world.observe(pick(), pick()).onAny(change -> history.add(change.toString()));
       }
       world.onEmit(events -> events.forEach(event -> history.add("emitted: " + event)));
       for (int i = 3 + random.nextInt(5); i > 0; i--) {
@@ -232,8 +232,8 @@ class ParallelPropertyTest {
       }
       for (ScheduledSystem system : world.getSystems()) {
         history.add("runs: " + system.getRuns());
-        if (system.getSkipped() > 0) {
-          history.add("skipped: " + system.getSkipped() + " " + system.getLastSkip());
+        if (system.getLastSkipCount() > 0) {
+          history.add("skipped: " + system.getLastSkipCount() + " " + system.getLastSkipReason());
         }
       }
       List<Entity> order = new ArrayList<>();

@@ -130,7 +130,7 @@ class ScheduleTest {
   @Test
   void aSystemThatThrowsEndsATickThatCountsAndIsFlushed() {
     Entity entity = world.blueprint().set("hp", 1).spawn();
-    world.observe().onEvent(change -> ran.add(change.toString()));
+    world.observe().onAny(change -> ran.add(change.toString()));
     world
         .addSystem(
             "bad",

@@ -147,7 +147,7 @@ class SchemaTest {
 
   @Test
   void readingByNameDeclaresNothing() {
-    world.observe("ghost").onEvent(change -> {});
+    world.observe("ghost").onAny(change -> {});
     assertThat(world.group("ghost").without("other").count()).isZero();
     assertThat(world.getOrNull(entity, "ghost")).isNull();
     world.remove(entity, "ghost");
@@ -178,7 +178,7 @@ class SchemaTest {
   void aComponentThatComesBackAsAnotherTypeHasChanged() {
     world.set(entity, "speed", 1);
     List<Change> changes = new ArrayList<>();
-    world.observe("speed").onEvent(changes::add);
+    world.observe("speed").onAny(changes::add);
     world.remove(entity, "speed");
     components.delete("speed");
     world.set(entity, "speed", "");

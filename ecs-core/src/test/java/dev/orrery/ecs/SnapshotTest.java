@@ -194,7 +194,7 @@ class SnapshotTest {
               badge.check((entity, value) -> heard.add("check"));
               badge.onWrite((entity, value, old) -> heard.add("write"));
               installation.extend(Unique.class, badge.unique());
-              installation.getWorld().observe("badge").onEvent(change -> heard.add("event"));
+              installation.getWorld().observe("badge").onAny(change -> heard.add("event"));
             });
     World.Builder builder = World.builder().module(badges);
     World original = builder.build();
@@ -246,7 +246,7 @@ class SnapshotTest {
 
   @Test
   void aSnapshotIsTakenOnlyOfAWorldAtRest() {
-    world.observe("a").onEvent(change -> {});
+    world.observe("a").onAny(change -> {});
     world.blueprint().set("a", 1).spawn();
     assertThatIllegalStateException().isThrownBy(world::snapshot).withMessageContaining("flush()");
     world.flush();

@@ -214,7 +214,7 @@ class DeclarationTest {
             });
     world
         .observe("size", "area")
-        .onEvent(
+        .onAny(
             change -> {
               told.add(change.getCurrent().getOrNull(areas));
               world.set(change.getEntity(), new Size(2, 5));

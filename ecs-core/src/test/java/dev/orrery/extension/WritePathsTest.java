@@ -150,7 +150,7 @@ class WritePathsTest {
             new Seat(right, 13));
     world
         .observe()
-        .onEvent(
+        .onAny(
             change -> {
               throw new AssertionError(change);
             });

@@ -69,7 +69,7 @@ public final class Graph {
     return relations.find(new Relation(name, start, end));
   }
 
-  /** Whether there is a relation from start to end, so that {@link #getOrCreate} would find it. */
+  /** Whether there is a relation from start to end, so that {@link #getOrSpawn} would find it. */
   public boolean contains(Entity start, Entity end) {
     return find(start, end) != null;
   }
@@ -79,7 +79,7 @@ public final class Graph {
    *
    * @throws WorldException if an end is dead
    */
-  public Entity getOrCreate(Entity start, Entity end) {
+  public Entity getOrSpawn(Entity start, Entity end) {
     Entity found = find(start, end);
     return found != null ? found : create(start, end);
   }
@@ -142,9 +142,9 @@ public final class Graph {
   }
 
   /** The relation that goes the other way, spawned now if there is none. A loop is its own. */
-  public Entity getOrCreateInverse(Entity relation) {
+  public Entity getOrSpawnInverse(Entity relation) {
     Relation ends = require(relation);
-    return getOrCreate(ends.end(), ends.start());
+    return getOrSpawn(ends.end(), ends.start());
   }
 
   // Many relations

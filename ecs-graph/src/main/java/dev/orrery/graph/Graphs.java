@@ -70,7 +70,7 @@ final class Graphs {
     checkName(relation.graph());
     if (elsewhere.containsKey(relation.graph())) {
       throw WorldException.invalid(
-          "Cannot spawn a relation of '%s' here: that graph has a second world. Use Graph.getOrCreate."
+          "Cannot spawn a relation of '%s' here: that graph has a second world. Use Graph.getOrSpawn."
               .formatted(relation.graph()));
     }
   }

@@ -50,7 +50,7 @@ final class SecondWorld implements WorldModule {
   private void check(ForeignRelation relation) {
     if (!relation.graph().equals(graph)) {
       throw WorldException.invalid(
-          "Cannot spawn a relation of another graph in the second world of '%s'. Use Graph.getOrCreate."
+          "Cannot spawn a relation of another graph in the second world of '%s'. Use Graph.getOrSpawn."
               .formatted(graph));
     }
     for (long end : new long[] {relation.start(), relation.end()}) {

@@ -49,7 +49,7 @@ class ExplosionExampleTest {
             blasts.eachWithEntity(
                 (blast, explosion) -> {
                   for (Entity victim : targets.within(blast, explosion.radius())) {
-                    hitWorld.set(hits.getOrCreate(blast, victim), new Damage(explosion.damage()));
+                    hitWorld.set(hits.getOrSpawn(blast, victim), new Damage(explosion.damage()));
                   }
                 }));
 

@@ -27,7 +27,7 @@ class GraphsPageTest {
     Graph hits = Graph.of(world, "hits");
     Entity blast = world.spawn();
     Entity victim = world.spawn();
-    world.set(hits.getOrCreate(blast, victim), new Damage(60));
+    world.set(hits.getOrSpawn(blast, victim), new Damage(60));
     hits.join(world.query(Damage.class), JoinMode.END)
         .each((node, itsHits) -> joined.put(node, itsHits));
     assertThat(joined).isEqualTo(Map.of(victim, List.of(hits.find(blast, victim))));

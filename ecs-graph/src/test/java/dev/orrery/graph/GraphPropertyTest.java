@@ -121,11 +121,11 @@ class GraphPropertyTest {
     Entity known = relations.get(pair);
     assertThat(graph.find(pair.start(), pair.end())).isEqualTo(known);
     if (choice < 14 && known != null) {
-      assertThat(graph.getOrCreate(pair.start(), pair.end())).isEqualTo(known);
+      assertThat(graph.getOrSpawn(pair.start(), pair.end())).isEqualTo(known);
       assertRefused(
           WorldException.Kind.CONFLICT, "unique", () -> graph.create(pair.start(), pair.end()));
     } else if (choice < 14) {
-      relations.put(pair, graph.getOrCreate(pair.start(), pair.end()));
+      relations.put(pair, graph.getOrSpawn(pair.start(), pair.end()));
       if (isAmongNodes(pair)) {
         nodes.add(relations.get(pair));
       }
@@ -136,7 +136,7 @@ class GraphPropertyTest {
       world.despawn(pair.start());
       forget(pair.start());
       assertRefused(
-          WorldException.Kind.INVALID, "living", () -> graph.getOrCreate(pair.start(), pair.end()));
+          WorldException.Kind.INVALID, "living", () -> graph.getOrSpawn(pair.start(), pair.end()));
     }
   }
 

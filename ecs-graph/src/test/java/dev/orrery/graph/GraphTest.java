@@ -51,14 +51,14 @@ class GraphTest {
   @Test
   void thereIsOneRelationForEachOrderedPair() {
     assertThat(graph.contains(a, b)).isFalse();
-    Entity relation = graph.getOrCreate(a, b);
-    Entity inverse = graph.getOrCreateInverse(relation);
-    Entity loop = graph.getOrCreate(a, a);
-    Graph.of(world, "G").getOrCreate(a, b);
+    Entity relation = graph.getOrSpawn(a, b);
+    Entity inverse = graph.getOrSpawnInverse(relation);
+    Entity loop = graph.getOrSpawn(a, a);
+    Graph.of(world, "G").getOrSpawn(a, b);
 
-    assertThat(graph.getOrCreate(a, b)).isEqualTo(relation);
+    assertThat(graph.getOrSpawn(a, b)).isEqualTo(relation);
     assertThat(graph.find(b, a)).isEqualTo(inverse);
-    assertThat(graph.getOrCreateInverse(loop)).isEqualTo(loop);
+    assertThat(graph.getOrSpawnInverse(loop)).isEqualTo(loop);
     assertRefused(CONFLICT, "unique", () -> graph.create(a, b));
     assertThat(graph.relations()).containsExactly(relation, inverse, loop);
     assertThat(Graph.relationCounts(world)).containsExactly(entry("G", 1), entry("g", 3));
@@ -66,7 +66,7 @@ class GraphTest {
 
   @Test
   void aRelationKnowsItsEnds() {
-    Entity relation = graph.getOrCreate(a, b);
+    Entity relation = graph.getOrSpawn(a, b);
 
     assertThat(List.of(graph.start(relation), graph.end(relation))).containsExactly(a, b);
     assertThat(graph.opposite(relation, a)).isEqualTo(b);
@@ -98,8 +98,8 @@ class GraphTest {
 
     assertThat(graph.relations()).containsExactly(kept);
     assertThat(graph.outgoing(a)).containsExactly(kept);
-    assertRefused(INVALID, "living", () -> graph.getOrCreate(a, b));
-    assertRefused(INVALID, "living", () -> graph.getOrCreate(b, a));
+    assertRefused(INVALID, "living", () -> graph.getOrSpawn(a, b));
+    assertRefused(INVALID, "living", () -> graph.getOrSpawn(b, a));
   }
 
   @Test
@@ -149,18 +149,17 @@ class GraphTest {
   }
 
   @Test
-  void getOrCreateInASystemSeesWhatWaits() {
+  void getOrSpawnInASystemSeesWhatWaits() {
     Entity old = graph.create(c, d);
     edges.addSystem(
         "relate",
         tick -> {
-          Entity waiting = graph.getOrCreate(a, b);
+          Entity waiting = graph.getOrSpawn(a, b);
           edges.set(waiting, new Damage(2));
-          assertThat(graph.getOrCreate(a, b)).isEqualTo(waiting);
-          assertThat(graph.getOrCreateInverse(graph.getOrCreateInverse(waiting)))
-              .isEqualTo(waiting);
+          assertThat(graph.getOrSpawn(a, b)).isEqualTo(waiting);
+          assertThat(graph.getOrSpawnInverse(graph.getOrSpawnInverse(waiting))).isEqualTo(waiting);
           graph.delete(c, d);
-          assertThat(graph.getOrCreate(c, d)).isNotEqualTo(old);
+          assertThat(graph.getOrSpawn(c, d)).isNotEqualTo(old);
           assertThat(graph.relations()).containsExactly(old);
         });
 
@@ -177,7 +176,7 @@ class GraphTest {
     edges.addSystem(
         "relate",
         tick -> {
-          graph.getOrCreate(a, b);
+          graph.getOrSpawn(a, b);
           world.despawn(b);
         });
 

@@ -218,7 +218,7 @@ public final class Hierarchy {
   /** The children, their children and so on, in pre-order. */
   public List<Entity> descendants(Entity root) {
     List<Entity> found = new ArrayList<>();
-    visitChildren(root, (entity, depth) -> found.add(entity));
+    eachDescendant(root, (entity, depth) -> found.add(entity));
     return Collections.unmodifiableList(found);
   }
 
@@ -226,7 +226,7 @@ public final class Hierarchy {
    * Calls back for each descendant in pre-order, with its distance from the root: 1 for a child.
    * The callback may change the tree; an entity that it despawns is not visited later.
    */
-  public void visitChildren(Entity root, ObjIntConsumer<Entity> visitor) {
+  public void eachDescendant(Entity root, ObjIntConsumer<Entity> visitor) {
     tree.walk(
         living(root),
         (entity, depth) -> {

@@ -109,7 +109,7 @@ class TreeTest extends Fixture {
     Entity root = node("r", node("a", node("c")), doomed, node("e"));
     List<String> seen = new ArrayList<>();
 
-    hierarchy.visitChildren(
+    hierarchy.eachDescendant(
         root,
         (entity, depth) -> {
           seen.add(hierarchy.name(entity) + depth);

@@ -88,7 +88,7 @@ class KotlinPageTest {
         linked { set("name", "shadow") }
       }
     check(world.hierarchy.children(tank) == listOf(world.entity("turret")))
-    world.graph("aims").getOrCreate(world.entity("turret"), tank)
+    world.graph("aims").getOrSpawn(world.entity("turret"), tank)
     world.tick()
     assertThat(world.get<Velocity>(tank)).isEqualTo(Velocity(0.0, -9.8))
     assertThat(world.family(tank)).hasSize(4)

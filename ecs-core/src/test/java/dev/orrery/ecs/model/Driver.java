@@ -250,7 +250,7 @@ final class Driver implements Subject {
         interest.number(),
         interest.mirror()
             ? observer.onFlush(changes -> changes.forEach(listener))
-            : observer.onEvent(listener));
+            : observer.onAny(listener));
   }
 
   private void hear(int observer, Change change) {

@@ -224,7 +224,7 @@ final class Actions {
               overlay.toComponents(overlay.evaluate(effects::skip));
           effects.addAction(
               Effects.Kind.SPAWN,
-              () -> world.defer(from, () -> world.patch(graph.getOrCreate(from, to), components)));
+              () -> world.defer(from, () -> world.patch(graph.getOrSpawn(from, to), components)));
         });
   }
 

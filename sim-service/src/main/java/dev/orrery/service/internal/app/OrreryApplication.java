@@ -36,7 +36,8 @@ public final class OrreryApplication {
   public static SpringApplicationBuilder builder() {
     // Not application.properties, which an application that embeds this jar would pick up.
     return new SpringApplicationBuilder(OrreryApplication.class)
-        .properties("spring.config.import=classpath:dev/orrery/service/internal/app/defaults.properties");
+        .properties(
+            "spring.config.import=classpath:dev/orrery/service/internal/app/defaults.properties");
   }
 
   @Bean

@@ -91,8 +91,8 @@ final class Views {
         "matched",
         null,
         "skipped",
-        system.getSkipped(),
+        system.getLastSkipCount(),
         "lastSkip",
-        system.getLastSkip());
+        system.getLastSkipReason());
   }
 }

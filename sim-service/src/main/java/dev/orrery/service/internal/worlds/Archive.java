@@ -12,19 +12,12 @@ import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.WorldLog;
-import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
 public final class Archive implements AutoCloseable {

@@ -26,8 +26,15 @@ record Berth(
     @Nullable RuntimeException unreadable) {
 
   /** A world whose writes go to the store. */
-  static Berth stored(WorldDefinition definition, Simulation simulation, Course course, @Nullable Stepping step, WorldLog log, History history) {
-    Journal journal = history.journal(log, simulation, () -> save(definition, simulation, definition.tickRate()));
+  static Berth stored(
+      WorldDefinition definition,
+      Simulation simulation,
+      Course course,
+      @Nullable Stepping step,
+      WorldLog log,
+      History history) {
+    Journal journal =
+        history.journal(log, simulation, () -> save(definition, simulation, definition.tickRate()));
     return new Berth(definition, simulation, course, step, journal, log, null);
   }
 

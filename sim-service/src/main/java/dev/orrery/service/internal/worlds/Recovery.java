@@ -1,24 +1,16 @@
 package dev.orrery.service.internal.worlds;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.http.Problem;
-import dev.orrery.service.internal.store.Checkpoint;
-import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Idempotency;
-import dev.orrery.service.internal.store.Receipt;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -55,8 +47,7 @@ final class Recovery {
       String message =
           "Cannot load the world '%s': %s Its data is kept: mend the cause and restart, or delete it."
               .formatted(name, why);
-      return readOnly(
-          blank, factory.build(blank).simulation(), stored, message, false);
+      return readOnly(blank, factory.build(blank).simulation(), stored, message, false);
     }
   }
 
@@ -91,7 +82,8 @@ final class Recovery {
       return readOnly(definition, replayed.simulation(), stored, message, true);
     }
     Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
-    Berth berth = Berth.stored(definition, simulation, course, resume(simulation, course), stored, history);
+    Berth berth =
+        Berth.stored(definition, simulation, course, resume(simulation, course), stored, history);
     if (!replayed.current() && simulation.growth().hasRoomForCopy()) {
       berth.journal().saveSoon();
     }
@@ -151,5 +143,4 @@ final class Recovery {
         stored,
         readable ? null : refusal);
   }
-
 }

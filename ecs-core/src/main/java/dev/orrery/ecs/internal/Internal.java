@@ -1,0 +1,14 @@
+package dev.orrery.ecs.internal;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks what is public only for Orrery's other modules, and needs too much of its own package to
+ * move to an internal one. It is no part of the API, and any release may change or remove it.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
+public @interface Internal {}
