@@ -87,7 +87,7 @@ public final class WorldHandle {
     write(new EntityCommand.Despawn(idOf(entity), false));
   }
 
-  /** Sets a resource. */
+  /** Sets a resource. A new name that is close to a known one is refused as a slip. */
   public void setResource(String resource, Object value) {
     write(
         new DefinitionCommand.Define(DefinitionKind.RESOURCES, resource, calls.plain(value), null));

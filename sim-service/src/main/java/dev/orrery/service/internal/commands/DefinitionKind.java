@@ -77,7 +77,11 @@ public enum DefinitionKind {
         throw WorldException.conflict(
             "Cannot set the resource '" + name + "': it belongs to Java code.");
       }
-      ResourceSpec.parse(definition).applyTo(resources, name);
+      ResourceSpec spec = ResourceSpec.parse(definition);
+      if (known == null && spec.type() == null) {
+        NearMisses.refuseResource(name, names(simulation));
+      }
+      spec.applyTo(resources, name);
       return known == null;
     }
 

@@ -4,12 +4,13 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Notices the components that a write brings into being under nearly the name of an older one. */
+/** Notices what a write brings into being under nearly the name of something older. */
 final class NearMisses {
   /** Names this short differ by one letter on purpose, as x and y do. */
   private static final int MIN_LENGTH = 5;
@@ -21,6 +22,16 @@ final class NearMisses {
   NearMisses(Simulation simulation) {
     context = simulation.context();
     before = context.world().getComponents().getTypes().keySet();
+  }
+
+  /** Refuses a new resource's name if it looks misspelt: a bare value has no room for a warning. */
+  static void refuseResource(String name, Collection<String> known) {
+    String nearest = WorldException.nearest(name, known);
+    if (nearest != null && Math.max(name.length(), nearest.length()) >= MIN_LENGTH) {
+      throw WorldException.invalid(
+          "Unknown resource '%s'. Did you mean '%s'? To make a new one, send {type, value}."
+              .formatted(name, nearest));
+    }
   }
 
   /** The reply, with {@code warnings} if there are any. */

@@ -101,4 +101,21 @@ class HintsTest extends ServiceTest {
     assertThat(world.send("POST", "/step", "ticks=100", AS_CURL).problem(422).text("detail"))
         .contains("step?ticks=");
   }
+
+  @Test
+  void aMisspeltResourceIsRefusedUnlessItComesWithAType() {
+    Client world = world("resources: {speed: 1, x: 1}");
+    assertThat(world.send("PUT", "/resources/sped", "3").problem(422).text("detail"))
+        .contains("Did you mean 'speed'?", "{type, value}");
+    world.get("/resources").at("resources").is("{speed: 1.0, x: 1.0}");
+
+    world.send("PUT", "/resources/speed2", "{type: float, value: 2}").expect(201);
+    world.send("PUT", "/resources/speed2", "4").expect(200);
+    world.send("PUT", "/resources/y", "5").expect(201);
+    world.send("PUT", "/resources/gravity", "6").expect(201);
+    world
+        .get("/resources")
+        .at("resources")
+        .is("{gravity: 6.0, speed: 1.0, speed2: 4.0, x: 1.0, y: 5.0}");
+  }
 }
