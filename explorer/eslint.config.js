@@ -21,5 +21,5 @@ export default [
       ],
     },
   },
-  { ignores: ["src/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["src/**", "web/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,6 +22,12 @@ export class Service {
   /** @param {Tokens} [tokens] that it is to ask for */
   constructor(tokens) {
     this.#tokens = tokens;
+  }
+
+  /** Puts a folder's files, but no stored worlds, where the service will start. @param {string} folder */
+  copyIn(folder) {
+    const filter = (/** @type {string} */ file) => file !== join(folder, "data");
+    cpSync(folder, this.#folder, { recursive: true, filter });
   }
 
   async start() {
