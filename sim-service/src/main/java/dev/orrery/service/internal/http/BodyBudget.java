@@ -28,7 +28,7 @@ final class BodyBudget {
 
   /** Takes the share of a body of this size, until this thread is done with its request. */
   void take(long size) {
-    int share = (int) Math.min(kibibytes, size * MEMORY_PER_BYTE >> 10);
+    int share = (int) Math.min(kibibytes, (size * MEMORY_PER_BYTE) >> 10);
     RequestAttributes request = RequestContextHolder.getRequestAttributes();
     if (request == null) {
       // A filter ahead of all routes reads it, only to pass it on.
