@@ -29,6 +29,22 @@ public final class Database implements AutoCloseable {
   private static final int CONNECTIONS = 8;
   private static final long CONNECT_MILLIS = 2000;
 
+  /** What is relied on, whatever the defaults of a PostgreSQL server are. */
+  private static final String SESSION =
+      String.join(
+          "; ",
+          "SET search_path = " + SCHEMA,
+          "SET synchronous_commit = on",
+          // A statement that has waited for a row must go on, and the next must see who held it.
+          "SET default_transaction_isolation = 'read committed'",
+          // A process that freezes in a transaction must not keep its worlds' rows locked.
+          "SET idle_in_transaction_session_timeout = '10s'",
+          // A machine that vanishes would otherwise keep its lock on the store for two hours.
+          "SET tcp_keepalives_idle = 15",
+          "SET tcp_keepalives_interval = 5",
+          "SET tcp_keepalives_count = 3",
+          "SET tcp_user_timeout = '30s'");
+
   private final Location location;
   private final HikariDataSource pool;
   private final Tenancy tenancy;
@@ -72,10 +88,7 @@ public final class Database implements AutoCloseable {
       config.addDataSourceProperty("ApplicationName", "orrery");
       config.addDataSourceProperty("connectTimeout", "5");
       config.addDataSourceProperty("socketTimeout", "30");
-      // A process that freezes in a transaction must not keep its worlds' rows locked.
-      config.setConnectionInitSql(
-          "SET search_path = %s; SET synchronous_commit = on; SET idle_in_transaction_session_timeout = '10s'"
-              .formatted(SCHEMA));
+      config.setConnectionInitSql(SESSION);
     } else {
       Location.Folder folder = (Location.Folder) location;
       // As a URI, so that a ? in the folder's name is not taken for the start of parameters.

@@ -102,6 +102,7 @@ final class Tenancy implements AutoCloseable {
     }
     Connection connection = DriverManager.getConnection(server.url(), properties);
     try (Statement statement = connection.createStatement()) {
+      statement.execute(config.getConnectionInitSql());
       // The server takes a moment to notice that the last process was killed.
       statement.execute(
           "SET lock_timeout = '3s'; SELECT pg_advisory_lock%s(%d)"

@@ -193,6 +193,39 @@ class StoreTest {
     assertThat(Databases.count(database, lock)).isOne();
   }
 
+  private String setting(String query) {
+    return database.read(sql -> sql.queryForObject(query, String.class));
+  }
+
+  @Test
+  void sqliteSyncsItsLogAtEachCommit() {
+    assumeTrue(kind == Databases.SQLITE);
+    assertThat(setting("PRAGMA journal_mode")).isEqualTo("wal");
+    assertThat(setting("PRAGMA synchronous")).as("FULL").isEqualTo("2");
+  }
+
+  @Test
+  void theDefaultsOfAServerChangeNeitherCommitsNorIsolation() {
+    assumeTrue(kind == Databases.POSTGRESQL);
+    String alter = "ALTER DATABASE " + setting("SELECT current_database()") + " SET ";
+    Databases.execute(database, alter + "synchronous_commit = off");
+    Databases.execute(database, alter + "default_transaction_isolation = serializable");
+    close();
+    database = new Database(location);
+    store = new Store(database, new Retention(100, Long.MAX_VALUE));
+    assertThat(setting("SHOW synchronous_commit")).isEqualTo("on");
+    assertThat(setting("SHOW transaction_isolation")).isEqualTo("read committed");
+  }
+
+  @Test
+  void aServerSoonGivesUpOnAMachineThatIsGone() {
+    assumeTrue(kind == Databases.POSTGRESQL);
+    int idle = Integer.parseInt(setting("SHOW tcp_keepalives_idle"));
+    int interval = Integer.parseInt(setting("SHOW tcp_keepalives_interval"));
+    int count = Integer.parseInt(setting("SHOW tcp_keepalives_count"));
+    assertThat(idle + count * interval).as("seconds").isBetween(1, 60);
+  }
+
   @Test
   void aLargeSnapshotIsStoredInPieces() {
     World world = World.builder().build();
