@@ -1,5 +1,6 @@
 package dev.orrery.service.testing;
 
+import dev.orrery.ecs.WorldModule;
 import dev.orrery.service.internal.app.OrreryApplication;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,10 +19,16 @@ public final class TestServer implements AutoCloseable {
 
   /** Starts it with these properties, each {@code name=value}. */
   public TestServer(String... properties) {
+    this(new Fuses(), properties);
+  }
+
+  /** The same, with this module in place of that. */
+  public TestServer(WorldModule module, String... properties) {
     context =
         OrreryApplication.builder()
             .initializers(
-                (GenericApplicationContext beans) -> beans.registerBean(Fuses.class, Fuses::new))
+                (GenericApplicationContext beans) ->
+                    beans.registerBean(WorldModule.class, () -> module))
             .run(
                 Stream.concat(Stream.of("server.port=0"), Stream.of(properties))
                     .map(property -> "--" + property)
