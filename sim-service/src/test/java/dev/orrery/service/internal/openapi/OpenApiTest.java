@@ -31,7 +31,7 @@ class OpenApiTest extends ServiceTest {
   private static final Pattern KNOWN = Pattern.compile("Known: (.*)\\.");
   private static final SchemaRegistry SCHEMAS =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
-  private static final JsonNode DOCUMENT = json(SERVER.client().send("GET", "/v3/api-docs"));
+  static final JsonNode DOCUMENT = json(SERVER.client().send("GET", "/v3/api-docs"));
   private static final JsonNode CLOSED = closed(DOCUMENT.at("/components/schemas"));
   private static final List<Operation> OPERATIONS = operations();
 
@@ -74,7 +74,7 @@ class OpenApiTest extends ServiceTest {
     }
   }
 
-  private static JsonNode json(Response response) {
+  static JsonNode json(Response response) {
     return JsonMapper.shared().readTree(response.text());
   }
 
@@ -82,7 +82,7 @@ class OpenApiTest extends ServiceTest {
     return parameter.get("name").asString();
   }
 
-  private static JsonNode resolve(JsonNode node) {
+  static JsonNode resolve(JsonNode node) {
     return node.has("$ref") ? DOCUMENT.requiredAt(node.get("$ref").asString().substring(1)) : node;
   }
 
@@ -121,16 +121,16 @@ class OpenApiTest extends ServiceTest {
     assertThat(SCHEMAS.getSchema(whole).validate(value)).as(value.toString()).isEmpty();
   }
 
-  private Response sendExample(Operation operation, String type) {
+  static Response sendExample(Client api, Operation operation, String type) {
     JsonNode example = operation.bodies().path(type).path("example");
     String body = type.equals("application/json") ? example.toString() : example.asString();
     return api.send(operation.method, operation.exampleTarget(), body, "Content-Type", type);
   }
 
-  private void runExampleOf(String route) {
+  static void runExampleOf(Client api, String route) {
     Operation operation =
         OPERATIONS.stream().filter(one -> one.toString().equals(route)).findFirst().orElseThrow();
-    assertThat(sendExample(operation, "application/json").status()).isBetween(201, 202);
+    assertThat(sendExample(api, operation, "application/json").status()).isBetween(201, 202);
   }
 
   @AfterEach
@@ -179,9 +179,9 @@ class OpenApiTest extends ServiceTest {
   @ParameterizedTest
   @MethodSource("operations")
   void theExamplesWorkAndTheRepliesFitTheirSchemas(Operation operation) {
-    runExampleOf("POST /api/worlds");
+    runExampleOf(api, "POST /api/worlds");
     if (operation.path.startsWith("/api/sweeps/")) {
-      runExampleOf("POST /api/sweeps");
+      runExampleOf(api, "POST /api/sweeps");
     }
     if (operation.node.at("/responses/200/content").has("text/event-stream")) {
       assertThat(api.statusOf("GET", operation.exampleTarget())).isEqualTo(200);
@@ -194,7 +194,7 @@ class OpenApiTest extends ServiceTest {
           .bodies()
           .propertyStream()
           .filter(body -> body.getValue().has("example"))
-          .forEach(body -> assertDocumented(operation, sendExample(operation, body.getKey())));
+          .forEach(body -> assertDocumented(operation, sendExample(api, operation, body.getKey())));
     }
   }
 
