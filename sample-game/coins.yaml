@@ -47,3 +47,7 @@ rules:
     where: time - player.seenAt > res.patience
     do:
       - despawn: self
+view: # for the explorer
+  color: "coin ? 'gold' : 'deepskyblue'"
+  size: "coin ? 0.5 : 1.0"
+  label: player.name

@@ -91,7 +91,7 @@ class ExamplesTest extends ServiceTest {
   void walkersTurnAndArrive() {
     Client world = example("walkers");
     try (EventStream stream = world.stream("observe=emit").started()) {
-      world.run("{with: [position], do: [{set: {target: 'vec2(30, 40)'}}]}");
+      world.send("POST", "/rules/go/run", "{to: [30, 40]}").expect(200);
       world.post("/step");
       assertThat(measure(world, "distance(entity('slow').sprite.position, vec2(2.4, 3.2))"))
           .isLessThan(1e-9);
