@@ -55,10 +55,11 @@ function paint() {
 /** @param {Scene} shown */
 function aim(shown) {
   const followed = selection.follow ? shown.ids.indexOf(selection.id ?? NaN) : -1;
+  // In a view of the usual size, this keeps the corners clear of the count and the scale bar.
+  const margin = Math.max(24, 0.07 * Math.min(camera.width, camera.height));
   if (fitting && shown.plan.bounds) {
-    camera.fit(shown.plan.bounds, 16);
+    camera.fit(shown.plan.bounds, margin);
   } else if (fitting) {
-    const margin = Math.max(24, 0.07 * Math.min(camera.width, camera.height));
     roamed = union(roamed, shown.extent());
     camera.fit(roamed ?? { left: -10, bottom: -10, right: 10, top: 10 }, margin);
   }

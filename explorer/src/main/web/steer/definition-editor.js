@@ -16,7 +16,7 @@ const TEMPLATES = {
   rules:
     "with: [position]\nwhere: chance(0.1)\ndo:\n  - set:\n      position: position + vec2(1, 0)\n",
   probes: "entities(position).size()\n",
-  resources: "0.5\n",
+  resources: "type: float\nvalue: 0.5\n",
   groups: "with: [position]\nwhere: position.x > 0\n",
   prefabs: "components:\n  position: [0, 0]\n",
   components: "current: float\nmax: float\n",
