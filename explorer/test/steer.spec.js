@@ -69,6 +69,7 @@ test("the rule editor marks an error at its place, and applies to the running wo
 test("probes are plotted as they are sampled, and can be added and saved", async ({
   page,
   service,
+  tolerate,
 }) => {
   await openWorld(page, "yard");
   await service.send("POST", "worlds/yard/step?ticks=3");
@@ -85,6 +86,7 @@ test("probes are plotted as they are sampled, and can be added and saved", async
   await expect(button(page, "things 3")).toBeVisible();
 
   // Another world of this name, further on, must not be taken for more of the same.
+  tolerate(/404.*worlds\/yard/); // A request may be waiting for the one that is replaced.
   await service.send("POST", "worlds?replace=true", YARD.replace("[20, 20]", "[50, 20]"));
   await service.send("POST", "worlds/yard/step?ticks=10");
   await expect(button(page, "x 60")).toBeVisible();

@@ -104,7 +104,9 @@ test("step, pace, play and pause", async ({ page, service }) => {
 test("a restart takes a seed, keeps settings and resets what rules have counted", async ({
   page,
   service,
+  tolerate,
 }) => {
+  tolerate(/404.*worlds\/yard/); // A request may be waiting for the world that is replaced.
   await page.goto("/");
   await dropFile(page, "yard.yaml", YARD);
   await expect(page).toHaveTitle("yard · Orrery");
