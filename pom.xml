@@ -29,6 +29,7 @@
     <module>sim-cluster</module>
     <module>sample-app</module>
     <module>ecs-kotlin</module>
+    <module>api</module>
     <module>benchmarks</module>
     <module>fuzz</module>
   </modules>
@@ -45,7 +46,11 @@
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
     <!-- Tests with this tag take minutes, and run only under -Pslow. -->
     <excludedGroups>slow</excludedGroups>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <unpublished>false</unpublished>
+    <!-- Tests end before the optimising compiler has paid for itself. The modules that generate code keep it on. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- InvalidBlockTag does not know @hidden. Javadoc checks the tags, in the release profile. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -115,9 +120,51 @@
     <profile>
       <id>slow</id>
       <properties>
+        <argLine/>
         <groups>slow</groups>
         <excludedGroups/>
       </properties>
+    </profile>
+
+    <!-- Adds source and Javadoc jars, and fails at a broken comment. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <sourceFileExcludes>
+                <sourceFileExclude>**/internal/**</sourceFileExclude>
+              </sourceFileExcludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter, Error Prone and NullAway. They need JDK 17, so a user's build runs none of them. -->

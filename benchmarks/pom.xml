@@ -12,6 +12,10 @@
   <name>benchmarks</name>
   <description>JMH benchmarks; not published</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

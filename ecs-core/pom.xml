@@ -12,6 +12,10 @@
   <name>ecs-core</name>
   <description>Entities, columns, queries, systems and observers</description>
 
+  <properties>
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

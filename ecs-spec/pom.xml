@@ -12,6 +12,10 @@
   <name>ecs-spec</name>
   <description>Worlds and entities as JSON or YAML</description>
 
+  <properties>
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

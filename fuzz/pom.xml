@@ -12,6 +12,10 @@
   <name>fuzz</name>
   <description>Jazzer's targets for the parsers and decoders; not published</description>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

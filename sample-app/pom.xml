@@ -13,6 +13,7 @@
   <description>A Spring Boot application with its own routes, security and database, which embeds the service</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -77,7 +77,7 @@ public class StructureBenchmark {
       List<Entity> nodes = graph.getWorld().blueprint().spawn(entities / (DEGREE + 1));
       for (int step = 1; step <= DEGREE; step++) {
         for (int i = 0; i < nodes.size(); i++) {
-          graph.create(nodes.get(i), nodes.get((i + step) % nodes.size()));
+          graph.spawn(nodes.get(i), nodes.get((i + step) % nodes.size()));
         }
       }
       node = nodes.get(nodes.size() / 2);

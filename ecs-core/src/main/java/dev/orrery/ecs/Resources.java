@@ -78,7 +78,12 @@ public final class Resources {
     return Values.read(definition.type, row, 0);
   }
 
-  /** A resource for showing outside the world, as in a {@link Capture}. */
+  /**
+   * A resource for showing outside the world, as in a {@link Capture}.
+   *
+   * @hidden
+   */
+  @Internal
   public @Nullable Object capture(String name) {
     Object value = get(name);
     return Values.remap(

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * entities too. It holds at most one for each ordered pair. Loops are allowed, and a relation may
  * be the end of another. Despawning either end despawns the relation.
  *
- * <p>In a system or an open query, creating and deleting are commands. Looking up a pair, or the
+ * <p>In a system or an open query, spawning and despawning are commands. Looking up a pair, or the
  * ends of a relation, sees those that wait; lists do not. Lists are immutable copies in id order,
  * and include hidden relations unless a query chooses them.
  */
@@ -81,7 +81,7 @@ public final class Graph {
    */
   public Entity getOrSpawn(Entity start, Entity end) {
     Entity found = find(start, end);
-    return found != null ? found : create(start, end);
+    return found != null ? found : spawn(start, end);
   }
 
   /**
@@ -89,12 +89,12 @@ public final class Graph {
    *
    * @throws WorldException if there is one already, or an end is dead
    */
-  public Entity create(Entity start, Entity end, Object... components) {
+  public Entity spawn(Entity start, Entity end, Object... components) {
     return relations.spawn(new Relation(name, start, end), components);
   }
 
   /** Despawns the relation from start to end. False if there is none. */
-  public boolean delete(Entity start, Entity end) {
+  public boolean despawn(Entity start, Entity end) {
     Entity relation = find(start, end);
     return relation != null && relations.world.despawn(relation);
   }

@@ -39,7 +39,7 @@ class GraphsPageTest {
         World.builder().module(new GraphModule().withSecondWorld("hits", World::builder)).build();
     Graph hits = Graph.of(world, "hits");
     World hitWorld = hits.getRelationWorld();
-    hits.create(world.spawn(), world.spawn());
+    hits.spawn(world.spawn(), world.spawn());
     assertThat(List.of(world.getEntityCount(), hitWorld.getEntityCount())).containsExactly(2, 1);
   }
 
@@ -50,9 +50,9 @@ class GraphsPageTest {
     Entity home = world.spawn();
     Entity park = world.spawn();
     Entity work = world.spawn();
-    roads.create(home, work, new Length(900));
-    roads.create(home, park, new Length(300));
-    roads.create(park, work, new Length(400));
+    roads.spawn(home, work, new Length(900));
+    roads.spawn(home, park, new Length(300));
+    roads.spawn(park, work, new Length(400));
     var view = JGraphTView.of(roads, road -> world.get(road, Length.class).metres());
     var path = DijkstraShortestPath.findPathBetween(view, home, work);
     assertThat(path.getVertexList()).containsExactly(home, park, work);

@@ -123,14 +123,14 @@ class GraphPropertyTest {
     if (choice < 14 && known != null) {
       assertThat(graph.getOrSpawn(pair.start(), pair.end())).isEqualTo(known);
       assertRefused(
-          WorldException.Kind.CONFLICT, "unique", () -> graph.create(pair.start(), pair.end()));
+          WorldException.Kind.CONFLICT, "unique", () -> graph.spawn(pair.start(), pair.end()));
     } else if (choice < 14) {
       relations.put(pair, graph.getOrSpawn(pair.start(), pair.end()));
       if (isAmongNodes(pair)) {
         nodes.add(relations.get(pair));
       }
     } else if (choice < 18) {
-      assertThat(graph.delete(pair.start(), pair.end())).isEqualTo(known != null);
+      assertThat(graph.despawn(pair.start(), pair.end())).isEqualTo(known != null);
       forget(pair);
     } else {
       world.despawn(pair.start());

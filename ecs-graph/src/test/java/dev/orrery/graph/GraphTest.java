@@ -59,7 +59,7 @@ class GraphTest {
     assertThat(graph.getOrSpawn(a, b)).isEqualTo(relation);
     assertThat(graph.find(b, a)).isEqualTo(inverse);
     assertThat(graph.getOrSpawnInverse(loop)).isEqualTo(loop);
-    assertRefused(CONFLICT, "unique", () -> graph.create(a, b));
+    assertRefused(CONFLICT, "unique", () -> graph.spawn(a, b));
     assertThat(graph.relations()).containsExactly(relation, inverse, loop);
     assertThat(Graph.relationCounts(world)).containsExactly(entry("G", 1), entry("g", 3));
   }
@@ -77,22 +77,22 @@ class GraphTest {
 
   @Test
   void aRelationStaysWithoutOtherComponentsUntilItIsDeleted() {
-    Entity relation = graph.create(a, b, new Damage(1));
+    Entity relation = graph.spawn(a, b, new Damage(1));
     edges.remove(relation, Damage.class);
     assertThat(graph.isRelation(relation)).isTrue();
 
-    assertThat(graph.delete(a, b)).isTrue();
-    assertThat(graph.delete(a, b)).isFalse();
+    assertThat(graph.despawn(a, b)).isTrue();
+    assertThat(graph.despawn(a, b)).isFalse();
     assertThat(graph.isRelation(relation)).isFalse();
     assertThat(Graph.relationCounts(world)).isEmpty();
   }
 
   @Test
   void despawningAnEndRemovesItsRelations() {
-    graph.create(a, b);
-    graph.create(c, b);
-    graph.create(b, d);
-    Entity kept = graph.create(a, c);
+    graph.spawn(a, b);
+    graph.spawn(c, b);
+    graph.spawn(b, d);
+    Entity kept = graph.spawn(a, c);
 
     world.despawn(b);
 
@@ -106,9 +106,9 @@ class GraphTest {
   void aLoopAndBothDirectionsEachGoOnce() {
     List<Entity> relations =
         List.of(
-            graph.create(a, a, new Damage(1)),
-            graph.create(a, b, new Damage(1)),
-            graph.create(b, a, new Damage(1)));
+            graph.spawn(a, a, new Damage(1)),
+            graph.spawn(a, b, new Damage(1)),
+            graph.spawn(b, a, new Damage(1)));
     List<Entity> removed = new ArrayList<>();
     edges.observe("damage").onRemove(change -> removed.add(change.getEntity()));
 
@@ -120,15 +120,15 @@ class GraphTest {
 
   @Test
   void aJoinGroupsByStartEndOrBoth() {
-    Entity r1 = graph.create(a, c, new Damage(1));
-    Entity r2 = graph.create(b, c);
-    Entity r3 = graph.create(a, d, new Damage(1));
+    Entity r1 = graph.spawn(a, c, new Damage(1));
+    Entity r2 = graph.spawn(b, c);
+    Entity r3 = graph.spawn(a, d, new Damage(1));
     assertThat(groups(graph.join(edges.group(), JoinMode.END)))
         .containsExactly(entry(c, List.of(r1, r2)), entry(d, List.of(r3)));
     assertThat(groups(graph.join(edges.group(), JoinMode.START)))
         .containsExactly(entry(a, List.of(r1, r3)), entry(b, List.of(r2)));
 
-    Entity loop = graph.create(b, b);
+    Entity loop = graph.spawn(b, b);
     Join all = graph.join(edges.group(), JoinMode.ALL);
     assertThat(all).containsExactly(a, b, c, d);
     assertThat(all.relations(b)).containsExactly(r2, loop);
@@ -150,7 +150,7 @@ class GraphTest {
 
   @Test
   void getOrSpawnInASystemSeesWhatWaits() {
-    Entity old = graph.create(c, d);
+    Entity old = graph.spawn(c, d);
     edges.addSystem(
         "relate",
         tick -> {
@@ -158,7 +158,7 @@ class GraphTest {
           edges.set(waiting, new Damage(2));
           assertThat(graph.getOrSpawn(a, b)).isEqualTo(waiting);
           assertThat(graph.getOrSpawnInverse(graph.getOrSpawnInverse(waiting))).isEqualTo(waiting);
-          graph.delete(c, d);
+          graph.despawn(c, d);
           assertThat(graph.getOrSpawn(c, d)).isNotEqualTo(old);
           assertThat(graph.relations()).containsExactly(old);
         });

@@ -19,9 +19,9 @@ class JGraphTViewTest {
   private final Entity a = world.spawn();
   private final Entity b = world.spawn();
   private final Entity c = world.spawn();
-  private final Entity ab = roads.create(a, b, new Length(1));
-  private final Entity bc = roads.create(b, c, new Length(2));
-  private final Entity ac = roads.create(a, c, new Length(9));
+  private final Entity ab = roads.spawn(a, b, new Length(1));
+  private final Entity bc = roads.spawn(b, c, new Length(2));
+  private final Entity ac = roads.spawn(a, c, new Length(9));
 
   @Test
   void shortestPathsFollowTheWeightsAndTheWorld() {
@@ -39,9 +39,9 @@ class JGraphTViewTest {
   @Test
   void itShowsOnlyItsOwnGraphsVisibleRelations() {
     Entity island = world.spawn();
-    roads.create(island, island);
-    Entity ferry = Graph.of(world, "ferries").create(a, island);
-    world.set(roads.create(c, island), new RelationTest.Template());
+    roads.spawn(island, island);
+    Entity ferry = Graph.of(world, "ferries").spawn(a, island);
+    world.set(roads.spawn(c, island), new RelationTest.Template());
     var view = JGraphTView.of(roads);
 
     assertThat(new ConnectivityInspector<>(view).connectedSets())

@@ -61,7 +61,7 @@ class RelationTest {
 
   @Test
   void aRelationIsFixedAtSpawnAndNeedsBothEnds() {
-    Entity relation = graph.create(a, b);
+    Entity relation = graph.spawn(a, b);
 
     assertRefused(
         INVALID, "fixed", () -> world.patch(relation, Map.of("relation", Map.of("end", "a"))));
@@ -88,9 +88,9 @@ class RelationTest {
   void aCopyTakesTheRelationsInsideItsFamilyAndATemplateHidesThem() {
     Entity wheel = world.blueprint().set("partOf", a).spawn();
     world.set(a, new Template());
-    Entity inner = graph.create(a, wheel);
+    Entity inner = graph.spawn(a, wheel);
     world.set(inner, "torque", 3);
-    Entity outer = graph.create(wheel, b);
+    Entity outer = graph.spawn(wheel, b);
     assertThat(graph.relations(world.group())).containsExactly(outer);
 
     List<Entity> copies = world.family(world.copy(a));
@@ -104,7 +104,7 @@ class RelationTest {
   void aLongChainOfRelationsOnRelationsGoesWithItsFirstEnd() {
     Entity last = b;
     for (int i = 0; i < 100_000; i++) {
-      last = graph.create(a, last);
+      last = graph.spawn(a, last);
     }
 
     world.despawn(b);
@@ -122,7 +122,7 @@ class RelationTest {
     Graph apart = Graph.of(nodes, "g");
     World second = apart.getRelationWorld();
 
-    assertThat(second.get(apart.create(node, node), ForeignRelation.class))
+    assertThat(second.get(apart.spawn(node, node), ForeignRelation.class))
         .isEqualTo(new ForeignRelation("g", node.id(), node.id()));
     assertThat(Graph.of(settings.build(), "g").relations()).isEmpty();
     assertRefused(INVALID, "second world", () -> nodes.spawn(new Relation("g", node, node)));

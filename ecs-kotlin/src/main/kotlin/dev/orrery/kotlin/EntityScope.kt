@@ -3,6 +3,7 @@ package dev.orrery.kotlin
 import dev.orrery.ecs.Blueprint
 import dev.orrery.ecs.Entity
 import dev.orrery.ecs.World
+import dev.orrery.ecs.internal.Internal
 import dev.orrery.hierarchy.Hierarchy
 
 /**
@@ -15,7 +16,7 @@ public fun World.spawn(key: String? = null, describe: EntityScope.() -> Unit): E
   EntityScope(this, key).apply(describe).spawn()
 
 /** Describes an entity that is still to be spawned. */
-public class EntityScope internal constructor(private val world: World, key: String?) {
+public class EntityScope @Internal internal constructor(private val world: World, key: String?) {
   private val blueprint: Blueprint = world.blueprint().key(key)
   private val children = mutableListOf<EntityScope>()
   private val linked = mutableListOf<EntityScope>()

@@ -1,6 +1,7 @@
 package dev.orrery.kotlin
 
 import dev.orrery.ecs.Registration
+import dev.orrery.ecs.internal.Internal
 import java.util.concurrent.atomic.AtomicBoolean
 import kotlinx.coroutines.channels.Channel
 import kotlinx.coroutines.flow.Flow
@@ -15,6 +16,7 @@ import kotlinx.coroutines.flow.emitAll
  * a [FlowOverflowException].
  */
 public class WorldFlow<out T>
+@Internal
 internal constructor(
   private val capacity: Int,
   listen: (send: (Sequence<T>) -> Unit) -> Registration,
@@ -63,7 +65,7 @@ internal constructor(
 }
 
 /** Ends a [WorldFlow] whose collector fell behind. All events before it were delivered. */
-public class FlowOverflowException internal constructor(capacity: Int) :
+public class FlowOverflowException @Internal internal constructor(capacity: Int) :
   RuntimeException(
     "The collector fell more than $capacity events behind the world, so later ones are lost. " +
       "Collect faster or raise the capacity, and begin again from a query."

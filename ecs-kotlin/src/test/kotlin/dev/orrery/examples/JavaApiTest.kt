@@ -84,7 +84,7 @@ class JavaApiTest {
     repeat(3) { world.tick() }
     assertThat(places.find { it.x == 3.0 }).isEqualTo(blast)
     val hits = Graph.of(world, "hits")
-    val hit = world.atomically { hits.create(blast, victim, Asleep) }
+    val hit = world.atomically { hits.spawn(blast, victim, Asleep) }
     val joined = mutableMapOf<Entity, List<Entity>>()
     hits.join(world.group("asleep"), JoinMode.END).each { node, its -> joined[node] = its }
     assertThat(joined).isEqualTo(mapOf(victim to listOf(hit)))

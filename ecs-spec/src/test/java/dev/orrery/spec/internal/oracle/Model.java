@@ -86,7 +86,7 @@ final class Model {
       if (random.nextBoolean()) {
         Entity end = any(random, all);
         relate(entity, end);
-        Graph.of(world, "g").create(entity, end);
+        Graph.of(world, "g").spawn(entity, end);
       }
     }
     resources.put("t", any(random, all));

@@ -26,6 +26,6 @@ public record Pair(String graph, String start, String end) {
 
   Entity create(Simulation simulation) {
     return Graph.of(simulation.world(), graph)
-        .create(simulation.entity(start), simulation.entity(end));
+        .spawn(simulation.entity(start), simulation.entity(end));
   }
 }
