@@ -37,7 +37,11 @@ REFUSALS = [
     ("expression length", "8192", lambda: ("GET", WORLDS + "/empty/eval?expr=" + "1-" * 5000 + "1")),
     ("expression depth", "64", lambda: ("GET", WORLDS + "/empty/eval?expr=" + "(" * 65 + "1" + ")" * 65)),
     ("request line", "too long", lambda: ("GET", ENTITIES + "?with=" + "a" * 33_000)),
-    ("memory", "no memory", lambda: ("POST", ENTITIES, {"count": 4_000_000, "components": {"v": {f"f{i}": 1 for i in range(30)}}})),
+    (
+        "memory",
+        "no memory",
+        lambda: ("POST", ENTITIES, {"count": 4_000_000, "components": {"v": {f"f{i}": 1 for i in range(30)}}}),
+    ),
 ]
 
 WIDE = "{" + ", ".join(f"f{i}: float" for i in range(24)) + "}"
@@ -85,7 +89,10 @@ def run_away(service, name):
     start = time.monotonic()
     service.expect(201, "POST", WORLDS, "{name: %s, paused: true, %s}" % (name, RUNAWAYS[name]))
     world = service.expect(200, "POST", f"{WORLDS}/{name}/step?ticks=100000")
-    print(f"{name:24} stopped in tick {world['tick']}, with {world['entityCount']:,} entities, after {time.monotonic() - start:.1f} s", flush=True)
+    print(
+        f"{name:24} stopped in tick {world['tick']}, with {world['entityCount']:,} entities, after {time.monotonic() - start:.1f} s",
+        flush=True,
+    )
     assert world["status"] == "failed" and "no memory" in world["error"]["message"], world
     steady_world_goes_on(service)
     return world

@@ -30,9 +30,13 @@ def visit(service, name, spec, chance):
     streams.pop(chance.randrange(3)).close()
     for number in range(chance.randrange(5, 20)):
         service.expect(201, "POST", world + "/entities", {"key": f"e{number}", "prefab": "person"})
-        service.expect(200, "PATCH", f"{world}/entities/e{number}", {"components": {"note": "x" * chance.randrange(2000)}})
+        service.expect(
+            200, "PATCH", f"{world}/entities/e{number}", {"components": {"note": "x" * chance.randrange(2000)}}
+        )
         service.expect(200, "GET", f"{world}/entities?with=position&where=position.x>{chance.randrange(100)}")
-    service.expect(201, "POST", world + "/entities", "key,age\n" + "".join(f"c{row},{row}\n" for row in range(200)), "text/csv")
+    service.expect(
+        201, "POST", world + "/entities", "key,age\n" + "".join(f"c{row},{row}\n" for row in range(200)), "text/csv"
+    )
     service.expect(200, "GET", world + "/entities?format=csv")
     service.expect(422, "POST", world + "/run", "{do: [{set: {nothing: 1}}]}")
     service.expect(201, "PUT", world + "/probes/extra", f'"tick * {chance.random()}"')
@@ -65,7 +69,10 @@ with Service() as service, ThreadPoolExecutor(USERS) as pool:
         visits = sum(pool.map(lambda user: use(service, spec, user, until), users))
         wait_for("the worlds to go", lambda: len(service.expect(200, "GET", "/actuator/worlds")["worlds"]) == 1)
         sizes.append(service.live_megabytes())
-        print(f"round {number + 1}: {2 * visits} worlds and {3 * visits} streams came and went; {sizes[-1]:.1f} MB are alive", flush=True)
+        print(
+            f"round {number + 1}: {2 * visits} worlds and {3 * visits} streams came and went; {sizes[-1]:.1f} MB are alive",
+            flush=True,
+        )
     assert service.expect(200, "GET", "/api/worlds/epidemic")["status"] == "running"
     assert b'status="5' not in service.expect(200, "GET", "/actuator/prometheus")
     service.assert_sound_log()

@@ -37,8 +37,9 @@ final class Reply {
 
   /** Reads all that a buffer has been filled with, and tells whether the reply is complete. */
   boolean read(ByteBuffer buffer) {
+    int start = buffer.arrayOffset();
     byte[] bytes = buffer.array();
-    for (int at = 0, end = buffer.position(); at < end; ) {
+    for (int at = start, end = start + buffer.position(); at < end; ) {
       if (state == State.DATA) {
         int count = (int) Math.min(left, end - at);
         body.take(bytes, at, at + count);

@@ -20,9 +20,11 @@ final class Table {
   }
 
   private static String text(Object cell) {
-    return cell instanceof Double
-        ? String.format(Locale.ROOT, "%,.2f", cell)
-        : cell instanceof Number ? String.format(Locale.ROOT, "%,d", cell) : cell.toString();
+    return cell instanceof Double fraction
+        ? String.format(Locale.ROOT, "%,.2f", fraction)
+        : cell instanceof Number whole
+            ? String.format(Locale.ROOT, "%,d", whole.longValue())
+            : cell.toString();
   }
 
   static String verdict(String target, boolean met) {

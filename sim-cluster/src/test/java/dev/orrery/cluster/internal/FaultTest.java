@@ -39,12 +39,15 @@ class FaultTest {
       cluster = nodes;
       ledger = writes;
       cluster.awaitSettled();
-      IntStream.range(0, WORLDS.size())
-          .forEach(i -> ledger.create(WORLDS.get(i), EXAMPLES.get(i % EXAMPLES.size())));
+      for (int i = 0; i < WORLDS.size(); i++) {
+        ledger.create(WORLDS.get(i), EXAMPLES.get(i % EXAMPLES.size()));
+        // At their own pace, they would leave two cores no time to start a node.
+        ledger.send("PATCH", "/api/worlds/" + WORLDS.get(i), "{tickRate: 4}").expect(200);
+      }
       List<Follower> followers =
           WORLDS.stream().map(world -> new Follower(world, cluster::any)).toList();
       try {
-        ledger.startWriters(12, Duration.ofMillis(100));
+        ledger.startWriters(12, Duration.ofMillis(300));
         for (int round = 0; round < Integer.getInteger("faults"); round++) {
           ledger.awaitMore(100);
           strike((round + round / LocalCluster.SIZE) % LocalCluster.SIZE, round % 3);

@@ -82,7 +82,7 @@ record Footprint(long arrays, long objects) {
 
   private static long weigh(@Nullable Object value, int samples) {
     if (value instanceof String text) {
-      return OBJECT_BYTES + text.length();
+      return OBJECT_BYTES + (long) text.length();
     }
     Collection<?> parts =
         value instanceof Map<?, ?> map

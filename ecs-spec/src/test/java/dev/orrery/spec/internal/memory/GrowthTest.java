@@ -88,11 +88,16 @@ class GrowthTest {
   }
 
   @Test
-  void aRefusedSpawnLeavesNothingAndThenOnlyWritesThatAddAreRefused() {
+  void aSpawnThatWouldFillTheHeapIsRefusedAndLeavesNothing() {
     Simulation world = world("entities: [{key: a}]");
     live = 699 * MB;
     assertThatThrownBy(() -> spawn(world, "{count: 1000000}")).hasMessageContaining("so many");
     assertThat(world.entityCount()).isOne();
+  }
+
+  @Test
+  void afterARefusalOnlyWritesThatAddAreRefused() {
+    Simulation world = world("entities: [{key: a}]");
     live = 710 * MB;
     assertThatThrownBy(() -> spawn(world, "{count: 1000000}")).hasMessageContaining("no memory");
     assertThatThrownBy(() -> spawn(world, "{}")).hasMessageContaining("this write");
