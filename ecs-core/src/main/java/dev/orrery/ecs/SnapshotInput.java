@@ -138,9 +138,13 @@ final class SnapshotInput {
 
   String text() {
     char[] chars = new char[length(Character.BYTES)];
+    int widest = 0;
     for (int i = 0; i < chars.length; i++) {
       chars[i] = (char) count();
+      widest |= chars[i];
     }
+    // A string keeps Latin-1 in one byte for each character.
+    chargedBytes -= widest <= 0xFF ? chars.length : 0;
     return new String(chars);
   }
 

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Damaged snapshots, and forged ones whose checksum is right. */
@@ -168,6 +169,21 @@ class SnapshotFormatTest {
     for (int i = 0; i < 100_000; i++) {
       out.count(codes[i % codes.length]);
     }
+  }
+
+  @Test
+  void latinTextIsChargedOneByteForACharacter() {
+    Function<String, ByteArrayInputStream> filledWith =
+        letter -> {
+          World world = World.builder().build();
+          for (int i = 0; i < 100; i++) {
+            world.set(world.spawn(), "note", i + letter.repeat(10_000));
+          }
+          return new ByteArrayInputStream(Snapshots.bytesOf(world.snapshot()));
+        };
+    Snapshot latin = Snapshot.read(filledWith.apply("x"), 1_500_000);
+    assertThat(World.builder().restore(latin).getEntityCount()).isEqualTo(100);
+    assertRefused(LIMIT, () -> Snapshot.read(filledWith.apply("ж"), 1_500_000), "memory");
   }
 
   @Test

@@ -113,6 +113,14 @@ public final class WorldDefinition {
     return tickRate;
   }
 
+  /** This spec with another first pace. */
+  public WorldDefinition withTickRate(double pace) {
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>(root.map());
+    spec.put("tickRate", pace);
+    spec.put("dt", dt);
+    return new WorldDefinition(Node.root(spec), resourceOverrides);
+  }
+
   /** Whether it starts paused. */
   public boolean paused() {
     return paused;

@@ -12,7 +12,9 @@ import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -37,12 +39,17 @@ public final class History implements AutoCloseable {
   /**
    * A world as far as its journal could be replayed.
    *
-   * @param from the snapshot that the replay began with
    * @param current whether the store has it as it is, in a snapshot by this release
    * @param mismatch why the replay stopped early, or null
    */
   public record Replayed(
-      SavedWorld from, Simulation simulation, boolean current, @Nullable String mismatch) {}
+      WorldDefinition definition,
+      Simulation simulation,
+      boolean current,
+      @Nullable String mismatch) {}
+
+  /** What a replay starts from. The snapshot is let go, as it would keep alive what writes free. */
+  private record Restored(WorldDefinition definition, Simulation simulation) {}
 
   /**
    * The past in this store.
@@ -150,8 +157,8 @@ public final class History implements AutoCloseable {
       long tick,
       long leastSeq,
       Function<SavedWorld, Simulation> making) {
-    SavedWorld saved = SavedWorld.of(store.snapshots().read(start.id()));
-    Simulation simulation = making.apply(saved);
+    Restored restored = restore(start, making);
+    Simulation simulation = restored.simulation;
     Replay replay = new Replay(simulation, start.seq());
     try {
       List<Entry> page;
@@ -166,11 +173,16 @@ public final class History implements AutoCloseable {
       }
       replay.advanceTo(tick);
     } catch (Replay.Mismatch e) {
-      return new Replayed(saved, simulation, false, e.getMessage());
+      return new Replayed(restored.definition, simulation, false, e.getMessage());
     }
     boolean current =
         replay.seq() == start.seq() && tick == start.tick() && start.writtenBy().equals(release);
-    return new Replayed(saved, simulation, current, null);
+    return new Replayed(restored.definition, simulation, current, null);
+  }
+
+  private Restored restore(Checkpoint start, Function<SavedWorld, Simulation> making) {
+    SavedWorld saved = SavedWorld.of(store.snapshots().read(start.id()));
+    return new Restored(saved.definition(Map.of()), making.apply(saved));
   }
 
   @Override

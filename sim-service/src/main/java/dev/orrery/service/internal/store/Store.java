@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The stored worlds. */
 public final class Store implements AutoCloseable {
   private static final int ENTRIES_PER_PAGE = 512;
+  private static final int BYTES_PER_PAGE = 1 << 20;
   private static final long TIDY_SECONDS = 5;
   private static final long DRAFT_MILLIS = TimeUnit.HOURS.toMillis(1);
   private static final int MAX_REPLACEMENTS = 100;
@@ -163,6 +164,7 @@ public final class Store implements AutoCloseable {
 
   /** The next few of a world's journal entries after one, up to those of a tick. */
   public List<Entry> entries(WorldLog world, long afterSeq, long lastTick) {
+    int length = pageLength(world, afterSeq);
     List<Entry> page =
         database.read(
             sql ->
@@ -173,8 +175,26 @@ public final class Store implements AutoCloseable {
                             row.getLong(1), row.getLong(2), row.getString(3), row.getString(4)),
                     world.id,
                     afterSeq,
-                    ENTRIES_PER_PAGE));
+                    length));
     return page.stream().takeWhile(entry -> entry.tick() <= lastTick).toList();
+  }
+
+  /** A page ends with the entry that fills it, since one entry can be as large as a body. */
+  private int pageLength(WorldLog world, long afterSeq) {
+    List<Long> sizes =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT octet_length(entry) FROM journal WHERE world = ? AND seq > ? ORDER BY seq LIMIT ?",
+                    (row, i) -> row.getLong(1),
+                    world.id,
+                    afterSeq,
+                    ENTRIES_PER_PAGE));
+    int length = 0;
+    for (long bytes = 0; length < sizes.size() && bytes < BYTES_PER_PAGE; length++) {
+      bytes += sizes.get(length);
+    }
+    return length;
   }
 
   /**

@@ -73,7 +73,7 @@ final class Recovery {
     Course course = Course.read(stored.head().course());
     History.Replayed fitting = recoverWithinLimits(stored);
     History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
-    WorldDefinition definition = replayed.from().definition(Map.of("tickRate", course.tickRate()));
+    WorldDefinition definition = replayed.definition().withTickRate(course.tickRate());
     if (replayed.mismatch() != null) {
       String message =
           "The world '%s' is read-only, because it does not replay as it ran: %s. Its journal is kept: restart with the code that ran it, or fork it to go on from here."
@@ -109,10 +109,7 @@ final class Recovery {
   }
 
   private Simulation admit(History.Replayed unlimited, WorldDefinition definition) {
-    SavedWorld saved =
-        unlimited.current()
-            ? unlimited.from()
-            : Berth.save(definition, unlimited.simulation(), definition.tickRate());
+    SavedWorld saved = Berth.save(definition, unlimited.simulation(), definition.tickRate());
     return factory.restoreAfterReplay(saved, unlimited.simulation());
   }
 

@@ -72,6 +72,16 @@ class StoreTest {
   }
 
   @Test
+  void largeEntriesAreReadBackAFewAtATime() {
+    WorldLog log = create("a");
+    IntStream.of(600_000, 600_000, 3_000_000, 1, 1)
+        .forEach(n -> log.append("x".repeat(n), "", null));
+    log.commit().acknowledged().join();
+    assertThat(IntStream.of(0, 2, 3, 5).map(seq -> store.entries(log, seq, 0).size()))
+        .containsExactly(2, 1, 2, 0);
+  }
+
+  @Test
   void whatTheStoreDoesNotTakeIsCommittedLaterAndInOrder() {
     WorldLog log = create("a");
     WorldLog other = create("b");

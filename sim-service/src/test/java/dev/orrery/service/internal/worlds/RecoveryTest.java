@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.Installation;
@@ -248,7 +249,8 @@ class RecoveryTest {
     host = new Host(location, WorldLimits.DEFAULT, new Counter(2, () -> 2));
     assertThat(host.checksum("w")).isEqualTo(checksum);
     host.step("w", 2);
-    eventually(() -> assertThat(host.checksumAt("w", 3L)).isEqualTo(checksum));
+    eventually(() -> assertThatCode(() -> host.checksumAt("w", 3L)).doesNotThrowAnyException());
+    assertThat(host.checksumAt("w", 3L)).isEqualTo(checksum);
     assertThatThrownBy(() -> host.checksumAt("w", 2L)).hasMessageContaining("from 3 to 5");
   }
 
