@@ -47,7 +47,7 @@
     <!-- Tests with this tag take minutes, and run only under -Pslow. -->
     <excludedGroups>slow</excludedGroups>
     <unpublished>false</unpublished>
-    <!-- Tests end before the optimising compiler has paid for itself. The modules that generate code keep it on. -->
+    <!-- Tests end before the optimising compiler has paid for itself. CI tests generated code with it too. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- InvalidBlockTag does not know @hidden. Javadoc checks the tags, in the release profile. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>

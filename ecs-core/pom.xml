@@ -13,7 +13,7 @@
   <description>Entities, columns, queries, systems and observers</description>
 
   <properties>
-    <argLine/>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

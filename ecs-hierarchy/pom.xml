@@ -12,6 +12,10 @@
   <name>ecs-hierarchy</name>
   <description>Parents, linked groups, transforms, prefabs and conversion</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

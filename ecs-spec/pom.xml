@@ -13,7 +13,7 @@
   <description>Worlds and entities as JSON or YAML</description>
 
   <properties>
-    <argLine/>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

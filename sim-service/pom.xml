@@ -12,6 +12,10 @@
   <name>sim-service</name>
   <description>Runs worlds behind HTTP and Server-Sent Events</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

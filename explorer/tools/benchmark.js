@@ -90,6 +90,7 @@ async function measure(page, service, entities) {
 }
 
 const service = new Service();
+service.javaOptions = [];
 await service.start();
 const browser = await chromium.launch(launchOptions);
 try {

@@ -17,6 +17,8 @@ export class Service {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #process;
   url = "";
+  /** The optimising compiler would take a core from the browser for as long as a test runs. */
+  javaOptions = ["-XX:TieredStopAtLevel=1"];
   #tokens;
 
   /** @param {Tokens} [tokens] that it is to ask for */
@@ -41,7 +43,8 @@ export class Service {
     }
     const java = process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin", "java") : "java";
     const settings = [`server.port=${this.#port}`, ...properties].map((each) => `--${each}`);
-    const child = spawn(java, ["-jar", join(TARGET, jar), ...settings], { cwd: this.#folder });
+    const command = [...this.javaOptions, "-jar", join(TARGET, jar), ...settings];
+    const child = spawn(java, command, { cwd: this.#folder });
     this.#process = child;
     process.once("exit", () => child.kill("SIGKILL"));
     let log = "";
