@@ -18,7 +18,7 @@ final class Requests {
   /** On two cores, the JIT compiler needs about this many requests to be done. */
   private static final int WARM_UP_REQUESTS = 250_000;
 
-  private static final int MOST_WARM_UP_SECONDS = 22;
+  private static final int MOST_WARM_UP_SECONDS = 70;
 
   private record Contender(String name, Server server, LongFunction<byte[]> requests) {
     Load.Result saturate(double seconds) throws IOException {

@@ -38,7 +38,8 @@ final class Server implements AutoCloseable {
     new ServerSocket(port, 1, address.getAddress()).close();
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
-        new ArrayList<>(List.of(java, "-Xms2g", "-Xmx2g", "-cp", classpath, main));
+        new ArrayList<>(
+            List.of(java, "-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-cp", classpath, main));
     command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
     command.addAll(properties);
     process =
