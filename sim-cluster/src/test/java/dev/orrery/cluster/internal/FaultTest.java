@@ -73,11 +73,14 @@ class FaultTest {
       case 0 -> victim.close();
       case 1 -> victim.signal("STOP");
       default -> {
+        // Before this, it may have been the one to down an earlier victim.
+        int earlier = victim.output().length();
         victim.terminate();
         victim.awaitExit();
-        assertThat(victim.output())
+        assertThat(victim.output()).doesNotContain("ERROR");
+        assertThat(victim.output().substring(earlier))
             .as("a node that hands over is not downed")
-            .doesNotContain("SBR", "ERROR");
+            .doesNotContain("SBR");
       }
     }
     awaitAllTicking();
