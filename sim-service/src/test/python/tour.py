@@ -1,5 +1,6 @@
 """Creates a world, spawns and queries, through a client generated from the OpenAPI document."""
 
+import json
 import os
 import sys
 
@@ -35,7 +36,7 @@ try:
     entities.get_entity("python", "shpi")
     raise AssertionError("An unknown key must be refused.")
 except orrery.ApiException as refusal:
-    assert refusal.status == 404 and "'ship'" in refusal.data.detail, refusal
+    assert refusal.status == 404 and "'ship'" in json.loads(refusal.body)["detail"], refusal
 
 worlds.delete_world("python")
 print(f"The generated client spawned {len(spawned.ids)} entities, and found {page.total} of them.")
