@@ -26,6 +26,13 @@
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
+      <artifactId>sim-service</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
       <artifactId>ecs-kotlin</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
