@@ -64,16 +64,7 @@ public final class Accessor {
 
   /** Whether a module or a record's constructor may refuse values, which a chunk would not ask. */
   public boolean isChecked() {
-    return definition.readOnly || definition.hooks != null || isValidated();
-  }
-
-  private boolean isValidated() {
-    for (int i = 0; i < definition.bindings.size(); i++) {
-      if (definition.bindings.get(i).validating) {
-        return true;
-      }
-    }
-    return false;
+    return definition.readOnly || definition.hooks != null || definition.validated;
   }
 
   // Reading
@@ -83,14 +74,18 @@ public final class Accessor {
     return location != Locations.NOWHERE && tables.at(location).column(definition) != null;
   }
 
+  /** The fastest way to read a field that has {@linkplain #isFullWidth full width}. */
+  public Strand strand(int field) {
+    return Strand.of(tables, definition, field);
+  }
+
   /**
-   * The array that holds a field; null unless there is an entity here that has the component. The
-   * low 32 bits of a location are its index, and locations with equal high 32 bits share it. Only a
-   * chunk's callback may write to it, in its own rows, and only if the component is neither
-   * {@linkplain #isChecked checked} nor {@linkplain #isWatched watched} there.
+   * The array that holds a field of an entity that has the component. Only a chunk's callback may
+   * write to it, in its own rows, and only if the component is neither {@linkplain #isChecked
+   * checked} nor {@linkplain #isWatched watched} there.
    */
-  public @Nullable Object arrayOf(long location, int field) {
-    return contains(location) ? arrays(location)[field] : null;
+  public Object arrayOf(long location, int field) {
+    return arrays(location)[field];
   }
 
   /**
@@ -114,11 +109,6 @@ public final class Accessor {
     Object array = arrays(location)[field];
     int row = Locations.row(location);
     return array instanceof long[] longs ? longs[row] : ((int[]) array)[row];
-  }
-
-  /** A bool field of an entity that has the component. */
-  public boolean getBoolean(long location, int field) {
-    return ((boolean[]) arrays(location)[field])[Locations.row(location)];
   }
 
   /**
@@ -146,41 +136,44 @@ public final class Accessor {
     return requireNonNull(tables.at(location).column(definition)).arrays;
   }
 
-  // Writing in place. Each is false, and does nothing, unless the entity has the component, the
-  // field has full width, and the write needs no check and no command.
+  // Writing a field of full width in place, within World.immediately. Each is false, and does
+  // nothing, unless the entity has the component and the write needs no check.
 
   /** Sets one to three floats that follow each other, if that can be done in place. */
   public boolean trySet(long location, int field, int count, double x, double y, double z) {
     Column column = plainColumn(location);
-    if (column == null
-        || !(column.arrays[field] instanceof double[] xs)
-        || !(column.arrays[count > 1 ? field + 1 : field] instanceof double[] ys)
-        || !(column.arrays[count > 2 ? field + 2 : field] instanceof double[] zs)) {
+    if (column == null) {
       return false;
     }
+    Object[] arrays = column.arrays;
     int row = Locations.row(location);
-    boolean same =
-        Leaves.same(xs[row], x)
-            && (count < 2 || Leaves.same(ys[row], y))
-            && (count < 3 || Leaves.same(zs[row], z));
-    if (!same) {
-      column.beforeWrite(row);
-      // Backwards, since an axis that is not there stands for the first.
-      zs[row] = z;
-      ys[row] = y;
-      xs[row] = x;
+    if (column.isTracked() && !holds(arrays, row, field, count, x, y, z)) {
+      column.announce(row);
+    }
+    ((double[]) arrays[field])[row] = x;
+    if (count > 1) {
+      ((double[]) arrays[field + 1])[row] = y;
+    }
+    if (count > 2) {
+      ((double[]) arrays[field + 2])[row] = z;
     }
     return true;
+  }
+
+  private static boolean holds(
+      Object[] arrays, int row, int field, int count, double x, double y, double z) {
+    return Leaves.identical(((double[]) arrays[field])[row], x)
+        && (count < 2 || Leaves.identical(((double[]) arrays[field + 1])[row], y))
+        && (count < 3 || Leaves.identical(((double[]) arrays[field + 2])[row], z));
   }
 
   /** Sets an int, if that can be done in place. */
   public boolean trySet(long location, int field, long value) {
     Column column = plainColumn(location);
-    if (column == null
-        || type.leaves[field].kind != Type.Kind.INT
-        || !(column.arrays[field] instanceof long[] longs)) {
+    if (column == null) {
       return false;
     }
+    long[] longs = (long[]) column.arrays[field];
     int row = Locations.row(location);
     if (longs[row] != value) {
       column.beforeWrite(row);
@@ -192,9 +185,10 @@ public final class Accessor {
   /** Sets a bool, if that can be done in place. */
   public boolean trySet(long location, int field, boolean value) {
     Column column = plainColumn(location);
-    if (column == null || !(column.arrays[field] instanceof boolean[] flags)) {
+    if (column == null) {
       return false;
     }
+    boolean[] flags = (boolean[]) column.arrays[field];
     int row = Locations.row(location);
     if (flags[row] != value) {
       column.beforeWrite(row);
@@ -204,8 +198,7 @@ public final class Accessor {
   }
 
   private @Nullable Column plainColumn(long location) {
-    engine.guard.checkWrite(definition.folded, definition.name);
-    if (location == Locations.NOWHERE || isChecked() || engine.commands.isDeferring()) {
+    if (location == Locations.NOWHERE || isChecked()) {
       return null;
     }
     Column column = tables.at(location).column(definition);

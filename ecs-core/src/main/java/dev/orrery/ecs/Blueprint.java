@@ -21,6 +21,9 @@ public final class Blueprint {
 
   private long stagedAt;
 
+  /** Where those have been spawned before; null if they have not, or a module guards any. */
+  private @Nullable Table home;
+
   Blueprint(Engine engine) {
     this.engine = engine;
   }
@@ -50,7 +53,19 @@ public final class Blueprint {
 
   /** Spawns the entity. In a system or an open query this is a command. */
   public Entity spawn() {
-    return new Entity(engine.writer.spawn(1, key, writes()));
+    List<Write> writes = writes();
+    boolean plain = key == null && !engine.commands.isDeferring();
+    if (plain && home != null && home.listed) {
+      engine.writer.checkRoom(1);
+      long id = engine.storage.takeIds(1);
+      engine.storage.insert(home, id, 1, writes);
+      return new Entity(id);
+    }
+    long id = engine.writer.spawn(1, key, writes);
+    if (plain && !Writer.isHooked(writes)) {
+      home = engine.storage.tables.home(writes);
+    }
+    return new Entity(id);
   }
 
   /** Spawns this many equal entities, much faster than one by one. */
@@ -104,6 +119,7 @@ public final class Blueprint {
     if (alone && staged != null && stagedAt == engine.schema.revision()) {
       return staged;
     }
+    home = null;
     List<Write> writes = writesAndRemovals();
     writes.removeIf(Write::isRemoval);
     // An entity may be given by its key, which may come to stand for another.

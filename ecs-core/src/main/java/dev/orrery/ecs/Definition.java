@@ -22,6 +22,11 @@ final class Definition {
   /** The classes through which Java code uses it. With any, it can neither grow nor be deleted. */
   final List<Binding> bindings = new ArrayList<>(0);
 
+  /** Whether the constructor of any of those may refuse a value. */
+  boolean validated;
+
+  final List<Strand> strands = new ArrayList<>(0);
+
   /** A class used it in the world of a snapshot, and is taken to come back. */
   boolean boundBefore;
 
@@ -44,6 +49,16 @@ final class Definition {
     this.name = name;
     this.folded = Names.fold(name);
     this.type = type;
+  }
+
+  /** Adds or removes a binding. */
+  void bind(Binding binding, boolean on) {
+    if (on) {
+      bindings.add(binding);
+    } else {
+      bindings.remove(binding);
+    }
+    validated = bindings.stream().anyMatch(each -> each.validating);
   }
 
   boolean isBound() {

@@ -150,7 +150,7 @@ final class Families {
     Arrays.setAll(locations, i -> storage.locations.get(ids[i]));
     Arrays.sort(locations);
     for (int i = locations.length - 1; i >= 0; i--) {
-      delete(storage.tables.at(locations[i]).ids[Locations.row(locations[i])], locations[i]);
+      delete(storage.idAt(locations[i]), locations[i]);
     }
   }
 

@@ -123,17 +123,22 @@ public final class Geometry {
   /** One axis of the shortest way from one point to another. */
   public double offset(int axis, double from, double to) {
     double period = periods[axis];
-    if (period == ENDLESS) {
-      return to - from;
-    }
+    return period == ENDLESS ? to - from : wrappedOffset(period, from, to);
+  }
+
+  /**
+   * The shortest way along an axis that wraps.
+   *
+   * @hidden
+   */
+  @Internal
+  public static double wrappedOffset(double period, double from, double to) {
     // The test is made here too, where the JIT compiler can see that it hardly ever fails.
     boolean inside = to >= 0 && to < period && from >= 0 && from < period;
     double direct = inside ? to - from : wrap(to, period) - wrap(from, period);
-    // Whether the way crosses an edge is hard to predict, so it is a mask and not a branch.
-    long bits = Double.doubleToRawLongBits(direct);
-    long crosses = (Double.doubleToRawLongBits(period / 2) - (bits & Long.MAX_VALUE)) >> 63;
-    long lap = Double.doubleToRawLongBits(period) | (bits & Long.MIN_VALUE);
-    return direct - Double.longBitsToDouble(lap & crosses);
+    // Whether the way crosses an edge is hard to predict, so it is no branch. Adding 0 turns -0 to
+    // 0.
+    return direct - period * (Math.rint(direct / period) + 0.0);
   }
 
   /** The length of the offset; on a grid, its largest part along an axis. */
@@ -221,16 +226,22 @@ public final class Geometry {
   }
 
   /**
-   * The distance that an offset stands for, for comparing with a bound: where it is plainly
-   * greater, the result may be infinite instead, which saves a square root.
+   * The distance that an offset stands for, for comparing with a bound: where it is plainly greater
+   * or less, the result may be infinite or 0 instead, which saves a square root.
    *
    * @hidden
    */
   @Internal
   public double measure(double x, double y, double z, double bound) {
-    boolean beyond =
-        !grid && bound > LEAST_SQUARABLE && x * x + y * y + z * z > bound * bound * (1 + 0x1p-40);
-    return beyond ? ENDLESS : measure(x, y, z);
+    if (!grid && bound > LEAST_SQUARABLE) {
+      double square = x * x + y * y + z * z;
+      if (square > bound * bound * (1 + 0x1p-40)) {
+        return ENDLESS;
+      } else if (square < bound * bound * (1 - 0x1p-40)) {
+        return 0;
+      }
+    }
+    return measure(x, y, z);
   }
 
   /** The distance that an offset stands for. */

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
   private static final VarHandle OWNER = findOwner();
 
+  static {
+    // The JIT compiler inlines no method that returns a class which is not loaded.
+    var unused = Lane.class;
+  }
+
   /** Claimed atomically, and read plainly so that a loop of reads checks it only once. */
   private @Nullable Thread owner;
 

@@ -25,13 +25,20 @@ final class Lattice implements PointFeed.Sink {
   private final int height;
   private final boolean wraps;
 
+  /** A radius must be below this. In a space that wraps, no cell may be reached twice. */
+  private final int reachBound;
+
   /** The first node of each cell, and last of those that stand on none. */
   private int[] heads = {};
 
+  /** The location of the first node of each cell. Where none is shared, a search needs no more. */
+  private long[] occupants = {};
+
   /**
-   * The id of the first node of each cell, or 0. While no cell is shared, a search needs no more.
+   * By reach: how far in the array of cells those in reach lie, the centre last. They fit in 64
+   * bits.
    */
-  private long[] firstIds = {};
+  private final int[][] steps = new int[4][];
 
   /** How many nodes have a next. */
   private int sharing;
@@ -41,6 +48,7 @@ final class Lattice implements PointFeed.Sink {
 
   // By node.
   private long[] ids = {0};
+  private long[] locations = {Locations.NOWHERE};
   private int[] cells = {};
   private int[] nexts = {};
   private int[] previous = {};
@@ -56,6 +64,19 @@ final class Lattice implements PointFeed.Sink {
     this.width = geometry.getSize().get(0).intValue();
     this.height = geometry.getSize().get(1).intValue();
     this.wraps = geometry.isWrapping();
+    this.reachBound =
+        Math.min(MOST_REACH, wraps ? (Math.min(width, height) - 1) / 2 : MOST_REACH) + 1;
+    Arrays.setAll(steps, this::stepsWithin);
+  }
+
+  private int[] stepsWithin(int reach) {
+    int side = 2 * reach + 1;
+    int[] all = new int[side * side];
+    for (int i = 0; i < all.length; i++) {
+      int cell = (i + 1 + all.length / 2) % all.length;
+      all[i] = (cell / side - reach) * width + cell % side - reach;
+    }
+    return all;
   }
 
   /** Null unless the geometry is a flat grid whose cells fit in an array. */
@@ -72,25 +93,26 @@ final class Lattice implements PointFeed.Sink {
 
   /** Whether it is made for this search. */
   boolean suits(double x, double y, double z, double radius) {
-    return cellAt(x, y, z) < width * height
-        && radius >= 0
-        && radius < MOST_REACH + 1
-        && !(wraps && 2 * radius + 1 > Math.min(width, height));
+    return isCell(x, y, z) && radius >= 0 && radius < reachBound;
   }
 
   /** Catches up with the world; false if it cannot answer for the entities as they are. */
   boolean catchUp() {
     int touched = feed.poll();
+    return (touched == 0 || follow(touched)) && heads[heads.length - 1] == 0;
+  }
+
+  private boolean follow(int touched) {
     if (touched < 0 || touched > ids.length - size) {
       if ((long) width * height > (long) CELLS_PER_ENTITY * feed.count() + SPARE_CELLS) {
         feed.stop();
         return false;
       }
       feed.readAll(this);
-    } else if (touched > 0) {
+    } else {
       feed.readTouched(this);
     }
-    return heads[width * height] == 0;
+    return true;
   }
 
   // Searching
@@ -99,13 +121,43 @@ final class Lattice implements PointFeed.Sink {
     return heads[y * width + x] != 0;
   }
 
-  void search(
-      int x, int y, int reach, long except, boolean inOrder, Search search, Neighbours into) {
-    boolean inside = x >= reach && y >= reach && x + reach < width && y + reach < height;
-    if (sharing == 0 && (inside || !wraps) && (reach == 0 || !inOrder)) {
-      searchUnshared(x, y, reach, except, into);
-      return;
+  /** Searches where no cell is shared and nothing needs sorting; otherwise it is false. */
+  boolean searchUnshared(int x, int y, int reach, long except, boolean inOrder, Hits into) {
+    int centre = y * width + x;
+    long[] all = occupants;
+    if (reach == 0 && (sharing == 0 || nexts[heads[centre]] == 0)) {
+      long only = all[centre];
+      into.room(1)[0] = only;
+      into.resize(only == except || only == Locations.NOWHERE ? 0 : 1);
+      return true;
     }
+    boolean inside = x >= reach && y >= reach && x + reach < width && y + reach < height;
+    if (sharing > 0 || inOrder || !inside || reach >= steps.length) {
+      return false;
+    }
+    int[] ways = steps[reach];
+    long[] found = into.room(ways.length);
+    boolean aroundExcepted = all[centre] == except;
+    int size = ways.length - (aroundExcepted ? 1 : 0);
+    long holes = 0;
+    for (int i = 0; i < size; i++) {
+      long location = all[centre + ways[i]];
+      found[i] = location;
+      holes = holes << 1 | location >>> 63;
+    }
+    // The lowest bit is the last hole, so what fills a hole is never one itself.
+    for (int last = size - 1; holes != 0; holes &= holes - 1) {
+      found[last - Long.numberOfTrailingZeros(holes)] = found[--size];
+    }
+    if (aroundExcepted) {
+      into.resize(size);
+    } else {
+      into.resize(size, except);
+    }
+    return true;
+  }
+
+  void search(int x, int y, int reach, long except, boolean inOrder, Search search, Hits into) {
     int count = gather(x, y, reach, search);
     int[] nodes = search.nodes;
     if (inOrder && count > 1) {
@@ -115,37 +167,11 @@ final class Lattice implements PointFeed.Sink {
       }
       nodes = search.idSort.sort(nodes, count, leastId, mostId);
     }
-    long[] found = into.resetToIds(count);
-    int size = 0;
+    long[] found = into.room(count);
     for (int i = 0; i < count; i++) {
-      size = keep(ids[nodes[i]], except, found, size);
+      found[i] = locations[nodes[i]];
     }
-    into.resize(size);
-  }
-
-  private void searchUnshared(int x, int y, int reach, long except, Neighbours into) {
-    int left = Math.max(0, x - reach);
-    int columns = Math.min(width - 1, x + reach) - left + 1;
-    int top = Math.max(0, y - reach);
-    int total = columns * (Math.min(height - 1, y + reach) - top + 1);
-    long[] found = into.resetToIds(total);
-    long[] occupants = firstIds;
-    int size = 0;
-    // One loop and not two, since setting a loop up costs as much as a row.
-    for (int i = 0, cell = top * width + left, rowEnd = cell + columns; i < total; i++) {
-      size = keep(occupants[cell], except, found, size);
-      if (++cell == rowEnd) {
-        rowEnd += width;
-        cell = rowEnd - columns;
-      }
-    }
-    into.resize(size);
-  }
-
-  /** It stores and then perhaps counts: a branch would often be mispredicted. */
-  private static int keep(long id, long except, long[] found, int size) {
-    found[size] = id;
-    return size + (int) ((-id & ~Neighbours.negativeIfEqual(id, except)) >>> 63);
+    into.resize(count, except);
   }
 
   /** Writes down the nodes of the cells in reach, and counts them. */
@@ -202,16 +228,18 @@ final class Lattice implements PointFeed.Sink {
     int capacity = room + room / 2 + SPARE_NODES;
     if (capacity > ids.length || capacity < ids.length / 4) {
       ids = new long[capacity + capacity / 8];
+      locations = new long[ids.length];
+      locations[0] = Locations.NOWHERE;
       cells = new int[ids.length];
       nexts = new int[ids.length];
       previous = new int[ids.length];
     }
     if (heads.length == 0) {
       heads = new int[width * height + 1];
-      firstIds = new long[heads.length];
+      occupants = new long[heads.length];
     }
     Arrays.fill(heads, 0);
-    Arrays.fill(firstIds, 0);
+    Arrays.fill(occupants, Locations.NOWHERE);
     sharing = 0;
     size = 1;
     mapped = 0;
@@ -220,19 +248,20 @@ final class Lattice implements PointFeed.Sink {
   }
 
   @Override
-  public void add(long id, double[] point) {
+  public void add(long id, long location, double[] point) {
     ids[size] = id;
+    locations[size] = location;
     leastId = Math.min(leastId, id);
     mostId = Math.max(mostId, id);
     link(size++, cellAt(point[0], point[1], point[2]));
   }
 
   @Override
-  public void move(long id, double @Nullable [] point) {
+  public void move(long id, long location, double @Nullable [] point) {
     int node = nodeOf(id);
     if (node == 0) {
       if (point != null) {
-        add(id, point);
+        add(id, location, point);
       }
       return;
     }
@@ -240,15 +269,23 @@ final class Lattice implements PointFeed.Sink {
       unlink(node);
     }
     if (point != null) {
+      locations[node] = location;
       link(node, cellAt(point[0], point[1], point[2]));
     }
   }
 
-  private int cellAt(double x, double y, double z) {
+  private boolean isCell(double x, double y, double z) {
     int column = (int) x;
     int row = (int) y;
-    boolean inside = column >= 0 && column < width && row >= 0 && row < height;
-    return inside && column == x && row == y && z == 0 ? row * width + column : width * height;
+    return column >= 0
+        && column < width
+        && row >= 0
+        && row < height
+        && Math.abs(x - column) + Math.abs(y - row) + Math.abs(z) <= 0;
+  }
+
+  private int cellAt(double x, double y, double z) {
+    return isCell(x, y, z) ? (int) y * width + (int) x : width * height;
   }
 
   private void link(int node, int cell) {
@@ -258,7 +295,7 @@ final class Lattice implements PointFeed.Sink {
     previous[node] = 0;
     previous[next] = node;
     heads[cell] = node;
-    firstIds[cell] = ids[node];
+    occupants[cell] = locations[node];
     sharing += Integer.signum(next);
   }
 
@@ -269,7 +306,7 @@ final class Lattice implements PointFeed.Sink {
     sharing -= Integer.signum(before | next);
     if (before == 0) {
       heads[cells[node]] = next;
-      firstIds[cells[node]] = ids[next];
+      occupants[cells[node]] = locations[next];
     } else {
       nexts[before] = next;
     }

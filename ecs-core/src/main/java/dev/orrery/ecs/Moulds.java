@@ -64,8 +64,8 @@ final class Moulds {
         : cast(mould, values);
   }
 
-  private boolean isUsable(Mould mould, Object[] values) {
-    return mould.fits(values) && engine.storage.tables.isListed(mould.table);
+  private static boolean isUsable(Mould mould, Object[] values) {
+    return mould.fits(values) && mould.table.listed;
   }
 
   private @Nullable Mould find(Object[] values) {

@@ -74,11 +74,6 @@ public final class Neighbours {
     return ids;
   }
 
-  /** For leaving an id out without a branch. */
-  static long negativeIfEqual(long id, long other) {
-    return ((id ^ other) - 1) & ~(id ^ other);
-  }
-
   void resize(int count) {
     size = count;
   }

@@ -22,10 +22,10 @@ final class PointFeed implements Watch.Listener {
     /** Empties it, and makes room for this many. */
     void reset(int room);
 
-    void add(long id, double[] point);
+    void add(long id, long location, double[] point);
 
     /** An entity that it may or may not hold is now here, or with null nowhere. */
-    void move(long id, double @Nullable [] point);
+    void move(long id, long location, double @Nullable [] point);
   }
 
   private static final int SPARE_TOUCHES = 16;
@@ -45,8 +45,8 @@ final class PointFeed implements Watch.Listener {
   private int touchCount;
   private int population;
   private long sweptRows;
-  private int tablesEpoch;
-  private int tablesSeen;
+  private long tablesSeen;
+  private long schemaSeen;
 
   /** Whether some position lies outside a wrapping space, and so differs from its point. */
   private boolean strays;
@@ -63,10 +63,13 @@ final class PointFeed implements Watch.Listener {
     if (engine.chunk != null) {
       Chunk.settleOpen(engine);
     }
-    Tables tables = engine.storage.tables;
-    if (!Objects.equals(path.resolve(), target)) {
-      stop();
-    } else if (target != null && (tablesEpoch != tables.epoch || tablesSeen != tables.all.size())) {
+    if (schemaSeen != engine.schema.version) {
+      if (!Objects.equals(path.resolve(), target)) {
+        stop();
+      }
+      schemaSeen = engine.schema.version;
+    }
+    if (target != null && tablesSeen != engine.storage.tables.version()) {
       watchTables(target, true);
     }
     sweptRows = 0;
@@ -86,6 +89,7 @@ final class PointFeed implements Watch.Listener {
   void readAll(Sink into) {
     stop();
     target = path.resolve();
+    schemaSeen = engine.schema.version;
     strays = false;
     population = 0;
     if (target == null) {
@@ -103,7 +107,7 @@ final class PointFeed implements Watch.Listener {
       int rows = isWatched(column) ? table.size : 0;
       for (int row = 0; row < rows; row++) {
         if (read(target, column, row)) {
-          into.add(table.ids[row], point);
+          into.add(table.ids[row], Locations.pack(table, row), point);
         }
       }
     }
@@ -117,12 +121,11 @@ final class PointFeed implements Watch.Listener {
     VectorPath.Target followed = requireNonNull(target);
     for (int i = 0; i < touchCount; i++) {
       long id = touched[i];
+      long location = engine.storage.locations.get(id);
       Column column = engine.column(id, followed.definition());
       boolean placed =
-          column != null
-              && isWatched(column)
-              && read(followed, column, Locations.row(engine.storage.locations.get(id)));
-      into.move(id, placed ? point : null);
+          column != null && isWatched(column) && read(followed, column, Locations.row(location));
+      into.move(id, location, placed ? point : null);
     }
     if (engine.storage.undo.isActive()) {
       // An undo tells no listener, and may take back what was just read.
@@ -172,6 +175,11 @@ final class PointFeed implements Watch.Listener {
   }
 
   @Override
+  public void shifted(long id) {
+    entered(id);
+  }
+
+  @Override
   public void swept(int rows) {
     sweptRows += rows;
     if (sweptRows > (long) SWEEPS_PER_READING * population) {
@@ -181,9 +189,7 @@ final class PointFeed implements Watch.Listener {
 
   /** Watches the tables that match now. The rows of those that are new may count as touched. */
   private void watchTables(VectorPath.Target followed, boolean touchNew) {
-    Tables tables = engine.storage.tables;
-    tablesEpoch = tables.epoch;
-    tablesSeen = tables.all.size();
+    tablesSeen = engine.storage.tables.version();
     IdentityHashMap<Table, Watch> stale = new IdentityHashMap<>(watches);
     List<Table> added = new ArrayList<>();
     for (Table table : selection.tables()) {
@@ -217,14 +223,17 @@ final class PointFeed implements Watch.Listener {
 
   /** Reads a row into {@link #point}; false if its position is not finite. */
   private boolean read(VectorPath.Target from, Column column, int row) {
-    for (int axis = 0; axis < Geometry.AXES; axis++) {
-      double value = from.read(column, row, axis);
-      if (!Double.isFinite(value)) {
-        return false;
-      }
-      point[axis] = geometry.canonical(axis, value);
-      strays |= point[axis] != value;
+    return take(0, from.read(column, row, 0))
+        && take(1, from.read(column, row, 1))
+        && take(2, from.read(column, row, 2));
+  }
+
+  private boolean take(int axis, double value) {
+    double canonical = geometry.canonical(axis, value);
+    point[axis] = canonical;
+    if (canonical != value && Double.isFinite(value)) {
+      strays = true;
     }
-    return true;
+    return Double.isFinite(value);
   }
 }

@@ -55,7 +55,7 @@ final class Points implements PointFeed.Sink {
   }
 
   @Override
-  public void add(long id, double[] point) {
+  public void add(long id, long location, double[] point) {
     int at = size++ * STRIDE;
     data[at] = point[0];
     data[at + 1] = point[1];
@@ -79,7 +79,7 @@ final class Points implements PointFeed.Sink {
   }
 
   @Override
-  public void move(long id, double @Nullable [] point) {
+  public void move(long id, long location, double @Nullable [] point) {
     int slot = slotOf(id);
     if (slot != NONE) {
       if (point != null
@@ -89,7 +89,7 @@ final class Points implements PointFeed.Sink {
       data[slot * STRIDE] = Double.NaN;
     }
     if (point != null) {
-      add(id, point);
+      add(id, location, point);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -111,9 +112,18 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
   /** Whether the entity is alive and matches. */
   public final boolean contains(Entity entity) {
     selection.engine.guard.checkThread();
-    Storage storage = selection.engine.storage;
-    long location = storage.locations.get(entity.id());
-    return location != Locations.NOWHERE && selection.matches(storage.tables.at(location));
+    return isMatchAt(selection.engine.storage.locations.get(entity.id()));
+  }
+
+  /**
+   * Whether a match is at a location that {@link World#locate} gave.
+   *
+   * @hidden
+   */
+  @Internal
+  public final boolean isMatchAt(long location) {
+    return location != Locations.NOWHERE
+        && selection.matches(selection.engine.storage.tables.at(location));
   }
 
   /** An immutable list of the matches now, in id order. */

@@ -142,8 +142,8 @@ final class Schema {
     }
     Definition definition = declare(name, binding.type);
     if (!definition.bindings.contains(binding)) {
-      definition.bindings.add(binding);
-      refine(() -> definition.bindings.remove(binding));
+      definition.bind(binding, true);
+      refine(() -> definition.bind(binding, false));
     }
     return definition;
   }

@@ -9,6 +9,9 @@ final class Search {
   /** For queries that copy their result before they return. */
   final Neighbours spare = new Neighbours();
 
+  /** For queries that turn locations into ids. */
+  final Hits hits = new Hits();
+
   /** The work that its searches have spent on slots that they did not want. */
   long waste;
 

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,18 @@ public final class Space implements Registration {
   public void idsWithin(
       double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
     index().idsWithin(x, y, z, radius, except, inOrder, into);
+  }
+
+  /**
+   * Does the same in locations, as {@link World#locate} gives them.
+   *
+   * @param except the location of an entity to leave out, or -1
+   * @hidden
+   */
+  @Internal
+  public void locationsWithin(
+      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
+    index().locationsWithin(x, y, z, radius, except, inOrder, into);
   }
 
   /**

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * not want what a fresh sort costs many times over, and points have changed, they are sorted
  * afresh.
  *
- * <p>Two more layouts find ids alone. A grid's {@link Lattice} follows the world by itself, so only
- * what is searched is kept up. {@link Vicinities} are made once many searches of one radius have
- * met the same points.
+ * <p>Two more layouts find locations alone. A grid's {@link Lattice} follows the world by itself,
+ * so only what is searched is kept up. {@link Vicinities} are made once many searches of one radius
+ * have met the same points.
  *
  * <p>So the layout depends on what was asked before. No answer does: each is a set that the
  * positions alone decide, given in id order.
@@ -43,6 +43,7 @@ final class SpaceIndex {
   private final @Nullable Lattice lattice;
   private final Geometry geometry;
   private final Crew crew;
+  private final Storage storage;
   private final Supplier<Search> newSearch;
   private final Search own;
 
@@ -53,11 +54,15 @@ final class SpaceIndex {
   private boolean latticeAnswers;
   private volatile @Nullable Vicinities vicinities;
 
+  /** The last vicinities, which no thread reads any more. The next take over their arrays. */
+  private @Nullable Vicinities outdated;
+
   /** Grows whenever the points change. */
   private long version;
 
-  SpaceIndex(Crew crew, Supplier<PointFeed> feeds, Geometry geometry) {
-    this.crew = crew;
+  SpaceIndex(Engine engine, Supplier<PointFeed> feeds, Geometry geometry) {
+    this.crew = engine.crew;
+    this.storage = engine.storage;
     this.geometry = geometry;
     this.feed = feeds.get();
     this.lattice = Lattice.of(feeds.get(), geometry);
@@ -88,7 +93,7 @@ final class SpaceIndex {
   void within(double x, double y, double z, double radius, long except, Neighbours into) {
     Search search = search(x, y, z, radius, ALL);
     int count = search.ball.hitCount;
-    int[] slots = search.idSort.sort(search.ball.slots, count, points);
+    int[] slots = slotsOf(search, true);
     into.reset(count);
     for (int i = 0; i < count; i++) {
       int slot = slots[i];
@@ -101,17 +106,20 @@ final class SpaceIndex {
 
   void idsWithin(
       double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
-    if (lattice != null && lattice.suits(x, y, z, radius) && catchUp(lattice)) {
-      lattice.search((int) x, (int) y, (int) radius, except, inOrder, scratch(), into);
-    } else if (!searchVicinities(x, y, z, radius, except, into)) {
-      searchPoints(search(x, y, z, radius, ALL), except, inOrder, into);
+    Hits hits = scratch().hits;
+    long skipped = except == 0 ? Locations.NOWHERE : storage.locations.get(except);
+    if (searchLattice(x, y, z, radius, skipped, inOrder, hits)
+        || searchVicinities(x, y, z, radius, skipped, hits)) {
+      long[] ids = into.resetToIds(hits.size());
+      for (int i = 0; i < hits.size(); i++) {
+        ids[i] = storage.idAt(hits.locations()[i]);
+      }
+      into.resize(hits.size());
+      return;
     }
-  }
-
-  private void searchPoints(Search search, long except, boolean inOrder, Neighbours into) {
+    Search search = search(x, y, z, radius, ALL);
     int count = search.ball.hitCount;
-    int[] slots =
-        inOrder ? search.idSort.sort(search.ball.slots, count, points) : search.ball.slots;
+    int[] slots = slotsOf(search, inOrder);
     long[] ids = into.resetToIds(count);
     int size = 0;
     for (int i = 0; i < count; i++) {
@@ -121,8 +129,41 @@ final class SpaceIndex {
     into.resize(size);
   }
 
+  void locationsWithin(
+      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
+    if (!searchLattice(x, y, z, radius, except, inOrder, into)
+        && !searchVicinities(x, y, z, radius, except, into)) {
+      Search search = search(x, y, z, radius, ALL);
+      int count = search.ball.hitCount;
+      int[] slots = slotsOf(search, inOrder);
+      long[] locations = into.room(count);
+      for (int i = 0; i < count; i++) {
+        locations[i] = storage.locations.get(points.id(slots[i]));
+      }
+      into.resize(count, except);
+    }
+  }
+
+  private int[] slotsOf(Search search, boolean inOrder) {
+    Ball ball = search.ball;
+    return inOrder ? search.idSort.sort(ball.slots, ball.hitCount, points) : ball.slots;
+  }
+
+  private boolean searchLattice(
+      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
+    if (lattice == null || !lattice.suits(x, y, z, radius) || !catchUp(lattice)) {
+      return false;
+    }
+    int column = (int) x;
+    int row = (int) y;
+    if (!lattice.searchUnshared(column, row, (int) radius, except, inOrder, into)) {
+      lattice.search(column, row, (int) radius, except, inOrder, scratch(), into);
+    }
+    return true;
+  }
+
   private boolean searchVicinities(
-      double x, double y, double z, double radius, long except, Neighbours into) {
+      double x, double y, double z, double radius, long except, Hits into) {
     Search search = begin();
     Vicinities known = vicinities;
     if (known == null || known.radius != radius) {
@@ -144,7 +185,8 @@ final class SpaceIndex {
   private synchronized void makeVicinities(double radius, IdSort idSort) {
     Vicinities known = vicinities;
     if (known == null || known.radius != radius) {
-      vicinities = Vicinities.of(points, geometry, radius, idSort);
+      vicinities = Vicinities.of(points, geometry, radius, idSort, storage.locations, outdated);
+      outdated = null;
     }
   }
 
@@ -241,6 +283,7 @@ final class SpaceIndex {
     if (touched != 0) {
       version++;
       if (vicinities != null) {
+        outdated = vicinities;
         vicinities = null;
       }
     }

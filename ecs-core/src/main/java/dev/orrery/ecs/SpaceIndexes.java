@@ -32,9 +32,7 @@ final class SpaceIndexes {
         oldestFirst.remove();
       }
       Filter placed = filter.andWith(List.of(path.component()));
-      index =
-          new SpaceIndex(
-              engine.crew, () -> new PointFeed(engine, path, placed, geometry), geometry);
+      index = new SpaceIndex(engine, () -> new PointFeed(engine, path, placed, geometry), geometry);
       byFilter.put(filter, index);
     }
     return index;

@@ -33,6 +33,10 @@ final class Storage {
     return locations.get(id) != Locations.NOWHERE;
   }
 
+  long idAt(long location) {
+    return tables.at(location).ids[Locations.row(location)];
+  }
+
   /** Takes ids that follow each other, and returns the first. */
   long takeIds(int count) {
     long first = nextId;
@@ -45,14 +49,18 @@ final class Storage {
 
   /** Adds {@code count} equal entities, whose ids start at {@code firstId}. */
   void insert(long firstId, int count, @Nullable String key, List<Write> writes) {
-    Table table = tables.home(writes);
+    insert(tables.home(writes), firstId, count, writes);
+    keys.put(firstId, key);
+  }
+
+  /** The same without a key, for the table that has just these components. */
+  void insert(Table table, long firstId, int count, List<Write> writes) {
     reserve(table, firstId, count);
     for (int i = 0; i < writes.size(); i++) {
       Column column = requireNonNull(table.column(writes.get(i).definition));
       writes.get(i).storeIn(column, table.size);
       Leaves.repeat(column.type, column.arrays, table.size, count);
     }
-    keys.put(firstId, key);
     admit(table, firstId, count);
   }
 
@@ -173,6 +181,7 @@ final class Storage {
     Table table = exit.from;
     for (Watch watch : table.watches) {
       watch.remember(row);
+      watch.watcher.shifted(table.ids[table.size - 1]);
     }
     if (undo.isActive()) {
       logTakingOut(table, row);

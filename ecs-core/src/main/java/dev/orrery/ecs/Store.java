@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public abstract class Store<T> {
   private final boolean owner;
   private Definition definition;
   private boolean undone;
+
+  /** One for each leaf of the binding. */
+  private Strand[] strands = {};
 
   /** What a generated subclass hands on. */
   record Origin<T>(
@@ -85,10 +89,14 @@ public abstract class Store<T> {
     return location;
   }
 
-  /** The arrays of this component at a location; null if the entity there has none. */
-  final Object @Nullable [] arraysAt(long location) {
-    Column column = engine.storage.tables.at(location).column(definition());
-    return column == null ? null : column.arrays;
+  final Strand[] strands() {
+    definition();
+    return strands;
+  }
+
+  /** Whether the entity at a location has a component that has no strands, as a tag has none. */
+  final boolean isTagged(long location) {
+    return engine.storage.tables.at(location).column(definition) != null;
   }
 
   /** A component that is a bare reference to no entity reads as null too. */
@@ -189,6 +197,8 @@ public abstract class Store<T> {
       throw lane.firstUse(javaClass);
     }
     Definition declared = declaration.get();
+    strands = new Strand[declared.type.leaves.length];
+    Arrays.setAll(strands, leaf -> Strand.of(engine.storage.tables, declared, leaf));
     undone = false;
     engine.storage.undo.push(() -> undone = true);
     return declared;

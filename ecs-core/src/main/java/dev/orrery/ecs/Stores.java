@@ -1,9 +1,14 @@
 package dev.orrery.ecs;
 
+import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ARETURN;
-import static org.objectweb.asm.Opcodes.IFNULL;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.L2I;
 import static org.objectweb.asm.Opcodes.LLOAD;
@@ -18,6 +23,7 @@ import org.objectweb.asm.MethodVisitor;
  */
 final class Stores {
   private static final String STORE = Assembler.PACKAGE + "Store";
+  private static final String STRAND = Assembler.PACKAGE + "Strand";
   private static final String ENTITY = Assembler.PACKAGE + "Entity";
 
   private Stores() {}
@@ -37,21 +43,46 @@ final class Stores {
     code.visitMethodInsn(INVOKEVIRTUAL, ENTITY, "id", "()J", false);
     int id = body.store(long.class);
     int location = call(body, "locate", id, long.class);
-    int arrays = call(body, "arraysAt", location, Object[].class);
+    code.visitVarInsn(ALOAD, 0);
+    code.visitMethodInsn(INVOKEVIRTUAL, STORE, "strands", "()[L" + STRAND + ";", false);
+    int strands = body.store(Object.class);
     code.visitVarInsn(LLOAD, location);
     code.visitInsn(L2I);
     int row = body.store(int.class);
 
     Label missing = new Label();
-    code.visitVarInsn(ALOAD, arrays);
-    code.visitJumpInsn(IFNULL, missing);
-    body.makeValue(binding, body.hoistArrays(binding, arrays), row);
+    int[] arrays = new int[binding.take.size()];
+    if (arrays.length == 0) {
+      code.visitVarInsn(ILOAD, call(body, "isTagged", location, boolean.class));
+    } else {
+      pushStrand(code, strands, 0);
+      code.visitVarInsn(LLOAD, location);
+      code.visitMethodInsn(INVOKEVIRTUAL, STRAND, "contains", "(J)Z", false);
+    }
+    code.visitJumpInsn(IFEQ, missing);
+    for (int leaf = 0; leaf < arrays.length; leaf++) {
+      Class<?> element = binding.type.leaves[leaf].width.element;
+      pushStrand(code, strands, leaf);
+      code.visitFieldInsn(GETFIELD, STRAND, "arrays", "[" + Assembler.OBJECT);
+      code.visitTypeInsn(CHECKCAST, element.arrayType().arrayType().descriptorString());
+      code.visitVarInsn(LLOAD, location);
+      code.visitMethodInsn(INVOKESTATIC, Assembler.PACKAGE + "Locations", "table", "(J)I", false);
+      code.visitInsn(AALOAD);
+      arrays[leaf] = body.store(Object.class);
+    }
+    body.makeValue(binding, arrays, row);
     require(body, required, id);
     code.visitInsn(ARETURN);
     code.visitLabel(missing);
     code.visitInsn(ACONST_NULL);
     require(body, required, id);
     body.end(ARETURN);
+  }
+
+  private static void pushStrand(MethodVisitor code, int strands, int leaf) {
+    code.visitVarInsn(ALOAD, strands);
+    code.visitLdcInsn(leaf);
+    code.visitInsn(AALOAD);
   }
 
   private static int call(Assembler.Body body, String method, int argument, Class<?> result) {

@@ -22,6 +22,9 @@ final class Table {
   /** Whether a module guards any of its components. */
   final boolean hooked;
 
+  /** False before it is among the world's tables, and once it is dropped. */
+  boolean listed;
+
   long[] ids = {};
   int size;
   Watch[] watches = Column.UNWATCHED;
@@ -38,16 +41,14 @@ final class Table {
   Object[] leaves = {};
 
   private final @Nullable Column[] byIndex;
-  private final Tables owner;
   private long drops;
 
   private boolean holdsObjects;
 
-  Table(int number, BitSet signature, List<Definition> definitions, Tables owner) {
+  Table(int number, BitSet signature, List<Definition> definitions, UndoLog undo) {
     this.number = number;
     this.signature = signature;
-    this.owner = owner;
-    this.undo = owner.undo;
+    this.undo = undo;
     this.byIndex = new Column[signature.length()];
     this.columns = new Column[definitions.size()];
     for (int i = 0; i < columns.length; i++) {
@@ -60,7 +61,6 @@ final class Table {
 
   /** Must follow any change of a column's arrays. */
   void arraysReplaced() {
-    owner.layout++;
     int count = 1;
     for (Column column : columns) {
       column.offset = count;
@@ -74,6 +74,20 @@ final class Table {
         leaves[column.offset + i] = column.arrays[i];
         holdsObjects |= column.arrays[i] instanceof Object[];
       }
+    }
+    if (listed) {
+      tellStrands();
+    }
+  }
+
+  void setListed(boolean on) {
+    listed = on;
+    tellStrands();
+  }
+
+  private void tellStrands() {
+    for (Column column : columns) {
+      column.definition.strands.forEach(strand -> strand.follow(column));
     }
   }
 

@@ -25,9 +25,6 @@ final class Tables {
   /** Grows when a table is dropped. Until then, {@link #all} only gains tables at its end. */
   int epoch;
 
-  /** Grows whenever a table comes or goes, or the arrays of a column are replaced. */
-  long layout;
-
   /** Grows with every write that a watcher hears of. */
   long touches;
 
@@ -76,18 +73,14 @@ final class Tables {
   @Nullable Exit knownExit(Table from, Definition definition) {
     int index = definition.index;
     Exit exit = index >= 0 && index < from.exits.length ? from.exits[index] : null;
-    return exit != null && exit.to != null && isListed(exit.to) ? exit : null;
-  }
-
-  boolean isListed(Table table) {
-    return byNumber[table.number] == table;
+    return exit != null && exit.to != null && exit.to.listed ? exit : null;
   }
 
   /** The table of a new entity with these components. */
   Table home(List<Write> writes) {
     for (int i = 0; i < writes.size(); i++) {
       Table last = writes.get(i).definition.lastHome;
-      if (last != null && isListed(last) && hasExactly(last, writes)) {
+      if (last != null && last.listed && hasExactly(last, writes)) {
         return last;
       }
     }
@@ -121,7 +114,7 @@ final class Tables {
             .distinct()
             .sorted(Comparator.comparingInt(definition -> definition.index))
             .toList();
-    Table table = new Table(numbers.nextClearBit(0), signature, definitions, this);
+    Table table = new Table(numbers.nextClearBit(0), signature, definitions, undo);
     list(table, all.size());
     undo.push(
         () -> {
@@ -192,7 +185,7 @@ final class Tables {
     if (table.number == byNumber.length) {
       byNumber = Arrays.copyOf(byNumber, byNumber.length * 2);
     }
-    layout++;
+    table.setListed(true);
     byNumber[table.number] = table;
     numbers.set(table.number);
     bySignature.put(table.signature, table);
@@ -208,7 +201,7 @@ final class Tables {
     all.remove(all.lastIndexOf(table));
     bySignature.remove(table.signature);
     numbers.clear(table.number);
-    layout++;
+    table.setListed(false);
     byNumber[table.number] = null;
     // Whoever still remembers it must not keep a chain of dropped tables alive.
     table.forgetExits();

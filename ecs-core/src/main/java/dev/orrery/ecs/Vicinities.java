@@ -13,24 +13,23 @@ final class Vicinities {
   private static final double SLACK = 1 + 0x1p-20;
 
   private static final int CELLS_PER_POINT = 2;
-  private static final int MOST_POINTS = 1 << 22;
+
+  /** Each takes 216 bytes here. */
+  private static final int MOST_POINTS = 1 << 18;
 
   /** A longer list may be a crowd just out of reach, which a tree passes over. */
   private static final int LONGEST_LIST = 2048;
-
-  // An entry is the number of a point, and below it a bit for each edge that lies in between.
-  private static final int ACROSS_X = 1;
-  private static final int ACROSS_Y = 2;
-  private static final int FLAG_BITS = 2;
 
   final double radius;
   private final Axis alongX;
   private final Axis alongY;
   private final long limitBits;
-  private final long[] ids;
-  private final double[] places;
   private final int[] starts;
-  private final int[] entries;
+
+  // The lists, one after another.
+  private final double[] xs;
+  private final double[] ys;
+  private final long[] locations;
 
   /** The cells along an axis. Without a period, the outermost reach to infinity. */
   private record Axis(double origin, double cellsPerUnit, int count, double period) {
@@ -67,8 +66,18 @@ final class Vicinities {
     }
   }
 
-  /** Null unless the points lie in a plane, and most cells would hold one. */
-  static @Nullable Vicinities of(Points points, Geometry geometry, double radius, IdSort idSort) {
+  /**
+   * Null unless the points lie in a plane, and most cells would hold one.
+   *
+   * @param spare earlier ones whose arrays may be used again, or null
+   */
+  static @Nullable Vicinities of(
+      Points points,
+      Geometry geometry,
+      double radius,
+      IdSort idSort,
+      Locations places,
+      @Nullable Vicinities spare) {
     double limit = Ball.squareLimit(radius);
     if (geometry.isGrid() || limit == 0 || points.size > MOST_POINTS) {
       return null;
@@ -87,50 +96,65 @@ final class Vicinities {
     Axis x = Axis.of(points, slots, 0, geometry.period(0), radius * SLACK);
     Axis y = Axis.of(points, slots, 1, geometry.period(1), radius * SLACK);
     boolean dense = (long) x.count * y.count <= (long) CELLS_PER_POINT * slots.length;
-    return dense && x.isSound() && y.isSound() ? new Vicinities(points, slots, x, y, radius) : null;
+    if (!dense || !x.isSound() || !y.isSound()) {
+      return null;
+    }
+    Vicinities made = new Vicinities(x, y, radius, 9 * slots.length, spare);
+    made.fill(points, slots, places);
+    return made;
   }
 
-  private Vicinities(Points points, int[] slots, Axis x, Axis y, double radius) {
+  private Vicinities(Axis x, Axis y, double radius, int entries, @Nullable Vicinities spare) {
     this.radius = radius;
     this.alongX = x;
     this.alongY = y;
     this.limitBits = Double.doubleToRawLongBits(Ball.squareLimit(radius));
-    int count = slots.length;
-    int[] cells = new int[count];
-    ids = new long[count];
-    places = new double[2 * count];
-    int[] populations = new int[x.count * y.count];
-    for (int i = 0; i < count; i++) {
-      ids[i] = points.id(slots[i]);
-      places[2 * i] = points.get(slots[i], 0);
-      places[2 * i + 1] = points.get(slots[i], 1);
-      cells[i] = y.cell(places[2 * i + 1]) * x.count + x.cell(places[2 * i]);
+    this.starts = new int[x.count * y.count + 1];
+    if (spare != null && spare.xs.length >= entries && spare.xs.length / 4 <= entries) {
+      xs = spare.xs;
+      ys = spare.ys;
+      locations = spare.locations;
+    } else {
+      xs = new double[entries + entries / 8];
+      ys = new double[xs.length];
+      locations = new long[xs.length];
+    }
+  }
+
+  private void fill(Points points, int[] slots, Locations places) {
+    int[] cells = new int[slots.length];
+    int[] populations = new int[starts.length - 1];
+    for (int i = 0; i < slots.length; i++) {
+      int row = alongY.cell(points.get(slots[i], 1));
+      cells[i] = row * alongX.count + alongX.cell(points.get(slots[i], 0));
       populations[cells[i]]++;
     }
     int[] around = surroundings();
-    starts = new int[populations.length + 1];
     for (int cell = 0; cell < populations.length; cell++) {
       int length = 0;
       for (int k = 9 * cell; k < 9 * cell + 9; k++) {
-        length += around[k] < 0 ? 0 : populations[around[k] >> FLAG_BITS];
+        length += around[k] < 0 ? 0 : populations[around[k]];
       }
       starts[cell + 1] = starts[cell] + length;
     }
-    entries = new int[starts[populations.length]];
     int[] ends = Arrays.copyOf(starts, populations.length);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < slots.length; i++) {
+      double x = points.get(slots[i], 0);
+      double y = points.get(slots[i], 1);
+      long location = places.get(points.id(slots[i]));
       for (int k = 0; k < 9; k++) {
         int other = around[9 * cells[i] + k];
         if (other >= 0) {
-          entries[ends[other >> FLAG_BITS]++] = i << FLAG_BITS | (other & (ACROSS_X | ACROSS_Y));
+          int entry = ends[other]++;
+          xs[entry] = x;
+          ys[entry] = y;
+          locations[entry] = location;
         }
       }
     }
   }
 
-  /**
-   * For each cell, the nine that it touches or is, flagged as entries are; -1 where one is missing.
-   */
+  /** For each cell, the nine that it touches or is; -1 where one is missing. */
   private int[] surroundings() {
     int[] around = new int[9 * alongX.count * alongY.count];
     for (int y = 0, k = 0; y < alongY.count; y++) {
@@ -139,9 +163,7 @@ final class Vicinities {
           int row = alongY.wrapped(j);
           for (int i = x - 1; i <= x + 1; i++) {
             int column = alongX.wrapped(i);
-            int flags = (column == i ? 0 : ACROSS_X) | (row == j ? 0 : ACROSS_Y);
-            around[k++] =
-                row < 0 || column < 0 ? -1 : (row * alongX.count + column) << FLAG_BITS | flags;
+            around[k++] = row < 0 || column < 0 ? -1 : row * alongX.count + column;
           }
         }
       }
@@ -149,10 +171,8 @@ final class Vicinities {
     return around;
   }
 
-  /**
-   * Finds the ids around a finite centre in the first lap, as a {@link Ball} would; or gives up.
-   */
-  boolean search(double x, double y, long except, Neighbours into) {
+  /** Finds what a {@link Ball} would around a finite centre in the first lap; or gives up. */
+  boolean search(double x, double y, long except, Hits into) {
     int column = alongX.cell(x);
     int row = alongY.cell(y);
     int from = starts[row * alongX.count + column];
@@ -160,42 +180,53 @@ final class Vicinities {
     if (to - from > LONGEST_LIST) {
       return false;
     }
-    long[] found = into.resetToIds(to - from);
-    into.resize(
-        alongX.isAtSeam(column) || alongY.isAtSeam(row)
-            ? siftAtSeam(from, to, x, y, except, found)
-            : sift(from, to, x, y, except, found));
+    long[] found = into.room(to - from);
+    boolean atSeam = alongX.isAtSeam(column) || alongY.isAtSeam(row);
+    int count = 0;
+    for (int first = from; first < to; first += Long.SIZE) {
+      int end = Math.min(to, first + Long.SIZE);
+      long inside = atSeam ? siftAtSeam(first, end, x, y) : sift(first, end, x, y);
+      for (long bits = Long.reverse(inside) >>> (first - end); bits != 0; bits &= bits - 1) {
+        long location = locations[first + Long.numberOfTrailingZeros(bits)];
+        if (location != except) {
+          found[count++] = location;
+        }
+      }
+    }
+    into.resize(count);
     return true;
   }
 
-  private int sift(int from, int to, double x, double y, long except, long[] found) {
-    int count = 0;
+  // Each gives a bit for every entry, the last one lowest. A branch would often be mispredicted,
+  // and some processors let no load pass a store whose address depends on the outcome.
+
+  private long sift(int from, int to, double x, double y) {
+    long inside = 0;
     for (int i = from; i < to; i++) {
-      int point = entries[i] >> FLAG_BITS;
-      count = keep(point, places[2 * point] - x, places[2 * point + 1] - y, except, found, count);
+      inside = 2 * inside + inReach(xs[i] - x, ys[i] - y);
     }
-    return count;
+    return inside;
   }
 
-  private int siftAtSeam(int from, int to, double x, double y, long except, long[] found) {
+  private long siftAtSeam(int from, int to, double x, double y) {
     double lapX = alongX.period;
-    double halfLapY = alongY.period / ACROSS_Y;
-    int count = 0;
+    double lapY = alongY.period;
+    double perLapX = 1 / lapX;
+    double perLapY = 1 / lapY;
+    long inside = 0;
     for (int i = from; i < to; i++) {
-      int entry = entries[i];
-      int point = entry >> FLAG_BITS;
-      double gapX = (entry & ACROSS_X) * lapX - Math.abs(places[2 * point] - x);
-      double gapY = (entry & ACROSS_Y) * halfLapY - Math.abs(places[2 * point + 1] - y);
-      count = keep(point, gapX, gapY, except, found, count);
+      // It may round the wrong way only at half a lap, which is out of reach either way.
+      double gapX = xs[i] - x;
+      double gapY = ys[i] - y;
+      gapX -= lapX * Math.rint(gapX * perLapX);
+      gapY -= lapY * Math.rint(gapY * perLapY);
+      inside = 2 * inside + inReach(gapX, gapY);
     }
-    return count;
+    return inside;
   }
 
-  /** It stores and then perhaps counts: a branch would often be mispredicted. */
-  private int keep(int point, double x, double y, long except, long[] found, int count) {
-    long id = ids[point];
-    found[count] = id;
-    long margin = limitBits - Double.doubleToRawLongBits(x * x + y * y);
-    return count + (int) (~(margin | Neighbours.negativeIfEqual(id, except)) >>> 63);
+  /** 1 or 0. Squares are ordered as their bits are. */
+  private long inReach(double x, double y) {
+    return (Double.doubleToRawLongBits(x * x + y * y) - (limitBits + 1)) >>> 63;
   }
 }

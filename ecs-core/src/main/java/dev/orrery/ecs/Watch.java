@@ -13,6 +13,9 @@ final class Watch {
     /** The entity has come into a watched table. */
     void entered(long id);
 
+    /** The entity is about to move to another row of its table. */
+    default void shifted(long id) {}
+
     /** A bulk write goes over this many watched rows, and is the slower for the watch. */
     default void swept(int rows) {}
   }

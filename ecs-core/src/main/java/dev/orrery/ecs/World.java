@@ -114,6 +114,16 @@ public final class World {
     return engine.storage.locations.get(id);
   }
 
+  /**
+   * The id of the entity at a location.
+   *
+   * @hidden
+   */
+  @Internal
+  public long idAt(long location) {
+    return engine.storage.idAt(location);
+  }
+
   /** The living entity with this key, or null. */
   public @Nullable Entity find(String key) {
     engine.guard.checkThread();

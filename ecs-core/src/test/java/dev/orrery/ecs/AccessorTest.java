@@ -5,6 +5,7 @@ import static dev.orrery.ecs.Refusals.failAtomically;
 import static dev.orrery.ecs.WorldException.Kind.INVALID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +38,34 @@ class AccessorTest {
     assertThat(body.getDouble(at, mass)).isEqualTo(1.5);
     assertThat(body.getDouble(at, body.field("drag"))).isEqualTo(0.25);
     assertThat(body.getLong(at, legs)).isEqualTo(6);
-    assertThat(body.getBoolean(at, body.field("alive"))).isTrue();
+    assertThat(body.strand(body.field("alive")).booleansAt(at)[(int) at]).isTrue();
     assertThat(body.get(at, body.field("label"))).isEqualTo("ant");
     assertThat(body.get(at)).isEqualTo(world.get(ant, "body"));
     assertThat(List.of(body.isFullWidth(mass), body.isFullWidth(legs)))
         .containsExactly(true, false);
+  }
+
+  @Test
+  void aStrandFollowsTablesAsTheyComeGrowAndAreUndone() {
+    Strand masses = body.strand(mass);
+    long[] undone = new long[1];
+    assertThatThrownBy(
+            () ->
+                world.atomically(
+                    () -> {
+                      world.set(ant, "queen", true);
+                      undone[0] = world.locate(ant.id());
+                      assertThat(masses.doublesAt(undone[0])).startsWith(1.5);
+                      throw new UnsupportedOperationException();
+                    }))
+        .isInstanceOf(UnsupportedOperationException.class);
+    assertThat(masses.doublesAt(undone[0])).isNull();
+
+    Entity last = world.blueprint().set(new Body(7, 0, 0, false, "")).spawn(100).get(99);
+    long at = world.locate(last.id());
+    assertThat(masses.doublesAt(at)[(int) at]).isEqualTo(7);
+    assertThat(masses.doublesAt(world.locate(world.spawn().id()))).isNull();
+    assertThat(masses.doublesAt(-1)).isNull();
   }
 
   @Test

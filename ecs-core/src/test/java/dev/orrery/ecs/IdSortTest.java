@@ -23,7 +23,7 @@ class IdSortTest {
               .toArray();
       Points points = new Points();
       points.reset(ids.length);
-      Arrays.stream(ids).forEach(id -> points.add(id, new double[Geometry.AXES]));
+      Arrays.stream(ids).forEach(id -> points.add(id, 0, new double[Geometry.AXES]));
 
       int[] slots = sort.sort(IntStream.range(0, ids.length).toArray(), ids.length, points);
 

@@ -16,7 +16,7 @@ class LocationsTest {
   @ValueSource(ints = {0, 100})
   void agreesWithAHashMapWhileOldEntitiesOutliveTheirSlots(int sheltered) {
     Random random = new Random(1);
-    Table table = new Table(3, new BitSet(), List.of(), new Tables(new UndoLog()));
+    Table table = new Table(3, new BitSet(), List.of(), new UndoLog());
     Locations locations = new Locations();
     Map<Long, Integer> rows = new HashMap<>();
     List<Long> living = new ArrayList<>();

@@ -1,8 +1,10 @@
 package dev.orrery.ecs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -14,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SpaceLayoutsTest {
   private final World world = World.builder().build();
   private final Neighbours found = new Neighbours();
+  private final Hits hits = new Hits();
   private final Random random = new Random(1);
 
   static Stream<Geometry> planes() {
@@ -82,6 +85,32 @@ class SpaceLayoutsTest {
     }
   }
 
+  /** The last row fills the gap of one that leaves, and so has another location. */
+  @ParameterizedTest
+  @MethodSource("grids")
+  void anEntityIsFoundAfterItsRowHasMovedAndMovedBack(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    List<Entity> row = new ArrayList<>();
+    for (int x = 0; x < 10; x++) {
+      row.add(world.blueprint().set("position", new Vec2(x, 4)).spawn());
+    }
+    Runnable look = () -> check(space, new Vec2(8, 4), 2, 0);
+    look.run();
+
+    assertThatThrownBy(
+            () ->
+                world.atomically(
+                    () -> {
+                      world.despawn(row.get(0));
+                      look.run();
+                      throw new UnsupportedOperationException();
+                    }))
+        .isInstanceOf(UnsupportedOperationException.class);
+    look.run();
+    world.set(row.get(1), "mood", 1.0);
+    look.run();
+  }
+
   private void check(Space space, Vec2 centre, double radius, long except) {
     List<Entity> expected = new ArrayList<>();
     for (Entity entity : world.group("position")) {
@@ -95,5 +124,8 @@ class SpaceLayoutsTest {
     assertThat(found.toList()).as("within %s of %s", radius, centre).isEqualTo(expected);
     space.idsWithin(centre.x(), centre.y(), 0, radius, except, false, found);
     assertThat(found.toList().stream().sorted().toList()).isEqualTo(expected);
+    space.locationsWithin(centre.x(), centre.y(), 0, radius, world.locate(except), true, hits);
+    assertThat(Arrays.copyOf(hits.locations(), hits.size()))
+        .isEqualTo(expected.stream().mapToLong(entity -> world.locate(entity.id())).toArray());
   }
 }

@@ -6,6 +6,8 @@ import java.util.RandomAccess;
 
 /** The eight cells around one that is at no edge of a flat grid, row by row. */
 final class Around extends AbstractList<Vec2> implements RandomAccess {
+  static final int SIZE = 8;
+
   private static final double[] STEP_X = {-1, 0, 1, -1, 1, -1, 0, 1};
   private static final double[] STEP_Y = {-1, -1, -1, 0, 0, 1, 1, 1};
 
@@ -19,11 +21,19 @@ final class Around extends AbstractList<Vec2> implements RandomAccess {
 
   @Override
   public Vec2 get(int index) {
-    return new Vec2(x + STEP_X[index], y + STEP_Y[index]);
+    return new Vec2(x(x, index), y(y, index));
+  }
+
+  static double x(double of, int index) {
+    return Math.floor(of) + STEP_X[index];
+  }
+
+  static double y(double of, int index) {
+    return Math.floor(of) + STEP_Y[index];
   }
 
   @Override
   public int size() {
-    return STEP_X.length;
+    return SIZE;
   }
 }

@@ -2,12 +2,14 @@ package dev.orrery.spec.internal.expression;
 
 import static org.objectweb.asm.Opcodes.*;
 import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.NOP;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +31,7 @@ final class Code {
   /** The program itself. */
   static final Slot THIS = new Slot(0, Program.class);
 
+  private static final int INLINED_BYTES = 325;
   private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
 
   final MethodVisitor out;
@@ -40,6 +43,7 @@ final class Code {
   @Nullable Cursor cursor;
 
   private final Assembly assembly;
+  private final BitSet read = new BitSet();
   private int nextIndex;
 
   Code(Assembly assembly, String name, String descriptor, int firstFreeIndex) {
@@ -52,6 +56,16 @@ final class Code {
   void end() {
     out.visitMaxs(0, 0);
     out.visitEnd();
+  }
+
+  /**
+   * Makes the method too long to be inlined. A copy of a loop at each of its uses would use up the
+   * JIT compiler's budget, and leave even the arithmetic after it as calls.
+   */
+  void keepFromInlining() {
+    for (int i = 0; i < INLINED_BYTES; i++) {
+      out.visitInsn(NOP);
+    }
   }
 
   // Locals
@@ -80,6 +94,7 @@ final class Code {
 
   private Slot reserve(Class<?> type) {
     Slot slot = new Slot(nextIndex, type);
+    read.clear(nextIndex);
     nextIndex += Type.getType(type).getSize();
     return slot;
   }
@@ -112,7 +127,13 @@ final class Code {
     }
   }
 
+  /** Whether any code so far reads a local that is still in use. */
+  boolean wasRead(Slot slot) {
+    return read.get(slot.index());
+  }
+
   void load(Slot slot) {
+    read.set(slot.index());
     out.visitVarInsn(opcode(slot.type(), ILOAD), slot.index());
   }
 

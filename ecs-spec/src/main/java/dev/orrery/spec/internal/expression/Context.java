@@ -154,10 +154,11 @@ public final class Context {
 
   /** The cells around one, each once even on a grid so small that the wrap meets itself. */
   Object adjacent(double x, double y, double z, boolean solid) {
-    boolean inside = x >= 1 && y >= 1 && x < sizes[0] - 1 && y < sizes[1] - 1;
-    return inside && !solid
-        ? new Around(Math.floor(x), Math.floor(y))
-        : listAdjacent(x, y, z, solid);
+    return isInland(x, y) && !solid ? new Around(x, y) : listAdjacent(x, y, z, solid);
+  }
+
+  boolean isInland(double x, double y) {
+    return x >= 1 && y >= 1 && x < sizes[0] - 1 && y < sizes[1] - 1;
   }
 
   private Object listAdjacent(double x, double y, double z, boolean solid) {

@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.expression;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
+import dev.orrery.ecs.World;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -14,6 +15,10 @@ final class Conversions {
 
   Conversions(Context context) {
     this.context = context;
+  }
+
+  World world() {
+    return context.world();
   }
 
   Slot work(Code code) {

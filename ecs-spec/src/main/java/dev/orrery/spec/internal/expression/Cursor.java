@@ -1,8 +1,6 @@
 package dev.orrery.spec.internal.expression;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.World;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,8 +10,7 @@ import org.objectweb.asm.Label;
 
 /**
  * Keeps out of a loop over entities what need not be in it. Values that cannot change are read
- * before it, and the arrays that hold the elements' numbers are looked up only when an element is
- * in another table than the last.
+ * before it, and an element's id is looked up only if the body uses it.
  *
  * <p>What the body reads is known only once it is written. So the loop jumps to code that stands
  * after it, and locals are set aside beforehand. Reads that find none left are made in the loop.
@@ -21,23 +18,15 @@ import org.objectweb.asm.Label;
 final class Cursor {
   private static final int LOCALS = 24;
 
-  /** That of no table, and not that of a dead entity either. */
-  private static final int NO_TABLE = -2;
-
   private final Code code;
   private final @Nullable Cursor outer;
-  private final Slot table;
   private final Label prepare = new Label();
   private final Label prepared = new Label();
-  private final Label lookUp = new Label();
-  private final Label lookedUp = new Label();
-  private final Map<String, Slot> arrays = new HashMap<>();
   private final Map<String, Constant> constants = new HashMap<>();
   private final List<Runnable> preparations = new ArrayList<>();
-  private final List<Runnable> lookUps = new ArrayList<>();
   private final int end;
   private int next;
-  private @Nullable Slot location;
+  private Runnable identification = () -> {};
 
   private record Constant(Val value, Slot present) {}
 
@@ -45,46 +34,40 @@ final class Cursor {
   Cursor(Code code) {
     this.code = code;
     this.outer = code.cursor;
-    code.load(code.number(NO_TABLE));
-    this.table = code.pop(int.class);
     this.next = code.setAside(LOCALS);
     this.end = next + LOCALS;
     code.jump(prepare);
     code.place(prepared);
+    code.cursor = this;
   }
 
-  /** Begins the body. */
-  void moveTo(Val entity) {
-    location = entity.part(1);
-    code.jumpUnless(code.call(Cursor.class, "isIn", location, table), lookUp);
-    code.place(lookedUp);
-    code.cursor = this;
+  /** The entity at a location, as the element of the loop. */
+  Val entityAt(World world, Slot location) {
+    Slot id = code.variable(long.class);
+    Label identify = new Label();
+    Label identified = new Label();
+    code.jump(identify);
+    code.place(identified);
+    identification =
+        () -> {
+          code.place(identify);
+          if (code.wasRead(id)) {
+            code.assign(id, code.call(code.handle(world), "idAt", location));
+          }
+          code.jump(identified);
+        };
+    return Val.of(Sort.ENTITY, id, location);
   }
 
   /** Comes just after the loop, and ends with a jump to this label. */
   void close(Label done) {
     code.cursor = null;
     code.jump(done);
+    identification.run();
     code.place(prepare);
     preparations.forEach(Runnable::run);
     code.jump(prepared);
-    code.place(lookUp);
-    code.assign(table, code.call(Cursor.class, "tableOf", requireNonNull(location)));
-    lookUps.forEach(Runnable::run);
-    code.jump(lookedUp);
     code.cursor = outer;
-  }
-
-  static int tableOf(long location) {
-    return (int) (location >> 32);
-  }
-
-  static boolean isIn(long location, int table) {
-    return tableOf(location) == table;
-  }
-
-  static int rowOf(long location) {
-    return (int) location;
   }
 
   /**
@@ -113,47 +96,6 @@ final class Cursor {
           });
     }
     return constants.get(name);
-  }
-
-  /** Reads numbers of an entity, if it is the element of a loop and locals are left; else null. */
-  static @Nullable Val read(Code code, Val entity, Located place, Label ifNull) {
-    Cursor cursor = code.cursor;
-    // Equal slots may be different variables, as the locals of finished steps are used again.
-    while (cursor != null && !isSame(cursor.location, entity.part(1))) {
-      cursor = cursor.outer;
-    }
-    return cursor == null || cursor.next + place.leaves().size() > cursor.end
-        ? null
-        : cursor.read(place, ifNull);
-  }
-
-  private static boolean isSame(@Nullable Object a, Object b) {
-    return a == b;
-  }
-
-  private Val read(Located place, Label ifNull) {
-    Slot row = code.call(Cursor.class, "rowOf", requireNonNull(location));
-    List<Slot> parts = new ArrayList<>();
-    for (String leaf : place.leaves()) {
-      int field = place.field() + parts.size();
-      Slot array = arrays.computeIfAbsent(leaf, unknown -> array(place, field));
-      code.jumpIfNull(array, ifNull);
-      parts.add(code.element(array, row));
-    }
-    return new Val(place.sort, parts);
-  }
-
-  private Slot array(Located place, int field) {
-    Accessor accessor = requireNonNull(place.accessor);
-    Slot array = take(place.sort.kind().parts.get(0).arrayType());
-    preparations.add(() -> code.assign(array, code.variable(array.type())));
-    lookUps.add(
-        () -> {
-          Slot at = requireNonNull(location);
-          Slot found = code.call(code.handle(accessor), "arrayOf", at, code.number(field));
-          code.assign(array, code.cast(found, array.type()));
-        });
-    return array;
   }
 
   private Slot take(Class<?> type) {

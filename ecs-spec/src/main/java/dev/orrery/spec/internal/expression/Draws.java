@@ -9,7 +9,16 @@ public final class Draws {
 
   /** The stream within another that has this number. */
   public static long stream(long outer, long number) {
-    return mix(mix(outer + GAMMA) ^ (number * GAMMA));
+    return member(family(outer), number);
+  }
+
+  /** The part of {@link #stream(long, long)} that all numbers share. */
+  static long family(long outer) {
+    return mix(outer + GAMMA);
+  }
+
+  static long member(long family, long number) {
+    return mix(family ^ (number * GAMMA));
   }
 
   /** The stream within another that has this name. */

@@ -137,7 +137,7 @@ final class Entities {
     return (code, ifNull) -> {
       List<Val> values = Expr.emitAll(operands, code, ifNull);
       Slot[] at = Geometrics.xyz(code, values.get(0));
-      Slot except = unit.self == null ? code.number(0L) : unit.self.emit(code, ifNull).slot();
+      Slot except = unit.self == null ? code.number(-1L) : unit.self.emit(code, ifNull).part(1);
       Slot near = code.handle(unit.near(group, inOrder));
       return Val.of(
           Sort.ENTITY.list(),

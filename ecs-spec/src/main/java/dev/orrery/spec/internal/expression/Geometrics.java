@@ -1,9 +1,11 @@
 package dev.orrery.spec.internal.expression;
 
+import dev.orrery.ecs.Geometry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.objectweb.asm.Label;
 
 /** The functions of vectors, and those that measure in the world's space. */
 final class Geometrics {
@@ -25,11 +27,56 @@ final class Geometrics {
     Expr against(Expr bound, Operators.Comparison comparison) {
       return Expr.condition(
           (code, no) -> {
-            Slot[] way = xyz(code, perAxis(code, call, "offset", Expr.emitAll(points, code, no)));
+            Slot[] way = xyz(code, offset(code, call, Expr.emitAll(points, code, no)));
             Val limit = bound.emit(code, no);
             Slot distance =
                 code.call(geometry(code, call), "measure", way[0], way[1], way[2], limit.slot());
             code.jumpUnless(comparison.test(code, Val.of(Sort.FLOAT, distance), limit), no);
+          });
+    }
+  }
+
+  /** The cells around self's. Away from the edges of a flat grid, picking one needs no list. */
+  static final class Adjacent extends Expr {
+    private final Context context;
+    private final Expr position;
+
+    private Adjacent(Context context, Expr position) {
+      super(
+          position.sort.list(),
+          (code, ifNull) -> {
+            Slot[] at = xyz(code, position.emit(code, ifNull));
+            Slot solid = code.number(position.sort.is(Sort.Kind.VEC3));
+            return Val.of(
+                position.sort.list(),
+                code.call(code.handle(context), "adjacent", at[0], at[1], at[2], solid));
+          });
+      this.context = context;
+      this.position = position;
+    }
+
+    /** The same as {@code fromList}, which picks from the list with these draws. */
+    Expr pick(Function<Code, Slot> draws, Expr fromList) {
+      if (position.sort.is(Sort.Kind.VEC3)) {
+        return fromList;
+      }
+      return new Expr(
+          Sort.VEC2,
+          (code, ifNull) -> {
+            Val cell = code.variable(Sort.VEC2);
+            Val at = position.emit(code, ifNull);
+            Label atEdge = new Label();
+            Label done = new Label();
+            code.jumpUnless(
+                code.call(code.handle(context), "isInland", at.part(0), at.part(1)), atEdge);
+            Slot index = code.call(draws.apply(code), "below", code.number(Around.SIZE));
+            code.assign(cell.part(0), code.call(Around.class, "x", at.part(0), index));
+            code.assign(cell.part(1), code.call(Around.class, "y", at.part(1), index));
+            code.jump(done);
+            code.place(atEdge);
+            code.assign(cell, fromList.emit(code, ifNull));
+            code.place(done);
+            return cell;
           });
     }
   }
@@ -45,8 +92,8 @@ final class Geometrics {
             Expr.strict(Sort.FLOAT, List.of(call.vector(0)), (code, v) -> length(code, v.get(0))));
     table.function("dot(a, b)", call -> Expr.strict(Sort.FLOAT, pair(call), Geometrics::dot));
     table.function("normalize(vector)", Geometrics::normalize);
-    table.function("offset(from, to)", call -> perAxis(call, pair(call)));
-    table.function("confine(point)", call -> perAxis(call, List.of(call.vector(0))));
+    table.function("offset(from, to)", Geometrics::offset);
+    table.function("confine(point)", Geometrics::confine);
     table.function("distance(a, b)", call -> new Distance(call, pair(call)));
     table.function("toward(from, to, step)", Geometrics::toward);
     table.function("adjacent()", Geometrics::adjacent);
@@ -96,10 +143,34 @@ final class Geometrics {
     return code.handle(call.unit().context.geometry());
   }
 
-  private static Expr perAxis(Call call, List<Expr> points) {
+  private static Expr offset(Call call) {
+    List<Expr> points = pair(call);
     return new Expr(
         points.get(0).sort,
-        (code, ifNull) -> perAxis(code, call, call.name(), Expr.emitAll(points, code, ifNull)));
+        (code, ifNull) -> offset(code, call, Expr.emitAll(points, code, ifNull)));
+  }
+
+  /** Which axes wrap is known now, so the code need not ask. */
+  private static Val offset(Code code, Call call, List<Val> points) {
+    Geometry geometry = call.unit().context.geometry();
+    List<Double> periods = geometry.isWrapping() ? geometry.getSize() : List.of();
+    List<Slot> axes = new ArrayList<>();
+    for (int axis = 0; axis < points.get(0).parts().size(); axis++) {
+      Slot from = points.get(0).part(axis);
+      Slot to = points.get(1).part(axis);
+      axes.add(
+          axis < periods.size()
+              ? code.call(Geometry.class, "wrappedOffset", code.number(periods.get(axis)), from, to)
+              : code.call(Maths.class, "subtract", to, from));
+    }
+    return new Val(points.get(0).sort(), axes);
+  }
+
+  private static Expr confine(Call call) {
+    Expr point = call.vector(0);
+    return new Expr(
+        point.sort,
+        (code, ifNull) -> perAxis(code, call, "confine", List.of(point.emit(code, ifNull))));
   }
 
   /** A method of {@link Geometry} on each axis. */
@@ -148,15 +219,7 @@ final class Geometrics {
 
   private static Expr adjacent(Call call) {
     Expr position = onGrid(call, call.unit().reads.self(call.syntax(), "adjacent()"));
-    return Expr.strict(
-        position.sort.list(),
-        List.of(position),
-        (code, values) -> {
-          Slot[] at = xyz(code, values.get(0));
-          Slot solid = code.number(position.sort.is(Sort.Kind.VEC3));
-          return code.call(
-              code.handle(call.unit().context), "adjacent", at[0], at[1], at[2], solid);
-        });
+    return new Adjacent(call.unit().context, position);
   }
 
   private static Expr emptyCell(Call call) {

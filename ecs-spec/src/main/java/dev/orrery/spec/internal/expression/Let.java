@@ -49,11 +49,21 @@ final class Let {
   void write(Assembly assembly) {
     assembly.field(method + "_turn", long.class);
     assembly.field(method + "_present", boolean.class);
-    Code code = new Code(assembly, method, "()Z", 1);
+    Code check = new Code(assembly, method, "()Z", 1);
     Label known = new Label();
-    Slot turn = code.get(clock, long.class);
-    code.jumpIf(
-        code.call(Maths.class, "equal", turn, code.get(method + "_turn", long.class)), known);
+    Slot turn = check.get(clock, long.class);
+    check.jumpIf(
+        check.call(Maths.class, "equal", turn, check.get(method + "_turn", long.class)), known);
+    check.put(method + "_present", check.callOwn(method + "_work"));
+    check.put(method + "_turn", turn);
+    check.place(known);
+    check.returnFlag(check.get(method + "_present", boolean.class));
+    check.end();
+
+    Code code = new Code(assembly, method + "_work", "()Z", 1);
+    if (orderly) {
+      code.keepFromInlining();
+    }
     Slot present =
         code.succeeds(
             ifNull -> {
@@ -63,10 +73,7 @@ final class Let {
                 code.put(method + "_" + i, parts.get(i));
               }
             });
-    code.put(method + "_present", present);
-    code.put(method + "_turn", turn);
-    code.place(known);
-    code.returnFlag(code.get(method + "_present", boolean.class));
+    code.returnFlag(present);
     code.end();
   }
 }

@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -49,6 +50,13 @@ final class Located extends Expr {
     String leaf = leaves().get(0);
     return requireNonNull(accessor)
         .field(leaf.substring(Math.min(leaf.length(), path.get(0).length() + 1)));
+  }
+
+  /** Those of its leaves, if it {@link #isInArrays}. */
+  List<Strand> strands() {
+    return IntStream.range(field(), field() + leaves().size())
+        .mapToObj(requireNonNull(accessor)::strand)
+        .toList();
   }
 
   /** Whether a chunk gives all of it as arrays of the types that its locals have. */

@@ -118,6 +118,10 @@ final class Maths {
     return (double) a;
   }
 
+  static int lowHalf(long a) {
+    return (int) a;
+  }
+
   static long truncate(double a) {
     return (long) a;
   }

@@ -120,20 +120,19 @@ class Pipeline extends Expr {
       if (list.isSearched && counted) {
         code.call(work, "visit", code.call(Integer.class, "toUnsignedLong", size));
       }
+      Slot locations =
+          list.isSearched ? code.cast(code.call(elements, "locations"), long[].class) : null;
       Cursor cursor = element.is(Sort.Kind.ENTITY) ? new Cursor(code) : null;
       code.count(
           code.number(0),
           size,
           (index, next) -> {
             Val value;
-            if (list.isSearched) {
-              value = conversions.entity(code, code.call(elements, "id", index));
+            if (cursor != null && locations != null) {
+              value = cursor.entityAt(conversions.world(), code.element(locations, index));
             } else {
               code.call(work, "visit", code.number(1L));
               value = conversions.unbox(code, element, code.call(elements, "get", index), next);
-            }
-            if (cursor != null) {
-              cursor.moveTo(value);
             }
             body.accept(value, next, done);
           });

@@ -41,7 +41,7 @@ public abstract class Program {
   int lastSkipped;
   long lastSkipper;
 
-  private long stream;
+  private long streams;
   private boolean random;
   private Work work = new Work();
   private List<ResourceCell> resources = List.of();
@@ -68,7 +68,7 @@ public abstract class Program {
 
   /** Begins a run, which draws from this stream and reads the resources as they are now. */
   public final void begin(long stream) {
-    this.stream = stream;
+    streams = Draws.family(stream);
     era++;
     refresh();
   }
@@ -99,7 +99,7 @@ public abstract class Program {
     turn++;
     work.beginTurn();
     if (random) {
-      draws.begin(Draws.stream(stream, id));
+      draws.begin(Draws.member(streams, id));
     }
   }
 

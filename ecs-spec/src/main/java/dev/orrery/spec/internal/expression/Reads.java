@@ -3,9 +3,11 @@ package dev.orrery.spec.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Json;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -266,11 +268,10 @@ final class Reads {
     }
     Sort sort = place.sort;
     Val entity = owner.emit(code, ifNull);
-    Val nearby = place.isInArrays() ? Cursor.read(code, entity, place, ifNull) : null;
-    if (nearby != null) {
-      return nearby;
-    }
     Slot at = entity.part(1);
+    if (place.isInArrays()) {
+      return readNumbers(code, place, at, ifNull);
+    }
     Slot accessor = code.handle(requireNonNull(place.accessor));
     Slot present = code.call(accessor, "contains", at);
     if (place.type.getKind() == Type.Kind.TAG) {
@@ -283,7 +284,6 @@ final class Reads {
     }
     IntFunction<Slot> field = i -> code.number(place.field() + i);
     return switch (sort.kind()) {
-      case BOOL -> Val.of(sort, code.call(accessor, "getBoolean", at, field.apply(0)));
       case INT -> Val.of(sort, code.call(accessor, "getLong", at, field.apply(0)));
       case ENTITY ->
           unit.conversions.living(code, code.call(accessor, "getLong", at, field.apply(0)), ifNull);
@@ -300,6 +300,18 @@ final class Reads {
               counted(code, sort, code.call(accessor, "get", at, field.apply(0))),
               ifNull);
     };
+  }
+
+  private static Val readNumbers(Code code, Located place, Slot location, Label ifNull) {
+    Class<?> type = place.sort.kind().parts.get(0);
+    Slot row = code.call(Maths.class, "lowHalf", location);
+    List<Slot> parts = new ArrayList<>();
+    for (Strand strand : place.strands()) {
+      Slot array = code.call(code.handle(strand), type.getName() + "sAt", location);
+      code.jumpIfNull(array, ifNull);
+      parts.add(code.element(code.cast(array, type.arrayType()), row));
+    }
+    return new Val(place.sort, parts);
   }
 
   /** Reading a list of entities goes through all of it, to leave out the dead. */

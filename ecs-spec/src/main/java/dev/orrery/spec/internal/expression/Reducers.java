@@ -93,16 +93,18 @@ final class Reducers {
 
   private static Expr pick(Call call, Expr list) {
     Function<Code, Slot> draws = Numbers.draws(call);
-    return call.conversions()
-        .unboxing(
-            requireNonNull(list.sort.element()),
-            (code, ifNull) -> {
-              Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
-              Slot size = code.call(elements, "size");
-              // An int is a flag to the JVM, and only 0 is false.
-              code.jumpUnless(size, ifNull);
-              return code.call(elements, "get", code.call(draws.apply(code), "below", size));
-            });
+    Expr fromList =
+        call.conversions()
+            .unboxing(
+                requireNonNull(list.sort.element()),
+                (code, ifNull) -> {
+                  Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
+                  Slot size = code.call(elements, "size");
+                  // An int is a flag to the JVM, and only 0 is false.
+                  code.jumpUnless(size, ifNull);
+                  return code.call(elements, "get", code.call(draws.apply(code), "below", size));
+                });
+    return list instanceof Geometrics.Adjacent cells ? cells.pick(draws, fromList) : fromList;
   }
 
   /** Whether the test, which jumps if it fails, passes for any element. */

@@ -141,7 +141,7 @@ public final class Sweep {
   private record Leaf(String path, Class<?> type, Accessor accessor, int field, boolean written) {
     Object in(Chunk chunk, long location, boolean searches) {
       if (!written || !(searches || accessor.isWatched(location))) {
-        return requireNonNull(accessor.arrayOf(location, field));
+        return accessor.arrayOf(location, field);
       }
       return type == double.class
           ? chunk.writeDoubles(path)

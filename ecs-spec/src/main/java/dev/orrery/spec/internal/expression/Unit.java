@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Group;
+import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import java.util.ArrayList;
@@ -136,7 +137,7 @@ public final class Unit {
 
   /** A new search among a group. */
   Near near(Group group, boolean inOrder) {
-    return new Near(context.space.among(group), work(), inOrder);
+    return new Near(context.world(), context.space.among(group), work(), inOrder);
   }
 
   /** The scope that has no variables yet. */
@@ -152,6 +153,11 @@ public final class Unit {
   /** What its expressions read so far. */
   public Uses uses() {
     return uses;
+  }
+
+  /** The numbers of self that its expressions name. */
+  public List<Strand> ownStrands() {
+    return ownArrays.stream().flatMap(place -> place.strands().stream()).distinct().toList();
   }
 
   Term term(Expr expr) {

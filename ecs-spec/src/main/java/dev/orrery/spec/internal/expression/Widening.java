@@ -58,6 +58,6 @@ final class Widening {
   }
 
   private Object next() {
-    return ballsLeft-- > 0 ? near.search(x, y, z, radius, 0) : context.members(group);
+    return ballsLeft-- > 0 ? near.search(x, y, z, radius, -1) : context.members(group);
   }
 }

@@ -239,12 +239,15 @@ final class Actions {
     Set<Sort> allowed = Set.of(Sort.ENTITY, Sort.ENTITY.list());
     Term doomed =
         scope.matching("an entity or a list of them", allowed::contains, Expression.parse(body));
-    int applier =
+    Effects.Applier applier =
         effects.register(
-            (id, a, b, c) -> {
-              effects.reshaped = true;
-              world.despawn(new Entity(id));
-              return null;
+            new Effects.Applier(Effects.Kind.DESPAWN) {
+              @Override
+              @Nullable String apply(long id, long a, long b, long c) {
+                effects.reshaped = true;
+                world.despawn(new Entity(id));
+                return null;
+              }
             });
     boolean single = doomed.sort().equals(Sort.ENTITY);
     return Step.giving(

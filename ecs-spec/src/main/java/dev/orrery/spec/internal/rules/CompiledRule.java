@@ -34,6 +34,7 @@ final class CompiledRule {
   private final Lane lane;
   private final Program program;
   private final Effects effects;
+  private final Lookahead lookahead;
   private final boolean splittable;
   private final Supplier<Lane> helpers;
   private @Nullable Team team;
@@ -51,6 +52,7 @@ final class CompiledRule {
     lane = new Lane(context, spec, with, spawning);
     program = lane.program;
     effects = lane.effects;
+    lookahead = new Lookahead(world, spec.serial() ? lane.unit.ownStrands() : List.of());
     splittable =
         world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
     helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
@@ -146,10 +148,18 @@ final class CompiledRule {
         lane.order == null
             ? shuffled(ordering, ids.length)
             : by(lane.order, ordering, ids, changes);
+    // Gathered beforehand, the cache misses overlap.
+    long[] inTurn = new long[ids.length];
+    for (int i = 0; i < inTurn.length; i++) {
+      inTurn[i] = ids[sequence[i]];
+    }
+    List<Change> changesInTurn =
+        changes == null ? null : Arrays.stream(sequence).mapToObj(changes::get).toList();
     program.begin(stream);
     long matched = 0;
-    for (int turn : sequence) {
-      if (beginTurn(ids, changes, turn) && lane.turn.test()) {
+    for (int turn = 0; turn < inTurn.length; turn++) {
+      lookahead.before(inTurn, turn);
+      if (beginTurn(inTurn, changesInTurn, turn) && lane.turn.test()) {
         matched++;
         if (effects.areWaiting()) {
           effects.apply();
@@ -174,10 +184,11 @@ final class CompiledRule {
       program.setChange(changes.get(turn));
       mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
     }
-    if (mayHaveLeft && group != null && !group.contains(new Entity(id))) {
+    long location = world.locate(id);
+    if (mayHaveLeft && group != null && !group.isMatchAt(location)) {
       return false;
     }
-    program.turn(id, world.locate(id));
+    program.turn(id, location);
     return true;
   }
 

@@ -63,6 +63,9 @@ final class Lane {
         new Actions(context.world(), unit, sweep, spawning, effects)
             .compileAll(node.get("do"), scope, List.of())
             .in(unit, where);
+    if (spec.serial()) {
+      effects.expectSingleTurns();
+    }
     program = node.at(unit::link);
   }
 

@@ -24,13 +24,12 @@ import org.jspecify.annotations.Nullable;
  * and true tags, all that it spawns have one shape. So the first serves as the blueprint of the
  * rest, whose numbers are then written in place.
  */
-final class SpawnAction {
+final class SpawnAction extends Effects.Applier {
   private final World world;
   private final Unit unit;
   private final Effects effects;
   private final Overlay overlay;
   private final Path[] paths;
-  private final int spawnsShape;
   private boolean hasShape;
   private @Nullable Blueprint shape;
   private @Nullable Object @Nullable [] firstValues;
@@ -39,13 +38,12 @@ final class SpawnAction {
   private long newborn;
 
   /** One path of the set, with its value in the current turn. */
-  private final class Path implements Step.Receiver {
+  private final class Path extends Effects.Applier implements Step.Receiver {
     final int index;
     final Term term;
     final Accessor accessor;
     final @Nullable NumberPlace place;
     final boolean isTag;
-    final int fillsNewborn;
     boolean inBits;
     long a;
     long b;
@@ -53,21 +51,19 @@ final class SpawnAction {
     @Nullable Object boxed;
 
     Path(int index) {
+      super(Effects.Kind.SPAWN);
       Assignment assignment = overlay.assignments.get(index);
-      NumberPlace numbers = NumberPlace.of(assignment.target());
       this.index = index;
       this.term = assignment.value();
       this.accessor = requireNonNull(assignment.target().accessor());
-      this.place = numbers;
+      this.place = NumberPlace.of(assignment.target());
       this.isTag = accessor.getType().getKind() == Type.Kind.TAG;
-      this.fillsNewborn =
-          numbers == null
-              ? -1
-              : effects.register(
-                  (none, x, y, z) -> {
-                    numbers.write(newborn, false, x, y, z);
-                    return null;
-                  });
+    }
+
+    @Override
+    @Nullable String apply(long none, long x, long y, long z) {
+      requireNonNull(place).write(newborn, false, x, y, z);
+      return null;
     }
 
     @Override
@@ -93,13 +89,13 @@ final class SpawnAction {
   }
 
   SpawnAction(World world, Effects effects, Node spec, Scope scope) {
+    super(Effects.Kind.SPAWN);
     this.world = world;
     this.unit = scope.unit();
     this.effects = effects;
     this.overlay = new Overlay(spec.get("set"), scope.indexed());
     this.paths =
         IntStream.range(0, overlay.assignments.size()).mapToObj(Path::new).toArray(Path[]::new);
-    this.spawnsShape = effects.register(this::spawnShape);
   }
 
   static boolean fits(Node spec) {
@@ -108,7 +104,9 @@ final class SpawnAction {
 
   Step step() {
     List<Step> steps = new ArrayList<>(List.of(Step.calling(this::begin)));
+    effects.register(this);
     for (Path path : paths) {
+      effects.register(path);
       steps.add(Step.giving(null, path.term, path));
     }
     steps.add(Step.calling(this::end));
@@ -129,10 +127,10 @@ final class SpawnAction {
     if (firstValues == null) {
       firstValues = fill(new Object[paths.length]);
     }
-    effects.add(Effects.Kind.SPAWN, spawnsShape, 0, 0, 0, 0);
+    effects.add(Effects.Kind.SPAWN, this, 0, 0, 0, 0);
     for (Path path : paths) {
       if (path.place != null) {
-        effects.add(Effects.Kind.SPAWN, path.fillsNewborn, 0, path.a, path.b, path.c);
+        effects.add(Effects.Kind.SPAWN, path, 0, path.a, path.b, path.c);
       }
     }
   }
@@ -144,7 +142,8 @@ final class SpawnAction {
     return values;
   }
 
-  private @Nullable String spawnShape(long none, long a, long b, long c) {
+  @Override
+  @Nullable String apply(long none, long a, long b, long c) {
     if (shape == null) {
       shape = blueprint(requireNonNull(firstValues));
     }

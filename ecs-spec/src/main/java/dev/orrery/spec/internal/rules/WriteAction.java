@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code set} or an {@code increase} of one path. */
-final class WriteAction implements Step.Receiver, Effects.Applier {
+final class WriteAction extends Effects.Applier implements Step.Receiver {
   private final World world;
   private final Unit unit;
   private final Assignment assignment;
@@ -31,10 +31,10 @@ final class WriteAction implements Step.Receiver, Effects.Applier {
   private final String nothingThere;
   private final Effects effects;
   private final @Nullable NumberPlace place;
-  private final int applier;
   private long owner;
 
   WriteAction(World world, Unit unit, Effects effects, Assignment assignment, boolean increase) {
+    super(kind(increase, assignment.target().isOwn()));
     this.world = world;
     this.unit = unit;
     this.assignment = assignment;
@@ -45,10 +45,16 @@ final class WriteAction implements Step.Receiver, Effects.Applier {
     this.nothingThere = "There was no " + target + " to increase.";
     this.effects = effects;
     this.place = NumberPlace.of(target);
-    this.applier = place == null ? -1 : effects.register(this);
+  }
+
+  private static Effects.Kind kind(boolean increase, boolean own) {
+    return increase ? Effects.Kind.INCREASE : own ? Effects.Kind.SET_OWN : Effects.Kind.SET_OTHER;
   }
 
   Step step() {
+    if (place != null) {
+      effects.register(this);
+    }
     return Step.giving(target.accessor() == null ? null : target, assignment.value(), this);
   }
 
@@ -64,14 +70,11 @@ final class WriteAction implements Step.Receiver, Effects.Applier {
   @Override
   public void take(boolean present) {
     Program program = unit.program();
-    Effects.Kind kind =
-        increase
-            ? Effects.Kind.INCREASE
-            : owner != 0 && owner == program.self() ? Effects.Kind.SET_OWN : Effects.Kind.SET_OTHER;
+    Effects.Kind kind = kind(increase, owner != 0 && owner == program.self());
     if (present && place != null) {
       effects.add(
           kind,
-          applier,
+          this,
           owner,
           place.isWhole() ? program.whole() : doubleToRawLongBits(program.x()),
           doubleToRawLongBits(program.y()),
@@ -94,7 +97,7 @@ final class WriteAction implements Step.Receiver, Effects.Applier {
   }
 
   @Override
-  public @Nullable String apply(long id, long a, long b, long c) {
+  @Nullable String apply(long id, long a, long b, long c) {
     NumberPlace numbers = requireNonNull(place);
     if (numbers.write(world.locate(id), increase, a, b, c)) {
       return null;

@@ -8,8 +8,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -106,6 +108,52 @@ class ShortcutsTest {
 
     assertThat(run(row, "{with: n, where: '" + question + "', do: {set: {n: 0}}}").matched())
         .isEqualTo(50000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anAdjacentCellIsPickedAsFromTheListOfThem(boolean wrap) {
+    List<List<Object>> outcomes = new ArrayList<>();
+    for (String list : List.of("adjacent()", "adjacent().take(8)")) {
+      Simulation grid =
+          world(
+              """
+              space: {size: [6, 5], grid: true, wrap: %s}
+              components: {position: vec2}
+              entities: [{count: 300, set: {position: "vec2(randomInt(0, 11) / 2, randomInt(0, 4))"}}]
+              """
+                  .formatted(wrap));
+      run(grid, "{with: position, do: {set: {position: '" + list + ".pick()'}}}");
+      outcomes.add(column(grid.world(), "position"));
+    }
+
+    assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
+    assertThat(Set.copyOf(outcomes.get(0))).hasSize(30);
+  }
+
+  /** The second action has its effect first, so the first has the last word. */
+  @Test
+  void aSerialTurnAppliesItsEffectsInTheOrderInWhichTheyCame() {
+    Simulation one = world("components: {n: int}\nentities: [{components: {n: 0}}]");
+
+    run(
+        one,
+        "{with: n, mode: serial, do: {each: {i: range(2)}, do: [{if: i == 1, set: {n: 10}}, {if: i == 0, set: {n: 20}}]}}");
+
+    assertThat(column(one.world(), "n")).containsExactly(10L);
+  }
+
+  @Test
+  void aLargeCrowdTakesItsTurnsThoughSomeHaveDiedAhead() {
+    Simulation crowd = world("components: {n: int}\nentities: [{count: 9001, set: {n: index}}]");
+
+    RunReport report =
+        run(
+            crowd,
+            "{with: n, mode: serial, order: n, do: [{increase: {n: 1}}, {despawn: entity(self.id + 1)}]}");
+
+    assertThat(report.matched()).isEqualTo(4501);
+    assertThat(column(crowd.world(), "n")).hasSize(4501).allMatch(n -> (Long) n % 2 == 1);
   }
 
   @Test

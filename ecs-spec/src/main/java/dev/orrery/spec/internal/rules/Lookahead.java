@@ -1,0 +1,45 @@
+package dev.orrery.spec.internal.rules;
+
+import dev.orrery.ecs.Strand;
+import dev.orrery.ecs.World;
+import java.util.List;
+
+/**
+ * Reads the numbers of the entities whose turns come next, only to bring them into the processor's
+ * cache. Side by side the misses overlap; each turn would wait for its own.
+ */
+final class Lookahead {
+  /** A power of two. */
+  private static final int TURNS = 32;
+
+  /** The numbers of fewer entities stay in the cache. */
+  private static final int LEAST_CROWD = 1 << 13;
+
+  private final World world;
+  private final Strand[] strands;
+  private final long[] locations = new long[TURNS];
+
+  /** Means nothing. Storing it keeps the compiler from dropping the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
+  Lookahead(World world, List<Strand> strands) {
+    this.world = world;
+    this.strands = strands.toArray(Strand[]::new);
+  }
+
+  void before(long[] ids, int turn) {
+    if (turn % TURNS == 0 && ids.length >= LEAST_CROWD) {
+      fetch(ids, turn, Math.min(TURNS, ids.length - turn));
+    }
+  }
+
+  private void fetch(long[] ids, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      locations[i] = world.locate(ids[from + i]);
+    }
+    for (Strand strand : strands) {
+      fetched += strand.touch(locations, count);
+    }
+  }
+}
