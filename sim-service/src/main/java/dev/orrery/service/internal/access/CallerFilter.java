@@ -90,7 +90,10 @@ final class CallerFilter extends HttpFilter {
   }
 
   private static @Nullable String find(Pattern pattern, @Nullable String text, boolean whole) {
-    Matcher matcher = pattern.matcher(text == null ? "" : text);
+    if (text == null) {
+      return null;
+    }
+    Matcher matcher = pattern.matcher(text);
     return (whole ? matcher.matches() : matcher.find()) ? matcher.group(1) : null;
   }
 

@@ -47,12 +47,14 @@ final class Gate implements Filter {
     this.routes = routes;
     SiteGuard sites = new SiteGuard(access);
     List<Filter> filters = new ArrayList<>(List.of(headers(access), sites, sites.corsFilter()));
+    CallerFilter callers = new CallerFilter(Token.allOf(access), routes);
     // Otherwise it is the embedding application that says who calls.
     if (access.hasTokens() || routes.coverWholeServer()) {
-      CallerFilter callers = new CallerFilter(Token.allOf(access), routes);
+      filters.add(callers);
+    }
+    if (access.hasTokens()) {
       filters.addAll(
-          List.of(
-              callers, new AnonymousAuthenticationFilter("orrery"), refusals(callers), rights()));
+          List.of(new AnonymousAuthenticationFilter("orrery"), refusals(callers), rights()));
     }
     security =
         new FilterChainProxy(new DefaultSecurityFilterChain(AnyRequestMatcher.INSTANCE, filters));

@@ -36,6 +36,9 @@ final class SiteGuard extends OncePerRequestFilter {
   private final List<String> hosts;
   private final CorsConfiguration cors = new CorsConfiguration();
 
+  /** Nearly all requests have the same Host, which then need not be matched again. */
+  private volatile @Nullable String lastKnown;
+
   SiteGuard(AccessProperties access) {
     this.access = access;
     hosts = access.allowedHosts().stream().map(SiteGuard::nameOf).toList();
@@ -58,7 +61,7 @@ final class SiteGuard extends OncePerRequestFilter {
     // The header as it came: a page can forge X-Forwarded-Host, which getServerName may follow.
     String host = Objects.requireNonNullElse(request.getHeader("Host"), request.getServerName());
     boolean guarded = !access.hasTokens();
-    if (guarded && !isKnown(nameOf(host))) {
+    if (guarded && !answersTo(host)) {
       Refusals.send(
           request,
           response,
@@ -76,6 +79,16 @@ final class SiteGuard extends OncePerRequestFilter {
     } else {
       chain.doFilter(request, response);
     }
+  }
+
+  private boolean answersTo(String host) {
+    if (!host.equals(lastKnown)) {
+      if (!isKnown(nameOf(host))) {
+        return false;
+      }
+      lastKnown = host;
+    }
+    return true;
   }
 
   private static String nameOf(String host) {

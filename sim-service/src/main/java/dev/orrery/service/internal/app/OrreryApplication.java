@@ -11,11 +11,13 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.webmvc.autoconfigure.WebMvcRegistrations;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** The service as a program of its own. */
 @SpringBootConfiguration(proxyBeanMethods = false)
@@ -43,10 +45,21 @@ public final class OrreryApplication {
   @Bean
   WebServerFactoryCustomizer<TomcatServletWebServerFactory> orreryTomcat() {
     return tomcat -> {
+      tomcat.setProtocol(ThriftyProtocol.class.getName());
       // curl sends every body as a form by default, which Tomcat would consume as parameters.
       tomcat.addConnectorCustomizers(connector -> connector.setParseBodyMethods(""));
       tomcat.addContextCustomizers(
           context -> ProblemValve.install((StandardHost) context.getParent()));
+    };
+  }
+
+  @Bean
+  WebMvcRegistrations orreryRouteTable() {
+    return new WebMvcRegistrations() {
+      @Override
+      public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
+        return new RouteTable();
+      }
     };
   }
 

@@ -87,55 +87,55 @@ public final class EntityController {
   @GetMapping("/{entity}")
   Object get(@PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.nowOrWhen(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
+    return Reply.soon(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
   }
 
   @PatchMapping("/{entity}")
-  DeferredResult<Reply> patch(
+  Object patch(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
     Node components = EntitySpec.parsePatch(bodies.read(request));
-    return Reply.when(worlds.write(world, new EntityCommand.Patch(entity, components)), Reply::of);
+    return Reply.soon(worlds.write(world, new EntityCommand.Patch(entity, components)), Reply::of);
   }
 
   @DeleteMapping("/{entity}")
-  DeferredResult<Reply> despawn(
+  Object despawn(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     boolean keepChildren = Parameters.of(request, "keepChildren").flag("keepChildren");
-    return Reply.when(
+    return Reply.soon(
         worlds.write(world, new EntityCommand.Despawn(entity, keepChildren)), Reply::noContent);
   }
 
   @GetMapping("/{entity}/components/{name}")
-  DeferredResult<Reply> getComponent(
+  Object getComponent(
       @PathVariable String world,
       @PathVariable String entity,
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new EntityRead.OneComponent(entity, name)), Reply::of);
+    return Reply.soon(worlds.read(world, new EntityRead.OneComponent(entity, name)), Reply::of);
   }
 
   @PutMapping("/{entity}/components/{name}")
-  DeferredResult<Reply> setComponent(
+  Object setComponent(
       @PathVariable String world,
       @PathVariable String entity,
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(
+    return Reply.soon(
         worlds.write(world, new EntityCommand.SetComponent(entity, name, bodies.read(request))),
         Reply::of);
   }
 
   @DeleteMapping("/{entity}/components/{name}")
-  DeferredResult<Reply> removeComponent(
+  Object removeComponent(
       @PathVariable String world,
       @PathVariable String entity,
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(
+    return Reply.soon(
         worlds.write(world, new EntityCommand.SetComponent(entity, name, Node.root(null))),
         Reply::noContent);
   }

@@ -12,7 +12,11 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,8 @@ public final class Reply implements View {
   private interface Content {
     void writeTo(HttpServletResponse response) throws IOException;
   }
+
+  private static final long MOMENT_MILLIS = 10;
 
   private final Content content;
   private final Map<String, String> headers = new LinkedHashMap<>();
@@ -119,12 +125,18 @@ public final class Reply implements View {
   }
 
   /**
-   * The reply itself if the result is there, which spares a second dispatch; else as {@link #when}.
+   * For small requests: the reply itself if the result comes within a moment, since a second
+   * dispatch would cost more than all their work. Otherwise as {@link #when}.
    */
-  public static <T> Object nowOrWhen(CompletableFuture<T> result, Function<T, Reply> reply) {
-    return result.isDone() && !result.isCompletedExceptionally()
-        ? reply.apply(result.join())
-        : when(result, reply);
+  public static <T> Object soon(CompletableFuture<T> result, Function<T, Reply> reply) {
+    try {
+      return reply.apply(result.get(MOMENT_MILLIS, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return when(result, reply);
+    } catch (ExecutionException | CancellationException | TimeoutException notYetOrFailed) {
+      return when(result, reply);
+    }
   }
 
   /** Adds a header. */
