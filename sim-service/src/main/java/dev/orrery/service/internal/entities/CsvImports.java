@@ -56,6 +56,10 @@ final class CsvImports {
     var options = new EntityImport.Options(charset, keyPrefix, bodies.limits(), maxRows);
     return claim -> {
       EntityImport table = read(body, typesOf(world), options);
+      List<String> warnings = table.warnings();
+      if (claim != null) {
+        claim.amend(outcome -> warned(outcome, warnings));
+      }
       return worlds
           .write(world, new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert), claim)
           .handle(
@@ -63,7 +67,7 @@ final class CsvImports {
                 if (failure != null) {
                   throw placed(failure, table);
                 }
-                return warned(outcome, table.warnings());
+                return warned(outcome, warnings);
               });
     };
   }

@@ -1,9 +1,12 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Outcome;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Idempotency-Key whose request is under way. It is held until that request has been refused or
@@ -15,6 +18,10 @@ public final class Claim {
   private final String fingerprint;
   private final Consumer<Claim> free;
   private final AtomicInteger holders = new AtomicInteger(1);
+
+  // How the caller's reply differs from the outcome of the work. A repeat must get the same.
+  volatile UnaryOperator<Outcome> amendment = UnaryOperator.identity();
+  volatile @Nullable WorldException refusal;
 
   Claim(String key, String fingerprint, Consumer<Claim> free) {
     this.key = key;
@@ -30,6 +37,16 @@ public final class Claim {
   /** A digest of the request. */
   public String fingerprint() {
     return fingerprint;
+  }
+
+  /** The reply will be the outcome with this change. It must be told before the work begins. */
+  public void amend(UnaryOperator<Outcome> change) {
+    amendment = change;
+  }
+
+  /** The work has had its effect, and yet the reply will be this refusal. */
+  public void endWith(WorldException reason) {
+    refusal = reason;
   }
 
   void retain() {

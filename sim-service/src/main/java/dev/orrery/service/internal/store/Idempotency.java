@@ -51,8 +51,7 @@ public final class Idempotency {
       if (given != null) {
         checkSame(claim, given.fingerprint());
       }
-      claim.follow(
-          given == null ? work.begin(claim) : CompletableFuture.completedFuture(given.outcome()));
+      claim.follow(given == null ? work.begin(claim) : given.reply());
     } catch (RuntimeException | Error e) {
       claim.follow(CompletableFuture.failedFuture(e));
     }

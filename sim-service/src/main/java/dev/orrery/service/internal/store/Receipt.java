@@ -1,11 +1,14 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -15,7 +18,25 @@ public record Receipt(Claim claim, Outcome outcome) {
   private static final long KEPT_MILLIS = TimeUnit.DAYS.toMillis(1);
 
   /** A receipt as it was stored. */
-  record Given(String fingerprint, Outcome outcome) {}
+  record Given(String fingerprint, Outcome outcome, @Nullable WorldException refusal) {
+    static Given read(String fingerprint, Node stored) {
+      Node refusal = stored.get("refusal");
+      return new Given(
+          fingerprint,
+          new Outcome(stored.get("created").bool(false), stored.get("body").value()),
+          refusal.isPresent()
+              ? new WorldException(
+                  WorldException.Kind.valueOf(refusal.get("kind").text()),
+                  refusal.get("message").text())
+              : null);
+    }
+
+    CompletableFuture<Outcome> reply() {
+      return refusal == null
+          ? CompletableFuture.completedFuture(outcome)
+          : CompletableFuture.failedFuture(refusal);
+    }
+  }
 
   /** The receipt for a request, or null if it had no key. */
   public static @Nullable Receipt of(@Nullable Claim claim, Outcome outcome) {
@@ -47,8 +68,16 @@ public record Receipt(Claim claim, Outcome outcome) {
   }
 
   private Object[] row() {
-    String text =
-        ExactJson.write(Json.object("created", outcome.created(), "body", outcome.body()));
+    Outcome reply = claim.amendment.apply(outcome);
+    Map<String, @Nullable Object> stored =
+        Json.object("created", reply.created(), "body", reply.body());
+    WorldException refusal = claim.refusal;
+    if (refusal != null) {
+      stored.put(
+          "refusal",
+          Json.object("kind", refusal.getKind().name(), "message", refusal.getMessage()));
+    }
+    String text = ExactJson.write(stored);
     return new Object[] {claim.key(), claim.fingerprint(), System.currentTimeMillis(), text};
   }
 
@@ -58,13 +87,7 @@ public record Receipt(Claim claim, Outcome outcome) {
             sql ->
                 sql.query(
                     "SELECT fingerprint, outcome FROM receipts WHERE request_key = ? AND given_at > ?",
-                    (row, i) -> {
-                      Node outcome = ExactJson.read(row.getString(2));
-                      return new Given(
-                          row.getString(1),
-                          new Outcome(
-                              outcome.get("created").bool(false), outcome.get("body").value()));
-                    },
+                    (row, i) -> Given.read(row.getString(1), ExactJson.read(row.getString(2))),
                     key,
                     System.currentTimeMillis() - KEPT_MILLIS));
     return found.isEmpty() ? null : found.get(0);

@@ -75,6 +75,9 @@ final class Stepping {
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       conditionFailure = e;
+      if (claim != null && e instanceof WorldException refusal) {
+        claim.endWith(refusal);
+      }
       return "failure";
     }
     return simulation.world().getTick() >= plan.lastTick() ? "ticks" : null;

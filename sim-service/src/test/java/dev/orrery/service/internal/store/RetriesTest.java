@@ -79,6 +79,22 @@ class RetriesTest {
   }
 
   @Test
+  void aRepeatHasTheWarningsOfAnImportAndTheRefusalOfAStepThatHasTicked() {
+    Client world = api.createWorld("same", "");
+    String[] csv = {"Content-Type", "text/csv", "Idempotency-Key", "csv"};
+    String table = "Fleet in May\nkey,hp\na,1\n";
+    Response imported = world.send("POST", "/entities", table, csv);
+    assertThat(imported.expect(201).text("warnings/0")).contains("line 2");
+    assertThat(world.send("POST", "/entities", table, csv).text()).isEqualTo(imported.text());
+
+    String step = "/worlds/same/step?ticks=5&until=range(200000000).exists(i,i==-1)";
+    Response refused = post(step, "", "endless");
+    refused.problem(422);
+    assertThat(post(step, "", "endless").text()).isEqualTo(refused.text());
+    world.get("").has("{entityCount: 1, tick: 1}");
+  }
+
+  @Test
   void repeatsAtTheSameTimeSpawnOnce() {
     Client world = api.createWorld("race", "");
     for (int round = 0; round < 10; round++) {

@@ -255,7 +255,7 @@ class StoreTest {
     Databases.execute(database, "UPDATE receipts SET given_at = given_at - 86000000");
     store.tidy();
     assertThat(Receipt.find(database, "key"))
-        .isEqualTo(new Receipt.Given("print", new Outcome(true, List.of(1L))));
+        .isEqualTo(new Receipt.Given("print", new Outcome(true, List.of(1L)), null));
     Databases.execute(database, "UPDATE receipts SET given_at = given_at - 400001");
     assertThat(Receipt.find(database, "key")).isNull();
     store.tidy();
