@@ -49,7 +49,6 @@ final class Signatures {
   private static boolean isOffered(Class<?> type) {
     Class<?> outer = type.getEnclosingClass();
     return Modifier.isPublic(type.getModifiers())
-        && !type.getName().contains(".internal.")
         && !type.isAnnotationPresent(Internal.class)
         && !type.isAnonymousClass()
         && !type.isSynthetic()

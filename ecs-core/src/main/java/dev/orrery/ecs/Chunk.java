@@ -48,15 +48,19 @@ public final class Chunk {
     this.declared = declared;
   }
 
-  /** Lends rows in pieces, which are the same whoever is observing. */
-  void lend(Table lent, int first, int last, Consumer<Chunk> callback) {
+  /**
+   * Lends rows in pieces, which are the same whoever is observing; or, if wanted, whole if nobody
+   * is.
+   */
+  void lend(Table lent, int first, int last, boolean whole, Consumer<Chunk> callback) {
+    int rows = whole && lent.watches.length == 0 && !lent.undo.isActive() ? last - first : ROWS;
     // Beside other threads nothing that it writes is tracked, and no watch can begin.
     boolean alone = engine.crew.round() == 0;
     outer = engine.chunk;
     for (int from = first; from < last; from = end) {
       table = lent;
       offset = from;
-      end = Math.min(last, from + ROWS);
+      end = Math.min(last, from + rows);
       written.clear();
       if (alone) {
         engine.chunk = this;

@@ -285,7 +285,7 @@ final class Lattice implements PointFeed.Sink {
   }
 
   private int cellAt(double x, double y, double z) {
-    return isCell(x, y, z) ? (int) y * width + (int) x : width * height;
+    return isCell(x, y, z) ? ((int) y) * width + (int) x : width * height;
   }
 
   private void link(int node, int cell) {

@@ -163,7 +163,17 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Lends the matches' arrays, a run of entities at a time. */
   public final void chunks(Consumer<Chunk> callback) {
-    selection.chunks(callback);
+    selection.chunks(callback, false);
+  }
+
+  /**
+   * The same in runs that are as long as they can be, and so depend on who is observing.
+   *
+   * @hidden
+   */
+  @Internal
+  public final void longChunks(Consumer<Chunk> callback) {
+    selection.chunks(callback, true);
   }
 
   /**

@@ -136,12 +136,12 @@ final class Selection {
     }
   }
 
-  void chunks(Consumer<Chunk> callback) {
+  void chunks(Consumer<Chunk> callback, boolean whole) {
     if (parallel == null) {
       Chunk chunk = new Chunk(engine, 0, null);
       visit(
           table -> {
-            chunk.lend(table, 0, table.size, callback);
+            chunk.lend(table, 0, table.size, whole, callback);
             return null;
           });
       return;
@@ -156,7 +156,7 @@ final class Selection {
             chunk = new Chunk(engine, thread, parallel);
             chunks[thread] = chunk;
           }
-          chunk.lend(table, from, to, callback);
+          chunk.lend(table, from, to, whole, callback);
         });
   }
 

@@ -108,7 +108,8 @@ public final class Sweep {
       program.skipped = 0;
       program.lastSkipper = 0;
     }
-    group.chunks(chunk -> byThread.get(byThread.size() == 1 ? 0 : chunk.getThread()).run(chunk));
+    group.longChunks(
+        chunk -> byThread.get(byThread.size() == 1 ? 0 : chunk.getThread()).run(chunk));
     Sweep first = byThread.get(0);
     Program last = first.unit.program();
     long matched = 0;

@@ -19,7 +19,8 @@ public final class Growth {
   /** Looks may take one part in this many of the time. */
   private static final int LOOK_SHARE = 10;
 
-  private static final int ENTITIES_BETWEEN_LOOKS = 1 << 14;
+  /** After so many spawns, the heap is looked at. */
+  public static final int ENTITIES_BETWEEN_LOOKS = 1 << 14;
 
   // A population may swing by this much without counting as grown.
   private static final long SLACK_BYTES = 1 << 18;

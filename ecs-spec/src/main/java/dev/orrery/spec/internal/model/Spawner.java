@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * comes later in the request, the queue waits until all entities are there.
  */
 final class Spawner {
-  /** Between so many, the heap is looked at. */
-  private static final int AT_ONCE = 1 << 14;
-
   private final World world;
   private final Prefabs prefabs;
   private final boolean upsert;
@@ -143,7 +140,7 @@ final class Spawner {
       Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
       long left = batch.count();
       do {
-        int count = (int) Math.min(left, AT_ONCE);
+        int count = (int) Math.min(left, Growth.ENTITIES_BETWEEN_LOOKS);
         roots.addAll(spec.components().at(() -> blueprint.spawn(count)));
         growth.afterSpawns();
         left -= count;
