@@ -9,7 +9,6 @@ import org.springframework.boot.webmvc.autoconfigure.WebMvcAutoConfiguration;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.context.request.async.DeferredResult;
 
 /**
  * Spring MVC on Tomcat and nothing else: no meters, no security, no world. The service benchmark
@@ -43,14 +42,5 @@ public class Bare {
   @GetMapping("/api/worlds/{world}/entities/{entity}")
   public Entity get(@PathVariable("world") String world, @PathVariable("entity") String key) {
     return ENTITIES.get(key);
-  }
-
-  /** The same through an async dispatch, to show what that costs. */
-  @GetMapping("/deferred/{world}/entities/{entity}")
-  public DeferredResult<Entity> deferred(
-      @PathVariable("world") String world, @PathVariable("entity") String key) {
-    DeferredResult<Entity> result = new DeferredResult<>(0L);
-    result.setResult(get(world, key));
-    return result;
   }
 }

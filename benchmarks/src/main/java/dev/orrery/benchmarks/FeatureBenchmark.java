@@ -20,11 +20,11 @@ import org.openjdk.jmh.annotations.Warmup;
 /** What observing costs and what threads give, each beside the same tick without. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 4, time = 300, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 10, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 1,
-    jvmArgs = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"})
+    jvmArgs = {"-Xms2g", "-Xmx2g"})
 public class FeatureBenchmark {
   private static final int ONE_IN = 100;
   private static final int ORBIT_STEPS = 8;

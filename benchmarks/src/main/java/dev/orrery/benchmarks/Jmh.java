@@ -19,6 +19,11 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs JMH on a class, and looks up what it measured. */
 final class Jmh {
+  /** On a virtual machine, page faults and small pages would be much of what is measured. */
+  private static final String[] STEADY_MEMORY = {
+    "-XX:+AlwaysPreTouch", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"
+  };
+
   private final CommandLineOptions options;
   private final List<RunResult> results = new ArrayList<>();
 
@@ -54,6 +59,7 @@ final class Jmh {
       System.err.println("Measuring " + method + " " + parameters);
       OptionsBuilder one = new OptionsBuilder();
       one.parent(options)
+          .jvmArgsPrepend(STEADY_MEMORY)
           .include(Pattern.quote(type.getName() + "." + method) + "$")
           .verbosity(options.verbosity().orElse(VerboseMode.SILENT))
           .shouldFailOnError(true);
@@ -68,6 +74,7 @@ final class Jmh {
   void measure(Class<?> benchmarks) throws RunnerException {
     OptionsBuilder all = new OptionsBuilder();
     all.parent(options)
+        .jvmArgsPrepend(STEADY_MEMORY)
         .include(Pattern.quote(benchmarks.getName() + "."))
         .addProfiler(GCProfiler.class)
         .shouldFailOnError(true);

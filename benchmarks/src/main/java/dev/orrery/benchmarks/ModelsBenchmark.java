@@ -27,8 +27,8 @@ import org.openjdk.jmh.runner.RunnerException;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @State(Scope.Thread)
-@Warmup(iterations = 6, time = 1)
-@Measurement(iterations = 4, time = 1)
+@Warmup(iterations = 12, time = 1)
+@Measurement(iterations = 5, time = 1)
 // One processor keeps the rules on one thread, and the collector is the one that a server gets.
 @Fork(
     value = 1,

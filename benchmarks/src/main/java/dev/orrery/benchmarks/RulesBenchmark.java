@@ -26,11 +26,11 @@ import org.openjdk.jmh.runner.RunnerException;
 /** Rules written as data, beside the same behaviour written with the Java API. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 20, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 36, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xms1g", "-XX:+AlwaysPreTouch"})
+    jvmArgsAppend = {"-Xms1g"})
 public class RulesBenchmark {
   private static final int MOVERS = 100_000;
   private static final int BOIDS_TICKS = 100;

@@ -28,7 +28,7 @@ import org.openjdk.jmh.runner.RunnerException;
 @Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 1,
-    jvmArgsAppend = {"-Xms1g", "-XX:+AlwaysPreTouch"})
+    jvmArgsAppend = {"-Xms1g"})
 @State(Scope.Thread)
 public class SnapshotBenchmark {
   record Position(double x, double y) {}

@@ -33,7 +33,7 @@ import org.openjdk.jmh.runner.RunnerException;
 @Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xms2g", "-XX:+AlwaysPreTouch"})
+    jvmArgsAppend = {"-Xms2g"})
 public class StructureBenchmark {
   private static final int DEGREE = 10;
 

@@ -16,9 +16,12 @@ final class Requests {
   private static final double ROUND_SECONDS = 1;
 
   /** On two cores, the JIT compiler needs about this many requests to be done. */
-  private static final int WARM_UP_REQUESTS = 250_000;
+  private static final int WARM_UP_REQUESTS = 300_000;
 
   private static final int MOST_WARM_UP_SECONDS = 70;
+
+  /** Until half of those are answered, one client alone leaves the compiler a core. */
+  private static final int QUIET_REQUESTS = WARM_UP_REQUESTS / 2;
 
   private record Contender(String name, Server server, LongFunction<byte[]> requests) {
     Load.Result saturate(double seconds) throws IOException {
@@ -47,13 +50,11 @@ final class Requests {
       throw new IllegalStateException(entity + " is not " + bare.get(path).map());
     }
     byte[] plain = Load.request("GET", path, "");
-    byte[] deferred = Load.request("GET", "/deferred/read/entities/ship", "");
     compare(
         "reading one entity",
         0.7,
         List.of(
             new Contender("a bare controller", bare, n -> plain),
-            new Contender("a bare controller with an async dispatch", bare, n -> deferred),
             new Contender("Orrery", service, n -> plain)));
     service.send("DELETE", "/api/worlds/read", "");
   }
@@ -86,7 +87,8 @@ final class Requests {
       rounds.add(new ArrayList<>());
       double answered = 0;
       for (int s = 0; s < MOST_WARM_UP_SECONDS && answered < WARM_UP_REQUESTS; s++) {
-        answered += contender.saturate(1).perSecond();
+        int clients = answered < QUIET_REQUESTS && s < MOST_WARM_UP_SECONDS / 2 ? 1 : CLIENTS;
+        answered += Load.closedLoop(contender.server, contender.requests, clients, 1).perSecond();
       }
     }
     for (int round = 0; round < ROUNDS; round++) {

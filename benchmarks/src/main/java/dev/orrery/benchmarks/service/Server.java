@@ -39,7 +39,16 @@ final class Server implements AutoCloseable {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
         new ArrayList<>(
-            List.of(java, "-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-cp", classpath, main));
+            List.of(
+                java,
+                "-Xms2g",
+                "-Xmx2g",
+                "-XX:+AlwaysPreTouch",
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "-XX:+UseTransparentHugePages",
+                "-cp",
+                classpath,
+                main));
     command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port));
     command.addAll(properties);
     process =
