@@ -48,7 +48,7 @@
     <excludedGroups>slow</excludedGroups>
     <unpublished>false</unpublished>
     <!-- Tests end before the optimising compiler has paid for itself. CI tests generated code with it too. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
     <!-- InvalidBlockTag does not know @hidden. Javadoc checks the tags, in the release profile. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
