@@ -205,6 +205,10 @@ final class PointFeed implements Watch.Listener {
     stale.keySet().forEach(watches::remove);
     // A chunk that is open over a newly watched table must begin to track its writes.
     Chunk.settleOpen(engine);
+    if (touchNew && !added.isEmpty()) {
+      // An undo may bring back rows that left those tables before anybody watched.
+      engine.storage.undo.push(this::stop);
+    }
     for (Table table : added) {
       for (int row = 0; touchNew && row < table.size; row++) {
         entered(table.ids[row]);
