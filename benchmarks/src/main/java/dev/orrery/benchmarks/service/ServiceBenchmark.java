@@ -50,7 +50,7 @@ public final class ServiceBenchmark {
                 port + 1,
                 classpath,
                 "benchmarks/src/bare/Bare.java",
-                List.of(),
+                List.of("--server.tomcat.accept-count=1024"),
                 folder.resolve("bare.log"))) {
           Requests.read(service, bare);
         }

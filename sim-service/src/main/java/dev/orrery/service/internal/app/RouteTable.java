@@ -16,6 +16,12 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 final class RouteTable extends RequestMappingHandlerMapping {
   private static final String WORLDS = "/api/worlds/";
 
+  /** Before Actuator's, which would try each of its patterns on every request. */
+  @Override
+  public int getOrder() {
+    return -200;
+  }
+
   @Override
   protected Set<String> getDirectPaths(RequestMappingInfo route) {
     return route.getPatternValues().stream().map(RouteTable::shapeOf).collect(Collectors.toSet());

@@ -73,13 +73,22 @@ final class Stepping {
       if (until != null && until.holds()) {
         return "until";
       }
-    } catch (RuntimeException | OutOfMemoryError e) {
-      conditionFailure = e;
-      if (claim != null && e instanceof WorldException refusal) {
-        claim.endWith(refusal);
-      }
-      return "failure";
+    } catch (RuntimeException e) {
+      return fail(e);
+    } catch (OutOfMemoryError e) {
+      return fail(
+          new WorldException(
+              WorldException.Kind.LIMIT,
+              "There is not enough memory to test until. Narrow its lists."));
     }
     return simulation.world().getTick() >= plan.lastTick() ? "ticks" : null;
+  }
+
+  private String fail(RuntimeException reason) {
+    conditionFailure = reason;
+    if (claim != null && reason instanceof WorldException refusal) {
+      claim.endWith(refusal);
+    }
+    return "failure";
   }
 }
