@@ -109,7 +109,9 @@ final class Signatures {
   }
 
   private static String modifiers(Member member) {
-    String words = Modifier.toString(member.getModifiers() & SHOWN);
+    // No class can be extended from outside, so only an interface promises what is abstract.
+    int shown = member.getDeclaringClass().isInterface() ? SHOWN : SHOWN & ~Modifier.ABSTRACT;
+    String words = Modifier.toString(member.getModifiers() & shown);
     return words.isEmpty() ? "" : ", " + words;
   }
 

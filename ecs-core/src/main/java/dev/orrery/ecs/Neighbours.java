@@ -13,7 +13,6 @@ public final class Neighbours {
   private long[] ids = EntityList.NO_IDS;
   private double[] positions = {};
   private int size;
-  private boolean placed = true;
 
   /** An empty buffer, for use with any space. */
   public Neighbours() {}
@@ -49,33 +48,16 @@ public final class Neighbours {
   }
 
   private double coordinate(int index, int axis) {
-    if (!placed) {
-      throw new IllegalStateException("Cannot give a position: idsWithin finds none. Use within.");
-    }
     return positions[Objects.checkIndex(index, size) * Geometry.AXES + axis];
   }
 
   /** Empties it, and makes room for this many. */
   void reset(int room) {
-    resetToIds(room);
-    placed = true;
-    if (positions.length < ids.length * Geometry.AXES) {
-      positions = new double[ids.length * Geometry.AXES];
-    }
-  }
-
-  /** Empties it, and lends room for this many ids, which {@link #resize} takes in. */
-  long[] resetToIds(int room) {
     size = 0;
-    placed = false;
     if (room > ids.length) {
       ids = new long[Math.max(room, Math.max(16, ids.length + ids.length / 2))];
+      positions = new double[ids.length * Geometry.AXES];
     }
-    return ids;
-  }
-
-  void resize(int count) {
-    size = count;
   }
 
   void add(long id, double x, double y, double z) {

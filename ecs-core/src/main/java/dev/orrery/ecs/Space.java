@@ -92,18 +92,10 @@ public final class Space implements Registration {
   }
 
   /**
-   * Does the same without the positions, which is faster, above all on a grid.
+   * Does the same in locations, as {@link World#locate} gives them. That is faster, above all on a
+   * grid.
    *
    * @param inOrder false saves sorting them; their order then depends on earlier queries
-   */
-  public void idsWithin(
-      double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
-    index().idsWithin(x, y, z, radius, except, inOrder, into);
-  }
-
-  /**
-   * Does the same in locations, as {@link World#locate} gives them.
-   *
    * @param except the location of an entity to leave out, or -1
    * @hidden
    */

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,10 @@ final class SpaceIndex {
   private boolean latticeAnswers;
   private volatile @Nullable Vicinities vicinities;
 
-  /** The last vicinities, which no thread reads any more. The next take over their arrays. */
+  /**
+   * The last vicinities, which no thread reads any more. Until the next change, others may take
+   * their arrays.
+   */
   private @Nullable Vicinities outdated;
 
   /** Grows whenever the points change. */
@@ -85,8 +89,16 @@ final class SpaceIndex {
   }
 
   List<Entity> within(double x, double y, double z, double radius, long except) {
+    Hits hits = scratch().hits;
+    long skipped = storage.locations.get(except);
+    if (searchLattice(x, y, z, radius, skipped, true, hits)
+        || searchVicinities(x, y, z, radius, skipped, hits)) {
+      long[] ids = new long[hits.size()];
+      Arrays.setAll(ids, i -> storage.idAt(hits.locations()[i]));
+      return new EntityList(ids);
+    }
     Neighbours spare = scratch().spare;
-    idsWithin(x, y, z, radius, except, true, spare);
+    within(x, y, z, radius, except, spare);
     return spare.toList();
   }
 
@@ -102,31 +114,6 @@ final class SpaceIndex {
       }
     }
     feed.restoreStrays(into);
-  }
-
-  void idsWithin(
-      double x, double y, double z, double radius, long except, boolean inOrder, Neighbours into) {
-    Hits hits = scratch().hits;
-    long skipped = except == 0 ? Locations.NOWHERE : storage.locations.get(except);
-    if (searchLattice(x, y, z, radius, skipped, inOrder, hits)
-        || searchVicinities(x, y, z, radius, skipped, hits)) {
-      long[] ids = into.resetToIds(hits.size());
-      for (int i = 0; i < hits.size(); i++) {
-        ids[i] = storage.idAt(hits.locations()[i]);
-      }
-      into.resize(hits.size());
-      return;
-    }
-    Search search = search(x, y, z, radius, ALL);
-    int count = search.ball.hitCount;
-    int[] slots = slotsOf(search, inOrder);
-    long[] ids = into.resetToIds(count);
-    int size = 0;
-    for (int i = 0; i < count; i++) {
-      ids[size] = points.id(slots[i]);
-      size += ids[size] == except ? 0 : 1;
-    }
-    into.resize(size);
   }
 
   void locationsWithin(
@@ -185,7 +172,8 @@ final class SpaceIndex {
   private synchronized void makeVicinities(double radius, IdSort idSort) {
     Vicinities known = vicinities;
     if (known == null || known.radius != radius) {
-      vicinities = Vicinities.of(points, geometry, radius, idSort, storage.locations, outdated);
+      Vicinities spare = outdated == null && crew.round() == 0 ? known : outdated;
+      vicinities = Vicinities.of(points, geometry, radius, idSort, storage.locations, spare);
       outdated = null;
     }
   }
@@ -282,7 +270,7 @@ final class SpaceIndex {
     int touched = feed.poll();
     if (touched != 0) {
       version++;
-      if (vicinities != null) {
+      if (vicinities != null || outdated != null) {
         outdated = vicinities;
         vicinities = null;
       }

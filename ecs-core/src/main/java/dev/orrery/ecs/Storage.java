@@ -181,7 +181,9 @@ final class Storage {
     Table table = exit.from;
     for (Watch watch : table.watches) {
       watch.remember(row);
-      watch.watcher.shifted(table.ids[table.size - 1]);
+      if (row < table.size - 1) {
+        watch.watcher.shifted(table.ids[table.size - 1]);
+      }
     }
     if (undo.isActive()) {
       logTakingOut(table, row);

@@ -14,7 +14,7 @@ final class Vicinities {
 
   private static final int CELLS_PER_POINT = 2;
 
-  /** Each takes 216 bytes here. */
+  /** Each takes about 240 bytes here. */
   private static final int MOST_POINTS = 1 << 18;
 
   /** A longer list may be a crowd just out of reach, which a tree passes over. */

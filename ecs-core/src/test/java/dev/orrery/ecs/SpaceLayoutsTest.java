@@ -15,7 +15,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The histories for which a space has layouts of their own, against a full scan. */
 class SpaceLayoutsTest {
   private final World world = World.builder().build();
-  private final Neighbours found = new Neighbours();
   private final Hits hits = new Hits();
   private final Random random = new Random(1);
 
@@ -111,6 +110,27 @@ class SpaceLayoutsTest {
     look.run();
   }
 
+  @ParameterizedTest
+  @MethodSource({"grids", "planes"})
+  void anUndoneDespawnFromATableThatNoSearchHadSeenLosesNobody(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    world.blueprint().set("position", new Vec2(1, 1)).spawn();
+    check(space, new Vec2(1, 1), 2, 0);
+    Entity other = world.blueprint().set("position", new Vec2(2, 1)).set("mood", 1.0).spawn();
+
+    assertThatThrownBy(
+            () ->
+                world.atomically(
+                    () -> {
+                      world.despawn(other);
+                      check(space, new Vec2(1, 1), 2, 0);
+                      throw new UnsupportedOperationException();
+                    }))
+        .isInstanceOf(UnsupportedOperationException.class);
+
+    check(space, new Vec2(1, 1), 2, 0);
+  }
+
   private void check(Space space, Vec2 centre, double radius, long except) {
     List<Entity> expected = new ArrayList<>();
     for (Entity entity : world.group("position")) {
@@ -119,13 +139,14 @@ class SpaceLayoutsTest {
       }
     }
     assertThat(space.anyWithin(centre.x(), centre.y(), 0, radius)).isEqualTo(!expected.isEmpty());
+    assertThat(space.within(centre, radius)).isEqualTo(expected);
     expected.remove(new Entity(except));
-    space.idsWithin(centre.x(), centre.y(), 0, radius, except, true, found);
-    assertThat(found.toList()).as("within %s of %s", radius, centre).isEqualTo(expected);
-    space.idsWithin(centre.x(), centre.y(), 0, radius, except, false, found);
-    assertThat(found.toList().stream().sorted().toList()).isEqualTo(expected);
+    long[] locations = expected.stream().mapToLong(entity -> world.locate(entity.id())).toArray();
     space.locationsWithin(centre.x(), centre.y(), 0, radius, world.locate(except), true, hits);
     assertThat(Arrays.copyOf(hits.locations(), hits.size()))
-        .isEqualTo(expected.stream().mapToLong(entity -> world.locate(entity.id())).toArray());
+        .as("within %s of %s", radius, centre)
+        .isEqualTo(locations);
+    space.locationsWithin(centre.x(), centre.y(), 0, radius, world.locate(except), false, hits);
+    assertThat(Arrays.copyOf(hits.locations(), hits.size())).containsExactlyInAnyOrder(locations);
   }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -293,10 +295,14 @@ class SpacePropertyTest {
       }
       assertThat(actual).as("within %s of %s", radius, at).isEqualTo(expected);
       List<Object> ids = expected.stream().filter(Long.class::isInstance).toList();
-      searched.idsWithin(at.x(), at.y(), at.z(), radius, except, true, found);
-      assertThat(found.toList().stream().<Object>map(Entity::id).toList()).isEqualTo(ids);
-      searched.idsWithin(at.x(), at.y(), at.z(), radius, except, false, found);
-      assertThat(found.toList().stream().sorted().<Object>map(Entity::id).toList()).isEqualTo(ids);
+      Hits hits = new Hits();
+      for (boolean inOrder : new boolean[] {true, false}) {
+        searched.locationsWithin(
+            at.x(), at.y(), at.z(), radius, world.locate(except), inOrder, hits);
+        LongStream hit = Arrays.stream(hits.locations(), 0, hits.size()).map(world::idAt);
+        assertThat((inOrder ? hit : hit.sorted()).<Object>mapToObj(id -> id).toList())
+            .isEqualTo(ids);
+      }
       assertThat(searched.anyWithin(at.x(), at.y(), at.z(), radius)).isEqualTo(any);
       assertThat(searched.nearest(at.x(), at.y(), at.z(), except))
           .as("nearest to %s", at)

@@ -7,17 +7,21 @@ import dev.orrery.ecs.WorldModule
 import dev.orrery.graph.Graph
 import dev.orrery.hierarchy.Hierarchy
 
-/** Makes a world and sets it up. The settings are those of [World.Builder]. */
+/**
+ * Makes a world and sets it up. The settings are those of [World.Builder], whose others [configure]
+ * reaches.
+ */
 public fun world(
   vararg modules: WorldModule,
   dt: Double = 1.0 / 60,
   seed: Long = 0,
   strict: Boolean = false,
+  configure: World.Builder.() -> Unit = {},
   setUp: World.() -> Unit = {},
 ): World {
   val builder = World.builder().dt(dt).seed(seed).strict(strict)
   modules.forEach(builder::module)
-  return builder.build().apply(setUp)
+  return builder.apply(configure).build().apply(setUp)
 }
 
 /** A module that runs [install] on each world, restored ones too. It may not spawn. */

@@ -99,7 +99,9 @@ class ExtensionsTest {
       worldModule("clock", version = 2) {
         world.addSystem("note") { times += listOf(it.number, it.dt, it.time) }
       }
-    val first = world(clock, dt = 0.25, seed = 9, strict = true) { tick() }
+    val first =
+      world(clock, dt = 0.25, seed = 9, strict = true, configure = { threads(3) }) { tick() }
+    assertThat(first.threads).isEqualTo(3)
     val snapshot = first.snapshot()
     World.builder().module(clock).restore(snapshot).tick()
     assertThat(times).containsExactly(listOf(1L, 0.25, 0.25), listOf(2L, 0.25, 0.5))

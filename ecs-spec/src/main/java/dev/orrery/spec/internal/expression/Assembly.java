@@ -18,9 +18,9 @@ import org.objectweb.asm.Type;
  * The class of one {@link Program} as it is being written.
  *
  * <p>Every literal, name and handle is a field that the constructor fills, so the bytes hold no
- * user's text and nothing of a world but the size of a space that wraps. Programs that differ only
- * in those share one hidden class, which is unloaded once the cache and its last instance have let
- * go of it.
+ * user's text. Programs that differ only in those share one hidden class, which is unloaded once
+ * the cache and its last instance have let go of it. Only the size of a space that wraps is in the
+ * code.
  */
 final class Assembly {
   static final String PARENT = Type.getInternalName(Program.class);
