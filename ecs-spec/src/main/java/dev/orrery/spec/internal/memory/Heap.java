@@ -36,7 +36,8 @@ public final class Heap {
   private final Map<Growth, Long> spares = Collections.synchronizedMap(new WeakHashMap<>());
 
   private long live;
-  private long liveUntilNanos = System.nanoTime();
+  private volatile long collections;
+  private volatile long liveUntilNanos = System.nanoTime();
 
   /** A heap of this size, whose use is read and collected so. */
   public Heap(long limit, long size, LongSupplier used, Runnable collect) {
@@ -80,6 +81,23 @@ public final class Heap {
     return passes(brink, bytes);
   }
 
+  /**
+   * The same for a thread that can wait for the next collection. What the last one found alive may
+   * have been the work of a request that has ended since.
+   */
+  public boolean staysAtBrink(long bytes) throws InterruptedException {
+    long before = collections;
+    if (!isAtBrink(bytes)) {
+      return false;
+    }
+    if (collections != before) {
+      return true;
+    }
+    TimeUnit.NANOSECONDS.sleep(
+        liveUntilNanos - System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(1));
+    return isAtBrink(bytes);
+  }
+
   private boolean passes(long mark, long bytes) {
     if (used.getAsLong() <= mark - bytes) {
       return false;
@@ -90,6 +108,7 @@ public final class Heap {
       boolean stands = live > mark - bytes || used.getAsLong() <= brink - bytes;
       if (start - liveUntilNanos >= 0 || !stands || used.getAsLong() < live) {
         collect.run();
+        collections++;
         live = used.getAsLong();
         long end = System.nanoTime();
         liveUntilNanos = end + Math.max(MIN_PAUSE_NANOS, (end - start) * COLLECTION_SHARE);

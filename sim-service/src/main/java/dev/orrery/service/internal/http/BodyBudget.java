@@ -34,22 +34,22 @@ final class BodyBudget {
       // A filter ahead of all routes reads it, only to pass it on.
       return;
     }
-    if (!acquire(share)) {
+    try {
+      take(share, size, request);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Problem.shuttingDown();
+    }
+  }
+
+  private void take(int share, long size, RequestAttributes request) throws InterruptedException {
+    if (!free.tryAcquire(share, WAIT_SECONDS, TimeUnit.SECONDS)) {
       throw new Problem(Problem.Kind.BUSY, "Other large bodies are being read. Try again shortly.");
     }
     request.registerDestructionCallback(
         BodyBudget.class.getName(), () -> free.release(share), RequestAttributes.SCOPE_REQUEST);
-    if (heap.isAtBrink(2 * size)) {
+    if (heap.staysAtBrink(2 * size)) {
       throw heap.refuse("a body of this size");
-    }
-  }
-
-  private boolean acquire(int share) {
-    try {
-      return free.tryAcquire(share, WAIT_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Problem.shuttingDown();
     }
   }
 }
