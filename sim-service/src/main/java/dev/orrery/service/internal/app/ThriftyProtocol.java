@@ -10,7 +10,8 @@ import org.apache.tomcat.util.net.NioChannel;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 
 /**
- * HTTP that uses a processor again only if it has never served an asynchronous request.
+ * HTTP that gives a processor to another connection only if it has never served an asynchronous
+ * request.
  *
  * <p>When a stream's client leaves, Tomcat may take its processor back without telling any
  * listener. If another request got that processor, the stream's failing write would fail that

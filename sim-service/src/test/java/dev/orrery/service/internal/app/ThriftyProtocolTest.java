@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.servlet.ServletException;
@@ -8,10 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +22,7 @@ import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServer;
 
 class ThriftyProtocolTest {
-  private static final int REQUESTS = 60;
+  private static final int REQUESTS = 600;
 
   /** For each request, an object that its processor has for life. */
   private final List<Object> processors = new CopyOnWriteArrayList<>();
@@ -40,19 +38,11 @@ class ThriftyProtocolTest {
   }
 
   @Test
-  void aProcessorIsUsedAgainUntilItHasServedAnAsynchronousRequest() throws Exception {
+  void aProcessorGoesToOtherConnectionsUntilItHasServedAnAsynchronousRequest() throws Exception {
     WebServer server = start();
     try {
-      HttpClient client = HttpClient.newHttpClient();
       for (int i = 0; i < REQUESTS; i++) {
-        URI uri =
-            URI.create("http://127.0.0.1:" + server.getPort() + (isAsync(i) ? "/async" : "/"));
-        assertThat(
-                client
-                    .send(
-                        HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.discarding())
-                    .statusCode())
-            .isEqualTo(200);
+        assertThat(get(server, isAsync(i) ? "/async" : "/")).startsWith("HTTP/1.1 200");
       }
     } finally {
       server.destroy();
@@ -66,6 +56,17 @@ class ThriftyProtocolTest {
       }
     }
     assertThat(Set.copyOf(processors)).hasSizeLessThan(REQUESTS / 2);
+  }
+
+  /**
+   * On a connection of its own: a processor may go straight on to its connection's next request.
+   */
+  private static String get(WebServer server, String path) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.getPort())) {
+      String request = "GET " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
   }
 
   private static boolean isAsync(int request) {
