@@ -148,7 +148,7 @@ public final class Accessor {
     Object[] arrays = column.arrays;
     int row = Locations.row(location);
     if (column.isTracked() && !holds(arrays, row, field, count, x, y, z)) {
-      column.announce(row);
+      column.beforeWrite(row);
     }
     ((double[]) arrays[field])[row] = x;
     if (count > 1) {

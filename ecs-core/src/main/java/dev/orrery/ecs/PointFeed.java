@@ -233,11 +233,13 @@ final class PointFeed implements Watch.Listener {
   }
 
   private boolean take(int axis, double value) {
-    double canonical = geometry.canonical(axis, value);
-    point[axis] = canonical;
-    if (canonical != value && Double.isFinite(value)) {
+    if (!Double.isFinite(value)) {
+      return false;
+    }
+    point[axis] = geometry.canonical(axis, value);
+    if (point[axis] != value) {
       strays = true;
     }
-    return Double.isFinite(value);
+    return true;
   }
 }

@@ -96,15 +96,7 @@ class SpaceLayoutsTest {
     Runnable look = () -> check(space, new Vec2(8, 4), 2, 0);
     look.run();
 
-    assertThatThrownBy(
-            () ->
-                world.atomically(
-                    () -> {
-                      world.despawn(row.get(0));
-                      look.run();
-                      throw new UnsupportedOperationException();
-                    }))
-        .isInstanceOf(UnsupportedOperationException.class);
+    despawnLookAndUndo(row.get(0), look);
     look.run();
     world.set(row.get(1), "mood", 1.0);
     look.run();
@@ -118,17 +110,21 @@ class SpaceLayoutsTest {
     check(space, new Vec2(1, 1), 2, 0);
     Entity other = world.blueprint().set("position", new Vec2(2, 1)).set("mood", 1.0).spawn();
 
+    despawnLookAndUndo(other, () -> check(space, new Vec2(1, 1), 2, 0));
+
+    check(space, new Vec2(1, 1), 2, 0);
+  }
+
+  private void despawnLookAndUndo(Entity entity, Runnable look) {
     assertThatThrownBy(
             () ->
                 world.atomically(
                     () -> {
-                      world.despawn(other);
-                      check(space, new Vec2(1, 1), 2, 0);
+                      world.despawn(entity);
+                      look.run();
                       throw new UnsupportedOperationException();
                     }))
         .isInstanceOf(UnsupportedOperationException.class);
-
-    check(space, new Vec2(1, 1), 2, 0);
   }
 
   private void check(Space space, Vec2 centre, double radius, long except) {
