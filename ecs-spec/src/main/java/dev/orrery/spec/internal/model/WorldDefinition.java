@@ -141,7 +141,11 @@ public final class WorldDefinition {
    *     order
    */
   public Built build(Collection<? extends WorldModule> offered, WorldLimits limits) {
-    World world = root.get("modules").at(builder(offered, limits)::build);
+    return build(builder(offered, limits), limits);
+  }
+
+  Built build(World.Builder builder, WorldLimits limits) {
+    World world = root.get("modules").at(builder::build);
     Simulation simulation = simulate(world, world, limits);
     declareComponents(world.getComponents());
     Map<String, ResourceSpec> references = setResources(world.getResources());
@@ -183,7 +187,7 @@ public final class WorldDefinition {
     root.get("probes").members().forEach(simulation.probes()::define);
   }
 
-  private World.Builder builder(Collection<? extends WorldModule> offered, WorldLimits limits) {
+  World.Builder builder(Collection<? extends WorldModule> offered, WorldLimits limits) {
     World.Builder builder = World.builder().seed(seed).strict(strict);
     root.get("tickRate").at(() -> builder.dt(dt));
     builder.maxEntities(limits.entities()).maxComponents(limits.definitions());
