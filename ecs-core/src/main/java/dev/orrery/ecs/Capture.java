@@ -1,6 +1,12 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.Locations;
+import dev.orrery.ecs.internal.storage.RowCopies;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.storage.Table;
+import dev.orrery.ecs.internal.writes.Entities;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,22 +26,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Capture extends AbstractList<EntityState> implements RandomAccess {
   private final long[] ids;
-  private final Rows[] sources;
+  private final RowCopies[] sources;
   private final int[] rows;
   private final Map<Long, String> keys = new HashMap<>();
   private final Map<String, Type> types = new LinkedHashMap<>();
   private long bytes;
 
-  Capture(Engine engine, List<Entity> entities, @Nullable List<String> names) {
-    Storage storage = engine.storage;
+  Capture(Storage storage, Entities finder, List<Entity> entities, @Nullable List<String> names) {
     ids = new long[entities.size()];
-    sources = new Rows[ids.length];
+    sources = new RowCopies[ids.length];
     rows = new int[ids.length];
     LongUnaryOperator living = id -> storage.contains(id) ? noteKey(storage, id) : 0;
     IdentityHashMap<Table, Source> byTable = new IdentityHashMap<>();
     int index = 0;
     for (Entity entity : entities) {
-      long location = engine.locate(entity, "the components");
+      long location = finder.locate(entity.id(), "the components");
       Source source =
           byTable.computeIfAbsent(storage.tables.at(location), table -> new Source(table, names));
       ids[index] = noteKey(storage, entity.id());
@@ -47,17 +52,17 @@ public final class Capture extends AbstractList<EntityState> implements RandomAc
     byTable.values().stream()
         .flatMap(source -> Arrays.stream(source.copies.definitions))
         .sorted(Comparator.comparingInt(definition -> definition.index))
-        .forEach(definition -> types.put(definition.name, definition.type));
+        .forEach(definition -> types.put(definition.name, Type.of(definition.type)));
   }
 
   private static final class Source {
     final Column[] columns;
-    final Rows copies;
+    final RowCopies copies;
     final int rowBytes;
 
     Source(Table table, @Nullable List<String> names) {
       columns = table.columns(names);
-      copies = new Rows(columns);
+      copies = new RowCopies(columns);
       rowBytes = 16 + 8 * Arrays.stream(columns).mapToInt(column -> column.arrays.length).sum();
     }
   }

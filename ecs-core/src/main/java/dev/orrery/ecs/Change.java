@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.changes.ChangeSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,36 +21,22 @@ public final class Change {
 
   private final long id;
   private final @Nullable String key;
-  private final @Nullable Rows current;
-  private final int currentRow;
-  private final @Nullable Rows old;
+  private final ChangeSet.Shape shape;
   private final int oldRow;
-  private final List<String> changed;
-  private final boolean despawned;
+  private final int currentRow;
 
-  // One flat object, as a flush may make millions.
-  Change(
-      long id,
-      @Nullable String key,
-      @Nullable Rows current,
-      int currentRow,
-      @Nullable Rows old,
-      int oldRow,
-      List<String> changed,
-      boolean despawned) {
-    this.id = id;
-    this.key = key;
-    this.current = current;
-    this.currentRow = currentRow;
-    this.old = old;
-    this.oldRow = oldRow;
-    this.changed = changed;
-    this.despawned = despawned;
+  /** It keeps no hold on the other changes of its set. */
+  Change(ChangeSet changes, int index) {
+    id = changes.id(index);
+    key = changes.key(index);
+    shape = changes.shape(index);
+    oldRow = changes.oldRow(index);
+    currentRow = changes.currentRow(index);
   }
 
   /** The sort of change. */
   public Kind getKind() {
-    return old == null ? Kind.ADD : current == null ? Kind.REMOVE : Kind.CHANGE;
+    return shape.old() == null ? Kind.ADD : shape.current() == null ? Kind.REMOVE : Kind.CHANGE;
   }
 
   /** The entity, which may be dead by now. */
@@ -59,22 +46,22 @@ public final class Change {
 
   /** The watched components when this round of delivery began; none for a remove. */
   public EntityState getCurrent() {
-    return new EntityState(id, key, current, currentRow);
+    return new EntityState(id, key, shape.current(), currentRow);
   }
 
   /** The watched components as last told; none for an add. */
   public EntityState getOld() {
-    return new EntityState(id, key, old, oldRow);
+    return new EntityState(id, key, shape.old(), oldRow);
   }
 
   /** The names of the watched components that came, went or differ. */
   public List<String> getChanged() {
-    return changed;
+    return shape.changed();
   }
 
   /** Whether the entity left the filter by dying. */
   public boolean isDespawned() {
-    return despawned;
+    return shape.despawned();
   }
 
   @Override

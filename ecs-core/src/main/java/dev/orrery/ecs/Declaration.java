@@ -1,5 +1,7 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.writes.ComponentHandle;
+import dev.orrery.ecs.internal.writes.ModuleTerms;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,12 +20,12 @@ public final class Declaration<T> {
   }
 
   private final Installation installation;
-  private final Engine engine;
+  private final ModuleTerms terms;
   private final Store<T> store;
 
-  Declaration(Installation installation, Engine engine, Store<T> store) {
+  Declaration(Installation installation, ModuleTerms terms, Store<T> store) {
     this.installation = installation;
-    this.engine = engine;
+    this.terms = terms;
     this.store = store;
   }
 
@@ -34,13 +36,13 @@ public final class Declaration<T> {
 
   /** Fields that a value written by name leaves out come from this one, and are not zero. */
   public Declaration<T> defaultValue(T value) {
-    definition().defaultValue = store.binding.toPlain(value);
+    handle().definition().defaultValue = store.handle.binding.toPlain(value);
     return this;
   }
 
   /** Only {@link #getStore} writes it. A copy of an entity leaves it out. */
   public Declaration<T> readOnly() {
-    definition().readOnly = true;
+    terms.makeReadOnly(handle());
     return this;
   }
 
@@ -49,13 +51,13 @@ public final class Declaration<T> {
    * neither change nor go.
    */
   public Declaration<T> fixedAtSpawn() {
-    hooks().fixedAtSpawn = true;
+    terms.guard(handle()).fixedAtSpawn = true;
     return this;
   }
 
   /** Its holders are left out of every query that does not require or include it. */
   public Declaration<T> hidden() {
-    definition().hidden = true;
+    handle().definition().hidden = true;
     return this;
   }
 
@@ -64,18 +66,13 @@ public final class Declaration<T> {
    * the family later, whichever module ties them. Leaving the family does not take it away.
    */
   public Declaration<T> inherited() {
-    Definition definition = definition();
-    if (definition.type.kind != Type.Kind.TAG) {
-      throw WorldException.invalid(
-          "Cannot let families inherit " + definition.name + ": it has values. Use a tag.");
-    }
-    engine.inheritance.add(definition);
-    return onWrite((entity, value, old) -> engine.inheritance.passOn(entity.id()));
+    terms.makeInherited(handle());
+    return this;
   }
 
   /** A query that requires this component also includes the holders of that hidden one. */
   public Declaration<T> reveals(Store<?> hidden) {
-    definition().reveals.add(hidden.folded);
+    handle().definition().reveals.add(hidden.handle.folded);
     return this;
   }
 
@@ -85,7 +82,7 @@ public final class Declaration<T> {
    */
   @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
   public Declaration<T> check(BiConsumer<Entity, T> check) {
-    hooks().checks.add((BiConsumer<Entity, Object>) check);
+    terms.guard(handle()).checks.add((BiConsumer<Entity, Object>) check);
     return this;
   }
 
@@ -96,7 +93,7 @@ public final class Declaration<T> {
    */
   @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
   public Declaration<T> onWrite(OnWrite<T> callback) {
-    hooks().reactions.add((OnWrite<Object>) callback);
+    terms.guard(handle()).reactions.add(((OnWrite<Object>) callback)::accept);
     return this;
   }
 
@@ -109,41 +106,16 @@ public final class Declaration<T> {
   public Reference reference(String field, Reference.Option... options) {
     Set<Reference.Option> chosen = EnumSet.noneOf(Reference.Option.class);
     chosen.addAll(List.of(options));
-    Reference reference = new Reference(engine, definition(), field, chosen);
-    hooks().references.add(reference);
-    engine.families.references.add(reference);
-    if (reference.joinsFamily()) {
-      onWrite((entity, value, old) -> engine.inheritance.offer(entity.id()));
-    }
-    return reference;
+    return installation.referenceOf(terms.addReference(handle(), field, chosen));
   }
 
   /** Indexes the component by its whole value, and refuses a value that another entity has. */
-  @SuppressWarnings("unchecked") // Hooks decode with the codec of T.
   public Unique<T> unique() {
-    Hooks hooks = hooks();
-    if (hooks.unique == null) {
-      hooks.unique = new Unique<>(engine, definition());
-    }
-    return (Unique<T>) hooks.unique;
+    return installation.uniqueOf(terms.makeUnique(handle()));
   }
 
-  private Definition definition() {
+  private ComponentHandle<T> handle() {
     installation.checkOpen();
-    return store.definition();
-  }
-
-  private Hooks hooks() {
-    Definition definition = definition();
-    if (definition.hooks == null) {
-      definition.hooks = new Hooks(store.binding);
-    }
-    if (definition.hooks.binding != store.binding) {
-      throw WorldException.conflict(
-          "Cannot guard "
-              + definition.name
-              + " through two classes. Use the one that declared it.");
-    }
-    return definition.hooks;
+    return store.handle;
   }
 }

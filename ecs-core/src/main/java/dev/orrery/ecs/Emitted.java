@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,13 @@ public final class Emitted {
   private final @Nullable Entity source;
   private final Map<String, @Nullable Object> data;
 
-  Emitted(String event, @Nullable Entity source, Map<String, @Nullable Object> data) {
+  /**
+   * An event whose data is immutable.
+   *
+   * @hidden
+   */
+  @Internal
+  public Emitted(String event, @Nullable Entity source, Map<String, @Nullable Object> data) {
     this.event = event;
     this.source = source;
     this.data = data;

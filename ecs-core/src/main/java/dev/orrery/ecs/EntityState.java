@@ -1,19 +1,23 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.RowCopies;
+import dev.orrery.ecs.internal.values.Names;
+import dev.orrery.ecs.internal.values.Values;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An entity's components at one moment. It never changes, and any thread may read it. */
 public final class EntityState {
-  private static final Rows NOTHING = new Rows(new Column[0]);
+  private static final RowCopies NOTHING = new RowCopies(new Column[0]);
 
   private final long id;
   private final @Nullable String key;
-  final Rows rows;
-  final int row;
+  private final RowCopies rows;
+  private final int row;
 
-  EntityState(long id, @Nullable String key, @Nullable Rows rows, int row) {
+  EntityState(long id, @Nullable String key, @Nullable RowCopies rows, int row) {
     this.id = id;
     this.key = key;
     this.rows = rows == null ? NOTHING : rows;
@@ -38,7 +42,7 @@ public final class EntityState {
   /** The type that a component had then; null if this does not hold it. */
   public @Nullable Type typeOf(String name) {
     int index = rows.indexOf(Names.fold(name));
-    return index < 0 ? null : rows.types[index];
+    return index < 0 ? null : Type.of(rows.types[index]);
   }
 
   /** A component in its plain form; null if this does not hold it. */
@@ -49,8 +53,7 @@ public final class EntityState {
 
   /** A component as the value of a handle; null if this does not hold it. */
   public <T> @Nullable T getOrNull(Store<T> store) {
-    int index = rows.indexOf(store.folded);
-    return index < 0 ? null : store.decode(rows.types[index], rows.arrays[index], row);
+    return store.handle.decode(rows, row);
   }
 
   @Override

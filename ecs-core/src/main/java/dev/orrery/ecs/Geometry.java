@@ -1,6 +1,10 @@
 package dev.orrery.ecs;
 
+import static dev.orrery.ecs.internal.values.Vectors.AXES;
+import static dev.orrery.ecs.internal.values.Vectors.LEAST_SQUARABLE;
+
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.values.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -14,11 +18,6 @@ import org.jspecify.annotations.Nullable;
  * plain numbers allocate nothing, and number the axes 0 for x, 1 for y and 2 for z.
  */
 public final class Geometry {
-  static final int AXES = 3;
-
-  // Between these, a length can be squared without overflow and without losing digits.
-  static final double LEAST_SQUARABLE = 0x1p-450;
-  static final double MOST_SQUARABLE = 0x1p450;
 
   private static final double ENDLESS = Double.POSITIVE_INFINITY;
   private static final Geometry UNBOUNDED = new Geometry(new double[0], false, false);
@@ -189,7 +188,7 @@ public final class Geometry {
    */
   @Internal
   public double straightDistance(double ax, double ay, double az, double bx, double by, double bz) {
-    return length(offset(0, ax, bx), offset(1, ay, by), offset(2, az, bz));
+    return Vectors.length(offset(0, ax, bx), offset(1, ay, by), offset(2, az, bz));
   }
 
   /** The point brought inside; see {@link #confine(int, double)}. */
@@ -216,12 +215,23 @@ public final class Geometry {
         : Math.max(0, Math.min(place, grid ? size[axis] - 1 : size[axis]));
   }
 
-  double period(int axis) {
+  /**
+   * The length after which an axis comes round; infinite if it does not.
+   *
+   * @hidden
+   */
+  @Internal
+  public double period(int axis) {
     return periods[axis];
   }
 
-  /** The same place in the first lap of an axis that wraps. */
-  double canonical(int axis, double value) {
+  /**
+   * The same place in the first lap of an axis that wraps.
+   *
+   * @hidden
+   */
+  @Internal
+  public double canonical(int axis, double value) {
     return periods[axis] == ENDLESS ? value : wrap(value, periods[axis]);
   }
 
@@ -244,9 +254,16 @@ public final class Geometry {
     return measure(x, y, z);
   }
 
-  /** The distance that an offset stands for. */
-  double measure(double x, double y, double z) {
-    return grid ? Math.max(Math.abs(x), Math.max(Math.abs(y), Math.abs(z))) : length(x, y, z);
+  /**
+   * The distance that an offset stands for.
+   *
+   * @hidden
+   */
+  @Internal
+  public double measure(double x, double y, double z) {
+    return grid
+        ? Math.max(Math.abs(x), Math.max(Math.abs(y), Math.abs(z)))
+        : Vectors.length(x, y, z);
   }
 
   private static double wrap(double value, double period) {
@@ -257,19 +274,6 @@ public final class Geometry {
     double wrapped = rest < 0 ? rest + period : Math.abs(rest);
     // A tiny negative rest rounds up to the period itself.
     return wrapped == period ? 0 : wrapped;
-  }
-
-  private static double length(double x, double y, double z) {
-    double plain = Math.sqrt(x * x + y * y + z * z);
-    if (plain >= LEAST_SQUARABLE && plain <= MOST_SQUARABLE) {
-      return plain;
-    }
-    // Scaling by a power of two changes no digit.
-    double scale = plain > 1 ? 0x1p-600 : 0x1p600;
-    double a = x * scale;
-    double b = y * scale;
-    double c = z * scale;
-    return Math.sqrt(a * a + b * b + c * c) / scale;
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.running.Loops;
+import dev.orrery.ecs.internal.running.Schedule;
+import dev.orrery.ecs.internal.running.Selection;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -11,28 +14,31 @@ public final class Group extends Query<Group> {
 
   private final Schedule schedule;
 
-  Group(Selection selection, Schedule schedule) {
-    super(selection);
+  Group(Services services, Selection selection, Schedule schedule) {
+    super(services, selection);
     this.schedule = schedule;
   }
 
   @Override
   Group over(Selection other) {
-    return new Group(other, schedule);
+    return new Group(services, other, schedule);
   }
 
   /** Calls back for every member. */
   public void each(Consumer<Entity> action) {
-    selection.loop(EACH, action);
+    loop(EACH, action);
   }
 
   /** The first member that passes the test, or null. It stops there. */
   public @Nullable Entity find(Predicate<Entity> test) {
-    return selection.loop(FIND, test);
+    return loop(FIND, test);
   }
 
   /** Adds a system that calls back for every member in every tick. */
   public ScheduledSystem watch(Consumer<Entity> action) {
-    return schedule.add(schedule.freeName("watch"), tick -> each(action));
+    return ScheduledSystem.of(
+        schedule.add(schedule.freeName("watch"), tick -> each(action)),
+        schedule,
+        services.handles());
   }
 }

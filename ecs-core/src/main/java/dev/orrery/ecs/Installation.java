@@ -1,5 +1,15 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.WorldLink;
+import dev.orrery.ecs.internal.running.Observers;
+import dev.orrery.ecs.internal.snapshots.WorldStates;
+import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.writes.ReferenceIndex;
+import dev.orrery.ecs.internal.writes.UniqueIndex;
+import dev.orrery.ecs.internal.writes.WritePath;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -7,13 +17,28 @@ import java.util.function.Consumer;
 /** What a module may do to a world while it is installed, and only then. */
 public final class Installation {
   private final World world;
-  private final Engine engine;
+  private final ThreadGuard guard;
+  private final Schema schema;
+  private final WritePath writes;
+  private final WorldStates states;
   private final Map<Class<?>, Object> extensions;
+  private final WorldLink link;
   private boolean open = true;
 
-  Installation(World world, Engine engine, Map<Class<?>, Object> extensions) {
+  Installation(
+      World world,
+      ThreadGuard guard,
+      Schema schema,
+      WritePath writes,
+      WorldStates states,
+      WorldLink link,
+      Map<Class<?>, Object> extensions) {
     this.world = world;
-    this.engine = engine;
+    this.guard = guard;
+    this.schema = schema;
+    this.writes = writes;
+    this.states = states;
+    this.link = link;
     this.extensions = extensions;
   }
 
@@ -25,8 +50,7 @@ public final class Installation {
   /** Declares the component that a class stands for. */
   public <T> Declaration<T> declare(Class<T> type) {
     checkOpen();
-    return new Declaration<>(
-        this, engine, Store.of(engine, type, () -> engine.schema.bind(type), true));
+    return new Declaration<>(this, writes.terms, Store.of(writes.handles.create(type, true)));
   }
 
   /**
@@ -35,10 +59,8 @@ public final class Installation {
    */
   public <T> Declaration<T> declare(String name, Class<T> type) {
     checkOpen();
-    Binding binding = Binding.of(type);
-    engine.schema.admitBuiltIn(name, binding.type);
-    return new Declaration<>(
-        this, engine, Store.of(engine, type, () -> engine.schema.bind(name, binding), true));
+    schema.admitBuiltIn(name, Binding.of(type).type);
+    return new Declaration<>(this, writes.terms, Store.of(writes.handles.create(name, type, true)));
   }
 
   /**
@@ -47,7 +69,7 @@ public final class Installation {
    */
   public void onDespawn(Consumer<Entity> callback) {
     checkOpen();
-    engine.families.despawnHooks.add(callback);
+    writes.terms.hooks.despawnHooks.add(callback);
   }
 
   /**
@@ -66,7 +88,7 @@ public final class Installation {
    */
   public void checkRestored(Runnable check) {
     checkOpen();
-    engine.restoreChecks.add(check);
+    states.restoreChecks.add(check);
   }
 
   /** Files the module's object for this world, which {@link World#extension} gives back. */
@@ -76,6 +98,25 @@ public final class Installation {
       throw WorldException.conflict(
           "Cannot extend the world with " + type.getSimpleName() + " twice. Install one module.");
     }
+  }
+
+  /**
+   * What it takes to tie this world to a second one.
+   *
+   * @hidden
+   */
+  @Internal
+  public WorldLink link() {
+    checkOpen();
+    return link;
+  }
+
+  Reference referenceOf(ReferenceIndex index) {
+    return new Reference(index, guard, writes.writer);
+  }
+
+  <T> Unique<T> uniqueOf(UniqueIndex index) {
+    return new Unique<>(index, guard);
   }
 
   void checkOpen() {

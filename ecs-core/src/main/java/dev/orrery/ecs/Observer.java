@@ -1,5 +1,11 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.changes.ChangeCollector;
+import dev.orrery.ecs.internal.changes.ChangeSet;
+import dev.orrery.ecs.internal.running.Observers;
+import dev.orrery.ecs.internal.storage.Filter;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -11,21 +17,22 @@ import org.jspecify.annotations.Nullable;
  * on is told the net change of the matching entities at every flush, in id order.
  */
 public final class Observer {
-  private final Engine engine;
+  private final Observers observers;
   private final Filter filter;
   private final @Nullable List<String> watched;
   private final String name;
 
-  Observer(Engine engine, Filter filter) {
+  Observer(Observers observers, Filter filter) {
     this(
-        engine,
+        observers,
         filter,
         filter.with().isEmpty() ? null : filter.with(),
         "observer of " + filter.with());
   }
 
-  private Observer(Engine engine, Filter filter, @Nullable List<String> watched, String name) {
-    this.engine = engine;
+  private Observer(
+      Observers observers, Filter filter, @Nullable List<String> watched, String name) {
+    this.observers = observers;
     this.filter = filter;
     this.watched = watched;
     this.name = name;
@@ -33,12 +40,12 @@ public final class Observer {
 
   /** Watches these components, and not those that the filter requires (or all, if it has none). */
   public Observer watching(String... components) {
-    return new Observer(engine, filter, Filter.fold(List.of(components)), name);
+    return new Observer(observers, filter, Filter.fold(List.of(components)), name);
   }
 
   /** Gives it the name by which errors call it. */
   public Observer named(String name) {
-    return new Observer(engine, filter, watched, name);
+    return new Observer(observers, filter, watched, name);
   }
 
   /** Calls back for each entity that has come to match. */
@@ -68,8 +75,7 @@ public final class Observer {
 
   /** Calls back once in each round of a flush, with all its changes of these kinds in id order. */
   public Registration onChanges(Set<Change.Kind> kinds, Consumer<List<Change>> callback) {
-    return engine.observers.add(
-        Observers.Phase.ROUND, name, watcher(Set.copyOf(kinds), false), change -> {}, callback);
+    return add(Observers.Phase.ROUND, Set.copyOf(kinds), new WholeRound(callback));
   }
 
   /**
@@ -83,16 +89,34 @@ public final class Observer {
   }
 
   Registration onAll(Observers.Phase phase, Consumer<List<Change>> callback) {
-    Watcher watcher = watcher(EnumSet.allOf(Change.Kind.class), phase == Observers.Phase.END);
-    return engine.observers.add(phase, name, watcher, change -> {}, callback);
+    return add(phase, EnumSet.allOf(Change.Kind.class), new WholeRound(callback));
   }
 
   private Registration on(Set<Change.Kind> kinds, Consumer<Change> callback) {
-    return engine.observers.add(
-        Observers.Phase.ROUND, name, watcher(kinds, false), callback, changes -> {});
+    return add(
+        Observers.Phase.ROUND,
+        kinds,
+        (changes, index) -> callback.accept(new Change(changes, index)));
   }
 
-  private Watcher watcher(Set<Change.Kind> kinds, boolean followsReferents) {
-    return new Watcher(engine.storage, filter, watched, kinds, followsReferents);
+  Registration add(Observers.Phase phase, Set<Change.Kind> kinds, Observers.Callback callback) {
+    boolean followsDeaths = phase == Observers.Phase.END;
+    return observers.add(
+        phase, name, new ChangeCollector.Interest(filter, watched, kinds, followsDeaths), callback);
+  }
+
+  /** Hands all changes of a round to a callback, as one list. */
+  private record WholeRound(Consumer<List<Change>> callback) implements Observers.Callback {
+    @Override
+    public void accept(ChangeSet changes, int index) {
+      Change[] all = new Change[changes.size()];
+      Arrays.setAll(all, i -> new Change(changes, i));
+      callback.accept(Collections.unmodifiableList(Arrays.asList(all)));
+    }
+
+    @Override
+    public boolean takesAll() {
+      return true;
+    }
   }
 }

@@ -1,11 +1,20 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
-import java.util.Arrays;
+import dev.orrery.ecs.internal.running.Loops;
+import dev.orrery.ecs.internal.running.Observers;
+import dev.orrery.ecs.internal.running.QueryRunner;
+import dev.orrery.ecs.internal.running.Selection;
+import dev.orrery.ecs.internal.storage.Filter;
+import dev.orrery.ecs.internal.storage.Matches;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.EntityList;
+import dev.orrery.ecs.internal.writes.ComponentHandles;
+import dev.orrery.ecs.internal.writes.Writer;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The live set of entities that match a filter. A query is immutable: each narrowing method returns
@@ -19,9 +28,19 @@ import java.util.function.Consumer;
  */
 public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entity>
     permits Group, Query1, Query2, Query3, Query4 {
+  /** The parts of a world that its queries use. */
+  record Services(
+      ThreadGuard guard,
+      ComponentHandles handles,
+      Writer writer,
+      QueryRunner runner,
+      Observers observers) {}
+
+  final Services services;
   final Selection selection;
 
-  Query(Selection selection) {
+  Query(Services services, Selection selection) {
+    this.services = services;
     this.selection = selection;
   }
 
@@ -29,57 +48,57 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Only entities that also have all of these. */
   public final Q with(Class<?>... components) {
-    return filtered(selection.filter.andWith(names(components)));
+    return filtered(filter().andWith(names(components)));
   }
 
   /** Only entities that also have all of these. A name that is not known yet matches nothing. */
   public final Q with(String... components) {
-    return filtered(selection.filter.andWith(List.of(components)));
+    return filtered(filter().andWith(List.of(components)));
   }
 
   /** Only entities that also have at least one of these. It asks for no hidden ones. */
   public final Q withAny(Class<?>... components) {
-    return filtered(selection.filter.andWithAny(names(components)));
+    return filtered(filter().andWithAny(names(components)));
   }
 
   /** Only entities that also have at least one of these. It asks for no hidden ones. */
   public final Q withAny(String... components) {
-    return filtered(selection.filter.andWithAny(List.of(components)));
+    return filtered(filter().andWithAny(List.of(components)));
   }
 
   /** Only entities that have none of these. */
   public final Q without(Class<?>... components) {
-    return filtered(selection.filter.andWithout(names(components)));
+    return filtered(filter().andWithout(names(components)));
   }
 
   /** Only entities that have none of these. */
   public final Q without(String... components) {
-    return filtered(selection.filter.andWithout(List.of(components)));
+    return filtered(filter().andWithout(List.of(components)));
   }
 
   /** Also entities that these hidden components would leave out. */
   public final Q including(Class<?>... hidden) {
-    return filtered(selection.filter.andIncluding(names(hidden)));
+    return filtered(filter().andIncluding(names(hidden)));
   }
 
   /** Also entities that these hidden components would leave out. */
   public final Q including(String... hidden) {
-    return filtered(selection.filter.andIncluding(List.of(hidden)));
+    return filtered(filter().andIncluding(List.of(hidden)));
   }
 
   /** Also entities that any hidden component would leave out. */
   public final Q includingHidden() {
-    return filtered(selection.filter.andIncludingHidden());
+    return filtered(filter().andIncludingHidden());
   }
 
   /** Also entities that lack these; callbacks get null for them. */
   public final Q optional(Class<?>... components) {
-    return filtered(selection.filter.optional(names(components)));
+    return filtered(filter().optional(names(components)));
   }
 
   /** Also entities that lack these; callbacks get null for them. */
   public final Q optional(String... components) {
-    return filtered(selection.filter.optional(List.of(components)));
+    return filtered(filter().optional(List.of(components)));
   }
 
   /**
@@ -96,63 +115,54 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
    * @param written the components whose arrays {@link #chunks} may write
    */
   public final Q parallel(String... written) {
-    Set<String> names = Access.union(Set.of(), List.of(written));
-    return over(new Selection(selection.engine, selection.filter, selection.stores, names));
+    return over(selection.parallel(List.of(written)));
   }
 
   /** The number of matches. It costs in proportion to the tables, not the entities. */
   public final int count() {
-    int count = 0;
-    for (Table table : selection.tables()) {
-      count += table.size;
-    }
-    return count;
+    return matches().count();
   }
 
   /** Whether the entity is alive and matches. */
   public final boolean contains(Entity entity) {
-    selection.engine.guard.checkThread();
-    return isMatchAt(selection.engine.storage.locations.get(entity.id()));
+    return matches().contains(entity.id());
   }
 
   /**
-   * Whether a match is at a location that {@link World#locate} gave.
+   * Whether a match is at a location.
    *
    * @hidden
    */
   @Internal
   public final boolean isMatchAt(long location) {
-    return location != Locations.NOWHERE
-        && selection.matches(selection.engine.storage.tables.at(location));
+    return selection.matches.isMatchAt(location);
   }
 
   /** An immutable list of the matches now, in id order. */
   public final List<Entity> toList() {
-    return selection.sorted(() -> page(0, Integer.MAX_VALUE));
+    return matches().sorted();
   }
 
-  /** The first {@code limit} matches whose id is above {@code afterId}, in id order. */
+  /**
+   * The ids of the matches now, in order, in a new array.
+   *
+   * @hidden
+   */
+  @Internal
+  public final long[] toIds() {
+    return matches().ids();
+  }
+
+  /**
+   * The first {@code limit} matches whose id is above {@code afterId}, in id order. Paging through
+   * all of them takes linear time, even if the world changes between pages.
+   */
   public final List<Entity> page(long afterId, int limit) {
     if (limit < 0) {
       throw WorldException.invalid(
           "Cannot list " + limit + " entities: the limit must be 0 or more.");
     }
-    LongList least = new LongList();
-    long bound = limit == 0 ? 0 : Long.MAX_VALUE;
-    for (Table table : selection.tables()) {
-      for (int row = 0; row < table.size; row++) {
-        long id = table.ids[row];
-        if (id > afterId && id < bound) {
-          least.add(id);
-          if (least.size() == 2L * limit) {
-            least.keepLeast(limit);
-            bound = least.get(limit - 1);
-          }
-        }
-      }
-    }
-    least.keepLeast(limit);
-    return new EntityList(least.toArray());
+    return new EntityList(matches().page(afterId, limit));
   }
 
   /** Goes through {@link #toList}. This opens no query, so the loop may change anything. */
@@ -163,7 +173,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Lends the matches' arrays, a run of entities at a time. */
   public final void chunks(Consumer<Chunk> callback) {
-    selection.chunks(callback, false);
+    services.runner.chunks(selection, false, cursor -> callback.accept(new Chunk(cursor)));
   }
 
   /**
@@ -173,34 +183,44 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
    */
   @Internal
   public final void longChunks(Consumer<Chunk> callback) {
-    selection.chunks(callback, true);
+    services.runner.chunks(selection, true, cursor -> callback.accept(new Chunk(cursor)));
   }
 
   /**
-   * Despawns all matches, and all that dies with them. That is much faster than one by one where no
-   * observer or module must hear of each. In a system or an open query these are commands, and as
-   * slow as any; {@link World#immediately} avoids that.
+   * Despawns all matches, and all that dies with them. That is faster than one by one where no
+   * observer or module must hear of each. In a system or an open query these are commands.
    */
   public final void despawnAll() {
-    Lane split = selection.engine.guard.postponing();
-    if (split != null) {
-      split.postpone(this::despawnAll);
-      return;
-    }
-    selection.engine.guard.checkCommands();
-    selection.engine.families.despawnAll(this);
+    services.writer.despawnAll(selection.matches);
   }
 
   /** Begins an observer of this filter. */
   public final Observer observe() {
-    return new Observer(selection.engine, selection.filter);
+    return new Observer(services.observers, filter());
+  }
+
+  final @Nullable Entity loop(Loops.Shape shape, Object callback) {
+    return services.runner.loop(selection, shape, callback);
+  }
+
+  final Filter filter() {
+    return selection.matches.filter;
+  }
+
+  final boolean belongsTo(Services world) {
+    return services.guard == world.guard;
+  }
+
+  private Matches matches() {
+    services.guard.checkThread();
+    return selection.matches;
   }
 
   private Q filtered(Filter filter) {
-    return over(new Selection(selection.engine, filter, selection.stores, selection.parallel));
+    return over(selection.filtered(filter));
   }
 
   private List<String> names(Class<?>[] components) {
-    return Arrays.stream(components).map(type -> selection.engine.store(type).getName()).toList();
+    return services.handles.namesOf(components);
   }
 }

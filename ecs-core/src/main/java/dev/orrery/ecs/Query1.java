@@ -1,5 +1,7 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.running.Loops;
+import dev.orrery.ecs.internal.running.Selection;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -11,37 +13,37 @@ import org.jspecify.annotations.Nullable;
 public final class Query1<A> extends Query<Query1<A>> {
   private static final Loops.Shapes SHAPES = new Loops.Shapes(1);
 
-  Query1(Selection selection) {
-    super(selection);
+  Query1(Services services, Selection selection) {
+    super(services, selection);
   }
 
   @Override
   Query1<A> over(Selection other) {
-    return new Query1<>(other);
+    return new Query1<>(services, other);
   }
 
   /** Calls back for every match. */
   public void each(Consumer<A> action) {
-    selection.loop(SHAPES.each, action);
+    loop(SHAPES.each, action);
   }
 
   /** Calls back for every match, with the entity first. */
   public void eachWithEntity(BiConsumer<Entity, A> action) {
-    selection.loop(SHAPES.eachWithEntity, action);
+    loop(SHAPES.eachWithEntity, action);
   }
 
   /** Replaces the component of every match with what the callback returns. */
   public void update(Function<A, A> update) {
-    selection.loop(SHAPES.update, update);
+    loop(SHAPES.update, update);
   }
 
   /** Like {@link #update}, with the entity first. */
   public void updateWithEntity(BiFunction<Entity, A, A> update) {
-    selection.loop(SHAPES.updateWithEntity, update);
+    loop(SHAPES.updateWithEntity, update);
   }
 
   /** The first match that passes the test, or null. It stops there. */
   public @Nullable Entity find(Predicate<A> test) {
-    return selection.loop(SHAPES.find, test);
+    return loop(SHAPES.find, test);
   }
 }

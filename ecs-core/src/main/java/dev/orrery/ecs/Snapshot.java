@@ -1,12 +1,15 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.snapshots.ClockState;
+import dev.orrery.ecs.internal.snapshots.SnapshotFormat;
+import dev.orrery.ecs.internal.snapshots.SystemsState;
+import dev.orrery.ecs.internal.snapshots.WorldImage;
+import dev.orrery.ecs.internal.values.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,33 +22,27 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   /** Bytes that a caller keeps with a snapshot. They mean nothing to the world. */
   public static final class Section {
-    final int version;
-    final byte[] bytes;
+    private final WorldImage.Extra extra;
 
-    Section(int version, byte[] bytes) {
-      this.version = version;
-      this.bytes = bytes;
+    private Section(WorldImage.Extra extra) {
+      this.extra = extra;
     }
 
     /** The version that the caller gave its bytes. */
     public int getVersion() {
-      return version;
+      return extra.version();
     }
 
     /** A copy of the bytes. */
     public byte[] getBytes() {
-      return bytes.clone();
+      return extra.bytes().clone();
     }
   }
 
-  final Image image;
-  final SortedMap<String, Section> sections;
-  private final long seed;
+  final WorldImage image;
 
-  Snapshot(Image image, long seed, SortedMap<String, Section> sections) {
+  Snapshot(WorldImage image) {
     this.image = image;
-    this.seed = seed;
-    this.sections = sections;
   }
 
   /** Reads a snapshot that needs no more than half of the JVM's greatest heap. */
@@ -63,7 +60,7 @@ public final class Snapshot {
    */
   public static Snapshot read(InputStream in, long maxMemoryBytes) {
     try {
-      return SnapshotFormat.read(SnapshotInput.verify(in, maxMemoryBytes));
+      return new Snapshot(SnapshotFormat.read(in, maxMemoryBytes));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the snapshot: " + e.getMessage(), e);
     }
@@ -75,17 +72,17 @@ public final class Snapshot {
    * @throws UncheckedIOException if the stream fails
    */
   public void writeTo(OutputStream out) {
-    SnapshotFormat.write(this, new SnapshotOutput(out));
+    SnapshotFormat.write(image, out);
   }
 
   /** The number of ticks that the world had run. */
   public long getTick() {
-    return image.clock().tick();
+    return image.part(ClockState.Counters.class).tick();
   }
 
   /** The seed that a restored world has. */
   public long getSeed() {
-    return seed;
+    return image.seed();
   }
 
   /** Whether the world was {@linkplain World.Builder#strict strict}. */
@@ -95,17 +92,18 @@ public final class Snapshot {
 
   /** The names of the world's modules in the order installed, with their versions. */
   public Map<String, Integer> getModules() {
-    return image.modules();
+    return image.part(SystemsState.Installed.class).modules();
   }
 
   /** The caller's section of this name, or null if there is none. */
   public @Nullable Section findSection(String name) {
-    return sections.get(name);
+    WorldImage.Extra extra = image.extras().get(name);
+    return extra == null ? null : new Section(extra);
   }
 
   /** A snapshot like this one, whose worlds have another seed. It copies no entities. */
   public Snapshot withSeed(long seed) {
-    return new Snapshot(image, seed, sections);
+    return new Snapshot(image.withSeed(seed));
   }
 
   /**
@@ -116,8 +114,6 @@ public final class Snapshot {
    */
   public Snapshot withSection(String name, int version, byte[] bytes) {
     Names.checkName("section", name);
-    SortedMap<String, Section> more = new TreeMap<>(sections);
-    more.put(name, new Section(version, bytes.clone()));
-    return new Snapshot(image, seed, more);
+    return new Snapshot(image.withExtra(name, new WorldImage.Extra(version, bytes.clone())));
   }
 }

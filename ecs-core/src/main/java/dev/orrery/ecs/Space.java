@@ -1,6 +1,9 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.LocationSearch;
+import dev.orrery.ecs.internal.space.SpacePart;
+import dev.orrery.ecs.internal.values.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,30 +21,24 @@ import org.jspecify.annotations.Nullable;
 public final class Space implements Registration {
   private static final long NOBODY = 0;
 
-  private final SpaceIndexes indexes;
-  private final Filter filter;
-  private final boolean narrowed;
-  private @Nullable SpaceIndex index;
-  private boolean closed;
+  private final SpacePart part;
 
-  Space(SpaceIndexes indexes) {
-    this(indexes, Filter.ALL, false);
-  }
+  /** What the queries of its world have in common. */
+  private final Query.Services services;
 
-  private Space(SpaceIndexes indexes, Filter filter, boolean narrowed) {
-    this.indexes = indexes;
-    this.filter = filter;
-    this.narrowed = narrowed;
+  Space(SpacePart part, Query.Services services) {
+    this.part = part;
+    this.services = services;
   }
 
   /** The path of the vector. */
   public String getPath() {
-    return indexes.path.text;
+    return part.indexes.path.text;
   }
 
   /** How distances are measured. */
   public Geometry getGeometry() {
-    return indexes.geometry;
+    return part.indexes.geometry;
   }
 
   /**
@@ -49,12 +46,12 @@ public final class Space implements Registration {
    * out. It need not be closed, and parts with equal filters share one index.
    */
   public Space among(Query<?> query) {
-    if (query.selection.engine != indexes.engine) {
+    if (!query.belongsTo(services)) {
       throw WorldException.invalid(
           "Cannot narrow the space of %s by a query of another world. Use one of its own world."
               .formatted(getPath()));
     }
-    return new Space(indexes, filter.narrowedBy(query.selection.filter), true);
+    return new Space(part.among(query.filter()), services);
   }
 
   /** The entities at most this far from a point. */
@@ -73,12 +70,12 @@ public final class Space implements Registration {
    * @throws WorldException if it is dead or has no position
    */
   public List<Entity> within(Entity centre, double radius) {
-    Vec3 at = indexes.positionOf(centre);
+    Vec3 at = part.indexes.positionOf(centre);
     return within(at.x(), at.y(), at.z(), radius, centre.id());
   }
 
   private List<Entity> within(double x, double y, double z, double radius, long except) {
-    return index().within(x, y, z, radius, except);
+    return part.index().within(x, y, z, radius, except);
   }
 
   /**
@@ -88,21 +85,17 @@ public final class Space implements Registration {
    * @param except the id of an entity to leave out, or 0
    */
   public void within(double x, double y, double z, double radius, long except, Neighbours into) {
-    index().within(x, y, z, radius, except, into);
+    part.index().within(x, y, z, radius, except, into.found);
   }
 
   /**
-   * Does the same in locations, as {@link World#locate} gives them. That is faster, above all on a
-   * grid.
+   * A new reusable search for the locations of the entities around a point.
    *
-   * @param inOrder false saves sorting them; their order then depends on earlier queries
-   * @param except the location of an entity to leave out, or -1
    * @hidden
    */
   @Internal
-  public void locationsWithin(
-      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
-    index().locationsWithin(x, y, z, radius, except, inOrder, into);
+  public LocationSearch newLocationSearch() {
+    return new LocationSearch(part);
   }
 
   /**
@@ -110,7 +103,7 @@ public final class Space implements Registration {
    * allocate. With a radius of 0, it tells whether a cell of a grid is occupied.
    */
   public boolean anyWithin(double x, double y, double z, double radius) {
-    return index().anyWithin(x, y, z, radius);
+    return part.index().anyWithin(x, y, z, radius);
   }
 
   /** The entity nearest to a point, of several the one with the lowest id; null if none is. */
@@ -129,7 +122,7 @@ public final class Space implements Registration {
    * @throws WorldException if it is dead or has no position
    */
   public @Nullable Entity nearest(Entity entity) {
-    Vec3 at = indexes.positionOf(entity);
+    Vec3 at = part.indexes.positionOf(entity);
     return Values.entity(nearest(at.x(), at.y(), at.z(), entity.id()));
   }
 
@@ -140,32 +133,14 @@ public final class Space implements Registration {
    * @param except the id of an entity to leave out, or 0
    */
   public long nearest(double x, double y, double z, long except) {
-    return index().nearest(x, y, z, except);
+    return part.index().nearest(x, y, z, except);
   }
 
-  /** Refuses further queries. Closing the whole space closes its parts and frees all indexes. */
+  /**
+   * Refuses further queries. Closing the whole space closes its parts and frees all part.indexes.
+   */
   @Override
   public void close() {
-    indexes.engine.guard.checkAlone("close a space");
-    closed = true;
-    index = null;
-    if (!narrowed) {
-      indexes.close();
-    }
-  }
-
-  private SpaceIndex index() {
-    indexes.checkSearchable();
-    SpaceIndex known = index;
-    if (known == null || known.isRetired()) {
-      if (closed || indexes.isClosed()) {
-        throw new IllegalStateException(
-            "Cannot search the space of %s: it is closed. Make another with world.space."
-                .formatted(getPath()));
-      }
-      known = indexes.of(filter);
-      index = known;
-    }
-    return known;
+    part.close();
   }
 }

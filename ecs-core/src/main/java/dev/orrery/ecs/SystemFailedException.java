@@ -26,7 +26,13 @@ public final class SystemFailedException extends RuntimeException {
     this.tick = tick;
   }
 
-  static SystemFailedException threw(String what, String name, long tick, Throwable cause) {
+  /**
+   * The failure of a system or an observer that threw.
+   *
+   * @hidden
+   */
+  @Internal
+  public static SystemFailedException threw(String what, String name, long tick, Throwable cause) {
     String reason =
         cause.getMessage() != null ? cause.getMessage() : cause.getClass().getSimpleName();
     return new SystemFailedException(

@@ -1,11 +1,19 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
+
 /** The tick that a system runs in. */
 public final class Tick {
   private final long number;
   private final double dt;
 
-  Tick(long number, double dt) {
+  /**
+   * The tick with this number.
+   *
+   * @hidden
+   */
+  @Internal
+  public Tick(long number, double dt) {
     this.number = number;
     this.dt = dt;
   }

@@ -1,17 +1,11 @@
 package dev.orrery.ecs;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
+import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.values.ValueType;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,115 +46,71 @@ public final class Type {
   }
 
   /** A component that is only there or not. */
-  public static final Type TAG = new Type(Kind.TAG, List.of());
+  public static final Type TAG = new Type(ValueType.TAG);
 
   /** True or false. */
-  public static final Type BOOL = leaf(Kind.BOOL, Width.BOOLEAN);
+  public static final Type BOOL = new Type(ValueType.BOOL);
 
   /** A whole number of 64 bits. */
-  public static final Type INT = integer(Long.MIN_VALUE, Long.MAX_VALUE);
+  public static final Type INT = new Type(ValueType.INT);
 
   /** A floating-point number of 64 bits. */
-  public static final Type FLOAT = leaf(Kind.FLOAT, Width.DOUBLE);
+  public static final Type FLOAT = new Type(ValueType.FLOAT);
 
   /** Text. */
-  public static final Type STRING = leaf(Kind.STRING, Width.OBJECT);
+  public static final Type STRING = new Type(ValueType.STRING);
 
   /** A reference to an entity, or null. */
-  public static final Type ENTITY = leaf(Kind.ENTITY, Width.LONG);
+  public static final Type ENTITY = new Type(ValueType.ENTITY);
 
   /** Any JSON value, kept as it came. */
-  public static final Type JSON = leaf(Kind.JSON, Width.OBJECT);
+  public static final Type JSON = new Type(ValueType.JSON);
 
   /** The floats x and y. */
-  public static final Type VEC2 = struct(Map.of("x", FLOAT, "y", FLOAT));
+  public static final Type VEC2 = new Type(ValueType.VEC2);
 
   /** The floats x, y and z. */
-  public static final Type VEC3 = struct(Map.of("x", FLOAT, "y", FLOAT, "z", FLOAT));
+  public static final Type VEC3 = new Type(ValueType.VEC3);
 
-  static final Type OBJECT = leaf(Kind.OBJECT, Width.OBJECT);
-  static final Type NARROW_FLOAT = leaf(Kind.FLOAT, Width.FLOAT);
+  private static final List<Type> CONSTANTS =
+      List.of(TAG, BOOL, INT, FLOAT, STRING, ENTITY, JSON, VEC2, VEC3);
 
-  private static final int MAX_LEAVES = 1024;
-  private static final int MAX_LIST_DEPTH = 8;
-  private static final List<Type> NAMED =
-      List.of(TAG, BOOL, INT, FLOAT, STRING, ENTITY, VEC2, VEC3, JSON);
+  private final ValueType stored;
 
-  /** A field, whose leaves are those of its struct from {@code offset} on. */
-  record Field(String name, Type type, int offset) {}
-
-  /** The narrowing of a Java number or enum: the values from min to max, and an enum's names. */
-  record Range(long min, long max, List<String> constants) {
-    static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, List.of());
+  private Type(ValueType stored) {
+    this.stored = stored;
   }
-
-  final Kind kind;
-  final Width width;
-  final Range range;
-
-  /** In the order declared. */
-  final List<Field> fields;
 
   /**
-   * The parts that each have an array. They are ordered by field name, so that equal types have one
-   * layout however they were spelled.
+   * The public form of a stored type.
+   *
+   * @hidden
    */
-  final Type[] leaves;
-
-  private final Map<String, Field> fieldsByName = new HashMap<>();
-  private final @Nullable Type element;
-  private final boolean opaque;
-  private final boolean referring;
-  private final int depth;
-
-  private Type(Kind kind, Width width, Range range, @Nullable Type element) {
-    this.kind = kind;
-    this.width = width;
-    this.range = range;
-    this.element = element;
-    this.fields = List.of();
-    this.opaque = kind == Kind.OBJECT;
-    this.referring = kind == Kind.ENTITY || (element != null && element.referring);
-    this.depth = element == null ? 0 : element.depthAround();
-    this.leaves = new Type[] {this};
-  }
-
-  private Type(Kind kind, List<Field> fields) {
-    this.kind = kind;
-    this.width = Width.OBJECT;
-    this.range = Range.ALL;
-    this.element = null;
-    this.fields = fields;
-    this.opaque = fields.stream().anyMatch(field -> field.type.opaque);
-    this.referring = fields.stream().anyMatch(field -> field.type.referring);
-    this.depth = fields.stream().mapToInt(field -> field.type.depthAround()).max().orElse(0);
-    this.leaves = new Type[fields.stream().mapToInt(field -> field.type.leaves.length).sum()];
-    for (Field field : fields) {
-      fieldsByName.put(Names.fold(field.name), field);
-      System.arraycopy(field.type.leaves, 0, leaves, field.offset, field.type.leaves.length);
+  @Internal
+  @SuppressWarnings("ReferenceEquality") // An equal type may have narrower arrays.
+  public static Type of(ValueType stored) {
+    for (Type constant : CONSTANTS) {
+      if (constant.stored == stored) {
+        return constant;
+      }
     }
+    return new Type(stored);
   }
 
-  /** The depth of a type that holds this one. Its bound is that of every recursion over types. */
-  private int depthAround() {
-    if (depth == Place.MAX_DEPTH) {
-      throw new WorldException(
-          WorldException.Kind.LIMIT, "A type may nest " + depth + " levels deep. Flatten it.");
-    }
-    return depth + 1;
+  static Map<String, Type> of(Map<String, ValueType> stored) {
+    Map<String, Type> types = new LinkedHashMap<>();
+    stored.forEach((name, type) -> types.put(name, of(type)));
+    return Collections.unmodifiableMap(types);
   }
 
-  private static Type leaf(Kind kind, Width width) {
-    return new Type(kind, width, Range.ALL, null);
-  }
-
-  static Type integer(long min, long max) {
-    Width width = max > Integer.MAX_VALUE ? Width.LONG : Width.INT;
-    return new Type(Kind.INT, width, new Range(min, max, List.of()), null);
-  }
-
-  static Type oneOf(List<String> constants) {
-    return new Type(Kind.STRING, Width.INT, new Range(0, constants.size() - 1L, constants), null);
+  /**
+   * The form in which a world stores this type.
+   *
+   * @hidden
+   */
+  @Internal
+  public ValueType stored() {
+    return stored;
   }
 
   /**
@@ -168,88 +118,29 @@ public final class Type {
    * vector.
    */
   public static Type struct(Map<String, Type> fields) {
-    TreeMap<String, Type> sorted = new TreeMap<>();
-    fields.forEach(
-        (name, type) -> {
-          try {
-            Names.checkName("field", name);
-            if (sorted.put(Names.fold(name), type) != null) {
-              throw WorldException.invalid(
-                  "The field '" + name + "' is there twice: names ignore letter case. Keep one.");
-            }
-          } catch (WorldException e) {
-            throw e.within(List.of(name));
-          }
-        });
-    Map<String, Integer> offsets = new HashMap<>();
-    int leafCount = 0;
-    for (Map.Entry<String, Type> field : sorted.entrySet()) {
-      offsets.put(field.getKey(), leafCount);
-      leafCount += field.getValue().leaves.length;
-    }
-    if (Math.max(leafCount, sorted.size()) > MAX_LEAVES) {
-      throw new WorldException(
-          WorldException.Kind.LIMIT,
-          "A struct may have " + MAX_LEAVES + " fields in all. Use the type json for open data.");
-    }
-    Kind kind = kindOfStruct(sorted);
-    List<Field> laidOut = new ArrayList<>();
-    (kind == Kind.STRUCT ? fields : sorted)
-        .forEach(
-            (name, type) ->
-                laidOut.add(new Field(name, type, requireNonNull(offsets.get(Names.fold(name))))));
-    return new Type(kind, List.copyOf(laidOut));
-  }
-
-  private static Kind kindOfStruct(SortedMap<String, Type> fields) {
-    if (!fields.values().stream().allMatch(type -> type.kind == Kind.FLOAT)) {
-      return Kind.STRUCT;
-    }
-    return switch (String.join(",", fields.keySet())) {
-      case "" -> Kind.TAG;
-      case "x,y" -> Kind.VEC2;
-      case "x,y,z" -> Kind.VEC3;
-      default -> Kind.STRUCT;
-    };
+    Map<String, ValueType> stored = new LinkedHashMap<>();
+    fields.forEach((name, type) -> stored.put(name, type.stored));
+    return of(ValueType.struct(stored));
   }
 
   /** A list of any type but a tag. */
   public static Type list(Type element) {
-    if (element.kind == Kind.TAG) {
-      throw WorldException.invalid("A list cannot hold tags. Use an int to count them.");
-    }
-    return element.opaque ? OBJECT : new Type(Kind.LIST, Width.OBJECT, Range.ALL, element);
+    return of(ValueType.list(element.stored));
   }
 
   /** The type with this name, such as {@code float} or {@code list<vec2>}. */
   public static Type parse(String name) {
-    String rest = Names.fold(name).strip();
-    int depth = 0;
-    for (; depth < MAX_LIST_DEPTH && rest.startsWith("list<") && rest.endsWith(">"); depth++) {
-      rest = rest.substring("list<".length(), rest.length() - 1).strip();
-    }
-    List<String> known = new ArrayList<>(NAMED.stream().map(Type::toString).toList());
-    if (!known.contains(rest)) {
-      known.add("list<float>");
-      throw WorldException.unknown(WorldException.Kind.INVALID, "type", rest, known);
-    }
-    Type type = NAMED.get(known.indexOf(rest));
-    for (; depth > 0; depth--) {
-      type = list(type);
-    }
-    return type;
+    return of(ValueType.parse(name));
   }
 
   /** The sort of type. */
   public Kind getKind() {
-    return kind;
+    return stored.kind;
   }
 
   /** The fields of a struct or vector in the order declared; empty for other types. */
   public Map<String, Type> getFields() {
-    Map<String, Type> named = new LinkedHashMap<>();
-    fields.forEach(field -> named.put(field.name, field.type));
-    return Collections.unmodifiableMap(named);
+    return of(stored.getFields());
   }
 
   /**
@@ -258,135 +149,27 @@ public final class Type {
    * @throws IllegalStateException if this is no list
    */
   public Type getElement() {
-    if (element == null) {
-      throw new IllegalStateException(this + " is no list, so it has no element type.");
-    }
-    return element;
+    return of(stored.getElement());
   }
 
   /** Whether it holds Java objects that have no form as data. */
   public boolean isOpaque() {
-    return opaque;
-  }
-
-  boolean holdsEntities() {
-    return referring;
-  }
-
-  /** Whether values are made of fields: a tag, a vector or a struct. */
-  boolean isComposite() {
-    return kind == Kind.TAG || kind == Kind.VEC2 || kind == Kind.VEC3 || kind == Kind.STRUCT;
-  }
-
-  @Nullable Field field(String name) {
-    return fieldsByName.get(Names.fold(name));
-  }
-
-  /** The index of the leaf at a dotted path, where "" is the type itself. */
-  int leafAt(String owner, String path) {
-    Type type = this;
-    int offset = 0;
-    for (String name : path.isEmpty() ? new String[0] : path.split("\\.", -1)) {
-      Field field = type.field(name);
-      if (field == null) {
-        throw WorldException.unknown(
-            WorldException.Kind.INVALID, "field of " + owner, name, type.getFields().keySet());
-      }
-      offset += field.offset;
-      type = field.type;
-    }
-    if (type.isComposite()) {
-      throw WorldException.invalid(
-          "Cannot use %s as a single value: it is a %s. Name one of its fields."
-              .formatted(path.isEmpty() ? owner : owner + "." + path, type));
-    }
-    return offset;
-  }
-
-  /** Whether this has all the fields of {@code older}, unchanged, and perhaps more. */
-  boolean extendsType(Type older) {
-    if (equals(older) || older.kind != Kind.STRUCT) {
-      return equals(older);
-    }
-    return older.fields.stream()
-        .allMatch(
-            old -> {
-              Field field = field(old.name);
-              return field != null && field.type.extendsType(old.type);
-            });
-  }
-
-  /** This type with the fields that {@code newer} adds; those it has keep spelling and width. */
-  Type widen(Type newer) {
-    if (kind != Kind.STRUCT) {
-      return this;
-    }
-    Map<String, Type> merged = new LinkedHashMap<>(getFields());
-    for (Field added : newer.fields) {
-      Field old = field(added.name);
-      merged.put(
-          old == null ? added.name : old.name,
-          old == null ? added.type : old.type.widen(added.type));
-    }
-    return struct(merged);
-  }
-
-  /** Whether the two are equal and also have arrays of the same widths and ranges. */
-  @SuppressWarnings("ReferenceEquality")
-  boolean sameLayout(Type other) {
-    if (this == other) {
-      return true;
-    }
-    if (!equals(other)) {
-      return false;
-    }
-    for (int i = 0; i < leaves.length; i++) {
-      Type a = leaves[i];
-      Type b = other.leaves[i];
-      if (a.width != b.width
-          || !a.range.equals(b.range)
-          || (a.element != null && !a.element.sameLayout(b.getElement()))) {
-        return false;
-      }
-    }
-    return true;
+    return stored.isOpaque();
   }
 
   @Override
   public boolean equals(@Nullable Object object) {
-    if (this == object) {
-      return true;
-    }
-    if (!(object instanceof Type other)
-        || kind != other.kind
-        || fields.size() != other.fields.size()
-        || !Objects.equals(element, other.element)) {
-      return false;
-    }
-    for (Field field : fields) {
-      Field twin = other.field(field.name);
-      if (twin == null || !field.type.equals(twin.type)) {
-        return false;
-      }
-    }
-    return true;
+    return object instanceof Type other && stored.equals(other.stored);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(kind.name(), fieldsByName.keySet(), element);
+    return stored.hashCode();
   }
 
   /** The type as it is written in a world spec. */
   @Override
   public String toString() {
-    return switch (kind) {
-      case LIST -> "list<" + element + ">";
-      case STRUCT ->
-          fields.stream()
-              .map(field -> field.name + ": " + field.type)
-              .collect(Collectors.joining(", ", "{", "}"));
-      default -> Names.fold(kind.name());
-    };
+    return stored.toString();
   }
 }

@@ -1,5 +1,8 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.changes.ChangeSet;
+import dev.orrery.ecs.internal.running.Observers;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,34 +47,51 @@ public final class ValueObserver<T> {
 
   /** Calls back with the value of each entity that has come to match. */
   public Registration onAdd(BiConsumer<Entity, T> callback) {
-    return observer().onAdd(c -> callback.accept(c.getEntity(), value(c.getCurrent())));
+    return on(
+        Set.of(Change.Kind.ADD),
+        (changes, i) -> callback.accept(entity(changes, i), current(changes, i)));
   }
 
   /** Calls back for each entity whose value differs from the one last told. */
   public Registration onChange(OnChange<T> callback) {
-    return observer()
-        .onChange(c -> callback.accept(c.getEntity(), value(c.getCurrent()), value(c.getOld())));
+    return on(
+        Set.of(Change.Kind.CHANGE),
+        (changes, i) -> callback.accept(entity(changes, i), current(changes, i), old(changes, i)));
   }
 
   /** Calls back for adds and changes. */
   public Registration onAddOrChange(OnAddOrChange<T> callback) {
-    return observer()
-        .onAddOrChange(
-            c ->
-                callback.accept(c.getEntity(), value(c.getCurrent()), c.getOld().getOrNull(store)));
+    return on(
+        Set.of(Change.Kind.ADD, Change.Kind.CHANGE),
+        (changes, i) -> callback.accept(entity(changes, i), current(changes, i), old(changes, i)));
   }
 
   /** Calls back with the value last told of each entity that no longer matches, or has died. */
   public Registration onRemove(BiConsumer<Entity, T> callback) {
-    return observer().onRemove(c -> callback.accept(c.getEntity(), value(c.getOld())));
+    return on(
+        Set.of(Change.Kind.REMOVE),
+        (changes, i) -> callback.accept(entity(changes, i), old(changes, i)));
   }
 
-  private Observer observer() {
-    return query.observe().watching(store.getName()).named(name);
+  private Registration on(Set<Change.Kind> kinds, Observers.Callback callback) {
+    return query
+        .observe()
+        .watching(store.getName())
+        .named(name)
+        .add(Observers.Phase.ROUND, kinds, callback);
+  }
+
+  private static Entity entity(ChangeSet changes, int index) {
+    return new Entity(changes.id(index));
   }
 
   @SuppressWarnings("NullAway") // Only a bare Entity component can be there and be null.
-  private T value(EntityState state) {
-    return state.getOrNull(store);
+  private T current(ChangeSet changes, int index) {
+    return store.handle.decode(changes.shape(index).current(), changes.currentRow(index));
+  }
+
+  @SuppressWarnings("NullAway") // The same; and for an add, the callback expects null.
+  private T old(ChangeSet changes, int index) {
+    return store.handle.decode(changes.shape(index).old(), changes.oldRow(index));
   }
 }

@@ -1,6 +1,49 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.WorldAccess;
+import dev.orrery.ecs.internal.access.WorldLink;
+import dev.orrery.ecs.internal.changes.Changes;
+import dev.orrery.ecs.internal.running.Clock;
+import dev.orrery.ecs.internal.running.EventQueue;
+import dev.orrery.ecs.internal.running.Observers;
+import dev.orrery.ecs.internal.running.QueryRunner;
+import dev.orrery.ecs.internal.running.Schedule;
+import dev.orrery.ecs.internal.running.Selection;
+import dev.orrery.ecs.internal.running.Splitter;
+import dev.orrery.ecs.internal.running.SystemEntry;
+import dev.orrery.ecs.internal.running.SystemRunner;
+import dev.orrery.ecs.internal.running.Ticker;
+import dev.orrery.ecs.internal.snapshots.ClockState;
+import dev.orrery.ecs.internal.snapshots.IndexesState;
+import dev.orrery.ecs.internal.snapshots.KeysState;
+import dev.orrery.ecs.internal.snapshots.ResourcesState;
+import dev.orrery.ecs.internal.snapshots.SystemsState;
+import dev.orrery.ecs.internal.snapshots.TablesState;
+import dev.orrery.ecs.internal.snapshots.WorldImage;
+import dev.orrery.ecs.internal.snapshots.WorldStates;
+import dev.orrery.ecs.internal.space.SpaceIndexes;
+import dev.orrery.ecs.internal.space.SpacePart;
+import dev.orrery.ecs.internal.space.VectorPath;
+import dev.orrery.ecs.internal.storage.Definition;
+import dev.orrery.ecs.internal.storage.Filter;
+import dev.orrery.ecs.internal.storage.ResourceValues;
+import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.threads.ParallelScope;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.threads.WorkerPool;
+import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.values.Coercion;
+import dev.orrery.ecs.internal.values.EntityList;
+import dev.orrery.ecs.internal.values.Names;
+import dev.orrery.ecs.internal.values.Values;
+import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.ComponentHandle;
+import dev.orrery.ecs.internal.writes.Entities;
+import dev.orrery.ecs.internal.writes.SpawnTemplate;
+import dev.orrery.ecs.internal.writes.WritePath;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,32 +63,84 @@ import org.jspecify.annotations.Nullable;
  * that use only reads or is refused; reading by name never declares anything.
  *
  * <p>In a system or an open query, spawning, despawning, adding and removing are <i>commands</i>.
- * They apply in order when the system ends, or outside one when the outermost query does. Later
- * writes to the same entity queue behind them. A command that is refused then is skipped. The
- * result of an {@code update} waits only behind a command that may write the same component.
+ * They apply in order when the system ends, or outside one when the outermost query does. A command
+ * that is refused then is skipped. A write to a component that the entity has lands at once, unless
+ * a waiting command concerns that very component or despawns the entity; then it queues behind it.
  *
  * <p>One thread at a time may use a world, which shares out {@linkplain Query#parallel parallel
  * queries} and {@linkplain ScheduledSystem#reads declared systems} by itself. A refused operation
  * throws {@link WorldException} and changes nothing.
  */
 public final class World {
-  private final Engine engine;
-  private final Schedule schedule;
+  private final ThreadGuard guard = new ThreadGuard();
+  private final Storage storage = new Storage();
+  private final Schedule schedule = new Schedule(guard);
+  private final EventQueue events = new EventQueue(guard, storage.undo);
+  private final Map<Class<?>, Object> extensions = new HashMap<>();
+  private final WorkerPool pool;
+  private final Schema schema;
+  private final Changes changes;
+  private final WritePath writes;
+  private final Clock clock;
+  private final Splitter splitter;
+  private final Ticker ticker;
+  private final Query.Services queries;
+  private final WorldStates states;
+  private final WorldAccess access;
   private final Components components;
   private final Resources resources;
-  private final Map<Class<?>, Object> extensions = new HashMap<>();
-  private final Map<String, Integer> versions = new LinkedHashMap<>();
-  private final double dt;
   private final long seed;
 
+  /** Builds the kernel's layers, lowest first. */
   private World(Builder settings) {
-    engine = new Engine(settings);
-    schedule = new Schedule(engine);
-    components = new Components(engine);
-    resources = new Resources(engine, settings);
-    dt = settings.dt;
+    Schema.Settings limits =
+        new Schema.Settings(settings.strict, settings.maxComponents, settings.classNames);
+    ResourceValues resourceValues = new ResourceValues(limits, storage.undo);
+    Coercion coercion = new Coercion(storage);
     seed = settings.seed;
-    settings.modules.forEach((name, module) -> versions.put(name, module.getVersion()));
+    pool = new WorkerPool(settings.threads, settings.eager);
+    schema = new Schema("component", limits, storage.undo, storage.tables::retype);
+    changes = new Changes(storage.undo, pool);
+    writes = new WritePath(guard, storage, schema, settings.maxEntities);
+
+    Commands commands = writes.commands;
+    clock = new Clock(settings.dt);
+    splitter = new Splitter(guard, pool, storage.undo, changes, commands);
+    Observers observers = new Observers(guard, storage, changes, commands, events, clock);
+    SystemRunner systems = new SystemRunner(guard, pool, storage, schema, commands, schedule);
+    QueryRunner runner = new QueryRunner(guard, schema, changes, commands, splitter);
+    ticker = new Ticker(guard, storage, commands, clock, systems, observers);
+    queries = new Query.Services(guard, writes.handles, writes.writer, runner, observers);
+
+    states =
+        new WorldStates(
+            guard,
+            observers,
+            List.of(
+                new ClockState(clock, storage, commands),
+                new SystemsState(settings.moduleVersions(), schedule),
+                new TablesState(storage, schema, writes.spawner),
+                new KeysState(storage),
+                new IndexesState(storage, schema, writes.terms.hooks),
+                new ResourcesState(resourceValues, coercion)));
+    access = new WorldAccess(guard, storage, schema, resourceValues, writes.writer, states);
+    components = new Components(guard, schema, storage.tables, commands, writes.transactions);
+    resources = new Resources(guard, resourceValues, coercion, writes.transactions);
+  }
+
+  private void install(Collection<WorldModule> modules) {
+    WorldLink link = new WorldLink(storage, writes.entities, writes.pending, writes.commands);
+    Installation installation =
+        new Installation(this, guard, schema, writes, states, link, extensions);
+    for (WorldModule module : modules) {
+      module.install(installation);
+      if (storage.nextId() != storage.firstId()) {
+        throw new IllegalStateException(
+            "The module '%s' spawned as it was installed. Spawn in a system instead."
+                .formatted(module.getName()));
+      }
+    }
+    installation.close();
   }
 
   /** Begins a world. */
@@ -59,13 +154,14 @@ public final class World {
    * Spawns an entity with these typed components. Its handle is there at once, even if it waits.
    */
   public Entity spawn(Object... components) {
-    engine.guard.checkCommands();
-    return new Entity(engine.moulds.spawn(components));
+    return new Entity(writes.typedSpawns.spawn(components));
   }
 
   /** Begins a spawn with a key, with named components, or of many equal entities. */
   public Blueprint blueprint() {
-    return new Blueprint(engine);
+    return new Blueprint(
+        new SpawnTemplate(guard, schema, writes.handles, writes.namedWrites, writes.spawner),
+        writes.families);
   }
 
   /**
@@ -79,55 +175,25 @@ public final class World {
 
   /** The entity and all that the references of modules would have copied with it, in pre-order. */
   public List<Entity> family(Entity root) {
-    engine.locate(root, "the family");
-    return new EntityList(engine.families.closure(root.id()));
+    writes.entities.locate(root.id(), "the family");
+    return new EntityList(writes.families.closure(root.id()));
   }
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
   public boolean despawn(Entity entity) {
-    long id = entity.id();
-    Lane lane = engine.guard.writersLane();
-    if (lane != null && lane.isSplit()) {
-      lane.postpone(() -> despawn(new Entity(id)));
-      return engine.commands.willLive(id);
-    }
-    if (lane != null) {
-      lane.checkCommands();
-    }
-    return engine.families.despawn(id);
+    return writes.writer.despawn(entity.id());
   }
 
   /** Whether the entity is alive. One whose spawn still waits is not. */
   public boolean contains(Entity entity) {
-    engine.guard.checkThread();
-    return engine.storage.contains(entity.id());
-  }
-
-  /**
-   * Where the entity with this id is stored, for an {@link Accessor}; -1 if it is not alive. It
-   * holds until any entity is spawned or despawned, or gains or loses a component.
-   *
-   * @hidden
-   */
-  @Internal
-  public long locate(long id) {
-    return engine.storage.locations.get(id);
-  }
-
-  /**
-   * The id of the entity at a location.
-   *
-   * @hidden
-   */
-  @Internal
-  public long idAt(long location) {
-    return engine.storage.idAt(location);
+    guard.checkThread();
+    return storage.contains(entity.id());
   }
 
   /** The living entity with this key, or null. */
   public @Nullable Entity find(String key) {
-    engine.guard.checkThread();
-    return Values.entity(engine.storage.keys.idOf(key));
+    guard.checkThread();
+    return Values.entity(storage.keys.idOf(key));
   }
 
   /**
@@ -139,34 +205,34 @@ public final class World {
     Entity entity = find(key);
     if (entity == null) {
       throw WorldException.unknown(
-          WorldException.Kind.NOT_FOUND, "entity", key, engine.storage.keys.all());
+          WorldException.Kind.NOT_FOUND, "entity", key, storage.keys.all());
     }
     return entity;
   }
 
   /** The key of a living entity, or null if it has none. */
   public @Nullable String keyOf(Entity entity) {
-    engine.locate(entity, "the key");
-    return engine.storage.keys.keyOf(entity.id());
+    writes.entities.locate(entity.id(), "the key");
+    return storage.keys.keyOf(entity.id());
   }
 
   /** The number of living entities, hidden ones included. */
   public int getEntityCount() {
-    engine.guard.checkThread();
-    return engine.storage.locations.size();
+    guard.checkThread();
+    return storage.locations.size();
   }
 
   // Typed components
 
   /** The handle of the component that a class stands for. */
   public <T> Store<T> store(Class<T> type) {
-    return engine.store(type);
+    return Store.of(writes.handles.of(type));
   }
 
   /** A typed handle of a named component, such as {@code store("speed", Double.class)}. */
   public <T> Store<T> store(String name, Class<T> type) {
-    engine.guard.checkThread();
-    return Store.of(engine, type, () -> engine.schema.bind(name, Binding.of(type)), false);
+    guard.checkThread();
+    return Store.of(writes.handles.create(name, type, false));
   }
 
   /** See {@link Store#get}. */
@@ -185,23 +251,24 @@ public final class World {
   }
 
   /** See {@link Store#set}. */
-  @SuppressWarnings("unchecked") // The store is that of the value's own class.
   public void set(Entity entity, Object component) {
-    Lane split = engine.guard.postponing();
+    long id = entity.id();
+    ParallelScope split = guard.postponing();
     if (split != null) {
-      split.postpone(() -> set(entity, component));
+      split.postpone(() -> set(new Entity(id), component));
     } else {
-      ((Store<Object>) store(Engine.classOf(component))).set(entity, component);
+      writes.handles.of(component.getClass()).set(id, component);
     }
   }
 
   /** See {@link Store#remove}. */
   public void remove(Entity entity, Class<?> type) {
-    Lane split = engine.guard.postponing();
+    long id = entity.id();
+    ParallelScope split = guard.postponing();
     if (split != null) {
-      split.postpone(() -> remove(entity, type));
+      split.postpone(() -> remove(new Entity(id), type));
     } else {
-      store(type).remove(entity);
+      writes.handles.of(type).remove(id);
     }
   }
 
@@ -215,7 +282,7 @@ public final class World {
   public Object get(Entity entity, String name) {
     Object value = getOrNull(entity, name);
     if (value == null) {
-      throw Engine.missing(engine.schema.require(name, WorldException.Kind.NOT_FOUND).name, entity);
+      throw Entities.missing(schema.require(name, WorldException.Kind.NOT_FOUND).name, entity.id());
     }
     return value;
   }
@@ -226,17 +293,17 @@ public final class World {
    * @throws WorldException if the entity is dead
    */
   public @Nullable Object getOrNull(Entity entity, String name) {
-    engine.guard.checkRead(Names.fold(name), name);
-    engine.locate(entity, name);
-    Definition definition = engine.schema.find(name);
-    return definition == null ? null : engine.read(entity.id(), definition);
+    guard.checkRead(Names.fold(name), name);
+    writes.entities.locate(entity.id(), name);
+    Definition definition = schema.find(name);
+    return definition == null ? null : storage.read(entity.id(), definition);
   }
 
   /** Whether the entity is alive and has the component. */
   public boolean contains(Entity entity, String name) {
-    engine.guard.checkThread();
-    Definition definition = engine.schema.find(name);
-    return definition != null && engine.column(entity.id(), definition) != null;
+    guard.checkThread();
+    Definition definition = schema.find(name);
+    return definition != null && storage.column(entity.id(), definition) != null;
   }
 
   /**
@@ -245,13 +312,7 @@ public final class World {
    * for an entity. Fields that it leaves out are zero.
    */
   public void set(Entity entity, String name, @Nullable Object value) {
-    Lane split = engine.guard.postponing();
-    if (split != null) {
-      split.postpone(() -> set(entity, name, value));
-      return;
-    }
-    engine.writer.write(
-        entity.id(), engine.stage(Collections.singletonMap(name, value), definition -> null));
+    writes.namedWrites.set(entity.id(), name, value);
   }
 
   /** Removes a component, if it is there. */
@@ -259,35 +320,25 @@ public final class World {
     set(entity, name, null);
   }
 
-  /** Sets several components as one write. Fields that a value leaves out keep what they hold. */
+  /**
+   * Sets several components as one write. Fields that a value leaves out keep what they hold. In a
+   * system or an open query, the components that the entity has do not wait for those that it gains
+   * or loses, unless a module guards any of them.
+   */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
-    Lane split = engine.guard.postponing();
-    if (split != null) {
-      Map<String, @Nullable Object> copy = new LinkedHashMap<>(components);
-      split.postpone(() -> patch(entity, copy));
-      return;
-    }
-    long id = entity.id();
-    List<Write> writes = engine.stage(components, definition -> engine.read(id, definition));
-    if (engine.commands.hasPending(id)) {
-      // What the fields hold is not known until the commands before this one have applied.
-      Map<String, @Nullable Object> copy = new LinkedHashMap<>(components);
-      engine.writer.writeLater(id, writes, () -> patch(entity, copy));
-    } else {
-      engine.writer.write(id, writes);
-    }
+    writes.namedWrites.patch(entity.id(), components);
   }
 
   /** Copies all components of these living entities. */
   public Capture capture(List<Entity> entities) {
-    engine.guard.checkAlone("capture all components");
-    return new Capture(engine, entities, null);
+    guard.checkAlone("capture all components");
+    return new Capture(storage, writes.entities, entities, null);
   }
 
   /** Copies these components, where they are there, of these living entities. */
   public Capture capture(List<Entity> entities, Collection<String> components) {
-    components.forEach(name -> engine.guard.checkRead(Names.fold(name), name));
-    return new Capture(engine, entities, Filter.fold(components));
+    components.forEach(name -> guard.checkRead(Names.fold(name), name));
+    return new Capture(storage, writes.entities, entities, Filter.fold(components));
   }
 
   /** The components that this world knows. */
@@ -304,7 +355,7 @@ public final class World {
 
   /** The entities that have all these components. */
   public Group group(String... components) {
-    return new Group(Selection.of(engine), schedule).with(components);
+    return new Group(queries, select(), schedule).with(components);
   }
 
   /** The entities that have this component. */
@@ -314,7 +365,7 @@ public final class World {
 
   /** The entities that have this component. */
   public <A> Query1<A> query(Store<A> a) {
-    return new Query1<>(Selection.of(engine, a));
+    return new Query1<>(queries, select(a));
   }
 
   /** The entities that have these components. */
@@ -324,7 +375,7 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B> Query2<A, B> query(Store<A> a, Store<B> b) {
-    return new Query2<>(Selection.of(engine, a, b));
+    return new Query2<>(queries, select(a, b));
   }
 
   /** The entities that have these components. */
@@ -334,7 +385,7 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B, C> Query3<A, B, C> query(Store<A> a, Store<B> b, Store<C> c) {
-    return new Query3<>(Selection.of(engine, a, b, c));
+    return new Query3<>(queries, select(a, b, c));
   }
 
   /** The entities that have these components. */
@@ -344,12 +395,17 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B, C, D> Query4<A, B, C, D> query(Store<A> a, Store<B> b, Store<C> c, Store<D> d) {
-    return new Query4<>(Selection.of(engine, a, b, c, d));
+    return new Query4<>(queries, select(a, b, c, d));
   }
 
   /** Whether the query is one of this world. Ids mean nothing in any other. */
   public boolean owns(Query<?> query) {
-    return query.selection.engine == engine;
+    return query.belongsTo(queries);
+  }
+
+  private Selection select(Store<?>... stores) {
+    return Selection.of(
+        storage, Arrays.stream(stores).<ComponentHandle<?>>map(store -> store.handle).toList());
   }
 
   /**
@@ -357,8 +413,11 @@ public final class World {
    * "worldTransform.position"}. The component need not exist yet.
    */
   public Space space(String path, Geometry geometry) {
-    engine.guard.checkThread();
-    return new Space(new SpaceIndexes(engine, new VectorPath(engine.schema, path), geometry));
+    guard.checkThread();
+    VectorPath vector = new VectorPath(schema, path);
+    SpaceIndexes indexes =
+        new SpaceIndexes(guard, pool, storage, changes, writes.entities, vector, geometry);
+    return new Space(new SpacePart(indexes), queries);
   }
 
   // Observers
@@ -385,24 +444,12 @@ public final class World {
    */
   public Emitted emit(
       String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
-    Lane lane = engine.guard.writersLane();
-    Emitted emitted = Outbox.emitted(event, source, data);
-    send(lane, emitted);
-    return emitted;
-  }
-
-  private void send(@Nullable Lane lane, Emitted emitted) {
-    if (lane == null) {
-      engine.outbox.add(emitted);
-    } else {
-      lane.postpone(() -> send(engine.guard.lane(), emitted));
-    }
+    return events.emit(event, source, data);
   }
 
   /** Calls back with the emitted events at the end of each flush that has any. It may not write. */
   public Registration onEmit(Consumer<List<Emitted>> callback) {
-    engine.guard.checkMayListen("listen to events");
-    return engine.outbox.listen(callback);
+    return events.listen(callback);
   }
 
   /**
@@ -411,24 +458,28 @@ public final class World {
    * @throws SystemFailedException if one threw, or they were still writing after 16 rounds
    */
   public void flush() {
-    exclusively("flush", engine.observers::flush);
+    ticker.flush();
   }
 
   // Systems and time
 
   /** Adds a system, which runs in every tick after those added before it. */
   public ScheduledSystem addSystem(String name, Consumer<Tick> system) {
-    return schedule.add(name, system);
+    return systemOf(schedule.add(name, system));
   }
 
   /** The system with this name. */
   public ScheduledSystem system(String name) {
-    return schedule.get(name);
+    return systemOf(schedule.get(name));
   }
 
   /** All systems in running order. */
   public List<ScheduledSystem> getSystems() {
-    return schedule.all();
+    return schedule.all().stream().map(this::systemOf).toList();
+  }
+
+  private ScheduledSystem systemOf(SystemEntry entry) {
+    return ScheduledSystem.of(entry, schedule, writes.handles);
   }
 
   /**
@@ -438,33 +489,12 @@ public final class World {
    *     flushed; that system's commands were dropped
    */
   public void tick() {
-    flush();
-    exclusively(
-        "tick",
-        () -> {
-          engine.storage.tables.prune();
-          SystemFailedException failure = schedule.runAll(new Tick(++engine.tick, dt));
-          SystemFailedException inFlush = engine.observers.flush();
-          return failure != null ? failure : inFlush;
-        });
-  }
-
-  private void exclusively(String operation, Supplier<@Nullable SystemFailedException> work) {
-    engine.guard.checkIdle(operation);
-    engine.guard.enter();
-    try {
-      SystemFailedException failure = work.get();
-      if (failure != null) {
-        throw failure;
-      }
-    } finally {
-      engine.guard.leave();
-    }
+    ticker.tick();
   }
 
   /** The most threads that work on this world at once. */
   public int getThreads() {
-    return engine.crew.threads;
+    return pool.threads;
   }
 
   /**
@@ -477,22 +507,22 @@ public final class World {
     if (count < 0) {
       throw WorldException.invalid("Cannot split " + count + " items: give 0 or more.");
     }
-    return Split.ranges(engine, count, work);
+    return splitter.ranges(count, work);
   }
 
   /** The number of ticks so far, one under way included. */
   public long getTick() {
-    return engine.tick;
+    return clock.tick;
   }
 
   /** The simulated seconds so far. */
   public double getTime() {
-    return engine.tick * dt;
+    return clock.tick * clock.dt;
   }
 
   /** The simulated seconds that each tick takes. */
   public double getDt() {
-    return dt;
+    return clock.dt;
   }
 
   /** The seed from which systems should draw their random numbers. */
@@ -509,8 +539,7 @@ public final class World {
    * is no defence against deliberate collisions.
    */
   public String checksum() {
-    engine.guard.checkAlone("take a checksum");
-    return Checksum.of(engine, resources);
+    return states.checksum();
   }
 
   /**
@@ -522,8 +551,7 @@ public final class World {
    *     flushed} that an observer waits for
    */
   public Snapshot snapshot() {
-    Image image = Image.of(this, engine, Collections.unmodifiableMap(versions));
-    return new Snapshot(image, seed, Collections.emptySortedMap());
+    return new Snapshot(states.save(seed, schema.strict));
   }
 
   // Writes that belong together
@@ -536,7 +564,7 @@ public final class World {
    * @throws IllegalStateException in an open query; use {@link #defer} there
    */
   public <T extends @Nullable Object> T atomically(Supplier<T> work) {
-    return immediately(() -> engine.atomically(work));
+    return immediately(() -> writes.transactions.atomically(work));
   }
 
   /**
@@ -546,12 +574,7 @@ public final class World {
    * @throws IllegalStateException in an open query; use {@link #defer} there
    */
   public <T extends @Nullable Object> T immediately(Supplier<T> work) {
-    engine.guard.checkWritable("write at once");
-    if (engine.commands.hasOpenQuery()) {
-      throw new IllegalStateException(
-          "Cannot write at once while a query is open. Use world.defer instead.");
-    }
-    return engine.commands.immediately(work);
+    return writes.commands.immediately(work);
   }
 
   /**
@@ -561,7 +584,7 @@ public final class World {
    * @throws IllegalStateException if it writes, or adds a system or an observer
    */
   public <T extends @Nullable Object> T reading(Supplier<T> work) {
-    return engine.reading(work);
+    return writes.transactions.reading(work);
   }
 
   /**
@@ -569,8 +592,8 @@ public final class World {
    * change to state kept outside the world, and may not use the world. Outside one it does nothing.
    */
   public void onUndo(Runnable step) {
-    engine.guard.checkThread();
-    engine.storage.undo.push(step);
+    guard.checkThread();
+    storage.undo.push(step);
   }
 
   /**
@@ -578,12 +601,12 @@ public final class World {
    * Later writes to that entity queue behind it.
    */
   public void defer(Entity entity, Runnable work) {
-    engine.defer(entity.id(), work);
+    writes.writer.defer(entity.id(), component -> true, work);
   }
 
   /** How many commands were skipped so far, because they were refused when they applied. */
   public long getSkippedCommands() {
-    return engine.commands.skipped;
+    return writes.commands.skipped;
   }
 
   /** The object that a module filed under this class, or null if no module did. */
@@ -591,17 +614,30 @@ public final class World {
     return type.cast(extensions.get(type));
   }
 
+  /**
+   * What Orrery's other modules may do with this world beyond its API.
+   *
+   * @hidden
+   */
+  @Internal
+  public WorldAccess access() {
+    return access;
+  }
+
   /** The settings of a world. A builder can build many. */
   public static final class Builder {
     private static final int MAX_ENTITIES = 1 << 28;
     private static final int MAX_THREADS = 1024;
 
-    final Map<Class<?>, String> classNames = new HashMap<>();
-    boolean strict;
-    int maxEntities = MAX_ENTITIES;
-    int maxComponents = 1 << 16;
-    int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    private final Map<Class<?>, String> classNames = new HashMap<>();
+    private boolean strict;
+    private int maxEntities = MAX_ENTITIES;
+    private int maxComponents = 1 << 16;
+    private int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+
+    /** Lets tests share out even the least work. */
     boolean eager;
+
     private final Map<String, WorldModule> modules = new LinkedHashMap<>();
     private double dt = 1.0 / 60;
     private long seed;
@@ -632,7 +668,7 @@ public final class World {
     /** Gives a class another component or resource name than its own. */
     public Builder name(Class<?> type, String name) {
       Names.checkName("component", name);
-      classNames.put(type, name);
+      classNames.put(Binding.declaredClass(type), name);
       return this;
     }
 
@@ -673,16 +709,7 @@ public final class World {
     /** Makes a world. */
     public World build() {
       World world = new World(this);
-      Installation installation = new Installation(world, world.engine, world.extensions);
-      for (WorldModule module : modules.values()) {
-        module.install(installation);
-        if (world.engine.storage.nextId() != 1) {
-          throw new IllegalStateException(
-              "The module '%s' spawned as it was installed. Spawn in a system instead."
-                  .formatted(module.getName()));
-        }
-      }
-      installation.close();
+      world.install(modules.values());
       return world;
     }
 
@@ -695,16 +722,26 @@ public final class World {
      *     another type or is gone, or the world would be past a limit
      */
     public World restore(Snapshot snapshot) {
-      Image image = snapshot.image;
-      Restorer.checkModules(image, modules);
+      WorldImage image = snapshot.image;
+      SystemsState.Installed saved = image.part(SystemsState.Installed.class);
+      saved.checkModules(moduleVersions());
       Builder settings = new Builder().maxEntities(maxEntities).maxComponents(maxComponents);
-      settings.dt(image.clock().dt()).seed(snapshot.getSeed()).strict(image.strict());
+      settings
+          .dt(image.part(ClockState.Counters.class).dt())
+          .seed(snapshot.getSeed())
+          .strict(image.strict());
       settings.threads(threads).eager = eager;
       settings.classNames.putAll(classNames);
       settings.modules.putAll(modules);
       World world = settings.build();
-      new Restorer(world, world.engine, image, world.versions.equals(image.modules())).restore();
+      world.states.restore(image, moduleVersions().equals(saved.modules()));
       return world;
+    }
+
+    private Map<String, Integer> moduleVersions() {
+      Map<String, Integer> versions = new LinkedHashMap<>();
+      modules.forEach((name, module) -> versions.put(name, module.getVersion()));
+      return Collections.unmodifiableMap(versions);
     }
   }
 }

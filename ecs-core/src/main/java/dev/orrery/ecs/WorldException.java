@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.values.Names;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;

@@ -5,6 +5,7 @@ import static dev.orrery.ecs.WorldException.Kind.CONFLICT;
 import static dev.orrery.ecs.WorldException.Kind.INVALID;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.ecs.internal.values.Binding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +109,7 @@ class BinderTest {
   @ParameterizedTest
   @MethodSource("values")
   void everyKindOfValueSurvivesEveryWayInAndOut(Object value) {
-    roundTrip(Engine.classOf(value), value);
+    roundTrip(Binding.declaredClass(value.getClass()), value);
   }
 
   private <T> void roundTrip(Class<T> type, Object value) {
@@ -228,5 +229,36 @@ class BinderTest {
     speed.set(entity, 4.0);
     world.query(speed).update(value -> value * 2);
     assertThat(world.get(entity, "speed")).isEqualTo(8.0);
+  }
+
+  enum Order {
+    HOLD {
+      @Override
+      int pace() {
+        return 0;
+      }
+    },
+    CHARGE;
+
+    int pace() {
+      return 2;
+    }
+  }
+
+  @Test
+  void aConstantWithABodyStandsForItsEnumWhereverAClassIsTaken() {
+    Class<? extends Order> own = Order.HOLD.getClass();
+    Entity first = world.spawn(Order.HOLD);
+    Entity second = world.blueprint().set(Order.HOLD).spawn();
+    world.set(second, Order.CHARGE);
+    world.getResources().set(Order.HOLD);
+    world.store("standing", own);
+
+    assertThat(world.get(first, own).pace()).isZero();
+    assertThat(world.query(own).toList()).containsExactly(first, second);
+    assertThat(world.getResources().get(own)).isEqualTo(Order.HOLD);
+    assertThat(world.getComponents().typeOf("standing")).isEqualTo(Type.STRING);
+    world.remove(first, own);
+    assertThat(world.contains(first, Order.class)).isFalse();
   }
 }

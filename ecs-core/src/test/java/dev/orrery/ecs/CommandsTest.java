@@ -131,11 +131,11 @@ class CommandsTest {
   }
 
   @Test
-  void laterWritesQueueBehindACommand() {
+  void aWriteQueuesBehindACommandOnTheSameComponent() {
     inSystem(
         () -> {
           world.set(entity, new Hp(9));
-          world.set(entity, new Stunned());
+          world.remove(entity, Hp.class);
           world.set(entity, new Hp(8));
           assertThat(world.get(entity, Hp.class)).isEqualTo(new Hp(9));
         });

@@ -126,7 +126,7 @@ class MemoryTest {
     } else if (object instanceof Map<?, ?> map) {
       parts.addAll(map.keySet());
       parts.addAll(map.values());
-    } else if (object.getClass().getPackageName().equals("dev.orrery.ecs")) {
+    } else if (object.getClass().getPackageName().startsWith("dev.orrery.ecs")) {
       for (Field field : object.getClass().getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive()) {
           parts.add(read(field, object));

@@ -5,6 +5,7 @@ import static dev.orrery.ecs.Refusals.failAtomically;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.internal.threads.WorkerPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +143,7 @@ class ParallelTest {
             (thread, from, to) -> {
               if (from == 0) {
                 long start = System.nanoTime();
-                while (System.nanoTime() - start < Crew.WORTHWHILE_NANOS) {
+                while (System.nanoTime() - start < WorkerPool.WORTHWHILE_NANOS) {
                   Thread.onSpinWait();
                 }
               } else {

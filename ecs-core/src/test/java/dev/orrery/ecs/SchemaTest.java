@@ -120,12 +120,12 @@ class SchemaTest {
     components.declare("hp", Type.struct(Map.of("now", Type.INT)));
     world.set(entity, "hp", Map.of("now", 3));
     assertRefused(INVALID, () -> world.set(entity, "hp", Map.of("max", 5)), "hp.max");
-    long version = components.getVersion();
+    long version = world.access().componentsVersion();
 
     components.declare("hp", Type.struct(Map.of("now", Type.INT, "max", Type.INT)));
 
     assertThat(world.get(entity, "hp")).isEqualTo(Map.of("now", 3L, "max", 0L));
-    assertThat(components.getVersion()).isNotEqualTo(version);
+    assertThat(world.access().componentsVersion()).isNotEqualTo(version);
     assertRefused(
         CONFLICT,
         () -> components.declare("hp", Type.struct(Map.of("now", Type.INT))),
@@ -152,7 +152,7 @@ class SchemaTest {
     assertThat(world.getOrNull(entity, "ghost")).isNull();
     world.remove(entity, "ghost");
     assertThat(components.getTypes()).isEmpty();
-    assertThat(components.getVersion()).isZero();
+    assertThat(world.access().componentsVersion()).isZero();
   }
 
   @Test
@@ -249,7 +249,7 @@ class SchemaTest {
     resources.declare("crew", Type.list(Type.ENTITY));
     resources.set("crew", List.of(entity));
     world.despawn(entity);
-    assertThat(resources.capture("crew")).isEqualTo(List.of());
+    assertThat(world.access().captureResource("crew")).isEqualTo(List.of());
   }
 
   @Test

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.orrery.ecs.internal.values.Place;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -19,11 +19,11 @@ public final class Snapshots {
   }
 
   /** A snapshot of the world that has been written and read. */
-  static Snapshot saved(World world) {
+  public static Snapshot saved(World world) {
     return read(bytesOf(world.snapshot()));
   }
 
-  static WorldModule module(String name, int version, Consumer<Installation> setUp) {
+  public static WorldModule module(String name, int version, Consumer<Installation> setUp) {
     return new WorldModule() {
       @Override
       public String getName() {

@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.internal.access.LocationSearch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The histories for which a space has layouts of their own, against a full scan. */
 class SpaceLayoutsTest {
   private final World world = World.builder().build();
-  private final Hits hits = new Hits();
   private final Random random = new Random(1);
 
   static Stream<Geometry> planes() {
@@ -137,12 +137,14 @@ class SpaceLayoutsTest {
     assertThat(space.anyWithin(centre.x(), centre.y(), 0, radius)).isEqualTo(!expected.isEmpty());
     assertThat(space.within(centre, radius)).isEqualTo(expected);
     expected.remove(new Entity(except));
-    long[] locations = expected.stream().mapToLong(entity -> world.locate(entity.id())).toArray();
-    space.locationsWithin(centre.x(), centre.y(), 0, radius, world.locate(except), true, hits);
+    long[] locations =
+        expected.stream().mapToLong(entity -> world.access().locate(entity.id())).toArray();
+    LocationSearch hits = space.newLocationSearch();
+    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), true);
     assertThat(Arrays.copyOf(hits.locations(), hits.size()))
         .as("within %s of %s", radius, centre)
         .isEqualTo(locations);
-    space.locationsWithin(centre.x(), centre.y(), 0, radius, world.locate(except), false, hits);
+    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), false);
     assertThat(Arrays.copyOf(hits.locations(), hits.size())).containsExactlyInAnyOrder(locations);
   }
 }

@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.internal.access.LocationSearch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -295,11 +296,10 @@ class SpacePropertyTest {
       }
       assertThat(actual).as("within %s of %s", radius, at).isEqualTo(expected);
       List<Object> ids = expected.stream().filter(Long.class::isInstance).toList();
-      Hits hits = new Hits();
+      LocationSearch hits = searched.newLocationSearch();
       for (boolean inOrder : new boolean[] {true, false}) {
-        searched.locationsWithin(
-            at.x(), at.y(), at.z(), radius, world.locate(except), inOrder, hits);
-        LongStream hit = Arrays.stream(hits.locations(), 0, hits.size()).map(world::idAt);
+        hits.within(at.x(), at.y(), at.z(), radius, world.access().locate(except), inOrder);
+        LongStream hit = Arrays.stream(hits.locations(), 0, hits.size()).map(world.access()::idAt);
         assertThat((inOrder ? hit : hit.sorted()).<Object>mapToObj(id -> id).toList())
             .isEqualTo(ids);
       }

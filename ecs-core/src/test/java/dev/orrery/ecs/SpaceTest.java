@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.SpacePropertyTest.Asleep;
+import dev.orrery.ecs.internal.changes.Subscriptions;
+import dev.orrery.ecs.internal.space.SpaceIndexes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +122,7 @@ class SpaceTest {
       assertThat(space.among(world.group().without("c" + i)).nearest(ORIGIN)).isEqualTo(only);
     }
 
-    assertThat(watches()).isEqualTo(SpaceIndexes.MAX_INDEXES);
+    assertThat(subscriptions()).isEqualTo(SpaceIndexes.MAX_INDEXES);
     world.despawn(only);
     assertThat(first.nearest(ORIGIN)).isNull();
   }
@@ -240,13 +242,13 @@ class SpaceTest {
   void writesAreWatchedOnlyWhileTheSpaceIsQueried() {
     List<Entity> all = row(1000);
     Query1<Position> placed = world.query(Position.class);
-    assertThat(watches()).isZero();
+    assertThat(subscriptions()).isZero();
 
     space.nearest(ORIGIN);
     world.set(all.get(0), new Position(5, 5));
-    assertThat(watches()).isOne();
+    assertThat(subscriptions()).isOne();
     placed.update(position -> new Position(position.x(), position.y() + 1));
-    assertThat(watches()).isZero();
+    assertThat(subscriptions()).isZero();
 
     for (Runnable idleSweep :
         List.<Runnable>of(
@@ -254,7 +256,7 @@ class SpaceTest {
             () -> placed.chunks(chunk -> chunk.writeDoubles("position.x")))) {
       space.nearest(ORIGIN);
       IntStream.range(0, 20).forEach(i -> idleSweep.run());
-      assertThat(watches()).isZero();
+      assertThat(subscriptions()).isZero();
     }
   }
 
@@ -269,7 +271,7 @@ class SpaceTest {
 
     space.close();
 
-    assertThat(watches()).isZero();
+    assertThat(subscriptions()).isZero();
     assertThatThrownBy(() -> space.nearest(ORIGIN)).isInstanceOf(IllegalStateException.class);
     assertThatThrownBy(() -> part.nearest(ORIGIN)).isInstanceOf(IllegalStateException.class);
   }
@@ -294,7 +296,7 @@ class SpaceTest {
     assertThat(all.stream().skip(1).map(space::nearest).distinct()).containsExactly(all.get(0));
   }
 
-  private int watches() {
-    return world.group().selection.tables().stream().mapToInt(table -> table.watches.length).sum();
+  private int subscriptions() {
+    return world.group().selection.matches.tables().stream().mapToInt(Subscriptions::countOn).sum();
   }
 }

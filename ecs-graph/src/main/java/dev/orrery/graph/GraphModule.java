@@ -2,9 +2,11 @@ package dev.orrery.graph;
 
 import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.WorldModule;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -35,6 +37,12 @@ public final class GraphModule implements WorldModule {
     Graphs.checkName(graph);
     Map<String, Supplier<World.Builder>> more = new LinkedHashMap<>(secondWorlds);
     more.put(graph, settings);
+    if (more.size() > SecondWorld.MAX_WORLDS) {
+      throw new WorldException(
+          WorldException.Kind.LIMIT,
+          "At most %d graphs may have a second world. Keep the others in the first."
+              .formatted(SecondWorld.MAX_WORLDS));
+    }
     return new GraphModule(more);
   }
 
@@ -46,9 +54,10 @@ public final class GraphModule implements WorldModule {
   @Override
   public void install(Installation installation) {
     Map<String, Relations<?>> elsewhere = new HashMap<>();
+    List<String> graphs = List.copyOf(secondWorlds.keySet());
     secondWorlds.forEach(
         (graph, settings) ->
-            elsewhere.put(graph, SecondWorld.build(installation, graph, settings.get())));
+            elsewhere.put(graph, SecondWorld.build(installation, graphs, graph, settings.get())));
     installation.extend(Graphs.class, new Graphs(installation, elsewhere));
   }
 }

@@ -61,6 +61,12 @@ final class Relations<T> {
     return value == null ? null : decode.apply(value);
   }
 
+  /** Despawns the relations that start or end at a node. */
+  void despawnAllOf(Entity node) {
+    byStart.holders(node).forEach(world::despawn);
+    byEnd.holders(node).forEach(world::despawn);
+  }
+
   void each(Consumer<Relation> action) {
     all.each(value -> action.accept(decode.apply(value)));
   }

@@ -5,6 +5,7 @@ import static dev.orrery.ecs.WorldException.Kind.INVALID;
 import static dev.orrery.ecs.WorldException.Kind.NOT_FOUND;
 import static dev.orrery.graph.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.orrery.ecs.Entity;
@@ -190,5 +191,37 @@ class GraphTest {
     Map<Entity, List<Entity>> groups = new LinkedHashMap<>();
     join.each(groups::put);
     return groups;
+  }
+
+  @Test
+  void aSystemRelatesAnEntityThatItHasSpawned() {
+    List<Entity> spawned = new ArrayList<>();
+    world.addSystem(
+        "blast",
+        tick -> {
+          spawned.add(world.spawn());
+          edges.set(graph.getOrSpawn(spawned.get(0), c), new Damage(5));
+        });
+
+    world.tick();
+
+    assertThat(edges.get(graph.find(spawned.get(0), c), Damage.class)).isEqualTo(new Damage(5));
+    assertThat(graph.incoming(c)).hasSize(1);
+  }
+
+  @Test
+  void aRelationDoesNotOutliveASpawnThatIsSkippedOrDropped() {
+    world.blueprint().key("taken").spawn();
+    world.addSystem("skipped", tick -> graph.spawn(world.blueprint().key("taken").spawn(), c));
+    world.addSystem(
+        "dropped",
+        tick -> {
+          graph.spawn(c, world.spawn());
+          throw new IllegalStateException("broken");
+        });
+
+    assertThatThrownBy(world::tick).hasMessageContaining("broken");
+
+    assertThat(graph.relations()).isEmpty();
   }
 }

@@ -2,7 +2,6 @@ package dev.orrery.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns Java values into the documents that commands carry and the journal keeps. */
 final class PlainData {
   /** What a class is as a component, learnt from a world that has no other use. */
-  private record Shape(Type type, Components components) {}
+  private record Shape(Type type, World world) {}
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -24,14 +23,13 @@ final class PlainData {
         protected Shape computeValue(Class<?> type) {
           World world = World.builder().name(type, "value").build();
           world.store(type);
-          Components components = world.getComponents();
-          Type shape = requireNonNull(components.typeOf("value"));
+          Type shape = requireNonNull(world.getComponents().typeOf("value"));
           if (shape.isOpaque()) {
             throw WorldException.invalid(
                 "Cannot write a %s: it has no form as data, so it cannot be journalled. Use a record of numbers, text, enums, entities and lists."
                     .formatted(type.getSimpleName()));
           }
-          return new Shape(shape, components);
+          return new Shape(shape, world);
         }
       };
 
@@ -92,6 +90,6 @@ final class PlainData {
 
   private static Object asComponent(Object value) {
     Shape shape = SHAPES.get(classOf(value));
-    return requireNonNull(shape.components.coerce("value", shape.type, value));
+    return requireNonNull(shape.world.access().coerce("value", shape.type, value));
   }
 }

@@ -41,7 +41,8 @@ public final class WorldHandle {
 
   /**
    * Lends the world to a function between two ticks, and returns its result. The world waits
-   * meanwhile. The function may not write, and must not keep the world, a query or a store.
+   * meanwhile. The function may not write, and must not keep the world, a query or a store: a write
+   * through one that it has kept is refused.
    */
   public <T extends @Nullable Object> T read(Function<World, T> reader) {
     return calls.await(worlds -> worlds.read(name, new MeasureRead.ByCode<>(reader)));

@@ -3,7 +3,9 @@ package dev.orrery.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.Blueprint;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
@@ -19,7 +21,16 @@ import org.junit.jupiter.api.Test;
 class OrreryTest extends ServiceTest {
   enum Mood {
     CALM,
-    WILD
+    WILD {
+      @Override
+      boolean bites() {
+        return true;
+      }
+    };
+
+    boolean bites() {
+      return false;
+    }
   }
 
   record Beast(String mood, long serial, Vec2 home, Entity mate, List<Entity> young) {}
@@ -105,6 +116,33 @@ class OrreryTest extends ServiceTest {
     assertThat(zoo.<Integer>read(world -> world.query(Tame.class).count())).isZero();
     api.send("GET", "/api/worlds/zoo/components/tame").problem(404);
     assertThat(zoo.read(World::checksum)).isEqualTo(before);
+  }
+
+  @Test
+  void aWorldThatAReadLetsOutRefusesEveryChange() {
+    Entity entity = zoo.spawn(new Tame());
+    String before = zoo.read(World::checksum);
+    World kept = zoo.read(world -> world);
+    Blueprint blueprint = zoo.read(World::blueprint);
+    Group tame = zoo.read(world -> world.group("tame"));
+
+    List<ThrowingCallable> changes =
+        List.of(
+            kept::spawn,
+            kept::tick,
+            blueprint::spawn,
+            tame::despawnAll,
+            () -> kept.set(entity, "note", "lost"),
+            () -> kept.despawn(entity),
+            () -> kept.store(Keeper.class),
+            () -> kept.getResources().set("fed", 1),
+            () -> kept.emit("lost", null, Map.of()),
+            () -> kept.observe("tame").onAdd(change -> {}),
+            () -> kept.addSystem("lost", tick -> {}));
+    changes.forEach(change -> assertThatThrownBy(change).hasMessageContaining("WorldHandle"));
+
+    assertThat(zoo.read(World::checksum)).isEqualTo(before);
+    assertThat(zoo.step(1)).isEqualTo(1);
   }
 
   @Test

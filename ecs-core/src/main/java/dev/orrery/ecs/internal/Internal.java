@@ -6,8 +6,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks what is public only for Orrery's other modules, and needs too much of its own package to
- * move to an internal one. It is no part of the API, and any release may change or remove it.
+ * Marks a member that is public only for Orrery's internal packages and other modules. It is no
+ * part of the API, and any release may change or remove it.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})

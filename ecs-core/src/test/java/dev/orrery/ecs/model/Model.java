@@ -114,14 +114,23 @@ final class Model implements Subject {
   @Override
   public void set(long id, String name, Object value, boolean typed) {
     checkType(name, value);
-    boolean structural = (get(id, name) == null) != (value == null);
-    if (deferring > 0 && (structural || pending.contains(id) || !isAlive(id))) {
+    if (deferring > 0 && mustWait(id, name, value)) {
       awaited.add(new Cell(id, name));
       queue(id, () -> put(id, name, value));
     } else {
       put(id, name, value);
     }
     infer(name, value);
+  }
+
+  private boolean mustWait(long id, String name, Object value) {
+    if (!isAlive(id) || (get(id, name) == null) != (value == null)) {
+      return true;
+    }
+    boolean refusedNow = name.equals("parent") && value instanceof Entity to && !isAlive(to.id());
+    return value == null || refusedNow
+        ? pending.contains(id)
+        : doomed.contains(id) || awaited.contains(new Cell(id, name));
   }
 
   private void put(long id, String name, Object value) {
@@ -134,7 +143,8 @@ final class Model implements Subject {
 
   @Override
   public void patchStats(long id, Map<String, Object> fields) {
-    if (pending.contains(id)) {
+    if (pending.contains(id) && mustWait(id, "stats", fields)) {
+      awaited.add(new Cell(id, "stats"));
       queue(id, () -> patchStats(id, fields));
       return;
     }
@@ -206,7 +216,7 @@ final class Model implements Subject {
     if (deferring == 0) {
       atomically(body, false);
     } else {
-      awaited.add(new Cell(id, "hp"));
+      Scripts.NAMES.forEach(name -> awaited.add(new Cell(id, name)));
       queue(id, () -> atomically(body, false));
     }
   }

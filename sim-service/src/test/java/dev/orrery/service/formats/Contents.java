@@ -113,7 +113,10 @@ final class Contents {
     simulation.describe().forEach(this::addDefinitions);
     world.getComponents().getTypes().forEach((name, type) -> add("type " + name, type.toString()));
     Resources resources = world.getResources();
-    resources.getTypes().keySet().forEach(name -> add("value of " + name, resources.capture(name)));
+    resources
+        .getTypes()
+        .keySet()
+        .forEach(name -> add("value of " + name, world.access().captureResource(name)));
     List<Entity> inRowOrder = new ArrayList<>();
     world.group().includingHidden().each(inRowOrder::add);
     inRowOrder.forEach(entity -> addEntity(world, entity));

@@ -40,7 +40,7 @@ final class CellReader {
   /** The value of a filled cell; null for a tag that is off. */
   @Nullable Object read(String column, Type type, String cell) {
     return switch (type.getKind()) {
-      case STRING -> judge.getComponents().coerce(column, type, Csv.unguard(cell));
+      case STRING -> judge.access().coerce(column, type, Csv.unguard(cell));
       case BOOL -> truth(cell);
       case TAG -> cell.strip().equals("{}") || truth(cell) ? Map.of() : null;
       case INT, FLOAT -> number(column, type, cell);
@@ -78,7 +78,7 @@ final class CellReader {
           "A spreadsheet has rounded this number to %s. Format the column as text or as a number with no decimals, and save it again."
               .formatted(numeral));
     }
-    return judge.getComponents().coerce(column, type, numeral);
+    return judge.access().coerce(column, type, numeral);
   }
 
   private Object reference(String text) {
@@ -98,7 +98,7 @@ final class CellReader {
     if (TypeSpec.holdsEntities(type)) {
       return withPrefix(type, value);
     }
-    judge.getComponents().coerce(column, type, value);
+    judge.access().coerce(column, type, value);
     return value;
   }
 

@@ -1,7 +1,7 @@
 package dev.orrery.spec.internal.data;
 
-import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -11,16 +11,17 @@ import java.util.TreeSet;
 /** What an import needs to know of a world's components. Names ignore letter case. */
 public record ColumnTypes(Map<String, Type> types, Set<String> readOnly) {
   /** The components as they are now. The result may go to another thread. */
-  public static ColumnTypes of(Components components) {
+  public static ColumnTypes of(World world) {
     Map<String, Type> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Set<String> readOnly = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    components
+    world
+        .getComponents()
         .getTypes()
         .forEach(
             (name, type) -> {
               if (Json.shows(name, type)) {
                 types.put(name, type);
-                if (components.accessor(name).isReadOnly()) {
+                if (world.access().accessor(name).isReadOnly()) {
                   readOnly.add(name);
                 }
               }

@@ -1,6 +1,6 @@
 package dev.orrery.spec.internal.expression;
 
-import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.internal.access.Accessor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

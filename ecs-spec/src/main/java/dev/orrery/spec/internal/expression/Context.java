@@ -76,7 +76,7 @@ public final class Context {
 
   /** A number that grows whenever compiled code may have gone stale. */
   public long version() {
-    return world.getComponents().getVersion() + world.getResources().getVersion() + catalogVersion;
+    return world.access().componentsVersion() + world.access().resourcesVersion() + catalogVersion;
   }
 
   /** A definition that compiled code may depend on has changed. */
@@ -104,7 +104,7 @@ public final class Context {
           unknownComponent(name.text(), WorldException.Kind.INVALID).getMessage()
               + " A new one is declared under components.");
     }
-    return world.getComponents().accessor(name.text()).getName();
+    return world.access().accessor(name.text()).getName();
   }
 
   /** The refusal of a component's name, which names the nearest. */

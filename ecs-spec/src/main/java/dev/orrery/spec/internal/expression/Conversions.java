@@ -68,7 +68,7 @@ final class Conversions {
   }
 
   Val entity(Code code, Slot id) {
-    return Val.of(Sort.ENTITY, id, code.call(code.handle(context.world()), "locate", id));
+    return Val.of(Sort.ENTITY, id, code.call(code.handle(context.world().access()), "locate", id));
   }
 
   /** The entity with this id, which is null unless it is alive. */

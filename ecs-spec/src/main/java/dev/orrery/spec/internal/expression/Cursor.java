@@ -52,7 +52,7 @@ final class Cursor {
         () -> {
           code.place(identify);
           if (code.wasRead(id)) {
-            code.assign(id, code.call(code.handle(world), "idAt", location));
+            code.assign(id, code.call(code.handle(world.access()), "idAt", location));
           }
           code.jump(identified);
         };

@@ -1,8 +1,8 @@
 package dev.orrery.spec.internal.expression;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.graph.Graph;
 import java.util.List;
 import java.util.Set;

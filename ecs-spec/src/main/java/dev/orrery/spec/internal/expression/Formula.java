@@ -46,6 +46,6 @@ public final class Formula {
 
   private void turn(@Nullable Entity self) {
     long id = Values.id(self);
-    program.turn(id, world.locate(id));
+    program.turn(id, world.access().locate(id));
   }
 }

@@ -2,7 +2,7 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
+import dev.orrery.ecs.internal.access.Accessor;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -2,9 +2,9 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
-import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.Accessor;
+import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +53,9 @@ final class Located extends Expr {
   }
 
   /** Those of its leaves, if it {@link #isInArrays}. */
-  List<Strand> strands() {
+  List<FieldReader> readers() {
     return IntStream.range(field(), field() + leaves().size())
-        .mapToObj(requireNonNull(accessor)::strand)
+        .mapToObj(requireNonNull(accessor)::reader)
         .toList();
   }
 

@@ -1,9 +1,9 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Hits;
 import dev.orrery.ecs.Space;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.LocationSearch;
 import java.util.AbstractList;
 import java.util.Objects;
 import java.util.RandomAccess;
@@ -17,21 +17,20 @@ final class Near extends AbstractList<Entity> implements RandomAccess {
   static final int COST = 16;
 
   private final World world;
-  private final Space space;
   private final Work work;
-  private final Hits found = new Hits();
+  private final LocationSearch found;
   private final boolean inOrder;
 
   Near(World world, Space space, Work work, boolean inOrder) {
     this.world = world;
-    this.space = space;
+    this.found = space.newLocationSearch();
     this.work = work;
     this.inOrder = inOrder;
   }
 
   /** Leaves out the entity at the location {@code except}, if there is one. */
   Object search(double x, double y, double z, double radius, long except) {
-    space.locationsWithin(x, y, z, radius, except, inOrder, found);
+    found.within(x, y, z, radius, except, inOrder);
     work.visit(COST + (long) found.size());
     return this;
   }
@@ -42,7 +41,8 @@ final class Near extends AbstractList<Entity> implements RandomAccess {
 
   @Override
   public Entity get(int index) {
-    return new Entity(world.idAt(found.locations()[Objects.checkIndex(index, found.size())]));
+    return new Entity(
+        world.access().idAt(found.locations()[Objects.checkIndex(index, found.size())]));
   }
 
   @Override

@@ -2,10 +2,10 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
-import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.Accessor;
+import dev.orrery.ecs.internal.access.FieldReader;
 import dev.orrery.spec.internal.data.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -122,8 +122,7 @@ final class Reads {
     String name = spelling(syntax, "resource", syntax.field(), types.keySet());
     Type type = requireNonNull(types.get(name));
     unit.uses.reachBeyond("res." + name);
-    ResourceCell cell =
-        unit.resources.computeIfAbsent(name, key -> new ResourceCell(world.getResources(), key));
+    ResourceCell cell = unit.resources.computeIfAbsent(name, key -> new ResourceCell(world, key));
     Expr value =
         unit.conversions.unboxing(
             Sort.of(type), (code, ifNull) -> code.call(code.handle(cell), "value"));
@@ -162,7 +161,7 @@ final class Reads {
     if (!isComponent(name)) {
       throw Mistake.unknown(at, "component", name, componentNames());
     }
-    return accessors.computeIfAbsent(name, world.getComponents()::accessor);
+    return accessors.computeIfAbsent(name, world.access()::accessor);
   }
 
   /** Follows a dotted path, in which no name is a variable, from a value. */
@@ -306,8 +305,8 @@ final class Reads {
     Class<?> type = place.sort.kind().parts.get(0);
     Slot row = code.call(Maths.class, "lowHalf", location);
     List<Slot> parts = new ArrayList<>();
-    for (Strand strand : place.strands()) {
-      Slot array = code.call(code.handle(strand), type.getName() + "sAt", location);
+    for (FieldReader reader : place.readers()) {
+      Slot array = code.call(code.handle(reader), type.getName() + "sAt", location);
       code.jumpIfNull(array, ifNull);
       parts.add(code.element(code.cast(array, type.arrayType()), row));
     }

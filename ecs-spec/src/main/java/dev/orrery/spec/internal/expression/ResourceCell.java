@@ -2,26 +2,26 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Resources;
+import dev.orrery.ecs.World;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a resource, kept where compiled code can read it with one load. */
 final class ResourceCell {
-  private final Resources resources;
+  private final World world;
   private final String name;
   private @Nullable Object value;
 
-  ResourceCell(Resources resources, String name) {
-    this.resources = resources;
+  ResourceCell(World world, String name) {
+    this.world = world;
     this.name = name;
   }
 
   boolean holdsEntities() {
-    return Sort.of(requireNonNull(resources.typeOf(name))).holdsEntities();
+    return Sort.of(requireNonNull(world.getResources().typeOf(name))).holdsEntities();
   }
 
   void refresh() {
-    value = resources.capture(name);
+    value = world.access().captureResource(name);
   }
 
   @Nullable Object value() {

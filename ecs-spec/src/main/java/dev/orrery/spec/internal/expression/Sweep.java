@@ -2,10 +2,10 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
+import dev.orrery.ecs.internal.access.Accessor;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.orrery.spec.internal.expression;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.spec.internal.data.Node;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

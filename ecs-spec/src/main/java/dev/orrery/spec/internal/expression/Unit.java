@@ -3,9 +3,9 @@ package dev.orrery.spec.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Group;
-import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -156,8 +156,8 @@ public final class Unit {
   }
 
   /** The numbers of self that its expressions name. */
-  public List<Strand> ownStrands() {
-    return ownArrays.stream().flatMap(place -> place.strands().stream()).distinct().toList();
+  public List<FieldReader> ownReaders() {
+    return ownArrays.stream().flatMap(place -> place.readers().stream()).distinct().toList();
   }
 
   Term term(Expr expr) {

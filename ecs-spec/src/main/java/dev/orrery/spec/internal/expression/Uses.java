@@ -62,6 +62,11 @@ public final class Uses {
     return !boundToThread;
   }
 
+  /** Whether it draws random numbers. */
+  public boolean isRandom() {
+    return random;
+  }
+
   /** The components read from self. */
   public Set<String> own() {
     return Collections.unmodifiableSet(own);

@@ -61,7 +61,7 @@ public final class Growth {
 
   /** Refuses a new world that does not fit. */
   public void checkNew() {
-    if (mayLackRoom() && heap.lacks(spareFor(Footprint.arraysOf(world)))) {
+    if (mayLackRoom() && heap.lacks(spareFor(world.access().arrayBytes()))) {
       throw heap.refuse("another world");
     }
   }
@@ -71,7 +71,7 @@ public final class Growth {
     if (System.nanoTime() - copyDueNanos < 0) {
       return false;
     }
-    boolean room = !mayLackRoom() || !heap.isAtBrink(Footprint.arraysOf(world));
+    boolean room = !mayLackRoom() || !heap.isAtBrink(world.access().arrayBytes());
     copyDueNanos = System.nanoTime() + (room ? 0 : TimeUnit.SECONDS.toNanos(1));
     return room;
   }
@@ -147,9 +147,9 @@ public final class Growth {
   }
 
   private boolean mayLackRoom() {
-    long version = world.getComponents().getVersion();
+    long version = world.access().componentsVersion();
     if (version != widestVersion) {
-      widestEntity = Footprint.widestEntity(world);
+      widestEntity = world.access().widestEntityBytes();
       widestVersion = version;
     }
     claimSpare();
@@ -159,7 +159,7 @@ public final class Growth {
   private void claimSpare() {
     if (Math.abs(world.getEntityCount() - entitiesAtClaim) >= ENTITIES_BETWEEN_LOOKS) {
       entitiesAtClaim = world.getEntityCount();
-      heap.keepSpare(this, spareFor(Footprint.arraysOf(world)));
+      heap.keepSpare(this, spareFor(world.access().arrayBytes()));
     }
   }
 

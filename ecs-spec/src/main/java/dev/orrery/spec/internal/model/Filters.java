@@ -78,6 +78,11 @@ public final class Filters {
     return new Formula(context, true, scope -> scope.condition(where));
   }
 
+  /** Whether the same entities pass a filter's conditions until the world changes. */
+  public boolean isRepeatable(FilterSpec filter) {
+    return conditions(filter).stream().noneMatch(condition -> condition.uses().isRandom());
+  }
+
   /** Those of these entities that pass a filter's conditions, as part of a read. */
   public List<Entity> passing(FilterSpec filter, List<Entity> entities) {
     List<Entity> passing = entities;

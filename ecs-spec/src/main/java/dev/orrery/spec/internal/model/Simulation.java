@@ -35,6 +35,7 @@ public final class Simulation {
   private final Set<String> ofModules;
   private final Group everyone;
   private final Growth growth;
+  private final ScanCache scans = new ScanCache();
   private long checkedVersion = -1;
 
   /**
@@ -88,6 +89,11 @@ public final class Simulation {
     return growth;
   }
 
+  /** The scans that readers are paging through. */
+  public ScanCache scans() {
+    return scans;
+  }
+
   /** Its rules. */
   public Rules rules() {
     return rules;
@@ -137,6 +143,7 @@ public final class Simulation {
       rules.install();
       return result;
     } finally {
+      scans.clear();
       growth.afterWrite();
     }
   }
@@ -164,6 +171,7 @@ public final class Simulation {
    * @throws WorldException in place of the tick, if the world has outgrown the heap
    */
   public void tick() {
+    scans.clear();
     growth.beforeTick();
     world.tick();
     probes.sample();

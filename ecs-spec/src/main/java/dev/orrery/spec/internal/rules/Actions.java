@@ -186,7 +186,7 @@ final class Actions {
     return Step.calling(
         () -> {
           long id = target.ownerId();
-          if (world.locate(id) < 0) {
+          if (world.access().locate(id) < 0) {
             effects.skip(noOwner);
           } else {
             effects.addAction(

@@ -52,7 +52,7 @@ final class CompiledRule {
     lane = new Lane(context, spec, with, spawning);
     program = lane.program;
     effects = lane.effects;
-    lookahead = new Lookahead(world, spec.serial() ? lane.unit.ownStrands() : List.of());
+    lookahead = new Lookahead(world, spec.serial() ? lane.unit.ownReaders() : List.of());
     splittable =
         world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
     helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
@@ -77,7 +77,7 @@ final class CompiledRule {
       program.begin(stream);
       report = reportOf(Sweep.run(group, List.of(lane.sweep)));
     } else if (report == null) {
-      report = runTurns(stream, Roster.of(group), null);
+      report = runTurns(stream, group.toIds(), null);
     }
     lastEffort = splittable ? group.count() + left - work.left() : 0;
     return report;
@@ -89,7 +89,7 @@ final class CompiledRule {
     team = threads;
     if (!lane.sweep.isPossible() || lane.sweep.spends()) {
       return world.<@Nullable RunReport>immediately(
-          () -> threads.run(Roster.of(members), stream, work, effects));
+          () -> threads.run(members.toIds(), stream, work, effects));
     }
     if (parallel == null) {
       parallel = members.parallel(lane.sweep.writtenComponents());
@@ -184,7 +184,7 @@ final class CompiledRule {
       program.setChange(changes.get(turn));
       mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
     }
-    long location = world.locate(id);
+    long location = world.access().locate(id);
     if (mayHaveLeft && group != null && !group.isMatchAt(location)) {
       return false;
     }

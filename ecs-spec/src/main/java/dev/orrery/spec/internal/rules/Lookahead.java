@@ -1,7 +1,7 @@
 package dev.orrery.spec.internal.rules;
 
-import dev.orrery.ecs.Strand;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.List;
 
 /**
@@ -16,16 +16,16 @@ final class Lookahead {
   private static final int LEAST_CROWD = 1 << 13;
 
   private final World world;
-  private final Strand[] strands;
+  private final FieldReader[] readers;
   private final long[] locations = new long[TURNS];
 
   /** Means nothing. Storing it keeps the compiler from dropping the reads. */
   @SuppressWarnings("UnusedVariable")
   private long fetched;
 
-  Lookahead(World world, List<Strand> strands) {
+  Lookahead(World world, List<FieldReader> readers) {
     this.world = world;
-    this.strands = strands.toArray(Strand[]::new);
+    this.readers = readers.toArray(FieldReader[]::new);
   }
 
   void before(long[] ids, int turn) {
@@ -36,10 +36,10 @@ final class Lookahead {
 
   private void fetch(long[] ids, int from, int count) {
     for (int i = 0; i < count; i++) {
-      locations[i] = world.locate(ids[from + i]);
+      locations[i] = world.access().locate(ids[from + i]);
     }
-    for (Strand strand : strands) {
-      fetched += strand.touch(locations, count);
+    for (FieldReader reader : readers) {
+      fetched += reader.prefetch(locations, count);
     }
   }
 }

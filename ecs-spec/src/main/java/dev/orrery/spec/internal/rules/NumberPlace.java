@@ -2,9 +2,9 @@ package dev.orrery.spec.internal.rules;
 
 import static java.lang.Double.longBitsToDouble;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
+import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.spec.internal.expression.Target;
 import org.jspecify.annotations.Nullable;
 

@@ -148,7 +148,7 @@ public final class Rule {
               "The rule '%s' needs the argument %s, of type %s."
                   .formatted(spec.name(), name, type));
     }
-    return context.world().getComponents().coerce(name, type, arguments.get(name).value());
+    return context.world().access().coerce(name, type, arguments.get(name).value());
   }
 
   private void undoReportsWithTheWrite() {

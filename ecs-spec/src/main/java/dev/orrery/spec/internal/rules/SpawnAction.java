@@ -3,10 +3,10 @@ package dev.orrery.spec.internal.rules;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Blueprint;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Scope;
@@ -148,7 +148,7 @@ final class SpawnAction extends Effects.Applier {
       shape = blueprint(requireNonNull(firstValues));
     }
     newborn = -1;
-    newborn = world.locate(shape.spawn().id());
+    newborn = world.access().locate(shape.spawn().id());
     return null;
   }
 

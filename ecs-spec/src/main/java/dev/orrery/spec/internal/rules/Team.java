@@ -68,7 +68,7 @@ final class Team {
   private Part evaluate(Lane lane, long[] ids, int from, int to) {
     long matched = 0;
     for (int turn = from; turn < to; turn++) {
-      lane.program.turn(ids[turn], world.locate(ids[turn]));
+      lane.program.turn(ids[turn], world.access().locate(ids[turn]));
       matched += lane.turn.test() ? 1 : 0;
     }
     return new Part(matched, lane.effects.cut());

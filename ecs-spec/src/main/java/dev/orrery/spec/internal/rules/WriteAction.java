@@ -3,13 +3,13 @@ package dev.orrery.spec.internal.rules;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Accessor;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Target;
@@ -99,7 +99,7 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
   @Override
   @Nullable String apply(long id, long a, long b, long c) {
     NumberPlace numbers = requireNonNull(place);
-    if (numbers.write(world.locate(id), increase, a, b, c)) {
+    if (numbers.write(world.access().locate(id), increase, a, b, c)) {
       return null;
     }
     effects.reshaped = true;
@@ -107,7 +107,7 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
   }
 
   private @Nullable String writeComponent(Accessor accessor, long id, @Nullable Object value) {
-    long location = world.locate(id);
+    long location = world.access().locate(id);
     int field = target.field();
     if (location < 0) {
       return noOwner;
@@ -145,7 +145,7 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
   private void writeResource(@Nullable Object value) {
     Resources resources = world.getResources();
     String name = target.path().get(0);
-    resources.set(name, replace(resources.capture(name), 1, value));
+    resources.set(name, replace(world.access().captureResource(name), 1, value));
   }
 
   /** The value that is there, with what lies at the rest of the path replaced or increased. */

@@ -39,7 +39,7 @@ class EntityImportTest {
   private EntityImport read(byte[] body, String keyPrefix) {
     return EntityImport.read(
         body,
-        ColumnTypes.of(world.world().getComponents()),
+        ColumnTypes.of(world.world()),
         new EntityImport.Options(
             null, keyPrefix, new DocumentLimits(1 << 20, 8, 200, 600_000), 1000));
   }

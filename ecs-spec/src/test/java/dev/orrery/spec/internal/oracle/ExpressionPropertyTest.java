@@ -41,7 +41,7 @@ class ExpressionPropertyTest {
     program.begin(0);
 
     for (Entity self : model.rows.keySet()) {
-      program.turn(self.id(), model.simulation.world().locate(self.id()));
+      program.turn(self.id(), model.simulation.world().access().locate(self.id()));
       for (int i = 0; i < terms.size(); i++) {
         assertThat(terms.get(i).value())
             .as("seed %d, %s: %s with %s", seed, self, expressions.get(i).text(), trees.lets)

@@ -10,10 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -207,23 +205,5 @@ class ShortcutsTest {
     run(one, "{with: n, do: [" + "{if: n == 0, increase: {n: 1}}, ".repeat(700) + "]}");
 
     assertThat(column(one.world(), "n")).containsExactly(700L);
-  }
-
-  @Test
-  void idsAreSortedHoweverFarApartTheyLie() {
-    Random random = new Random(1);
-    for (int round = 0; round < 500; round++) {
-      long first = 1L << random.nextInt(52);
-      long[] ids =
-          random
-              .longs(2 + random.nextInt(200), first, first + (2L << random.nextInt(20)))
-              .distinct()
-              .toArray();
-      long[] sorted = LongStream.of(ids).sorted().toArray();
-
-      Roster.sort(ids);
-
-      assertThat(ids).isEqualTo(sorted);
-    }
   }
 }

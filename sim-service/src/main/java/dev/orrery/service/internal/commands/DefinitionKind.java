@@ -66,7 +66,7 @@ public enum DefinitionKind {
         throw WorldException.unknown(
             WorldException.Kind.NOT_FOUND, "resource", name, names(simulation));
       }
-      return resources.capture(name);
+      return simulation.world().access().captureResource(name);
     }
 
     @Override

@@ -39,7 +39,7 @@ public sealed interface DefinitionRead<R> extends Read<R> {
   record Columns() implements DefinitionRead<ColumnTypes> {
     @Override
     public ColumnTypes from(Simulation simulation) {
-      return ColumnTypes.of(simulation.world().getComponents());
+      return ColumnTypes.of(simulation.world());
     }
   }
 

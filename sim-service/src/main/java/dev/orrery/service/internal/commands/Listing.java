@@ -59,26 +59,34 @@ public record Listing(
   }
 
   private Found find(Simulation simulation) {
-    Group group = simulation.filters().select(filter);
-    boolean plain =
-        !(scope instanceof Scope.Relations)
-            && simulation.filters().resolve(filter).where().isEmpty();
-    if (plain && sorting == null) {
+    if (sorting != null) {
+      List<Entity> sorted = sorting.apply(simulation.context(), scan(simulation));
+      return new Found(sorted.size(), new Page(Page.of(sorted, limit).entities(), null));
+    }
+    if (!(scope instanceof Scope.Relations)
+        && simulation.filters().resolve(filter).where().isEmpty()) {
+      Group group = simulation.filters().select(filter);
       return new Found(
           group.count(), Page.of(group.page(after, Math.max(limit, limit + 1)), limit));
     }
+    Object question = List.of(scope, filter);
+    long[] kept = simulation.scans().find(question, long[].class);
+    long[] ids = kept != null ? kept : Page.idsOf(scan(simulation));
+    Page page = Page.of(ids, after, limit);
+    if (kept == null && page.next() != null && simulation.filters().isRepeatable(filter)) {
+      simulation.scans().keep(question, ids);
+    }
+    return new Found(ids.length, page);
+  }
+
+  /** All that it lists, in id order. */
+  private List<Entity> scan(Simulation simulation) {
+    Group group = simulation.filters().select(filter);
     List<Entity> candidates =
         scope instanceof Scope.Relations relations
             ? relations.matching(simulation, group)
             : group.toList();
-    List<Entity> all = simulation.filters().passing(filter, candidates);
-    if (sorting != null) {
-      return new Found(
-          all.size(),
-          new Page(Page.of(sorting.apply(simulation.context(), all), limit).entities(), null));
-    }
-    return new Found(
-        all.size(), Page.of(all.stream().filter(entity -> entity.id() > after).toList(), limit));
+    return simulation.filters().passing(filter, candidates);
   }
 
   private Map<String, @Nullable Object> heading(Simulation simulation) {

@@ -87,11 +87,11 @@ final class Lens {
   /** Whether a component that it uses has another type now. One that is new is no change. */
   boolean haveTypesChanged() {
     Components components = simulation.world().getComponents();
-    if (typesVersion == components.getVersion()) {
+    if (typesVersion == simulation.world().access().componentsVersion()) {
       return false;
     }
     Map<String, Type> known = types;
-    typesVersion = components.getVersion();
+    typesVersion = simulation.world().access().componentsVersion();
     types = new HashMap<>();
     for (String name : shown == null ? components.getTypes().keySet() : named) {
       Type type = components.typeOf(name);

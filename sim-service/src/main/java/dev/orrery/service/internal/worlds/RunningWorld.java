@@ -64,6 +64,7 @@ public final class RunningWorld {
 
   void start(List<WorldListener.Factory> factories) {
     factories.forEach(factory -> listeners.add(factory.listenTo(this)));
+    simulation.world().access().confine();
     mailbox.wake();
   }
 
@@ -138,9 +139,8 @@ public final class RunningWorld {
     }
     CompletableFuture<T> reply = new CompletableFuture<>();
     try {
-      serve(
-          new Mailbox.Letter(
-              () -> answer(reply, readable(work), journal.commit().acknowledged()), reply));
+      Runnable read = () -> answer(reply, readable(work), journal.commit().acknowledged());
+      asHost(() -> serve(new Mailbox.Letter(read, reply)));
     } finally {
       mailbox.endTurn(false);
     }
@@ -259,17 +259,26 @@ public final class RunningWorld {
   private void turn() {
     int waiting = mailbox.beginTurn();
     try {
-      long start = scheduler.nanoTime();
-      serve(waiting, start + Math.max(SLICE_NANOS, helm.isAdvancing() ? lastTickNanos : 0));
-      long served = scheduler.nanoTime();
-      advance(served + Math.max(SLICE_NANOS, served - start));
-      if (closure != null && !finishing) {
-        finish(closure);
-      }
-      setAlarm();
+      asHost(() -> serveAndAdvance(waiting));
     } finally {
       mailbox.endTurn(isTickDue());
     }
+  }
+
+  /** Only a turn may change the world, so a bean that has kept it cannot write past the journal. */
+  private void asHost(Runnable turn) {
+    simulation.world().access().asHost(turn);
+  }
+
+  private void serveAndAdvance(int waiting) {
+    long start = scheduler.nanoTime();
+    serve(waiting, start + Math.max(SLICE_NANOS, helm.isAdvancing() ? lastTickNanos : 0));
+    long served = scheduler.nanoTime();
+    advance(served + Math.max(SLICE_NANOS, served - start));
+    if (closure != null && !finishing) {
+      finish(closure);
+    }
+    setAlarm();
   }
 
   private void serve(int waiting, long deadline) {

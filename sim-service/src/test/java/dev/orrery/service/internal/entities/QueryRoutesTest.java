@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.entities;
 
+import static dev.orrery.service.testing.Client.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.service.testing.Client;
@@ -48,6 +49,30 @@ class QueryRoutesTest extends ServiceTest {
       after = page.at("next").value();
     }
     assertThat(seen).isEqualTo(ids);
+  }
+
+  @Test
+  void aLaterPageOfAConditionSeesTheWritesAndTicksSinceTheFirst() {
+    Client world =
+        world(
+            "components: {n: int}, entities: [{count: 6, set: {n: index}}], rules: [{name: grow, with: [n], do: {increase: {n: 1}}}]");
+    String page = "/entities?where=" + encode("n < 4") + "&limit=2&after=";
+    world.get(page + 0).has("{total: 4, next: 2}");
+    world.get(page + 2).has("{total: 4, next: null}").at("entities").each("id").is("[3, 4]");
+
+    world.delete("/entities/3");
+    world.get(page + 2).has("{total: 3}").at("entities").each("id").is("[4]");
+    world.get(page + 0).has("{total: 3, next: 2}");
+    world.post("/step");
+    world.get(page + 2).has("{total: 2, entities: []}");
+  }
+
+  @Test
+  void aConditionThatDrawsIsTestedAnewAtEachRequest() {
+    Client world = world("entities: [{count: 1000}]");
+    String page = "/entities?limit=40&where=" + encode("chance(0.5)");
+    assertThat(world.get(page).at("entities").each("id"))
+        .isNotEqualTo(world.get(page).at("entities").each("id"));
   }
 
   @Test

@@ -1,0 +1,132 @@
+package dev.orrery.ecs.internal.access;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.snapshots.ObjectSizes;
+import dev.orrery.ecs.internal.snapshots.TablesState;
+import dev.orrery.ecs.internal.snapshots.WorldStates;
+import dev.orrery.ecs.internal.storage.Definition;
+import dev.orrery.ecs.internal.storage.Locations;
+import dev.orrery.ecs.internal.storage.ResourceValues;
+import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.Coercion;
+import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.writes.Writer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Orrery's other modules may do with a world beyond its API.
+ *
+ * <p>A <i>location</i> says where an entity is stored. It holds until any entity is spawned or
+ * despawned, or gains or loses a component.
+ */
+public final class WorldAccess {
+  private final ThreadGuard guard;
+  private final Storage storage;
+  private final Locations locations;
+  private final Schema schema;
+  private final ResourceValues resources;
+  private final Coercion coercion;
+  private final Writer writer;
+  private final WorldStates states;
+
+  public WorldAccess(
+      ThreadGuard guard,
+      Storage storage,
+      Schema schema,
+      ResourceValues resources,
+      Writer writer,
+      WorldStates states) {
+    this.guard = guard;
+    this.storage = storage;
+    this.locations = storage.locations;
+    this.schema = schema;
+    this.resources = resources;
+    this.coercion = new Coercion(storage);
+    this.writer = writer;
+    this.states = states;
+  }
+
+  /** The location of the entity with this id; -1 if it is not alive. */
+  public long locate(long id) {
+    return locations.get(id);
+  }
+
+  /** The id of the entity at a location. */
+  public long idAt(long location) {
+    return storage.idAt(location);
+  }
+
+  /**
+   * Fast access to the fields of a component.
+   *
+   * @throws WorldException if the world has not seen it
+   */
+  public Accessor accessor(String component) {
+    guard.checkThread();
+    Definition definition = schema.require(component, WorldException.Kind.NOT_FOUND);
+    return new Accessor(guard, storage, coercion, writer, definition);
+  }
+
+  /** The plain form that a component of this name and type would store. Nothing changes. */
+  public @Nullable Object coerce(String name, Type type, @Nullable Object value) {
+    guard.checkThread();
+    return coercion.coerce(type.stored(), value, null, Place.of(name));
+  }
+
+  /** A resource for showing outside the world: references to the dead read as null. */
+  public @Nullable Object captureResource(String name) {
+    guard.checkThread();
+    Definition definition = resources.require(name);
+    return storage.withoutTheDead(definition.type, resources.get(definition));
+  }
+
+  /** A number that changes whenever a component comes, goes or gains a field. */
+  public long componentsVersion() {
+    guard.checkThread();
+    return schema.version();
+  }
+
+  /** The same for resources. */
+  public long resourcesVersion() {
+    guard.checkThread();
+    return resources.schema.version();
+  }
+
+  /** About the bytes of the world's arrays, which a snapshot copies. This visits no entity. */
+  public long arrayBytes() {
+    guard.checkThread();
+    return states.arrayBytes();
+  }
+
+  /** What the arrays of an entity with every component would take. */
+  public long widestEntityBytes() {
+    guard.checkThread();
+    return TablesState.bytesOfRows(
+        1,
+        schema.definitions().stream().mapToLong(component -> component.type.leaves.length).sum());
+  }
+
+  /** About the bytes of the world's strings and lists, which a snapshot shares. */
+  public long objectBytes() {
+    guard.checkThread();
+    return states.objectBytes();
+  }
+
+  /** The same estimate for a tree of maps, lists and scalars. */
+  public static long bytesOf(@Nullable Object tree) {
+    return ObjectSizes.of(tree);
+  }
+
+  /** From now on, refuses every write that is not made within {@link #asHost}. */
+  public void confine() {
+    guard.confine();
+  }
+
+  /** Does work that may write to a confined world. One thread at a time may do so. */
+  public void asHost(Runnable work) {
+    guard.asHost(work);
+  }
+}

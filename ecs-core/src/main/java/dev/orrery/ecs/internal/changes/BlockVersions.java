@@ -1,0 +1,43 @@
+package dev.orrery.ecs.internal.changes;
+
+import dev.orrery.ecs.internal.collections.LongList;
+import java.util.Arrays;
+
+/**
+ * For each block of 64 rows of a column: the last version in which any of them changed, and which
+ * of them the readers have been told of in that version.
+ */
+final class BlockVersions {
+  static final int BLOCK_BITS = 6;
+
+  /** A version and a mask of rows for each block, side by side to share a cache line. */
+  private long[] blocks = LongList.EMPTY;
+
+  /** Notes a change of a row, and tells whether it is the row's first in this version. */
+  boolean stamp(int row, long version) {
+    int at = 2 * (row >>> BLOCK_BITS);
+    if (at >= blocks.length) {
+      blocks = Arrays.copyOf(blocks, 2 * at + 2);
+    }
+    long told = blocks[at] == version ? blocks[at + 1] : 0;
+    // A shift of a long takes its distance modulo 64.
+    long bit = 1L << row;
+    blocks[at] = version;
+    blocks[at + 1] = told | bit;
+    return (told & bit) == 0;
+  }
+
+  /** Notes that another entity now has this row, so its next change is a first again. */
+  void stampReplaced(int row, long version) {
+    stamp(row, version);
+    blocks[2 * (row >>> BLOCK_BITS) + 1] &= ~(1L << row);
+  }
+
+  /** Forgets the blocks past the end of a table that has become much smaller. */
+  void trim(int rows) {
+    int needed = 2 * (rows >>> BLOCK_BITS) + 2;
+    if (blocks.length > 8 * needed) {
+      blocks = Arrays.copyOf(blocks, needed);
+    }
+  }
+}

@@ -1,0 +1,293 @@
+package dev.orrery.ecs.internal.changes;
+
+import dev.orrery.ecs.Change;
+import dev.orrery.ecs.internal.collections.LongMap;
+import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.Filter;
+import dev.orrery.ecs.internal.storage.Locations;
+import dev.orrery.ecs.internal.storage.RowCopies;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.storage.Table;
+import dev.orrery.ecs.internal.storage.Tables;
+import dev.orrery.ecs.internal.values.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out the net change of the entities that match a filter, for one observer.
+ *
+ * <p>It subscribes only to the tables that match, so other entities pay nothing, even for a watched
+ * component. When an entity is first touched, the collector copies its watched components, or notes
+ * that it did not match. {@link #drain} compares that with the present. Each collector keeps its
+ * own notes, which is why one that is added late hears of nothing earlier.
+ */
+public final class ChangeCollector implements ChangeReader, Tables.Listener {
+  /**
+   * What an observer wants to hear of.
+   *
+   * @param watched the folded names of the components whose values count; null for all
+   * @param followsDeaths whether an entity's death is a change of the components that refer to it
+   */
+  public record Interest(
+      Filter filter,
+      @Nullable List<String> watched,
+      Set<Change.Kind> kinds,
+      boolean followsDeaths) {}
+
+  private final Storage storage;
+  private final Changes changes;
+  private final Interest interest;
+  private final boolean wantsAdds;
+  private final boolean wantsChanges;
+  private final boolean wantsRemoves;
+  private final IdentityHashMap<Table, Subscription> subscriptions = new IdentityHashMap<>();
+  private final TouchedEntities touched = new TouchedEntities();
+  private final List<Subscription> copying = new ArrayList<>();
+  private final LongMap deaths = new LongMap();
+  private final Runnable forgetLast = this::forgetLast;
+  private final LongConsumer deathListener = this::died;
+
+  /** The keys of the touched, who may have died and lost them by the next drain. */
+  private @Nullable Map<Long, String> keys;
+
+  /** Built at the first death, and kept up at each drain. */
+  private @Nullable Referrers referrers;
+
+  public ChangeCollector(Storage storage, Changes changes, Interest interest) {
+    this.storage = storage;
+    this.changes = changes;
+    this.interest = interest;
+    this.wantsAdds = interest.kinds.contains(Change.Kind.ADD);
+    this.wantsChanges = interest.kinds.contains(Change.Kind.CHANGE);
+    this.wantsRemoves = interest.kinds.contains(Change.Kind.REMOVE);
+  }
+
+  public void start() {
+    storage.tables.addListener(this);
+    if (interest.followsDeaths) {
+      storage.deathListeners.add(deathListener);
+    }
+  }
+
+  public void stop() {
+    storage.tables.removeListener(this);
+    storage.deathListeners.remove(deathListener);
+    subscriptions.values().forEach(Subscription::close);
+    subscriptions.clear();
+  }
+
+  @Override
+  public void added(Table table) {
+    if (interest.filter.matches(table)) {
+      subscriptions.put(table, changes.subscribe(this, table, table.columns(interest.watched)));
+    }
+  }
+
+  @Override
+  public void dropped(Table table) {
+    Subscription subscription = subscriptions.remove(table);
+    if (subscription != null) {
+      subscription.close();
+    }
+  }
+
+  // Taking notes
+
+  @Override
+  public void changing(Subscription subscription, int row) {
+    long id = subscription.table.ids[row];
+    if (!touched.contains(id)) {
+      note(id, copiesOf(subscription), subscription.copyOldValues(row));
+      String key = storage.keys.keyOf(id);
+      if (key != null) {
+        keys = keys == null ? new HashMap<>() : keys;
+        keys.put(id, key);
+      }
+    }
+  }
+
+  @Override
+  public void entered(long id) {
+    if (!touched.contains(id)) {
+      note(id, null, 0);
+    }
+  }
+
+  private RowCopies copiesOf(Subscription subscription) {
+    if (!subscription.hasCopies()) {
+      copying.add(subscription);
+    }
+    return subscription.copies();
+  }
+
+  private void note(long id, @Nullable RowCopies old, int row) {
+    touched.add(id, old, row);
+    storage.undo.push(forgetLast);
+  }
+
+  private void forgetLast() {
+    long id = touched.removeLast();
+    if (keys != null) {
+      keys.remove(id);
+    }
+  }
+
+  private void died(long id) {
+    deaths.put(id, 0);
+    if (storage.undo.isActive()) {
+      storage.undo.push(() -> deaths.remove(id));
+    }
+  }
+
+  public boolean isQuiet() {
+    return touched.size() == 0 && deaths.size() == 0;
+  }
+
+  // Comparing them with the present
+
+  /** The changes since the last call. */
+  public ChangeSet drain() {
+    if (isQuiet() && copying.isEmpty()) {
+      return ChangeSet.EMPTY;
+    }
+    if (deaths.size() > 0) {
+      touchReferrers();
+    }
+    ChangeSet set = compareAll();
+    copying.forEach(Subscription::startOver);
+    copying.clear();
+    touched.clear();
+    deaths.clear();
+    keys = null;
+    changes.noteRead();
+    return set;
+  }
+
+  private void touchReferrers() {
+    Referrers index = referrers != null ? referrers : new Referrers(subscriptions.values());
+    referrers = index;
+    for (long dead : deaths.keys()) {
+      index.remove(dead, this::touchIfMatching);
+    }
+  }
+
+  private void touchIfMatching(long id) {
+    long location = storage.locations.get(id);
+    Subscription subscription =
+        location == Locations.NOWHERE ? null : subscriptions.get(storage.tables.at(location));
+    if (subscription != null) {
+      changing(subscription, Locations.row(location));
+    }
+  }
+
+  private ChangeSet compareAll() {
+    int[] order = touched.idOrder();
+    ChangeSet set = new ChangeSet(touched.size());
+    Table table = null;
+    Subscription now = null;
+    for (int i = 0; i < touched.size(); i++) {
+      int index = order == null ? i : order[i];
+      long location = storage.locations.get(touched.id(index));
+      Table home = location == Locations.NOWHERE ? null : storage.tables.at(location);
+      if (home != table) {
+        table = home;
+        now = subscriptions.get(home);
+      }
+      if (now == null) {
+        addRemoval(set, index, home == null);
+      } else {
+        addIfDifferent(set, index, now, Locations.row(location));
+      }
+    }
+    return set;
+  }
+
+  private void addRemoval(ChangeSet set, int index, boolean dead) {
+    RowCopies old = touched.source(index);
+    if (old != null && wantsRemoves) {
+      long id = touched.id(index);
+      set.add(
+          id,
+          keys == null ? null : keys.get(id),
+          old,
+          touched.row(index),
+          null,
+          0,
+          old.names,
+          dead);
+    }
+  }
+
+  private void addIfDifferent(ChangeSet set, int index, Subscription now, int row) {
+    RowCopies old = touched.source(index);
+    if (!(old == null ? wantsAdds : wantsChanges)) {
+      return;
+    }
+    RowCopies current = copiesOf(now);
+    int oldRow = touched.row(index);
+    List<String> changed = old == null ? current.names : differences(old, oldRow, now, row);
+    if (old != null && changed.isEmpty()) {
+      return;
+    }
+    int currentRow = current.append(now.columns, row);
+    if (interest.followsDeaths) {
+      current.remap(currentRow, target -> storage.contains(target) ? target : 0);
+      indexReferences(now, row, changed);
+    }
+    long id = touched.id(index);
+    set.add(id, storage.keys.keyOf(id), old, oldRow, current, currentRow, changed, false);
+  }
+
+  private void indexReferences(Subscription now, int row, List<String> changed) {
+    for (Column column : now.columns) {
+      if (referrers != null
+          && column.type.holdsEntities()
+          && changed.contains(column.definition.name)) {
+        referrers.add(column, row);
+        referrers = referrers.isStale() ? null : referrers;
+      }
+    }
+  }
+
+  private List<String> differences(RowCopies old, int oldRow, Subscription now, int row) {
+    if (now.columns.length == 1
+        && old.definitions.length == 1
+        && old.definitions[0] == now.columns[0].definition) {
+      return isSame(old, 0, oldRow, now.columns[0], row) ? List.of() : old.names;
+    }
+    List<String> changed = new ArrayList<>(1);
+    int kept = 0;
+    for (Column column : now.columns) {
+      int index = old.indexOf(column.definition.folded);
+      kept += index < 0 ? 0 : 1;
+      if (index < 0 || !isSame(old, index, oldRow, column, row)) {
+        changed.add(column.definition.name);
+      }
+    }
+    for (int i = 0; kept < old.definitions.length && i < old.definitions.length; i++) {
+      if (now.table.column(old.definitions[i].folded) == null) {
+        changed.add(old.definitions[i].name);
+      }
+    }
+    return Collections.unmodifiableList(changed);
+  }
+
+  private boolean isSame(RowCopies old, int index, int oldRow, Column column, int row) {
+    return old.sameAs(index, oldRow, column, row)
+        && (deaths.size() == 0 || !column.type.holdsEntities() || !refersToADeath(column, row));
+  }
+
+  private boolean refersToADeath(Column column, int row) {
+    boolean[] found = {false};
+    Values.forEachReference(
+        column.type, column.arrays, row, target -> found[0] |= deaths.contains(target));
+    return found[0];
+  }
+}

@@ -1,0 +1,92 @@
+package dev.orrery.ecs.internal.changes;
+
+import dev.orrery.ecs.internal.storage.RowCopies;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The net changes of some entities, in id order. Their old and new values lie in copied columns, so
+ * there is no object for each. Once it is handed out it never changes, and any thread may read it.
+ */
+public final class ChangeSet {
+  public static final ChangeSet EMPTY = new ChangeSet(0);
+
+  /**
+   * What many changes have in common.
+   *
+   * @param old null if the entity did not match before
+   * @param current null if it does not match now
+   * @param changed the names of the components that came, went or differ
+   */
+  public record Shape(
+      @Nullable RowCopies old,
+      @Nullable RowCopies current,
+      List<String> changed,
+      boolean despawned) {}
+
+  private final long[] ids;
+  private final Shape[] shapes;
+  private final int[] oldRows;
+  private final int[] currentRows;
+  private @Nullable String @Nullable [] keys;
+  private int size;
+
+  ChangeSet(int capacity) {
+    ids = new long[capacity];
+    shapes = new Shape[capacity];
+    oldRows = new int[capacity];
+    currentRows = new int[capacity];
+  }
+
+  void add(
+      long id,
+      @Nullable String key,
+      @Nullable RowCopies old,
+      int oldRow,
+      @Nullable RowCopies current,
+      int currentRow,
+      List<String> changed,
+      boolean despawned) {
+    if (key != null) {
+      keys = keys == null ? new String[ids.length] : keys;
+      keys[size] = key;
+    }
+    Shape last = size == 0 ? null : shapes[size - 1];
+    boolean alike =
+        last != null
+            && last.old == old
+            && last.current == current
+            && last.despawned == despawned
+            && last.changed.equals(changed);
+    shapes[size] = alike ? last : new Shape(old, current, changed, despawned);
+    ids[size] = id;
+    oldRows[size] = oldRow;
+    currentRows[size++] = currentRow;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long id(int index) {
+    return ids[index];
+  }
+
+  public @Nullable String key(int index) {
+    return keys == null ? null : keys[index];
+  }
+
+  public Shape shape(int index) {
+    return shapes[index];
+  }
+
+  /** The change's row among its shape's old values. */
+  public int oldRow(int index) {
+    return oldRows[index];
+  }
+
+  /** The change's row among its shape's current values. */
+  public int currentRow(int index) {
+    return currentRows[index];
+  }
+}

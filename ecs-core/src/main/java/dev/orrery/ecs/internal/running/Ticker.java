@@ -1,0 +1,71 @@
+package dev.orrery.ecs.internal.running;
+
+import dev.orrery.ecs.SystemFailedException;
+import dev.orrery.ecs.Tick;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.writes.Commands;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a world's ticks and flushes, which need it to themselves. */
+public final class Ticker {
+  private final ThreadGuard guard;
+  private final Storage storage;
+  private final Commands commands;
+  private final Clock clock;
+  private final SystemRunner systems;
+  private final Observers observers;
+
+  public Ticker(
+      ThreadGuard guard,
+      Storage storage,
+      Commands commands,
+      Clock clock,
+      SystemRunner systems,
+      Observers observers) {
+    this.guard = guard;
+    this.storage = storage;
+    this.commands = commands;
+    this.clock = clock;
+    this.systems = systems;
+    this.observers = observers;
+  }
+
+  public void flush() {
+    exclusively("flush", this::deliverAndTrim);
+  }
+
+  /** Flushes, runs the systems, and flushes again, even if one of them has failed. */
+  public void tick() {
+    flush();
+    exclusively(
+        "tick",
+        () -> {
+          storage.tables.prune();
+          SystemFailedException failure = systems.runAll(new Tick(++clock.tick, clock.dt));
+          SystemFailedException inFlush = deliverAndTrim();
+          return failure != null ? failure : inFlush;
+        });
+  }
+
+  private @Nullable SystemFailedException deliverAndTrim() {
+    SystemFailedException failure = observers.flush();
+    storage.trim();
+    commands.trim();
+    return failure;
+  }
+
+  private void exclusively(String operation, Supplier<@Nullable SystemFailedException> work) {
+    guard.checkIdle(operation);
+    guard.enter();
+    try {
+      SystemFailedException failure = work.get();
+      if (failure != null) {
+        throw failure;
+      }
+    } finally {
+      guard.leave();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.orrery.ecs.internal.snapshots;
+
+import static dev.orrery.ecs.internal.snapshots.SnapshotInput.require;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.values.ValueType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Types in a snapshot, with the widths and enum constants that let their classes bind again. */
+final class TypeFormat {
+  /** Each is written as its index here, so this list may only grow at its end. */
+  private static final List<ValueType> SIMPLE =
+      List.of(
+          ValueType.BOOL,
+          ValueType.FLOAT,
+          ValueType.NARROW_FLOAT,
+          ValueType.STRING,
+          ValueType.ENTITY,
+          ValueType.JSON,
+          ValueType.OBJECT);
+
+  private static final int INT = 32;
+  private static final int ENUM = 33;
+  private static final int LIST = 34;
+  private static final int STRUCT = 35;
+
+  private TypeFormat() {}
+
+  static void write(SnapshotOutput out, ValueType type) {
+    if (type.isComposite()) {
+      out.count(STRUCT);
+      out.count(type.fields.size());
+      for (ValueType.Field field : type.fields) {
+        out.text(field.name());
+        write(out, field.type());
+      }
+    } else if (type.kind == Type.Kind.LIST) {
+      out.count(LIST);
+      write(out, type.getElement());
+    } else if (type.kind == Type.Kind.INT) {
+      out.count(INT);
+      out.word(type.range.min());
+      out.word(type.range.max());
+    } else if (!type.range.constants().isEmpty()) {
+      out.count(ENUM);
+      out.count(type.range.constants().size());
+      type.range.constants().forEach(out::text);
+    } else {
+      out.count(SIMPLE.stream().map(type::sameLayout).toList().indexOf(true));
+    }
+  }
+
+  static ValueType read(SnapshotInput in) {
+    return read(in, 0);
+  }
+
+  private static ValueType read(SnapshotInput in, int depth) {
+    require(depth <= Place.MAX_DEPTH, "a type nests too deep");
+    int code = in.count();
+    ValueType type =
+        switch (code) {
+          case INT -> readInteger(in);
+          case ENUM -> readEnum(in);
+          case LIST -> ValueType.list(read(in, depth + 1));
+          case STRUCT -> readStruct(in, depth);
+          default -> {
+            require(code >= 0 && code < SIMPLE.size(), "a type is unknown");
+            yield SIMPLE.get(code);
+          }
+        };
+    in.charge(3L * SnapshotInput.OBJECT_BYTES + (long) Long.BYTES * type.leaves.length);
+    return type;
+  }
+
+  private static ValueType readInteger(SnapshotInput in) {
+    long min = in.word();
+    long max = in.word();
+    boolean all = min == Long.MIN_VALUE && max == Long.MAX_VALUE;
+    boolean narrow = min >= Integer.MIN_VALUE && min <= 0 && max > 0 && max <= Integer.MAX_VALUE;
+    require(all || narrow, "an int has an impossible range");
+    return ValueType.integer(min, max);
+  }
+
+  private static ValueType readEnum(SnapshotInput in) {
+    List<String> constants = List.copyOf(in.list(in::text));
+    require(
+        !constants.isEmpty() && new HashSet<>(constants).size() == constants.size(),
+        "an enum has no constants, or one twice");
+    return ValueType.oneOf(constants);
+  }
+
+  private static ValueType readStruct(SnapshotInput in, int depth) {
+    Map<String, ValueType> fields = new LinkedHashMap<>();
+    for (int left = in.length(SnapshotInput.OBJECT_BYTES); left > 0; left--) {
+      require(fields.put(in.text(), read(in, depth + 1)) == null, "a field is there twice");
+    }
+    return ValueType.struct(fields);
+  }
+}

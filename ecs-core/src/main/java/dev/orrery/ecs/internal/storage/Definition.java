@@ -1,0 +1,76 @@
+package dev.orrery.ecs.internal.storage;
+
+import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.values.Names;
+import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.values.ValueType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a world knows about one component or resource. */
+public final class Definition {
+  public final String name;
+  public final String folded;
+
+  /** Its place in the schema. It may be used again after the definition is deleted. */
+  public int index = -1;
+
+  public ValueType type;
+
+  /** An inferred struct grows by being written; a declared one only by being declared again. */
+  public boolean declared;
+
+  /** The classes through which Java code uses it. With any, it can neither grow nor be deleted. */
+  public final List<Binding> bindings = new ArrayList<>(0);
+
+  /** Whether the constructor of any of those may refuse a value. */
+  public boolean validated;
+
+  /** Those of its fields that are read by entity. */
+  final List<FieldArrays> fieldArrays = new ArrayList<>(0);
+
+  /** A class used it in the world of a snapshot, and is taken to come back. */
+  public boolean boundBefore;
+
+  /** Supplies the fields that a value leaves out; null for zeros. */
+  public @Nullable Object defaultValue;
+
+  public boolean hidden;
+  public boolean readOnly;
+
+  /** The folded names of the hidden components that a filter asks for by naming this one. */
+  public final Set<String> reveals = new HashSet<>();
+
+  /** Whether a module checks, indexes or reacts to its writes. */
+  public boolean guarded;
+
+  public Definition(String name, ValueType type) {
+    this.name = name;
+    this.folded = Names.fold(name);
+    this.type = type;
+  }
+
+  /** Adds or removes a binding. */
+  void bind(Binding binding, boolean on) {
+    if (on) {
+      bindings.add(binding);
+    } else {
+      bindings.remove(binding);
+    }
+    validated = bindings.stream().anyMatch(each -> each.validating);
+  }
+
+  public boolean isBound() {
+    return boundBefore || !bindings.isEmpty();
+  }
+
+  public void checkNotReadOnly() {
+    if (readOnly) {
+      throw Place.of(name)
+          .refuse("it is read-only, as the world keeps it up to date. Change what it follows.");
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.orrery.ecs.internal.storage;
+
+import dev.orrery.ecs.internal.values.Leaves;
+import dev.orrery.ecs.internal.values.ValueType;
+import dev.orrery.ecs.internal.values.Values;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/** Copies of some rows of some columns. Once it is handed out, it no longer changes. */
+public final class RowCopies {
+  public final List<String> names;
+  public final Definition[] definitions;
+  public final ValueType[] types;
+  public final Object[][] arrays;
+  private int size;
+  private int capacity;
+
+  public RowCopies(Column[] columns) {
+    this(columns, 0);
+  }
+
+  public RowCopies(Column[] columns, int capacity) {
+    this.capacity = capacity;
+    definitions = new Definition[columns.length];
+    types = new ValueType[columns.length];
+    arrays = new Object[columns.length][];
+    String[] spelled = new String[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      definitions[i] = columns[i].definition;
+      spelled[i] = definitions[i].name;
+      types[i] = columns[i].type;
+      arrays[i] = Leaves.allocate(types[i], capacity);
+    }
+    names = List.of(spelled);
+  }
+
+  /** Copies a row of the columns that this was made for, and returns its index here. */
+  public int append(Column[] columns, int row) {
+    int index = addRow();
+    for (int i = 0; i < arrays.length; i++) {
+      Leaves.copy(columns[i].arrays, row, arrays[i], index);
+    }
+    return index;
+  }
+
+  /** Adds a row for the caller to fill, and returns its index. */
+  public int addRow() {
+    if (size == capacity) {
+      grow();
+    }
+    return size++;
+  }
+
+  private void grow() {
+    capacity = Math.max(1, capacity * 2);
+    for (int i = 0; i < arrays.length; i++) {
+      arrays[i] = Leaves.resize(types[i], arrays[i], capacity);
+    }
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void remap(int row, LongUnaryOperator references) {
+    for (int i = 0; i < arrays.length; i++) {
+      Values.remap(types[i], arrays[i], row, references);
+    }
+  }
+
+  public int indexOf(String foldedName) {
+    for (int i = 0; i < definitions.length; i++) {
+      if (definitions[i].folded.equals(foldedName)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Whether a row of one of these components equals a row of the column, as of its type now. */
+  public boolean sameAs(int index, int row, Column column, int columnRow) {
+    // A component that was deleted may have come back as anything; any other has only grown.
+    if (definitions[index] != column.definition && !types[index].sameLayout(column.type)) {
+      return false;
+    }
+    if (types[index].equals(column.type)) {
+      return Leaves.sameRow(column.type, arrays[index], row, column.arrays, columnRow);
+    }
+    Object[] old =
+        Leaves.retype(
+            types[index], Leaves.save(types[index], arrays[index], row), column.type, 1, 1);
+    return Leaves.sameRow(column.type, old, 0, column.arrays, columnRow);
+  }
+}

@@ -1,0 +1,311 @@
+package dev.orrery.ecs.internal.writes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.ComponentValue;
+import dev.orrery.ecs.internal.storage.Definition;
+import dev.orrery.ecs.internal.storage.Locations;
+import dev.orrery.ecs.internal.storage.Matches;
+import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.storage.Table;
+import dev.orrery.ecs.internal.threads.ParallelScope;
+import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.Leaves;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way in for every write and despawn; {@link Spawner} is the one for spawns. It decides whether
+ * one happens now or waits as a command, and leaves the rest to {@link TableWriter} and {@link
+ * Despawner}.
+ *
+ * <p>In a system or an open query, what would move a row waits. A write to a component that is
+ * there lands at once, unless a module reacts to it or a waiting command concerns that component.
+ */
+public final class Writer {
+  final Schema schema;
+  final Bundles bundles;
+  final Entities entities;
+
+  private final ThreadGuard guard;
+  private final Storage storage;
+
+  private final Transactions transactions;
+  private final PendingCommands pending;
+  private final Commands commands;
+  private final CommandBuffer buffer;
+  private final TableWriter tableWriter;
+  private final Despawner despawner;
+
+  public Writer(
+      ThreadGuard guard,
+      Storage storage,
+      Schema schema,
+      Bundles bundles,
+      Entities entities,
+      Transactions transactions,
+      Commands commands) {
+    this.guard = guard;
+    this.storage = storage;
+    this.schema = schema;
+    this.bundles = bundles;
+    this.entities = entities;
+    this.transactions = transactions;
+    this.commands = commands;
+    this.pending = commands.pending;
+    this.buffer = commands.buffer;
+    this.tableWriter = commands.tableWriter;
+    this.despawner = commands.despawner;
+  }
+
+  /** Writes the draft of a bundle to an entity. */
+  void write(long id, Bundle bundle) {
+    long location = storage.locations.get(id);
+    if (commands.isDeferring() && mustWait(location, bundle)) {
+      queue(id, location, bundle);
+    } else if (bundle.guarded && pending.concerns(id)) {
+      writeOrQueue(id, location, bundle);
+    } else {
+      tableWriter.write(id, location, bundle, bundle.size);
+      bundle.release(bundle.size);
+    }
+  }
+
+  /** The bundle that sets one component, for {@link #set}. */
+  public Bundle bundleThatSets(Definition definition) {
+    return bundles.of(List.of(new Bundle.Part(definition, false)));
+  }
+
+  /** Sets the one component of a bundle to a value that is given as arrays of one row. */
+  public void set(long id, Bundle bundle, Object[] value) {
+    bundle.followTypes();
+    Leaves.copy(value, 0, bundle.arrays[0], bundle.size);
+    write(id, bundle);
+  }
+
+  /** A module may refuse now what it will allow once the entity's waiting commands have applied. */
+  private void writeOrQueue(long id, long location, Bundle bundle) {
+    try {
+      tableWriter.write(id, location, bundle, bundle.size);
+    } catch (WorldException tooEarly) {
+      queue(id, location, bundle);
+    }
+  }
+
+  private void queue(long id, long location, Bundle bundle) {
+    guard.checkCommands();
+    if (location == Locations.NOWHERE) {
+      entities.checkNotForeign("write to", id);
+    }
+    buffer.add(CommandBuffer.WRITE, bundle, id);
+    pending.markWrite(location, bundle);
+  }
+
+  private boolean mustWait(long location, Bundle bundle) {
+    if (location == Locations.NOWHERE) {
+      return true;
+    }
+    Table table = storage.tables.at(location);
+    int row = Locations.row(location);
+    for (int i = 0; i < bundle.parts.length; i++) {
+      Bundle.Part part = bundle.parts[i];
+      if (reacts(bundle, i) || mustWait(table, row, part.definition(), part.removes())) {
+        return true;
+      }
+    }
+    return bundle.parts.length == 0 && pending.concerns(table, row);
+  }
+
+  private boolean mustWait(Table table, int row, Definition definition, boolean removes) {
+    Column column = table.column(definition);
+    if (column == null) {
+      // A waiting command may add what is to be removed.
+      return !removes || pending.concerns(table, row);
+    }
+    return removes || pending.concerns(column, row);
+  }
+
+  private static boolean reacts(Bundle bundle, int part) {
+    Hooks hooks = bundle.hooks[part];
+    return hooks != null && hooks.reacts();
+  }
+
+  /**
+   * The column in which a caller may change single fields of an entity by itself, after {@link
+   * Column#beforeWrite}; null if the write must be drafted and come through here.
+   */
+  public @Nullable Column columnForWriteInPlace(long location, Definition definition) {
+    if (location == Locations.NOWHERE || definition.guarded) {
+      return null;
+    }
+    Column column = storage.tables.at(location).column(definition);
+    boolean waits =
+        column != null
+            && commands.isDeferring()
+            && pending.concerns(column, Locations.row(location));
+    return waits ? null : column;
+  }
+
+  /** Writes checked values, which may bring new components or fields. */
+  public void write(long id, List<ComponentValue> values) {
+    long location = storage.locations.get(id);
+    if (commands.isDeferring()
+        && (location == Locations.NOWHERE
+            || values.stream().anyMatch(value -> mustWait(location, value)))) {
+      guard.checkCommands();
+      entities.checkNotForeign("write to", id);
+    } else if (location == Locations.NOWHERE) {
+      throw tableWriter.dead(id, values.size() == 1 ? values.get(0).definition : null);
+    }
+    if (ComponentValue.anyGuarded(values)) {
+      transactions.allOrNothing(() -> commitAndWrite(id, values));
+    } else {
+      commitAndWrite(id, values);
+    }
+  }
+
+  private boolean mustWait(long location, ComponentValue value) {
+    Table table = storage.tables.at(location);
+    return mustWait(table, Locations.row(location), value.definition, value.isRemoval());
+  }
+
+  private void commitAndWrite(long id, List<ComponentValue> values) {
+    schema.commit(values);
+    write(id, bundles.forValues(values).draft(values));
+  }
+
+  /**
+   * Writes values whose missing fields were taken from what the entity holds now.
+   *
+   * @param again makes the patch anew without the values given, for when what the fields hold is
+   *     not known until the entity's waiting commands have applied
+   */
+  public void patch(
+      long id,
+      List<ComponentValue> values,
+      Function<List<ComponentValue>, @Nullable Runnable> again) {
+    long location = storage.locations.get(id);
+    boolean behind = pending.concerns(id);
+    // What a module may refuse stays in one piece, or half of the patch could be applied.
+    if (!commands.isDeferring()
+        || location == Locations.NOWHERE
+        || ComponentValue.anyGuarded(values)) {
+      if (behind) {
+        queuePatch(location, values, again.apply(List.of()));
+      } else {
+        write(id, values);
+      }
+      return;
+    }
+    Map<Boolean, List<ComponentValue>> byWaiting =
+        values.stream().collect(Collectors.partitioningBy(value -> mustWait(location, value)));
+    List<ComponentValue> now = requireNonNull(byWaiting.get(false));
+    List<ComponentValue> later = requireNonNull(byWaiting.get(true));
+    if (behind) {
+      queuePatch(location, later, again.apply(now));
+    } else if (!later.isEmpty()) {
+      write(id, later);
+    }
+    if (!now.isEmpty()) {
+      write(id, now);
+    }
+  }
+
+  private void queuePatch(long location, List<ComponentValue> values, @Nullable Runnable patch) {
+    if (patch != null) {
+      buffer.addCall(patch);
+      pending.markWrite(
+          location,
+          definition -> values.stream().anyMatch(value -> value.definition == definition));
+    }
+  }
+
+  /**
+   * Takes the result of an update loop, which is the draft of a bundle. It waits only behind a
+   * command that may write the same value, and never brings back a component that is being removed.
+   */
+  void update(Column column, int row, Bundle bundle) {
+    long id = column.table.ids[row];
+    long location = Locations.pack(column.table, row);
+    if (reacts(bundle, 0) || pending.isAwaited(column, row)) {
+      guard.checkCommands();
+      buffer.add(CommandBuffer.UPDATE, bundle, id);
+      pending.markWrite(location, bundle);
+    } else {
+      tableWriter.write(id, location, bundle, bundle.size);
+      bundle.release(bundle.size);
+    }
+  }
+
+  /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
+  public boolean despawn(long id) {
+    ParallelScope split = guard.postponing();
+    if (split != null) {
+      split.postpone(() -> despawn(id));
+      return pending.willLive(id);
+    }
+    guard.checkCommands();
+    boolean living = commands.isDeferring() ? queueDespawn(id) : despawner.despawn(id);
+    if (!living) {
+      entities.checkNotForeign("despawn", id);
+    }
+    return living;
+  }
+
+  private boolean queueDespawn(long id) {
+    buffer.reserve();
+    boolean first = pending.markDoomed(id);
+    if (first) {
+      buffer.addDespawn(id);
+    }
+    return first;
+  }
+
+  /** Despawns all matches, as if one by one in id order. */
+  public void despawnAll(Matches matches) {
+    ParallelScope split = guard.postponing();
+    if (split != null) {
+      split.postpone(() -> despawnAll(matches));
+      return;
+    }
+    guard.checkCommands();
+    if (commands.isDeferring()) {
+      for (long id : matches.ids()) {
+        queueDespawn(id);
+      }
+    } else {
+      despawner.despawnAll(matches);
+    }
+  }
+
+  /**
+   * Does work on an entity, all or nothing: now, or as one command.
+   *
+   * @param written which of the entity's components the work may write
+   */
+  public void defer(long id, Predicate<Definition> written, Runnable work) {
+    ParallelScope split = guard.postponing();
+    if (split != null) {
+      split.postpone(() -> defer(id, written, work));
+      return;
+    }
+    guard.checkCommands();
+    if (!commands.isDeferring()) {
+      transactions.allOrNothing(work);
+      return;
+    }
+    buffer.addCall(() -> transactions.allOrNothing(work));
+    // A column that the system may not write can be in the hands of another thread.
+    ParallelScope scope = guard.scope();
+    pending.markWrite(
+        storage.locations.get(id),
+        scope == null ? written : written.and(definition -> scope.mayWrite(definition.folded)));
+  }
+}
