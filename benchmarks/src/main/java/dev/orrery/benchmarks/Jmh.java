@@ -28,7 +28,7 @@ final class Jmh {
   private final List<RunResult> results = new ArrayList<>();
 
   private final List<String> rows;
-  private final Map<List<Object>, Double> medians = new HashMap<>();
+  private final Map<List<Object>, RunResult> measured = new HashMap<>();
 
   /** The arguments before the first of JMH's options name rows. */
   Jmh(String[] arguments) throws CommandLineOptionException {
@@ -53,22 +53,44 @@ final class Jmh {
   /** The median time of one method with these parameters, which is measured at the first call. */
   double measureOnce(Class<?> type, String method, Map<String, String> parameters)
       throws RunnerException {
+    return medianOf(runOnce(type, method, parameters));
+  }
+
+  /** The bytes that one call allocated in that same measurement. */
+  double allocatedOnce(Class<?> type, String method, Map<String, String> parameters)
+      throws RunnerException {
+    return allocationOf(runOnce(type, method, parameters));
+  }
+
+  private RunResult runOnce(Class<?> type, String method, Map<String, String> parameters)
+      throws RunnerException {
     List<Object> key = List.of(type, method, parameters);
-    Double median = medians.get(key);
-    if (median == null) {
+    RunResult result = measured.get(key);
+    if (result == null) {
       System.err.println("Measuring " + method + " " + parameters);
       OptionsBuilder one = new OptionsBuilder();
       one.parent(options)
           .jvmArgsPrepend(STEADY_MEMORY)
           .include(Pattern.quote(type.getName() + "." + method) + "$")
+          .addProfiler(GCProfiler.class)
           .verbosity(options.verbosity().orElse(VerboseMode.SILENT))
           .shouldFailOnError(true);
       parameters.forEach(one::param);
-      median =
-          new Runner(one.build()).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
-      medians.put(key, median);
+      result = new Runner(one.build()).runSingle();
+      measured.put(key, result);
     }
-    return median;
+    return result;
+  }
+
+  private static double medianOf(RunResult result) {
+    return result.getPrimaryResult().getStatistics().getPercentile(50);
+  }
+
+  /** The median leaves out the last iteration, in which the results are checked. */
+  private static double allocationOf(RunResult result) {
+    return requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+        .getStatistics()
+        .getPercentile(50);
   }
 
   void measure(Class<?> benchmarks) throws RunnerException {
@@ -87,13 +109,12 @@ final class Jmh {
    * than the mean.
    */
   double time(String method, Object parameter) {
-    return find(method, parameter).getPrimaryResult().getStatistics().getPercentile(50);
+    return medianOf(find(method, parameter));
   }
 
   /** The bytes that one call of a method allocates. */
   double allocated(String method, Object parameter) {
-    return requireNonNull(find(method, parameter).getSecondaryResults().get("gc.alloc.rate.norm"))
-        .getScore();
+    return allocationOf(find(method, parameter));
   }
 
   private RunResult find(String method, Object parameter) {

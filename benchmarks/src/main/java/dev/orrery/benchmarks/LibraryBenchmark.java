@@ -34,22 +34,6 @@ import org.openjdk.jmh.annotations.Warmup;
 public class LibraryBenchmark {
   private static final int CHURN_ROUNDS = 4;
 
-  /** An order-free digest of entities. */
-  private static final class Tally implements Contender.Census {
-    long entities;
-    long digest;
-
-    @Override
-    public void count(double x, double y, int health, int tags) {
-      long mixed = Double.doubleToLongBits(x);
-      for (long part : new long[] {Double.doubleToLongBits(y), health, tags}) {
-        mixed = (mixed ^ (mixed >>> 29)) * 0x9E3779B97F4A7C15L + part;
-      }
-      entities++;
-      digest += (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
-    }
-  }
-
   /** What every entity should be by now. */
   @State(Scope.Thread)
   public abstract static class Expectation {
@@ -70,13 +54,7 @@ public class LibraryBenchmark {
         int points = health.length == 0 ? 0 : health[slot];
         expected.count(slot + Contender.speed(slot) * time, time, points, tagged ? slot & 63 : 0);
       }
-      Tally found = new Tally();
-      survey(found);
-      if (found.entities != expected.entities || found.digest != expected.digest) {
-        throw new IllegalStateException(
-            "After %d steps the %d entities are not the %d that there should be."
-                .formatted(steps, found.entities, expected.entities));
-      }
+      expected.expectFrom(this::survey, steps);
     }
   }
 
@@ -222,12 +200,13 @@ public class LibraryBenchmark {
     }
   }
 
-  /** A new, full world for each call. */
+  /** A new, full world for each call, with a tenth as many entities again that survive it. */
   public static class Full extends Game {
     @Setup(Level.Invocation)
     public void reset() {
       startOver();
       world.spawn(inOrder);
+      world.spawnScenery(entities / 10);
       world.choose(picks);
     }
 

@@ -3,6 +3,7 @@ package dev.orrery.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.benchmarks.library.Contender;
+import dev.orrery.benchmarks.ticks.Script;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
@@ -35,6 +36,12 @@ final class LibraryReport {
 
   private static final List<Row> ROWS =
       List.of(
+          new Row("tag", "a tick with tags, in order", ALL, 2),
+          new Row("tagAtRandom", "a tick with tags, scattered", ALL, 2),
+          new Row("component", "a tick with components, in order", ALL, 2),
+          new Row("componentAtRandom", "a tick with components, scattered", ALL, 2),
+          new Row("renewal", "a tick with despawns and spawns, in order", DESPAWNING, 2),
+          new Row("renewalAtRandom", "a tick with despawns and spawns, scattered", DESPAWNING, 2),
           new Row("iterate", "iterate two components", ALL, 3),
           new Row("churned", "iterate after heavy churn", DESPAWNING, 3),
           new Row("archetypes", "iterate over 64 archetypes", ALL, 2),
@@ -49,12 +56,23 @@ final class LibraryReport {
           new Row("getAtRandom", "get by entity, in random order", ALL, 1),
           new Row("memory", "memory, in bytes", ALL, 1 / 0.6));
 
+  /** The rows whose changes are made inside systems. */
+  private static final Map<String, Script.Work> TICKS =
+      Map.of(
+          "tag",
+          Script.Work.TAG,
+          "component",
+          Script.Work.COMPONENT,
+          "renewal",
+          Script.Work.RENEWAL);
+
   private static final List<String> FEATURES = List.of("observed", "parallel");
 
   private final Jmh jmh;
   private final List<Integer> sizes;
   private final List<String> againstPeers = new ArrayList<>();
   private final List<String> againstOurselves = new ArrayList<>();
+  private final List<String> allocations = new ArrayList<>();
   private final List<BarChart.Bar> bars = new ArrayList<>();
 
   private LibraryReport(Jmh jmh) {
@@ -96,6 +114,14 @@ final class LibraryReport {
         line.append(costs.containsKey(library) ? format(" %,.2f |", costs.get(library)) : " – |");
       }
       Double ours = costs.remove(ORRERY);
+      if (ours != null && isTick(row.name)) {
+        // A tenth of the entities get two commands each.
+        double bytes =
+            jmh.allocatedOnce(
+                TickBenchmark.class, "tick", tickParameters(row.name, ORRERY, entities));
+        allocations.add(
+            format("| %s | %,d | %,.2f |", row.work, entities, bytes / (entities / 5.0)));
+      }
       if (ours == null || costs.isEmpty()) {
         againstPeers.add(line + " – | – | – |");
         continue;
@@ -114,6 +140,10 @@ final class LibraryReport {
     if (row.equals("memory")) {
       return bytesPerEntity(library, entities);
     }
+    if (isTick(row)) {
+      return jmh.measureOnce(TickBenchmark.class, "tick", tickParameters(row, library, entities))
+          / entities;
+    }
     // No peer spawns in bulk any faster than it does one by one.
     String method = row.equals("bulkSpawn") && !library.equals(ORRERY) ? "spawn" : row;
     String atRandom = Boolean.toString(method.endsWith(AT_RANDOM));
@@ -122,6 +152,18 @@ final class LibraryReport {
         method.replace(AT_RANDOM, ""),
         entities,
         Map.of("library", library, "atRandom", atRandom));
+  }
+
+  private static boolean isTick(String row) {
+    return TICKS.containsKey(row.replace(AT_RANDOM, ""));
+  }
+
+  private static Map<String, String> tickParameters(String row, String library, int entities) {
+    return Map.of(
+        "library", library,
+        "entities", Integer.toString(entities),
+        "work", requireNonNull(TICKS.get(row.replace(AT_RANDOM, ""))).name(),
+        "scattered", Boolean.toString(row.endsWith(AT_RANDOM)));
   }
 
   private void feature(String method, String work, double target) throws RunnerException {
@@ -183,6 +225,12 @@ final class LibraryReport {
       System.out.println("| work | entities | this | the other | ratio | target | met |");
       System.out.println("|---".repeat(7) + "|");
       againstOurselves.forEach(System.out::println);
+    }
+    if (!allocations.isEmpty()) {
+      System.out.println(
+          "\nBytes that a whole tick of Orrery allocates, for each of its commands.\n");
+      System.out.println("| work | entities | bytes |\n|---|---|---|");
+      allocations.forEach(System.out::println);
     }
     if (!bars.isEmpty()) {
       Files.createDirectories(requireNonNull(CHART.getParent()));

@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
+import dev.orrery.ecs.internal.writes.OutOfLine;
 import dev.orrery.ecs.internal.writes.StoreGenerator;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
@@ -68,6 +69,6 @@ public abstract class Store<T> {
 
   /** Removes the component, if it is there. In a system or an open query this is a command. */
   public final void remove(Entity entity) {
-    handle.remove(entity.id());
+    OutOfLine.CALLS.remove(handle, entity.id());
   }
 }

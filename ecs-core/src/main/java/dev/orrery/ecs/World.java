@@ -41,6 +41,7 @@ import dev.orrery.ecs.internal.values.Values;
 import dev.orrery.ecs.internal.writes.Commands;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import dev.orrery.ecs.internal.writes.Entities;
+import dev.orrery.ecs.internal.writes.OutOfLine;
 import dev.orrery.ecs.internal.writes.SpawnTemplate;
 import dev.orrery.ecs.internal.writes.WritePath;
 import java.util.Arrays;
@@ -108,7 +109,7 @@ public final class World {
     splitter = new Splitter(guard, pool, storage.undo, changes, commands);
     Observers observers = new Observers(guard, storage, changes, commands, events, clock);
     SystemRunner systems = new SystemRunner(guard, pool, storage, schema, commands, schedule);
-    QueryRunner runner = new QueryRunner(guard, schema, changes, commands, splitter);
+    QueryRunner runner = new QueryRunner(guard, schema, storage.hint, changes, commands, splitter);
     ticker = new Ticker(guard, storage, commands, clock, systems, observers);
     queries = new Query.Services(guard, writes.handles, writes.writer, runner, observers);
 
@@ -154,7 +155,7 @@ public final class World {
    * Spawns an entity with these typed components. Its handle is there at once, even if it waits.
    */
   public Entity spawn(Object... components) {
-    return new Entity(writes.typedSpawns.spawn(components));
+    return new Entity(OutOfLine.CALLS.spawn(writes.typedSpawns, components));
   }
 
   /** Begins a spawn with a key, with named components, or of many equal entities. */
@@ -181,7 +182,7 @@ public final class World {
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
   public boolean despawn(Entity entity) {
-    return writes.writer.despawn(entity.id());
+    return OutOfLine.CALLS.despawn(writes.writer, entity.id());
   }
 
   /** Whether the entity is alive. One whose spawn still waits is not. */
@@ -257,7 +258,7 @@ public final class World {
     if (split != null) {
       split.postpone(() -> set(new Entity(id), component));
     } else {
-      writes.handles.of(component.getClass()).set(id, component);
+      OutOfLine.CALLS.set(writes.handles.of(component.getClass()), id, component);
     }
   }
 
@@ -268,7 +269,7 @@ public final class World {
     if (split != null) {
       split.postpone(() -> remove(new Entity(id), type));
     } else {
-      writes.handles.of(type).remove(id);
+      OutOfLine.CALLS.remove(writes.handles.of(type), id);
     }
   }
 

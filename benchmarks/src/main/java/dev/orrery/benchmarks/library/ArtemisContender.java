@@ -107,6 +107,14 @@ public final class ArtemisContender implements Contender {
   }
 
   @Override
+  public void spawnScenery(int count) {
+    for (int i = 0; i < count; i++) {
+      positions.create(world.create());
+    }
+    settle();
+  }
+
+  @Override
   public void tagAll() {
     List<ComponentMapper<?>> tags = tags();
     for (int slot = 0; slot < handles.length; slot++) {

@@ -79,6 +79,13 @@ final class AshleyContender implements Contender {
   }
 
   @Override
+  public void spawnScenery(int count) {
+    for (int i = 0; i < count; i++) {
+      engine.addEntity(engine.createEntity().add(new Position(0, 0)));
+    }
+  }
+
+  @Override
   public void tagAll() {
     for (int slot = 0; slot < handles.length; slot++) {
       for (int bit = 0; bit < TAGS.size(); bit++) {
@@ -108,7 +115,7 @@ final class AshleyContender implements Contender {
 
   @Override
   public void despawnAll() {
-    engine.removeAllEntities();
+    engine.removeAllEntities(movement.getFamily());
   }
 
   @Override

@@ -34,6 +34,9 @@ public interface Contender {
   /** Spawns an entity for each of these slots, one by one. */
   void spawn(int[] slots);
 
+  /** Spawns entities that have only a position, and so neither move nor are despawned. */
+  void spawnScenery(int count);
+
   /** Gives each entity the tags that the six lowest bits of its slot stand for. */
   void tagAll();
 
@@ -45,7 +48,7 @@ public interface Contender {
 
   void despawnChosen();
 
-  /** Despawns all entities, in the library's fastest way. */
+  /** Despawns all entities that move, in the library's fastest way. */
   void despawnAll();
 
   /** Gives each chosen entity a health of its index among them, plus 1. */

@@ -62,6 +62,13 @@ final class DominionContender implements Contender {
   }
 
   @Override
+  public void spawnScenery(int count) {
+    for (int i = 0; i < count; i++) {
+      world.createEntity(new Position(0, 0));
+    }
+  }
+
+  @Override
   public void tagAll() {
     for (int slot = 0; slot < handles.length; slot++) {
       for (int bit = 0; bit < TAGS.size(); bit++) {

@@ -4,10 +4,14 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query2;
 import dev.orrery.ecs.Store;
 import dev.orrery.ecs.World;
+import dev.orrery.hierarchy.HierarchyModule;
 import java.util.Arrays;
 import java.util.List;
 
-/** Records, a query and typed handles. An entity is kept as its id. */
+/**
+ * Records, a query and typed handles, in a world with the hierarchy module. An entity is kept as
+ * its id.
+ */
 public final class OrreryContender implements Contender {
   record Position(double x, double y) {}
 
@@ -30,7 +34,8 @@ public final class OrreryContender implements Contender {
   private static final List<Object> TAGS =
       List.of(new A(), new B(), new C(), new D(), new E(), new F());
 
-  private final World world = World.builder().dt(DT).threads(1).build();
+  private final World world =
+      World.builder().dt(DT).threads(1).module(new HierarchyModule()).build();
   private final Store<Position> positions = world.store(Position.class);
   private final Store<Health> healths = world.store(Health.class);
   private final Query2<Position, Velocity> moving = world.query(Position.class, Velocity.class);
@@ -79,6 +84,11 @@ public final class OrreryContender implements Contender {
             speed[i] = Contender.speed(slot);
           }
         });
+  }
+
+  @Override
+  public void spawnScenery(int count) {
+    world.blueprint().set(new Position(0, 0)).spawn(count);
   }
 
   @Override

@@ -56,6 +56,8 @@ internal class FleksContender(capacity: Int) : Contender {
     }
   }
 
+  override fun spawnScenery(count: Int) = repeat(count) { world.entity { it += Position(0.0, 0.0) } }
+
   override fun tagAll() {
     with(world) {
       handles.forEachIndexed { slot, entity ->
@@ -76,7 +78,7 @@ internal class FleksContender(capacity: Int) : Contender {
     for (entity in chosen) world -= entity
   }
 
-  override fun despawnAll() = world.removeAll()
+  override fun despawnAll() = moving.forEach { it.remove() }
 
   override fun addHealthToChosen() {
     with(world) { chosen.forEachIndexed { i, entity -> entity.configure { it += Health(i + 1) } } }

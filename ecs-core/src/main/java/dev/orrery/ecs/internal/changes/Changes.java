@@ -44,7 +44,7 @@ public final class Changes {
     return new Subscription(reader, known != null ? known : new TableTracker(this, table), columns);
   }
 
-  boolean isShared() {
+  public boolean isShared() {
     return pool.isSharing();
   }
 

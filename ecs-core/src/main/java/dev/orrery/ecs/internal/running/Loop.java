@@ -1,6 +1,7 @@
 package dev.orrery.ecs.internal.running;
 
 import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.RowHint;
 import dev.orrery.ecs.internal.values.Assembler;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import java.lang.invoke.MethodHandles;
@@ -13,6 +14,7 @@ abstract class Loop {
    *
    * @param columns one for each of the callback's components; null for a missing optional one
    * @param target the handle of the component that an update writes
+   * @param hint is told each row whose entity the callback gets
    */
   abstract int run(
       Object callback,
@@ -20,7 +22,8 @@ abstract class Loop {
       int from,
       int to,
       @Nullable Column[] columns,
-      @Nullable ComponentHandle<?> target);
+      @Nullable ComponentHandle<?> target,
+      RowHint hint);
 
   static Assembler beginSubclass() {
     return new Assembler(MethodHandles.lookup());

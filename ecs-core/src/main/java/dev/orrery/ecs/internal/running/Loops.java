@@ -1,6 +1,5 @@
 package dev.orrery.ecs.internal.running;
 
-import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
@@ -15,10 +14,12 @@ import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
 
 import dev.orrery.ecs.Callbacks;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.RowHint;
 import dev.orrery.ecs.internal.values.Assembler;
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
@@ -111,7 +112,8 @@ public final class Loops {
               int.class,
               int.class,
               Column[].class,
-              ComponentHandle.class)
+              ComponentHandle.class,
+              RowHint.class)
           .descriptorString();
 
   private static final int CALLBACK = 1;
@@ -120,6 +122,7 @@ public final class Loops {
   private static final int TO = 4;
   private static final int COLUMNS = 5;
   private static final int TARGET = 6;
+  private static final int HINT = 7;
 
   private static final ClassValue<Map<Key, Loops>> BY_CALLBACK =
       new ClassValue<>() {
@@ -161,7 +164,7 @@ public final class Loops {
 
   private Loop generate(int missing) {
     Assembler assembler = Loop.beginSubclass();
-    Assembler.Body body = assembler.method("run", RUN, TARGET + 1);
+    Assembler.Body body = assembler.method("run", RUN, HINT + 1);
     MethodVisitor code = body.code;
     // Below a tick and a system, the JIT compiler would reach its depth limit before the callback,
     // and allocate every record after all.
@@ -174,9 +177,7 @@ public final class Loops {
     int[][] arrays = new int[bindings.size()][];
     for (int i = 0; i < arrays.length; i++) {
       if ((missing & (1 << i)) == 0) {
-        code.visitVarInsn(ALOAD, COLUMNS);
-        code.visitLdcInsn(i);
-        code.visitInsn(AALOAD);
+        body.pushElement(COLUMNS, i);
         code.visitInsn(DUP);
         columns[i] = body.store(Object.class);
         body.getField(Column.class, "arrays", Object[].class);
@@ -217,6 +218,9 @@ public final class Loops {
 
   private void pushArguments(Assembler.Body body, int[][] arrays, int row) {
     if (shape.withEntity) {
+      body.code.visitVarInsn(ALOAD, HINT);
+      body.code.visitVarInsn(ILOAD, row);
+      body.code.visitFieldInsn(PUTFIELD, Assembler.nameOf(RowHint.class), "row", "I");
       String entity = Assembler.nameOf(Entity.class);
       body.code.visitTypeInsn(NEW, entity);
       body.code.visitInsn(DUP);

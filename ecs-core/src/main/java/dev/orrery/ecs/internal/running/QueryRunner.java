@@ -7,6 +7,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.changes.BulkWrite;
 import dev.orrery.ecs.internal.changes.Changes;
 import dev.orrery.ecs.internal.storage.Column;
+import dev.orrery.ecs.internal.storage.RowHint;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
@@ -22,14 +23,21 @@ import org.jspecify.annotations.Nullable;
 public final class QueryRunner {
   private final ThreadGuard guard;
   private final Schema schema;
+  private final RowHint worldsHint;
   private final Changes changes;
   private final Commands commands;
   private final Splitter splitter;
 
   public QueryRunner(
-      ThreadGuard guard, Schema schema, Changes changes, Commands commands, Splitter splitter) {
+      ThreadGuard guard,
+      Schema schema,
+      RowHint hint,
+      Changes changes,
+      Commands commands,
+      Splitter splitter) {
     this.guard = guard;
     this.schema = schema;
+    this.worldsHint = hint;
     this.changes = changes;
     this.commands = commands;
     this.splitter = splitter;
@@ -79,8 +87,11 @@ public final class QueryRunner {
       missing |= columns[i] == null ? 1 << i : 0;
     }
     Loop loop = loops.get(missing);
+    // Threads would fight over the one hint.
+    RowHint hint = changes.isShared() ? new RowHint() : worldsHint;
+    hint.table = table;
     if (target == null) {
-      int row = loop.run(callback, table.ids, from, to, columns, null);
+      int row = loop.run(callback, table.ids, from, to, columns, null, hint);
       return row < 0 ? null : new Entity(table.ids[row]);
     }
     Column written = requireNonNull(columns[0]);
@@ -90,7 +101,7 @@ public final class QueryRunner {
       BulkWrite write = changes.beginBulkWrite(first, end, true);
       try {
         write.add(written);
-        loop.run(callback, table.ids, first, end, columns, target);
+        loop.run(callback, table.ids, first, end, columns, target, hint);
       } finally {
         write.end();
       }

@@ -1,5 +1,6 @@
 package dev.orrery.ecs.internal.storage;
 
+import dev.orrery.ecs.internal.collections.Bits;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,6 @@ public final class Column {
   public final Table table;
   public final Definition definition;
 
-  /** Its index among the columns of its table. */
-  public final int position;
-
   public ValueType type;
 
   /** One array for each leaf of the type. */
@@ -36,12 +34,15 @@ public final class Column {
    */
   public int diversions;
 
+  /** The rows whose value a waiting command may write or remove. */
+  public final Bits awaited = new Bits();
+
   /** Where its arrays begin among all those of its table. */
   int offset;
 
-  Column(Table table, int position, Definition definition) {
+  Column(Table table, Definition definition) {
     this.table = table;
-    this.position = position;
+
     this.definition = definition;
     this.type = definition.type;
     this.arrays = Leaves.allocate(type, 0);

@@ -37,6 +37,10 @@ public final class Locations {
   private int elderCount;
   private int size;
 
+  /** Means nothing. Storing it keeps the compiler from dropping the reads of a prefetch. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
+
   public static int table(long location) {
     return (int) (location >>> 32);
   }
@@ -68,6 +72,18 @@ public final class Locations {
   private static boolean isIn(long[] slots, long at) {
     int index = (int) at;
     return index == at && index >= 0 && index < slots.length;
+  }
+
+  /**
+   * Brings the locations of these ids into the processor's cache. Side by side the misses overlap;
+   * work that depends on each location would wait for them one after another.
+   */
+  public void prefetch(long[] ids, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += get(ids[i]);
+    }
+    prefetched = sum;
   }
 
   /** Makes room for new entities with these ids, which follow all that are here. */

@@ -30,8 +30,10 @@ public final class Storage implements Coercion.Entities {
   /** Each is told the id of every entity that dies, whichever table it was in. */
   public final List<LongConsumer> deathListeners = new ArrayList<>();
 
+  public final RowHint hint = new RowHint();
+
   private final SpareRoom spareRoom = new SpareRoom();
-  private int[] batch = {};
+  private @Nullable RowMoves spareMoves;
   private long firstId = 1;
   private long nextId = 1;
   private long removals;
@@ -87,6 +89,17 @@ public final class Storage implements Coercion.Entities {
 
   public long idAt(long location) {
     return tables.at(location).ids[Locations.row(location)];
+  }
+
+  /**
+   * The location of an entity that is about to be written; {@link Locations#NOWHERE} if it is dead.
+   */
+  public long locateForWrite(long id) {
+    Table table = hint.table;
+    int row = hint.row;
+    return table != null && row < table.size && table.ids[row] == id
+        ? Locations.pack(table, row)
+        : locations.get(id);
   }
 
   /** The row of a living entity. */
@@ -185,53 +198,87 @@ public final class Storage implements Coercion.Entities {
 
   /**
    * Moves entities along an edge that {@link #allowsRuns}, up to the first that is not in its
-   * source, and returns how many that were. Rows end up as if they had moved one by one: the moves
-   * are played through on the ids alone, and then repeated in each array.
+   * source, and returns how many that were: at most a {@link #BATCH}. Rows end up as if they had
+   * moved one by one. The moves are played through on the ids alone, and then repeated in each
+   * array.
    */
   public int moveRun(TableEdge edge, long[] ids, int from, int to) {
+    Table source = edge.from;
+    Table target = requireNonNull(edge.to);
     int most = Math.min(BATCH, to - from);
-    if (batch.length < most) {
-      batch = new int[BATCH];
-    }
-    Table target = edge.to;
-    if (target != null) {
-      target.reserve(most);
-    }
-    int count = moveIds(edge.from, target, ids, from, most);
-    edge.moveRows(batch, count);
-    dropLastRows(edge.from, count);
-    if (target != null) {
-      target.size += count;
-      if (target.tracker != null) {
-        target.tracker.entered(count);
-      }
-    }
-    return count;
-  }
-
-  private int moveIds(Table source, @Nullable Table target, long[] ids, int from, int most) {
-    long[] sourceIds = source.ids;
-    int[] rows = batch;
+    target.reserve(most);
+    RowMoves moves = rowMoves(most);
     for (int i = 0; i < most; i++) {
       long id = ids[from + i];
       long location = locations.get(id);
       if (Locations.table(location) != source.number) {
-        return i;
+        break;
       }
-      int row = Locations.row(location);
-      rows[i] = row;
-      long last = sourceIds[source.size - 1 - i];
-      sourceIds[row] = last;
-      locations.move(last, source, row);
-      if (target == null) {
+      copyId(source, source.size - 1 - i, Locations.row(location), moves);
+      target.ids[target.size + i] = id;
+      locations.move(id, target, target.size + i);
+    }
+    edge.moveRows(moves);
+    dropLastRows(source, moves.count);
+    target.size += moves.count;
+    if (target.tracker != null) {
+      target.tracker.entered(moves.count);
+    }
+    return moves.count;
+  }
+
+  /**
+   * Deletes up to a {@link #BATCH} of living entities in the same way. They are in one table, whose
+   * despawn edge {@link #allowsRuns}.
+   *
+   * @param ids may hold the negated ids of entities that have just been spawned together. If that
+   *     was into the same table, they end up as if each had been spawned at its turn
+   * @param spawned how many such ids there are
+   */
+  public void deleteRun(long[] ids, int from, int to, int spawned) {
+    Table table = tableOfFirst(ids, from, 1);
+    boolean mixed = spawned > 0 && tableOfFirst(ids, from, -1) == table;
+    int newborn = mixed ? table.size - spawned : table.size;
+    int size = newborn;
+    RowMoves moves = rowMoves(to - from);
+    for (int i = from; i < to; i++) {
+      long id = ids[i];
+      if (id > 0) {
+        copyId(table, --size, rowOf(id), moves);
         locations.remove(id);
         keys.remove(id);
-      } else {
-        target.ids[target.size + i] = id;
-        locations.move(id, target, target.size + i);
+      } else if (mixed) {
+        copyId(table, newborn++, size++, moves);
       }
     }
-    return most;
+    table.despawnEdge().moveRows(moves);
+    dropLastRows(table, table.size - size);
+  }
+
+  private Table tableOfFirst(long[] ids, int from, int sign) {
+    int first = from;
+    while (sign * ids[first] < 0) {
+      first++;
+    }
+    return tables.at(locations.get(sign * ids[first]));
+  }
+
+  /** Puts the entity of one row into another, and notes that its values must follow. */
+  private void copyId(Table table, int fromRow, int toRow, RowMoves moves) {
+    long id = table.ids[fromRow];
+    table.ids[toRow] = id;
+    locations.move(id, table, toRow);
+    moves.add(fromRow, toRow);
+  }
+
+  private RowMoves rowMoves(int room) {
+    RowMoves moves =
+        spareMoves != null && spareMoves.gaps.length >= room
+            ? spareMoves
+            : new RowMoves(2 * Integer.highestOneBit(room));
+    spareMoves = moves;
+    moves.count = 0;
+    return moves;
   }
 
   /** Deletes all entities of a table whose despawn edge {@link #allowsRuns}. No row has to move. */
@@ -301,7 +348,7 @@ public final class Storage implements Coercion.Entities {
       removals = 0;
       locations.trim(nextId);
       keys.trim();
-      batch = locations.size() < BATCH ? new int[0] : batch;
+      spareMoves = locations.size() < BATCH ? null : spareMoves;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.ecs.internal.storage;
 
+import dev.orrery.ecs.internal.collections.Bits;
 import dev.orrery.ecs.internal.collections.LongList;
 import dev.orrery.ecs.internal.values.Leaves;
 import java.util.Arrays;
@@ -35,6 +36,12 @@ public final class Table {
   /** Null while nobody follows its changes. */
   public @Nullable Tracker tracker;
 
+  /** The rows that any waiting command concerns. No row moves while commands wait. */
+  public final Bits pending = new Bits();
+
+  /** Those of them whose despawn waits. */
+  public final Bits doomed = new Bits();
+
   final List<Definition> archetype;
   final UndoLog undo;
 
@@ -61,7 +68,7 @@ public final class Table {
     this.columns = new Column[archetype.size()];
     this.slots = new Column[Integer.highestOneBit(2 * columns.length + 1) * 2];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = new Column(this, i, archetype.get(i));
+      columns[i] = new Column(this, archetype.get(i));
       slots[slotOf(archetype.get(i))] = columns[i];
     }
     this.guarded = archetype.stream().anyMatch(definition -> definition.guarded);
@@ -167,6 +174,9 @@ public final class Table {
   void trim() {
     if (isSparse()) {
       resize(size * 2);
+      pending.trim();
+      doomed.trim();
+      Arrays.stream(columns).forEach(column -> column.awaited.trim());
     }
   }
 

@@ -60,90 +60,83 @@ public final class TableEdge {
   }
 
   /**
-   * Moves the values of many rows, one array at a time, and leaves their ids to the caller.
-   *
-   * @param rows where each lies once those before it have moved
+   * Moves the values of many rows, one array at a time, and leaves their ids to the caller. What
+   * each gap held goes to the target, if there is one.
    */
-  void moveRows(int[] rows, int count) {
+  void moveRows(RowMoves moves) {
+    int free = to == null ? 0 : to.size;
     for (int i = 1; i < targets.length; i++) {
       Object target = to == null || targets[i] < 0 ? null : to.leaves[targets[i]];
-      int free = to == null ? 0 : to.size;
       Object source = from.leaves[i];
       if (source instanceof double[] cells) {
-        move(cells, from.size, rows, count, (double[]) target, free);
+        move(cells, moves, (double[]) target, free);
       } else if (source instanceof long[] cells) {
-        move(cells, from.size, rows, count, (long[]) target, free);
+        move(cells, moves, (long[]) target, free);
       } else if (source instanceof int[] cells) {
-        move(cells, from.size, rows, count, (int[]) target, free);
+        move(cells, moves, (int[]) target, free);
       } else if (source instanceof float[] cells) {
-        move(cells, from.size, rows, count, (float[]) target, free);
+        move(cells, moves, (float[]) target, free);
       } else if (source instanceof boolean[] cells) {
-        move(cells, from.size, rows, count, (boolean[]) target, free);
+        move(cells, moves, (boolean[]) target, free);
       } else {
-        move((Object[]) source, from.size, rows, count, (Object[]) target, free);
+        move((Object[]) source, moves, (Object[]) target, free);
       }
     }
   }
 
   // Java has no generics over primitives, so the one loop stands here for each kind of array.
 
-  private static void move(
-      double[] cells, int size, int[] rows, int count, double @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(double[] cells, RowMoves moves, double @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 
-  private static void move(
-      long[] cells, int size, int[] rows, int count, long @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(long[] cells, RowMoves moves, long @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 
-  private static void move(
-      int[] cells, int size, int[] rows, int count, int @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(int[] cells, RowMoves moves, int @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 
-  private static void move(
-      float[] cells, int size, int[] rows, int count, float @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(float[] cells, RowMoves moves, float @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 
-  private static void move(
-      boolean[] cells, int size, int[] rows, int count, boolean @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(boolean[] cells, RowMoves moves, boolean @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 
-  private static void move(
-      Object[] cells, int size, int[] rows, int count, Object @Nullable [] to, int free) {
-    for (int i = 0; i < count; i++) {
+  private static void move(Object[] cells, RowMoves moves, Object @Nullable [] to, int free) {
+    for (int i = 0; i < moves.count; i++) {
       if (to != null) {
-        to[free + i] = cells[rows[i]];
+        to[free + i] = cells[moves.gaps[i]];
       }
-      cells[rows[i]] = cells[size - 1 - i];
+      cells[moves.gaps[i]] = cells[moves.fillers[i]];
     }
   }
 }

@@ -166,11 +166,13 @@ public final class ThreadGuard {
     }
   }
 
-  public void checkCommands() {
+  /** Refuses a thread that may not spawn, despawn, add or remove, and returns its scope. */
+  public @Nullable ParallelScope checkCommands() {
     ParallelScope scope = writersScope();
     if (scope != null) {
       scope.checkCommands();
     }
+    return scope;
   }
 
   /** Refuses what needs the world to itself, and does not write. */

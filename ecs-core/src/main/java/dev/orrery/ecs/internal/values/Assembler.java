@@ -15,6 +15,7 @@ import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.NOP;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
@@ -25,6 +26,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
@@ -71,9 +73,30 @@ public final class Assembler {
     return Type.getInternalName(type);
   }
 
+  /** How many local slots a value takes. */
+  public static int slotsOf(Class<?> type) {
+    return Type.getType(type).getSize();
+  }
+
   /** Begins a method whose {@code this} and parameters take {@code slots} local slots. */
   public Body method(String method, String descriptor, int slots) {
     return new Body(writer.visitMethod(ACC_PUBLIC, method, descriptor, null, null), slots);
+  }
+
+  /** Overrides a method of the parent with one that only calls it, and is never inlined. */
+  public void overrideWithoutInlining(Method method) {
+    String descriptor = Type.getMethodDescriptor(method);
+    Body body =
+        method(method.getName(), descriptor, Type.getArgumentsAndReturnSizes(descriptor) >> 2);
+    body.preventInlining();
+    body.code.visitVarInsn(ALOAD, 0);
+    int slot = 1;
+    for (Type parameter : Type.getArgumentTypes(method)) {
+      body.code.visitVarInsn(parameter.getOpcode(ILOAD), slot);
+      slot += parameter.getSize();
+    }
+    body.code.visitMethodInsn(INVOKESPECIAL, parent, method.getName(), descriptor, false);
+    body.end(Type.getReturnType(method).getOpcode(IRETURN));
   }
 
   /** Defines the class and makes its one instance. */
@@ -142,8 +165,7 @@ public final class Assembler {
     }
 
     /** The same for a method of the class that is being written. */
-    public void callOwn(String method, Class<?> result, Class<?>... parameters) {
-      String descriptor = MethodType.methodType(result, parameters).descriptorString();
+    public void callOwn(String method, String descriptor) {
       code.visitMethodInsn(INVOKEVIRTUAL, name, method, descriptor, false);
     }
 
@@ -155,7 +177,7 @@ public final class Assembler {
     /** Pops a value into a new local slot. */
     public int store(Class<?> type) {
       int slot = nextSlot;
-      nextSlot += Type.getType(type).getSize();
+      nextSlot += slotsOf(type);
       code.visitVarInsn(opcode(type, ISTORE), slot);
       return slot;
     }
@@ -169,10 +191,14 @@ public final class Assembler {
       return arrays;
     }
 
-    public int hoistArray(Class<?> element, int source, int index) {
-      code.visitVarInsn(ALOAD, source);
+    public void pushElement(int array, int index) {
+      code.visitVarInsn(ALOAD, array);
       code.visitLdcInsn(index);
       code.visitInsn(AALOAD);
+    }
+
+    public int hoistArray(Class<?> element, int source, int index) {
+      pushElement(source, index);
       code.visitTypeInsn(CHECKCAST, element.arrayType().descriptorString());
       return store(Object.class);
     }
@@ -186,6 +212,17 @@ public final class Assembler {
               loadCell(element(binding, i), arrays[i], row);
             }
           });
+    }
+
+    /** Pushes the value whose leaves are in these slots. */
+    public void makeValue(Binding binding, int[] leaves) {
+      invoke(binding.make, () -> pushLeaves(binding, leaves));
+    }
+
+    public void pushLeaves(Binding binding, int[] leaves) {
+      for (int i = 0; i < leaves.length; i++) {
+        code.visitVarInsn(opcode(element(binding, i), ILOAD), leaves[i]);
+      }
     }
 
     /** Takes a value apart. Whatever throws does so here, before any leaf is stored. */
@@ -223,7 +260,7 @@ public final class Assembler {
       code.visitEnd();
     }
 
-    private void invoke(MethodHandle handle, Runnable pushArguments) {
+    void invoke(MethodHandle handle, Runnable pushArguments) {
       MethodHandle erased = handle.asType(handle.type().erase());
       code.visitFieldInsn(GETSTATIC, name, "handle" + constants.size(), "L" + HANDLE + ";");
       constants.add(erased);

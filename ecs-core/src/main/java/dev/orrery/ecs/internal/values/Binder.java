@@ -253,7 +253,7 @@ public final class Binder {
         PRESENT.bindTo(place).asType(methodType(type, type)), handle);
   }
 
-  private static MethodHandle find(Class<?> in, String name, Class<?> result, Class<?>... args) {
+  static MethodHandle find(Class<?> in, String name, Class<?> result, Class<?>... args) {
     try {
       return MethodHandles.lookup().findStatic(in, name, methodType(result, args));
     } catch (ReflectiveOperationException e) {

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * fields by name.
  */
 public final class Bundle {
+  static final int NO_NUMBER = -1;
+
   private static final WritePlan[] NO_PLANS = {};
 
   /** One component, and what is done to it. */
@@ -42,7 +44,7 @@ public final class Bundle {
   @Nullable WritePlan spawnPlan;
 
   /** Its number in the {@link CommandBuffer}, if that has it. */
-  int number;
+  int number = NO_NUMBER;
 
   private final ValueType[] types;
   private boolean holdsObjects;
@@ -101,6 +103,7 @@ public final class Bundle {
 
   /** Gives back the room that commands took. None may be waiting. */
   void trim() {
+    number = NO_NUMBER;
     resize(1);
   }
 

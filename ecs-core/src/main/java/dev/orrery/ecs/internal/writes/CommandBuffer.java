@@ -15,24 +15,34 @@ import java.util.Arrays;
  */
 final class CommandBuffer {
   // What a run does.
-  static final int SPAWN = 0;
+  /**
+   * Despawns, and spawns of one bundle that no module guards. Systems often give those in turn, so
+   * they share a run, in which a spawn has its id negated.
+   */
+  static final int TURNOVER = 0;
+
   static final int WRITE = 1;
 
   /** Like a write, but only if the entity still has the component. */
   static final int UPDATE = 2;
 
-  static final int DESPAWN = 3;
+  static final int GUARDED_SPAWN = 3;
 
   /** Runs code, for what is too rare to have a form of its own. */
   static final int CALL = 4;
 
   private static final int KIND_BITS = 3;
+  private static final int KIND_MASK = (1 << KIND_BITS) - 1;
   private static final int MAX_WAITING = 1 << 25;
 
   /** A run is its operation, the index of its first command, and its first row or call. */
   private static final int STRIDE = 3;
 
   private static final int NO_OPERATION = -1;
+
+  /** The operation of a turnover that has no spawn so far, and so no bundle. */
+  private static final int ONLY_DESPAWNS = -1 << KIND_BITS | TURNOVER;
+
   private static final int FLUSHES_KEPT = 64;
   private static final int COMMANDS_KEPT_PER_ENTITY = 8;
   private static final int COMMANDS_ALWAYS_KEPT = 4096;
@@ -56,19 +66,38 @@ final class CommandBuffer {
   private int idleFlushes;
 
   /** Adds a command whose values are the bundle's draft. */
-  void add(int kind, Bundle bundle, long id) {
-    if (bundle.number >= bundles.size() || bundles.get(bundle.number) != bundle) {
+  void addWrite(int kind, Bundle bundle, long id) {
+    append(keepDraft(bundle) | kind, bundle.size - 1, id);
+  }
+
+  void addSpawn(Bundle bundle, long id) {
+    if (bundle.guarded) {
+      addWrite(GUARDED_SPAWN, bundle, id);
+      return;
+    }
+    int wanted = keepDraft(bundle) | TURNOVER;
+    if (operation == ONLY_DESPAWNS) {
+      operation = wanted;
+      runs[STRIDE * (runCount - 1)] = wanted;
+      runs[STRIDE * (runCount - 1) + 2] = bundle.size - 1;
+    }
+    append(wanted, bundle.size - 1, -id);
+  }
+
+  /** Makes room for a command with this draft, and returns the bundle's part of its operation. */
+  private int keepDraft(Bundle bundle) {
+    if (bundle.number == Bundle.NO_NUMBER) {
       bundle.number = bundles.size();
       bundles.add(bundle);
     }
     reserve();
     bundle.keepDraft();
-    append(bundle.number << KIND_BITS | kind, bundle.size - 1, id);
+    return bundle.number << KIND_BITS;
   }
 
+  /** Adds a despawn, for which room is {@linkplain #reserve reserved}. */
   void addDespawn(long id) {
-    reserve();
-    append(DESPAWN, 0, id);
+    append((operation & KIND_MASK) == TURNOVER ? operation : ONLY_DESPAWNS, 0, id);
   }
 
   void addCall(Runnable call) {
@@ -126,7 +155,7 @@ final class CommandBuffer {
   }
 
   int kind(int run) {
-    return runs[STRIDE * run] & ((1 << KIND_BITS) - 1);
+    return runs[STRIDE * run] & KIND_MASK;
   }
 
   Bundle bundle(int run) {
@@ -156,7 +185,7 @@ final class CommandBuffer {
     for (int run = runCount - 1; run >= firstRun; run--) {
       if (kind(run) == CALL) {
         calls.subList(firstRow(run), calls.size()).clear();
-      } else if (kind(run) != DESPAWN) {
+      } else if (runs[STRIDE * run] != ONLY_DESPAWNS) {
         bundle(run).release(firstRow(run));
       }
     }
@@ -169,15 +198,15 @@ final class CommandBuffer {
 
   /**
    * Is called at each flush, when no command waits. It gives back the room once that has long been
-   * unused or is out of proportion to the world, and tells whether it did.
+   * unused or is out of proportion to the world.
    */
-  boolean trim(int entities) {
+  void trim(int entities) {
     long allowed = Math.max(COMMANDS_ALWAYS_KEPT, (long) COMMANDS_KEPT_PER_ENTITY * entities);
     if (ids.length == 0
         || (++idleFlushes < FLUSHES_KEPT
             && ids.length <= allowed
             && bundles.size() <= MOST_BUNDLES_KEPT)) {
-      return false;
+      return;
     }
     bundles.forEach(Bundle::trim);
     bundles.clear();
@@ -186,6 +215,5 @@ final class CommandBuffer {
     ids = LongList.EMPTY;
     runs = new int[0];
     idleFlushes = 0;
-    return true;
   }
 }

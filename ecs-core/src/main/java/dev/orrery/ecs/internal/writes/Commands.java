@@ -128,8 +128,8 @@ public final class Commands {
     pending.clear();
     applying++;
     try {
-      for (int run = first; apply && run < end; run++) {
-        applyRun(run);
+      if (apply) {
+        applyRuns(first, end);
       }
     } finally {
       applying--;
@@ -139,26 +139,81 @@ public final class Commands {
   }
 
   /** A refusal skips one command. Any other exception is a fault, and drops those after it. */
-  private void applyRun(int run) {
-    int start = buffer.start(run);
-    int end = buffer.end(run);
-    int firstRow = buffer.firstRow(run);
-    for (int next = start; next < end; ) {
+  private void applyRuns(int firstRun, int endRun) {
+    int last = buffer.end(endRun - 1);
+    int prefetched = 0;
+    for (int run = firstRun; run < endRun; run++) {
+      int end = buffer.end(run);
+      int row = buffer.firstRow(run);
+      for (int next = buffer.start(run); next < end; ) {
+        if (next >= prefetched) {
+          prefetched = Math.min(last, next + Storage.BATCH);
+          storage.locations.prefetch(buffer.ids, next, prefetched);
+        }
+        int to = Math.min(end, prefetched);
+        row +=
+            buffer.kind(run) == CommandBuffer.TURNOVER
+                ? applyTurnover(run, next, to, row)
+                : applyWrites(run, next, to, row);
+        next = to;
+      }
+    }
+  }
+
+  /** Applies despawns and spawns, and returns how many spawns there were. */
+  private int applyTurnover(int run, int from, int to, int firstRow) {
+    int row = firstRow;
+    for (int next = from; next < to; ) {
+      long[] ids = buffer.ids;
+      int end = despawner.endOfRun(ids, next, to);
+      if (end == next) {
+        despawnOrSkip(ids[next++]);
+        continue;
+      }
+      // The spawns come first. The despawns then put their rows where they would have come to lie.
+      int spawns = 0;
+      long lastSpawned = 0;
+      for (int i = next; i < end; i++) {
+        spawns += ids[i] < 0 ? 1 : 0;
+        lastSpawned = ids[i] < 0 ? -ids[i] : lastSpawned;
+      }
+      if (spawns > 0) {
+        tableWriter.spawnRun(lastSpawned - spawns + 1, spawns, buffer.bundle(run), row);
+      }
+      if (spawns < end - next) {
+        storage.deleteRun(ids, next, end, spawns);
+      }
+      row += spawns;
+      next = end;
+    }
+    return row - firstRow;
+  }
+
+  private void despawnOrSkip(long id) {
+    try {
+      despawner.despawn(id);
+    } catch (WorldException refusal) {
+      countSkip(refusal);
+    }
+  }
+
+  /** Applies commands that each have a row or a call, and returns how many there were. */
+  private int applyWrites(int run, int from, int to, int firstRow) {
+    for (int next = from; next < to; ) {
       try {
-        next += applySome(run, next, end, firstRow + next - start);
+        next += applySome(run, next, to, firstRow + next - from);
       } catch (WorldException refusal) {
         countSkip(refusal);
         next++;
       }
     }
+    return to - from;
   }
 
   /** Applies as many commands as go together, and returns how many. Only one alone can fail. */
   private int applySome(int run, int from, int to, int row) {
     int kind = buffer.kind(run);
-    if (kind == CommandBuffer.DESPAWN) {
-      return despawner.despawnRun(buffer.ids, from, to);
-    } else if (kind == CommandBuffer.CALL) {
+    if (kind == CommandBuffer.CALL) {
       buffer.call(row).run();
       return 1;
     }
@@ -166,10 +221,7 @@ public final class Commands {
     long id = buffer.ids[from];
     if (kind == CommandBuffer.WRITE) {
       return tableWriter.writeRun(buffer.ids, from, to, bundle, row);
-    } else if (kind == CommandBuffer.SPAWN && !bundle.guarded) {
-      tableWriter.spawnRun(id, to - from, bundle, row);
-      return to - from;
-    } else if (kind == CommandBuffer.SPAWN) {
+    } else if (kind == CommandBuffer.GUARDED_SPAWN) {
       tableWriter.spawn(id, null, bundle, row);
     } else if (storage.column(id, bundle.parts[0].definition()) != null) {
       tableWriter.write(id, bundle, row);
@@ -190,8 +242,6 @@ public final class Commands {
 
   /** Is called at each flush, and gives back room that commands no longer need. */
   public void trim() {
-    if (buffer.trim(storage.locations.size())) {
-      pending.trim();
-    }
+    buffer.trim(storage.locations.size());
   }
 }

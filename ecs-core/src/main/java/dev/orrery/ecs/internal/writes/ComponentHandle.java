@@ -200,7 +200,7 @@ public final class ComponentHandle<T> {
     writer.write(id, bundle);
   }
 
-  public void remove(long id) {
+  void remove(long id) {
     ParallelScope split = guard.postponing();
     if (split != null) {
       split.postpone(() -> remove(id));
@@ -244,7 +244,7 @@ public final class ComponentHandle<T> {
     return ComponentValue.typed(definition, codec, value);
   }
 
-  private Object present(@Nullable Object value) {
+  public Object present(@Nullable Object value) {
     if (value == null) {
       throw Place.of(name()).refuse("the value is null. To take a component away, remove it.");
     }

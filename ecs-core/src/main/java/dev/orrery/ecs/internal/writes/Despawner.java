@@ -50,30 +50,29 @@ public final class Despawner {
     return true;
   }
 
-  /** Despawns the entities from {@code from} on, at least one, and returns how many it did. */
-  int despawnRun(long[] ids, int from, int to) {
-    long location = storage.locations.get(ids[from]);
-    if (to - from > 1
-        && location != Locations.NOWHERE
-        && diesQuietly(storage.tables.at(location))) {
-      int end = bindsAnyFate() ? endOfIndependent(ids, from, to, location) : to;
-      if (end > from) {
-        return storage.moveRun(storage.tables.at(location).despawnEdge(), ids, from, end);
+  /**
+   * How far the despawns from {@code from} on can go together: they are of one table, and neither a
+   * module nor a reader must hear of each. Negative ids, which stand for spawns, are passed over.
+   */
+  int endOfRun(long[] ids, int from, int to) {
+    int number = -1;
+    boolean anyTies = bindsAnyFate();
+    for (int i = from; i < to; i++) {
+      if (ids[i] > 0) {
+        long location = storage.locations.get(ids[i]);
+        if (number < 0
+            && location != Locations.NOWHERE
+            && diesQuietly(storage.tables.at(location))) {
+          number = Locations.table(location);
+        }
+        if (number < 0
+            || Locations.table(location) != number
+            || (anyTies && hasDependants(ids[i]))) {
+          return i;
+        }
       }
     }
-    despawn(ids[from]);
-    return 1;
-  }
-
-  /** The index of the first entity that has dependants, or is in another table than the first. */
-  private int endOfIndependent(long[] ids, int from, int to, long firstLocation) {
-    int end = from;
-    while (end < Math.min(to, from + Storage.BATCH)
-        && Locations.table(storage.locations.get(ids[end])) == Locations.table(firstLocation)
-        && !hasDependants(ids[end])) {
-      end++;
-    }
-    return end;
+    return to;
   }
 
   /** Despawns all matches, as if one by one in id order. */
@@ -85,8 +84,14 @@ public final class Despawner {
       }
     }
     long[] ids = matches.ids();
-    for (int done = 0; done < ids.length; ) {
-      done += despawnRun(ids, done, ids.length);
+    for (int next = 0; next < ids.length; ) {
+      int end = endOfRun(ids, next, Math.min(ids.length, next + Storage.BATCH));
+      if (end == next) {
+        despawn(ids[next++]);
+      } else {
+        storage.deleteRun(ids, next, end, 0);
+        next = end;
+      }
     }
   }
 

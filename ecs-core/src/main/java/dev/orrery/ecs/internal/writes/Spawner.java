@@ -41,7 +41,7 @@ public final class Spawner {
     checkRoom(1);
     long id = storage.nextId();
     if (commands.isDeferring()) {
-      commands.buffer.add(CommandBuffer.SPAWN, bundle, id);
+      commands.buffer.addSpawn(bundle, id);
       takeUnbornIds(1);
       if (bundle.guarded) {
         expectUniqueValues(id, bundle, bundle.size - 1);

@@ -19,6 +19,8 @@ import dev.orrery.ecs.internal.values.Assembler;
 import dev.orrery.ecs.internal.values.Binding;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
@@ -51,7 +53,8 @@ public final class StoreGenerator {
     generator.writeGetter("get", true);
     generator.writeGetter("getOrNull", false);
     generator.writeSetter();
-    generator.writeFinishSet();
+    generator.writeSetLeaves();
+
     return generator.assembler.define(ComponentHandle.class);
   }
 
@@ -73,7 +76,7 @@ public final class StoreGenerator {
       code.visitVarInsn(LLOAD, location);
       body.call(ComponentHandle.class, "isTagged", boolean.class, long.class);
     } else {
-      pushElement(code, fields, 0);
+      body.pushElement(fields, 0);
       code.visitVarInsn(LLOAD, location);
       body.call(FieldArrays.class, "contains", boolean.class, long.class);
     }
@@ -95,7 +98,7 @@ public final class StoreGenerator {
     int[] arrays = new int[binding.take.size()];
     for (int leaf = 0; leaf < arrays.length; leaf++) {
       Class<?> element = binding.type.leaves[leaf].width.element;
-      pushElement(code, fields, leaf);
+      body.pushElement(fields, leaf);
       body.getField(FieldArrays.class, "arrays", Object[].class);
       code.visitTypeInsn(CHECKCAST, element.arrayType().arrayType().descriptorString());
       code.visitVarInsn(LLOAD, location);
@@ -116,54 +119,70 @@ public final class StoreGenerator {
     }
   }
 
-  /** Writes {@link ComponentHandle#set} with the codec in line, and leaves odd cases to that. */
+  /**
+   * Takes the value apart, and does no more. With the writer inlined into it, {@code set} would be
+   * too large to be inlined in turn.
+   */
   private void writeSetter() {
     int value = 2;
     Assembler.Body body =
         assembler.method("set", "(" + ENTITY + Assembler.OBJECT + ")V", value + 1);
-    MethodVisitor code = body.code;
     int id = idOfEntity(body);
+    pushHandle(body);
+    body.code.visitVarInsn(ALOAD, value);
+    body.call(ComponentHandle.class, "present", Object.class, Object.class);
+    int[] leaves = body.takeLeaves(binding, body.store(Object.class));
+    body.code.visitVarInsn(ALOAD, THIS);
+    body.code.visitVarInsn(LLOAD, id);
+    body.pushLeaves(binding, leaves);
+    body.callOwn("setLeaves", setLeavesDescriptor());
+    body.end(RETURN);
+  }
+
+  /** Does what {@link ComponentHandle#set} does, for a value that comes as its leaves. */
+  private void writeSetLeaves() {
+    int id = 1;
+    int[] leaves = new int[binding.take.size()];
+    int slot = id + 2;
+    for (int i = 0; i < leaves.length; i++) {
+      leaves[i] = slot;
+      slot += Assembler.slotsOf(binding.type.leaves[i].width.element);
+    }
+    Assembler.Body body = assembler.method("setLeaves", setLeavesDescriptor(), slot);
+    MethodVisitor code = body.code;
+    body.preventInlining();
     pushHandle(body);
     body.call(ComponentHandle.class, "beginSet", Bundle.class);
     int bundle = body.store(Object.class);
-    Label odd = new Label();
+    Label postponed = new Label();
     code.visitVarInsn(ALOAD, bundle);
-    code.visitJumpInsn(IFNULL, odd);
-    code.visitVarInsn(ALOAD, value);
-    code.visitJumpInsn(IFNULL, odd);
+    code.visitJumpInsn(IFNULL, postponed);
 
-    int[] leaves = body.takeLeaves(binding, value);
     code.visitVarInsn(ALOAD, bundle);
     body.getField(Bundle.class, "size", int.class);
     int row = body.store(int.class);
     code.visitVarInsn(ALOAD, bundle);
     body.getField(Bundle.class, "arrays", Object[][].class);
-    pushElement(code, body.store(Object.class), 0);
+    body.pushElement(body.store(Object.class), 0);
     body.storeLeaves(binding, body.hoistArrays(binding, body.store(Object.class)), row, leaves);
-    code.visitVarInsn(ALOAD, THIS);
-    code.visitVarInsn(LLOAD, id);
-    code.visitVarInsn(ALOAD, bundle);
-    body.callOwn("finishSet", void.class, long.class, Bundle.class);
-    code.visitInsn(RETURN);
-
-    code.visitLabel(odd);
     pushHandle(body);
     code.visitVarInsn(LLOAD, id);
-    code.visitVarInsn(ALOAD, value);
+    code.visitVarInsn(ALOAD, bundle);
+    body.call(ComponentHandle.class, "finishSet", void.class, long.class, Bundle.class);
+    code.visitInsn(RETURN);
+
+    code.visitLabel(postponed);
+    pushHandle(body);
+    code.visitVarInsn(LLOAD, id);
+    body.makeValue(binding, leaves);
     body.call(ComponentHandle.class, "set", void.class, long.class, Object.class);
     body.end(RETURN);
   }
 
-  /** With the writer inlined into it, {@code set} would be too large to be inlined in turn. */
-  private void writeFinishSet() {
-    Assembler.Body body =
-        assembler.method("finishSet", "(J" + Bundle.class.descriptorString() + ")V", 4);
-    body.preventInlining();
-    pushHandle(body);
-    body.code.visitVarInsn(LLOAD, 1);
-    body.code.visitVarInsn(ALOAD, 3);
-    body.call(ComponentHandle.class, "finishSet", void.class, long.class, Bundle.class);
-    body.end(RETURN);
+  private String setLeavesDescriptor() {
+    return Arrays.stream(binding.type.leaves)
+        .map(leaf -> leaf.width.element.descriptorString())
+        .collect(Collectors.joining("", "(J", ")V"));
   }
 
   private static int idOfEntity(Assembler.Body body) {
@@ -175,11 +194,5 @@ public final class StoreGenerator {
   private void pushHandle(Assembler.Body body) {
     body.code.visitVarInsn(ALOAD, THIS);
     body.getField(store, "handle", ComponentHandle.class);
-  }
-
-  private static void pushElement(MethodVisitor code, int array, int index) {
-    code.visitVarInsn(ALOAD, array);
-    code.visitLdcInsn(index);
-    code.visitInsn(AALOAD);
   }
 }

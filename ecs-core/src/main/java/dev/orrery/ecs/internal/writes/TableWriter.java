@@ -6,6 +6,7 @@ import dev.orrery.ecs.internal.storage.ComponentValue;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Locations;
 import dev.orrery.ecs.internal.storage.Storage;
+import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ public final class TableWriter {
   private final Storage storage;
   private final Entities entities;
   private final Transactions transactions;
-  private final WritePlans plans;
+  final WritePlans plans;
   private final ReactionQueue reactions;
 
   public TableWriter(
@@ -37,16 +38,19 @@ public final class TableWriter {
 
   /** Writes a row of a bundle to an entity. */
   void write(long id, Bundle bundle, int bundleRow) {
-    write(id, storage.locations.get(id), bundle, bundleRow);
-  }
-
-  void write(long id, long location, Bundle bundle, int bundleRow) {
+    long location = storage.locations.get(id);
     if (location == Locations.NOWHERE) {
       throw dead(id, bundle.parts.length == 1 ? bundle.parts[0].definition() : null);
-    } else if (bundle.guarded) {
-      transactions.allOrNothing(() -> writeChecked(id, bundle, bundleRow, false));
+    }
+    write(id, Locations.row(location), plans.of(storage.tables.at(location), bundle), bundleRow);
+  }
+
+  /** The same for an entity that is in this row of the plan's source. */
+  void write(long id, int row, WritePlan plan, int bundleRow) {
+    if (plan.bundle.guarded) {
+      transactions.allOrNothing(() -> writeChecked(id, plan.bundle, bundleRow, false));
     } else {
-      store(id, location, bundle, bundleRow);
+      store(id, row, plan, bundleRow);
     }
   }
 
@@ -65,18 +69,19 @@ public final class TableWriter {
 
   private void writeChecked(long id, Bundle bundle, int bundleRow, boolean spawning) {
     List<Hooks.CheckedWrite> checked = check(id, bundle, bundleRow, spawning);
-    store(id, storage.locations.get(id), bundle, bundleRow);
+    long location = storage.locations.get(id);
+    store(id, Locations.row(location), plans.of(storage.tables.at(location), bundle), bundleRow);
     reactions.complete(checked);
   }
 
-  private void store(long id, long location, Bundle bundle, int bundleRow) {
-    WritePlan plan = plans.of(storage.tables.at(location), bundle);
-    if (plan.edge == null) {
-      plan.overwrite(bundleRow, Locations.row(location));
+  private void store(long id, int row, WritePlan plan, int bundleRow) {
+    if (plan.moves) {
+      Table target = plan.target();
+      target.reserve(1);
+      storage.move(id, row, plan.edge());
+      plan.fill(bundleRow, target.size - 1);
     } else {
-      plan.target.reserve(1);
-      storage.move(id, Locations.row(location), plan.edge);
-      plan.fill(bundleRow, plan.target.size - 1);
+      plan.overwrite(bundleRow, row);
     }
   }
 
@@ -88,13 +93,13 @@ public final class TableWriter {
     long location = storage.locations.get(ids[from]);
     if (to - from > 1 && location != Locations.NOWHERE && !bundle.guarded) {
       WritePlan plan = plans.of(storage.tables.at(location), bundle);
-      if (plan.edge != null && storage.allowsRuns(plan.edge)) {
-        int count = storage.moveRun(plan.edge, ids, from, to);
-        plan.fill(bundleRow, plan.target.size - count, count);
+      if (plan.moves && storage.allowsRuns(plan.edge())) {
+        int count = storage.moveRun(plan.edge(), ids, from, to);
+        plan.fill(bundleRow, plan.target().size - count, count);
         return count;
       }
     }
-    write(ids[from], location, bundle, bundleRow);
+    write(ids[from], bundle, bundleRow);
     return 1;
   }
 
@@ -123,8 +128,8 @@ public final class TableWriter {
   /** Spawns an entity from each of these rows of a bundle, and asks no module. */
   void spawnRun(long firstId, int count, Bundle bundle, int bundleRow) {
     WritePlan plan = reserve(firstId, count, bundle);
-    plan.fill(bundleRow, plan.target.size, count);
-    storage.insert(plan.target, firstId, count);
+    plan.fill(bundleRow, plan.target().size, count);
+    storage.insert(plan.target(), firstId, count);
   }
 
   /** Spawns equal entities, all or none. Only a single one may have a key. */
@@ -143,9 +148,9 @@ public final class TableWriter {
     } else {
       WritePlan plan = reserve(firstId, count, bundle.draft(values));
       if (count > 0) {
-        plan.fill(bundle.size, plan.target.size);
-        plan.repeat(plan.target.size, count);
-        storage.insert(plan.target, firstId, count);
+        plan.fill(bundle.size, plan.target().size);
+        plan.repeat(plan.target().size, count);
+        storage.insert(plan.target(), firstId, count);
       }
     }
     bundle.release(bundle.size);
@@ -154,7 +159,7 @@ public final class TableWriter {
   /** Makes room for spawns. */
   WritePlan reserve(long firstId, int count, Bundle bundle) {
     WritePlan plan = plans.ofSpawn(bundle);
-    storage.reserve(plan.target, firstId, count);
+    storage.reserve(plan.target(), firstId, count);
     return plan;
   }
 

@@ -1,10 +1,11 @@
 package dev.orrery.ecs.internal.writes;
 
-import dev.orrery.ecs.internal.storage.Definition;
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.values.Binding;
-import dev.orrery.ecs.internal.values.Codec;
+import dev.orrery.ecs.internal.values.TupleCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,28 +14,20 @@ import org.jspecify.annotations.Nullable;
 public final class TypedSpawns {
   private static final int REMEMBERED = 16;
 
-  /** A list of classes, and their bundle while the schema is as it was. */
+  /** After this many spawns with the same classes, generating code for them is likely to pay. */
+  private static final int SPAWNS_BEFORE_GENERATING = 64;
+
+  /** A list of classes, and their bundle while the schema has this revision. */
   private static final class Known {
-    final Class<?>[] classes;
-    final Codec[] codecs;
     final Bundle bundle;
     final long revision;
+    TupleCodec codec;
+    int spawns;
 
-    Known(Object[] values, Bundle bundle, long revision) {
-      this.classes = Arrays.stream(values).map(Object::getClass).toArray(Class<?>[]::new);
-      this.codecs = new Codec[values.length];
-      Arrays.setAll(codecs, i -> Binding.of(values[i].getClass()).codec());
+    Known(TupleCodec codec, Bundle bundle, long revision) {
+      this.codec = codec;
       this.bundle = bundle;
       this.revision = revision;
-    }
-
-    boolean fits(@Nullable Object[] values) {
-      boolean fits = values.length == classes.length;
-      for (int i = 0; fits && i < values.length; i++) {
-        Object value = values[i];
-        fits = value != null && value.getClass() == classes[i];
-      }
-      return fits;
     }
   }
 
@@ -46,7 +39,7 @@ public final class TypedSpawns {
   private int latest;
   private int oldest;
 
-  public TypedSpawns(ThreadGuard guard, Schema schema, ComponentHandles handles, Spawner spawner) {
+  TypedSpawns(ThreadGuard guard, Schema schema, ComponentHandles handles, Spawner spawner) {
     this.guard = guard;
     this.schema = schema;
     this.handles = handles;
@@ -54,32 +47,44 @@ public final class TypedSpawns {
   }
 
   /** Spawns an entity, and returns its id. */
-  public long spawn(Object[] values) {
-    guard.checkCommands();
-    Known list = find(values);
-    Bundle bundle = list.bundle;
-    for (int i = 0; guard.scope() != null && i < values.length; i++) {
-      Definition definition = bundle.parts[i].definition();
-      guard.checkWrite(definition.folded, definition.name);
+  long spawn(Object[] values) {
+    ParallelScope scope = guard.checkCommands();
+    Known list = known[latest];
+    if (!fits(list, values)) {
+      list = find(values);
     }
-    for (int i = 0; i < values.length; i++) {
-      list.codecs[i].write(bundle.arrays[i], bundle.size, values[i]);
+    Bundle bundle = requireNonNull(list).bundle;
+    if (scope != null) {
+      checkDeclared(scope, bundle);
+    }
+    list.codec.write(values, bundle.arrays, bundle.size);
+    if (list.spawns < SPAWNS_BEFORE_GENERATING && ++list.spawns == SPAWNS_BEFORE_GENERATING) {
+      list.codec = list.codec.generated();
     }
     return spawner.spawn(bundle);
   }
 
+  private boolean fits(@Nullable Known list, Object[] values) {
+    return list != null && list.revision == schema.revision() && list.codec.fits(values);
+  }
+
+  private static void checkDeclared(ParallelScope scope, Bundle bundle) {
+    for (Bundle.Part part : bundle.parts) {
+      scope.checkWrite(part.definition().folded, part.definition().name);
+    }
+  }
+
   private Known find(Object[] values) {
     for (int i = 0; i < REMEMBERED; i++) {
-      int index = (latest + i) % REMEMBERED;
-      Known list = known[index];
-      if (list != null && list.revision == schema.revision() && list.fits(values)) {
-        latest = index;
-        return list;
+      if (fits(known[i], values)) {
+        latest = i;
+        return requireNonNull(known[i]);
       }
     }
     Bundle bundle = spawner.bundleFor(handles.check(Arrays.asList(values), new ArrayList<>()));
-    Known list = new Known(values, bundle, schema.revision());
+    Known list = new Known(new TupleCodec(values), bundle, schema.revision());
     known[oldest] = list;
+    latest = oldest;
     oldest = (oldest + 1) % REMEMBERED;
     return list;
   }

@@ -8,8 +8,10 @@ import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.storage.TableEdge;
 import dev.orrery.ecs.internal.storage.Tables;
 import dev.orrery.ecs.internal.values.Leaves;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,39 +21,89 @@ final class WritePlan {
   /** Null for a spawn. */
   final @Nullable Table source;
 
-  final Table target;
+  final Bundle bundle;
 
-  /** Null unless the entity moves from one table to another. */
-  final @Nullable TableEdge edge;
+  /** The columns of the source that it writes or removes. */
+  final Column[] touched;
 
-  /** The columns of the target that get a value, and the part of the bundle that holds each. */
-  private final Column[] columns;
+  /** Whether the entity gains or loses a component. */
+  final boolean moves;
 
+  /** Whether a module may answer it with further writes. */
+  final boolean reacts;
+
+  private final Tables tables;
+
+  /** The parts of the bundle that hold values. */
   private final int[] parts;
-  private final Bundle bundle;
+
+  // Found when the plan is first carried out: tables are iterated in the order in which they are
+  // made, so a command must not make its table before its turn.
+  private @Nullable Table target;
+  private @Nullable TableEdge edge;
+
+  /** The column of the target that each of those parts goes to. */
+  private Column[] columns = {};
 
   WritePlan(Tables tables, @Nullable Table source, Bundle bundle) {
+    this.tables = tables;
     this.source = source;
     this.bundle = bundle;
-    this.target = targetOf(tables, source, bundle);
-    this.edge = source == null || source == target ? null : new TableEdge(source, target);
     this.parts =
         IntStream.range(0, bundle.parts.length).filter(i -> bundle.arrays[i].length > 0).toArray();
-    this.columns = new Column[parts.length];
-    Arrays.setAll(columns, i -> requireNonNull(target.column(bundle.parts[parts[i]].definition())));
+    List<Column> held = new ArrayList<>(1);
+    boolean differs = source == null;
+    for (Bundle.Part part : bundle.parts) {
+      Column column = source == null ? null : source.column(part.definition());
+      differs |= part.removes() == (column != null);
+      if (column != null) {
+        held.add(column);
+      }
+    }
+    this.touched = held.toArray(Column[]::new);
+    this.moves = differs;
+    this.reacts =
+        bundle.guarded
+            && Arrays.stream(bundle.hooks).anyMatch(hooks -> hooks != null && hooks.reacts());
+    if (!moves) {
+      target();
+    }
   }
 
-  private static Table targetOf(Tables tables, @Nullable Table source, Bundle bundle) {
-    Set<Definition> components = new LinkedHashSet<>();
+  /** The table that the entity ends up in, made now if it is new. */
+  Table target() {
+    return target != null ? target : findTarget();
+  }
+
+  /** The way there, for a plan that moves an entity. */
+  TableEdge edge() {
+    if (edge == null) {
+      edge = new TableEdge(requireNonNull(source), target());
+    }
+    return edge;
+  }
+
+  private Table findTarget() {
+    Table found = moves ? tables.of(componentsAfterwards()) : requireNonNull(source);
+    columns = new Column[parts.length];
+    Arrays.setAll(columns, i -> requireNonNull(found.column(bundle.parts[parts[i]].definition())));
+    target = found;
+    return found;
+  }
+
+  private Set<Definition> componentsAfterwards() {
+    Set<Definition> components = new HashSet<>();
     for (Column column : source == null ? new Column[0] : source.columns) {
       components.add(column.definition);
     }
-    boolean moves = false;
     for (Bundle.Part part : bundle.parts) {
-      moves |=
-          part.removes() ? components.remove(part.definition()) : components.add(part.definition());
+      if (part.removes()) {
+        components.remove(part.definition());
+      } else {
+        components.add(part.definition());
+      }
     }
-    return source == null || moves ? tables.of(components) : source;
+    return components;
   }
 
   /** Writes a row of the bundle over the values of an entity that stays where it is. */

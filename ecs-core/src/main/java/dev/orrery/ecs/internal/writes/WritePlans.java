@@ -20,7 +20,7 @@ public final class WritePlans implements Tables.Listener {
   private final Tables tables;
   private final Set<Bundle> planned = new HashSet<>();
 
-  public WritePlans(Tables tables) {
+  WritePlans(Tables tables) {
     this.tables = tables;
     tables.addListener(this);
   }

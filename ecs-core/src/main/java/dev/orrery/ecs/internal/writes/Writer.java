@@ -67,15 +67,55 @@ public final class Writer {
 
   /** Writes the draft of a bundle to an entity. */
   void write(long id, Bundle bundle) {
-    long location = storage.locations.get(id);
-    if (commands.isDeferring() && mustWait(location, bundle)) {
-      queue(id, location, bundle);
-    } else if (bundle.guarded && pending.concerns(id)) {
-      writeOrQueue(id, location, bundle);
-    } else {
-      tableWriter.write(id, location, bundle, bundle.size);
-      bundle.release(bundle.size);
+    long location = storage.locateForWrite(id);
+    if (location == Locations.NOWHERE) {
+      writeToMissing(id, bundle);
+      return;
     }
+    Table table = storage.tables.at(location);
+    int row = Locations.row(location);
+    WritePlan plan = tableWriter.plans.of(table, bundle);
+    boolean deferring = commands.isDeferring();
+    if (deferring && (plan.moves || plan.reacts || isHeldUp(table, row, plan))) {
+      queue(CommandBuffer.WRITE, id, table, row, plan);
+    } else if (deferring && bundle.guarded && pending.concerns(table, row)) {
+      writeOrQueue(id, table, row, plan);
+    } else {
+      writeNow(id, row, plan);
+    }
+  }
+
+  /** Whether a write in place must wait for a command that concerns the same components. */
+  private boolean isHeldUp(Table table, int row, WritePlan plan) {
+    if (!pending.concerns(table, row)) {
+      return false;
+    }
+    for (Column column : plan.touched) {
+      if (pending.concerns(column, row)) {
+        return true;
+      }
+    }
+    // The rest are removals of what is not there, which a waiting command may add.
+    return plan.touched.length < Math.max(1, plan.bundle.parts.length);
+  }
+
+  private void writeNow(long id, int row, WritePlan plan) {
+    tableWriter.write(id, row, plan, plan.bundle.size);
+    plan.bundle.release(plan.bundle.size);
+  }
+
+  /** The entity may be one whose spawn waits. */
+  private void writeToMissing(long id, Bundle bundle) {
+    checkMayWait(id, bundle.parts.length == 1 ? bundle.parts[0].definition() : null);
+    buffer.addWrite(CommandBuffer.WRITE, bundle, id);
+  }
+
+  private void checkMayWait(long id, @Nullable Definition only) {
+    if (!commands.isDeferring()) {
+      throw tableWriter.dead(id, only);
+    }
+    guard.checkCommands();
+    entities.checkNotForeign("write to", id);
   }
 
   /** The bundle that sets one component, for {@link #set}. */
@@ -91,50 +131,18 @@ public final class Writer {
   }
 
   /** A module may refuse now what it will allow once the entity's waiting commands have applied. */
-  private void writeOrQueue(long id, long location, Bundle bundle) {
+  private void writeOrQueue(long id, Table table, int row, WritePlan plan) {
     try {
-      tableWriter.write(id, location, bundle, bundle.size);
+      writeNow(id, row, plan);
     } catch (WorldException tooEarly) {
-      queue(id, location, bundle);
+      queue(CommandBuffer.WRITE, id, table, row, plan);
     }
   }
 
-  private void queue(long id, long location, Bundle bundle) {
+  private void queue(int kind, long id, Table table, int row, WritePlan plan) {
     guard.checkCommands();
-    if (location == Locations.NOWHERE) {
-      entities.checkNotForeign("write to", id);
-    }
-    buffer.add(CommandBuffer.WRITE, bundle, id);
-    pending.markWrite(location, bundle);
-  }
-
-  private boolean mustWait(long location, Bundle bundle) {
-    if (location == Locations.NOWHERE) {
-      return true;
-    }
-    Table table = storage.tables.at(location);
-    int row = Locations.row(location);
-    for (int i = 0; i < bundle.parts.length; i++) {
-      Bundle.Part part = bundle.parts[i];
-      if (reacts(bundle, i) || mustWait(table, row, part.definition(), part.removes())) {
-        return true;
-      }
-    }
-    return bundle.parts.length == 0 && pending.concerns(table, row);
-  }
-
-  private boolean mustWait(Table table, int row, Definition definition, boolean removes) {
-    Column column = table.column(definition);
-    if (column == null) {
-      // A waiting command may add what is to be removed.
-      return !removes || pending.concerns(table, row);
-    }
-    return removes || pending.concerns(column, row);
-  }
-
-  private static boolean reacts(Bundle bundle, int part) {
-    Hooks hooks = bundle.hooks[part];
-    return hooks != null && hooks.reacts();
+    buffer.addWrite(kind, plan.bundle, id);
+    pending.markWrite(table, row, plan.touched);
   }
 
   /**
@@ -154,15 +162,14 @@ public final class Writer {
   }
 
   /** Writes checked values, which may bring new components or fields. */
-  public void write(long id, List<ComponentValue> values) {
+  void write(long id, List<ComponentValue> values) {
+    // What is refused must leave nothing in the schema.
     long location = storage.locations.get(id);
-    if (commands.isDeferring()
-        && (location == Locations.NOWHERE
-            || values.stream().anyMatch(value -> mustWait(location, value)))) {
+    if (location == Locations.NOWHERE) {
+      checkMayWait(id, values.size() == 1 ? values.get(0).definition : null);
+    } else if (guard.scope() != null
+        && values.stream().anyMatch(value -> mustWait(location, value))) {
       guard.checkCommands();
-      entities.checkNotForeign("write to", id);
-    } else if (location == Locations.NOWHERE) {
-      throw tableWriter.dead(id, values.size() == 1 ? values.get(0).definition : null);
     }
     if (ComponentValue.anyGuarded(values)) {
       transactions.allOrNothing(() -> commitAndWrite(id, values));
@@ -171,9 +178,14 @@ public final class Writer {
     }
   }
 
+  /** Whether one value by itself would be a command. */
   private boolean mustWait(long location, ComponentValue value) {
     Table table = storage.tables.at(location);
-    return mustWait(table, Locations.row(location), value.definition, value.isRemoval());
+    Column column = table.column(value.definition);
+    if (column == null) {
+      return !value.isRemoval() || pending.concerns(table, Locations.row(location));
+    }
+    return value.isRemoval() || pending.concerns(column, Locations.row(location));
   }
 
   private void commitAndWrite(long id, List<ComponentValue> values) {
@@ -198,7 +210,7 @@ public final class Writer {
         || location == Locations.NOWHERE
         || ComponentValue.anyGuarded(values)) {
       if (behind) {
-        queuePatch(location, values, again.apply(List.of()));
+        queuePatch(id, values, again.apply(List.of()));
       } else {
         write(id, values);
       }
@@ -209,7 +221,7 @@ public final class Writer {
     List<ComponentValue> now = requireNonNull(byWaiting.get(false));
     List<ComponentValue> later = requireNonNull(byWaiting.get(true));
     if (behind) {
-      queuePatch(location, later, again.apply(now));
+      queuePatch(id, later, again.apply(now));
     } else if (!later.isEmpty()) {
       write(id, later);
     }
@@ -218,12 +230,11 @@ public final class Writer {
     }
   }
 
-  private void queuePatch(long location, List<ComponentValue> values, @Nullable Runnable patch) {
+  private void queuePatch(long id, List<ComponentValue> values, @Nullable Runnable patch) {
     if (patch != null) {
       buffer.addCall(patch);
       pending.markWrite(
-          location,
-          definition -> values.stream().anyMatch(value -> value.definition == definition));
+          id, definition -> values.stream().anyMatch(value -> value.definition == definition));
     }
   }
 
@@ -233,19 +244,16 @@ public final class Writer {
    */
   void update(Column column, int row, Bundle bundle) {
     long id = column.table.ids[row];
-    long location = Locations.pack(column.table, row);
-    if (reacts(bundle, 0) || pending.isAwaited(column, row)) {
-      guard.checkCommands();
-      buffer.add(CommandBuffer.UPDATE, bundle, id);
-      pending.markWrite(location, bundle);
+    WritePlan plan = tableWriter.plans.of(column.table, bundle);
+    if (plan.reacts || column.awaited.contains(row)) {
+      queue(CommandBuffer.UPDATE, id, column.table, row, plan);
     } else {
-      tableWriter.write(id, location, bundle, bundle.size);
-      bundle.release(bundle.size);
+      writeNow(id, row, plan);
     }
   }
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
-  public boolean despawn(long id) {
+  boolean despawn(long id) {
     ParallelScope split = guard.postponing();
     if (split != null) {
       split.postpone(() -> despawn(id));
@@ -305,7 +313,6 @@ public final class Writer {
     // A column that the system may not write can be in the hands of another thread.
     ParallelScope scope = guard.scope();
     pending.markWrite(
-        storage.locations.get(id),
-        scope == null ? written : written.and(definition -> scope.mayWrite(definition.folded)));
+        id, scope == null ? written : written.and(definition -> scope.mayWrite(definition.folded)));
   }
 }
