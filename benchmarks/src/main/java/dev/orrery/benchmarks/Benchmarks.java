@@ -11,6 +11,8 @@ public final class Benchmarks {
           Map.of(
               "iteration",
               IterationBenchmark::report,
+              "kernel",
+              KernelBenchmark::report,
               "library",
               LibraryReport::report,
               "rules",

@@ -29,6 +29,10 @@ final class LibraryReport {
   /** Ashley searches its list of entities for each that it removes, which would take hours. */
   private static final List<String> DESPAWNING = ALL.subList(0, 4);
 
+  /** Dominion's queries miss entities once a long stretch of them has left a composition. */
+  private static final List<String> WITHOUT_DOMINION =
+      List.of(ORRERY, "artemis-odb", "Fleks", "Ashley");
+
   private static final Path CHART = Path.of("benchmarks", "target", "library.svg");
 
   /** A row against the peers, where Orrery should be {@code target} times as good as the best. */
@@ -36,9 +40,9 @@ final class LibraryReport {
 
   private static final List<Row> ROWS =
       List.of(
-          new Row("tag", "a tick with tags, in order", ALL, 2),
+          new Row("tag", "a tick with tags, in order", WITHOUT_DOMINION, 2),
           new Row("tagAtRandom", "a tick with tags, scattered", ALL, 2),
-          new Row("component", "a tick with components, in order", ALL, 2),
+          new Row("component", "a tick with components, in order", WITHOUT_DOMINION, 2),
           new Row("componentAtRandom", "a tick with components, scattered", ALL, 2),
           new Row("renewal", "a tick with despawns and spawns, in order", DESPAWNING, 2),
           new Row("renewalAtRandom", "a tick with despawns and spawns, scattered", DESPAWNING, 2),

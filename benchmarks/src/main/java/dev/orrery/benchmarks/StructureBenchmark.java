@@ -9,7 +9,6 @@ import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.hierarchy.Transform;
 import dev.orrery.hierarchy.WorldTransform;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -58,7 +57,8 @@ public class StructureBenchmark {
     @TearDown
     public void check() {
       double above = Hierarchy.of(world).depth(leaf);
-      require(world.get(leaf, WorldTransform.class).position().x() == above + x, "the leaf lags");
+      TenTimes.require(
+          world.get(leaf, WorldTransform.class).position().x() == above + x, "the leaf lags");
     }
   }
 
@@ -81,7 +81,7 @@ public class StructureBenchmark {
         }
       }
       node = nodes.get(nodes.size() / 2);
-      require(graph.outgoing(node).size() == DEGREE, "the node has another degree");
+      TenTimes.require(graph.outgoing(node).size() == DEGREE, "the node has another degree");
     }
   }
 
@@ -97,7 +97,7 @@ public class StructureBenchmark {
     /** Fails the run if the call left another number of entities than it should. */
     @TearDown(Level.Invocation)
     public void check() {
-      require(world.getEntityCount() == expected, "the world has another size");
+      TenTimes.require(world.getEntityCount() == expected, "the world has another size");
     }
   }
 
@@ -177,34 +177,13 @@ public class StructureBenchmark {
     return nodes;
   }
 
-  private static void require(boolean condition, String failure) {
-    if (!condition) {
-      throw new IllegalStateException("The benchmark is wrong: " + failure);
-    }
-  }
-
   static void report(Jmh jmh) throws RunnerException {
     jmh.measure(StructureBenchmark.class);
-    System.out.println("| operation | entities | µs | entities | µs | ratio |");
-    System.out.println("|---|---|---|---|---|---|");
-    row(jmh, "flush after one leaf has moved", "moveLeaf", 100_000);
-    row(jmh, "list ten relations of one node", "listRelations", 100_000);
-    row(jmh, "build a family", "build", 10_000);
-    row(jmh, "instantiate a family", "instantiate", 10_000);
-    row(jmh, "despawn a family", "despawn", 10_000);
-  }
-
-  private static void row(Jmh jmh, String label, String method, int entities) {
-    double small = jmh.time(method, entities);
-    double large = jmh.time(method, 10 * entities);
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %,d | %,.2f | %,d | %,.2f | %.2f × |%n",
-        label,
-        entities,
-        small,
-        10 * entities,
-        large,
-        large / small);
+    TenTimes.printHeading();
+    TenTimes.printRow(jmh, "flush after one leaf has moved", "moveLeaf", 100_000);
+    TenTimes.printRow(jmh, "list ten relations of one node", "listRelations", 100_000);
+    TenTimes.printRow(jmh, "build a family", "build", 10_000);
+    TenTimes.printRow(jmh, "instantiate a family", "instantiate", 10_000);
+    TenTimes.printRow(jmh, "despawn a family", "despawn", 10_000);
   }
 }

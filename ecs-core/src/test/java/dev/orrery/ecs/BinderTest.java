@@ -246,6 +246,7 @@ class BinderTest {
   }
 
   @Test
+  @SuppressWarnings("GetClassOnEnum") // That subclass is what is tested.
   void aConstantWithABodyStandsForItsEnumWhereverAClassIsTaken() {
     Class<? extends Order> own = Order.HOLD.getClass();
     Entity first = world.spawn(Order.HOLD);

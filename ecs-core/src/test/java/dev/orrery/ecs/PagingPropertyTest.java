@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +49,7 @@ class PagingPropertyTest {
     }
   }
 
-  private static List<Entity> pageOf(TreeSet<Entity> all, long after, int limit) {
+  private static List<Entity> pageOf(NavigableSet<Entity> all, long after, int limit) {
     return all.tailSet(new Entity(after), false).stream().limit(limit).toList();
   }
 }

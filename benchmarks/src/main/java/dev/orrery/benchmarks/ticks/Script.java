@@ -25,7 +25,7 @@ public record Script(Work work, int entities, boolean scattered) {
         return slot >= start && slot < start + count;
       }
       int mixed = (slot + start) * 0x9E3779B1;
-      return (mixed ^ (mixed >>> 15)) * 0x2C1B3C6D >>> 1 < Integer.MAX_VALUE / 10;
+      return (((mixed ^ (mixed >>> 15)) * 0x2C1B3C6D) >>> 1) < Integer.MAX_VALUE / 10;
     }
   }
 

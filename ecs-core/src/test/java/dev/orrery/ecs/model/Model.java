@@ -128,9 +128,10 @@ final class Model implements Subject {
       return true;
     }
     boolean refusedNow = name.equals("parent") && value instanceof Entity to && !isAlive(to.id());
-    return value == null || refusedNow
-        ? pending.contains(id)
-        : doomed.contains(id) || awaited.contains(new Cell(id, name));
+    if (value == null || refusedNow) {
+      return pending.contains(id);
+    }
+    return doomed.contains(id) || awaited.contains(new Cell(id, name));
   }
 
   private void put(long id, String name, Object value) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs callbacks over the matches of a query, as an open query and on as many threads as pays. */
 public final class QueryRunner {
+
   private final ThreadGuard guard;
   private final Schema schema;
   private final RowHint worldsHint;

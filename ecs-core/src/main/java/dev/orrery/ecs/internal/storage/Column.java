@@ -21,7 +21,7 @@ public final class Column {
 
   public ValueType type;
 
-  /** One array for each leaf of the type. */
+  /** One array for each leaf of the type. It is the same object until the type changes. */
   public Object[] arrays;
 
   /** Null while nobody follows its changes, so that writes pay nothing. */

@@ -11,4 +11,10 @@ public final class RowHint {
 
   /** Generated loops set this by name. */
   public int row;
+
+  /** The table of the entity with this id, if that is in this row; otherwise null. */
+  public @Nullable Table tableIfAt(long id) {
+    Table at = table;
+    return at != null && row < at.size && at.ids[row] == id ? at : null;
+  }
 }

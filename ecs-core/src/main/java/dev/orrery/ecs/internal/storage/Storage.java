@@ -91,17 +91,6 @@ public final class Storage implements Coercion.Entities {
     return tables.at(location).ids[Locations.row(location)];
   }
 
-  /**
-   * The location of an entity that is about to be written; {@link Locations#NOWHERE} if it is dead.
-   */
-  public long locateForWrite(long id) {
-    Table table = hint.table;
-    int row = hint.row;
-    return table != null && row < table.size && table.ids[row] == id
-        ? Locations.pack(table, row)
-        : locations.get(id);
-  }
-
   /** The row of a living entity. */
   public int rowOf(long id) {
     return Locations.row(locations.get(id));
@@ -207,6 +196,7 @@ public final class Storage implements Coercion.Entities {
     Table target = requireNonNull(edge.to);
     int most = Math.min(BATCH, to - from);
     target.reserve(most);
+    locations.prefetch(source.ids, Math.max(0, source.size - most), source.size);
     RowMoves moves = rowMoves(most);
     for (int i = 0; i < most; i++) {
       long id = ids[from + i];

@@ -168,7 +168,7 @@ public final class Table {
 
   /** Whether most of its room is unused. */
   boolean isSparse() {
-    return size < ids.length / 4 && ids.length > MIN_CAPACITY;
+    return size < ids.length >> 2 && ids.length > MIN_CAPACITY;
   }
 
   void trim() {
@@ -189,7 +189,7 @@ public final class Table {
     }
     ids = newIds;
     for (int i = 0; i < columns.length; i++) {
-      columns[i].arrays = arrays[i];
+      System.arraycopy(arrays[i], 0, columns[i].arrays, 0, arrays[i].length);
     }
     arraysReplaced();
   }

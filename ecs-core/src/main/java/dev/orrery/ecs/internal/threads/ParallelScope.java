@@ -89,7 +89,7 @@ public final class ParallelScope {
     }
   }
 
-  void checkCommands() {
+  public void checkCommands() {
     if (isSplit()) {
       throw refusal("spawn");
     }

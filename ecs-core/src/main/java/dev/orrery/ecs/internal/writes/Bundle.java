@@ -11,12 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A list of components that are set or removed together, with rows for values on their way there.
  *
- * <p>Every write begins as a <i>draft</i> in the bundle's first free row. A write that happens at
- * once is copied from there. A command {@linkplain #keepDraft keeps} its row until it has applied,
- * so the values of commands that follow each other lie side by side. Generated code uses the public
- * fields by name.
+ * <p>Its first free row is the <i>draft</i>, for values that must be checked before they are
+ * stored. A command {@linkplain #keepDraft keeps} that row until it has applied, so the values of
+ * commands that follow each other lie side by side.
  */
-public final class Bundle {
+public final class Bundle extends Destination {
   static final int NO_NUMBER = -1;
 
   private static final WritePlan[] NO_PLANS = {};
@@ -24,11 +23,8 @@ public final class Bundle {
   /** One component, and what is done to it. */
   record Part(Definition definition, boolean removes) {}
 
-  /** For each part, one array for each leaf; none for a removal. There is always a free row. */
-  public final Object[][] arrays;
-
-  /** The rows that are kept, and so the index of the draft. */
-  public int size;
+  /** The rows that are kept, and so the index of the draft. There is always room for that. */
+  int size;
 
   final Part[] parts;
 
@@ -51,12 +47,13 @@ public final class Bundle {
   private int capacity = 1;
 
   Bundle(List<Part> parts, ModuleHooks moduleHooks) {
+    super(parts.size());
     this.parts = parts.toArray(Part[]::new);
     this.hooks =
         parts.stream().map(part -> moduleHooks.find(part.definition)).toArray(Hooks[]::new);
     this.guarded = parts.stream().anyMatch(part -> part.definition.guarded);
     this.types = new ValueType[parts.size()];
-    this.arrays = new Object[parts.size()][0];
+
     Arrays.fill(types, ValueType.TAG);
     followTypes();
   }
@@ -82,6 +79,12 @@ public final class Bundle {
         values.get(i).storeIn(types[i], arrays[i], size);
       }
     }
+    return this;
+  }
+
+  /** Lets the caller store values in one of its rows. */
+  Destination at(int index) {
+    row = index;
     return this;
   }
 

@@ -26,7 +26,9 @@ public final class Bundles {
     for (ComponentValue value : values) {
       parts.add(new Bundle.Part(value.definition, value.isRemoval()));
     }
-    return of(parts);
+    Bundle bundle = of(parts);
+    bundle.followTypes();
+    return bundle;
   }
 
   /** Systems that run side by side may each ask for one, though never for the same component. */

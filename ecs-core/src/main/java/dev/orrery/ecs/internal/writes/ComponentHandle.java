@@ -178,52 +178,66 @@ public final class ComponentHandle<T> {
 
   /** Adds or replaces the entity's value. */
   public void set(long id, @Nullable Object value) {
-    Bundle bundle = beginSet();
-    if (bundle == null) {
+    if (mustPostpone()) {
       requireNonNull(guard.postponing()).postpone(() -> set(id, value));
     } else {
-      codec.write(bundle.arrays[0], bundle.size, present(value));
-      finishSet(id, bundle);
+      writer.writeDraft(id, draft(value));
     }
   }
 
-  /** The bundle whose draft takes the value; null in parallel work, where the write must wait. */
-  public @Nullable Bundle beginSet() {
-    if (guard.postponing() != null) {
-      return null;
-    }
-    checkWritable();
-    return setting;
+  private Bundle draft(@Nullable Object value) {
+    Bundle bundle = requireNonNull(setting);
+    codec.write(bundle.arrays[0], bundle.size, present(value));
+    return bundle;
   }
 
-  public void finishSet(long id, Bundle bundle) {
-    writer.write(id, bundle);
+  /** Where a value that is taken apart goes; null in parallel work, which must use {@link #set}. */
+  public @Nullable Destination beginSet(long id) {
+    return mustPostpone() ? null : writer.begin(id, requireNonNull(setting));
+  }
+
+  /** Whether a write must wait for the end of parallel work. Otherwise it is checked now. */
+  private boolean mustPostpone() {
+    ParallelScope scope = guard.writersScope();
+    if (scope != null && scope.isSplit()) {
+      return true;
+    }
+    checkWritable(scope);
+    return false;
+  }
+
+  public void finishSet(long id) {
+    writer.finish(id, requireNonNull(setting));
   }
 
   void remove(long id) {
-    ParallelScope split = guard.postponing();
-    if (split != null) {
-      split.postpone(() -> remove(id));
+    if (mustPostpone()) {
+      requireNonNull(guard.postponing()).postpone(() -> remove(id));
     } else {
-      checkWritable();
-      writer.write(id, requireNonNull(removing));
+      Bundle bundle = requireNonNull(removing);
+      writer.begin(id, bundle);
+      writer.finish(id, bundle);
     }
   }
 
   /** Takes the result of an update loop that must not store it in place. */
   public void update(Column column, int row, @Nullable Object value) {
-    Bundle bundle = beginSet();
-    if (bundle == null) {
+    if (mustPostpone()) {
       Object result = present(value);
       requireNonNull(guard.postponing()).postpone(() -> update(column, row, result));
     } else {
-      codec.write(bundle.arrays[0], bundle.size, present(value));
-      writer.update(column, row, bundle);
+      writer.update(column, row, draft(value));
     }
   }
 
   public void checkWritable() {
-    guard.checkWrite(folded, definition.name);
+    checkWritable(guard.writersScope());
+  }
+
+  private void checkWritable(@Nullable ParallelScope scope) {
+    if (scope != null) {
+      scope.checkWrite(folded, definition.name);
+    }
     if (revision != schema.revision()) {
       findBundles();
     }

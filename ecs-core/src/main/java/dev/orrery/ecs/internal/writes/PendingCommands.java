@@ -90,13 +90,19 @@ public final class PendingCommands {
 
   /** Notes a despawn; false if the entity is dead, or its despawn already waits. */
   boolean markDoomed(long id) {
-    long location = storage.locateForWrite(id);
-    if (location == Locations.NOWHERE) {
-      return isUnborn(id) && doomedUnborn.add((int) (id - firstUnborn));
+    Table visited = storage.hint.tableIfAt(id);
+    if (visited != null) {
+      return markDoomed(visited, storage.hint.row);
     }
-    Table table = storage.tables.at(location);
-    mark(table, Locations.row(location));
-    return table.doomed.add(Locations.row(location));
+    long location = storage.locations.get(id);
+    return location == Locations.NOWHERE
+        ? isUnborn(id) && doomedUnborn.add((int) (id - firstUnborn))
+        : markDoomed(storage.tables.at(location), Locations.row(location));
+  }
+
+  private boolean markDoomed(Table table, int row) {
+    mark(table, row);
+    return table.doomed.add(row);
   }
 
   /** Notes a command that writes these columns, and keeps update loops from overtaking it. */

@@ -59,7 +59,12 @@ public final class SpawnTemplate {
     }
     Bundle known = bundle != null ? bundle : spawner.bundleFor(values);
     bundle = known;
-    return spawner.spawn(known.draft(values));
+    Destination destination = spawner.begin(known);
+    for (int i = 0; i < values.size(); i++) {
+      ComponentValue value = values.get(i);
+      value.storeIn(value.definition.type, destination.arrays[i], destination.row);
+    }
+    return spawner.finish(known, destination);
   }
 
   public void reserve(int count) {

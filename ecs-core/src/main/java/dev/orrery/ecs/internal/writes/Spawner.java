@@ -36,24 +36,46 @@ public final class Spawner {
     this.maxEntities = maxEntities;
   }
 
-  /** Spawns an entity from the draft of a bundle, and returns its id. */
-  long spawn(Bundle bundle) {
+  /**
+   * Gives the place for the values of one new entity. Nothing changes until {@link #finish}, so
+   * storing them may still fail.
+   */
+  Destination begin(Bundle bundle) {
     checkRoom(1);
+    // A table is made only by a spawn that succeeds.
+    if (commands.isDeferring() || bundle.guarded || bundle.spawnPlan == null) {
+      return bundle.at(bundle.size);
+    }
+    WritePlan plan = tableWriter.reserve(storage.nextId(), 1, bundle);
+    plan.row = plan.target().size;
+    return plan;
+  }
+
+  /** Spawns the entity whose values were stored, and returns its id. */
+  long finish(Bundle bundle, Destination stored) {
     long id = storage.nextId();
-    if (commands.isDeferring()) {
+    if (stored instanceof WritePlan plan) {
+      storage.insert(plan.target(), storage.takeIds(1), 1);
+    } else if (commands.isDeferring()) {
       commands.buffer.addSpawn(bundle, id);
       takeUnbornIds(1);
       if (bundle.guarded) {
         expectUniqueValues(id, bundle, bundle.size - 1);
       }
-    } else if (bundle.guarded) {
+    } else {
+      spawnDraft(bundle);
+    }
+    return id;
+  }
+
+  private void spawnDraft(Bundle bundle) {
+    if (bundle.guarded) {
       transactions.allOrNothing(
           () -> tableWriter.spawn(storage.takeIds(1), null, bundle, bundle.size));
     } else {
-      tableWriter.spawnRun(storage.takeIds(1), 1, bundle, bundle.size);
-      bundle.release(bundle.size);
+      tableWriter.spawn(storage.takeIds(1), null, bundle, bundle.size);
     }
-    return id;
+    bundle.release(bundle.size);
   }
 
   /** Spawns equal entities, and returns the id of the first. Only a single one may have a key. */

@@ -152,23 +152,23 @@ public final class StoreGenerator {
     MethodVisitor code = body.code;
     body.preventInlining();
     pushHandle(body);
-    body.call(ComponentHandle.class, "beginSet", Bundle.class);
-    int bundle = body.store(Object.class);
+    code.visitVarInsn(LLOAD, id);
+    body.call(ComponentHandle.class, "beginSet", Destination.class, long.class);
+    int destination = body.store(Object.class);
     Label postponed = new Label();
-    code.visitVarInsn(ALOAD, bundle);
+    code.visitVarInsn(ALOAD, destination);
     code.visitJumpInsn(IFNULL, postponed);
 
-    code.visitVarInsn(ALOAD, bundle);
-    body.getField(Bundle.class, "size", int.class);
+    code.visitVarInsn(ALOAD, destination);
+    body.getField(Destination.class, "row", int.class);
     int row = body.store(int.class);
-    code.visitVarInsn(ALOAD, bundle);
-    body.getField(Bundle.class, "arrays", Object[][].class);
+    code.visitVarInsn(ALOAD, destination);
+    body.getField(Destination.class, "arrays", Object[][].class);
     body.pushElement(body.store(Object.class), 0);
     body.storeLeaves(binding, body.hoistArrays(binding, body.store(Object.class)), row, leaves);
     pushHandle(body);
     code.visitVarInsn(LLOAD, id);
-    code.visitVarInsn(ALOAD, bundle);
-    body.call(ComponentHandle.class, "finishSet", void.class, long.class, Bundle.class);
+    body.call(ComponentHandle.class, "finishSet", void.class, long.class);
     code.visitInsn(RETURN);
 
     code.visitLabel(postponed);

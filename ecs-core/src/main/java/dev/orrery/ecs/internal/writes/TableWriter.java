@@ -76,13 +76,26 @@ public final class TableWriter {
 
   private void store(long id, int row, WritePlan plan, int bundleRow) {
     if (plan.moves) {
-      Table target = plan.target();
-      target.reserve(1);
-      storage.move(id, row, plan.edge());
-      plan.fill(bundleRow, target.size - 1);
+      plan.fill(bundleRow, open(id, row, plan).row);
     } else {
       plan.overwrite(bundleRow, row);
     }
+  }
+
+  /** Does all of a write that no module guards, but for storing the values. That must follow. */
+  Destination open(long id, int row, WritePlan plan) {
+    if (plan.moves) {
+      Table target = plan.target();
+      target.reserve(1);
+      plan.row = target.size;
+      storage.move(id, row, plan.edge());
+    } else {
+      for (Column column : plan.touched) {
+        column.beforeWrite(row);
+      }
+      plan.row = row;
+    }
+    return plan;
   }
 
   /**

@@ -57,11 +57,12 @@ public final class TypedSpawns {
     if (scope != null) {
       checkDeclared(scope, bundle);
     }
-    list.codec.write(values, bundle.arrays, bundle.size);
+    Destination destination = spawner.begin(bundle);
+    list.codec.write(values, destination.arrays, destination.row);
     if (list.spawns < SPAWNS_BEFORE_GENERATING && ++list.spawns == SPAWNS_BEFORE_GENERATING) {
       list.codec = list.codec.generated();
     }
-    return spawner.spawn(bundle);
+    return spawner.finish(bundle, destination);
   }
 
   private boolean fits(@Nullable Known list, Object[] values) {

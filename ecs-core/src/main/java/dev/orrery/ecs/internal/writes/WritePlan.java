@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What writing one bundle does to an entity of one table, worked out once. */
-final class WritePlan {
+final class WritePlan extends Destination {
   /** Null for a spawn. */
   final @Nullable Table source;
 
@@ -46,6 +46,7 @@ final class WritePlan {
   private Column[] columns = {};
 
   WritePlan(Tables tables, @Nullable Table source, Bundle bundle) {
+    super(bundle.parts.length);
     this.tables = tables;
     this.source = source;
     this.bundle = bundle;
@@ -87,6 +88,9 @@ final class WritePlan {
     Table found = moves ? tables.of(componentsAfterwards()) : requireNonNull(source);
     columns = new Column[parts.length];
     Arrays.setAll(columns, i -> requireNonNull(found.column(bundle.parts[parts[i]].definition())));
+    for (int i = 0; i < parts.length; i++) {
+      arrays[parts[i]] = columns[i].arrays;
+    }
     target = found;
     return found;
   }

@@ -42,6 +42,7 @@ public final class Writer {
   private final Commands commands;
   private final CommandBuffer buffer;
   private final TableWriter tableWriter;
+  private final WritePlans plans;
   private final Despawner despawner;
 
   public Writer(
@@ -62,27 +63,59 @@ public final class Writer {
     this.pending = commands.pending;
     this.buffer = commands.buffer;
     this.tableWriter = commands.tableWriter;
+    this.plans = tableWriter.plans;
     this.despawner = commands.despawner;
   }
 
-  /** Writes the draft of a bundle to an entity. */
-  void write(long id, Bundle bundle) {
-    long location = storage.locateForWrite(id);
-    if (location == Locations.NOWHERE) {
-      writeToMissing(id, bundle);
-      return;
+  /**
+   * Begins a write, and gives the place where the caller must store the bundle's values before it
+   * calls {@link #finish}. Nothing may fail in between.
+   */
+  Destination begin(long id, Bundle bundle) {
+    if (bundle.guarded) {
+      return bundle.at(bundle.size);
     }
-    Table table = storage.tables.at(location);
-    int row = Locations.row(location);
-    WritePlan plan = tableWriter.plans.of(table, bundle);
-    boolean deferring = commands.isDeferring();
-    if (deferring && (plan.moves || plan.reacts || isHeldUp(table, row, plan))) {
+    WritePlan plan = planOrQueue(id, bundle);
+    return plan == null ? bundle.at(bundle.size - 1) : tableWriter.open(id, plan.row, plan);
+  }
+
+  /** Ends a write. Only one that a module guards is not complete by now. */
+  void finish(long id, Bundle bundle) {
+    if (bundle.guarded) {
+      writeDraft(id, bundle);
+    }
+  }
+
+  /** Writes values that lie in the draft of their bundle. */
+  void writeDraft(long id, Bundle bundle) {
+    WritePlan plan = planOrQueue(id, bundle);
+    if (plan != null && bundle.guarded && pending.concerns(id)) {
+      writeOrQueue(id, requireNonNull(plan.source), plan.row, plan);
+    } else if (plan != null) {
+      writeNow(id, plan.row, plan);
+    }
+  }
+
+  /** The plan of a write that happens now, set to the entity's row; null if it became a command. */
+  private @Nullable WritePlan planOrQueue(long id, Bundle bundle) {
+    Table table = storage.hint.tableIfAt(id);
+    int row = storage.hint.row;
+    if (table == null) {
+      long location = storage.locations.get(id);
+      if (location == Locations.NOWHERE) {
+        writeToMissing(id, bundle);
+        return null;
+      }
+      table = storage.tables.at(location);
+      row = Locations.row(location);
+    }
+    WritePlan plan = plans.of(table, bundle);
+    if (commands.isDeferring() && (plan.moves || plan.reacts || isHeldUp(table, row, plan))) {
       queue(CommandBuffer.WRITE, id, table, row, plan);
-    } else if (deferring && bundle.guarded && pending.concerns(table, row)) {
-      writeOrQueue(id, table, row, plan);
-    } else {
-      writeNow(id, row, plan);
+      return null;
     }
+    plan.row = row;
+    return plan;
   }
 
   /** Whether a write in place must wait for a command that concerns the same components. */
@@ -127,7 +160,7 @@ public final class Writer {
   public void set(long id, Bundle bundle, Object[] value) {
     bundle.followTypes();
     Leaves.copy(value, 0, bundle.arrays[0], bundle.size);
-    write(id, bundle);
+    writeDraft(id, bundle);
   }
 
   /** A module may refuse now what it will allow once the entity's waiting commands have applied. */
@@ -190,7 +223,7 @@ public final class Writer {
 
   private void commitAndWrite(long id, List<ComponentValue> values) {
     schema.commit(values);
-    write(id, bundles.forValues(values).draft(values));
+    writeDraft(id, bundles.forValues(values).draft(values));
   }
 
   /**
@@ -244,7 +277,7 @@ public final class Writer {
    */
   void update(Column column, int row, Bundle bundle) {
     long id = column.table.ids[row];
-    WritePlan plan = tableWriter.plans.of(column.table, bundle);
+    WritePlan plan = plans.of(column.table, bundle);
     if (plan.reacts || column.awaited.contains(row)) {
       queue(CommandBuffer.UPDATE, id, column.table, row, plan);
     } else {
@@ -254,12 +287,13 @@ public final class Writer {
 
   /** Despawns an entity and all that dies with it. False if it is dead, or its despawn waits. */
   boolean despawn(long id) {
-    ParallelScope split = guard.postponing();
-    if (split != null) {
-      split.postpone(() -> despawn(id));
+    ParallelScope scope = guard.writersScope();
+    if (scope != null && scope.isSplit()) {
+      scope.postpone(() -> despawn(id));
       return pending.willLive(id);
+    } else if (scope != null) {
+      scope.checkCommands();
     }
-    guard.checkCommands();
     boolean living = commands.isDeferring() ? queueDespawn(id) : despawner.despawn(id);
     if (!living) {
       entities.checkNotForeign("despawn", id);
