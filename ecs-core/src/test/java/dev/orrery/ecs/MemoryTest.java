@@ -60,6 +60,17 @@ class MemoryTest {
   }
 
   @Test
+  void commandsThatGoToManyTablesReserveLittleInEach() {
+    for (int i = 0; i < 500; i++) {
+      world.blueprint().set(new Position(0, 0)).set("kind" + i, 1.0).spawn();
+    }
+    Group all = world.group("position");
+    long before = retained(world);
+    all.each(entity -> world.set(entity, new Velocity(1, 1)));
+    assertThat(retained(world) - before).isLessThan(500 * 3000);
+  }
+
+  @Test
   void aMovingEntityTakesAtMost80Bytes() {
     for (int i = 0; i < 100_000; i++) {
       world.spawn(new Position(0, 0), new Velocity(1, 1));

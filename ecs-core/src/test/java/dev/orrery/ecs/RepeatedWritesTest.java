@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 /** Operations whose plan is known from the time before, or that nobody watches. */
@@ -66,6 +67,27 @@ class RepeatedWritesTest {
         assertThat(orderOf(world)).isEqualTo(orderOf(named));
       }
     }
+  }
+
+  @Test
+  void aRecordIsWrittenAfterItsComponentHasGainedFields() {
+    Entity entity = world.spawn();
+    world.set(entity, "position", Map.of("x", 1.0));
+    world
+        .getComponents()
+        .declare("position", Type.struct(new TreeMap<>(Map.of("x", Type.FLOAT, "y", Type.FLOAT))));
+    world.set(entity, new Position(1, 2));
+    assertThat(world.get(entity, Position.class)).isEqualTo(new Position(1, 2));
+  }
+
+  @Test
+  void anEqualJsonValueKeepsTheOrderOfItsMembersWhenTheRowMoves() {
+    world.getComponents().declare("doc", Type.JSON);
+    Map<String, Object> forwards = new TreeMap<>(Map.of("a", 1, "b", 2));
+    Map<String, Object> backwards = new TreeMap<>(forwards).descendingMap();
+    Entity entity = world.blueprint().set("doc", forwards).spawn();
+    world.patch(entity, Map.of("doc", backwards, "seen", true));
+    assertThat(world.get(entity, "doc")).hasToString("{a=1, b=2}");
   }
 
   private static List<Entity> orderOf(World world) {

@@ -3,6 +3,7 @@ package dev.orrery.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,15 @@ class WritesBesideCommandsTest {
       @Override
       void strike(World world, Entity victim, long hp) {
         world.patch(victim, Map.of("hit", true, "HP", Map.of("value", hp)));
+      }
+    },
+    PATCH_THAT_REMOVES_WHAT_IS_ABSENT {
+      @Override
+      void strike(World world, Entity victim, long hp) {
+        Map<String, Object> patch = new HashMap<>(Map.of("hit", true, "hp", Map.of("value", hp)));
+        patch.put("armed", null);
+        world.store(Armed.class);
+        world.patch(victim, patch);
       }
     },
     ACCESSOR {
@@ -114,7 +124,10 @@ class WritesBesideCommandsTest {
         "equip",
         tick -> {
           world.set(recruit, new Armed());
+          world.patch(recruit, Map.of("ammo", Map.of("rounds", 4)));
+          assertThat(world.get(recruit, Ammo.class)).isEqualTo(new Ammo(4));
           world.set(recruit, new Ammo(5));
+
           world.set(recruit, new Ammo(50));
           assertThat(world.get(recruit, Ammo.class)).isEqualTo(new Ammo(5));
         });

@@ -10,5 +10,5 @@ import java.lang.annotation.Target;
  * part of the API, and any release may change or remove it.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
+@Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface Internal {}

@@ -42,7 +42,6 @@ public final class Column {
 
   Column(Table table, Definition definition) {
     this.table = table;
-
     this.definition = definition;
     this.type = definition.type;
     this.arrays = Leaves.allocate(type, 0);

@@ -186,15 +186,15 @@ public final class Storage implements Coercion.Entities {
   }
 
   /**
-   * Moves entities along an edge that {@link #allowsRuns}, up to the first that is not in its
-   * source, and returns how many that were: at most a {@link #BATCH}. Rows end up as if they had
-   * moved one by one. The moves are played through on the ids alone, and then repeated in each
-   * array.
+   * Moves entities along an edge that {@link #allowsRuns}, at most up to the first that is not in
+   * its source, and returns how many it moved: at least one, and at most a {@link #BATCH}. Rows end
+   * up as if they had moved one by one. The moves are played through on the ids alone, and then
+   * repeated in each array.
    */
   public int moveRun(TableEdge edge, long[] ids, int from, int to) {
     Table source = edge.from;
     Table target = requireNonNull(edge.to);
-    int most = Math.min(BATCH, to - from);
+    int most = Math.min(edge.runLimit, to - from);
     target.reserve(most);
     locations.prefetch(source.ids, Math.max(0, source.size - most), source.size);
     RowMoves moves = rowMoves(most);
@@ -208,6 +208,8 @@ public final class Storage implements Coercion.Entities {
       target.ids[target.size + i] = id;
       locations.move(id, target, target.size + i);
     }
+    int twice = Math.min(BATCH, 2 * moves.count);
+    edge.runLimit = moves.count < most ? twice : Math.max(twice, edge.runLimit);
     edge.moveRows(moves);
     dropLastRows(source, moves.count);
     target.size += moves.count;

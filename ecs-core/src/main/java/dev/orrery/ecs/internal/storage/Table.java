@@ -149,7 +149,9 @@ public final class Table {
   /** Makes room for more rows. The caller fills them, and then raises {@link #size}. */
   public void reserve(int more) {
     if (size + more > ids.length) {
-      resize(Math.max(size + more, Math.max(MIN_CAPACITY, ids.length + ids.length / 2)));
+      // The first rows get no spare room, as many an archetype never has a second entity.
+      int grown = ids.length == 0 ? 0 : Math.max(MIN_CAPACITY, ids.length + ids.length / 2);
+      resize(Math.max(size + more, grown));
     }
   }
 

@@ -20,7 +20,11 @@ public final class TableEdge {
   /** For each array of the source, its index among those of the target; -1 if it has none. */
   private final int[] targets;
 
+  /** The most rows to prepare for in the next run, so that short runs cost little time and room. */
+  int runLimit = 2;
+
   private @Nullable RowMover mover;
+
   private int singleRows;
 
   public TableEdge(Table from, @Nullable Table to) {

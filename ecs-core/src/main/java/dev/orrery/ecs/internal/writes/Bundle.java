@@ -53,7 +53,6 @@ public final class Bundle extends Destination {
         parts.stream().map(part -> moduleHooks.find(part.definition)).toArray(Hooks[]::new);
     this.guarded = parts.stream().anyMatch(part -> part.definition.guarded);
     this.types = new ValueType[parts.size()];
-
     Arrays.fill(types, ValueType.TAG);
     followTypes();
   }

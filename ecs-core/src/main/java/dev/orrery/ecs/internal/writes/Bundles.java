@@ -26,9 +26,7 @@ public final class Bundles {
     for (ComponentValue value : values) {
       parts.add(new Bundle.Part(value.definition, value.isRemoval()));
     }
-    Bundle bundle = of(parts);
-    bundle.followTypes();
-    return bundle;
+    return of(parts);
   }
 
   /** Systems that run side by side may each ask for one, though never for the same component. */
@@ -41,6 +39,8 @@ public final class Bundles {
       bundle = new Bundle(parts, hooks);
       known.put(parts, bundle);
     }
+    bundle.followTypes();
+
     return bundle;
   }
 

@@ -120,14 +120,25 @@ final class WritePlan extends Destination {
   /** Copies a row of the bundle into a row that is new to the target. */
   void fill(int bundleRow, int row) {
     for (int i = 0; i < parts.length; i++) {
-      Leaves.copy(bundle.arrays[parts[i]], bundleRow, columns[i].arrays, row);
+      Object[] value = bundle.arrays[parts[i]];
+      if (touched.length == 0 || !cameAlongEqual(columns[i], row, value, bundleRow)) {
+        Leaves.copy(value, bundleRow, columns[i].arrays, row);
+      }
     }
+  }
+
+  /** A value that has moved with its row stays if it is equal, as in {@link Column#write}. */
+  private boolean cameAlongEqual(Column column, int row, Object[] value, int bundleRow) {
+    return requireNonNull(source).column(column.definition) != null
+        && Leaves.sameRow(column.type, value, bundleRow, column.arrays, row);
   }
 
   /** The same for rows that follow each other. */
   void fill(int bundleRow, int row, int count) {
-    if (count == 1) {
-      fill(bundleRow, row);
+    if (count == 1 || (touched.length > 0 && parts.length > 0)) {
+      for (int i = 0; i < count; i++) {
+        fill(bundleRow + i, row + i);
+      }
       return;
     }
     for (int i = 0; i < parts.length; i++) {

@@ -36,7 +36,6 @@ public final class Writer {
 
   private final ThreadGuard guard;
   private final Storage storage;
-
   private final Transactions transactions;
   private final PendingCommands pending;
   private final Commands commands;
@@ -242,7 +241,9 @@ public final class Writer {
     if (!commands.isDeferring()
         || location == Locations.NOWHERE
         || ComponentValue.anyGuarded(values)) {
-      if (behind) {
+      if (behind
+          && (location == Locations.NOWHERE
+              || values.stream().anyMatch(value -> mustWait(location, value)))) {
         queuePatch(id, values, again.apply(List.of()));
       } else {
         write(id, values);
@@ -258,8 +259,10 @@ public final class Writer {
     } else if (!later.isEmpty()) {
       write(id, later);
     }
-    if (!now.isEmpty()) {
-      write(id, now);
+    // A removal among these is of what is not there, and would wait behind the command just made.
+    List<ComponentValue> written = now.stream().filter(value -> !value.isRemoval()).toList();
+    if (!written.isEmpty()) {
+      write(id, written);
     }
   }
 
