@@ -51,6 +51,8 @@ public class KernelBenchmark {
       world = World.builder().build();
       spawned.clear();
       prepare();
+      // Or the collector's work on the worlds of earlier calls would be timed too.
+      System.gc();
     }
 
     void prepare() {}
