@@ -1,7 +1,8 @@
 # docker compose up                         the service on 127.0.0.1:8080, with PostgreSQL
 # docker compose --profile monitoring up    and Prometheus on 9090, Grafana on 3000
 # docker compose up nginx                   three nodes behind nginx on 8081, with a PostgreSQL of their own
-# Every port is published on loopback only, which is why the service asks for no token.
+# Every port is published on loopback only, which is why the service asks for no token. That protects it only from
+# Docker 28 on: before, machines on the same network could reach such a port. With an older Docker, set tokens.
 name: orrery
 
 x-postgres: &postgres
@@ -59,6 +60,7 @@ services:
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
+    networks: [default, nodes]
     volumes: ["./deploy/prometheus:/etc/prometheus:ro"]
 
   grafana:
@@ -91,7 +93,10 @@ services:
     restart: unless-stopped
     ports: ["127.0.0.1:8081:8080"]
     networks: [default, nodes]
-    volumes: ["./deploy/nginx/cluster.conf:/etc/nginx/conf.d/default.conf:ro"]
+    ulimits: {nofile: 40000}
+    volumes:
+      - ./deploy/nginx/nginx.conf:/etc/nginx/nginx.conf:ro
+      - ./deploy/nginx/cluster.conf:/etc/nginx/cluster.conf:ro
     depends_on:
       node1: {condition: service_healthy}
       node2: {condition: service_healthy}

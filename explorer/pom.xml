@@ -17,10 +17,11 @@
     The exclusions keep out the ranges of versions that they ask for.
   -->
   <dependencies>
+    <!-- CVE-2026-22028 affects 10.26.5 to 10.28.1, and Maven Central has nothing later. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>preact</artifactId>
-      <version>10.28.0</version>
+      <version>10.26.4</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -37,9 +38,9 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>org.webjars.npm</groupId>
+      <groupId>org.mvnpm</groupId>
       <artifactId>yaml</artifactId>
-      <version>2.3.1</version>
+      <version>2.9.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

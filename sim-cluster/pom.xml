@@ -28,6 +28,10 @@
       <version>${pekko.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>sim-service</artifactId>
       <version>${project.version}</version>

@@ -1,8 +1,9 @@
 groups:
   - name: orrery
     rules:
+      # A node that has stopped also drops out of DNS, and is then no target at all.
       - alert: OrreryDown
-        expr: up{job="orrery"} == 0
+        expr: up{job="orrery"} == 0 or (max_over_time(up{job="orrery"}[1h]) unless up{job="orrery"})
         for: 2m
         labels: {severity: critical}
         annotations:
@@ -23,11 +24,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A world has failed on {{ $labels.instance }}"
-          description: /actuator/health names it, and its error says why. Mend the rule and resume it.
+          description: /actuator/health names it, and its error says why. Mend the rule and resume it, or salvage it.
 
-      # A paused world keeps no pace, whatever its last lag was.
       - alert: OrreryWorldBehind
-        expr: avg_over_time(orrery_tick_lag_seconds[2m]) > 0.2 and rate(orrery_tick_duration_seconds_count[2m]) > 0
+        expr: rate(orrery_ticks_dropped_total[2m]) > 0
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -50,12 +50,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps turning requests away"
-          description: A world's mailbox is full, or orrery.limits.streams is reached.
+          description: A world's mailbox is full, requests hold all their memory, or orrery.limits.streams is reached.
 
       - alert: OrreryHeapNearlyFull
-        expr: jvm_gc_live_data_size_bytes{job="orrery"} / (jvm_gc_max_data_size_bytes{job="orrery"} > 0) > 0.65
+        expr: orrery_memory_worlds_bytes / orrery_memory_worlds_limit_bytes > 0.9
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "The heap of {{ $labels.instance }} stays more than 65% full"
-          description: At 70%, worlds are refused room to grow. Delete some, or raise the heap.
+          summary: "The worlds of {{ $labels.instance }} stay above 90% of their memory limit"
+          description: At the limit, worlds are refused room to grow. Pause or delete some, or raise the heap.

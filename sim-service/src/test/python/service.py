@@ -44,6 +44,11 @@ class Service:
         self.process.kill()
         self.process.wait()
 
+    def stop(self) -> None:
+        """Sends SIGTERM, and waits for the end."""
+        self.process.terminate()
+        self.process.wait()
+
     def __exit__(self, failure, *_):
         self.kill()
         if failure:

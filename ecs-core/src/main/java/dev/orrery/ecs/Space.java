@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.IndexMemory;
 import dev.orrery.ecs.internal.access.LocationSearch;
 import dev.orrery.ecs.internal.space.SpacePart;
 import dev.orrery.ecs.internal.values.Values;
@@ -99,6 +100,16 @@ public final class Space implements Registration {
   }
 
   /**
+   * The memory that this space and its parts keep to search quickly.
+   *
+   * @hidden
+   */
+  @Internal
+  public IndexMemory indexMemory() {
+    return new IndexMemory(part.indexes);
+  }
+
+  /**
    * Whether any entity is at most this far from a point. It stops at the first and does not
    * allocate. With a radius of 0, it tells whether a cell of a grid is occupied.
    */
@@ -136,9 +147,7 @@ public final class Space implements Registration {
     return part.index().nearest(x, y, z, except);
   }
 
-  /**
-   * Refuses further queries. Closing the whole space closes its parts and frees all part.indexes.
-   */
+  /** Refuses further queries. Closing the whole space closes its parts and frees all indexes. */
   @Override
   public void close() {
     part.close();

@@ -3,22 +3,28 @@ package dev.orrery.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.TransientDataAccessResourceException;
 
 /** Reaches worlds as a route does, but waits for the answer, and throws what is not about HTTP. */
 final class Calls {
-  private static final String WORLD_THREADS = "orrery-world-";
+  /** The threads on which a world's systems run: in its turn, and while it is replayed. */
+  private static final Pattern WORLD_THREADS = Pattern.compile("orrery-(world|load)-");
 
   private final Worlds worlds;
   private final DocumentLimits limits;
@@ -29,7 +35,7 @@ final class Calls {
     this.limits = limits;
   }
 
-  /** Stored worlds are loaded by now, so none can be missed or made twice. */
+  /** All beans are made by now, so the systems of a world that is loaded find theirs. */
   void open() {
     open = true;
   }
@@ -52,12 +58,16 @@ final class Calls {
     return parse(PlainData.toJson(value));
   }
 
+  List<String> names() {
+    return await(all -> CompletableFuture.completedFuture(all.names()));
+  }
+
   <T extends @Nullable Object> T await(Function<Worlds, CompletableFuture<T>> call) {
     if (!open) {
       throw new IllegalStateException(
-          "Cannot use a world while beans are being made: stored worlds are not loaded yet. Use an ApplicationRunner, or declare it under orrery.worlds.");
+          "Cannot use a world while beans are being made: its systems may need them. Use an ApplicationRunner, or declare it under orrery.worlds.");
     }
-    if (Thread.currentThread().getName().startsWith(WORLD_THREADS)) {
+    if (WORLD_THREADS.matcher(WorldAccess.originThread().getName()).lookingAt()) {
       throw new IllegalStateException(
           "Cannot wait for a world inside a system, observer or read: it might wait for itself. Use the World at hand, or another thread.");
     }
@@ -65,15 +75,18 @@ final class Calls {
       return call.apply(worlds).join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? translate(cause) : e;
-    } catch (Problem e) {
+    } catch (Problem | StoreException e) {
       throw translate(e);
     }
   }
 
   private static RuntimeException translate(RuntimeException failure) {
-    if (!(failure instanceof Problem problem)) {
+    if (!(failure instanceof Problem
+        || failure instanceof StoreException
+        || failure instanceof NoRoomException)) {
       return failure;
     }
+    Problem problem = Problem.of(failure, false);
     String message = String.valueOf(problem.getMessage());
     return switch (problem.kind()) {
       case BUSY, UNAVAILABLE -> new TransientDataAccessResourceException(message);

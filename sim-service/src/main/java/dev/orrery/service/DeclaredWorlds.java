@@ -2,7 +2,6 @@ package dev.orrery.service;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.rules.Examples;
-import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.io.IOException;
@@ -15,7 +14,7 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.io.ResourceLoader;
 
-/** Makes the worlds of {@code orrery.worlds}, after stored ones are loaded and before requests. */
+/** Makes the worlds of {@code orrery.worlds} that are not stored, before any request. */
 final class DeclaredWorlds implements SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(DeclaredWorlds.class);
   private static final String EXAMPLE = "example:";
@@ -38,17 +37,11 @@ final class DeclaredWorlds implements SmartLifecycle {
     calls.open();
     declared.forEach(
         (name, world) -> {
-          if (world.replace() || !exists(name)) {
+          if (world.replace() || !calls.names().contains(name)) {
             create(name, world);
           }
         });
     started = true;
-  }
-
-  private boolean exists(String name) {
-    return calls.await(worlds -> worlds.list()).stream()
-        .map(WorldInfo::name)
-        .anyMatch(name::equals);
   }
 
   private void create(String name, WorldsProperties.Declared world) {

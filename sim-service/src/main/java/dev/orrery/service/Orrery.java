@@ -1,7 +1,6 @@
 package dev.orrery.service;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +47,6 @@ public final class Orrery {
 
   /** The names of all worlds, in order. */
   public List<String> worldNames() {
-    return calls.await(worlds -> worlds.list()).stream().map(WorldInfo::name).toList();
+    return calls.names();
   }
 }

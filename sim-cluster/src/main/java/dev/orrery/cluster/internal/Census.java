@@ -1,16 +1,13 @@
 package dev.orrery.cluster.internal;
 
-import dev.orrery.service.internal.http.Problem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.eclipse.jetty.client.CompletableResponseListener;
 import org.jspecify.annotations.Nullable;
 
 /** The list of all worlds, put together from those of each node. It is whole, or it is a 503. */
@@ -26,22 +24,24 @@ final class Census {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final Membership membership;
-  private final HttpClient client;
-  private final Store store;
+  private static final int MAX_LIST_BYTES = 256 << 20;
 
-  Census(Membership membership, Forwarder forwarder, Store store) {
+  private final Membership membership;
+  private final NodeClient client;
+  private final ClusterStore store;
+
+  Census(Membership membership, NodeClient client, ClusterStore store) {
     this.membership = membership;
-    this.client = forwarder.client;
+    this.client = client;
     this.store = store;
   }
 
   Reply take(HttpServletRequest request) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (true) {
-      Set<String> before = store.tenures().keySet();
+      List<String> before = store.names();
       SortedMap<String, @Nullable Object> found = ask(request);
-      Set<String> after = store.tenures().keySet();
+      Set<String> after = Set.copyOf(store.names());
       found.keySet().retainAll(after);
       String missing =
           before.stream()
@@ -52,27 +52,26 @@ final class Census {
         return Reply.ok(Json.object("worlds", found.values()));
       }
       if (System.nanoTime() - deadline > 0) {
-        throw Problem.moving(missing);
+        throw StoreException.moved(missing);
       }
       LockSupport.parkNanos(RETRY_NANOS);
     }
   }
 
   private SortedMap<String, @Nullable Object> ask(HttpServletRequest request) {
-    HttpRequest.Builder copy = Forwarder.copy(request, new byte[0]).timeout(PATIENCE);
+    NodeClient.Copy copy = NodeClient.Copy.of(request, new byte[0]);
     List<CompletableFuture<String>> answers =
         membership.reachableUrls().stream()
-            .map(url -> copy.uri(URI.create(url + request.getRequestURI())).build())
+            .map(url -> client.to(url, copy).timeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
             .map(
                 question ->
-                    client
-                        .sendAsync(question, HttpResponse.BodyHandlers.ofString())
+                    new CompletableResponseListener(question, MAX_LIST_BYTES)
+                        .send()
                         .handle(
                             (response, failure) ->
-                                failure == null && response.statusCode() == 200
-                                    ? response.body()
-                                    : "{}")
-                        .completeOnTimeout("{}", PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                                failure == null && response.getStatus() == 200
+                                    ? new String(response.getContent(), UTF_8)
+                                    : "{}"))
             .toList();
     SortedMap<String, @Nullable Object> found = new TreeMap<>();
     for (CompletableFuture<String> answer : answers) {

@@ -9,12 +9,7 @@ public final class ClusterApplication {
 
   /** Starts the node. It ends with status 1 if the others have given it up, to be started anew. */
   public static void main(String[] args) {
-    // The HTTP client ends each exchange on this pool. With fewer than two threads there, as on two
-    // cores, the JDK starts a new thread for each exchange instead.
-    System.getProperties()
-        .putIfAbsent(
-            "java.util.concurrent.ForkJoinPool.common.parallelism",
-            Integer.toString(Math.max(2, Runtime.getRuntime().availableProcessors() - 1)));
+
     ConfigurableApplicationContext context =
         OrreryApplication.builder()
             .properties(

@@ -3,6 +3,7 @@ package dev.orrery.cluster.internal;
 import dev.orrery.service.internal.OrreryAutoConfiguration;
 import dev.orrery.service.internal.OrreryProperties;
 import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.streams.Streams;
 import dev.orrery.service.internal.worlds.Archive;
 import dev.orrery.service.internal.worlds.LocalWorlds;
 import dev.orrery.service.internal.worlds.Worlds;
@@ -21,7 +22,16 @@ import org.springframework.context.annotation.Primary;
 @AutoConfiguration(before = OrreryAutoConfiguration.class)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(ClusterProperties.class)
-@Import({Residents.class, Membership.class, Forwarder.class, ClusterEndpoint.class})
+@Import({
+  ClusterStore.class,
+  ClusterLease.class,
+  SlotReconciler.class,
+  NodeClient.class,
+  Census.class,
+  Membership.class,
+  Forwarder.class,
+  ClusterEndpoint.class
+})
 public final class ClusterAutoConfiguration {
   ClusterAutoConfiguration() {}
 
@@ -31,10 +41,11 @@ public final class ClusterAutoConfiguration {
       LocalWorlds local,
       Archive archive,
       Store store,
+      ClusterStore shared,
       Membership membership,
       OrreryProperties properties) {
     return new ClusterWorlds(
-        local, archive, store, membership::announce, properties.limits().worlds());
+        local, archive, store, shared, membership::announce, properties.limits().worlds());
   }
 
   /** A node that is not a member is not ready. */
@@ -46,8 +57,8 @@ public final class ClusterAutoConfiguration {
   /** It comes last, so a node forwards only what its own checks of access have passed. */
   @Bean
   FilterRegistrationBean<Router> orreryRouter(
-      Residents residents, Membership membership, Forwarder forwarder, Store store) {
-    Router router = new Router(residents, forwarder, new Census(membership, forwarder, store));
+      SlotReconciler slots, Forwarder forwarder, Census census, Streams streams) {
+    Router router = new Router(slots, forwarder, census, streams);
     FilterRegistrationBean<Router> registration = new FilterRegistrationBean<>(router);
     registration.addUrlPatterns("/api/worlds/*");
     registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);

@@ -1,6 +1,5 @@
 package dev.orrery.cluster.internal;
 
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.spec.internal.data.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,9 +17,9 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 public final class ClusterEndpoint {
   private final ClusterProperties properties;
   private final Membership membership;
-  private final Store store;
+  private final ClusterStore store;
 
-  ClusterEndpoint(ClusterProperties properties, Membership membership, Store store) {
+  ClusterEndpoint(ClusterProperties properties, Membership membership, ClusterStore store) {
     this.properties = properties;
     this.membership = membership;
     this.store = store;
@@ -37,8 +36,7 @@ public final class ClusterEndpoint {
             .map(CompletableFuture::join)
             .toList();
     Map<String, List<String>> worlds =
-        store.tenures().keySet().stream()
-            .sorted()
+        store.names().stream()
             .collect(Collectors.groupingBy(name -> places.get(properties.slotOf(name))));
     List<Membership.Peer> peers = membership.peers();
     boolean settled = !peers.isEmpty() && !places.contains("");

@@ -3,7 +3,9 @@ package dev.orrery.cluster.internal;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Read;
+import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.worlds.Archive;
 import dev.orrery.service.internal.worlds.Control;
@@ -27,6 +29,7 @@ final class ClusterWorlds implements Worlds {
   private final LocalWorlds local;
   private final Archive archive;
   private final Store store;
+  private final ClusterStore shared;
   private final Function<String, CompletableFuture<?>> announce;
   private final int maxWorlds;
 
@@ -35,11 +38,13 @@ final class ClusterWorlds implements Worlds {
       LocalWorlds local,
       Archive archive,
       Store store,
+      ClusterStore shared,
       Function<String, CompletableFuture<?>> announce,
       int maxWorlds) {
     this.local = local;
     this.archive = archive;
     this.store = store;
+    this.shared = shared;
     this.announce = announce;
     this.maxWorlds = maxWorlds;
   }
@@ -58,19 +63,31 @@ final class ClusterWorlds implements Worlds {
 
   private CompletableFuture<Created> add(
       String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
-    Worlds.checkRoom(name, replace, store.tenures().keySet(), maxWorlds);
+    Worlds.checkRoom(name, replace, store.row(name) != null, shared.count(), maxWorlds);
     Archive.Newcomer newcomer = build.get();
-    if (!newcomer.deposit(replace, claim)) {
+    Created created = newcomer.created();
+    if (!shared.deposit(
+        newcomer.row(), newcomer.snapshot(), replace, Receipt.of(claim, created.toOutcome()))) {
+      newcomer.turnAway();
       throw Worlds.nameTaken(name);
     }
     // It is stored, so it has been created even if its node is not there to hear of it.
-    Created created = newcomer.created();
     return announce.apply(name).handle((heard, unheard) -> created);
   }
 
   @Override
-  public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick) {
-    return local.save(world, tick);
+  public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease) {
+    return local.save(world, tick, lease);
+  }
+
+  @Override
+  public List<String> names() {
+    return shared.names();
+  }
+
+  @Override
+  public CompletableFuture<Outcome> salvage(String world, @Nullable Claim claim) {
+    return local.salvage(world, claim);
   }
 
   /** Those of this node, which the {@link Census} puts together. */
@@ -101,7 +118,7 @@ final class ClusterWorlds implements Worlds {
   }
 
   @Override
-  public <R> CompletableFuture<R> read(String world, Read<R> read) {
-    return local.read(world, read);
+  public <R> CompletableFuture<R> read(String world, Read<R> read, @Nullable Lease lease) {
+    return local.read(world, read, lease);
   }
 }

@@ -1,123 +1,124 @@
 package dev.orrery.cluster.internal;
 
-import dev.orrery.service.internal.http.Bodies;
-import dev.orrery.service.internal.http.Parameters;
-import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Daemons;
-import dev.orrery.service.internal.streams.Streams;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
+import dev.orrery.service.internal.store.StoreException;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
+import org.eclipse.jetty.client.Request;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
-/** Sends requests on to other nodes, and gives up on those whose node has become unreachable. */
+/**
+ * Brings a request to its world's node. While it is certain that no node has acted on the request,
+ * it is sent again, so a short move of the world goes unnoticed.
+ */
 final class Forwarder implements SmartLifecycle {
-  /** The others belong to one hop, or have been dealt with by this node, as Origin has. */
-  private static final List<String> PASSED_ON =
-      List.of(
-          "Accept",
-          "Authorization",
-          "Content-Type",
-          "Cookie",
-          Bodies.IDEMPOTENCY_KEY,
-          "Last-Event-ID");
+  private static final long RETRY_MILLIS = 100;
+  private static final long LOOK_MILLIS = 500;
 
-  private static final Pattern RELAXED = Pattern.compile("[\"<>\\[\\\\\\]^`{|}]");
-
-  final Membership membership;
-  final Streams streams;
-  final ScheduledExecutorService timer =
+  private final Membership membership;
+  private final NodeClient client;
+  private final ScheduledExecutorService timer =
       new ScheduledThreadPoolExecutor(
-          1, Daemons.named("orrery-forward-"), new ThreadPoolExecutor.DiscardPolicy());
+          1, Daemons.named("orrery-retry-"), new ThreadPoolExecutor.DiscardPolicy());
 
-  /** As many as the web server has connections, at most. */
-  final Set<Exchange> underWay = ConcurrentHashMap.newKeySet();
+  /**
+   * Each with the URL of its node. There are as many as the web server has connections, at most.
+   */
+  private final Map<Request, String> underWay = new ConcurrentHashMap<>();
 
-  // No callback blocks, so each can run on the thread that has read its bytes.
-  final HttpClient client =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(Duration.ofSeconds(2))
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .executor(Runnable::run)
-          .build();
-
-  private final Bodies bodies;
   private volatile boolean running;
 
-  Forwarder(Membership membership, Streams streams, Bodies bodies) {
+  Forwarder(Membership membership, NodeClient client) {
     this.membership = membership;
-    this.streams = streams;
-    this.bodies = bodies;
+    this.client = client;
   }
 
-  /** Answers a request with what its world's node says. No thread waits for that. */
-  void forward(String world, HttpServletRequest request, HttpServletResponse response) {
-    HttpRequest.Builder copy = copy(request, bodies.bytes(request));
-    new Exchange(this, world, copy, target(request), request, response).begin();
+  /**
+   * The answer of the world's node. It fails if none has taken the request in time; cancelling it
+   * discards the answer.
+   */
+  CompletableFuture<Answer> send(String world, NodeClient.Copy copy, Duration patience) {
+    Delivery delivery = new Delivery(world, copy, System.nanoTime() + patience.toNanos());
+    delivery.attempt();
+    return delivery.answer;
   }
 
-  /** A request for another node, without its address. */
-  static HttpRequest.Builder copy(HttpServletRequest request, byte[] body) {
-    HttpRequest.Builder copy =
-        HttpRequest.newBuilder()
-            .header(Router.FORWARDED, "true")
-            .method(
-                request.getMethod(),
-                body.length == 0
-                    ? HttpRequest.BodyPublishers.noBody()
-                    : HttpRequest.BodyPublishers.ofByteArray(body));
-    for (String name : PASSED_ON) {
-      String value = request.getHeader(name);
-      try {
-        if (value != null) {
-          copy.header(name, value);
+  private final class Delivery {
+    final CompletableFuture<Answer> answer = new CompletableFuture<>();
+    private final String world;
+    private final NodeClient.Copy copy;
+    private final long deadlineNanos;
+    private volatile boolean sent;
+
+    Delivery(String world, NodeClient.Copy copy, long deadlineNanos) {
+      this.world = world;
+      this.copy = copy;
+      this.deadlineNanos = deadlineNanos;
+    }
+
+    void attempt() {
+      sent = false;
+      var unused = membership.locate(world).thenCompose(this::sendTo).whenComplete(this::settle);
+    }
+
+    private CompletableFuture<Answer> sendTo(String url) {
+      if (!running || !membership.reachableUrls().contains(url)) {
+        return CompletableFuture.failedFuture(new ConnectException());
+      }
+      Request request = client.to(url, copy).onRequestBegin(begun -> sent = true);
+      underWay.put(request, url);
+      return Answer.to(request.onComplete(result -> underWay.remove(request)));
+    }
+
+    private void settle(@Nullable Answer got, @Nullable Throwable failure) {
+      if (got != null && !got.isNotHere()) {
+        if (!answer.complete(got)) {
+          got.discard();
         }
-      } catch (IllegalArgumentException e) {
-        throw new Problem(
-            Problem.Kind.BAD_REQUEST,
-            "The header " + name + " has a character that no header may have.");
+        return;
+      }
+      if (got != null) {
+        got.discard();
+      }
+      membership.forget(world);
+      boolean harmless = got != null || !sent || copy.method().equals("GET");
+      if (harmless && running && !answer.isDone() && deadlineNanos - System.nanoTime() > 0) {
+        var unused = timer.schedule(this::attempt, RETRY_MILLIS, TimeUnit.MILLISECONDS);
+      } else {
+        answer.completeExceptionally(StoreException.moved(world));
       }
     }
-    return copy;
-  }
-
-  /** Its path and query. The service lets people type characters there that a URI may not have. */
-  static String target(HttpServletRequest request) {
-    String query = request.getQueryString();
-    if (query == null) {
-      return request.getRequestURI();
-    }
-    // This refuses a stray %, as the route would.
-    var unused = Parameters.decode(query);
-    return request.getRequestURI()
-        + "?"
-        + RELAXED
-            .matcher(query)
-            .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
   }
 
   @Override
   public void start() {
     running = true;
+    // A node that is frozen or cut off closes no connection.
     var unused =
-        timer.scheduleWithFixedDelay(this::dropUnreachable, 500, 500, TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(
+            () -> abortUnlessAt(membership.reachableUrls()),
+            LOOK_MILLIS,
+            LOOK_MILLIS,
+            TimeUnit.MILLISECONDS);
   }
 
-  /** A node that is frozen or cut off closes no connection. */
-  private void dropUnreachable() {
-    Set<String> reachable = membership.reachableUrls();
-    underWay.forEach(exchange -> exchange.abortUnlessAt(reachable));
+  private void abortUnlessAt(Set<String> reachable) {
+    underWay.forEach(
+        (request, url) -> {
+          if (!reachable.contains(url)) {
+            var unused = request.abort(new IOException("The node is out of reach"));
+          }
+        });
   }
 
   @Override
@@ -128,7 +129,7 @@ final class Forwarder implements SmartLifecycle {
   @Override
   public void stop() {
     running = false;
-    underWay.forEach(Exchange::abort);
+    abortUnlessAt(Set.of());
     timer.shutdown();
   }
 }

@@ -18,6 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.AddressFromURIString;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -32,13 +34,15 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.web.server.Ssl;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 
 /** This node among the others, as Pekko sees it: who is there, and where each slot is. */
 // So that it stops first, and hands the worlds over while they still run.
-@DependsOn("orreryWorlds")
+@DependsOn("orreryWorldRegistry")
 final class Membership implements SmartLifecycle, Peers {
   private static final Logger log = LoggerFactory.getLogger(Membership.class);
   private static final String SYSTEM = "orrery";
@@ -47,15 +51,18 @@ final class Membership implements SmartLifecycle, Peers {
   private static final long LEAVE_SECONDS = 45;
 
   private final ClusterProperties properties;
-  private final Residents residents;
+  private final SlotReconciler reconciler;
+  private final ClusterLease lease;
   private final Environment environment;
+  private final boolean secure;
   private final Map<Integer, String> places = new ConcurrentHashMap<>();
   private final CompletableFuture<Boolean> expelled = new CompletableFuture<>();
   private volatile @Nullable Joined joined;
   private volatile Set<String> reachable = Set.of();
   private volatile boolean leaving;
 
-  private record Joined(ActorSystem<Void> system, Cluster cluster, ActorRef<Slot.Visit> slots) {}
+  private record Joined(
+      ActorSystem<Void> system, Cluster cluster, ActorRef<Slot.Visit> slots, Joining joining) {}
 
   /** A member of the cluster, by the URL of its HTTP port. */
   record Peer(String url, String address, String status, boolean reachable) {
@@ -64,18 +71,23 @@ final class Membership implements SmartLifecycle, Peers {
     }
   }
 
-  Membership(ClusterProperties properties, Residents residents, Environment environment) {
+  Membership(
+      ClusterProperties properties,
+      SlotReconciler reconciler,
+      ClusterLease lease,
+      Environment environment,
+      ServerProperties server) {
+    this.lease = lease;
+    this.secure = Ssl.isEnabled(server.getSsl());
     this.properties = properties;
-    this.residents = residents;
+    this.reconciler = reconciler;
     this.environment = environment;
   }
 
   /** At the default phase, this comes after the web server has its port. */
   @Override
   public void start() {
-    boolean secure =
-        environment.containsProperty("server.ssl.bundle")
-            || environment.containsProperty("server.ssl.key-store");
+
     String url =
         "%s://%s:%s"
             .formatted(
@@ -88,10 +100,12 @@ final class Membership implements SmartLifecycle, Peers {
             .init(
                 Entity.of(
                         EntityTypeKey.create(Slot.Message.class, "slot"),
-                        entity -> Slot.of(Integer.parseInt(entity.getEntityId()), url, residents))
+                        entity -> Slot.of(Integer.parseInt(entity.getEntityId()), url, reconciler))
                     .withMessageExtractor(new Slot.Extractor())
                     .withStopMessage(Slot.Signal.HAND_OVER));
-    joined = new Joined(system, Cluster.get(system), slots);
+    Cluster cluster = Cluster.get(system);
+    joined =
+        new Joined(system, cluster, slots, new Joining(cluster, seeds(), lease, system::terminate));
     Duration second = Duration.ofSeconds(1);
     system
         .scheduler()
@@ -113,15 +127,24 @@ final class Membership implements SmartLifecycle, Peers {
                 });
   }
 
+  private List<Address> seeds() {
+    List<String> seeds =
+        properties.seeds().isEmpty()
+            ? List.of(properties.host() + ":" + properties.port())
+            : properties.seeds();
+    return seeds.stream()
+        .map(seed -> AddressFromURIString.parse("pekko://" + SYSTEM + "@" + seed))
+        .toList();
+  }
+
   private Config configuration(String url) {
-    String self = properties.host() + ":" + properties.port();
-    List<String> seeds = properties.seeds().isEmpty() ? List.of(self) : properties.seeds();
+    // Pekko ignores its TLS settings unless it is also told to use them.
+    boolean tls = ConfigFactory.systemProperties().hasPath("pekko.remote.artery.ssl");
     Map<String, Object> settings =
         Map.of(
             "pekko.remote.artery.canonical.hostname", properties.host(),
             "pekko.remote.artery.canonical.port", properties.port(),
-            "pekko.cluster.seed-nodes",
-                seeds.stream().map(seed -> "pekko://" + SYSTEM + "@" + seed).toList(),
+            "pekko.remote.artery.transport", tls ? "tls-tcp" : "tcp",
             "pekko.cluster.roles", List.of(URL_ROLE + url),
             // Pekko refuses a node that has another number here than the cluster.
             "pekko.cluster.sharding.number-of-shards", properties.slots());
@@ -248,5 +271,6 @@ final class Membership implements SmartLifecycle, Peers {
         .exceptionally(failure -> null)
         .completeOnTimeout(null, LEAVE_SECONDS, TimeUnit.SECONDS)
         .join();
+    requireNonNull(joined).joining.close();
   }
 }

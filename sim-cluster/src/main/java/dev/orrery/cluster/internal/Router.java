@@ -1,9 +1,18 @@
 package dev.orrery.cluster.internal;
 
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.http.BodyIntake;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import jakarta.servlet.DispatcherType;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.streams.Streams;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -12,7 +21,13 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,16 +39,30 @@ final class Router implements Filter {
   /** Marks the refusal of such a request by a node that has not touched it. */
   static final String NOT_HERE = "Orrery-Not-Here";
 
+  private static final String ANSWER = Answer.class.getName();
+  private static final String ROUTED = Router.class.getName();
   private static final Pattern WORLD = Pattern.compile("/api/worlds/([^/]+)(/.*)?", Pattern.DOTALL);
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-  private final Residents residents;
+  /** A browser's EventSource gives up for good at a 503, so streams wait out a whole takeover. */
+  private static final Duration STREAM_PATIENCE = Duration.ofSeconds(40);
+
+  /**
+   * A request waits this long on its own thread, since a second dispatch costs more than most
+   * requests.
+   */
+  private static final long MOMENT_MILLIS = 50;
+
+  private final SlotReconciler slots;
   private final Forwarder forwarder;
   private final Census census;
+  private final Streams streams;
 
-  Router(Residents residents, Forwarder forwarder, Census census) {
-    this.residents = residents;
+  Router(SlotReconciler slots, Forwarder forwarder, Census census, Streams streams) {
+    this.slots = slots;
     this.forwarder = forwarder;
     this.census = census;
+    this.streams = streams;
   }
 
   @Override
@@ -42,16 +71,23 @@ final class Router implements Filter {
       throws IOException, ServletException {
     HttpServletRequest request = (HttpServletRequest) servletRequest;
     HttpServletResponse response = (HttpServletResponse) servletResponse;
-    boolean answered;
-    if (request.getDispatcherType() == DispatcherType.ASYNC) {
-      answered = Exchange.resume(request, response);
-    } else {
-      try {
+    boolean answered = true;
+    try {
+      if (request.getAttribute(ANSWER) instanceof CompletableFuture<?> answer) {
+        ((Answer) answer.join()).passOn(request, response, streams);
+      } else if (request.getAttribute(ROUTED) == null) {
+        // The first dispatch to get here, which is a second one if the body was slow to come.
+        request.setAttribute(ROUTED, true);
         answered = route(request, response);
-      } catch (Problem problem) {
-        Reply.problem(problem).render(null, request, response);
-        answered = true;
+      } else {
+        answered = false;
       }
+    } catch (Problem
+        | StoreException
+        | NoRoomException
+        | WorldException
+        | CompletionException refusal) {
+      Reply.problem(refusal, request).render(null, request, response);
     }
     if (!answered) {
       chain.doFilter(request, response);
@@ -59,28 +95,90 @@ final class Router implements Filter {
   }
 
   /** Tells whether it has seen to the request. */
-  private boolean route(HttpServletRequest request, HttpServletResponse response) {
+  private boolean route(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
     boolean forwarded = request.getHeader(FORWARDED) != null;
     Matcher world = WORLD.matcher(path);
     if (!world.matches()) {
       boolean listing =
           path.equals("/api/worlds") && request.getMethod().equals("GET") && !forwarded;
-
       if (listing) {
         Parameters.of(request);
         census.take(request).render(null, request, response);
       }
       return listing;
     }
-    if (residents.answersFor(world.group(1))) {
+    if (slots.answersFor(world.group(1))) {
       return false;
     }
     if (forwarded) {
       response.setHeader(NOT_HERE, "true");
-      throw Problem.moving(world.group(1));
+      throw StoreException.moved(world.group(1));
     }
-    forwarder.forward(world.group(1), request, response);
+    forward(
+        world.group(1),
+        "/events".equals(world.group(2)) || "/frames".equals(world.group(2)),
+        request,
+        response);
     return true;
+  }
+
+  private void forward(
+      String world, boolean stream, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    if (stream) {
+      RequestBudget.leaseOf(request).resize(Lease.CONNECTION_BYTES);
+    }
+    NodeClient.Copy copy = NodeClient.Copy.of(request, BodyIntake.take(request));
+    CompletableFuture<Answer> answer =
+        forwarder.send(world, copy, stream ? STREAM_PATIENCE : PATIENCE);
+    try {
+      answer.get(MOMENT_MILLIS, TimeUnit.MILLISECONDS).passOn(request, response, streams);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      awaitWithoutThread(answer, request, response);
+    } catch (ExecutionException | TimeoutException notYetOrFailed) {
+      awaitWithoutThread(answer, request, response);
+    }
+  }
+
+  private static void awaitWithoutThread(
+      CompletableFuture<Answer> answer, HttpServletRequest request, HttpServletResponse response) {
+    request.setAttribute(ANSWER, answer);
+    AsyncContext async = request.startAsync(request, response);
+    async.setTimeout(0);
+    async.addListener(new Departure(answer));
+    var unused =
+        answer.whenComplete(
+            (got, failure) -> {
+              try {
+                if (!answer.isCancelled()) {
+                  async.dispatch();
+                }
+              } catch (IllegalStateException clientLeft) {
+                var unusedToo = answer.thenAccept(Answer::discard);
+              }
+            });
+  }
+
+  /** Lets go of the answer if the client leaves while it waits. */
+  private record Departure(CompletableFuture<Answer> answer) implements AsyncListener {
+    @Override
+    public void onError(AsyncEvent event) {
+      if (!answer.cancel(false)) {
+        var unused = answer.thenAccept(Answer::discard);
+      }
+      event.getAsyncContext().complete();
+    }
+
+    @Override
+    public void onComplete(AsyncEvent event) {}
+
+    @Override
+    public void onTimeout(AsyncEvent event) {}
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {}
   }
 }

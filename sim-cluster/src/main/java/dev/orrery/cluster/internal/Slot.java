@@ -24,10 +24,10 @@ final class Slot {
     HANDED_OVER
   }
 
-  static Behavior<Message> of(int slot, String url, Residents residents) {
+  static Behavior<Message> of(int slot, String url, SlotReconciler reconciler) {
     return Behaviors.setup(
         context -> {
-          residents.open(slot);
+          reconciler.open(slot);
           return Behaviors.receive(Message.class)
               .onMessage(
                   Visit.class,
@@ -36,7 +36,7 @@ final class Slot {
                       visit.replyTo().tell(url);
                     } else {
                       var unused =
-                          residents
+                          reconciler
                               .welcome(visit.newWorld())
                               .thenRun(() -> visit.replyTo().tell(url));
                     }
@@ -46,14 +46,14 @@ final class Slot {
                   Signal.HAND_OVER,
                   () -> {
                     context.pipeToSelf(
-                        residents.close(slot), (done, failure) -> Signal.HANDED_OVER);
+                        reconciler.close(slot), (done, failure) -> Signal.HANDED_OVER);
                     return Behaviors.same();
                   })
               .onMessageEquals(Signal.HANDED_OVER, Behaviors::stopped)
               .onSignal(
                   PostStop.class,
                   stopped -> {
-                    var unused = residents.close(slot);
+                    var unused = reconciler.close(slot);
                     return Behaviors.same();
                   })
               .build();

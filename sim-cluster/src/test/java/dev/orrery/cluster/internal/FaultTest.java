@@ -17,8 +17,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Writers and subscribers on 30 running worlds, while nodes are killed, frozen and restarted. It
- * runs with -Dfaults=9, which does each to every node, or with any other number.
+ * Writers and subscribers on 30 running worlds, while nodes are killed, frozen, restarted and cut
+ * off. It runs with -Dfaults=9, which does each to every node, or with any other number.
  */
 @EnabledIfSystemProperty(
     named = "faults",
@@ -34,7 +34,19 @@ class FaultTest {
 
   @Test
   void noWriteOrEventIsLostAndEveryWorldGoesOn(@TempDir Path folder) throws IOException {
-    try (LocalCluster nodes = new LocalCluster(folder);
+    if (Namespaces.canBeMade(folder)) {
+      try (Namespaces namespaces = new Namespaces(folder)) {
+        run(folder, namespaces);
+      }
+    } else {
+      System.out.println(
+          "Leaving out the split of the network: namespaces need root and iproute2.");
+      run(folder, new LocalCluster.Network() {});
+    }
+  }
+
+  private void run(Path folder, LocalCluster.Network network) throws IOException {
+    try (LocalCluster nodes = new LocalCluster(folder, network);
         Ledger writes = new Ledger(nodes::any)) {
       cluster = nodes;
       ledger = writes;
@@ -52,6 +64,9 @@ class FaultTest {
           ledger.awaitMore(100);
           strike((round + round / LocalCluster.SIZE) % LocalCluster.SIZE, round % 3);
         }
+        if (network instanceof Namespaces namespaces) {
+          cutOffTheFirstSeed(namespaces);
+        }
         ledger.awaitMore(100);
         ledger.finish();
         ledger.verify();
@@ -64,6 +79,25 @@ class FaultTest {
         followers.forEach(Follower::close);
       }
     }
+  }
+
+  /** It is given up and started anew, and must then not form a second cluster on the store. */
+  private void cutOffTheFirstSeed(Namespaces network) throws IOException {
+    long start = System.nanoTime();
+    Child seed = cluster.withdraw(0);
+    network.isolate(0, true);
+    assertThat(seed.awaitExit()).as(seed.output()).isOne();
+    awaitAllTicking();
+    System.out.printf(
+        "split: all worlds tick again after %.1f s%n", (System.nanoTime() - start) / 1e9);
+    Child restarted = cluster.start(0);
+    cluster.withdraw(0);
+    eventually(() -> assertThat(restarted.output()).contains("A cluster holds this store"));
+    ledger.awaitMore(50);
+    cluster.at(0).send("GET", "/actuator/health/readiness").expect(503);
+    cluster.at(0).send("GET", "/api/worlds/" + WORLDS.get(0)).problem(503);
+    network.isolate(0, false);
+    cluster.awaitSettled();
   }
 
   private void strike(int node, int kind) throws IOException {

@@ -46,9 +46,10 @@ final class Follower implements AutoCloseable {
 
   private void follow(String world, Supplier<Client> api) {
     while (open) {
+      Client node = api.get();
       String url =
-          "http://127.0.0.1:%d/api/worlds/%s/events?with=note&select=note&observe=add&initial&lastEventId=%s"
-              .formatted(api.get().port(), world, lastEventId);
+          "http://%s:%d/api/worlds/%s/events?with=note&select=note&observe=add&initial&lastEventId=%s"
+              .formatted(node.host(), node.port(), world, lastEventId);
       event.clear();
       try (Stream<String> lines =
           HTTP.sendAsync(

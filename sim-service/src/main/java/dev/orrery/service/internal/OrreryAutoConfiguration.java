@@ -9,6 +9,9 @@ import dev.orrery.service.internal.entities.QueryController;
 import dev.orrery.service.internal.explorer.ExplorerController;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.ProblemAdvice;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.monitoring.WorldMeters;
 import dev.orrery.service.internal.monitoring.WorldsEndpoint;
 import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
@@ -16,7 +19,6 @@ import dev.orrery.service.internal.rules.ExampleController;
 import dev.orrery.service.internal.rules.Examples;
 import dev.orrery.service.internal.rules.RuleController;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.streams.StreamController;
 import dev.orrery.service.internal.streams.StreamSettings;
 import dev.orrery.service.internal.streams.Streams;
@@ -31,8 +33,8 @@ import dev.orrery.service.internal.worlds.LocalWorlds;
 import dev.orrery.service.internal.worlds.WorldController;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import dev.orrery.service.internal.worlds.WorldListener;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import dev.orrery.spec.internal.document.DocumentLimits;
-import dev.orrery.spec.internal.memory.Heap;
 import dev.orrery.spec.internal.model.MotionModule;
 import dev.orrery.spec.internal.model.WorldLimits;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,7 +42,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -92,7 +93,17 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  WorldLimits orreryWorldLimits() {
+  Heap orreryHeap() {
+    return Heap.limitedTo(properties.limits().memoryBytes());
+  }
+
+  @Bean
+  MemoryAccount orreryMemoryAccount(Heap heap) {
+    return new MemoryAccount(heap);
+  }
+
+  @Bean
+  WorldLimits orreryWorldLimits(Heap heap) {
     OrreryProperties.Limits limits = properties.limits();
     return new WorldLimits(
         limits.entities(),
@@ -100,7 +111,7 @@ public final class OrreryAutoConfiguration {
         limits.rules(),
         limits.expressionLength(),
         limits.expressionDepth(),
-        Heap.limitedTo(limits.memoryBytes()));
+        (world, definitions) -> new WorldMemoryGuard(world, heap, definitions));
   }
 
   @Bean
@@ -109,8 +120,12 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  LocalWorlds orreryWorlds(
-      Archive archive, Streams streams, ObjectProvider<MeterRegistry> registry) {
+  WorldRegistry orreryWorldRegistry(
+      Archive archive,
+      Heap heap,
+      MemoryAccount memory,
+      Streams streams,
+      ObjectProvider<MeterRegistry> registry) {
     List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams));
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
@@ -119,33 +134,39 @@ public final class OrreryAutoConfiguration {
     int threads =
         Objects.requireNonNullElse(
             scheduler.threads(), Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
-    return new LocalWorlds(
+    return new WorldRegistry(
         archive,
+        heap,
+        memory,
         listeners,
-        new LocalWorlds.Settings(threads, properties.limits().worlds(), scheduler.mailboxSize()));
+        new WorldRegistry.Settings(
+            threads,
+            properties.limits().worlds(),
+            scheduler.mailboxSize(),
+            properties.store().sleepAfter()));
   }
 
-  /** This comes before the web server starts, so that no request finds a stored world missing. */
   @Bean
-  SmartInitializingSingleton orreryRecovery(LocalWorlds worlds, Store store) {
-    return store.isShared() ? () -> {} : worlds::loadAll;
+  LocalWorlds orreryWorlds(Archive archive, WorldRegistry registry) {
+    return new LocalWorlds(archive, registry);
   }
 
   @Bean
   Sweeps orrerySweeps(
-      Database database, WorldFactory factory, LocalWorlds worlds, ObjectProvider<Peers> peers) {
+      Database database, WorldFactory factory, WorldRegistry worlds, ObjectProvider<Peers> peers) {
     Peers cluster = peers.getIfAvailable(() -> () -> Share.ALL);
     return new Sweeps(database, factory, worlds::busyCount, cluster::share);
   }
 
   @Bean
-  Streams orreryStreams() {
+  Streams orreryStreams(MemoryAccount memory) {
     OrreryProperties.Streams streams = properties.streams();
     long total =
         streams.totalBufferSize() == null
             ? Runtime.getRuntime().maxMemory() / 8
             : streams.totalBufferSize().toBytes();
     return new Streams(
+        memory,
         new StreamSettings(
             properties.limits().streams(),
             streams.bufferSize().toBytes(),
@@ -155,15 +176,15 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  Bodies orreryBodies(WorldLimits ofWorlds) {
+  Bodies orreryBodies(Heap heap) {
     OrreryProperties.Limits limits = properties.limits();
     return new Bodies(
         new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()),
-        ofWorlds.heap());
+        heap);
   }
 
   @Bean
-  WorldsHealthIndicator worldsHealthIndicator(LocalWorlds worlds) {
+  WorldsHealthIndicator worldsHealthIndicator(WorldRegistry worlds) {
     return new WorldsHealthIndicator(worlds);
   }
 }

@@ -113,6 +113,8 @@ public record OrreryProperties(
    * @param password That user's password.
    * @param keptTicks How many of a world's last ticks can be forked.
    * @param historySize What one world's snapshots and journal may take, beyond its newest snapshot.
+   * @param sleepAfter How long a paused world stays in memory after its last use.
+   * @param onMismatch What becomes of a world that does not replay as it ran.
    */
   public record Store(
       @DefaultValue("true") boolean enabled,
@@ -121,11 +123,22 @@ public record OrreryProperties(
       @Nullable String username,
       @Nullable String password,
       @DefaultValue("10000") long keptTicks,
-      @DefaultValue("1GB") DataSize historySize) {
+      @DefaultValue("1GB") DataSize historySize,
+      @DefaultValue("5m") Duration sleepAfter,
+      @DefaultValue("read-only") OnMismatch onMismatch) {
+    /** What becomes of a world that does not replay as it ran. */
+    public enum OnMismatch {
+      /** It stops at the difference, and waits for a decision. */
+      READ_ONLY,
+      /** Its remaining writes are applied anyway. */
+      SALVAGE
+    }
+
     /** Refuses sizes of zero or less. */
     public Store {
       checkPositive("store.kept-ticks", keptTicks);
       checkPositive("store.history-size", historySize.toBytes());
+      checkPositive("store.sleep-after", sleepAfter.toMillis());
     }
 
     /** Without the password, and the URL that may hold one. */

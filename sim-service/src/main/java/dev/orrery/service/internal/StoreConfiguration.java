@@ -1,8 +1,10 @@
 package dev.orrery.service.internal;
 
+import dev.orrery.service.internal.http.Idempotency;
+import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.Retention;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.worlds.Archive;
@@ -68,12 +70,24 @@ final class StoreConfiguration {
   }
 
   @Bean
-  Idempotency orreryIdempotency(Database database) {
-    return new Idempotency(database);
+  Receipts orreryReceipts(Database database) {
+    return new Receipts(database);
   }
 
   @Bean
-  Archive orreryArchive(WorldFactory factory, Store store, Idempotency idempotency) {
-    return new Archive(factory, store, idempotency, settings.enabled());
+  Idempotency orreryIdempotency(Receipts receipts) {
+    return new Idempotency(receipts);
+  }
+
+  @Bean
+  Archive orreryArchive(WorldFactory factory, Store store, Receipts receipts, Heap heap) {
+    return new Archive(
+        factory,
+        store,
+        receipts,
+        heap,
+        new Archive.Settings(
+            settings.enabled(),
+            settings.onMismatch() == OrreryProperties.Store.OnMismatch.SALVAGE));
   }
 }

@@ -8,9 +8,9 @@ import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.Hierarchy;
-import dev.orrery.service.internal.worlds.LocalWorlds;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.TestServer;
@@ -20,6 +20,7 @@ import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** All that a service holds, as lines to read and to compare. */
 final class Contents {
@@ -82,7 +83,8 @@ final class Contents {
   }
 
   private void addWorld(String name) {
-    RunningWorld running = server.bean(LocalWorlds.class).get(name);
+    RunningWorld running =
+        server.bean(WorldRegistry.class).get(name).use(CompletableFuture::completedFuture).join();
     WorldInfo info = running.info();
     add("description", info.description());
     add("status", info.status().toString());

@@ -3,6 +3,7 @@ package dev.orrery.service.formats;
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.Client;
@@ -128,7 +129,12 @@ class FixtureMaker {
         gate.complete(true);
       }
       try (OutputStream out = Files.newOutputStream(folder.resolve("harbour.orrery"))) {
-        server.bean(Worlds.class).save("harbour", null).join().toSnapshot().writeTo(out);
+        server
+            .bean(Worlds.class)
+            .save("harbour", null, server.bean(MemoryAccount.class).open())
+            .join()
+            .toSnapshot()
+            .writeTo(out);
       }
       Files.write(folder.resolve("harbour.txt"), Contents.ofWorld(server, "harbour"));
       Files.write(folder.resolve("rest.txt"), Contents.ofTheRest(server));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.CommandFormat;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.TestServer;
 import java.io.ByteArrayOutputStream;
@@ -71,7 +72,12 @@ class FormatsTest {
 
   @Test
   void theJournalReplaysToThatWorldWhichIsSavedAsThoseBytes() throws IOException {
-    Snapshot replayed = server.bean(Worlds.class).save("harbour", null).join().toSnapshot();
+    Snapshot replayed =
+        server
+            .bean(Worlds.class)
+            .save("harbour", null, server.bean(MemoryAccount.class).open())
+            .join()
+            .toSnapshot();
     assertListed(Contents.ofWorld(server, "harbour"), "harbour.txt");
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     replayed.writeTo(bytes);

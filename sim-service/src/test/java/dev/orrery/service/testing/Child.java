@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -25,10 +26,35 @@ public final class Child implements AutoCloseable {
 
   /** A JVM with this one's class path. */
   public static Child java(Path folder, String... arguments) throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return new Child(folder, javaCommand(arguments).toArray(String[]::new));
+  }
+
+  public static List<String> javaCommand(String... arguments) {
     Stream<String> launch =
-        Stream.of(java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"));
-    return new Child(folder, Stream.concat(launch, Stream.of(arguments)).toArray(String[]::new));
+        Stream.of(
+            tool("java"), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"));
+    return Stream.concat(launch, Stream.of(arguments)).toList();
+  }
+
+  /** The path of one of this JDK's programs. */
+  public static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
+  /** Runs a command, which must succeed, and returns its output. */
+  public static String run(Path folder, String... command) throws IOException {
+    try (Child child = new Child(folder, command)) {
+      assertThat(child.awaitExit()).as(child.output()).isZero();
+      return child.output();
+    }
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
   }
 
   public String output() throws IOException {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Sends requests to the routes under one path. Bodies go unlabelled, unless a header says more. */
-public record Client(int port, String base, String token) {
+public record Client(String host, int port, String base, String token) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -24,9 +24,13 @@ public record Client(int port, String base, String token) {
     this(port, base, null);
   }
 
+  public Client(int port, String base, String token) {
+    this("127.0.0.1", port, base, token);
+  }
+
   /** This client, sending a token with every request. */
   public Client bearing(String other) {
-    return new Client(port, base, other);
+    return new Client(host, port, base, other);
   }
 
   /** Text as the value of a query parameter. */
@@ -36,7 +40,7 @@ public record Client(int port, String base, String token) {
 
   public Response sendBytes(String method, String path, byte[] body, String... headers) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + base + path))
+        HttpRequest.newBuilder(URI.create("http://" + host + ":" + port + base + path))
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
     if (headers.length > 0) {
       request.headers(headers);
@@ -86,6 +90,18 @@ public record Client(int port, String base, String token) {
     return send("GET", path).expect(200);
   }
 
+  /** The value of a gauge or a counter, summed over its tags. */
+  public double meter(String name) {
+    return new Client(host, port, "", token)
+        .get("/actuator/metrics/" + name)
+        .number("measurements/0/value");
+  }
+
+  /** The routes of a world. */
+  public Client world(String name) {
+    return new Client(host, port, "/api/worlds/" + name, token);
+  }
+
   public Tree post(String path) {
     return send("POST", path).expect(200);
   }
@@ -99,7 +115,7 @@ public record Client(int port, String base, String token) {
    */
   public Client createWorld(String name, String keys) {
     send("POST", "/api/worlds?paused&name=" + name, "{" + keys + "}").expect(201);
-    return new Client(port, "/api/worlds/" + name, token);
+    return world(name);
   }
 
   /** Spawns in this world, and returns the first id. */

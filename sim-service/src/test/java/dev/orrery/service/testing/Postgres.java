@@ -14,9 +14,16 @@ import org.springframework.util.FileSystemUtils;
 public final class Postgres implements AutoCloseable {
   private final Path folder = Files.createTempDirectory("orrery-postgres");
   private final int port = freePort();
+  private final String address;
   private final String url;
 
   public Postgres() throws IOException {
+    this("127.0.0.1");
+  }
+
+  /** One that listens on this address of the machine, and trusts its subnet. */
+  public Postgres(String address) throws IOException {
+    this.address = address;
     url = start();
   }
 
@@ -35,13 +42,31 @@ public final class Postgres implements AutoCloseable {
     return script("start");
   }
 
+  /** Takes a base backup: a replica that lags from now on. */
+  public void makeReplica() throws IOException {
+    script("copy");
+  }
+
+  /** Kills the server, and has the replica take its address. */
+  public void failOver() throws IOException {
+    kill();
+    FileSystemUtils.deleteRecursively(folder);
+    Files.move(Path.of(folder + ".copy"), folder);
+    start();
+  }
+
+  public int port() {
+    return port;
+  }
+
   public void kill() throws IOException {
     script("kill");
   }
 
   private String script(String verb) throws IOException {
     Process script =
-        new ProcessBuilder("../.ci/postgres", verb, folder.toString(), String.valueOf(port))
+        new ProcessBuilder(
+                "../.ci/postgres", verb, folder.toString(), String.valueOf(port), address)
             .redirectErrorStream(true)
             .start();
     String output = new String(script.getInputStream().readAllBytes(), UTF_8).strip();

@@ -11,6 +11,7 @@ import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Place;
 import dev.orrery.ecs.internal.writes.Writer;
@@ -128,5 +129,10 @@ public final class WorldAccess {
   /** Does work that may write to a confined world. One thread at a time may do so. */
   public void asHost(Runnable work) {
     guard.asHost(work);
+  }
+
+  /** The thread for which this one is working: itself, unless it is helping with parallel work. */
+  public static Thread originThread() {
+    return WorkerPool.origin();
   }
 }

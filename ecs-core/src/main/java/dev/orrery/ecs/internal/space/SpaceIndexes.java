@@ -8,6 +8,7 @@ import dev.orrery.ecs.internal.changes.Changes;
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.Filter;
 import dev.orrery.ecs.internal.storage.Locations;
+import dev.orrery.ecs.internal.storage.Matches;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
@@ -17,10 +18,14 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /** What a space and its narrowed parts share: an index for each filter that they were asked by. */
 public final class SpaceIndexes {
   public static final int MAX_INDEXES = 256;
+
+  /** About what an index takes for each entity, in its usual layouts. */
+  private static final int BYTES_PER_POINT = 100;
 
   public final VectorPath path;
   public final Geometry geometry;
@@ -31,6 +36,7 @@ public final class SpaceIndexes {
   private final Entities entities;
 
   private final Map<Filter, SpaceIndex> byFilter = new LinkedHashMap<>(16, 0.75f, true);
+  private LongConsumer beforeIndexing = bytes -> {};
   private boolean closed;
 
   public SpaceIndexes(
@@ -60,6 +66,7 @@ public final class SpaceIndexes {
         oldestFirst.remove();
       }
       Filter placed = filter.andWith(List.of(path.component()));
+      beforeIndexing.accept((long) BYTES_PER_POINT * new Matches(storage, placed).count());
       index =
           new SpaceIndex(
               storage,
@@ -101,8 +108,18 @@ public final class SpaceIndexes {
     guard.checkAlone("close a space");
   }
 
+  /** Tells a listener about how many bytes each new index will take. It may refuse by throwing. */
+  public void beforeIndexing(LongConsumer listener) {
+    beforeIndexing = listener;
+  }
+
   void close() {
     closed = true;
+    dropAll();
+  }
+
+  /** Frees every index. Those that are still needed are made again by their next search. */
+  public void dropAll() {
     byFilter.values().forEach(SpaceIndex::retire);
     byFilter.clear();
   }

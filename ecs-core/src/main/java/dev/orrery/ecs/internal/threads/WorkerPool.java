@@ -34,6 +34,10 @@ public final class WorkerPool {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     @Nullable ParallelScope scope;
+
+    /** The thread that began the work which this one is helping with, or null. */
+    private @Nullable Thread origin;
+
     private final IdentityHashMap<Object, Object> scratch = new IdentityHashMap<>();
 
     private Worker(Runnable loop) {
@@ -90,6 +94,12 @@ public final class WorkerPool {
     return round != 0;
   }
 
+  /** The thread for which this one is working: itself, unless it is a helper. */
+  public static Thread origin() {
+    Thread current = Thread.currentThread();
+    return current instanceof Worker helper && helper.origin != null ? helper.origin : current;
+  }
+
   /** Throws what a callback threw on any thread, checked or not. */
   @SuppressWarnings("unchecked")
   public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
@@ -112,6 +122,7 @@ public final class WorkerPool {
 
   private final class Job {
     private final Thread leader = Thread.currentThread();
+    private final Thread origin = origin();
     private final AtomicInteger next;
     private final AtomicInteger helping = new AtomicInteger();
     private final int end;
@@ -159,13 +170,16 @@ public final class WorkerPool {
     }
 
     private void help(int thread) {
+      Worker helper = (Worker) Thread.currentThread();
+      helper.origin = origin;
       helping.incrementAndGet();
       try {
         for (int part = next.getAndIncrement(); part < end; part = next.getAndIncrement()) {
           run(thread, part);
         }
       } finally {
-        ((Worker) Thread.currentThread()).scratch.clear();
+        helper.scratch.clear();
+        helper.origin = null;
         vacancies.incrementAndGet();
         if (helping.decrementAndGet() == 0) {
           LockSupport.unpark(leader);

@@ -28,6 +28,11 @@ public final class EntityTable implements Csv.Table {
     this.components.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
   }
 
+  /** Its rows. */
+  public Capture entities() {
+    return entities;
+  }
+
   @Override
   public void writeTo(Csv csv) throws IOException {
     List<@Nullable Object> cells = new ArrayList<>(List.of("id", "key"));

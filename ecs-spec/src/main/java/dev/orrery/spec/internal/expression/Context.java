@@ -9,6 +9,7 @@ import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.IndexMemory;
 import dev.orrery.graph.Graph;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.spec.internal.data.Json;
@@ -67,6 +68,11 @@ public final class Context {
   /** The world. */
   public World world() {
     return world;
+  }
+
+  /** The indexes that its searches have made. */
+  public IndexMemory indexes() {
+    return space.indexMemory();
   }
 
   /** The budget of whatever is running. */

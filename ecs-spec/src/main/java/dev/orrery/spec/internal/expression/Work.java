@@ -1,10 +1,9 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.spec.internal.memory.Heap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
+import java.util.function.LongConsumer;
 
 /** What expressions may still spend, so that none can hang a world or exhaust the heap. */
 public final class Work {
@@ -25,7 +24,7 @@ public final class Work {
   /** What a boxed value or a waiting effect takes, and so what its queue needs to double. */
   private static final int BYTES_PER_VALUE = 40;
 
-  private Supplier<Heap> heap = () -> Heap.UNLIMITED;
+  private LongConsumer memory = bytes -> {};
   private long keptLook = BETWEEN_LOOKS;
   private long builtLook = BETWEEN_LOOKS;
   private long storedSinceLook;
@@ -37,9 +36,11 @@ public final class Work {
 
   Work() {}
 
-  /** From now on, a run that holds much is cut short when this heap is at its brink. */
-  public void watch(Supplier<Heap> watched) {
-    heap = watched;
+  /**
+   * Tells a guard now and then how many bytes a run holds. It may cut the run short by throwing.
+   */
+  public void watch(LongConsumer guard) {
+    memory = guard;
   }
 
   /** Begins a tick, a write or a read. */
@@ -62,7 +63,7 @@ public final class Work {
     kept = MAX_KEPT - (MAX_KEPT - lender.kept) / borrowers;
     keptAtFirst = kept;
     keptLook = Math.min(MAX_KEPT, kept + BETWEEN_LOOKS);
-    heap = lender.heap;
+    memory = lender.memory;
   }
 
   /** Takes over what its borrowers have spent; false, and nothing, if that is too much. */
@@ -142,10 +143,7 @@ public final class Work {
   }
 
   private void checkHeap(long values) {
-    Heap watched = heap.get();
-    if (watched.isAtBrink(values * BYTES_PER_VALUE)) {
-      throw watched.refuse("the lists, strings and effects of this run");
-    }
+    memory.accept(values * BYTES_PER_VALUE);
   }
 
   /** What was kept has been applied or sent. */

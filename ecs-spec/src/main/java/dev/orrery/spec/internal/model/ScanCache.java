@@ -11,21 +11,31 @@ import org.jspecify.annotations.Nullable;
 public final class ScanCache {
   private static final int MOST_KEPT = 8;
 
-  private final Map<Object, Object> oldestFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private record Kept(Object result, long ids) {}
+
+  private final Map<Object, Kept> oldestFirst = new LinkedHashMap<>(16, 0.75f, true);
 
   ScanCache() {}
 
   /** What was kept for an equal question, or null. */
   public <T> @Nullable T find(Object question, Class<T> type) {
-    return type.cast(oldestFirst.get(question));
+    Kept kept = oldestFirst.get(question);
+    return kept == null ? null : type.cast(kept.result);
   }
 
-  /** Keeps a result, in place of the one that was used least recently if there are too many. */
-  public void keep(Object question, Object result) {
-    oldestFirst.put(question, result);
+  /** Keeps a result of so many ids, in place of the least recently used if there are too many. */
+  public void keep(Object question, Object result, long ids) {
+    oldestFirst.put(question, new Kept(result, ids));
     if (oldestFirst.size() > MOST_KEPT) {
       oldestFirst.remove(oldestFirst.keySet().iterator().next());
     }
+  }
+
+  /** The memory that the results take. */
+  public long bytes() {
+    return oldestFirst.isEmpty()
+        ? 0
+        : Long.BYTES * oldestFirst.values().stream().mapToLong(Kept::ids).sum();
   }
 
   void clear() {

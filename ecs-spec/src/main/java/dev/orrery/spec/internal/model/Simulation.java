@@ -1,5 +1,6 @@
 package dev.orrery.spec.internal.model;
 
+import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.World;
@@ -8,7 +9,6 @@ import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.memory.Growth;
 import dev.orrery.spec.internal.rules.Probes;
 import dev.orrery.spec.internal.rules.Rules;
 import java.util.LinkedHashMap;
@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Simulation {
   private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
 
+  /** The guard hears beforehand of a capture of this many entities. */
+  private static final int LARGE_CAPTURE = 1000;
+
   private final World world;
   private final Context context;
   private final Filters filters;
@@ -34,7 +37,7 @@ public final class Simulation {
   private final Map<String, @Nullable Object> settings;
   private final Set<String> ofModules;
   private final Group everyone;
-  private final Growth growth;
+  private final MemoryGuard memory;
   private final ScanCache scans = new ScanCache();
   private long checkedVersion = -1;
 
@@ -52,11 +55,12 @@ public final class Simulation {
     this.world = context.world();
     this.context = context;
     context.bounds().lowerTo(limits.expressionLength(), limits.expressionDepth());
-    this.growth = new Growth(world, limits.heap(), this::describeBehaviour);
-    context.work().watch(growth::heap);
+    this.memory = limits.memory().of(world, this::describeBehaviour);
+    context.work().watch(memory::beforeHolding);
+    context.indexes().beforeIndexing(memory::beforeIndexing);
     this.filters = new Filters(context, strict, limits.definitions());
     this.prefabs = new Prefabs(context, limits.definitions());
-    this.spawns = new Spawns(context, prefabs, limits.entities(), growth);
+    this.spawns = new Spawns(context, prefabs, limits.entities(), memory);
     this.rules = new Rules(context, spawns, limits.rules());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.settings = settings;
@@ -85,13 +89,27 @@ public final class Simulation {
   }
 
   /** What keeps it within the heap. */
-  public Growth growth() {
-    return growth;
+  public MemoryGuard memory() {
+    return memory;
   }
 
   /** The scans that readers are paging through. */
   public ScanCache scans() {
     return scans;
+  }
+
+  /** Frees what it keeps only to answer quickly. */
+  public void dropCaches() {
+    scans.clear();
+    context.indexes().dropAll();
+  }
+
+  /** These entities as they are now, with the named components or with all. */
+  public Capture capture(List<Entity> entities, @Nullable List<String> names) {
+    if (entities.size() >= LARGE_CAPTURE) {
+      memory.beforeHolding(world.access().arrayBytes() / world.getEntityCount() * entities.size());
+    }
+    return names == null ? world.capture(entities) : world.capture(entities, names);
   }
 
   /** Its rules. */
@@ -134,7 +152,7 @@ public final class Simulation {
   public <T> T write(Supplier<T> write) {
     Supplier<T> checked =
         () -> {
-          T result = growth.write(write);
+          T result = memory.write(write);
           checkUnbroken();
           return result;
         };
@@ -144,7 +162,7 @@ public final class Simulation {
       return result;
     } finally {
       scans.clear();
-      growth.afterWrite();
+      memory.afterWrite();
     }
   }
 
@@ -172,7 +190,7 @@ public final class Simulation {
    */
   public void tick() {
     scans.clear();
-    growth.beforeTick();
+    memory.beforeTick();
     world.tick();
     probes.sample();
   }

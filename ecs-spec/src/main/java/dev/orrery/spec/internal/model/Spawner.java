@@ -5,7 +5,6 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.Hierarchy;
-import dev.orrery.spec.internal.memory.Growth;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +31,7 @@ final class Spawner {
   private final Prefabs prefabs;
   private final boolean upsert;
   private final int maxEntities;
-  private final Growth growth;
+  private final MemoryGuard memory;
   private final Set<String> laterKeys = new HashSet<>();
   private final Queue<Fill> fills = new ArrayDeque<>();
 
@@ -75,8 +74,8 @@ final class Spawner {
   /** The tie of a member to the spec that it is written in. */
   private record Tie(String component, Entity target) {}
 
-  Spawner(World world, Prefabs prefabs, boolean upsert, int maxEntities, Growth growth) {
-    this.growth = growth;
+  Spawner(World world, Prefabs prefabs, boolean upsert, int maxEntities, MemoryGuard memory) {
+    this.memory = memory;
     this.world = world;
     this.prefabs = prefabs;
     this.upsert = upsert;
@@ -140,9 +139,9 @@ final class Spawner {
       Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
       long left = batch.count();
       do {
-        int count = (int) Math.min(left, Growth.ENTITIES_BETWEEN_LOOKS);
+        int count = (int) Math.min(left, MemoryGuard.SPAWNS_PER_BATCH);
         roots.addAll(spec.components().at(() -> blueprint.spawn(count)));
-        growth.afterSpawns();
+        memory.afterSpawns();
         left -= count;
       } while (left > 0);
       return;
@@ -150,7 +149,7 @@ final class Spawner {
     for (Batch.Copy copy : batch.copies()) {
       Blueprint blueprint = blueprint(spec, copy.set().get());
       roots.add(spec.node().get("set").at(blueprint::spawn));
-      growth.afterSpawns();
+      memory.afterSpawns();
     }
   }
 
@@ -170,7 +169,7 @@ final class Spawner {
     List<Layer> layers = known != null ? List.of(top) : layers(top);
     Entity entity = known != null ? known : start(layers.get(0), top, key);
     laterKeys.remove(key);
-    growth.afterSpawns();
+    memory.afterSpawns();
     for (Layer layer : layers) {
       if (layer.labels != null && layer.spec.key() != null) {
         layer.labels.put(layer.spec.key(), entity);

@@ -6,7 +6,6 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.memory.Growth;
 import dev.orrery.spec.internal.rules.Spawning;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -17,10 +16,10 @@ final class Spawns implements Spawning {
   private final World world;
   private final Prefabs prefabs;
   private final int maxEntities;
-  private final Growth growth;
+  private final MemoryGuard memory;
 
-  Spawns(Context context, Prefabs prefabs, int maxEntities, Growth growth) {
-    this.growth = growth;
+  Spawns(Context context, Prefabs prefabs, int maxEntities, MemoryGuard memory) {
+    this.memory = memory;
     this.context = context;
     this.world = context.world();
     this.prefabs = prefabs;
@@ -40,7 +39,7 @@ final class Spawns implements Spawning {
                   .map(spec -> new Plan(context, spec, prefabs, null).evaluate(run))
                   .toList();
           context.work().release();
-          return new Spawner(world, prefabs, upsert, maxEntities, growth).spawn(batches);
+          return new Spawner(world, prefabs, upsert, maxEntities, memory).spawn(batches);
         });
   }
 
@@ -61,7 +60,7 @@ final class Spawns implements Spawning {
       Batch batch = plan.evaluate(new Plan.Run(streams.getAsLong(), onSkip, maxEntities));
       return () ->
           world.atomically(
-              () -> new Spawner(world, prefabs, false, maxEntities, growth).spawn(List.of(batch)));
+              () -> new Spawner(world, prefabs, false, maxEntities, memory).spawn(List.of(batch)));
     };
   }
 }

@@ -2,7 +2,6 @@ package dev.orrery.spec.internal.model;
 
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.expression.Bounds;
-import dev.orrery.spec.internal.memory.Heap;
 import java.util.stream.IntStream;
 
 /**
@@ -11,7 +10,7 @@ import java.util.stream.IntStream;
  * @param definitions how many components it may have, and so for each other kind but rules
  * @param expressionLength the characters of one expression
  * @param expressionDepth the levels of brackets in one expression
- * @param heap the memory that it shares with all others
+ * @param memory makes what keeps it within the heap
  */
 public record WorldLimits(
     int entities,
@@ -19,9 +18,7 @@ public record WorldLimits(
     int rules,
     int expressionLength,
     int expressionDepth,
-    Heap heap) {
-  private static final Heap MOST_OF_THE_HEAP =
-      Heap.limitedTo(Runtime.getRuntime().maxMemory() / 100 * 70);
+    MemoryGuard.Factory memory) {
 
   /** The limits of a service as it comes. */
   public static final WorldLimits DEFAULT = new WorldLimits(5_000_000, 1024);
@@ -29,11 +26,18 @@ public record WorldLimits(
   /** All that the engine can hold. */
   public static final WorldLimits NONE =
       new WorldLimits(
-          1 << 28, 1 << 16, 1 << 16, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, Heap.UNLIMITED);
+          1 << 28, 1 << 16, 1 << 16, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MemoryGuard.NONE);
 
-  /** With as many rules as other definitions, all expressions that parse, and 70% of the heap. */
+  /**
+   * With as many rules as other definitions, all expressions that parse, and no limit on memory.
+   */
   public WorldLimits(int entities, int definitions) {
-    this(entities, definitions, definitions, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MOST_OF_THE_HEAP);
+    this(entities, definitions, definitions, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MemoryGuard.NONE);
+  }
+
+  /** These limits with other guards of memory. */
+  public WorldLimits guardedBy(MemoryGuard.Factory guards) {
+    return new WorldLimits(entities, definitions, rules, expressionLength, expressionDepth, guards);
   }
 
   /** These limits, raised as far as it takes to admit a simulation as it is. */
@@ -55,6 +59,6 @@ public record WorldLimits(
         Math.max(rules, simulation.rules().all().size()),
         Math.max(expressionLength, simulation.context().bounds().longest()),
         Math.max(expressionDepth, simulation.context().bounds().deepest()),
-        heap);
+        memory);
   }
 }

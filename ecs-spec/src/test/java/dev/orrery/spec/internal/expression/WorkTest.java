@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.Geometry;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.memory.Heap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -16,9 +16,14 @@ class WorkTest {
   @Test
   void listsThatPileUpOverManyRunsStopOnceTheHeapIsFull() {
     AtomicBoolean full = new AtomicBoolean();
-    Heap heap = new Heap(70, 100, () -> full.get() ? 90 : 0, () -> {});
+
     Work work = new Work();
-    work.watch(() -> heap);
+    work.watch(
+        bytes -> {
+          if (full.get()) {
+            throw WorldException.invalid("There is no memory.");
+          }
+        });
     Runnable runs =
         () -> {
           for (int run = 0; run < 1000; run++) {

@@ -1,5 +1,10 @@
 package dev.orrery.service.internal.access;
 
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.BodyIntake;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import jakarta.servlet.DispatcherType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
@@ -36,14 +41,47 @@ public final class AccessAutoConfiguration {
   }
 
   @Bean
-  FilterRegistrationBean<Gate> orreryGate(
-      AccessProperties access,
+  Routes orreryRoutes(
       ObjectProvider<DispatcherServletPath> servlet,
       ObjectProvider<WholeServer> wholeServer,
       Environment environment) {
     String prefix = servlet.getIfUnique(() -> () -> "/").getPrefix();
-    boolean whole = wholeServer.getIfAvailable() != null;
-    return Gate.registration(access, new Routes(prefix, healthPath(environment), whole));
+    return new Routes(prefix, healthPath(environment), wholeServer.getIfAvailable() != null);
+  }
+
+  @Bean
+  FilterRegistrationBean<Gate> orreryGate(AccessProperties access, Routes routes) {
+    return Gate.registration(access, routes);
+  }
+
+  @Bean
+  FilterRegistrationBean<RequestBudget> orreryRequestBudget(
+      MemoryAccount account, Routes routes, Environment environment) {
+    var registration =
+        new FilterRegistrationBean<>(
+            new RequestBudget(account, routes::isOurs, serverThreads(environment)));
+    registration.setOrder(Gate.ORDER - 1);
+    registration.setDispatcherTypes(DispatcherType.REQUEST);
+    return registration;
+  }
+
+  /**
+   * After all checks of access, so that a stranger's body takes no memory, and before a cluster's
+   * router.
+   */
+  @Bean
+  FilterRegistrationBean<BodyIntake> orreryBodyIntake(
+      Bodies bodies, Routes routes, Environment environment) {
+    var registration =
+        new FilterRegistrationBean<>(
+            new BodyIntake(routes::isApi, bodies.limits().maxBytes(), serverThreads(environment)));
+    registration.setOrder(Ordered.LOWEST_PRECEDENCE - 1);
+    registration.setDispatcherTypes(DispatcherType.REQUEST);
+    return registration;
+  }
+
+  private static int serverThreads(Environment environment) {
+    return environment.getProperty("server.tomcat.threads.max", Integer.class, 200);
   }
 
   static String healthPath(Environment environment) {

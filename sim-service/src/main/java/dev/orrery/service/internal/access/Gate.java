@@ -36,7 +36,7 @@ import org.springframework.security.web.util.matcher.AnyRequestMatcher;
  */
 final class Gate implements Filter {
   /** Just before the place that Boot gives to an application's own security. */
-  private static final int ORDER = -101;
+  static final int ORDER = -101;
 
   private static final String PASSED = Gate.class.getName();
 

@@ -51,7 +51,7 @@ public sealed interface GraphRead extends Read<Object> {
       Scan scan = kept != null ? kept : scan(simulation);
       Page page = Page.of(scan.nodes, after, limit);
       if (kept == null && page.next() != null && simulation.filters().isRepeatable(filter)) {
-        simulation.scans().keep(question, scan);
+        simulation.scans().keep(question, scan, (long) scan.relations.length + scan.nodes.length);
       }
       Graph relations = Graph.of(world, graph);
       return Json.object(

@@ -6,7 +6,6 @@ import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Type;
-import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.EntityTable;
 import dev.orrery.spec.internal.data.Json;
@@ -39,7 +38,7 @@ public record Listing(
     List<String> warnings = warnings(simulation);
     Found found = find(simulation);
     page.put("total", found.total);
-    page.put("entities", capture(simulation, found.page.entities()));
+    page.put("entities", simulation.capture(found.page.entities(), select));
     page.put("next", found.page.next());
     page.put("warnings", warnings);
     return page;
@@ -49,7 +48,7 @@ public record Listing(
   EntityTable table(Simulation simulation) {
     heading(simulation);
     warnings(simulation);
-    Capture entities = capture(simulation, find(simulation).page.entities());
+    Capture entities = simulation.capture(find(simulation).page.entities(), select);
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     wanted.addAll(select != null ? select : simulation.filters().resolve(filter).with());
     wanted.addAll(entities.getTypes().keySet());
@@ -74,7 +73,7 @@ public record Listing(
     long[] ids = kept != null ? kept : Page.idsOf(scan(simulation));
     Page page = Page.of(ids, after, limit);
     if (kept == null && page.next() != null && simulation.filters().isRepeatable(filter)) {
-      simulation.scans().keep(question, ids);
+      simulation.scans().keep(question, ids, ids.length);
     }
     return new Found(ids.length, page);
   }
@@ -104,10 +103,5 @@ public record Listing(
     List<String> names = new ArrayList<>(simulation.filters().resolve(filter).names());
     names.addAll(select == null ? List.of() : select);
     return simulation.filters().checkNames(names);
-  }
-
-  private Capture capture(Simulation simulation, List<Entity> entities) {
-    World world = simulation.world();
-    return select == null ? world.capture(entities) : world.capture(entities, select);
   }
 }

@@ -39,7 +39,12 @@ public sealed interface TreeRead extends Read<Object> {
                           with.stream().allMatch(component -> world.contains(entity, component)))
                   .toList();
       return Json.object(
-          "tick", world.getTick(), "entities", world.capture(found), "warnings", warnings);
+          "tick",
+          world.getTick(),
+          "entities",
+          simulation.capture(found, null),
+          "warnings",
+          warnings);
     }
   }
 

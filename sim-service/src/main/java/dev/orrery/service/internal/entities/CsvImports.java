@@ -6,7 +6,7 @@ import dev.orrery.service.internal.commands.EntityCommand;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Problem;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.BadCells;
 import dev.orrery.spec.internal.data.ColumnTypes;
@@ -49,7 +49,7 @@ final class CsvImports {
   }
 
   /** Takes the body. Its rows are read only if this request is no repeat. */
-  Idempotency.Work prepare(
+  Receipts.Work prepare(
       String world, HttpServletRequest request, String keyPrefix, boolean upsert) {
     byte[] body = bodies.bytes(request);
     Charset charset = Bodies.mediaType(request.getContentType()).getCharset();

@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.entities;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.DefinitionCommand;
 import dev.orrery.service.internal.commands.DefinitionKind;
@@ -46,7 +48,7 @@ public final class DefinitionController {
         worlds
             .describe(world)
             .thenCombine(
-                worlds.read(world, new DefinitionRead.Spec()),
+                worlds.read(world, new DefinitionRead.Spec(), leaseOf(request)),
                 (info, definitions) -> {
                   Map<String, @Nullable Object> all =
                       Json.object(
@@ -68,7 +70,9 @@ public final class DefinitionController {
       @PathVariable String world, @PathVariable String kind, HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.read(world, new DefinitionRead.Definitions(DefinitionKind.of(kind))), Reply::ok);
+        worlds.read(
+            world, new DefinitionRead.Definitions(DefinitionKind.of(kind)), leaseOf(request)),
+        Reply::ok);
   }
 
   @GetMapping("/{kind:components|resources|prefabs|rules|probes}/{name}")
@@ -79,7 +83,10 @@ public final class DefinitionController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.read(world, new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name)),
+        worlds.read(
+            world,
+            new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name),
+            leaseOf(request)),
         Reply::of);
   }
 

@@ -1,13 +1,16 @@
 package dev.orrery.service.internal.entities;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityCommand;
 import dev.orrery.service.internal.commands.EntityRead;
 import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
@@ -52,7 +55,7 @@ public final class EntityController {
     Parameters parameters = Parameters.of(request, "upsert", "keyPrefix");
     boolean upsert = parameters.flag("upsert");
     String keyPrefix = Objects.requireNonNullElse(parameters.text("keyPrefix"), "");
-    Idempotency.Work work;
+    Receipts.Work work;
     if (CsvImports.isCsv(request)) {
       work = imports.prepare(world, request, keyPrefix, upsert);
     } else {
@@ -87,7 +90,8 @@ public final class EntityController {
   @GetMapping("/{entity}")
   Object get(@PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.soon(worlds.read(world, new EntityRead.OneEntity(entity)), Reply::ok);
+    return Reply.soon(
+        worlds.read(world, new EntityRead.OneEntity(entity), leaseOf(request)), Reply::ok);
   }
 
   @PatchMapping("/{entity}")
@@ -113,7 +117,8 @@ public final class EntityController {
       @PathVariable String name,
       HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.soon(worlds.read(world, new EntityRead.OneComponent(entity, name)), Reply::of);
+    return Reply.soon(
+        worlds.read(world, new EntityRead.OneComponent(entity, name), leaseOf(request)), Reply::of);
   }
 
   @PutMapping("/{entity}/components/{name}")

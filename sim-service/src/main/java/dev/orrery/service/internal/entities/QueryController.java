@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.entities;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+
 import dev.orrery.service.internal.commands.EntityRead;
 import dev.orrery.service.internal.commands.Listing;
 import dev.orrery.service.internal.commands.Scope;
@@ -81,8 +83,10 @@ public final class QueryController {
             parameters.after(),
             limit);
     return csv
-        ? Reply.when(worlds.read(world, new EntityRead.Export(listing)), Reply::csv)
-        : Reply.when(worlds.read(world, new EntityRead.Query(listing)), Reply::ok);
+        ? Reply.when(
+            worlds.read(world, new EntityRead.Export(listing), leaseOf(request)), Reply::csv)
+        : Reply.when(
+            worlds.read(world, new EntityRead.Query(listing), leaseOf(request)), Reply::ok);
   }
 
   private static @Nullable Sorting sorting(Parameters parameters) {

@@ -2,7 +2,8 @@ package dev.orrery.service.internal.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Checkpoint;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +51,9 @@ final class Checkpointer {
     }
   }
 
-  /** Stores it on this thread. */
-  void saveNow(Capture capture) {
-    world.add(history.write(capture.saved, capture.seq, capture.journalBytes));
+  /** Stores its bytes on this thread. The result is for the log. */
+  Checkpoint write(Capture capture) {
+    return history.write(capture.saved, capture.seq, capture.journalBytes);
   }
 
   private void saveWaiting() {
@@ -83,9 +84,9 @@ final class Checkpointer {
 
   private boolean trySave(Capture capture) {
     try {
-      saveNow(capture);
+      world.add(write(capture));
       return true;
-    } catch (Problem storeAway) {
+    } catch (StoreException storeAway) {
       return false;
     } catch (RuntimeException | OutOfMemoryError e) {
       log.error("A snapshot could not be written, and will be tried again", e);

@@ -3,12 +3,13 @@ package dev.orrery.service.internal.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.Entry;
 import dev.orrery.service.internal.store.Snapshots;
 import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
@@ -69,7 +70,7 @@ public final class History implements AutoCloseable {
         log,
         simulation.world(),
         save,
-        simulation.growth()::hasRoomForCopy,
+        WorldMemoryGuard.of(simulation)::hasRoomForCopy,
         new Checkpointer(this, log),
         store.retention().ticks());
   }
@@ -95,11 +96,41 @@ public final class History implements AutoCloseable {
 
   /** The same, in a simulation that is made so. */
   public Replayed recover(WorldLog log, Function<SavedWorld, Simulation> making) {
-    List<Checkpoint> all = store.checkpoints(log);
+    return replay(
+        log,
+        newest(log.id()),
+        log.head().tick(),
+        log.head().seq(),
+        making,
+        Replay.Differences.NONE_ALLOWED);
+  }
+
+  /** A world as far as its journal goes, and what went otherwise on the way. */
+  public record Salvaged(Replayed replayed, Salvage report) {}
+
+  /** Replays all of a journal, whatever comes out otherwise than it did. */
+  public Salvaged salvage(WorldLog log) {
+    Salvage report = new Salvage();
+    return new Salvaged(
+        replay(log, newest(log.id()), log.head().tick(), log.head().seq(), restore, report),
+        report);
+  }
+
+  /**
+   * Reads a world's newest snapshot, only to see whether it can be.
+   *
+   * @throws WorldException as {@link Snapshot#read} does
+   */
+  public void readNewest(long world, long maxMemoryBytes) {
+    var unused = store.snapshots().read(newest(world).id(), maxMemoryBytes);
+  }
+
+  private Checkpoint newest(long world) {
+    List<Checkpoint> all = store.checkpoints(world);
     if (all.isEmpty()) {
       throw WorldException.invalid("The store has no snapshot of it.");
     }
-    return replay(log, all.get(all.size() - 1), log.head().tick(), log.head().seq(), making);
+    return all.get(all.size() - 1);
   }
 
   /** The world just before the tick after this one began. All up to then must be committed. */
@@ -109,7 +140,7 @@ public final class History implements AutoCloseable {
       Replayed replayed = null;
       WorldException damage = null;
       try {
-        replayed = replay(log, start, tick, 0, restore);
+        replayed = replay(log, start, tick, 0, restore, Replay.Differences.NONE_ALLOWED);
       } catch (WorldException e) {
         damage = e;
       }
@@ -126,13 +157,15 @@ public final class History implements AutoCloseable {
         return replayed.simulation;
       }
     }
-    throw new Problem(
-        Problem.Kind.BUSY, "The world's past is changing too fast. Try again shortly.");
+    throw new StoreException(
+        StoreException.Kind.BUSY, "The world's past is changing too fast. Try again shortly.");
   }
 
   private Checkpoint startFor(WorldLog log, long tick, long now) {
     List<Checkpoint> usable =
-        store.checkpoints(log).stream().filter(saved -> saved.writtenBy().equals(release)).toList();
+        store.checkpoints(log.id()).stream()
+            .filter(saved -> saved.writtenBy().equals(release))
+            .toList();
     long oldest =
         usable.isEmpty() ? now : Math.max(usable.get(0).tick(), now - store.retention().ticks());
     if (tick < oldest || tick > now) {
@@ -156,10 +189,11 @@ public final class History implements AutoCloseable {
       Checkpoint start,
       long tick,
       long leastSeq,
-      Function<SavedWorld, Simulation> making) {
+      Function<SavedWorld, Simulation> making,
+      Replay.Differences differences) {
     Restored restored = restore(start, making);
     Simulation simulation = restored.simulation;
-    Replay replay = new Replay(simulation, start.seq());
+    Replay replay = new Replay(simulation, start.seq(), differences);
     try {
       List<Entry> page;
       do {
@@ -168,9 +202,7 @@ public final class History implements AutoCloseable {
           replay.play(entry);
         }
       } while (!page.isEmpty());
-      if (replay.seq() < leastSeq) {
-        throw new Replay.Mismatch("the journal lacks its entry " + (replay.seq() + 1));
-      }
+      replay.expectUpTo(leastSeq);
       replay.advanceTo(tick);
     } catch (Replay.Mismatch e) {
       return new Replayed(restored.definition, simulation, false, e.getMessage());
@@ -181,7 +213,8 @@ public final class History implements AutoCloseable {
   }
 
   private Restored restore(Checkpoint start, Function<SavedWorld, Simulation> making) {
-    SavedWorld saved = SavedWorld.of(store.snapshots().read(start.id()));
+    SavedWorld saved =
+        SavedWorld.of(store.snapshots().read(start.id(), Runtime.getRuntime().maxMemory()));
     return new Restored(saved.definition(Map.of()), making.apply(saved));
   }
 

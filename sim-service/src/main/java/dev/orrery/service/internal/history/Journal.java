@@ -4,8 +4,10 @@ import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +72,8 @@ public interface Journal {
     record.run();
   }
 
-  /** Stores a snapshot of the world as it is now. */
-  default void saveSoon() {}
+  /** The world has come back by a replay, which a snapshot should spare the next loading. */
+  default void replayed() {}
 
   /**
    * Takes a checksum or a snapshot if one is due.
@@ -80,10 +82,24 @@ public interface Journal {
    */
   default void keepHouse() {}
 
-  /** Stores a snapshot and all that waits, as the world stops running in this process. */
-  default Commit close() {
+  /**
+   * Stores a snapshot if there is anything to replay, and all that waits, so that the world can
+   * leave this process's memory.
+   *
+   * @param summary gives what to list the world by, as of the head that is stored; or null for
+   *     nothing
+   */
+  default Commit saveAll(Function<Head, @Nullable String> summary) {
     return commit();
   }
+
+  /**
+   * Stores a snapshot at once, at which the world's history begins anew. What {@code record} tells
+   * this journal is committed with it.
+   *
+   * @throws RuntimeException if the world cannot be saved now
+   */
+  default void restart(Runnable record) {}
 
   /** The commit before which nothing that the world now holds may be shown. */
   default Commit commit() {

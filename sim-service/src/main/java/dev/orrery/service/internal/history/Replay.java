@@ -19,10 +19,41 @@ final class Replay {
 
   private final Simulation simulation;
   private final World world;
+  private final Differences differences;
   private long seq;
 
+  /**
+   * Hears of what does not go as the journal says. Unless it is overridden, a method ends the
+   * replay.
+   */
+  interface Differences {
+    /** Ends the replay at the first. */
+    Differences NONE_ALLOWED = new Differences() {};
+
+    default void lacks(long seq, long count) throws Mismatch {
+      throw new Mismatch("the journal lacks its entry " + seq);
+    }
+
+    default void refused(Entry entry, String why) throws Mismatch {
+      throw new Mismatch(
+          "the write %d, after tick %d, now fails (%s)".formatted(entry.seq(), entry.tick(), why));
+    }
+
+    default void differs(Entry entry, String outcome) throws Mismatch {
+      String what = entry.text().equals(CHECK) ? "checksum" : "write " + entry.seq();
+      throw new Mismatch(
+          "the %s after tick %d gives '%s' where it gave '%s'"
+              .formatted(what, entry.tick(), outcome, entry.outcome()));
+    }
+
+    default void tickFails(long tick, String why) throws Mismatch {
+      throw new Mismatch("tick %d now fails (%s)".formatted(tick, why));
+    }
+  }
+
   /** A replay into a world that is as it was after this entry. */
-  Replay(Simulation simulation, long seq) {
+  Replay(Simulation simulation, long seq, Differences differences) {
+    this.differences = differences;
     this.simulation = simulation;
     this.world = simulation.world();
     this.seq = seq;
@@ -59,29 +90,28 @@ final class Replay {
   }
 
   void play(Entry entry) throws Mismatch {
-    if (entry.seq() != seq + 1 || entry.tick() < world.getTick()) {
-      throw new Mismatch("the journal lacks its entry " + (seq + 1));
-    }
+    expectUpTo(entry.tick() < world.getTick() ? entry.seq() : entry.seq() - 1);
     advanceTo(entry.tick());
-    String outcome;
     try {
-      outcome =
+      String outcome =
           entry.text().equals(CHECK) ? world.checksum() : apply(CommandFormat.read(entry.text()));
+      if (!outcome.equals(entry.outcome())) {
+        differences.differs(entry, outcome);
+      }
+    } catch (SystemFailedException inObserver) {
+      // The write itself stands.
+      differences.tickFails(entry.tick(), String.valueOf(inObserver.getMessage()));
     } catch (RuntimeException e) {
-      throw new Mismatch(
-          "the write %d, after tick %d, now fails (%s)"
-              .formatted(entry.seq(), entry.tick(), e.getMessage()));
+      differences.refused(entry, String.valueOf(e.getMessage()));
     }
-    if (!outcome.equals(entry.outcome())) {
-      throw new Mismatch(
-          "the %s after tick %d gives '%s' where it gave '%s'"
-              .formatted(
-                  entry.text().equals(CHECK) ? "checksum" : "write " + entry.seq(),
-                  entry.tick(),
-                  outcome,
-                  entry.outcome()));
+    seq = entry.seq();
+  }
+
+  /** All entries up to this one should have been played. */
+  void expectUpTo(long lastSeq) throws Mismatch {
+    if (seq < lastSeq) {
+      differences.lacks(seq + 1, lastSeq - seq);
     }
-    seq++;
   }
 
   private String apply(Command command) {
@@ -91,12 +121,16 @@ final class Replay {
   }
 
   void advanceTo(long tick) throws Mismatch {
-    try {
-      while (world.getTick() < tick) {
+    // A tick that fails is counted, so this ends. Only a flush before it can fail without that.
+    for (boolean stuck = false; world.getTick() < tick; ) {
+      long before = world.getTick();
+      try {
         simulation.tick();
+      } catch (SystemFailedException e) {
+        (stuck ? Differences.NONE_ALLOWED : differences)
+            .tickFails(e.getTick(), String.valueOf(e.getMessage()));
       }
-    } catch (SystemFailedException e) {
-      throw new Mismatch("tick %d now fails (%s)".formatted(e.getTick(), e.getMessage()));
+      stuck = world.getTick() == before;
     }
   }
 }

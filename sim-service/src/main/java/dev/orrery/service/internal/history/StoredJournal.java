@@ -5,14 +5,16 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.CommandFormat;
 import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +85,8 @@ final class StoredJournal implements Journal {
       together(true, () -> {});
     }
     if (snapshotOwed) {
-      throw new Problem(
-          Problem.Kind.PAST_LIMIT,
+      throw new WorldException(
+          WorldException.Kind.LIMIT,
           "There is not enough memory to save this world as its failure has left it. Delete it or another, or raise the heap.");
     }
   }
@@ -143,7 +145,14 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public void saveSoon() {
+  public void replayed() {
+    replayNanos += MAX_REPLAY_NANOS;
+    if (canCopy.getAsBoolean()) {
+      saveSoon();
+    }
+  }
+
+  private void saveSoon() {
     checkpointer.save(capture(), 0);
   }
 
@@ -171,13 +180,43 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public Commit close() {
-    if ((replayNanos > 0 || !checkpointer.isIdle()) && !log.isStalled() && !log.isClosed()) {
+  public Commit saveAll(Function<Head, @Nullable String> summary) {
+    if (log.isStalled() || log.isClosed()) {
+      return log.flush();
+    }
+    if (replayNanos > 0 || !checkpointer.isIdle()) {
       // First, so that the ticks are kept even if the snapshot is not.
       log.flush();
-      checkpointer.saveNow(capture());
+      log.add(writeNow(log.head().seq()));
+    }
+    String text = summary.apply(log.head());
+    if (text != null) {
+      log.summarise(text);
     }
     return log.flush();
+  }
+
+  @Override
+  public void restart(Runnable record) {
+    // The log is told nothing until the snapshot is written, so a failure leaves the store as it
+    // was.
+    Checkpoint first = writeNow(log.head().seq() + 1);
+    together(
+        false,
+        () -> {
+          // An entry of its own puts the new snapshot after all older ones.
+          log.annotate(Replay.CHECK, world.checksum());
+          log.restart(first);
+          record.run();
+        });
+  }
+
+  /** Writes a snapshot on this thread. If that fails, one is still due. */
+  private Checkpoint writeNow(long seq) {
+    Checkpoint written =
+        checkpointer.write(new Checkpointer.Capture(save.get(), seq, journalBytes));
+    noteSaved();
+    return written;
   }
 
   @Override
@@ -188,11 +227,15 @@ final class StoredJournal implements Journal {
   private Checkpointer.Capture capture() {
     Checkpointer.Capture capture =
         new Checkpointer.Capture(save.get(), log.head().seq(), journalBytes);
+    noteSaved();
+    return capture;
+  }
+
+  private void noteSaved() {
     snapshotOwed = false;
     replayNanos = 0;
     journalBytes = 0;
     savedTick = world.getTick();
     savedNanos = System.nanoTime();
-    return capture;
   }
 }

@@ -2,21 +2,15 @@ package dev.orrery.service.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
-import dev.orrery.spec.internal.memory.Heap;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.ByteArrayInputStream;
-import java.io.EOFException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -24,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 
-/** Reads the bodies of requests, within the limits and whatever they were sent as. */
+/** Parses the bodies of requests, within the limits and whatever they were sent as. */
 public final class Bodies {
   /** The header with which a POST can be repeated safely. */
   public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
@@ -32,12 +26,17 @@ public final class Bodies {
   private static final String READ = Bodies.class.getName();
   private static final String DIGEST = READ + ".digest";
 
+  private static final int LARGE_BYTES = 1 << 16;
+
+  /** What a body takes as text, as a tree and as a journal entry. */
+  private static final int MEMORY_PER_BYTE = 15;
+
   private final DocumentLimits limits;
-  private final BodyBudget budget;
+  private final Heap heap;
 
   /** Reads bodies within these limits. */
   public Bodies(DocumentLimits limits, Heap heap) {
-    this.budget = new BodyBudget(limits.maxTreeBytes(), heap);
+    this.heap = heap;
     this.limits = limits;
   }
 
@@ -103,44 +102,28 @@ public final class Bodies {
     }
   }
 
-  /** The body as it came. */
+  /** The body as it came, once there is memory to parse it. This may be asked once. */
   public byte[] bytes(HttpServletRequest request) {
-    try {
-      int most = (int) Math.min(limits.maxBytes(), Integer.MAX_VALUE - 16);
-      byte[] bytes = request.getContentLengthLong() > most ? null : receive(request, most + 1);
-      if (bytes == null || bytes.length > most) {
-        throw new Problem(
-            Problem.Kind.BODY_TOO_LARGE,
-            "A body may have %d bytes. Send it in parts, or raise orrery.limits.body-size."
-                .formatted(most));
-      }
-      if (request.getHeader(IDEMPOTENCY_KEY) != null) {
-        request.setAttribute(DIGEST, sha256(bytes));
-      }
-      return bytes;
-    } catch (IOException e) {
-      throw new Problem(Problem.Kind.MALFORMED_BODY, "The body was cut short. Send it again.");
+    byte[] bytes = BodyIntake.take(request);
+    if (bytes.length >= LARGE_BYTES) {
+      awaitRoom(request, bytes.length);
     }
+    if (request.getHeader(IDEMPOTENCY_KEY) != null) {
+      request.setAttribute(DIGEST, sha256(bytes));
+    }
+    return bytes;
   }
 
-  /** A large body waits for its share of memory only once it has begun to arrive. */
-  private byte[] receive(HttpServletRequest request, int most) throws IOException {
-    InputStream in = request.getInputStream();
-    byte[] head = in.readNBytes(Math.min(most, BodyBudget.SMALL_BYTES));
-    if (head.length < BodyBudget.SMALL_BYTES) {
-      return head;
+  private void awaitRoom(HttpServletRequest request, long size) {
+    try {
+      RequestBudget.leaseOf(request).reserve(size * MEMORY_PER_BYTE);
+      if (heap.staysAtBrink(2 * size)) {
+        throw heap.refuse("a body of this size");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Problem.shuttingDown();
     }
-    long announced = request.getContentLengthLong();
-    budget.take(announced < 0 ? most : announced);
-    if (announced < 0) {
-      return new SequenceInputStream(new ByteArrayInputStream(head), in).readNBytes(most);
-    }
-    byte[] whole = Arrays.copyOf(head, (int) announced);
-    if (in.readNBytes(whole, head.length, whole.length - head.length)
-        < whole.length - head.length) {
-      throw new EOFException();
-    }
-    return whole;
   }
 
   /** The type that a Content-Type header names; plain text if there is none. */

@@ -1,6 +1,8 @@
 package dev.orrery.service.internal.http;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.document.DocumentException;
 import jakarta.servlet.http.HttpServletResponse;
@@ -64,22 +66,6 @@ public final class Problem extends RuntimeException {
     return new Problem(Kind.UNAVAILABLE, "The service is shutting down. Try again shortly.");
   }
 
-  /** The refusal of a request for a world that is on its way from one process to another. */
-  public static Problem moving(String world) {
-    return new Problem(
-        Kind.UNAVAILABLE,
-        "The world '"
-            + world
-            + "' is moving to another node. Try again shortly, with the same Idempotency-Key.");
-  }
-
-  /** The refusal of a request that needs the store, while that is away or full. */
-  public static Problem storeAway() {
-    return new Problem(
-        Kind.UNAVAILABLE,
-        "The store is away or full. Try again shortly, with the same Idempotency-Key: a write may yet take effect.");
-  }
-
   /**
    * The problem that tells of a failure. One that nobody foresaw is logged, and its words kept in.
    *
@@ -96,6 +82,10 @@ public final class Problem extends RuntimeException {
       return of(refusal, hasBody);
     } else if (failure instanceof DocumentException e) {
       return of(e, "");
+    } else if (failure instanceof StoreException e) {
+      return of(e);
+    } else if (failure instanceof NoRoomException e) {
+      return new Problem(Kind.BUSY, e.getMessage());
     } else if (failure instanceof OutOfMemoryError) {
       return new Problem(
           Kind.PAST_LIMIT, "There is not enough memory. Ask for less, or raise the heap.");
@@ -116,6 +106,16 @@ public final class Problem extends RuntimeException {
     problem.place.putAll(
         Json.object("pointer", e.getPointer(), "line", e.getLine(), "column", e.getColumn()));
     return problem;
+  }
+
+  private static Problem of(StoreException refusal) {
+    Kind kind =
+        switch (refusal.kind()) {
+          case AWAY, MOVED -> Kind.UNAVAILABLE;
+          case BUSY -> Kind.BUSY;
+          case DAMAGED -> Kind.INTERNAL;
+        };
+    return new Problem(kind, refusal.getMessage());
   }
 
   private static Problem of(WorldException refusal, boolean hasBody) {
@@ -152,9 +152,15 @@ public final class Problem extends RuntimeException {
   public void writeHead(HttpServletResponse response) {
     response.setStatus(kind.status);
     response.setContentType(MEDIA_TYPE);
-    if (kind == Kind.BUSY || kind == Kind.UNAVAILABLE) {
-      response.setHeader("Retry-After", "1");
-    }
+    headers().forEach(response::setHeader);
+  }
+
+  int status() {
+    return kind.status;
+  }
+
+  Map<String, String> headers() {
+    return kind == Kind.BUSY || kind == Kind.UNAVAILABLE ? Map.of("Retry-After", "1") : Map.of();
   }
 
   /** The body of the response. */

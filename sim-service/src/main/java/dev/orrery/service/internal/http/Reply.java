@@ -3,6 +3,7 @@ package dev.orrery.service.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.spec.internal.data.Csv;
 import dev.orrery.spec.internal.data.Json;
 import jakarta.servlet.http.HttpServletRequest;
@@ -17,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -29,16 +29,23 @@ import tools.jackson.core.exc.JacksonIOException;
  * message converters of the application around it.
  */
 public final class Reply implements View {
-  private interface Content {
-    void writeTo(HttpServletResponse response) throws IOException;
+  /** Writes a body. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
   }
 
   private static final long MOMENT_MILLIS = 10;
 
+  private final int status;
+  private final @Nullable String type;
+  private final @Nullable Object source;
   private final Content content;
   private final Map<String, String> headers = new LinkedHashMap<>();
 
-  private Reply(Content content) {
+  private Reply(int status, @Nullable String type, @Nullable Object source, Content content) {
+    this.status = status;
+    this.type = type;
+    this.source = source;
     this.content = content;
   }
 
@@ -55,43 +62,39 @@ public final class Reply implements View {
   /** A plain tree as JSON. */
   public static Reply json(int status, @Nullable Object body) {
     return new Reply(
-        response -> {
-          response.setStatus(status);
-          response.setContentType("application/json");
-          Json.write(response.getOutputStream(), body);
-          response.getOutputStream().write('\n');
+        status,
+        "application/json",
+        body,
+        out -> {
+          Json.write(out, body);
+          out.write('\n');
         });
   }
 
   /** 204, whatever the outcome holds. */
   public static Reply noContent(@Nullable Object outcome) {
-    return new Reply(response -> response.setStatus(204));
+    return new Reply(204, null, null, out -> {});
   }
 
   /** 200 with a YAML document. */
   public static Reply yaml(String text) {
     return new Reply(
-        response -> {
-          response.setContentType("application/yaml;charset=UTF-8");
-          response.getOutputStream().write(text.getBytes(UTF_8));
-        });
+        200, "application/yaml;charset=UTF-8", text, out -> out.write(text.getBytes(UTF_8)));
   }
 
-  /** 200 with bytes of this type, written as they are made. */
-  public static Reply bytes(String type, Consumer<OutputStream> writer) {
-    return new Reply(
-        response -> {
-          response.setContentType(type);
-          writer.accept(response.getOutputStream());
-        });
+  /** Bytes of this type, written as they are made. */
+  public static Reply bytes(int status, @Nullable String type, Content content) {
+    return new Reply(status, type, null, content);
   }
 
   /** 200 with a table as CSV. */
   public static Reply csv(Csv.Table table) {
     return new Reply(
-        response -> {
-          response.setContentType("text/csv;charset=UTF-8");
-          Csv csv = new Csv(response.getOutputStream());
+        200,
+        "text/csv;charset=UTF-8",
+        table,
+        out -> {
+          Csv csv = new Csv(out);
           table.writeTo(csv);
           csv.flush();
         });
@@ -104,17 +107,19 @@ public final class Reply implements View {
 
   /** A problem. */
   public static Reply problem(Problem problem) {
-    return new Reply(
-        response -> {
-          problem.writeHead(response);
-          response.getOutputStream().write(problem.toJson().getBytes(UTF_8));
-        });
+    Reply reply =
+        bytes(
+            problem.status(),
+            Problem.MEDIA_TYPE,
+            out -> out.write(problem.toJson().getBytes(UTF_8)));
+    reply.headers.putAll(problem.headers());
+    return reply;
   }
 
   /** Replies when the result is there, holding no thread and setting no time limit meanwhile. */
-  public static <T extends @Nullable Object> DeferredResult<Reply> when(
-      CompletableFuture<T> result, Function<T, Reply> reply) {
-    DeferredResult<Reply> deferred = new DeferredResult<>(0L);
+  public static <T extends @Nullable Object, V extends View> DeferredResult<V> when(
+      CompletableFuture<T> result, Function<T, V> reply) {
+    DeferredResult<V> deferred = new DeferredResult<>(0L);
     var unused =
         result
             .thenApply(reply)
@@ -128,7 +133,7 @@ public final class Reply implements View {
    * For small requests: the reply itself if the result comes within a moment, since a second
    * dispatch would cost more than all their work. Otherwise as {@link #when}.
    */
-  public static <T> Object soon(CompletableFuture<T> result, Function<T, Reply> reply) {
+  public static <T> Object soon(CompletableFuture<T> result, Function<T, View> reply) {
     try {
       return reply.apply(result.get(MOMENT_MILLIS, TimeUnit.MILLISECONDS));
     } catch (InterruptedException e) {
@@ -148,12 +153,25 @@ public final class Reply implements View {
   @Override
   public void render(
       @Nullable Map<String, ?> model, HttpServletRequest request, HttpServletResponse response) {
-    response.setHeader("X-Content-Type-Options", "nosniff");
-    headers.forEach(response::setHeader);
+    ReplyStream out = new ReplyStream(request, response, () -> setHead(response), source);
     try {
-      content.writeTo(response);
+      content.writeTo(out);
+      out.finish();
+    } catch (NoRoomException refused) {
+      problem(refused, request).render(model, request, response);
     } catch (IOException | UncheckedIOException | JacksonIOException clientLeft) {
       // Nobody is there to tell, and the container closes the connection.
+    } finally {
+      out.release();
     }
+  }
+
+  private void setHead(HttpServletResponse response) {
+    response.setStatus(status);
+    if (type != null) {
+      response.setContentType(type);
+    }
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    headers.forEach(response::setHeader);
   }
 }

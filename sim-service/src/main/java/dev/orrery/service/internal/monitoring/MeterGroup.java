@@ -1,8 +1,7 @@
 package dev.orrery.service.internal.monitoring;
 
-import dev.orrery.service.internal.streams.Feeds;
 import dev.orrery.service.internal.worlds.RunningWorld;
-import dev.orrery.spec.internal.rules.Probes;
+import dev.orrery.service.internal.worlds.WorldEntry;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -12,8 +11,10 @@ import io.micrometer.core.instrument.Timer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
@@ -22,9 +23,10 @@ final class MeterGroup {
   private static final int MAX_SYSTEMS = 32;
   private static final int MAX_PROBES = 32;
 
-  final Set<RunningWorld> members = ConcurrentHashMap.newKeySet();
+  final Set<WorldEntry> members = ConcurrentHashMap.newKeySet();
   final Timer ticks;
   final Counter events;
+  final Counter droppedTicks;
   private final MeterRegistry registry;
   private final Tags tags;
   private final List<Meter> meters = new ArrayList<>();
@@ -44,13 +46,19 @@ final class MeterGroup {
             .description("Events published")
             .tags(tags)
             .register(registry);
-    meters.addAll(List.of(ticks, events));
-    add(
-        Gauge.builder("orrery.entities", () -> each(w -> w.info().entityCount()).sum())
-            .description("Entities"));
+    droppedTicks =
+        Counter.builder("orrery.ticks.dropped")
+            .description("Ticks that were skipped to keep up")
+            .tags(tags)
+            .register(registry);
+    meters.addAll(List.of(ticks, events, droppedTicks));
     add(
         Gauge.builder(
-                "orrery.streams", () -> each(w -> w.listener(Feeds.class).streamCount()).sum())
+                "orrery.entities",
+                () -> members.stream().mapToLong(w -> w.info().entityCount()).sum())
+            .description("Entities"));
+    add(
+        Gauge.builder("orrery.streams", () -> each(RunningWorld::streamCount).sum())
             .description("Open streams"));
     add(
         Gauge.builder("orrery.tick.lag", () -> each(RunningWorld::lagNanos).max().orElse(0) / 1e9)
@@ -59,7 +67,7 @@ final class MeterGroup {
   }
 
   private LongStream each(ToLongFunction<RunningWorld> measure) {
-    return members.stream().mapToLong(measure);
+    return members.stream().map(WorldEntry::running).filter(Objects::nonNull).mapToLong(measure);
   }
 
   private void add(Gauge.Builder<?> gauge) {
@@ -79,12 +87,15 @@ final class MeterGroup {
   }
 
   /** Gives the first few probes of a world a gauge each, in place of those that were there. */
-  synchronized void showProbes(Probes source, List<String> names) {
+  synchronized void showProbes(ToDoubleFunction<String> latest, List<String> names) {
     probes.forEach(registry::remove);
     probes.clear();
+    if (members.isEmpty()) {
+      return;
+    }
     for (String name : names.subList(0, Math.min(names.size(), MAX_PROBES))) {
       probes.add(
-          Gauge.builder("orrery.probe", () -> source.latest(name))
+          Gauge.builder("orrery.probe", () -> latest.applyAsDouble(name))
               .description("The last sample")
               .tags(tags.and("probe", name))
               .register(registry));

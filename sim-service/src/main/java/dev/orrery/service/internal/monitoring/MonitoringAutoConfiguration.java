@@ -1,19 +1,51 @@
 package dev.orrery.service.internal.monitoring;
 
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Store;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 
-/** Shows the store in Actuator. */
+/** Shows the store and the memory in Actuator. */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 final class MonitoringAutoConfiguration {
   @Bean
   StoreHealthIndicator worldStoreHealthIndicator(Store store) {
     return new StoreHealthIndicator(store);
+  }
+
+  @Bean
+  MeterBinder orreryMemoryMeters(Heap heap, MemoryAccount account) {
+    return registry -> {
+      bytes(
+          "orrery.memory.worlds",
+          "What counts towards the limit on worlds",
+          heap::countedBytes,
+          registry);
+      bytes(
+          "orrery.memory.worlds.limit", "Past this, no world may grow", heap::limitBytes, registry);
+      bytes(
+          "orrery.memory.requests",
+          "What requests, streams and caches hold",
+          account::heldBytes,
+          registry);
+      bytes(
+          "orrery.memory.requests.limit",
+          "What requests, streams and caches share",
+          account::capacity,
+          registry);
+    };
+  }
+
+  private static void bytes(
+      String name, String description, Supplier<Number> value, MeterRegistry registry) {
+    Gauge.builder(name, value).description(description).baseUnit("bytes").register(registry);
   }
 
   @Bean

@@ -1,8 +1,11 @@
 package dev.orrery.service.internal.monitoring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.ScheduledSystem;
 import dev.orrery.service.internal.streams.Feeds;
 import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.WorldListener;
 import dev.orrery.spec.internal.rules.Probes;
@@ -12,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +28,7 @@ public final class WorldMeters implements WorldListener.Factory {
   private final MeterRegistry registry;
   private final int maxTags;
   private final Map<String, MeterGroup> groups = new HashMap<>();
-  private final Set<RunningWorld> all = ConcurrentHashMap.newKeySet();
+  private final Map<WorldEntry, String> tags = new ConcurrentHashMap<>();
 
   /** Gives up to {@code maxTags} worlds a tag value of their own. */
   public WorldMeters(MeterRegistry registry, int maxTags) {
@@ -34,34 +36,48 @@ public final class WorldMeters implements WorldListener.Factory {
     this.maxTags = maxTags;
     for (WorldInfo.Status status : WorldInfo.Status.values()) {
       Gauge.builder(
-              "orrery.worlds", () -> all.stream().filter(w -> w.info().status() == status).count())
+              "orrery.worlds",
+              () -> tags.keySet().stream().filter(w -> w.info().status() == status).count())
           .description("Worlds")
           .tag("status", status.toString())
           .register(registry);
     }
+    Gauge.builder(
+            "orrery.worlds.asleep",
+            () -> tags.keySet().stream().filter(w -> w.running() == null).count())
+        .description("Worlds that are not in memory")
+        .register(registry);
   }
 
   @Override
-  public synchronized WorldListener listenTo(RunningWorld world) {
-    String name = world.info().name();
+  public synchronized void added(WorldEntry world) {
     int tagged = groups.size() - (groups.containsKey(OTHER) ? 1 : 0);
-    String tag = groups.containsKey(name) || tagged < maxTags ? name : OTHER;
-    MeterGroup group = groups.computeIfAbsent(tag, key -> new MeterGroup(registry, key));
-    all.add(world);
-    group.members.add(world);
-    return new Recorder(world, tag, group);
+    String tag = groups.containsKey(world.name()) || tagged < maxTags ? world.name() : OTHER;
+    tags.put(world, tag);
+    groups.computeIfAbsent(tag, key -> new MeterGroup(registry, key)).members.add(world);
   }
 
-  private synchronized void forget(RunningWorld world, String tag, MeterGroup group) {
-    all.remove(world);
-    group.members.remove(world);
-    if (group.members.isEmpty()) {
+  @Override
+  public synchronized WorldListener listenTo(WorldEntry entry, RunningWorld world) {
+    String tag = tags.get(entry);
+    // One that has just been removed is about to be closed.
+    return tag == null
+        ? reason -> {}
+        : new Recorder(entry, world, tag, requireNonNull(groups.get(tag)));
+  }
+
+  @Override
+  public synchronized void removed(WorldEntry world) {
+    String tag = tags.remove(world);
+    MeterGroup group = tag == null ? null : groups.get(tag);
+    if (group != null && group.members.remove(world) && group.members.isEmpty()) {
       groups.remove(tag);
       group.unregister();
     }
   }
 
   private final class Recorder implements WorldListener {
+    private final WorldEntry entry;
     private final RunningWorld world;
     private final String tag;
     private final MeterGroup group;
@@ -69,7 +85,8 @@ public final class WorldMeters implements WorldListener.Factory {
     private long recordedEvents;
     private @Nullable List<String> shownProbes;
 
-    Recorder(RunningWorld world, String tag, MeterGroup group) {
+    Recorder(WorldEntry entry, RunningWorld world, String tag, MeterGroup group) {
+      this.entry = entry;
       this.world = world;
       this.tag = tag;
       this.group = group;
@@ -82,7 +99,7 @@ public final class WorldMeters implements WorldListener.Factory {
       List<String> names = probes.names();
       if (!names.equals(shownProbes) && !tag.equals(OTHER)) {
         shownProbes = names;
-        group.showProbes(probes, names);
+        group.showProbes(probes::latest, names);
       }
     }
 
@@ -95,7 +112,10 @@ public final class WorldMeters implements WorldListener.Factory {
     }
 
     @Override
-    public void ticked(long nanos) {
+    public void ticked(long nanos, long droppedTicks) {
+      if (droppedTicks > 0) {
+        group.droppedTicks.increment((double) droppedTicks);
+      }
       group.ticks.record(nanos, TimeUnit.NANOSECONDS);
       for (ScheduledSystem system : world.simulation().world().getSystems()) {
         long total = system.getTotalNanos();
@@ -108,7 +128,12 @@ public final class WorldMeters implements WorldListener.Factory {
 
     @Override
     public void closed(String reason) {
-      forget(world, tag, group);
+      // The gauges of a world that falls asleep keep their values, and let go of the world.
+      if (shownProbes != null && entry.running() == null) {
+        Map<String, Double> last = new HashMap<>();
+        shownProbes.forEach(name -> last.put(name, world.simulation().probes().latest(name)));
+        group.showProbes(name -> last.getOrDefault(name, Double.NaN), shownProbes);
+      }
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.orrery.service.internal.monitoring;
 
-import dev.orrery.service.internal.streams.Feeds;
-import dev.orrery.service.internal.worlds.LocalWorlds;
 import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import dev.orrery.spec.internal.data.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,9 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 /** {@code /actuator/worlds}: how each world of this process is doing. It waits for none of them. */
 @Endpoint(id = "worlds")
 public final class WorldsEndpoint {
-  private final LocalWorlds worlds;
+  private final WorldRegistry worlds;
 
-  WorldsEndpoint(LocalWorlds worlds) {
+  WorldsEndpoint(WorldRegistry worlds) {
     this.worlds = worlds;
   }
 
@@ -25,15 +25,25 @@ public final class WorldsEndpoint {
     return Json.object("worlds", worlds.all().stream().map(WorldsEndpoint::describe).toList());
   }
 
-  private static Map<String, @Nullable Object> describe(RunningWorld world) {
-    WorldInfo info = world.info();
+  private static Map<String, @Nullable Object> describe(WorldEntry entry) {
+    WorldInfo info = entry.info();
+    RunningWorld world = entry.running();
     return Json.object(
-        "name", info.name(),
-        "status", info.status().toString(),
-        "tick", info.tick(),
-        "entities", info.entityCount(),
-        "tickMillis", world.lastTickNanos() / 1e6,
-        "lagMillis", world.lagNanos() / 1e6,
-        "streams", world.listener(Feeds.class).streamCount());
+        "name",
+        info.name(),
+        "status",
+        info.status().toString(),
+        "tick",
+        info.tick(),
+        "entities",
+        info.entityCount(),
+        "tickMillis",
+        world == null ? 0.0 : world.lastTickNanos() / 1e6,
+        "lagMillis",
+        world == null ? 0.0 : world.lagNanos() / 1e6,
+        "streams",
+        world == null ? 0 : world.streamCount(),
+        "asleep",
+        world == null);
   }
 }

@@ -1,8 +1,8 @@
 package dev.orrery.service.internal.monitoring;
 
-import dev.orrery.service.internal.worlds.LocalWorlds;
-import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import java.util.List;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -11,10 +11,10 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 public final class WorldsHealthIndicator implements HealthIndicator {
   private static final int MAX_NAMED = 100;
 
-  private final LocalWorlds worlds;
+  private final WorldRegistry worlds;
 
   /** Reports on these worlds. */
-  public WorldsHealthIndicator(LocalWorlds worlds) {
+  public WorldsHealthIndicator(WorldRegistry worlds) {
     this.worlds = worlds;
   }
 
@@ -22,7 +22,7 @@ public final class WorldsHealthIndicator implements HealthIndicator {
   public Health health() {
     List<String> failed =
         worlds.all().stream()
-            .map(RunningWorld::info)
+            .map(WorldEntry::info)
             .filter(info -> info.status() == WorldInfo.Status.FAILED)
             .map(WorldInfo::name)
             .limit(MAX_NAMED)

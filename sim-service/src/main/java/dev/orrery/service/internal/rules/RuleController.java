@@ -1,14 +1,16 @@
 package dev.orrery.service.internal.rules;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.expression.Expression;
@@ -62,7 +64,8 @@ public final class RuleController {
       throw new Problem(Problem.Kind.BAD_PARAMETER, "Give the expression as the parameter expr.");
     }
     return Reply.when(
-        worlds.read(world, new MeasureRead.Evaluate(expression, parameters.text("self"))),
+        worlds.read(
+            world, new MeasureRead.Evaluate(expression, parameters.text("self")), leaseOf(request)),
         Reply::ok);
   }
 
@@ -71,7 +74,10 @@ public final class RuleController {
     Parameters parameters = Parameters.of(request, "from", "format");
     boolean csv = Formats.wanted("csv", parameters, request);
     return Reply.when(
-        worlds.read(world, new MeasureRead.Samples(parameters.whole("from", 0, 0, Long.MAX_VALUE))),
+        worlds.read(
+            world,
+            new MeasureRead.Samples(parameters.whole("from", 0, 0, Long.MAX_VALUE)),
+            leaseOf(request)),
         samples ->
             csv
                 ? Reply.csv(
@@ -96,6 +102,6 @@ public final class RuleController {
   @GetMapping("/checksum")
   DeferredResult<Reply> checksum(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new MeasureRead.Checksum()), Reply::ok);
+    return Reply.when(worlds.read(world, new MeasureRead.Checksum(), leaseOf(request)), Reply::ok);
   }
 }

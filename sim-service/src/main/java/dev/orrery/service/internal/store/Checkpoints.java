@@ -7,12 +7,17 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The table of which snapshots belong to which world. */
 final class Checkpoints {
+  /** Leaves out what a salvage or a failover has set aside. */
+  private static final String IN_HISTORY = "seq >= (SELECT first_seq FROM worlds WHERE id = world)";
+
   private Checkpoints() {}
 
   /** A world's checkpoints, oldest first. */
   static List<Checkpoint> of(JdbcTemplate sql, long world) {
     return sql.query(
-        "SELECT id, tick, seq, weight, written_by FROM snapshots WHERE world = ? ORDER BY tick, seq, begun_at",
+        "SELECT id, tick, seq, weight, written_by FROM snapshots WHERE world = ? AND "
+            + IN_HISTORY
+            + " ORDER BY tick, seq, begun_at",
         (row, i) ->
             new Checkpoint(
                 row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getString(5)),
@@ -22,9 +27,10 @@ final class Checkpoints {
   /** Gives drafts to a world, and drops the part of its past that is no longer kept. */
   static void add(JdbcTemplate sql, long world, List<Checkpoint> added, Retention retention) {
     // One that has a tick is either added already, or so old that its deletion has begun.
+    // One without a weight has lost pieces in a failover.
     for (Checkpoint draft : added) {
       sql.update(
-          "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ? AND tick IS NULL",
+          "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ? AND tick IS NULL AND weight IS NOT NULL",
           world,
           draft.tick(),
           draft.seq(),
@@ -39,7 +45,11 @@ final class Checkpoints {
     sql.batchUpdate(
         "UPDATE snapshots SET world = NULL WHERE id = ?",
         dropped.stream().map(checkpoint -> new Object[] {checkpoint.id()}).toList());
-    sql.update("DELETE FROM journal WHERE world = ? AND seq <= ?", world, kept.get(0).seq());
+    sql.update(
+        "DELETE FROM journal WHERE world = ? AND seq <= ? AND seq >= (SELECT first_seq FROM worlds WHERE id = ?)",
+        world,
+        kept.get(0).seq(),
+        world);
     if (kept.size() > 1) {
       // This bounds the journal of a world that is written to and never ticks.
       Checkpoint newest = kept.get(kept.size() - 1);

@@ -1,6 +1,5 @@
 package dev.orrery.service.internal.store;
 
-import dev.orrery.service.internal.http.Problem;
 import java.util.concurrent.CompletableFuture;
 
 /** The fate of some changes on their way into the store. */
@@ -41,8 +40,19 @@ public final class Commit {
     acknowledged.complete(true);
   }
 
+  /** Has it end as another does. */
+  void follow(Commit other) {
+    var unused = other.ended.thenAccept(ended::complete);
+    var unusedToo =
+        other.acknowledged.handle(
+            (stored, failure) ->
+                failure == null
+                    ? acknowledged.complete(true)
+                    : acknowledged.completeExceptionally(failure));
+  }
+
   void stall() {
-    acknowledged.completeExceptionally(Problem.storeAway());
+    acknowledged.completeExceptionally(StoreException.away());
   }
 
   void abandon(RuntimeException reason) {

@@ -2,7 +2,6 @@ package dev.orrery.service.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.service.internal.http.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ final class Committer implements AutoCloseable {
   private static final long CLOSE_MILLIS = 3000;
 
   private final Database database;
-  private final Retention retention;
+  private final BatchWriter writer;
   private final Thread thread = new Thread(this::run, "orrery-store");
   private final LongAdder commits = new LongAdder();
 
@@ -42,7 +41,7 @@ final class Committer implements AutoCloseable {
 
   Committer(Database database, Retention retention) {
     this.database = database;
-    this.retention = retention;
+    this.writer = new BatchWriter(database, retention);
     thread.setDaemon(true);
     thread.start();
   }
@@ -133,7 +132,8 @@ final class Committer implements AutoCloseable {
     }
     // Each alone, so that one that does not fit on the disk keeps no other from it.
     for (Batch batch : singly) {
-      if (away) {
+      // A deletion is what makes room on a full disk.
+      if (away && (database.isServer() || !batch.deletes)) {
         batch.log.stall();
       } else if (!tryCommit(List.of(batch))) {
         batch.log.stall();
@@ -143,10 +143,10 @@ final class Committer implements AutoCloseable {
   }
 
   private boolean tryCommit(List<Batch> batches) {
-    List<Batch> deposed;
+    Map<Batch, BatchWriter.Refusal> refused;
     try {
-      deposed = database.write(sql -> Batch.writeAll(sql, batches, retention));
-    } catch (Problem storeAway) {
+      refused = writer.commit(batches);
+    } catch (StoreException storeAway) {
       return false;
     } catch (RuntimeException | OutOfMemoryError e) {
       log.error("A commit failed, and will be tried again", e);
@@ -154,8 +154,9 @@ final class Committer implements AutoCloseable {
     }
     commits.increment();
     for (Batch batch : batches) {
-      if (deposed.contains(batch)) {
-        batch.log.depose(batch);
+      BatchWriter.Refusal why = refused.get(batch);
+      if (why != null) {
+        batch.log.refused(batch, why);
       } else {
         batch.log.committed(batch);
       }

@@ -2,16 +2,20 @@ package dev.orrery.service.internal.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.orrery.service.internal.http.Problem;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,12 +26,19 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** Connections to a migrated database. Whatever goes wrong with it is thrown as a 503. */
+/** Connections to a migrated database. Whatever goes wrong with it is a {@link StoreException}. */
 public final class Database implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Database.class);
   private static final String SCHEMA = "orrery";
   private static final int CONNECTIONS = 8;
   private static final long CONNECT_MILLIS = 2000;
+  private static final String MIGRATIONS = "classpath:dev/orrery/service/internal/";
+  private static final int SQLITE_CORRUPT = 11;
+  private static final int SQLITE_FULL = 13;
+  private static final Set<String> POSTGRESQL_CORRUPT = Set.of("XX001", "XX002");
+
+  /** Leaves out the rows that {@link #deleteFrom} has only marked. */
+  public static final String NOT_DELETED = "name NOT LIKE '/%'";
 
   /** What is relied on, whatever the defaults of a PostgreSQL server are. */
   private static final String SESSION =
@@ -52,7 +63,9 @@ public final class Database implements AutoCloseable {
   /** SQLite has one writer, for which it makes others poll. This queue is fair, and quicker. */
   private final @Nullable Lock writer;
 
+  private final @Nullable SqliteFile file;
   private final AtomicBoolean complained = new AtomicBoolean();
+  private final AtomicLong interruptions = new AtomicLong();
 
   /** Opens it, or stops the start-up with a cause and an action. */
   public Database(Location location) {
@@ -64,12 +77,18 @@ public final class Database implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw cannotOpen(e);
     }
+    this.file = location instanceof Location.Folder folder ? new SqliteFile(this, folder) : null;
     this.pool = new HikariDataSource(config);
     try {
       migrate();
     } catch (RuntimeException e) {
       close();
       throw cannotOpen(e);
+    }
+    try {
+      shrink();
+    } catch (StoreException fullOrDamaged) {
+      // It can still be read, and the log has the reason.
     }
   }
 
@@ -96,7 +115,7 @@ public final class Database implements AutoCloseable {
       config.addDataSourceProperty("journal_mode", "WAL");
       config.addDataSourceProperty("synchronous", folder.temporary() ? "OFF" : "FULL");
       config.addDataSourceProperty("foreign_keys", "true");
-      config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
+      config.addDataSourceProperty("journal_size_limit", String.valueOf(DiskReserve.MAX_BYTES / 2));
       config.addDataSourceProperty("jdbc.get_generated_keys", "false");
     }
     return config;
@@ -107,7 +126,10 @@ public final class Database implements AutoCloseable {
     var settings =
         Flyway.configure(Database.class.getClassLoader())
             .dataSource(pool)
-            .locations("classpath:dev/orrery/service/internal/store")
+            .locations(
+                server
+                    ? new String[] {MIGRATIONS + "store", MIGRATIONS + "postgresql"}
+                    : new String[] {MIGRATIONS + "store"})
             .failOnMissingLocations(true)
             // By default, Flyway would let this release loose on the tables of a newer one.
             .ignoreMigrationPatterns(new String[0])
@@ -134,9 +156,38 @@ public final class Database implements AutoCloseable {
 
   void renewTenancy() {
     try {
-      tenancy.renew();
+      if (tenancy.renew()) {
+        noteInterruption();
+      }
     } catch (SQLException e) {
-      throw away(e);
+      throw failure(e);
+    }
+  }
+
+  void noteInterruption() {
+    interruptions.incrementAndGet();
+  }
+
+  /** How often the connection to a server has been lost. After each, it may be another server. */
+  long interruptions() {
+    return interruptions.get();
+  }
+
+  boolean isServer() {
+    return file == null;
+  }
+
+  /**
+   * The start of a statement that deletes worlds or sweeps. In SQLite it only takes their names
+   * away, and the {@link Janitor} deletes the rest in small steps, which a full disk has room for.
+   */
+  public String deleteFrom(String table) {
+    return isServer() ? "DELETE FROM " + table : "UPDATE " + table + " SET name = '/' || id";
+  }
+
+  void shrink() {
+    if (file != null) {
+      file.shrink();
     }
   }
 
@@ -149,26 +200,68 @@ public final class Database implements AutoCloseable {
     try (Connection connection = pool.getConnection()) {
       return queries.apply(sql(connection));
     } catch (SQLException | DataAccessException e) {
-      throw away(e);
+      throw failure(e);
     }
   }
 
   /** Runs one transaction. If that fails, it may still have been committed. */
   public <T extends @Nullable Object> T write(Function<JdbcTemplate, T> transaction) {
+    T result =
+        asWriter(
+            () -> {
+              if (file != null && !file.takesMore()) {
+                throw new SQLException("Its disk is full. Delete worlds or sweeps, or make room.");
+              }
+              return commit(transaction);
+            });
+    if (complained.getAndSet(false)) {
+      log.info("Writes to {} succeed again", location);
+    }
+    return result;
+  }
+
+  /** Runs a transaction that deletes. On a full disk, it may use the room that was held back. */
+  public <T extends @Nullable Object> T delete(Function<JdbcTemplate, T> transaction) {
+    return withReserve(() -> commit(transaction));
+  }
+
+  /** Runs statements that make room, and cannot be part of a transaction. */
+  void maintain(String statements) {
+    withReserve(
+        () -> {
+          try (Connection connection = pool.getConnection()) {
+            return sql(connection).update(statements);
+          }
+        });
+  }
+
+  private interface Work<T extends @Nullable Object> {
+    T run() throws SQLException;
+  }
+
+  private <T extends @Nullable Object> T withReserve(Work<T> work) {
+    return asWriter(
+        () -> {
+          try {
+            return work.run();
+          } catch (SQLException | DataAccessException e) {
+            if (file == null || !hasCause(e, Database::isFull) || !file.spendReserve()) {
+              throw e;
+            }
+            var unused = failure(e);
+            return work.run();
+          }
+        });
+  }
+
+  private <T extends @Nullable Object> T asWriter(Work<T> work) {
     if (writer != null) {
       writer.lock();
     }
-    try (Connection connection = pool.getConnection()) {
-      // Unless it is committed, the pool rolls it back.
-      connection.setAutoCommit(false);
-      T result = transaction.apply(sql(connection));
-      connection.commit();
-      if (complained.getAndSet(false)) {
-        log.info("Writes to {} succeed again", location);
-      }
-      return result;
+    try {
+      return work.run();
     } catch (SQLException | DataAccessException e) {
-      throw away(e);
+      throw failure(e);
     } finally {
       if (writer != null) {
         writer.unlock();
@@ -176,17 +269,50 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  private <T extends @Nullable Object> T commit(Function<JdbcTemplate, T> transaction)
+      throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      // Unless it is committed, the pool rolls it back.
+      connection.setAutoCommit(false);
+      T result = transaction.apply(sql(connection));
+      connection.commit();
+      return result;
+    }
+  }
+
   private static JdbcTemplate sql(Connection connection) {
     return new JdbcTemplate(new SingleConnectionDataSource(connection, false));
   }
 
-  private Problem away(Exception failure) {
+  private StoreException failure(Exception failure) {
+    if (hasCause(failure, Database::isDamage)) {
+      return new StoreException(
+          StoreException.Kind.DAMAGED,
+          "The database is damaged where this is stored: " + reason(failure) + ".");
+    }
+    if (file != null && hasCause(failure, Database::isFull)) {
+      file.noteFull();
+    }
     // A restart of the server breaks them all, and a full disk leaves SQLite's driver confused.
     pool.getHikariPoolMXBean().softEvictConnections();
     if (!complained.getAndSet(true)) {
       log.warn("Cannot use {}: {}", location, reason(failure));
     }
-    return Problem.storeAway();
+    return StoreException.away();
+  }
+
+  private static boolean hasCause(Throwable failure, Predicate<SQLException> test) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(cause -> cause instanceof SQLException e && test.test(e));
+  }
+
+  private static boolean isFull(SQLException failure) {
+    return failure.getErrorCode() == SQLITE_FULL;
+  }
+
+  private static boolean isDamage(SQLException failure) {
+    return failure.getErrorCode() == SQLITE_CORRUPT
+        || POSTGRESQL_CORRUPT.contains(String.valueOf(failure.getSQLState()));
   }
 
   private static String reason(Throwable failure) {

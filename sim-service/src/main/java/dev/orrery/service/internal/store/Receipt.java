@@ -2,7 +2,6 @@ package dev.orrery.service.internal.store;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.http.Problem;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
@@ -61,8 +60,8 @@ public record Receipt(Claim claim, Outcome outcome) {
   public void checkIsFirst(JdbcTemplate sql) {
     String found = "SELECT 1 FROM receipts WHERE request_key = ? AND given_at > ?";
     if (!sql.queryForList(found, claim.key(), System.currentTimeMillis() - KEPT_MILLIS).isEmpty()) {
-      throw new Problem(
-          Problem.Kind.UNAVAILABLE,
+      throw new StoreException(
+          StoreException.Kind.MOVED,
           "This request has just been done by another node. Repeat it for its reply.");
     }
   }
@@ -98,7 +97,7 @@ public record Receipt(Claim claim, Outcome outcome) {
     long oldest = System.currentTimeMillis() - KEPT_MILLIS;
     for (int deleted = atOnce; deleted == atOnce; ) {
       deleted =
-          database.write(
+          database.delete(
               sql ->
                   sql.update(
                       "DELETE FROM receipts WHERE given_at < ? AND request_key IN (SELECT request_key FROM receipts WHERE given_at < ? LIMIT ?)",

@@ -1,7 +1,6 @@
 package dev.orrery.service.internal.store;
 
 import dev.orrery.ecs.Snapshot;
-import dev.orrery.service.internal.http.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -9,6 +8,7 @@ import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.util.Enumeration;
 import java.util.List;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The bytes of snapshots, in pieces, so that a large one never keeps a commit waiting for long. */
 public final class Snapshots {
@@ -28,9 +28,9 @@ public final class Snapshots {
     PieceWriter pieces = new PieceWriter();
     try {
       snapshot.writeTo(pieces);
-      pieces.store();
+      pieces.store(true);
       return new Draft(pieces.id, pieces.bytes);
-    } catch (Problem storeAway) {
+    } catch (StoreException storeAway) {
       if (pieces.count > 0) {
         // The disk may be full of this very draft.
         discard(pieces.id);
@@ -39,9 +39,14 @@ public final class Snapshots {
     }
   }
 
+  static boolean isWhole(JdbcTemplate sql, long id) {
+    return !sql.queryForList("SELECT 1 FROM snapshots WHERE id = ? AND weight IS NOT NULL", id)
+        .isEmpty();
+  }
+
   /** Loads a snapshot, or refuses it as {@link Snapshot#read} does. */
   @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing but an Enumeration.
-  public Snapshot read(long id) {
+  public Snapshot read(long id, long maxMemoryBytes) {
     Enumeration<InputStream> pieces =
         new Enumeration<>() {
           private int next;
@@ -59,7 +64,7 @@ public final class Snapshots {
             return piece;
           }
         };
-    return Snapshot.read(new SequenceInputStream(pieces), Runtime.getRuntime().maxMemory());
+    return Snapshot.read(new SequenceInputStream(pieces), maxMemoryBytes);
   }
 
   private List<byte[]> readPiece(long id, int piece) {
@@ -82,12 +87,12 @@ public final class Snapshots {
                     (row, i) -> row.getInt(1),
                     id));
     for (int piece : pieces) {
-      database.write(
+      database.delete(
           sql ->
               sql.update(
                   "DELETE FROM snapshot_pieces WHERE snapshot = ? AND piece = ?", id, piece));
     }
-    database.write(sql -> sql.update("DELETE FROM snapshots WHERE id = ?", id));
+    database.delete(sql -> sql.update("DELETE FROM snapshots WHERE id = ?", id));
   }
 
   private final class PieceWriter extends OutputStream {
@@ -104,12 +109,12 @@ public final class Snapshots {
     @Override
     public void write(byte[] source, int offset, int length) {
       if (piece.size() >= PIECE_BYTES) {
-        store();
+        store(false);
       }
       piece.write(source, offset, length);
     }
 
-    void store() {
+    void store(boolean last) {
       database.write(
           sql -> {
             if (count == 0) {
@@ -118,11 +123,22 @@ public final class Snapshots {
                   id,
                   System.currentTimeMillis());
             }
-            return sql.update(
+            sql.update(
                 "INSERT INTO snapshot_pieces (snapshot, piece, bytes) VALUES (?, ?, ?)",
                 id,
                 count,
                 piece.toByteArray());
+            // Its weight marks it as whole. A failover may have lost earlier pieces.
+            if (last
+                && sql.update(
+                        "UPDATE snapshots SET weight = 0 WHERE id = ? AND (SELECT count(*) FROM snapshot_pieces WHERE snapshot = ?) = ?",
+                        id,
+                        id,
+                        count + 1)
+                    == 0) {
+              throw StoreException.away();
+            }
+            return last;
           });
       count++;
       bytes += piece.size();

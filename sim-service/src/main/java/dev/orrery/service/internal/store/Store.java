@@ -1,29 +1,19 @@
 package dev.orrery.service.internal.store;
 
-import dev.orrery.service.internal.http.Problem;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The stored worlds. */
 public final class Store implements AutoCloseable {
   private static final int ENTRIES_PER_PAGE = 512;
   private static final int BYTES_PER_PAGE = 1 << 20;
-  private static final long TIDY_SECONDS = 5;
-  private static final long DRAFT_MILLIS = TimeUnit.HOURS.toMillis(1);
-  private static final int MAX_REPLACEMENTS = 100;
-  private static final int TIDIED_AT_ONCE = 5000;
 
   private final Database database;
   private final Retention retention;
   private final Snapshots snapshots;
   private final Committer committer;
-  private final ScheduledExecutorService janitor;
+  private final Janitor janitor;
 
   /** The worlds in this database, which the caller closes after this. */
   public Store(Database database, Retention retention) {
@@ -31,9 +21,7 @@ public final class Store implements AutoCloseable {
     this.retention = retention;
     this.snapshots = new Snapshots(database);
     this.committer = new Committer(database, retention);
-    this.janitor = Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-janitor-"));
-    var unused =
-        janitor.scheduleWithFixedDelay(this::tidy, TIDY_SECONDS, TIDY_SECONDS, TimeUnit.SECONDS);
+    this.janitor = new Janitor(database, snapshots, committer);
   }
 
   /** How much of each world's past is kept. */
@@ -61,63 +49,38 @@ public final class Store implements AutoCloseable {
     return committer.commitCount();
   }
 
-  /** All stored worlds by name. */
-  public Map<String, Tenure> tenures() {
-    return selectTenures("");
+  /** Refuses a deletion that could not be stored now. A full disk takes deletions. */
+  public void checkDeletable() {
+    if (isAway() && database.isServer()) {
+      throw StoreException.away();
+    }
+  }
+
+  /** A number that changes whenever the store may have lost commits. */
+  public long interruptions() {
+    return database.interruptions();
+  }
+
+  /** All stored worlds. */
+  public List<WorldRow> rows() {
+    return database.read(sql -> WorldRow.select(sql, ""));
   }
 
   /** The stored world of this name, or null. */
-  public @Nullable Tenure tenure(String name) {
-    return selectTenures("WHERE name = ?", name).get(name);
+  public @Nullable WorldRow row(String name) {
+    return only(database.read(sql -> WorldRow.select(sql, " AND name = ?", name)));
   }
 
-  private Map<String, Tenure> selectTenures(String where, Object... arguments) {
-    return database
-        .read(
-            sql ->
-                sql.query(
-                    "SELECT name, id, owner FROM worlds " + where,
-                    (row, i) ->
-                        Map.entry(row.getString(1), new Tenure(row.getLong(2), row.getLong(3))),
-                    arguments))
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  private static @Nullable WorldRow only(List<WorldRow> rows) {
+    return rows.isEmpty() ? null : rows.get(0);
   }
 
-  /**
-   * Adds a world for any process to {@link #take}, and tells whether its name was free.
-   *
-   * @param replace whether to delete a world of that name, whoever runs it
-   */
-  public boolean deposit(
-      String name, String course, Checkpoint first, boolean replace, @Nullable Receipt receipt) {
-    long id = Database.newId();
-    return database.write(
-        sql -> {
-          boolean added = false;
-          // A DELETE that has waited for another replacement does not see the row that this added.
-          for (int tries = replace ? MAX_REPLACEMENTS : 1; tries > 0 && !added; tries--) {
-            if (replace) {
-              sql.update("DELETE FROM worlds WHERE name = ?", name);
-            }
-            added =
-                sql.update(
-                        "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, 0, ?, 0, ?) ON CONFLICT DO NOTHING",
-                        name,
-                        id,
-                        first.tick(),
-                        course)
-                    == 1;
-          }
-          if (receipt != null) {
-            receipt.checkIsFirst(sql);
-          }
-          if (added) {
-            Checkpoints.add(sql, id, List.of(first), retention);
-            Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
-          }
-          return added;
-        });
+  /** Gives a world that has just been inserted its first snapshot, in the same transaction. */
+  public void addFirst(JdbcTemplate sql, long world, Checkpoint first) {
+    if (!Snapshots.isWhole(sql, first.id())) {
+      throw StoreException.away();
+    }
+    Checkpoints.add(sql, world, List.of(first), retention);
   }
 
   /**
@@ -125,41 +88,54 @@ public final class Store implements AutoCloseable {
    * replaces.
    */
   public WorldLog create(
-      String name,
-      String course,
-      Checkpoint first,
-      @Nullable WorldLog replaced,
-      @Nullable Receipt receipt) {
+      WorldRow row, Checkpoint first, @Nullable WorldLog replaced, @Nullable Receipt receipt) {
+    long token = Database.newId();
     WorldLog log =
         new WorldLog(
-            committer, name, Database.newId(), Database.newId(), new Head(first.tick(), 0, course));
-    log.create(first, replaced, receipt);
+            committer,
+            row,
+            new Ownership(row.id(), token, token),
+            replaced == null ? null : replaced.ownership);
+    log.create(first, receipt);
     return log;
   }
 
+  /** A log through which a world can be deleted or replaced without being loaded. */
+  public WorldLog forDeleting(WorldRow row) {
+    return new WorldLog(
+        committer, row, new Ownership(row.id(), Ownership.ANY, Ownership.ANY), null);
+  }
+
   /** Takes a world over, so that no earlier owner can commit for it. Null if there is none. */
-  public @Nullable WorldLog take(String name) {
-    long owner = Database.newId();
-    List<WorldLog> found =
-        database.write(
-            sql ->
-                sql.query(
-                    "UPDATE worlds SET owner = ? WHERE name = ? RETURNING id, tick, seq, course",
-                    (row, i) ->
-                        new WorldLog(
-                            committer,
-                            name,
-                            row.getLong(1),
-                            owner,
-                            new Head(row.getLong(2), row.getLong(3), row.getString(4))),
-                    owner,
-                    name));
-    return found.isEmpty() ? null : found.get(0);
+  public @Nullable WorldLog take(long id) {
+    long token = Database.newId();
+    try {
+      return database.write(
+          sql -> {
+            // This waits for a commit that is under way, and keeps out all later ones.
+            sql.update("UPDATE worlds SET tick = tick WHERE id = ?", id);
+            WorldRow row = only(WorldRow.select(sql, " AND id = ?", id));
+            sql.update("UPDATE worlds SET owner = ? WHERE id = ?", token, id);
+            return row == null
+                ? null
+                : new WorldLog(committer, row, new Ownership(id, token, row.owner()), null);
+          });
+    } catch (StoreException e) {
+      if (database.isServer()) {
+        throw e;
+      }
+      // The disk is full. The lock on the folder keeps other processes out, so the old token will
+      // do.
+      WorldRow row = only(database.read(sql -> WorldRow.select(sql, " AND id = ?", id)));
+      return row == null
+          ? null
+          : new WorldLog(committer, row, new Ownership(id, row.owner(), row.owner()), null);
+    }
   }
 
   /** A world's checkpoints, oldest first. */
-  public List<Checkpoint> checkpoints(WorldLog world) {
-    return database.read(sql -> Checkpoints.of(sql, world.id));
+  public List<Checkpoint> checkpoints(long world) {
+    return database.read(sql -> Checkpoints.of(sql, world));
   }
 
   /** The next few of a world's journal entries after one, up to those of a tick. */
@@ -197,37 +173,14 @@ public final class Store implements AutoCloseable {
     return length;
   }
 
-  /**
-   * Deletes the snapshots that were dropped or never taken up, and the receipts that have expired.
-   */
+  /** Does now what is otherwise done every few seconds. */
   void tidy() {
-    try {
-      database.renewTenancy();
-      long longAgo = System.currentTimeMillis() - DRAFT_MILLIS;
-      // A stalled batch may name a draft of any age.
-      if (committer.stalledMillis() < longAgo) {
-        database.write(
-            sql ->
-                sql.update(
-                    "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ?", longAgo));
-      }
-      database
-          .read(
-              sql ->
-                  sql.query(
-                      "SELECT id FROM snapshots WHERE world IS NULL AND tick IS NOT NULL LIMIT ?",
-                      (row, i) -> row.getLong(1),
-                      TIDIED_AT_ONCE))
-          .forEach(snapshots::discard);
-      Receipt.expire(database, TIDIED_AT_ONCE);
-    } catch (Problem storeAway) {
-      // The next round finds them again.
-    }
+    janitor.tidy();
   }
 
   @Override
   public void close() {
-    janitor.shutdownNow();
+    janitor.close();
     committer.close();
   }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
@@ -46,17 +47,22 @@ final class Tenancy implements AutoCloseable {
             : lockFolder((Location.Folder) location);
   }
 
-  /** Locks a server again after its restart. Meanwhile, the owner tokens protect the worlds. */
-  void renew() throws SQLException {
-    if (lock instanceof Connection lost && !lost.isValid(2)) {
-      try {
-        lock = lockServer((Location.Server) location, config);
-      } catch (FailureAnalyzedException taken) {
-        log.error("Another process has taken over {}. Stop this one.", location);
-        lock = () -> {};
-      }
-      lost.close();
+  /**
+   * Locks a server again after its restart, and tells whether it had to. Meanwhile, the owner
+   * tokens protect the worlds.
+   */
+  boolean renew() throws SQLException {
+    if (!(lock instanceof Connection lost) || lost.isValid(2)) {
+      return false;
     }
+    try {
+      lock = lockServer((Location.Server) location, config);
+    } catch (FailureAnalyzedException taken) {
+      log.error("{} Stop this process.", taken.getMessage());
+      lock = () -> {};
+    }
+    lost.close();
+    return true;
   }
 
   private static AutoCloseable lockFolder(Location.Folder folder) throws IOException {
@@ -100,6 +106,7 @@ final class Tenancy implements AutoCloseable {
     if (server.password() != null) {
       properties.put("password", server.password());
     }
+    checkKeepsSessions(server, properties);
     Connection connection = DriverManager.getConnection(server.url(), properties);
     try (Statement statement = connection.createStatement()) {
       statement.execute(config.getConnectionInitSql());
@@ -114,6 +121,33 @@ final class Tenancy implements AutoCloseable {
         throw inUse(server, "Stop the other process, or use another database.");
       }
       throw e;
+    }
+  }
+
+  /**
+   * Refuses a pooler that lends a session for one transaction only. It would give the lock and the
+   * settings to other clients. Such a pooler shows itself when two clients take turns.
+   */
+  private static void checkKeepsSessions(Location.Server server, Properties properties)
+      throws SQLException {
+    try (Connection first = DriverManager.getConnection(server.url(), properties);
+        Connection second = DriverManager.getConnection(server.url(), properties)) {
+      int session = sessionOf(first);
+      second.setAutoCommit(false);
+      if (sessionOf(second) == session || sessionOf(first) != session) {
+        throw new FailureAnalyzedException(
+            "A pooler in transaction mode, such as PgBouncer, is in front of %s. Orrery's lock and settings need sessions that last."
+                .formatted(server),
+            "Connect to PostgreSQL directly, or through a pool with pool_mode = session. orrery.store.url gives Orrery a URL of its own.");
+      }
+    }
+  }
+
+  private static int sessionOf(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
+      row.next();
+      return row.getInt(1);
     }
   }
 

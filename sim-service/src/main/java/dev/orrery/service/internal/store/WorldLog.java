@@ -1,9 +1,9 @@
 package dev.orrery.service.internal.store;
 
-import dev.orrery.service.internal.http.Problem;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One world's way into the store. Changes gather in an open batch while the one before is being
  * committed. A batch that the store does not take is kept and tried again, so the store never has a
- * gap, and the world in memory never has to go back. No method waits for the store.
+ * gap, and the world in memory never has to go back. If the store turns out to have lost commits,
+ * the world is saved whole, and its history begins anew there. No method waits for the store.
  */
 public final class WorldLog {
   private static final int MAX_ENTRIES = 16_384;
@@ -20,11 +21,19 @@ public final class WorldLog {
 
   final String name;
   final long id;
-  final long owner;
+  final Ownership ownership;
+
+  /** The world whose name this one has taken, or null. */
+  final @Nullable Ownership replaced;
+
   private final Committer committer;
   private final CompletableFuture<Boolean> deposed = new CompletableFuture<>();
 
+  private final AtomicReference<@Nullable Runnable> onLoss = new AtomicReference<>();
+
   private Head head;
+  private long commits;
+  private @Nullable String summary;
   private @Nullable Batch open;
   private @Nullable Batch sealed;
   private Commit lastAwaited = Commit.DONE;
@@ -32,17 +41,25 @@ public final class WorldLog {
   private boolean stalled;
   private @Nullable RuntimeException refusal;
 
-  WorldLog(Committer committer, String name, long id, long owner, Head head) {
+  WorldLog(Committer committer, WorldRow row, Ownership ownership, @Nullable Ownership replaced) {
     this.committer = committer;
-    this.name = name;
-    this.id = id;
-    this.owner = owner;
-    this.head = head;
+    this.name = row.name();
+    this.id = row.id();
+    this.ownership = ownership;
+    this.replaced = replaced;
+    this.head = row.head();
+    this.commits = row.commits();
+    this.summary = row.summary();
   }
 
-  /** What the store says of the world for as long as this log may write. */
-  public Tenure tenure() {
-    return new Tenure(id, owner);
+  /** The world's row once all that this log has been told is committed. */
+  public synchronized WorldRow row() {
+    return new WorldRow(name, id, ownership.token(), commits, head, summary);
+  }
+
+  /** The id of the world in the store. */
+  public long id() {
+    return id;
   }
 
   /** How far the world has come, stored or not. */
@@ -50,9 +67,17 @@ public final class WorldLog {
     return head;
   }
 
-  /** Completes if another process has taken the world over. */
-  public CompletableFuture<?> whenDeposed() {
+  /** Completes if another process has taken the world over: with true if it has deleted it. */
+  public CompletableFuture<Boolean> whenDeposed() {
     return deposed;
+  }
+
+  /**
+   * Runs an action once, when the store is next found to have lost commits. Nothing more is
+   * committed until the history is {@linkplain #restart restarted}.
+   */
+  public void onNextLoss(Runnable action) {
+    onLoss.set(action);
   }
 
   /** The commit after which all that anyone may wait for is stored. */
@@ -76,20 +101,19 @@ public final class WorldLog {
       throw refusal;
     }
     if (stalled || committer.isAway()) {
-      throw Problem.storeAway();
+      throw StoreException.away();
     }
     if (open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES)) {
-      throw new Problem(
-          Problem.Kind.BUSY,
+      throw new StoreException(
+          StoreException.Kind.BUSY,
           "The store is behind with the world '" + name + "'. Try again shortly.");
     }
   }
 
-  synchronized void create(
-      Checkpoint first, @Nullable WorldLog replaced, @Nullable Receipt receipt) {
+  synchronized void create(Checkpoint first, @Nullable Receipt receipt) {
     Batch batch = awaitedBatch(receipt);
     batch.creates = true;
-    batch.replaces = replaced == null ? null : replaced.owner;
+    batch.summary = summary;
     batch.checkpoints.add(first);
   }
 
@@ -128,6 +152,32 @@ public final class WorldLog {
   /** Adds a snapshot whose bytes are stored. It counts from the commit that has its entries. */
   public synchronized void add(Checkpoint checkpoint) {
     batch().checkpoints.add(checkpoint);
+  }
+
+  /**
+   * Begins the history anew at a snapshot of the world as it is now, whose bytes are stored. What
+   * the store has from before is set aside.
+   */
+  public synchronized void restart(Checkpoint checkpoint) {
+    Batch batch = awaitedBatch(null);
+    batch.checkpoints.clear();
+    batch.checkpoints.add(checkpoint);
+    batch.restart = checkpoint;
+    committer.schedule(this, true);
+  }
+
+  /** Stores what the world is to be listed by while it is not loaded. */
+  public synchronized void summarise(String text) {
+    if (!text.equals(summary)) {
+      summary = text;
+      batch().summary = text;
+    }
+  }
+
+  /** Commits even if nothing has changed, which shows whether the store still has the world. */
+  public synchronized Commit verify() {
+    awaitedBatch(null);
+    return lastAwaited;
   }
 
   /** Has all that there is committed at once. */
@@ -174,7 +224,7 @@ public final class WorldLog {
         commit
             .acknowledged()
             .whenComplete(
-                (stored, away) -> tell.accept(away == null ? reason : Problem.storeAway()));
+                (stored, away) -> tell.accept(away == null ? reason : StoreException.away()));
     return commit;
   }
 
@@ -239,7 +289,11 @@ public final class WorldLog {
 
   /** The batch to commit next, if there is one. */
   synchronized @Nullable Batch take() {
-    if (sealed == null && holds == 0) {
+    if (open != null && holds == 0 && (sealed == null || open.restart != null)) {
+      if (sealed != null) {
+        open.absorb(sealed);
+      }
+      open.commitsBefore = commits;
       sealed = open;
       open = null;
     }
@@ -252,6 +306,7 @@ public final class WorldLog {
         return;
       }
       sealed = null;
+      commits++;
       stalled = open != null && open.commit.hasStalled();
       if (open != null) {
         committer.schedule(this, lastAwaited == open.commit);
@@ -272,12 +327,20 @@ public final class WorldLog {
     delayed.forEach(batch -> batch.commit.stall());
   }
 
-  void depose(Batch batch) {
-    Problem moved = Problem.moving(name);
+  void refused(Batch batch, BatchWriter.Refusal why) {
+    if (why == BatchWriter.Refusal.LOST) {
+      committer.schedule(this, false);
+      Runnable action = onLoss.getAndSet(null);
+      if (action != null) {
+        action.run();
+      }
+      return;
+    }
+    StoreException moved = StoreException.moved(name);
     close(moved);
     if (batch.deletes) {
       batch.abandon(moved);
     }
-    deposed.complete(true);
+    deposed.complete(why == BatchWriter.Refusal.DELETED);
   }
 }

@@ -254,10 +254,23 @@ final class Backlog {
     }
     trim();
     // A client's departure is noticed late, so what it may have missed is kept for twice as long.
+    dropRead(nowNanos, 2 * windowNanos);
+  }
+
+  /** Drops all that only a returning client could want, and closes if it has no reader. */
+  synchronized void dropHistory() {
+    if (readers.isEmpty()) {
+      close();
+    }
+    dropRead(System.nanoTime(), 0);
+  }
+
+  /** Drops the events that all readers have had, once they are so old. */
+  private void dropRead(long nowNanos, long ageNanos) {
     long needed = readers.stream().mapToLong(Reader::cursor).min().orElse(floor);
     while (!segments.isEmpty()) {
       Segment oldest = requireNonNull(segments.firstEntry()).getValue();
-      if (oldest.end() > needed || nowNanos - oldest.madeNanos() < 2 * windowNanos) {
+      if (oldest.end() > needed || nowNanos - oldest.madeNanos() < ageNanos) {
         return;
       }
       dropBefore(oldest.end());

@@ -15,17 +15,17 @@ final class Budget {
     this.limit = limit;
   }
 
-  void add(long bytes) {
-    used.addAndGet(bytes);
+  long used() {
+    return used.get();
   }
 
   /** Notes that one holder has gone from so many bytes to so many. */
   void resize(long before, long after) {
-    add(after - before);
+    used.addAndGet(after - before);
     holders.addAndGet(Long.signum(after) - Long.signum(before));
   }
 
-  /** An equal part for each that holds something by {@link #resize}. */
+  /** An equal part for each that holds something . */
   long share() {
     return limit / Math.max(1, holders.get());
   }

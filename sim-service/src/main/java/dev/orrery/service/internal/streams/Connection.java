@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * response's objects to another request as soon as it has told of the end, so that call waits until
  * the pump has let go of them. Otherwise a write that is still failing would fail that request.
  */
-final class Connection implements WriteListener, AsyncListener {
+public final class Connection implements WriteListener, AsyncListener {
   /** After this much in one go, other connections get their turn. */
   private static final int TURN_BYTES = 256 * 1024;
 
@@ -34,7 +34,7 @@ final class Connection implements WriteListener, AsyncListener {
   private static final long MAX_WAIT_SECONDS = 2;
 
   /** Gives a connection its bytes. Its methods are called one at a time. */
-  interface Source {
+  public interface Source {
     /** The next bytes; null if there are none for now. The head may be set before the first. */
     @Nullable ByteBuffer next(HttpServletResponse response);
 
@@ -66,20 +66,21 @@ final class Connection implements WriteListener, AsyncListener {
   }
 
   /** Must be called on the request's thread. Writing begins once that has left the servlet. */
-  void start() {
+  public void start() {
     async.setTimeout(0);
     async.addListener(this);
     out.setWriteListener(this);
   }
 
-  void wake() {
+  /** There may be more to send. This never blocks. */
+  public void wake() {
     if (wakes.getAndIncrement() == 0) {
       executor.execute(this::pump);
     }
   }
 
   /** Ends the response, whatever is still unsent. */
-  void end() {
+  public void end() {
     end(true);
   }
 

@@ -2,6 +2,8 @@ package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.spec.internal.model.GroupSpec;
 import dev.orrery.spec.internal.model.Simulation;
@@ -19,6 +21,7 @@ final class Feed {
   private final Topic topic;
   private final LongAdder published;
   private final RunningWorld world;
+  private final Lease lease;
   private @Nullable GroupSpec group;
 
   // Definitions may change so that the topic is wrong. Then nothing matches until they change
@@ -28,13 +31,25 @@ final class Feed {
   private long brokenVersion;
 
   /** Refuses a topic that is wrong in this world. */
-  Feed(RunningWorld world, Topic topic, Supplier<Backlog> backlog, LongAdder published) {
+  Feed(
+      RunningWorld world,
+      Topic topic,
+      Supplier<Backlog> backlog,
+      LongAdder published,
+      MemoryAccount memory) {
     this.world = world;
     this.simulation = world.simulation();
     this.topic = topic;
     this.published = published;
     this.group = currentGroup();
     this.lens = new Lens(simulation, topic);
+    this.lease = memory.open();
+    try {
+      lease.resize(lens.bytes());
+    } catch (RuntimeException noRoom) {
+      lens.close();
+      throw noRoom;
+    }
     this.backlog = backlog.get();
   }
 
@@ -67,6 +82,7 @@ final class Feed {
       refocus();
       publishReset();
     }
+    lease.record(lens == null ? 0 : lens.bytes());
   }
 
   /**
@@ -114,7 +130,18 @@ final class Feed {
     return lens == null ? simulation.world().capture(List.of()) : lens.capture();
   }
 
-  void stopObserving() {
+  void close() {
+    stopObserving();
+    lease.close();
+  }
+
+  /** The world is gone. Its readers still get what was published. */
+  void retire() {
+    backlog.retire();
+    lease.close();
+  }
+
+  private void stopObserving() {
     if (lens != null) {
       lens.close();
       lens = null;

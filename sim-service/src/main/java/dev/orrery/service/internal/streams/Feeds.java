@@ -2,7 +2,6 @@ package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.World;
-import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldListener;
 import dev.orrery.spec.internal.model.Simulation;
@@ -41,7 +40,7 @@ public final class Feeds implements WorldListener {
         events -> events.forEach(event -> emitted.add(Event.emit(world.getTick(), event))));
   }
 
-  /** How many streams are open. */
+  @Override
   public int streamCount() {
     return clients.size();
   }
@@ -80,33 +79,39 @@ public final class Feeds implements WorldListener {
     long cursor =
         feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
     if (feed != null && cursor >= 0) {
-      return new Opening(feed.backlog, cursor, List.of(), 0);
+      return new Opening(feed.backlog, cursor, List.of());
     }
     return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
   }
 
   /** Begins at the present with a reset. */
   Opening reset(Subscriber subscriber, Topic topic, boolean initial, String reason) {
-    if (initial && streams.initialStates.isSpent()) {
-      throw new Problem(
-          Problem.Kind.BUSY, "Too many initial states are being sent. Try again shortly.");
-    }
+
     Feed feed = feeds.get(topic);
     long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
     while (feed == null || cursor < 0) {
       discardUnused();
-      feed = new Feed(running, topic, streams::newBacklog, published);
+      feed =
+          new Feed(
+              running,
+              topic,
+              () -> streams.newBacklog(this::discardClosedSoon),
+              published,
+              streams.memory);
       feeds.put(topic, feed);
       cursor = feed.backlog.join(subscriber);
     }
     try {
       long tick = simulation.world().getTick();
-      Capture state = initial ? feed.capture() : simulation.world().capture(List.of());
+      Capture state =
+          initial
+              ? running.readFor(subscriber.lease, feed::capture, Capture::getBytes)
+              : simulation.world().capture(List.of());
       List<Event> reset = List.of(Event.reset(tick, reason, feed.warnings()));
       List<Event> prelude =
           new Batch<>(reset, state, entity -> Event.add(tick, entity), List.of(Event.sync(tick)));
-      streams.initialStates.add(state.getBytes());
-      return new Opening(feed.backlog, cursor, prelude, state.getBytes());
+
+      return new Opening(feed.backlog, cursor, prelude);
     } catch (RuntimeException | OutOfMemoryError e) {
       feed.backlog.leave(subscriber);
       throw e;
@@ -123,10 +128,15 @@ public final class Feeds implements WorldListener {
     for (Iterator<Feed> each = feeds.values().iterator(); each.hasNext(); ) {
       Feed feed = each.next();
       if (feed.backlog.isClosed()) {
-        feed.stopObserving();
+        feed.close();
         each.remove();
       }
     }
+  }
+
+  /** Lets go of the feeds whose backlog has closed. A flush does so too, but may never come. */
+  void discardClosedSoon() {
+    running.later(this::discardClosed);
   }
 
   @Override
@@ -143,7 +153,7 @@ public final class Feeds implements WorldListener {
   public void closed(String reason) {
     closedBecause = reason;
     clients.forEach(StreamClient::wake);
-    feeds.values().forEach(feed -> feed.backlog.retire());
+    feeds.values().forEach(Feed::retire);
     feeds.clear();
   }
 }

@@ -3,7 +3,6 @@ package dev.orrery.service.internal.streams;
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Components;
-import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Observer;
 import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.Type;
@@ -109,10 +108,12 @@ final class Lens {
   /** The shown components of every match. */
   Capture capture() {
     simulation.context().occasions().beginRead();
-    List<Entity> matches = simulation.filters().matches(filter);
-    return shown == null
-        ? simulation.world().capture(matches)
-        : simulation.world().capture(matches, shown);
+    return simulation.capture(simulation.filters().matches(filter), shown);
+  }
+
+  /** About the memory that it keeps between flushes. */
+  long bytes() {
+    return membership == null ? 0 : membership.bytes();
   }
 
   void close() {

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.streams;
 
+import dev.orrery.ecs.Type.Kind;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of the entities that have a filter's components also pass its {@code where}. */
 final class Membership {
+  private static final int BYTES_PER_MEMBER = 64;
+
   private final Context context;
   private final Compiled<List<Formula>> conditions;
   private final Set<Entity> passing = new HashSet<>();
@@ -39,6 +42,10 @@ final class Membership {
   /** The components that the conditions read. */
   List<String> components() {
     return conditions.get().stream().flatMap(condition -> condition.uses().own().stream()).toList();
+  }
+
+  long bytes() {
+    return (long) BYTES_PER_MEMBER * passing.size();
   }
 
   /** Must come before the changes of each flush. */

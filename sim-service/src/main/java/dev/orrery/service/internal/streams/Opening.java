@@ -7,6 +7,5 @@ import java.util.List;
  *
  * @param cursor the number of the first event of the backlog that it gets
  * @param prelude what it gets before that: a reset, the initial state and a sync; or nothing
- * @param heldBytes what the prelude holds of the budget for initial states
  */
-record Opening(Backlog backlog, long cursor, List<Event> prelude, long heldBytes) {}
+record Opening(Backlog backlog, long cursor, List<Event> prelude) {}

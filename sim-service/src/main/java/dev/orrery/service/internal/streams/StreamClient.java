@@ -3,6 +3,8 @@ package dev.orrery.service.internal.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -20,6 +22,10 @@ abstract class StreamClient implements Connection.Source {
   final Streams streams;
   final RunningWorld world;
   final Feeds feeds;
+
+  /** Holds the connection, and the initial state or the frame that is on its way. */
+  final Lease lease;
+
   private final Connection connection;
 
   // Only the connection's pump uses these.
@@ -33,8 +39,9 @@ abstract class StreamClient implements Connection.Source {
   StreamClient(Streams streams, RunningWorld world, HttpServletRequest request) throws IOException {
     this.streams = streams;
     this.world = world;
+    this.lease = RequestBudget.leaseOf(request);
     this.feeds = world.listener(Feeds.class);
-    this.connection = new Connection(request, streams.executor, this);
+    this.connection = streams.connect(request, this);
   }
 
   /** Asks the world for what it is to send first. */
@@ -100,6 +107,10 @@ abstract class StreamClient implements Connection.Source {
     return bytes;
   }
 
+  final boolean hasBegun() {
+    return begun;
+  }
+
   /** Sets the head of the stream, unless that is done. */
   final void begin(HttpServletResponse response) {
     if (!begun) {
@@ -142,6 +153,7 @@ abstract class StreamClient implements Connection.Source {
   @Override
   public final void release() {
     letGo();
+    lease.close();
     feeds.remove(this);
     streams.remove(this);
   }

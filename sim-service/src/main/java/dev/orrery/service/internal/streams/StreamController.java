@@ -3,15 +3,20 @@ package dev.orrery.service.internal.streams;
 import dev.orrery.ecs.Change;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.http.Parameters;
-import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,20 +29,19 @@ public final class StreamController {
   private static final int MAX_FRAME_LIMIT = 1_000_000;
   private static final double DEFAULT_FPS = 20;
   private static final double MAX_FPS = 240;
+  private static final long MAX_OPENING_SECONDS = 30;
   private static final List<String> OBSERVABLE = List.of("add", "change", "remove", "emit");
 
-  private final LocalWorlds worlds;
+  private final WorldRegistry worlds;
   private final Streams streams;
 
-  StreamController(LocalWorlds worlds, Streams streams) {
+  StreamController(WorldRegistry worlds, Streams streams) {
     this.worlds = worlds;
     this.streams = streams;
   }
 
-  /** Taking the response tells Spring that the stream answers for itself. */
   @GetMapping("/api/worlds/{world}/events")
-  void events(@PathVariable String world, HttpServletRequest request, HttpServletResponse response)
-      throws IOException {
+  Object events(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters =
         Parameters.of(
             request, Parameters.FILTER, "select", "observe", "initial", "lastEventId", "ticket");
@@ -51,17 +55,14 @@ public final class StreamController {
             .filter(id -> id != null && !id.isBlank())
             .findFirst()
             .orElse(null);
-    RunningWorld running = worlds.get(world);
     boolean initial = parameters.flag("initial");
-    open(
-        request,
-        response,
-        () -> new Subscriber(streams, running, topic, initial, lastEventId, request));
+    return open(
+        world,
+        (running, opened) -> new Subscriber(streams, running, topic, initial, lastEventId, opened));
   }
 
   @GetMapping("/api/worlds/{world}/frames")
-  void frames(@PathVariable String world, HttpServletRequest request, HttpServletResponse response)
-      throws IOException {
+  Object frames(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters =
         Parameters.of(request, Parameters.FILTER, "column", "fps", "limit", "ticket");
     int limit = (int) parameters.whole("limit", DEFAULT_FRAME_LIMIT, 0, MAX_FRAME_LIMIT);
@@ -69,16 +70,43 @@ public final class StreamController {
         new MeasureRead.Frame(parameters.filter(), parameters.expressions("column"), limit);
     long periodNanos =
         (long) Math.min(1e9 / parameters.positive("fps", DEFAULT_FPS, MAX_FPS), 1e15);
-    RunningWorld running = worlds.get(world);
-    open(request, response, () -> new Viewer(streams, running, frame, periodNanos, request));
+    return open(
+        world, (running, opened) -> new Viewer(streams, running, frame, periodNanos, opened));
   }
 
-  private void open(HttpServletRequest request, HttpServletResponse response, Streams.Opener opener)
-      throws IOException {
-    if (request.getMethod().equals("HEAD")) {
-      response.setContentType("text/event-stream");
-    } else {
-      streams.open(opener);
-    }
+  /** Makes the client of a request. */
+  private interface Opener {
+    StreamClient open(RunningWorld world, HttpServletRequest request) throws IOException;
+  }
+
+  /** Opens a stream once its world is awake. From then on, the stream itself keeps it so. */
+  private Object open(String name, Opener opener) {
+    CompletableFuture<RunningWorld> awake = new CompletableFuture<>();
+    CompletableFuture<Boolean> opened = new CompletableFuture<>();
+    var unused =
+        worlds
+            .get(name)
+            .use(
+                world -> {
+                  awake.complete(world);
+                  return opened.completeOnTimeout(false, MAX_OPENING_SECONDS, TimeUnit.SECONDS);
+                })
+            .exceptionally(awake::completeExceptionally);
+    return Reply.soon(
+        awake,
+        world ->
+            (model, request, response) -> {
+              try {
+                if (request.getMethod().equals("HEAD")) {
+                  response.setContentType("text/event-stream");
+                } else {
+                  streams.open(RequestBudget.leaseOf(request), () -> opener.open(world, request));
+                }
+              } catch (Problem | NoRoomException refusal) {
+                Reply.problem(refusal, request).render(model, request, response);
+              } finally {
+                opened.complete(true);
+              }
+            });
   }
 }

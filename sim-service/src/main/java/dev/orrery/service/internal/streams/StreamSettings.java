@@ -6,7 +6,7 @@ import java.time.Duration;
  * The bounds of streams.
  *
  * @param feedBytes how many bytes of events one filter keeps for slow and returning clients
- * @param totalBytes how many all filters keep together, and so for initial states being sent
+ * @param totalBytes how many all filters keep together
  * @param resumeWindow how long a filter is kept after its last client left
  */
 public record StreamSettings(

@@ -1,10 +1,15 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldListener;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,24 +25,29 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
   /** Each feed and each connection waits here at most once, which bounds the queue. */
   final ScheduledThreadPoolExecutor executor;
 
-  final Budget initialStates;
+  final MemoryAccount memory;
+  private final Lease backlogLease;
   private final Budget backlogBytes;
   private final StreamSettings settings;
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
-  private final Set<Backlog> backlogs = ConcurrentHashMap.newKeySet();
+
+  /** Each with what to do once it has closed. */
+  private final Map<Backlog, Runnable> backlogs = new ConcurrentHashMap<>();
+
   private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
   private volatile boolean stopped;
 
   /** Starts with no streams. */
-  public Streams(StreamSettings settings) {
+  public Streams(MemoryAccount memory, StreamSettings settings) {
     this.settings = settings;
-    this.initialStates = new Budget(settings.totalBytes());
+    this.memory = memory;
     this.backlogBytes = new Budget(settings.totalBytes());
     executor =
         new ScheduledThreadPoolExecutor(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
             Daemons.named("orrery-stream-"),
             new ThreadPoolExecutor.DiscardPolicy());
+    backlogLease = memory.openCache(() -> executor.execute(this::dropHistory));
     long period = Math.min(settings.heartbeat().toNanos() / 10, TimeUnit.SECONDS.toNanos(1));
     var unused =
         executor.scheduleWithFixedDelay(
@@ -45,8 +55,16 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
   }
 
   @Override
-  public WorldListener listenTo(RunningWorld world) {
+  public WorldListener listenTo(WorldEntry entry, RunningWorld world) {
     return new Feeds(this, world);
+  }
+
+  /**
+   * Takes over a request whose response is to stay open, and be written by the streams' threads.
+   */
+  public Connection connect(HttpServletRequest request, Connection.Source source)
+      throws IOException {
+    return new Connection(request, executor, source);
   }
 
   /** Makes the client of a request. */
@@ -55,7 +73,7 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
   }
 
   /** Turns a request into a stream, which answers it from now on. */
-  synchronized void open(Opener opener) throws IOException {
+  synchronized void open(Lease lease, Opener opener) throws IOException {
     if (stopped) {
       throw Problem.shuttingDown();
     }
@@ -65,6 +83,7 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
           "%d streams are open. Close one, or raise orrery.limits.streams."
               .formatted(settings.maxStreams()));
     }
+    lease.resize(Lease.CONNECTION_BYTES);
     StreamClient client = opener.open();
     clients.add(client);
     client.start();
@@ -77,9 +96,9 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
     }
   }
 
-  Backlog newBacklog() {
+  Backlog newBacklog(Runnable onClose) {
     Backlog backlog = new Backlog(settings.feedBytes(), backlogBytes, executor);
-    backlogs.add(backlog);
+    backlogs.put(backlog, onClose);
     return backlog;
   }
 
@@ -87,8 +106,26 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
     long now = System.nanoTime();
     long quietSince = now - settings.heartbeat().toNanos() + periodNanos;
     clients.forEach(client -> client.beatIfQuietSince(quietSince));
-    backlogs.forEach(backlog -> backlog.expire(now, settings.resumeWindow().toNanos()));
-    backlogs.removeIf(Backlog::isClosed);
+    backlogs.keySet().forEach(backlog -> backlog.expire(now, settings.resumeWindow().toNanos()));
+
+    recount();
+  }
+
+  /** Memory is short, so the events that are kept only for clients that may come back go. */
+  private void dropHistory() {
+    backlogs.keySet().forEach(Backlog::dropHistory);
+    recount();
+  }
+
+  private synchronized void recount() {
+    backlogs.forEach(
+        (backlog, onClose) -> {
+          if (backlog.isClosed()) {
+            backlogs.remove(backlog);
+            onClose.run();
+          }
+        });
+    backlogLease.record(backlogBytes.used());
   }
 
   @Override

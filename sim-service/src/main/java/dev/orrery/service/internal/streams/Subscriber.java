@@ -2,6 +2,7 @@ package dev.orrery.service.internal.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -23,7 +24,6 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   private @Nullable Backlog backlog;
   private List<Event> prelude = List.of();
   private int preludeSent;
-  private long heldBytes;
 
   private volatile long cursor;
 
@@ -91,7 +91,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
     cursor = opening.cursor();
     prelude = opening.prelude();
     preludeSent = 0;
-    heldBytes = opening.heldBytes();
+
     begin(response);
     return nextEvents(response);
   }
@@ -117,8 +117,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
 
   private void dropPrelude() {
     prelude = List.of();
-    streams.initialStates.add(-heldBytes);
-    heldBytes = 0;
+    lease.record(Lease.CONNECTION_BYTES);
   }
 
   private void leave() {
@@ -138,7 +137,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   private void discard(Opening opening) {
-    streams.initialStates.add(-opening.heldBytes());
+
     opening.backlog().leave(this);
   }
 }

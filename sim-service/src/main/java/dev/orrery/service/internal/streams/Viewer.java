@@ -1,6 +1,9 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * changed and the frame's time has come, so a slow client skips frames and holds one at most.
  */
 final class Viewer extends StreamClient {
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final MeasureRead.Frame read;
   private final long periodNanos;
 
@@ -47,7 +52,7 @@ final class Viewer extends StreamClient {
             world.submit(
                 () -> {
                   changed = false;
-                  return world.simulation().read(() -> read.from(world.simulation()));
+                  return world.readFor(lease, () -> read.from(world.simulation()), ResultSize::of);
                 }));
   }
 
@@ -64,6 +69,8 @@ final class Viewer extends StreamClient {
     if (awaited != null) {
       return awaited.isDone() ? frame(awaited, response) : null;
     }
+    // The socket has taken the last frame, or this would not be asked.
+    lease.record(Lease.CONNECTION_BYTES);
     String closedBecause = feeds.closedBecause();
     if (closedBecause != null) {
       return close(closedBecause);
@@ -82,8 +89,16 @@ final class Viewer extends StreamClient {
     try {
       Object frame = done.join();
       begin(response);
-      return encode(new Event("frame", frame));
+      ByteBuffer bytes = encode(new Event("frame", frame));
+      lease.record(Lease.CONNECTION_BYTES + bytes.remaining());
+      return bytes;
     } catch (CompletionException e) {
+      if (hasBegun() && e.getCause() instanceof NoRoomException) {
+        // This frame is skipped, as it would be for a slow client.
+        changed = true;
+        dueNanos = System.nanoTime() + Math.max(periodNanos, RETRY_NANOS);
+        return nextEvents(response);
+      }
       return refuse(e, response);
     }
   }

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.structure;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.graph.JoinMode;
@@ -42,13 +43,14 @@ public final class GraphController {
   @GetMapping
   DeferredResult<Reply> graphs(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new GraphRead.Graphs()), Reply::ok);
+    return Reply.when(worlds.read(world, new GraphRead.Graphs(), leaseOf(request)), Reply::ok);
   }
 
   @GetMapping(PAIR)
   DeferredResult<Reply> get(@PathVariable Map<String, String> path, HttpServletRequest request) {
     return Reply.when(
-        worlds.read(world(path), new GraphRead.OneRelation(pair(path, request))), Reply::ok);
+        worlds.read(world(path), new GraphRead.OneRelation(pair(path, request)), leaseOf(request)),
+        Reply::ok);
   }
 
   @PutMapping(PAIR)
@@ -83,7 +85,7 @@ public final class GraphController {
             parameters.names("nodeWith"),
             parameters.after(),
             parameters.limit());
-    return Reply.when(worlds.read(world, read), Reply::ok);
+    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
   }
 
   private static String world(Map<String, String> path) {

@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.structure;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+
 import dev.orrery.service.internal.commands.TreeCommand;
 import dev.orrery.service.internal.commands.TreeRead;
 import dev.orrery.service.internal.http.Parameters;
@@ -29,7 +31,7 @@ public final class TreeController {
   DeferredResult<Reply> place(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new TreeRead.Place(entity)), Reply::ok);
+    return Reply.when(worlds.read(world, new TreeRead.Place(entity), leaseOf(request)), Reply::ok);
   }
 
   @GetMapping("/entities/{entity}/children")
@@ -42,7 +44,7 @@ public final class TreeController {
             parameters.flag("recursive"),
             parameters.text("name"),
             parameters.names("with"));
-    return Reply.when(worlds.read(world, read), Reply::ok);
+    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
   }
 
   @PutMapping("/entities/{entity}/children/{child}")
@@ -78,6 +80,6 @@ public final class TreeController {
     int offset = (int) parameters.whole("offset", 0, 0, Integer.MAX_VALUE);
     TreeRead read =
         new TreeRead.Rows(Set.copyOf(parameters.names("expanded")), offset, parameters.limit());
-    return Reply.when(worlds.read(world, read), Reply::ok);
+    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
   }
 }

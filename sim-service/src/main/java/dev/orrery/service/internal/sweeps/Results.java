@@ -32,6 +32,12 @@ final class Results implements Iterable<List<@Nullable Object>>, Csv.Table {
     this.firstPage = table.runs(sweep, -1, runsPerPage);
   }
 
+  /** About the memory that it holds while it is sent. */
+  long pageBytes() {
+    // The first page and the one under way, and the rows of a run, which take more than their text.
+    return 4 * firstPage.stream().mapToLong(run -> run.samples().length()).sum();
+  }
+
   List<String> columns() {
     return plan.columns();
   }

@@ -3,10 +3,11 @@ package dev.orrery.service.internal.sweeps;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.rules.Examples;
-import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import jakarta.servlet.http.HttpServletRequest;
@@ -80,6 +81,7 @@ public final class SweepController {
               .formatted(sweep, progress.done(), progress.total()));
     }
     Results results = new Results(sweeps.table, progress);
+    RequestBudget.leaseOf(request).resize(results.pageBytes());
     return csv
         ? Reply.csv(results)
         : Reply.ok(Json.object("columns", results.columns(), "rows", results));

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Sweeps and their finished runs in the database, which is their only home. */
 final class SweepTable {
   private static final int MAX_SWEEPS = 1000;
-  private static final String SELECT = "SELECT name, id, total, done, failed FROM sweeps ";
+  private static final String SELECT =
+      "SELECT name, id, total, done, failed FROM sweeps WHERE " + Database.NOT_DELETED;
 
   private final Database database;
 
@@ -35,7 +36,9 @@ final class SweepTable {
     Outcome outcome = new Outcome(true, sweep.describe());
     return database.write(
         sql -> {
-          if (requireNonNull(sql.queryForObject("SELECT count(*) FROM sweeps", Integer.class))
+          if (requireNonNull(
+                  sql.queryForObject(
+                      "SELECT count(*) FROM sweeps WHERE " + Database.NOT_DELETED, Integer.class))
               >= MAX_SWEEPS) {
             throw new Problem(
                 Problem.Kind.PAST_LIMIT, "There may be " + MAX_SWEEPS + " sweeps. Delete one.");
@@ -68,7 +71,7 @@ final class SweepTable {
   }
 
   List<Sweep> running() {
-    return select("WHERE done < total");
+    return select(" AND done < total");
   }
 
   Sweep get(String name) {
@@ -115,7 +118,7 @@ final class SweepTable {
   }
 
   void delete(Sweep sweep) {
-    database.write(sql -> sql.update("DELETE FROM sweeps WHERE id = ?", sweep.id()));
+    database.delete(sql -> sql.update(database.deleteFrom("sweeps") + " WHERE id = ?", sweep.id()));
   }
 
   /** The numbers of the finished runs. */
@@ -139,7 +142,10 @@ final class SweepTable {
         sql -> {
           // This locks the sweep's row, so that it cannot be deleted before the run is in.
           boolean added =
-              sql.update("UPDATE sweeps SET done = done WHERE id = ?", sweep) == 1
+              sql.update(
+                          "UPDATE sweeps SET done = done WHERE id = ? AND " + Database.NOT_DELETED,
+                          sweep)
+                      == 1
                   && sql.update(
                           "INSERT INTO sweep_runs (sweep, run, samples) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                           sweep,

@@ -1,10 +1,10 @@
 package dev.orrery.service.internal.sweeps;
 
 import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
@@ -65,7 +65,7 @@ public final class Sweeps implements SmartLifecycle {
   private void refresh() {
     try {
       agenda.refresh(share.get());
-    } catch (Problem storeAway) {
+    } catch (StoreException storeAway) {
       // It is tried again every second.
     } catch (RuntimeException | OutOfMemoryError e) {
       log.error("Cannot read the sweeps", e);
@@ -100,7 +100,7 @@ public final class Sweeps implements SmartLifecycle {
       try {
         table.finish(job.id, run);
         return;
-      } catch (Problem | OutOfMemoryError tryAgain) {
+      } catch (StoreException | OutOfMemoryError tryAgain) {
         Thread.sleep(RETRY_MILLIS);
       }
     }

@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
-import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Claim;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.service.internal.store.WorldRow;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -21,21 +26,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
 public final class Archive implements AutoCloseable {
+  /**
+   * A snapshot is read just to be checked if it takes at most one part in this many of the heap.
+   */
+  private static final int CHECKED_SHARE = 16;
+
   private final WorldFactory factory;
   private final Store store;
-  private final Idempotency idempotency;
+  private final Receipts receipts;
   private final History history;
   private final boolean durable;
+  private final String release;
   private final Recovery recovery;
 
-  /** Unless it is durable, it stores no worlds. */
-  public Archive(WorldFactory factory, Store store, Idempotency idempotency, boolean durable) {
+  /**
+   * How worlds are kept.
+   *
+   * @param durable false if no worlds are stored
+   * @param salvages whether a world that does not replay as it ran is salvaged as it is loaded
+   */
+  public record Settings(boolean durable, boolean salvages) {}
+
+  /** Keeps the worlds of a factory in this store. */
+  public Archive(
+      WorldFactory factory, Store store, Receipts receipts, Heap heap, Settings settings) {
     this.factory = factory;
     this.store = store;
-    this.idempotency = idempotency;
-    this.durable = durable;
-    this.history = new History(store, factory.release(), factory::restoreForReplay);
-    this.recovery = new Recovery(factory, history, idempotency);
+    this.receipts = receipts;
+    this.durable = settings.durable;
+    this.release = factory.release();
+    this.history = new History(store, release, factory::restoreForReplay);
+    this.recovery = new Recovery(factory, history, receipts, heap, settings.salvages);
   }
 
   /** A new world whose first snapshot is written. Nothing is stored until it is admitted. */
@@ -49,7 +70,7 @@ public final class Archive implements AutoCloseable {
     private Newcomer(WorldDefinition definition, WorldDefinition.Built built) {
       this.definition = definition;
       this.simulation = built.simulation();
-      simulation.growth().checkNew();
+      WorldMemoryGuard.of(simulation).checkNew();
       this.course =
           built.failure() == null
               ? Course.of(definition)
@@ -72,26 +93,34 @@ public final class Archive implements AutoCloseable {
     Berth admit(@Nullable WorldLog replaced, @Nullable Claim claim) {
       Receipt receipt = Receipt.of(claim, created.toOutcome());
       if (first == null) {
-        Journal journal = Journal.forgetful(idempotency::give);
+        Journal journal = Journal.forgetful(receipts::give);
         journal.steered(course.write(), receipt);
         return new Berth(definition, simulation, course, null, journal, null, null);
       }
-      WorldLog stored = store.create(definition.name(), course.write(), first, replaced, receipt);
+      WorldLog stored = store.create(row(), first, replaced, receipt);
       return Berth.stored(definition, simulation, course, null, stored, history);
     }
 
-    /** Stores it for whichever process is to run it, and tells whether its name was free. */
-    public boolean deposit(boolean replace, @Nullable Claim claim) {
-      Receipt receipt = Receipt.of(claim, created.toOutcome());
-      boolean added =
-          store.deposit(definition.name(), course.write(), requireNonNull(first), replace, receipt);
-      if (!added) {
-        turnAway();
-      }
-      return added;
+    /** Its first snapshot. */
+    public Checkpoint snapshot() {
+      return requireNonNull(first);
     }
 
-    void turnAway() {
+    /** A row for it in the store, with a new id and no owner. */
+    public WorldRow row() {
+      String summary =
+          new Summary(created.world(), WorldMemoryGuard.of(simulation).bytes()).write(0, release);
+      return new WorldRow(
+          definition.name(),
+          Database.newId(),
+          0,
+          0,
+          new Head(snapshot().tick(), 0, course.write()),
+          summary);
+    }
+
+    /** Deletes its snapshot, as it is not to be stored after all. */
+    public void turnAway() {
       if (first != null) {
         store.snapshots().discard(first.id());
       }
@@ -112,26 +141,48 @@ public final class Archive implements AutoCloseable {
   /** Refuses what could not be stored now. */
   void checkWritable() {
     if (store.isAway()) {
-      throw Problem.storeAway();
+      throw StoreException.away();
     }
   }
 
-  /** The refusal of a world that is not among those running here. In a shared store it may be. */
-  RuntimeException notHere(String name, Set<String> running) {
-    Set<String> known = store.isShared() ? names() : running;
-    return store.isShared() && known.contains(name)
-        ? Problem.moving(name)
-        : WorldException.unknown(WorldException.Kind.NOT_FOUND, "world", name, known);
+  /**
+   * The refusal of a world that is not among those of this process. In a shared store it may be.
+   */
+  RuntimeException notHere(String name, Set<String> here) {
+    return store.isShared() && store.row(name) != null
+        ? StoreException.moved(name)
+        : WorldException.unknown(WorldException.Kind.NOT_FOUND, "world", name, here);
   }
 
-  Set<String> names() {
-    return store.tenures().keySet();
+  Store store() {
+    return store;
+  }
+
+  /** The versions of the service and of its modules. */
+  String release() {
+    return release;
+  }
+
+  /** Whether a world's newest snapshot is found damaged. One that is too large to try passes. */
+  boolean isDamaged(WorldRow row) {
+    try {
+      history.readNewest(row.id(), Runtime.getRuntime().maxMemory() / CHECKED_SHARE);
+      return false;
+    } catch (WorldException e) {
+      return e.getKind() != WorldException.Kind.LIMIT;
+    } catch (StoreException e) {
+      return e.kind() == StoreException.Kind.DAMAGED;
+    }
+  }
+
+  Recovery.Salvaged salvage(WorldLog stored, @Nullable Claim claim) {
+    return recovery.salvage(stored, claim);
   }
 
   /** Takes a stored world over; null if there is none. */
-  @Nullable Berth load(String name) {
-    WorldLog stored = store.take(name);
-    return stored == null ? null : recovery.of(name, stored);
+  @Nullable Berth load(WorldRow row, @Nullable Summary asleep) {
+    WorldLog stored = store.take(row.id());
+    return stored == null ? null : recovery.of(row.name(), stored, asleep);
   }
 
   /** A running world as it was at another tick than this one of now. */

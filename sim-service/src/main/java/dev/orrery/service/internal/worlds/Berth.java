@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.worlds;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.store.WorldLog;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param step the rest of a step that a restart has cut short, or null
  * @param log null if worlds are not stored
- * @param unreadable the refusal of every read, if the world could not be loaded; otherwise null
+ * @param fault why the world could not be had back as it was; otherwise null
  */
 record Berth(
     WorldDefinition definition,
@@ -23,7 +24,13 @@ record Berth(
     @Nullable Stepping step,
     Journal journal,
     @Nullable WorldLog log,
-    @Nullable RuntimeException unreadable) {
+    @Nullable Fault fault) {
+  /**
+   * What keeps a stored world from being written to.
+   *
+   * @param replayed true if it was loaded up to a difference in its replay; false if not at all
+   */
+  record Fault(WorldException refusal, boolean replayed) {}
 
   /** A world whose writes go to the store. */
   static Berth stored(

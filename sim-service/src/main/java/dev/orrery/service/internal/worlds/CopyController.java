@@ -1,9 +1,10 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -41,9 +42,9 @@ public final class CopyController {
     Long tick =
         parameters.text("tick") == null ? null : parameters.whole("tick", 0, 0, Long.MAX_VALUE);
     return Reply.when(
-        worlds.save(world, tick),
+        worlds.save(world, tick, RequestBudget.leaseOf(request)),
         saved ->
-            Reply.bytes(SNAPSHOT, saved.toSnapshot()::writeTo)
+            Reply.bytes(200, SNAPSHOT, saved.toSnapshot()::writeTo)
                 .header(
                     "Content-Disposition",
                     "attachment; filename=\"%s-%d.orrery\"".formatted(world, saved.tick())));
@@ -69,7 +70,7 @@ public final class CopyController {
             request,
             claim ->
                 worlds
-                    .save(world, tick)
+                    .save(world, tick, RequestBudget.leaseOf(request))
                     .thenCompose(
                         saved -> worlds.restore(saved, saved.definition(overrides), false, claim))
                     .thenApply(Worlds.Created::toOutcome)));

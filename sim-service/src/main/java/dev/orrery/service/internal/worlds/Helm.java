@@ -30,7 +30,7 @@ final class Helm {
   }
 
   boolean isAdvancing() {
-    return is(WorldInfo.Status.RUNNING) || is(WorldInfo.Status.STEPPING);
+    return status.isAdvancing();
   }
 
   boolean isTickDue(long nowNanos) {

@@ -25,17 +25,32 @@ final class Mailbox {
     this.scheduleTurn = scheduleTurn;
   }
 
+  /** The refusal of one request too many. */
+  static Problem full(String world, int capacity) {
+    return new Problem(
+        Problem.Kind.BUSY,
+        "The world '%s' has %d requests waiting. Try again shortly, or send fewer and larger ones."
+            .formatted(world, capacity));
+  }
+
   synchronized void post(Letter letter) {
     if (refusal != null) {
       letter.reply.completeExceptionally(refusal);
     } else if (letters.size() >= capacity) {
-      letter.reply.completeExceptionally(
-          new Problem(
-              Problem.Kind.BUSY,
-              "The world '%s' has %d requests waiting. Try again shortly, or send fewer and larger ones."
-                  .formatted(world, capacity)));
+      letter.reply.completeExceptionally(full(world, capacity));
     } else {
       letters.add(letter);
+      wake();
+    }
+  }
+
+  /**
+   * Adds work of the service's own, which a full mailbox takes too. Each kind is posted once at a
+   * time.
+   */
+  synchronized void postChore(Runnable work) {
+    if (refusal == null) {
+      letters.add(new Letter(work, new CompletableFuture<>()));
       wake();
     }
   }

@@ -12,6 +12,8 @@ final class Pace {
   private double tickRate;
   private long periodNanos;
   private long dueNanos;
+  private long droppedTicks;
+  private long droppedNanos;
 
   Pace(double tickRate, long nowNanos) {
     change(tickRate, nowNanos);
@@ -45,7 +47,18 @@ final class Pace {
   /** Takes the tick that is due, and tells how late it is. */
   long takeTick(long nowNanos) {
     long lag = nowNanos - dueNanos;
-    dueNanos += Math.max(0, lag - MAX_CATCH_UP_NANOS) + periodNanos;
+    long skipped = Math.max(0, lag - MAX_CATCH_UP_NANOS);
+    dueNanos += skipped + periodNanos;
+    droppedNanos += skipped;
+    droppedTicks += droppedNanos / periodNanos;
+    droppedNanos %= periodNanos;
     return lag;
+  }
+
+  /** How many ticks were due and have been skipped, since this was last asked. */
+  long takeDroppedTicks() {
+    long dropped = droppedTicks;
+    droppedTicks = 0;
+    return dropped;
   }
 }

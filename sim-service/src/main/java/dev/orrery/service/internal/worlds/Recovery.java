@@ -1,11 +1,18 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
-import dev.orrery.service.internal.http.Problem;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.service.internal.store.Receipts;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
@@ -22,27 +29,46 @@ import org.slf4j.LoggerFactory;
 final class Recovery {
   private static final Logger log = LoggerFactory.getLogger(Recovery.class);
 
+  /** A world takes this many times its size while it loads. */
+  private static final int LOADING_FACTOR = 2;
+
   private final WorldFactory factory;
   private final History history;
-  private final Idempotency idempotency;
+  private final Receipts receipts;
+  private final Heap heap;
+  private final boolean salvages;
   private final ReadWriteLock loading = new ReentrantReadWriteLock();
 
-  Recovery(WorldFactory factory, History history, Idempotency idempotency) {
+  Recovery(WorldFactory factory, History history, Receipts receipts, Heap heap, boolean salvages) {
+    this.heap = heap;
+    this.salvages = salvages;
     this.factory = factory;
     this.history = history;
-    this.idempotency = idempotency;
+    this.receipts = receipts;
   }
 
-  /** One that cannot be had back as it was is failed, and its data is left alone. */
-  Berth of(String name, WorldLog stored) {
+  /**
+   * One that cannot be had back as it was is failed, and its data is left alone.
+   *
+   * @param asleep what it is listed by, or null if it must be loaded to be listed
+   * @throws NoRoomException if it is asleep and does not fit just now
+   */
+  Berth of(String name, WorldLog stored, @Nullable Summary asleep) {
+    long wanted = asleep == null ? 0 : LOADING_FACTOR * asleep.bytes();
+    if (heap.lacks(wanted) && asleep != null && heap.isAtBrink(wanted)) {
+      throw noRoom(name);
+    }
     try {
       return recoverWithRoom(stored);
-    } catch (Problem storeAway) {
-      throw storeAway;
     } catch (RuntimeException | OutOfMemoryError e) {
-      String why = e instanceof WorldException ? e.getMessage() : "The service's log says why.";
-      log.error(
-          "Cannot load the world '{}'. {}", name, why, e instanceof WorldException ? null : e);
+      if (e instanceof StoreException refusal && refusal.kind() != StoreException.Kind.DAMAGED) {
+        throw refusal;
+      } else if (e instanceof OutOfMemoryError && asleep != null) {
+        throw noRoom(name);
+      }
+      boolean explained = e instanceof WorldException || e instanceof StoreException;
+      String why = explained ? e.getMessage() : "The service's log says why.";
+      log.error("Cannot load the world '{}'. {}", name, why, explained ? null : e);
       WorldDefinition blank = new WorldDefinition(Node.root(Map.of("name", name)), Map.of());
       String message =
           "Cannot load the world '%s': %s Its data is kept: mend the cause and restart, or delete it."
@@ -51,11 +77,53 @@ final class Recovery {
     }
   }
 
-  /** A world takes twice its size while it loads, for which there may be room only one by one. */
+  private static NoRoomException noRoom(String name) {
+    return new NoRoomException(
+        "There is no memory to load the world '%s', which is asleep. Pause or delete other worlds, or raise the heap."
+            .formatted(name));
+  }
+
+  /**
+   * A world that has been played past the differences in its journal, and the reply that tells of
+   * them.
+   */
+  record Salvaged(Berth berth, Outcome outcome) {}
+
+  /**
+   * Makes a world writable again, paused at the end of its journal. Its log has yet to commit that.
+   */
+  Salvaged salvage(WorldLog stored, @Nullable Claim claim) {
+    History.Salvaged salvaged = history.salvage(stored);
+    if (salvaged.replayed().mismatch() != null) {
+      throw WorldException.conflict(
+          "Cannot salvage the world: %s, and no tick can begin. Mend the observer, and restart."
+              .formatted(salvaged.replayed().mismatch()));
+    }
+    Course course =
+        new Course(
+            WorldInfo.Status.PAUSED, Course.read(stored.head().course()).tickRate(), null, null);
+    WorldDefinition definition = salvaged.replayed().definition().withTickRate(course.tickRate());
+    Simulation simulation = admit(salvaged.replayed(), definition);
+    Map<String, @Nullable Object> body = WorldInfo.of(definition, simulation, course).describe();
+    body.put("salvage", salvaged.report().describe());
+    Outcome outcome = new Outcome(false, body);
+    Berth berth = Berth.stored(definition, simulation, course, null, stored, history);
+    berth
+        .journal()
+        .restart(() -> berth.journal().steered(course.write(), Receipt.of(claim, outcome)));
+    log.warn(
+        "The world '{}' is salvaged and paused. What went otherwise: {}",
+        definition.name(),
+        Json.toText(salvaged.report().describe()));
+    return new Salvaged(berth, outcome);
+  }
+
+  /** There may be room to load worlds only one by one. */
   private Berth recoverWithRoom(WorldLog stored) {
     try {
       return recoverHolding(loading.readLock(), stored);
     } catch (OutOfMemoryError crowded) {
+      heap.freeAllIdle();
       return recoverHolding(loading.writeLock(), stored);
     }
   }
@@ -74,9 +142,14 @@ final class Recovery {
     History.Replayed fitting = recoverWithinLimits(stored);
     History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
     WorldDefinition definition = replayed.definition().withTickRate(course.tickRate());
-    if (replayed.mismatch() != null) {
+    if (replayed.mismatch() != null && salvages) {
+      return salvage(stored, null).berth;
+    } else if (replayed.mismatch() != null) {
       String message =
-          "The world '%s' is read-only, because it does not replay as it ran: %s. Its journal is kept: restart with the code that ran it, or fork it to go on from here."
+          ("The world '%1$s' is read-only, because it does not replay as it ran: %2$s. Its code has probably changed, or a Java"
+                  + " system reads a bean, a clock or a random number from outside the world. Its journal is kept. Restart with"
+                  + " the code that ran it; or POST /api/worlds/%1$s/salvage to apply the remaining writes anyway; or fork it"
+                  + " to go on without them.")
               .formatted(definition.name(), replayed.mismatch());
       log.error(message);
       return readOnly(definition, replayed.simulation(), stored, message, true);
@@ -84,8 +157,8 @@ final class Recovery {
     Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
     Berth berth =
         Berth.stored(definition, simulation, course, resume(simulation, course), stored, history);
-    if (!replayed.current() && simulation.growth().hasRoomForCopy()) {
-      berth.journal().saveSoon();
+    if (!replayed.current()) {
+      berth.journal().replayed();
     }
     return berth;
   }
@@ -98,10 +171,10 @@ final class Recovery {
               stored,
               saved -> {
                 Simulation simulation = factory.restore(saved, saved.definition(Map.of()));
-                simulation.growth().suspend(true);
+                WorldMemoryGuard.of(simulation).suspend(true);
                 return simulation;
               });
-      replayed.simulation().growth().suspend(false);
+      WorldMemoryGuard.of(replayed.simulation()).suspend(false);
       return replayed.mismatch() == null ? replayed : null;
     } catch (WorldException refused) {
       return null;
@@ -115,7 +188,7 @@ final class Recovery {
 
   private @Nullable Stepping resume(Simulation simulation, Course course) {
     try {
-      return course.step() == null ? null : Stepping.resume(simulation, course.step(), idempotency);
+      return course.step() == null ? null : Stepping.resume(simulation, course.step(), receipts);
     } catch (WorldException conditionBroke) {
       // The step would have ended at its next tick.
       return null;
@@ -138,6 +211,6 @@ final class Recovery {
         null,
         Journal.refusing(refusal),
         stored,
-        readable ? null : refusal);
+        new Berth.Fault(refusal, readable));
   }
 }

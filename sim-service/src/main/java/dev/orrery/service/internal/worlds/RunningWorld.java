@@ -3,9 +3,15 @@ package dev.orrery.service.internal.worlds;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.history.Journal;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.ReadCaches;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +20,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One world behind its mailbox. It has no thread of its own, but takes turns on the scheduler's.
@@ -23,22 +32,25 @@ import org.jspecify.annotations.Nullable;
  * for a short slice, or for as long as the other last took, so that neither a flood of requests nor
  * slow ticks starve the other. Then the world goes to the back of the line.
  *
- * <p>A turn never waits for the store. Instead each reply, a refusal too, is held back until the
+ * <p>A turn does not wait for a commit. Instead each reply, a refusal too, is held back until the
  * writes before it are committed, so that nobody learns of what a crash could undo.
  */
 public final class RunningWorld {
+  private static final Logger log = LoggerFactory.getLogger(RunningWorld.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
   final Berth berth;
   private final Simulation simulation;
   private final Journal journal;
   private final Scheduler scheduler;
+  private final String release;
   private final Mailbox mailbox;
   private final List<WorldListener> listeners = new CopyOnWriteArrayList<>();
   private final CompletableFuture<WorldInfo> closed = new CompletableFuture<>();
 
   // Only a turn uses these.
   private final Helm helm;
+  private final ReadCaches caches;
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
   private boolean finishing;
@@ -51,21 +63,50 @@ public final class RunningWorld {
 
   private record Closure(String reason, RuntimeException refusal) {}
 
-  RunningWorld(Berth berth, Scheduler scheduler, int mailboxSize) {
+  /**
+   * What all worlds of a process have in common.
+   *
+   * @param mailboxSize how many requests may wait for one world
+   * @param release names the code that runs worlds
+   */
+  record Surroundings(Scheduler scheduler, MemoryAccount memory, int mailboxSize, String release) {}
+
+  RunningWorld(Berth berth, Surroundings around) {
     String name = berth.definition().name();
     this.berth = berth;
     this.simulation = berth.simulation();
     this.journal = berth.journal();
-    this.scheduler = scheduler;
-    this.mailbox = new Mailbox(name, mailboxSize, () -> scheduler.execute(this::turn));
+    this.scheduler = around.scheduler;
+    this.release = around.release;
+    this.mailbox = new Mailbox(name, around.mailboxSize, () -> scheduler.execute(this::turn));
+    this.caches = new ReadCaches(simulation, around.memory, mailbox::postChore);
     this.helm = new Helm(name, berth.course(), berth.step(), scheduler.nanoTime());
     this.info = describe();
   }
 
-  void start(List<WorldListener.Factory> factories) {
-    factories.forEach(factory -> listeners.add(factory.listenTo(this)));
+  void start(List<WorldListener> following) {
+    listeners.addAll(following);
     simulation.world().access().confine();
+    watchForLoss();
     mailbox.wake();
+  }
+
+  /** If the store turns out to have lost commits, this world is saved whole from memory. */
+  private void watchForLoss() {
+    WorldLog stored = berth.log();
+    if (stored != null && berth.fault() == null) {
+      stored.onNextLoss(() -> mailbox.postChore(() -> saveWhole(stored)));
+    }
+  }
+
+  private void saveWhole(WorldLog stored) {
+    log.warn(
+        "The store has lost commits of the world '{}', as after a failover. It is saved anew from memory.",
+        info.name());
+    if (attempt(() -> journal.restart(() -> {})) != null) {
+      stored.stall();
+    }
+    watchForLoss();
   }
 
   /** The world as of its last tick or write. */
@@ -91,6 +132,43 @@ public final class RunningWorld {
   /** Its listener of this class. */
   public <T extends WorldListener> T listener(Class<T> type) {
     return listeners.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  /**
+   * Answers a read within work given to {@link #submit}. The lease pays for what the read builds,
+   * and then holds its result.
+   */
+  public <T> T readFor(Lease lease, Supplier<T> read, ToLongFunction<T> resultBytes) {
+    return caches.read(lease, () -> simulation.read(read), resultBytes);
+  }
+
+  /** Whether it could leave memory without anybody's noticing. */
+  boolean isAtRest() {
+    return berth.log() != null
+        && berth.fault() == null
+        && !info.status().isAdvancing()
+        && streamCount() == 0;
+  }
+
+  /** Completes once the store has all of it in a snapshot. It goes on running. */
+  CompletableFuture<WorldInfo> saveAll() {
+    return post(reply -> answer(reply, info, journal.saveAll(this::summarise).acknowledged()));
+  }
+
+  private @Nullable String summarise(Head head) {
+    return helm.isAdvancing()
+        ? null
+        : new Summary(info, WorldMemoryGuard.of(simulation).bytes()).write(head.seq(), release);
+  }
+
+  /** Has some housekeeping done in a later turn, unless the world is closed by then. */
+  public void later(Runnable chore) {
+    mailbox.postChore(chore);
+  }
+
+  /** How many streams are open on it. */
+  public int streamCount() {
+    return listeners.stream().mapToInt(WorldListener::streamCount).sum();
   }
 
   /** Completes with true once all that the world holds now may be shown; false if it never may. */
@@ -191,8 +269,9 @@ public final class RunningWorld {
   }
 
   private <T extends @Nullable Object> T readable(Supplier<T> work) {
-    if (berth.unreadable() != null) {
-      throw berth.unreadable();
+    Berth.Fault fault = berth.fault();
+    if (fault != null && !fault.replayed()) {
+      throw fault.refusal();
     }
     return work.get();
   }
@@ -313,7 +392,8 @@ public final class RunningWorld {
       }
       Throwable failure = attempt(simulation::tick);
       long nanos = scheduler.nanoTime() - start;
-      listeners.forEach(listener -> listener.ticked(nanos));
+      long dropped = helm.pace.takeDroppedTicks();
+      listeners.forEach(listener -> listener.ticked(nanos, dropped));
       Stepping step = helm.step();
       String stoppedBy = step == null || failure != null ? null : step.afterTick();
       settle(
@@ -356,6 +436,7 @@ public final class RunningWorld {
         attempt(
             () -> {
               listeners.forEach(WorldListener::flushed);
+              caches.recount();
               journal.keepHouse();
             });
     if (afterwards != null) {
@@ -386,13 +467,14 @@ public final class RunningWorld {
 
   private void finish(Closure how) {
     finishing = true;
+    caches.close();
     Stepping step = helm.step();
     if (step != null) {
       step.reply.completeExceptionally(how.refusal);
     }
     listeners.forEach(listener -> listener.closed(how.reason));
     try {
-      answer(closed, info, journal.close().acknowledged());
+      answer(closed, info, journal.saveAll(this::summarise).acknowledged());
     } catch (RuntimeException | OutOfMemoryError e) {
       closed.completeExceptionally(e);
     }

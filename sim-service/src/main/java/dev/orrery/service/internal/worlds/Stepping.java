@@ -2,7 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.store.Claim;
-import dev.orrery.service.internal.store.Idempotency;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.Simulation;
@@ -47,11 +47,11 @@ final class Stepping {
   }
 
   /** The rest of a step that a restart has cut short. A repeat of its request gets its reply. */
-  static Stepping resume(Simulation simulation, Course.Step plan, Idempotency idempotency) {
+  static Stepping resume(Simulation simulation, Course.Step plan, Receipts receipts) {
     CompletableFuture<Control.Result> reply = new CompletableFuture<>();
     Claim claim = null;
     if (plan.key() != null && plan.fingerprint() != null) {
-      claim = idempotency.reclaim(plan.key(), plan.fingerprint());
+      claim = receipts.reclaim(plan.key(), plan.fingerprint());
       claim.follow(reply.thenApply(Control.Result::toOutcome));
     }
     try {

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.worlds;
 
+import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.ecs.Snapshot;
@@ -7,11 +8,11 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.DefinitionRead;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.store.Claim;
-import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.SavedWorld;
@@ -182,10 +183,17 @@ public final class WorldController {
     return control(world, request, new Control.Step(ticks, parameters.expression("until")));
   }
 
+  @PostMapping("/{world}/salvage")
+  DeferredResult<Reply> salvage(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(idempotency.once(request, claim -> worlds.salvage(world, claim)), Reply::of);
+  }
+
   @GetMapping("/{world}/systems")
   DeferredResult<Reply> systems(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.read(world, new DefinitionRead.Systems()), Reply::ok);
+    return Reply.when(
+        worlds.read(world, new DefinitionRead.Systems(), leaseOf(request)), Reply::ok);
   }
 
   private DeferredResult<Reply> control(String world, HttpServletRequest request, Control control) {

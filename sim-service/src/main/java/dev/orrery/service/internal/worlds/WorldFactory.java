@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldModule;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -49,7 +50,11 @@ public final class WorldFactory {
    * A saved world with no limits, since those of today may be lower than those that it ran under.
    */
   Simulation restoreForReplay(SavedWorld saved) {
-    return saved.restore(saved.definition(Map.of()), modules, WorldLimits.NONE);
+    Simulation simulation =
+        saved.restore(
+            saved.definition(Map.of()), modules, WorldLimits.NONE.guardedBy(limits.memory()));
+    WorldMemoryGuard.of(simulation).suspend(true);
+    return simulation;
   }
 
   /** A replayed world within the limits again. If it is past one, it stays, but cannot grow. */

@@ -38,6 +38,10 @@ public record WorldInfo(
     STEPPING,
     FAILED;
 
+    boolean isAdvancing() {
+      return this == RUNNING || this == STEPPING;
+    }
+
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT);

@@ -1,19 +1,32 @@
 package dev.orrery.service.internal.worlds;
 
-/** Follows one world on this node. All calls come on the world's own turn. */
+/**
+ * Follows one world while it is in this process's memory. All calls come on the world's own turn.
+ */
 public interface WorldListener {
-  /** Makes the listener of each new world. */
+  /** Makes the listener of each world that is loaded. */
   interface Factory {
-    /** Called before the world is reachable. */
-    WorldListener listenTo(RunningWorld world);
+    /** A world has come to this process, awake or asleep. */
+    default void added(WorldEntry world) {}
+
+    /** Called each time that a world is loaded, before it is reachable. */
+    WorldListener listenTo(WorldEntry entry, RunningWorld world);
+
+    /** A world has been deleted, or has left this process. */
+    default void removed(WorldEntry world) {}
   }
 
   /** A write or a tick has been flushed. */
   default void flushed() {}
 
-  /** A tick has taken this long. */
-  default void ticked(long nanos) {}
+  /** A tick has taken this long, after so many were dropped to keep up. */
+  default void ticked(long nanos, long droppedTicks) {}
 
-  /** The world is gone: {@code deleted}, or {@code shutdown}. */
+  /** How many clients it serves, for whom the world must stay in memory. Any thread may ask. */
+  default int streamCount() {
+    return 0;
+  }
+
+  /** The world has left memory: {@code deleted}, or {@code shutdown} if it may come back. */
   void closed(String reason);
 }

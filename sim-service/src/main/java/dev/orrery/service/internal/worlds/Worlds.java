@@ -5,12 +5,12 @@ import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +29,11 @@ public interface Worlds {
   }
 
   /** Refuses a new world whose name is taken, or that would be one too many. */
-  static void checkRoom(String name, boolean replace, Set<String> names, int maxWorlds) {
-    boolean taken = names.contains(name);
+  static void checkRoom(String name, boolean replace, boolean taken, int count, int maxWorlds) {
     if (taken && !replace) {
       throw nameTaken(name);
     }
-    if (!taken && names.size() >= maxWorlds) {
+    if (!taken && count >= maxWorlds) {
       throw new Problem(
           Problem.Kind.PAST_LIMIT,
           "There may be %d worlds. Delete one, or raise orrery.limits.worlds."
@@ -62,7 +61,10 @@ public interface Worlds {
       SavedWorld saved, WorldDefinition definition, boolean replace, @Nullable Claim claim);
 
   /** A world now, or just before the tick after a kept one. What follows it may block. */
-  CompletableFuture<SavedWorld> save(String world, @Nullable Long tick);
+  CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease);
+
+  /** The names of all worlds, in order. This waits for none. */
+  List<String> names();
 
   /** All worlds by name. */
   CompletableFuture<List<WorldInfo>> list();
@@ -72,6 +74,9 @@ public interface Worlds {
 
   /** Stops a world and forgets it. */
   CompletableFuture<WorldInfo> delete(String world);
+
+  /** Plays a world past the difference in its replay, and leaves it paused and writable. */
+  CompletableFuture<Outcome> salvage(String world, @Nullable Claim claim);
 
   /** Changes how a world advances. */
   CompletableFuture<Control.Result> control(String world, Control control, @Nullable Claim claim);
@@ -84,6 +89,16 @@ public interface Worlds {
     return write(world, command, null);
   }
 
-  /** Answers a read between two ticks. */
-  <R> CompletableFuture<R> read(String world, Read<R> read);
+  /**
+   * Answers a read between two ticks.
+   *
+   * @param lease holds the result; null if the caller is code in this process, or keeps nothing
+   *     large
+   */
+  <R> CompletableFuture<R> read(String world, Read<R> read, @Nullable Lease lease);
+
+  /** Answers a read whose memory is not counted. */
+  default <R> CompletableFuture<R> read(String world, Read<R> read) {
+    return read(world, read, null);
+  }
 }

@@ -765,6 +765,18 @@ paths:
           application/json: {schema: {$ref: "#/components/schemas/Fork"}, example: {name: harbour-2, tick: 0, seed: 7}}
       responses: {"201": {<<: *aWorld, headers: *location}, <<: *problems}
 
+  /api/worlds/{world}/salvage:
+    parameters: [*world]
+    post:
+      operationId: salvage
+      tags: [history]
+      summary: Apply the remaining writes of a world that did not replay as it ran, and leave it paused
+      parameters: [*once]
+      responses:
+        "200": *aWorld
+        "409": {$ref: "#/components/responses/Refused"}
+        <<: *problems
+
   /api/sweeps:
     get:
       operationId: listSweeps
@@ -890,9 +902,26 @@ components:
         entityCount: {type: integer}
         error: {anyOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
         stoppedBy: {type: string, description: "After a step: `ticks`, `until`, `pause` or `failure`."}
+        salvage: {$ref: "#/components/schemas/Salvage"}
         warnings: *warnings
       examples:
         - {name: harbour, description: "", status: paused, tick: 0, time: 0, tickRate: 20, dt: 0.05, seed: 0, entityCount: 4, error: null}
+    Salvage:
+      type: object
+      description: What went otherwise than it had.
+      required: [total, differences]
+      properties:
+        total: *long
+        differences: {type: array, description: The first 1000., items: {$ref: "#/components/schemas/Difference"}}
+    Difference:
+      type: object
+      required: [kind, seq, tick, detail, write]
+      properties:
+        kind: {type: string, description: "`refused`, `changed`, `missing` or `tick-failed`."}
+        seq: {type: [integer, "null"], description: The number of the entry in the journal.}
+        tick: {type: [integer, "null"]}
+        detail: {type: string}
+        write: {type: [string, "null"], description: The start of the entry.}
     Failure:
       type: object
       required: [tick, system, message]

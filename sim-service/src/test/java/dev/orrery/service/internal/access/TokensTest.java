@@ -53,7 +53,7 @@ class TokensTest {
       read  GET        …/graphs/{graph}/relations/{start}/{end}
       write PUT,DELETE …/graphs/{graph}/relations/{start}/{end}
       read  GET        …/snapshot
-      write POST       …/fork
+      write POST       …/fork …/salvage
       read  GET        /api/sweeps /api/sweeps/{sweep} /api/sweeps/{sweep}/results
       write POST       /api/sweeps
       write DELETE     /api/sweeps/{sweep}

@@ -4,7 +4,7 @@ import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import dev.orrery.service.testing.Child;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
@@ -53,7 +53,7 @@ class ShutdownTest {
                   "modules: [motion], entities: [{count: 100000, components: {position: [0, 0], velocity: [1, 0]}}]");
       var step = CompletableFuture.supplyAsync(() -> world.send("POST", "/step?ticks=10000000"));
       eventually(() -> world.get("").has("{status: stepping}"));
-      server.bean(LocalWorlds.class).stop();
+      server.bean(WorldRegistry.class).stop();
       for (Response refused : List.of(step.join(), world.send("GET", "/entities"))) {
         refused.problem(503);
         assertThat(refused.header("Retry-After")).isEqualTo("1");

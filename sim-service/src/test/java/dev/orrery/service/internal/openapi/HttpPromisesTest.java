@@ -124,7 +124,10 @@ class HttpPromisesTest extends ServiceTest {
   private void addWhatItsExampleGets(Operation operation) {
     JsonNode schema =
         operation.node().get("responses").valueStream().findFirst().orElseThrow().at(JSON_SCHEMA);
-    if (schema.has("$ref") && !typeOf(schema).endsWith("Spec")) {
+    // The example world is sound, so only StoreAccidentsTest gets the reply to a salvage.
+    if (schema.has("$ref")
+        && !typeOf(schema).endsWith("Spec")
+        && !operation.path().endsWith("/salvage")) {
       Response reply = OpenApiTest.sendExample(api, operation, "application/json");
       assertThat(reply.status()).as("%s: %s", operation, reply.text()).isBetween(200, 202);
       addOptionalFields(operation + " sends ", OpenApiTest.json(reply), schema);

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.testing.Databases;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,9 +48,17 @@ class StoreTest {
   }
 
   private WorldLog create(String name) {
-    WorldLog log = store.create(name, "course", draft(0, 0), null, null);
+    WorldLog log = store.create(row(name), draft(0, 0), null, null);
     log.commit().acknowledged().join();
     return log;
+  }
+
+  private static WorldRow row(String name) {
+    return new WorldRow(name, Database.newId(), 0, 0, new Head(0, 0, "course"), null);
+  }
+
+  private WorldLog take(String name) {
+    return store.take(store.row(name).id());
   }
 
   private List<String> texts(WorldLog log) {
@@ -101,37 +108,40 @@ class StoreTest {
 
   @Test
   void aBatchWhoseCommitWasNotHeardOfCanBeWrittenAgain() {
-    WorldLog log = new WorldLog(null, "a", 1, 2, new Head(0, 1, "course"));
+    WorldLog log =
+        new WorldLog(
+            null,
+            new WorldRow("a", 1, 2, 0, new Head(0, 1, "course"), null),
+            new Ownership(1, 2, 2),
+            null);
     Batch batch = new Batch(log, log.head());
     batch.creates = true;
     batch.checkpoints.add(draft(0, 0));
     batch.entries.add(new Entry(1, 0, "once", ""));
     for (int i = 0; i < 2; i++) {
-      List<Batch> deposed =
-          database.write(sql -> Batch.writeAll(sql, List.of(batch), store.retention()));
-      assertThat(deposed).isEmpty();
+      assertThat(new BatchWriter(database, store.retention()).commit(List.of(batch))).isEmpty();
     }
     assertThat(texts(log)).containsExactly("once");
-    assertThat(store.checkpoints(log)).isEqualTo(batch.checkpoints);
+    assertThat(store.checkpoints(log.id())).isEqualTo(batch.checkpoints);
   }
 
   @Test
   void aDeposedOwnerCanNeitherWriteNorDeleteNorReplace() {
     WorldLog writing = create("a");
-    WorldLog deleting = store.take("a");
-    WorldLog replaced = store.take("a");
-    WorldLog owner = store.take("a");
+    WorldLog deleting = take("a");
+    WorldLog replaced = take("a");
+    WorldLog owner = take("a");
     writing.append("stale", "", null);
     List<Commit> stale =
         List.of(
             writing.commit(),
-            deleting.delete(Problem.internal()),
-            store.create("a", "other", draft(0, 0), replaced, null).commit());
+            deleting.delete(StoreException.away()),
+            store.create(row("a"), draft(0, 0), replaced, null).commit());
     owner.append("fresh", "", null);
     assertThat(stale).noneMatch(commit -> commit.ended().join());
     owner.commit().acknowledged().join();
     writing.whenDeposed().join();
-    assertThat(texts(store.take("a"))).containsExactly("fresh");
+    assertThat(texts(take("a"))).containsExactly("fresh");
   }
 
   @Test
@@ -161,11 +171,11 @@ class StoreTest {
       log.add(draft(tick, log.head().seq()));
       log.flush().acknowledged().join();
     }
-    assertThat(store.checkpoints(log)).map(Checkpoint::tick).containsExactly(100L, 150L, 200L);
+    assertThat(store.checkpoints(log.id())).map(Checkpoint::tick).containsExactly(100L, 150L, 200L);
     assertThat(texts(log)).isEmpty();
     store.tidy();
     assertThat(Databases.count(database, "snapshot_pieces")).isEqualTo(3);
-    log.delete(Problem.internal()).acknowledged().join();
+    log.delete(StoreException.away()).acknowledged().join();
     store.tidy();
     assertThat(Databases.count(database, "snapshot_pieces")).isZero();
   }
@@ -180,17 +190,7 @@ class StoreTest {
     assertThat(Databases.count(database, "snapshots")).isEqualTo(2);
     log.add(late);
     log.flush().acknowledged().join();
-    assertThat(store.checkpoints(log)).map(Checkpoint::tick).containsExactly(0L);
-  }
-
-  @Test
-  void replacementsAtTheSameTimeAllSucceed() {
-    assertThat(
-            IntStream.range(0, 30)
-                .parallel()
-                .mapToObj(i -> store.deposit("a", "", draft(0, 0), true, null)))
-        .containsOnly(true);
-    assertThat(store.deposit("a", "", draft(0, 0), false, null)).isFalse();
+    assertThat(store.checkpoints(log.id())).map(Checkpoint::tick).containsExactly(0L);
   }
 
   @Test
@@ -244,14 +244,15 @@ class StoreTest {
     assertThat(Databases.count(database, "snapshot_pieces"))
         .isEqualTo(draft.bytes() / (1 << 20) + 1)
         .isGreaterThan(2);
-    assertThat(World.builder().restore(store.snapshots().read(draft.id())).checksum())
+    assertThat(
+            World.builder().restore(store.snapshots().read(draft.id(), Long.MAX_VALUE)).checksum())
         .isEqualTo(world.checksum());
   }
 
   @Test
   void aReceiptIsGoodForADay() {
     Claim claim = new Claim("key", "print", free -> {});
-    new Idempotency(database).give(new Receipt(claim, new Outcome(true, List.of(1L))));
+    new Receipts(database).give(new Receipt(claim, new Outcome(true, List.of(1L))));
     Databases.execute(database, "UPDATE receipts SET given_at = given_at - 86000000");
     store.tidy();
     assertThat(Receipt.find(database, "key"))

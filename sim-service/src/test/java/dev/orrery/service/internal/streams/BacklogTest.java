@@ -74,7 +74,7 @@ class BacklogTest {
     backlog.join(new Reader());
     backlog.append(kibibytes(3000), Commit.DONE.ended());
     assertThat(backlog.isClosed()).isTrue();
-    budget.add(2 * MIB);
+    budget.resize(0, 2 * MIB);
     assertThat(budget.isSpent()).isFalse();
   }
 

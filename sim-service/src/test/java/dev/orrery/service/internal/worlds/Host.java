@@ -5,9 +5,14 @@ import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityCommand;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Idempotency;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Idempotency;
 import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.Retention;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.spec.internal.data.Node;
@@ -18,6 +23,7 @@ import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import dev.orrery.spec.internal.model.WorldLimits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -28,16 +34,46 @@ final class Host implements AutoCloseable {
   final Database database;
   final Store store;
   final Idempotency idempotency;
+  final WorldRegistry registry;
+  final Heap heap = Heap.limitedTo(Runtime.getRuntime().maxMemory() / 100 * 70);
+  final MemoryAccount memory = new MemoryAccount(heap);
   final LocalWorlds worlds;
   private final Archive archive;
 
   Host(Location location, WorldLimits limits, WorldModule... modules) {
+    this(location, limits, false, modules);
+  }
+
+  Host(Location location, WorldLimits limits, boolean salvages, WorldModule... modules) {
     database = new Database(location);
     store = new Store(database, new Retention(100, Long.MAX_VALUE));
-    idempotency = new Idempotency(database);
-    archive = new Archive(new WorldFactory(List.of(modules), limits), store, idempotency, true);
-    worlds = new LocalWorlds(archive, List.of(), new LocalWorlds.Settings(2, 100, 100));
-    worlds.loadAll();
+    Receipts receipts = new Receipts(database);
+    idempotency = new Idempotency(receipts);
+    archive =
+        new Archive(
+            new WorldFactory(List.of(modules), guarded(limits, heap)),
+            store,
+            receipts,
+            heap,
+            new Archive.Settings(true, salvages));
+    registry =
+        new WorldRegistry(
+            archive,
+            heap,
+            memory,
+            List.of(),
+            new WorldRegistry.Settings(2, 100, 100, Duration.ofDays(1)));
+    worlds = new LocalWorlds(archive, registry);
+    registry.start();
+    worlds.list().join();
+  }
+
+  static WorldLimits guarded(WorldLimits limits, Heap heap) {
+    return limits.guardedBy((world, definitions) -> new WorldMemoryGuard(world, heap, definitions));
+  }
+
+  RunningWorld running(String world) {
+    return registry.get(world).wake().join();
   }
 
   static Node node(String yaml) {
@@ -73,9 +109,15 @@ final class Host implements AutoCloseable {
     return worlds.read(world, new MeasureRead.Checksum()).join();
   }
 
+  SavedWorld save(String world, Long tick) {
+    try (Lease lease = memory.open()) {
+      return worlds.save(world, tick, lease).join();
+    }
+  }
+
   /** The checksum of a fork of that tick, or of now. */
   Object checksumAt(String world, Long tick) {
-    SavedWorld saved = worlds.save(world, tick).join();
+    SavedWorld saved = save(world, tick);
     worlds
         .restore(saved, saved.definition(Map.of("name", "fork", "paused", true)), true, null)
         .join();
@@ -92,7 +134,8 @@ final class Host implements AutoCloseable {
 
   @Override
   public void close() {
-    worlds.stop();
+    registry.stop();
+    worlds.close();
     archive.close();
     store.close();
     database.close();

@@ -27,4 +27,15 @@ class PaceTest {
   void theSlowestPaceDoesNotOverflowIntoThePast() {
     assertThat(new Pace(1e-300, SECOND).isDue(0)).isFalse();
   }
+
+  @Test
+  void ticksThatAreTooLateToMakeUpAreCountedOnce() {
+    Pace pace = new Pace(10, 0);
+    pace.takeTick(SECOND / 10 + Pace.MAX_CATCH_UP_NANOS);
+    assertThat(pace.takeDroppedTicks()).isZero();
+    pace.takeTick(pace.dueNanos() + Pace.MAX_CATCH_UP_NANOS + SECOND / 4);
+    assertThat(pace.takeDroppedTicks()).isEqualTo(2);
+    pace.takeTick(pace.dueNanos() + Pace.MAX_CATCH_UP_NANOS + SECOND / 20);
+    assertThat(pace.takeDroppedTicks()).isOne();
+  }
 }

@@ -291,7 +291,7 @@ class RecoveryTest {
     host.close();
     host = new Host(location, WorldLimits.DEFAULT, new Counter(1, () -> 1));
     assertThat(host.checksum("w")).isEqualTo(checksum);
-    assertThat(host.worlds.all()).hasSize(2);
+    assertThat(host.registry.all()).hasSize(2);
   }
 
   @Test
@@ -308,21 +308,21 @@ class RecoveryTest {
   void onlyTheLastTicksAreKept() {
     host.create("w", "");
     host.step("w", 130);
-    assertThat(host.worlds.save("w", 30L).join().tick()).isEqualTo(30);
+    assertThat(host.save("w", 30L).tick()).isEqualTo(30);
     assertThatThrownBy(() -> host.checksumAt("w", 29L)).hasMessageContaining("from 30 to 130");
   }
 
   @Test
   void whatWillNeverBeCommittedIsNeverShown() {
     host.create("w", "");
-    host.store.take("w");
+    host.store.take(host.store.row("w").id());
     Runnable unblock = Databases.block(host.database);
     var write =
         host.worlds.write(
             "w", new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{}")), false));
     CompletableFuture<Boolean> served = new CompletableFuture<>();
     CompletableFuture<Boolean> discarded = new CompletableFuture<>();
-    var opening = host.worlds.get("w").submit(() -> served.complete(true), discarded::complete);
+    var opening = host.running("w").submit(() -> served.complete(true), discarded::complete);
     served.join();
     unblock.run();
     assertThatThrownBy(write::join).hasMessageContaining("moving");
@@ -334,7 +334,7 @@ class RecoveryTest {
   void nobodyHearsOfADeletionBeforeItIsCommitted() {
     host.create("w", "");
     var step = host.worlds.control("w", new Control.Step(Long.MAX_VALUE / 2, null), null);
-    RunningWorld world = host.worlds.get("w");
+    RunningWorld world = host.running("w");
     Runnable unblock = Databases.block(host.database);
     var deletion = host.worlds.delete("w");
     var write = world.write(new EntityCommand.Despawn("1", false), null);
@@ -360,7 +360,7 @@ class RecoveryTest {
                 host.worlds.write("w", spawn),
                 host.worlds.read("w", new MeasureRead.Checksum())));
     CompletableFuture<Boolean> served = new CompletableFuture<>();
-    replies.add(host.worlds.get("w").submit(() -> served.complete(true)));
+    replies.add(host.running("w").submit(() -> served.complete(true)));
     served.join();
     replies.add(host.worlds.describe("w"));
     assertThat(replies).noneMatch(CompletableFuture::isDone);

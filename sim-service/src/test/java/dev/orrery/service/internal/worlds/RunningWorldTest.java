@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Test;
 class RunningWorldTest {
   private static final int MAILBOX = 100;
 
+  private final Heap heap = new Heap(700 << 20, 1000 << 20, () -> 0, () -> {});
   private final ManualScheduler scheduler = new ManualScheduler();
 
   /** A world of 100 ticks a second, each of which takes this long. */
@@ -24,15 +27,15 @@ class RunningWorldTest {
     WorldDefinition definition =
         new WorldDefinition(
             Node.root(Map.of("name", "w", "tickRate", 100L, "paused", paused)), Map.of());
-    WorldDefinition.Built built = definition.build(List.of(), WorldLimits.DEFAULT);
+    WorldDefinition.Built built =
+        definition.build(List.of(), Host.guarded(WorldLimits.DEFAULT, heap));
     Simulation simulation = built.simulation();
     simulation.world().addSystem("work", tick -> scheduler.pass(tickMillis));
     RunningWorld world =
         new RunningWorld(
             new Berth(
                 definition, simulation, Course.of(definition), null, new Journal() {}, null, null),
-            scheduler,
-            MAILBOX);
+            new RunningWorld.Surroundings(scheduler, new MemoryAccount(heap), MAILBOX, ""));
     world.start(List.of());
     scheduler.runAll();
     return world;

@@ -8,11 +8,11 @@ import java.net.URI;
 import org.junit.jupiter.api.Test;
 import org.springframework.mock.web.MockHttpServletRequest;
 
-class ForwarderTest {
+class NodeClientTest {
   private static String target(String query) {
     MockHttpServletRequest request = new MockHttpServletRequest("GET", "/api/worlds/w/entities");
     request.setQueryString(query);
-    return Forwarder.target(request);
+    return NodeClient.targetOf(request);
   }
 
   @Test

@@ -1,8 +1,11 @@
-package dev.orrery.spec.internal.memory;
+package dev.orrery.service.internal.memory;
 
 import dev.orrery.ecs.World;
+import dev.orrery.spec.internal.model.MemoryGuard;
+import dev.orrery.spec.internal.model.Simulation;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops one world from growing once the heap is full. A world that keeps its size is not to blame
@@ -13,14 +16,11 @@ import java.util.function.Supplier;
  * matter. There must also be room for a copy of its arrays, which a snapshot or a growing table
  * needs.
  */
-public final class Growth {
+public final class WorldMemoryGuard implements MemoryGuard {
   private static final long MIN_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   /** Looks may take one part in this many of the time. */
   private static final int LOOK_SHARE = 10;
-
-  /** After so many spawns, the heap is looked at. */
-  public static final int ENTITIES_BETWEEN_LOOKS = 1 << 14;
 
   // A population may swing by this much without counting as grown.
   private static final long SLACK_BYTES = 1 << 18;
@@ -33,6 +33,16 @@ public final class Growth {
   private final Supplier<Object> definitions;
   private boolean suspended;
   private boolean refusing;
+
+  /** The lease of the read that is running, what it held before, and the indexes made for it. */
+  private @Nullable Lease reader;
+
+  private long readersOwnBytes;
+  private long newIndexBytes;
+
+  /** The indexes that reads have left behind. */
+  private long indexBytes;
+
   private long noted = UNNOTED;
   private long lookDueNanos = System.nanoTime();
   private long copyDueNanos = System.nanoTime();
@@ -42,18 +52,66 @@ public final class Growth {
   private long widestVersion = -1;
 
   /** Watches a world, with its definitions as a plain tree. */
-  public Growth(World world, Heap heap, Supplier<Object> definitions) {
+  public WorldMemoryGuard(World world, Heap heap, Supplier<Object> definitions) {
     this.world = world;
     this.heap = heap;
     this.definitions = definitions;
   }
 
-  /** The heap that the world is held to just now. */
-  public Heap heap() {
-    return suspended ? Heap.UNLIMITED : heap;
+  /** The guard of a world that the service has made. */
+  public static WorldMemoryGuard of(Simulation simulation) {
+    return (WorldMemoryGuard) simulation.memory();
   }
 
-  /** While it is suspended, nothing is refused. */
+  /** About the bytes that the world holds. */
+  public long bytes() {
+    return measure().total();
+  }
+
+  /** Answers a read, whose work draws on a lease and not on the room of worlds. */
+  public <T extends @Nullable Object> T read(Lease lease, Supplier<T> read) {
+    reader = lease;
+    readersOwnBytes = lease.bytes();
+    try {
+      return read.get();
+    } finally {
+      reader = null;
+      indexBytes += newIndexBytes;
+      newIndexBytes = 0;
+      lease.record(readersOwnBytes);
+    }
+  }
+
+  /** About the bytes of the indexes that reads have made since they were last dropped. */
+  public long indexBytes() {
+    return indexBytes;
+  }
+
+  /** The world's indexes have been dropped. */
+  public void forgetIndexes() {
+    indexBytes = 0;
+  }
+
+  @Override
+  public void beforeHolding(long bytes) {
+    if (reader != null) {
+      reader.resize(Math.max(reader.bytes(), readersOwnBytes + newIndexBytes + bytes));
+    } else if (!suspended && heap.isAtBrink(bytes)) {
+      throw heap.refuse("the lists, strings and effects of this run");
+    }
+  }
+
+  @Override
+  public void beforeIndexing(long bytes) {
+    if (reader != null) {
+      reader.resize(reader.bytes() + bytes);
+      newIndexBytes += bytes;
+    }
+  }
+
+  /**
+   * While it is suspended, nothing is refused. A replay must do again whatever was once allowed.
+   */
   public void suspend(boolean on) {
     suspended = on;
     claimSpare();
@@ -77,6 +135,7 @@ public final class Growth {
   }
 
   /** Refuses the next tick of a world that has grown too far. Once resumed, it may tick again. */
+  @Override
   public void beforeTick() {
     if (isLookDue() && hasOutgrown()) {
       noted = measure().total();
@@ -85,8 +144,9 @@ public final class Growth {
   }
 
   /** Refuses to go on with many spawns. */
+  @Override
   public void afterSpawns() {
-    if (world.getEntityCount() - entitiesAtLook >= ENTITIES_BETWEEN_LOOKS && hasOutgrown()) {
+    if (world.getEntityCount() - entitiesAtLook >= SPAWNS_PER_BATCH && hasOutgrown()) {
       refusing = true;
       throw heap.refuse("so many entities");
     }
@@ -96,6 +156,7 @@ public final class Growth {
    * Does a write, which must be atomic, and refuses it if the world has grown too far. From then on
    * each write is measured by itself, so that those which free memory pass.
    */
+  @Override
   public <T> T write(Supplier<T> write) {
     refusing &= mayLackRoom();
     long before = refusing ? measure().total() : UNNOTED;
@@ -117,6 +178,7 @@ public final class Growth {
   }
 
   /** Follows a write, done or undone. */
+  @Override
   public void afterWrite() {
     entitiesAtLook = Math.min(entitiesAtLook, world.getEntityCount());
     claimSpare();
@@ -124,7 +186,7 @@ public final class Growth {
 
   private boolean isLookDue() {
     return System.nanoTime() - lookDueNanos >= 0
-        || world.getEntityCount() - entitiesAtLook >= ENTITIES_BETWEEN_LOOKS;
+        || world.getEntityCount() - entitiesAtLook >= SPAWNS_PER_BATCH;
   }
 
   private boolean hasOutgrown() {
@@ -157,7 +219,7 @@ public final class Growth {
   }
 
   private void claimSpare() {
-    if (Math.abs(world.getEntityCount() - entitiesAtClaim) >= ENTITIES_BETWEEN_LOOKS) {
+    if (Math.abs(world.getEntityCount() - entitiesAtClaim) >= SPAWNS_PER_BATCH) {
       entitiesAtClaim = world.getEntityCount();
       heap.keepSpare(this, spareFor(world.access().arrayBytes()));
     }

@@ -1,4 +1,4 @@
-package dev.orrery.spec.internal.memory;
+package dev.orrery.service.internal.memory;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.access.WorldAccess;

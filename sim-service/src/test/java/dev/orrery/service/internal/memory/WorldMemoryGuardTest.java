@@ -1,10 +1,14 @@
-package dev.orrery.spec.internal.memory;
+package dev.orrery.service.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.document.Format;
+import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.model.Simulation;
-import dev.orrery.spec.internal.model.Specs;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import dev.orrery.spec.internal.model.WorldLimits;
 import java.util.List;
@@ -14,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Worlds on a make-believe heap of 1,000 MB, whose limit is 700. */
-class GrowthTest {
+class WorldMemoryGuardTest {
   private static final long MB = 1 << 20;
 
   private long live;
@@ -32,9 +36,21 @@ class GrowthTest {
           });
 
   private Simulation world(String spec) {
-    return new WorldDefinition(Specs.node("{name: w, " + spec + "}"), Map.of())
-        .build(List.of(), new WorldLimits(5_000_000, 64, 64, 8192, 64, heap))
+    return new WorldDefinition(node("{name: w, " + spec + "}"), Map.of())
+        .build(
+            List.of(),
+            new WorldLimits(
+                5_000_000,
+                64,
+                64,
+                8192,
+                64,
+                (world, definitions) -> new WorldMemoryGuard(world, heap, definitions)))
         .simulation();
+  }
+
+  private static Node node(String yaml) {
+    return Node.root(Documents.read(yaml, Format.YAML, DocumentLimits.DEFAULT));
   }
 
   private static void tick(Simulation world, int ticks) {
@@ -44,7 +60,7 @@ class GrowthTest {
   }
 
   private static void spawn(Simulation world, String specs) {
-    world.write(() -> Specs.spawn(world, specs));
+    world.write(() -> world.spawn(EntitySpec.parseAll(node(specs)), false));
   }
 
   @ParameterizedTest
@@ -101,7 +117,7 @@ class GrowthTest {
     live = 710 * MB;
     assertThatThrownBy(() -> spawn(world, "{count: 1000000}")).hasMessageContaining("no memory");
     assertThatThrownBy(() -> spawn(world, "{}")).hasMessageContaining("this write");
-    assertThatThrownBy(world.growth()::checkNew).hasMessageContaining("another world");
+    assertThatThrownBy(WorldMemoryGuard.of(world)::checkNew).hasMessageContaining("another world");
     world.write(() -> world.world().despawn(world.entity("a")));
     live = 600 * MB;
     spawn(world, "{count: 100000}");
@@ -112,10 +128,10 @@ class GrowthTest {
     Simulation large = world("entities: [{count: 300000, components: {p: {x: 1, y: 2, z: 3}}}]");
     Simulation small = world("");
     live = 690 * MB;
-    assertThatThrownBy(small.growth()::checkNew).hasMessageContaining("no memory");
+    assertThatThrownBy(WorldMemoryGuard.of(small)::checkNew).hasMessageContaining("no memory");
     large.write(
         () -> large.world().group().toList().stream().filter(large.world()::despawn).count());
-    small.growth().checkNew();
+    WorldMemoryGuard.of(small).checkNew();
   }
 
   @Test
@@ -125,8 +141,34 @@ class GrowthTest {
             "resources: {v: {type: list<int>, value: []}}, rules: [{name: r, do: [{set: {res.v: 'range(100000)'}}]}]");
     live = 860 * MB;
     assertThatThrownBy(world::tick).hasMessageContaining("no memory");
-    world.growth().suspend(true);
+    WorldMemoryGuard.of(world).suspend(true);
     world.tick();
     spawn(world, "{count: 100000}");
+  }
+
+  @Test
+  void whatReadersHoldNeverStopsAWorld() {
+    Simulation world = world("");
+    try (Lease reader = new MemoryAccount(heap).open()) {
+      reader.resize(200 * MB);
+      live = 890 * MB;
+      spawn(world, "{count: 100000}");
+      live = 910 * MB;
+      assertThatThrownBy(() -> spawn(world(""), "{count: 1000000}"))
+          .hasMessageContaining("no memory");
+    }
+  }
+
+  @Test
+  void idleWorldsGiveWayBeforeAWorldIsRefused() {
+    Simulation world = world("");
+    live = 750 * MB;
+    heap.onShortage(
+        () -> {
+          live -= 50 * MB;
+          return true;
+        });
+    spawn(world, "{count: 100000}");
+    assertThat(live).as("just below four fifths of the limit").isEqualTo(550 * MB);
   }
 }

@@ -1,19 +1,15 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.http.Bodies;
-import dev.orrery.service.internal.http.Problem;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Does the work of a POST once, however often it is repeated with one Idempotency-Key. */
-public final class Idempotency {
-  private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
+/** Does work once, however often it is asked for under one key. */
+public final class Receipts {
 
   private final Database database;
   private final Map<String, Claim> underWay = new ConcurrentHashMap<>();
@@ -24,23 +20,17 @@ public final class Idempotency {
   }
 
   /** Keeps its receipts in this database. */
-  public Idempotency(Database database) {
+  public Receipts(Database database) {
     this.database = database;
   }
 
-  /** The outcome of the work, or that of its first time. The request's body must have been read. */
-  public CompletableFuture<Outcome> once(HttpServletRequest request, Work work) {
-    String key =
-        request.getMethod().equals("POST") ? request.getHeader(Bodies.IDEMPOTENCY_KEY) : null;
-    if (key == null) {
-      return work.begin(null);
-    }
-    if (!KEY.matcher(key).matches()) {
-      throw new Problem(
-          Problem.Kind.BAD_REQUEST,
-          "An Idempotency-Key has 1 to 255 printable ASCII characters. A UUID makes a good one.");
-    }
-    Claim claim = new Claim(key, Bodies.fingerprint(request), this::free);
+  /**
+   * The outcome of the work, or that of its first time.
+   *
+   * @param fingerprint a digest of the request, which a repeat must share
+   */
+  public CompletableFuture<Outcome> once(String key, String fingerprint, Work work) {
+    Claim claim = new Claim(key, fingerprint, this::free);
     Claim first = underWay.putIfAbsent(key, claim);
     if (first != null) {
       checkSame(claim, first.fingerprint());
@@ -80,8 +70,7 @@ public final class Idempotency {
 
   private static void checkSame(Claim claim, String fingerprint) {
     if (!claim.fingerprint().equals(fingerprint)) {
-      throw new Problem(
-          Problem.Kind.INVALID,
+      throw WorldException.invalid(
           "This Idempotency-Key came with another route, parameters or body before. Use a new key for each new request.");
     }
   }

@@ -1,4 +1,4 @@
-package dev.orrery.spec.internal.memory;
+package dev.orrery.service.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,104 @@
+package dev.orrery.cluster.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.service.internal.store.Checkpoint;
+import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldRow;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only a cluster asks of the store: to add a world for another node, and what others have
+ * changed.
+ */
+final class ClusterStore {
+  private static final int MAX_REPLACEMENTS = 100;
+
+  private final Database database;
+  private final Store store;
+
+  /**
+   * The worlds that were created, taken over or deleted after some point.
+   *
+   * @param next the point from which to ask next time
+   */
+  record Changes(List<String> names, long next) {}
+
+  ClusterStore(Database database, Store store) {
+    this.database = database;
+    this.store = store;
+  }
+
+  /**
+   * Adds a world for its node to load, and tells whether its name was free.
+   *
+   * @param replace whether to delete a world of that name, whoever runs it
+   */
+  boolean deposit(WorldRow world, Checkpoint first, boolean replace, @Nullable Receipt receipt) {
+    return database.write(
+        sql -> {
+          boolean added = false;
+          // A DELETE that has waited for another replacement does not see the row that this added.
+          for (int tries = replace ? MAX_REPLACEMENTS : 1; tries > 0 && !added; tries--) {
+            if (replace) {
+              sql.update("DELETE FROM worlds WHERE name = ?", world.name());
+            }
+            added =
+                sql.update(
+                        "INSERT INTO worlds (name, id, owner, tick, seq, course, summary) VALUES (?, ?, 0, ?, 0, ?, ?) ON CONFLICT DO NOTHING",
+                        world.name(),
+                        world.id(),
+                        world.head().tick(),
+                        world.head().course(),
+                        world.summary())
+                    == 1;
+          }
+          if (receipt != null) {
+            receipt.checkIsFirst(sql);
+          }
+          if (added) {
+            store.addFirst(sql, world.id(), first);
+            Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
+          }
+          return added;
+        });
+  }
+
+  /** The names of all worlds, in order. */
+  List<String> names() {
+    return database
+        .read(sql -> sql.query("SELECT name FROM worlds", (row, i) -> row.getString(1)))
+        .stream()
+        .sorted()
+        .toList();
+  }
+
+  int count() {
+    return database.read(
+        sql -> requireNonNull(sql.queryForObject("SELECT count(*) FROM worlds", Integer.class)));
+  }
+
+  /**
+   * The changes since a point, some of which may have been told before. A point is the oldest
+   * transaction that was still open, so a change that commits late is not missed.
+   */
+  Changes changesSince(long point) {
+    return database.read(
+        sql -> {
+          long next =
+              requireNonNull(
+                  sql.queryForObject(
+                      "SELECT txid_snapshot_xmin(txid_current_snapshot())", Long.class));
+          return new Changes(
+              sql.query(
+                  "SELECT DISTINCT name FROM world_changes WHERE txid >= ?",
+                  (row, i) -> row.getString(1),
+                  point),
+              next);
+        });
+  }
+}

@@ -1,0 +1,77 @@
+package dev.orrery.service.internal.history;
+
+import dev.orrery.service.internal.store.Entry;
+import dev.orrery.spec.internal.data.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays a journal to its end although it does not replay as it ran, and notes each write that goes
+ * otherwise. Checksums are passed over.
+ */
+public final class Salvage implements Replay.Differences {
+  private static final int MAX_LISTED = 1000;
+  private static final int MAX_SHOWN_CHARS = 500;
+
+  /** The part of an outcome that any earlier difference changes. */
+  private static final Pattern ENTITY_COUNT = Pattern.compile("^entities \\d+(, )?");
+
+  private final List<Object> listed = new ArrayList<>();
+  private long differences;
+
+  Salvage() {}
+
+  @Override
+  public void lacks(long seq, long count) {
+    note(
+        seq,
+        null,
+        "missing",
+        "The store lacks %d of the journal's entries from this one on.".formatted(count),
+        null);
+  }
+
+  @Override
+  public void refused(Entry entry, String why) {
+    note(entry.seq(), entry.tick(), "refused", why, entry.text());
+  }
+
+  @Override
+  public void differs(Entry entry, String outcome) {
+    String was = ENTITY_COUNT.matcher(entry.outcome()).replaceFirst("");
+    String now = ENTITY_COUNT.matcher(outcome).replaceFirst("");
+    if (!entry.text().equals(Replay.CHECK) && !now.equals(was)) {
+      note(
+          entry.seq(),
+          entry.tick(),
+          "changed",
+          "It gives '%s' where it gave '%s'.".formatted(now, was),
+          entry.text());
+    }
+  }
+
+  @Override
+  public void tickFails(long tick, String why) {
+    note(null, tick, "tick-failed", why, null);
+  }
+
+  private void note(
+      @Nullable Long seq, @Nullable Long tick, String kind, String detail, @Nullable String write) {
+    if (differences++ < MAX_LISTED) {
+      String shown =
+          write == null || write.length() <= MAX_SHOWN_CHARS
+              ? write
+              : write.substring(0, MAX_SHOWN_CHARS) + "…";
+      listed.add(
+          Json.object("kind", kind, "seq", seq, "tick", tick, "detail", detail, "write", shown));
+    }
+  }
+
+  /** The report, as routes show it. */
+  public Map<String, @Nullable Object> describe() {
+    return Json.object("total", differences, "differences", listed);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.orrery.service.internal.http;
+
+import dev.orrery.service.internal.memory.Lease;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Receives the body of a request before its route runs. A few threads may wait for bodies, which is
+ * quickest. When those are taken, as by clients that stall, bodies are received without a thread.
+ */
+public final class BodyIntake implements Filter {
+  private static final String BODY = BodyIntake.class.getName();
+  private static final int THREAD_SHARE = 8;
+  private static final Set<String> METHODS_WITH_BODIES = Set.of("POST", "PUT", "PATCH");
+
+  private final Predicate<HttpServletRequest> ours;
+  private final int maxBytes;
+  private final Semaphore waitingThreads;
+
+  /** Receives for the requests that pass a test, on a web server with so many threads. */
+  public BodyIntake(Predicate<HttpServletRequest> ours, long maxBytes, int threads) {
+    this.ours = ours;
+    this.maxBytes = Math.toIntExact(maxBytes);
+    this.waitingThreads = new Semaphore(threads / THREAD_SHARE);
+  }
+
+  /** The body of a request as it came, or its refusal. This may be asked once. */
+  public static byte[] take(HttpServletRequest request) {
+    return request.getAttribute(BODY) instanceof IncomingBody body ? body.take() : new byte[0];
+  }
+
+  @Override
+  public void doFilter(ServletRequest servletRequest, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    HttpServletRequest request = (HttpServletRequest) servletRequest;
+    if (!mayHaveBody(request) || !ours.test(request) || receive(request, response)) {
+      chain.doFilter(request, response);
+    }
+  }
+
+  private static boolean mayHaveBody(HttpServletRequest request) {
+    long length = request.getContentLengthLong();
+    return length > 0
+        || (length < 0
+            && (METHODS_WITH_BODIES.contains(request.getMethod())
+                || request.getHeader("Transfer-Encoding") != null));
+  }
+
+  /** False if the request goes on later, in a dispatch of its own. */
+  private boolean receive(HttpServletRequest request, ServletResponse response) throws IOException {
+    IncomingBody body =
+        new IncomingBody(RequestBudget.leaseOf(request), request.getContentLengthLong(), maxBytes);
+    request.setAttribute(BODY, body);
+    if (waitingThreads.tryAcquire()) {
+      try {
+        readBlocking(request, body);
+      } finally {
+        waitingThreads.release();
+      }
+    } else if (!canListen(request)) {
+      readBlocking(request, body);
+    } else if (!request.getInputStream().isFinished()) {
+      body.hold(Lease.CONNECTION_BYTES);
+      if (!body.isRefused()) {
+        new Listener(request.startAsync(request, response), body, AsyncContext::dispatch).start();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void readBlocking(HttpServletRequest request, IncomingBody body) {
+    try {
+      for (boolean more = true; more && !body.isRefused(); ) {
+        more = body.readFrom(request.getInputStream());
+      }
+    } catch (IOException e) {
+      body.refuse(cutShort());
+    }
+  }
+
+  private static Problem cutShort() {
+    return new Problem(Problem.Kind.MALFORMED_BODY, "The body was cut short. Send it again.");
+  }
+
+  /**
+   * A stream that an application's filter has put in place of the server's may not take listeners.
+   */
+  private static boolean canListen(HttpServletRequest request) throws IOException {
+    ServletRequest original = request;
+    while (original instanceof ServletRequestWrapper wrapper) {
+      original = wrapper.getRequest();
+    }
+    return request.isAsyncSupported() && request.getInputStream().equals(original.getInputStream());
+  }
+
+  /**
+   * Sends the reply to a request whose body is unread, and throws the body away as it comes. The
+   * server would keep a thread waiting for it.
+   */
+  static void discardRest(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    // Any other error may still be due for the error page of an application around the service.
+    boolean answered =
+        response.getStatus() < 400
+            || String.valueOf(response.getContentType()).startsWith(Problem.MEDIA_TYPE);
+    if (answered
+        && !request.isAsyncStarted()
+        && mayHaveBody(request)
+        && canListen(request)
+        && !request.getInputStream().isFinished()) {
+      response.flushBuffer();
+      Lease lease = RequestBudget.leaseOf(request);
+      lease.record(Lease.CONNECTION_BYTES);
+      new Listener(
+              request.startAsync(),
+              new IncomingBody(lease, Long.MAX_VALUE - 1, 0),
+              AsyncContext::complete)
+          .start();
+    }
+  }
+
+  /** Reads a body as it comes. The server's own timeout ends a client that sends nothing. */
+  private static final class Listener implements ReadListener {
+    private final AsyncContext async;
+    private final ServletInputStream in;
+    private final IncomingBody body;
+    private final Consumer<AsyncContext> then;
+    private boolean ended;
+
+    Listener(AsyncContext async, IncomingBody body, Consumer<AsyncContext> then)
+        throws IOException {
+      this.async = async;
+      this.in = async.getRequest().getInputStream();
+      this.body = body;
+      this.then = then;
+    }
+
+    void start() {
+      async.setTimeout(0);
+      in.setReadListener(this);
+    }
+
+    @Override
+    public void onDataAvailable() throws IOException {
+      while (!ended && !in.isFinished() && in.isReady()) {
+        if (!body.readFrom(in)) {
+          end(then);
+        }
+      }
+    }
+
+    @Override
+    public void onAllDataRead() {
+      end(then);
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      end(AsyncContext::complete);
+    }
+
+    private void end(Consumer<AsyncContext> how) {
+      if (!ended) {
+        ended = true;
+        how.accept(async);
+      }
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.orrery.service.internal.http;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.NoRoomException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of one request while it arrives. It takes memory only for the bytes that have come, so a
+ * client that announces much and stalls holds little.
+ */
+final class IncomingBody {
+  private static final int PIECE_BYTES = 1 << 16;
+
+  /** A refused body is read this far, or the client would see a reset and not the reason. */
+  private static final long MAX_DISCARDED_BYTES = 256 << 20;
+
+  private final Lease lease;
+  private final int maxBytes;
+  private final List<byte[]> pieces = new ArrayList<>();
+  private byte[] piece;
+  private int filled;
+  private long received;
+  private @Nullable RuntimeException refusal;
+
+  /** A body of the announced length, or of an unknown one if that is negative. */
+  IncomingBody(Lease lease, long announced, int maxBytes) {
+    this.lease = lease;
+    this.maxBytes = maxBytes;
+    // One byte more than was announced, so that the end is found without a second piece.
+    this.piece = new byte[(int) Math.min(PIECE_BYTES, announced < 0 ? 1024 : announced + 1)];
+    if (announced > maxBytes) {
+      refuse(tooLarge());
+    }
+  }
+
+  boolean isRefused() {
+    return refusal != null;
+  }
+
+  /** Reads once, and tells whether to go on. After a refusal, what is read is thrown away. */
+  boolean readFrom(InputStream in) throws IOException {
+    int count = in.read(piece, filled, piece.length - filled);
+    if (count < 0) {
+      return false;
+    }
+    received += count;
+    filled += count;
+    if (refusal == null && received > maxBytes) {
+      refuse(tooLarge());
+    } else if (refusal == null && filled == piece.length) {
+      addPiece();
+    }
+    if (refusal != null) {
+      filled = 0;
+    }
+    return refusal == null || received < MAX_DISCARDED_BYTES;
+  }
+
+  private void addPiece() {
+    pieces.add(piece);
+    piece = new byte[PIECE_BYTES];
+    filled = 0;
+    hold(PIECE_BYTES);
+  }
+
+  /** Takes so many more bytes from the lease, or refuses the body. */
+  void hold(long bytes) {
+    try {
+      lease.resize(lease.bytes() + bytes);
+    } catch (NoRoomException | WorldException e) {
+      refuse(e);
+    }
+  }
+
+  void refuse(RuntimeException reason) {
+    refusal = reason;
+    pieces.clear();
+    lease.record(Math.min(lease.bytes(), Lease.CONNECTION_BYTES));
+  }
+
+  private Problem tooLarge() {
+    return new Problem(
+        Problem.Kind.BODY_TOO_LARGE,
+        "A body may have %d bytes. Send it in parts, or raise orrery.limits.body-size."
+            .formatted(maxBytes));
+  }
+
+  /** All of it, or the refusal. This may be asked once. */
+  byte[] take() {
+    if (refusal != null) {
+      throw refusal;
+    }
+    ByteBuffer whole = ByteBuffer.allocate((int) received);
+    pieces.forEach(whole::put);
+    pieces.clear();
+    return whole.put(piece, 0, filled).array();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.service.internal.memory;
+
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+/** Runs the reads of one world, and accounts for the indexes and scans that they leave behind. */
+public final class ReadCaches implements AutoCloseable {
+  private final Simulation simulation;
+  private final WorldMemoryGuard guard;
+  private final Lease lease;
+
+  /**
+   * Counts the caches of a world. Only the world's turn may use it.
+   *
+   * @param onTurn has work done in a later turn of the world
+   */
+  public ReadCaches(Simulation simulation, MemoryAccount account, Executor onTurn) {
+    this.simulation = simulation;
+    this.guard = WorldMemoryGuard.of(simulation);
+    this.lease = account.openCache(() -> onTurn.execute(this::drop));
+  }
+
+  /** Answers a read, and has the reader's lease hold the result. */
+  public <T> T read(Lease reader, Supplier<T> read, ToLongFunction<T> size) {
+    T result;
+    try {
+      result = guard.read(reader, read);
+    } finally {
+      recount();
+    }
+    reader.resize(reader.bytes() + size.applyAsLong(result));
+    return result;
+  }
+
+  /** Brings the count up to date. A tick or a write empties the cache of scans. */
+  public void recount() {
+    lease.record(guard.indexBytes() + simulation.scans().bytes());
+  }
+
+  private void drop() {
+    simulation.dropCaches();
+    guard.forgetIndexes();
+    recount();
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.orrery.service.internal.store;
+
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.SqlParameterValue;
+
+/**
+ * The statements that commit batches.
+ *
+ * <p>A batch counts only if the world's row has its owner token and all of its earlier commits. The
+ * token keeps out a process that has lost the world. The count notices a server that has lost
+ * commits, as a replica that lagged does when it takes over.
+ */
+final class BatchWriter {
+  /** Why the store has not taken a batch. */
+  enum Refusal {
+    /** Another process has loaded the world. */
+    MOVED,
+    /** Another process has deleted or replaced the world. */
+    DELETED,
+    /** The store lacks commits that it has acknowledged. */
+    LOST
+  }
+
+  private final Database database;
+  private final Retention retention;
+
+  BatchWriter(Database database, Retention retention) {
+    this.database = database;
+    this.retention = retention;
+  }
+
+  /** Commits them in one transaction, but for those that it returns. */
+  Map<Batch, Refusal> commit(List<Batch> batches) {
+    Map<Batch, Refusal> refused =
+        batches.stream().allMatch(batch -> batch.deletes)
+            ? database.delete(sql -> write(sql, batches))
+            : database.write(sql -> write(sql, batches));
+    if (refused.containsValue(Refusal.LOST)) {
+      database.noteInterruption();
+    }
+    return refused;
+  }
+
+  private Map<Batch, Refusal> write(JdbcTemplate sql, List<Batch> batches) {
+    Map<Batch, Refusal> refused = new HashMap<>();
+    List<Batch> living = new ArrayList<>();
+    for (Batch batch : batches) {
+      if (batch.deletes) {
+        delete(sql, batch.log.ownership);
+        if (ownerOf(sql, batch.log) != null) {
+          refused.put(batch, Refusal.MOVED);
+        }
+      } else if ((batch.creates || batch.restart != null) && !begin(sql, batch)) {
+        refused.put(batch, Refusal.LOST);
+      } else {
+        living.add(batch);
+      }
+    }
+    // This locks each row too, so a new owner reads either all of the batch or none of it.
+    int[] updated =
+        sql.batchUpdate(
+            "UPDATE worlds SET tick = ?, seq = ?, course = ?, summary = COALESCE(?, summary), commits = ? WHERE id = ? AND owner = ? AND commits >= ? AND "
+                + Database.NOT_DELETED,
+            living.stream().map(BatchWriter::headRow).toList());
+    for (int i = 0; i < updated.length; i++) {
+      if (updated[i] == 0) {
+        refused.put(living.get(i), whyRefused(sql, living.get(i)));
+      }
+    }
+    living.removeIf(refused::containsKey);
+    sql.batchUpdate(
+        "INSERT INTO journal (world, seq, tick, outcome, entry) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        living.stream().flatMap(BatchWriter::entryRows).toList());
+    Receipt.writeAll(sql, living.stream().flatMap(batch -> batch.receipts.stream()).toList());
+    for (Batch batch : living) {
+      if (!batch.checkpoints.isEmpty()) {
+        Checkpoints.add(sql, batch.log.id, batch.checkpoints, retention);
+      }
+    }
+    return refused;
+  }
+
+  /** Makes the row at which a history begins. False if the snapshot that it needs is not there. */
+  private boolean begin(JdbcTemplate sql, Batch batch) {
+    WorldLog log = batch.log;
+    Checkpoint first = batch.restart == null ? batch.checkpoints.get(0) : batch.restart;
+    if (!Snapshots.isWhole(sql, first.id())) {
+      return false;
+    }
+    if (log.replaced != null) {
+      delete(sql, log.replaced);
+    }
+    if (batch.creates || !wasDeleted(sql, log)) {
+      sql.update(
+          "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, ?, 0, 0, '') ON CONFLICT DO NOTHING",
+          log.name,
+          log.id,
+          log.ownership.token());
+    }
+    if (batch.restart != null) {
+      sql.update(
+          "UPDATE worlds SET owner = ?, commits = ?, first_seq = ? WHERE id = ? AND owner IN (?, ?)",
+          log.ownership.token(),
+          batch.commitsBefore,
+          first.seq(),
+          log.id,
+          log.ownership.token(),
+          log.ownership.previousToken());
+    }
+    return true;
+  }
+
+  private void delete(JdbcTemplate sql, Ownership world) {
+    sql.update(
+        database.deleteFrom("worlds") + " WHERE id = ? AND (? OR owner IN (?, ?))",
+        world.id(),
+        world.token() == Ownership.ANY,
+        world.token(),
+        world.previousToken());
+  }
+
+  private Refusal whyRefused(JdbcTemplate sql, Batch batch) {
+    WorldLog log = batch.log;
+    Long owner = ownerOf(sql, log);
+    if (owner != null) {
+      return owner == log.ownership.token() || owner == log.ownership.previousToken()
+          ? Refusal.LOST
+          : Refusal.MOVED;
+    }
+    boolean nameTaken = batch.creates || batch.restart != null;
+    return nameTaken || wasDeleted(sql, log) ? Refusal.DELETED : Refusal.LOST;
+  }
+
+  private static @Nullable Long ownerOf(JdbcTemplate sql, WorldLog log) {
+    return WorldRow.select(sql, " AND id = ?", log.id).stream()
+        .map(WorldRow::owner)
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Whether a row that is missing was deleted. If it was lost, so was the note of its creation. */
+  private boolean wasDeleted(JdbcTemplate sql, WorldLog log) {
+    return !database.isServer()
+        || !sql.queryForList("SELECT 1 FROM world_changes WHERE world = ?", log.id).isEmpty();
+  }
+
+  private static Object[] headRow(Batch batch) {
+    Head head = batch.head;
+    return new Object[] {
+      head.tick(),
+      head.seq(),
+      head.course(),
+      new SqlParameterValue(Types.VARCHAR, batch.summary),
+      batch.commitsBefore + 1,
+      batch.log.id,
+      batch.log.ownership.token(),
+      batch.commitsBefore
+    };
+  }
+
+  private static Stream<Object[]> entryRows(Batch batch) {
+    return batch.entries.stream()
+        .map(
+            entry ->
+                new Object[] {
+                  batch.log.id, entry.seq(), entry.tick(), entry.outcome(), entry.text()
+                });
+  }
+}

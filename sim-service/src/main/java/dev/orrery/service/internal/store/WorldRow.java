@@ -1,0 +1,31 @@
+package dev.orrery.service.internal.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/**
+ * What the store's table of worlds says of one.
+ *
+ * @param owner the token that its last loading drew
+ * @param summary what was last stored to list it by, which may be out of date; or null
+ */
+public record WorldRow(
+    String name, long id, long owner, long commits, Head head, @Nullable String summary) {
+  /** The rows that pass a condition in SQL. */
+  static List<WorldRow> select(JdbcTemplate sql, String condition, Object... arguments) {
+    return sql.query(
+        "SELECT name, id, owner, commits, tick, seq, course, summary FROM worlds WHERE "
+            + Database.NOT_DELETED
+            + condition,
+        (row, i) ->
+            new WorldRow(
+                row.getString(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                new Head(row.getLong(5), row.getLong(6), row.getString(7)),
+                row.getString(8)),
+        arguments);
+  }
+}

@@ -1,0 +1,434 @@
+package dev.orrery.service.internal.worlds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.service.internal.store.WorldRow;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Which worlds this process has, by name: how they come, are replaced, and go. */
+public final class WorldRegistry implements SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(WorldRegistry.class);
+  private static final int MAX_SHUTDOWN_SECONDS = 30;
+
+  private final Archive archive;
+  private final Store store;
+  private final List<WorldListener.Factory> listeners;
+  private final int maxWorlds;
+  private final PoolScheduler scheduler;
+  private final RunningWorld.Surroundings around;
+  private final Loading loading = new Loading();
+  private final NavigableMap<String, WorldEntry> worlds = new ConcurrentSkipListMap<>();
+  private final SleepPolicy sleep;
+
+  /**
+   * Each world waits here at most once. One thread more than cores leaves one for requests at
+   * start-up.
+   */
+  private final ExecutorService loaders =
+      Executors.newFixedThreadPool(
+          Runtime.getRuntime().availableProcessors() + 1, Daemons.named("orrery-load-"));
+
+  /**
+   * The creations and deletions that are not yet stored. The next one of a name waits for these.
+   */
+  private final Map<String, Commit> unsettled = new ConcurrentHashMap<>();
+
+  private long seenInterruptions;
+  private volatile boolean started;
+  private volatile boolean stopped;
+
+  /**
+   * How many worlds there may be, and how they share the process.
+   *
+   * @param mailboxSize how many requests may wait for one world
+   * @param sleepAfter how long a paused world stays in memory after its last use
+   */
+  public record Settings(int threads, int maxWorlds, int mailboxSize, Duration sleepAfter) {}
+
+  /**
+   * Knows all stored worlds, unless the store is shared. None is loaded before it starts or is
+   * used.
+   */
+  public WorldRegistry(
+      Archive archive,
+      Heap heap,
+      MemoryAccount memory,
+      List<WorldListener.Factory> listeners,
+      Settings settings) {
+    this.archive = archive;
+    this.store = archive.store();
+    this.listeners = listeners;
+    this.maxWorlds = settings.maxWorlds;
+    this.scheduler = new PoolScheduler(settings.threads);
+    this.around =
+        new RunningWorld.Surroundings(scheduler, memory, settings.mailboxSize, archive.release());
+    this.sleep = new SleepPolicy(worlds.values(), settings.sleepAfter);
+    heap.onShortage(sleep::freeSome);
+    adoptAll();
+  }
+
+  private void announce(WorldEntry entry) {
+    listeners.forEach(listener -> listener.added(entry));
+  }
+
+  private void adoptAll() {
+    if (!store.isShared()) {
+      store.rows().forEach(this::adopt);
+    }
+  }
+
+  /** Takes in a stored world, asleep, unless one of its name is here or is being deleted. */
+  public synchronized void adopt(WorldRow row) {
+    if (!stopped && !unsettled.containsKey(row.name()) && !worlds.containsKey(row.name())) {
+      WorldEntry entry = new WorldEntry(row.name(), loading, around);
+      entry.sleepAs(row);
+      announce(entry);
+      worlds.put(row.name(), entry);
+    }
+  }
+
+  /**
+   * Brings one name in line with a row that another process may have changed. A world in memory
+   * learns by a commit whether it is still this process's.
+   *
+   * @param row null if the store has no world of that name
+   * @return false if that takes time, so that the row must be read and followed again
+   */
+  public boolean follow(String name, @Nullable WorldRow row) {
+    WorldEntry entry = worlds.get(name);
+    if (entry == null) {
+      if (row != null) {
+        adopt(row);
+      }
+      return row == null || worlds.containsKey(name);
+    }
+    WorldRow known = entry.row();
+    boolean same = row != null && row.id() == known.id();
+    RunningWorld world = entry.running();
+    if (world != null) {
+      if (same && requireNonNull(row).owner() == known.owner()) {
+        return true;
+      }
+      var unused = requireNonNull(world.berth.log()).verify();
+      return false;
+    } else if (same) {
+      return entry.sleepAs(requireNonNull(row));
+    }
+    var unused = letGo(entry, true);
+    return follow(name, row);
+  }
+
+  /** Saves a world for another process, and forgets it. */
+  public CompletableFuture<?> release(WorldEntry entry) {
+    return letGo(entry, false);
+  }
+
+  private CompletableFuture<?> letGo(WorldEntry entry, boolean deleted) {
+    RuntimeException reason =
+        deleted ? WorldEntry.gone(entry.name()) : StoreException.moved(entry.name());
+    RunningWorld world = forget(entry, reason);
+    return world == null
+        ? CompletableFuture.completedFuture(null)
+        : world.close(deleted ? "deleted" : "shutdown", reason);
+  }
+
+  /** Returns the world if it is in memory. The caller closes that. */
+  private @Nullable RunningWorld forget(WorldEntry entry, RuntimeException reason) {
+    worlds.remove(entry.name(), entry);
+    listeners.forEach(listener -> listener.removed(entry));
+    return entry.shut(reason);
+  }
+
+  /** The world of this name, or null. */
+  public @Nullable WorldEntry find(String name) {
+    return worlds.get(name);
+  }
+
+  /** The world of this name. */
+  public WorldEntry get(String name) {
+    WorldEntry entry = worlds.get(name);
+    if (entry == null) {
+      Commit deletion = unsettled.get(name);
+      if (deletion != null && !deletion.isStored()) {
+        // Nobody may hear that it is gone while a crash could bring it back.
+        deletion.acknowledged().join();
+      }
+      if (stopped) {
+        throw Problem.shuttingDown();
+      }
+      throw archive.notHere(name, worlds.keySet());
+    }
+    return entry;
+  }
+
+  /** All worlds by name. */
+  public Collection<WorldEntry> all() {
+    return Collections.unmodifiableCollection(worlds.values());
+  }
+
+  /** Completes when every world is in memory or has a summary. */
+  CompletableFuture<?> whenListable() {
+    return worlds.values().stream().anyMatch(WorldEntry::needsLoading)
+        ? sleep.loadSoon()
+        : CompletableFuture.completedFuture(true);
+  }
+
+  /** How many worlds are in their turn at this moment. */
+  public int busyCount() {
+    return scheduler.busyCount();
+  }
+
+  /** Builds a world and starts it. If that fails, a world that it was to replace stays. */
+  CompletableFuture<Worlds.Created> add(
+      String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
+    // Once to spare the work of building, and once more to win any race.
+    change(name, () -> checkRoom(name, replace));
+    Archive.Newcomer newcomer = build.get();
+    Commit commit;
+    try {
+      commit =
+          change(
+              name,
+              () -> {
+                checkRoom(name, replace);
+                return admit(name, newcomer, claim);
+              });
+    } catch (RuntimeException e) {
+      newcomer.turnAway();
+      throw e;
+    }
+    Worlds.Created created = newcomer.created();
+    return commit.acknowledged().thenApply(stored -> created);
+  }
+
+  private Commit checkRoom(String name, boolean replace) {
+    if (stopped) {
+      throw Problem.shuttingDown();
+    }
+    archive.checkWritable();
+    Worlds.checkRoom(name, replace, worlds.containsKey(name), worlds.size(), maxWorlds);
+    return Commit.DONE;
+  }
+
+  private Commit admit(String name, Archive.Newcomer newcomer, @Nullable Claim claim) {
+    Function<@Nullable WorldLog, Commit> admission =
+        replaced -> {
+          Berth berth = newcomer.admit(replaced, claim);
+          Commit creation = berth.journal().commit();
+          WorldEntry entry = new WorldEntry(name, loading, around);
+          entry.start(berth, () -> announce(entry));
+          worlds.put(name, entry);
+          return creation;
+        };
+    WorldEntry replaced = worlds.get(name);
+    return replaced == null
+        ? admission.apply(null)
+        : remove(
+            replaced,
+            stored ->
+                stored == null
+                    ? admission.apply(null)
+                    : stored.supersede(WorldEntry.gone(name), () -> admission.apply(stored)));
+  }
+
+  /** This waits for no turn and loads nothing, so any world can be deleted. */
+  CompletableFuture<WorldInfo> delete(String name) {
+    WorldInfo last = get(name).info();
+    Commit commit =
+        change(
+            name,
+            () -> {
+              store.checkDeletable();
+              return remove(
+                  get(name),
+                  stored -> stored == null ? Commit.DONE : stored.delete(WorldEntry.gone(name)));
+            });
+    return commit.acknowledged().thenApply(done -> last);
+  }
+
+  /**
+   * Removes a world by a commit that is made with its log, which is null if worlds are not stored.
+   */
+  private Commit remove(WorldEntry entry, Function<@Nullable WorldLog, Commit> deletion) {
+    String name = entry.name();
+    // While a crash could bring the world back, its streams and requests are only told to return.
+    RunningWorld world = entry.shut(WorldEntry.replaced(name));
+    Commit commit =
+        deletion.apply(world == null ? store.forDeleting(entry.row()) : world.berth.log());
+    unsettled.put(name, commit);
+    forget(entry, WorldEntry.replaced(name));
+    if (world != null) {
+      var unused =
+          commit
+              .acknowledged()
+              .handle(
+                  (stored, away) ->
+                      away == null
+                          ? world.close("deleted", WorldEntry.gone(name))
+                          : world.close("shutdown", StoreException.away()));
+    }
+    return commit;
+  }
+
+  /** Makes a change to what a name stands for, once the last such change is stored. */
+  private Commit change(String name, Supplier<Commit> change) {
+    while (true) {
+      Commit last;
+      synchronized (this) {
+        last = unsettled.getOrDefault(name, Commit.DONE);
+        if (last.ended().isDone()) {
+          Commit commit = change.get();
+          unsettled.put(name, commit);
+          var unused = commit.ended().thenRun(() -> unsettled.remove(name, commit));
+          return commit;
+        }
+      }
+      last.acknowledged().join();
+    }
+  }
+
+  /** Makes a world that did not replay as it ran writable again, and tells what went otherwise. */
+  CompletableFuture<Outcome> salvage(String name, @Nullable Claim claim) {
+    WorldEntry entry = get(name);
+    return entry.use(
+        world -> {
+          Berth.Fault fault = world.berth.fault();
+          if (fault == null) {
+            throw WorldException.conflict(
+                "The world '%s' needs no salvage: it has all of its writes. If it has failed, resume it."
+                    .formatted(name));
+          } else if (!fault.replayed()) {
+            throw fault.refusal();
+          }
+          archive.checkWritable();
+          AtomicReference<Outcome> report = new AtomicReference<>();
+          Supplier<@Nullable Berth> replay =
+              () -> {
+                Recovery.Salvaged salvaged =
+                    archive.salvage(requireNonNull(world.berth.log()), claim);
+                report.set(salvaged.outcome());
+                return salvaged.berth();
+              };
+          var reloaded = entry.reload(world, () -> CompletableFuture.supplyAsync(replay, loaders));
+          if (reloaded == null) {
+            throw WorldException.conflict(
+                "The world '%s' is being salvaged already.".formatted(name));
+          }
+          return reloaded
+              .thenCompose(RunningWorld::describeStored)
+              .thenApply(stored -> requireNonNull(report.get()));
+        });
+  }
+
+  private final class Loading implements WorldEntry.Loader {
+    @Override
+    public CompletableFuture<@Nullable Berth> load(WorldRow row, @Nullable Summary asleep) {
+      return CompletableFuture.supplyAsync(() -> archive.load(row, asleep), loaders);
+    }
+
+    @Override
+    public void start(WorldEntry entry, RunningWorld world) {
+      world.start(listeners.stream().map(listener -> listener.listenTo(entry, world)).toList());
+      WorldLog stored = world.berth.log();
+      if (stored != null) {
+        var unused = stored.whenDeposed().thenAccept(deleted -> letGo(entry, deleted));
+      }
+    }
+
+    @Override
+    public void vanished(WorldEntry entry) {
+      var unused = letGo(entry, true);
+    }
+  }
+
+  /**
+   * The store may be another server now. Each world in memory then finds out whether it is all
+   * there.
+   */
+  private void verifyIfInterrupted() {
+    long interruptions = store.interruptions();
+    if (interruptions != seenInterruptions) {
+      for (WorldEntry entry : worlds.values()) {
+        RunningWorld world = entry.running();
+        if (world != null && world.berth.fault() == null && world.berth.log() != null) {
+          var unused = world.berth.log().verify();
+        }
+      }
+      adoptAll();
+      seenInterruptions = interruptions;
+    }
+  }
+
+  @Override
+  public void start() {
+    started = true;
+    sleep.start(this::verifyIfInterrupted);
+    sleep.checkOnce(archive::isDamaged);
+  }
+
+  @Override
+  public boolean isRunning() {
+    return started && !stopped;
+  }
+
+  /**
+   * At the default phase this comes before the web server waits for open requests, such as steps.
+   * It waits for the ticks under way, and for the last snapshots.
+   */
+  @Override
+  public void stop() {
+    List<WorldEntry> last;
+    synchronized (this) {
+      stopped = true;
+      last = List.copyOf(worlds.values());
+    }
+    sleep.close();
+    Map<String, CompletableFuture<?>> closing = new TreeMap<>();
+    for (WorldEntry entry : last) {
+      RunningWorld world = forget(entry, Problem.shuttingDown());
+      if (world != null) {
+        closing.put(entry.name(), world.close("shutdown", Problem.shuttingDown()));
+      }
+    }
+    CompletableFuture.allOf(closing.values().toArray(CompletableFuture[]::new))
+        .exceptionally(storeAway -> null)
+        .completeOnTimeout(null, MAX_SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+        .join();
+    closing.values().removeIf(closed -> closed.isDone() && !closed.isCompletedExceptionally());
+    if (!closing.isEmpty()) {
+      log.warn("These worlds have no last snapshot, and will be replayed: {}", closing.keySet());
+    }
+    scheduler.shutDown();
+    loaders.shutdownNow();
+  }
+}
