@@ -45,7 +45,7 @@ public final class OrreryApplication {
   @Bean
   WebServerFactoryCustomizer<TomcatServletWebServerFactory> orreryTomcat() {
     return tomcat -> {
-      tomcat.setProtocol(ThriftyProtocol.class.getName());
+
       // curl sends every body as a form by default, which Tomcat would consume as parameters.
       tomcat.addConnectorCustomizers(connector -> connector.setParseBodyMethods(""));
       tomcat.addContextCustomizers(

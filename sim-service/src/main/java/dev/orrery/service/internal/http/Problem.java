@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.store.StoreException;
@@ -85,7 +87,7 @@ public final class Problem extends RuntimeException {
     } else if (failure instanceof StoreException e) {
       return of(e);
     } else if (failure instanceof NoRoomException e) {
-      return new Problem(Kind.BUSY, e.getMessage());
+      return new Problem(Kind.BUSY, requireNonNull(e.getMessage()));
     } else if (failure instanceof OutOfMemoryError) {
       return new Problem(
           Kind.PAST_LIMIT, "There is not enough memory. Ask for less, or raise the heap.");
@@ -115,7 +117,7 @@ public final class Problem extends RuntimeException {
           case BUSY -> Kind.BUSY;
           case DAMAGED -> Kind.INTERNAL;
         };
-    return new Problem(kind, refusal.getMessage());
+    return new Problem(kind, requireNonNull(refusal.getMessage()));
   }
 
   private static Problem of(WorldException refusal, boolean hasBody) {

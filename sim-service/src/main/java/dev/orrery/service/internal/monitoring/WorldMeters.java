@@ -76,7 +76,7 @@ public final class WorldMeters implements WorldListener.Factory {
     }
   }
 
-  private final class Recorder implements WorldListener {
+  private static final class Recorder implements WorldListener {
     private final WorldEntry entry;
     private final RunningWorld world;
     private final String tag;

@@ -13,23 +13,23 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A response that stays open and is written without blocking. It asks its source for bytes only
  * while the socket takes them, so a stalled client holds one piece at most.
  *
- * <p>All writing happens in {@link #pump}, of which one runs at a time. The container gives the
- * response's objects to another request as soon as it has told of the end, so that call waits until
- * the pump has let go of them. Otherwise a write that is still failing would fail that request.
+ * <p>All writing happens in {@link #pump}, of which one runs at a time. It holds the {@link
+ * SocketLock}, and so does whatever ends the response. The server reuses the response's objects as
+ * soon as it has told of the end, so no write may still be under way then.
  */
 public final class Connection implements WriteListener, AsyncListener {
   /** After this much in one go, other connections get their turn. */
   private static final int TURN_BYTES = 256 * 1024;
 
   /**
-   * Writes never block, so only a container that calls back under a lock of its own waits so long.
+   * Writes never block, so the lock is held for long only by a later request on the same socket.
    */
   private static final long MAX_WAIT_SECONDS = 2;
 
@@ -52,7 +52,7 @@ public final class Connection implements WriteListener, AsyncListener {
   private final Source source;
   private final AtomicInteger wakes = new AtomicInteger();
   private final AtomicBoolean ended = new AtomicBoolean();
-  private final ReentrantLock inUse = new ReentrantLock();
+  private final Lock inUse = SocketLock.current();
   private volatile boolean writable;
   private boolean unflushed;
   private boolean released;
@@ -85,7 +85,7 @@ public final class Connection implements WriteListener, AsyncListener {
   }
 
   private void end(boolean complete) {
-    boolean locked = awaitWriter();
+    boolean locked = !ended.get() && tryLock();
     try {
       if (!ended.getAndSet(true) && complete) {
         async.complete();
@@ -100,7 +100,7 @@ public final class Connection implements WriteListener, AsyncListener {
     wake();
   }
 
-  private boolean awaitWriter() {
+  private boolean tryLock() {
     try {
       return inUse.tryLock(MAX_WAIT_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
@@ -111,22 +111,29 @@ public final class Connection implements WriteListener, AsyncListener {
 
   private void pump() {
     int seen = wakes.get();
-    boolean more = false;
-    inUse.lock();
-    try {
-      more = writable && write();
-    } catch (IOException | RuntimeException | OutOfMemoryError gone) {
-      // A container may throw anything at a response that it has begun to take down.
-      end();
-    } finally {
-      inUse.unlock();
-    }
+    boolean more = writable && !ended.get() && writeLocked();
     if (ended.get() && !released) {
       released = true;
       source.release();
     }
     if (more || wakes.addAndGet(-seen) > 0) {
       executor.execute(this::pump);
+    }
+  }
+
+  /** Tells whether to try again at once. */
+  private boolean writeLocked() {
+    if (!tryLock()) {
+      return true;
+    }
+    try {
+      return write();
+    } catch (IOException | RuntimeException | OutOfMemoryError gone) {
+      // A container may throw anything at a response that it has begun to take down.
+      end();
+      return false;
+    } finally {
+      inUse.unlock();
     }
   }
 

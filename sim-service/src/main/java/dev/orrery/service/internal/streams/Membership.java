@@ -1,6 +1,5 @@
 package dev.orrery.service.internal.streams;
 
-import dev.orrery.ecs.Type.Kind;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;

@@ -291,9 +291,10 @@ public final class WorldRegistry implements SmartLifecycle {
       var unused =
           commit
               .acknowledged()
-              .handle(
-                  (stored, away) ->
-                      away == null
+              .handle((stored, away) -> away == null)
+              .thenCompose(
+                  deleted ->
+                      deleted
                           ? world.close("deleted", WorldEntry.gone(name))
                           : world.close("shutdown", StoreException.away()));
     }
@@ -361,7 +362,7 @@ public final class WorldRegistry implements SmartLifecycle {
       world.start(listeners.stream().map(listener -> listener.listenTo(entry, world)).toList());
       WorldLog stored = world.berth.log();
       if (stored != null) {
-        var unused = stored.whenDeposed().thenAccept(deleted -> letGo(entry, deleted));
+        var unused = stored.whenDeposed().thenCompose(deleted -> letGo(entry, deleted));
       }
     }
 
