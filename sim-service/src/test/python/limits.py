@@ -128,8 +128,11 @@ with Service() as service:
         run_away(service, name)
         service.expect(204, "DELETE", f"{WORLDS}/{name}")
     write_until_full(service)
+    # While it runs, it cannot go to sleep to make room for the other.
+    service.expect(200, "POST", WORLDS + "/empty/resume")
     run_away(service, "spawning")
-    assert any(service.send("POST", ENTITIES, NOTES)[0] == 422 for _ in range(100))
+    assert any(service.send("POST", ENTITIES, NOTES)[0] == 422 for _ in range(200))
+    service.expect(200, "POST", WORLDS + "/empty/pause")
     restart(service, ["spawning", "empty"])
     service.assert_sound_log()
     assert not (slow and "--timed" in sys.argv), f"Refused too slowly: {slow}"

@@ -115,14 +115,8 @@ public final class BodyIntake implements Filter {
   static void discardRest(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     // Any other error may still be due for the error page of an application around the service.
-    boolean answered =
-        response.getStatus() < 400
-            || String.valueOf(response.getContentType()).startsWith(Problem.MEDIA_TYPE);
-    if (answered
-        && !request.isAsyncStarted()
-        && mayHaveBody(request)
-        && canListen(request)
-        && !request.getInputStream().isFinished()) {
+    boolean answered = response.getStatus() < 400 || isProblem(response);
+    if (answered && !request.isAsyncStarted() && isUnread(request)) {
       response.flushBuffer();
       Lease lease = RequestBudget.leaseOf(request);
       lease.record(Lease.CONNECTION_BYTES);
@@ -132,6 +126,15 @@ public final class BodyIntake implements Filter {
               AsyncContext::complete)
           .start();
     }
+  }
+
+  static boolean isProblem(HttpServletResponse response) {
+    return String.valueOf(response.getContentType()).startsWith(Problem.MEDIA_TYPE);
+  }
+
+  /** Whether some of a request's body has still to come, and can be waited for without a thread. */
+  static boolean isUnread(HttpServletRequest request) throws IOException {
+    return mayHaveBody(request) && canListen(request) && !request.getInputStream().isFinished();
   }
 
   /** Reads a body as it comes. The server's own timeout ends a client that sends nothing. */

@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.memory.ResultSize;
 import jakarta.servlet.http.HttpServletRequest;
@@ -50,7 +52,9 @@ final class ReplyStream extends OutputStream {
   public void write(byte[] bytes, int offset, int length) throws IOException {
     if (out == null && start.size() + length > SHORT_BYTES) {
       admit();
-      begin();
+      setHead.run();
+      out = response.getOutputStream();
+      start.writeTo(out);
     }
     (out == null ? start : out).write(bytes, offset, length);
   }
@@ -69,19 +73,22 @@ final class ReplyStream extends OutputStream {
     share.lease().record(Math.max(share.lease().bytes(), ResultSize.of(source)));
   }
 
-  private void begin() throws IOException {
-    setHead.run();
-    out = response.getOutputStream();
-    start.writeTo(out);
-  }
-
   /** Sends a short body, now that it is whole. */
   void finish() throws IOException {
-    if (out == null) {
-      if (start.size() > 0) {
-        response.setContentLength(start.size());
-      }
-      begin();
+    if (out != null) {
+      return;
+    }
+    setHead.run();
+    if (start.size() > 0) {
+      response.setContentLength(start.size());
+    }
+    if (BodyIntake.isProblem(response) && BodyIntake.isUnread(request)) {
+      // Once a stream has taken all bytes, Tomcat closes the request's input, which has yet to be
+      // read.
+      response.setCharacterEncoding(UTF_8.name());
+      response.getWriter().write(start.toString(UTF_8));
+    } else {
+      start.writeTo(response.getOutputStream());
     }
   }
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
@@ -29,6 +30,8 @@ public final class Heap {
 
   /** Idle worlds are put to sleep until one part in this many of the limit is free. */
   private static final int FREED_SHARE = 5;
+
+  private static final long LET_GO_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final long limit;
   private final long brink;
@@ -125,6 +128,8 @@ public final class Heap {
     // Well below the limit, or the next few worlds would each cost another collection.
     while (alive > limit - limit / FREED_SHARE - Math.max(bytes, spareBytes())
         && freeSome.getAsBoolean()) {
+      // The last turn of a world tells that it is over just before it lets go of the world.
+      LockSupport.parkNanos(LET_GO_NANOS);
       alive = collectNow();
     }
     return alive > limit - Math.max(bytes, spareBytes());

@@ -63,9 +63,12 @@ public final class WorldMemoryGuard implements MemoryGuard {
     return (WorldMemoryGuard) simulation.memory();
   }
 
-  /** About the bytes that the world holds. */
-  public long bytes() {
-    return measure().total();
+  /**
+   * About the bytes that it takes to load the world. Its snapshot has arrays of its own meanwhile.
+   */
+  public long bytesToLoad() {
+    Footprint size = measure();
+    return size.total() + size.arrays();
   }
 
   /** Answers a read, whose work draws on a lease and not on the room of worlds. */

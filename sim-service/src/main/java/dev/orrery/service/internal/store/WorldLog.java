@@ -239,6 +239,8 @@ public final class WorldLog {
       return told -> {};
     }
     refusal = reason;
+    // The committer may keep this log for another round, and must not keep its world alive.
+    onLoss.set(null);
     List<Batch> dropped = waiting();
     open = null;
     sealed = null;

@@ -109,7 +109,8 @@ public final class Archive implements AutoCloseable {
     /** A row for it in the store, with a new id and no owner. */
     public WorldRow row() {
       String summary =
-          new Summary(created.world(), WorldMemoryGuard.of(simulation).bytes()).write(0, release);
+          new Summary(created.world(), WorldMemoryGuard.of(simulation).bytesToLoad())
+              .write(0, release);
       return new WorldRow(
           definition.name(),
           Database.newId(),

@@ -29,9 +29,6 @@ import org.slf4j.LoggerFactory;
 final class Recovery {
   private static final Logger log = LoggerFactory.getLogger(Recovery.class);
 
-  /** A world takes this many times its size while it loads. */
-  private static final int LOADING_FACTOR = 2;
-
   private final WorldFactory factory;
   private final History history;
   private final Receipts receipts;
@@ -54,7 +51,7 @@ final class Recovery {
    * @throws NoRoomException if it is asleep and does not fit just now
    */
   Berth of(String name, WorldLog stored, @Nullable Summary asleep) {
-    long wanted = asleep == null ? 0 : LOADING_FACTOR * asleep.bytes();
+    long wanted = asleep == null ? 0 : asleep.bytes();
     if (heap.lacks(wanted) && asleep != null && heap.isAtBrink(wanted)) {
       throw noRoom(name);
     }

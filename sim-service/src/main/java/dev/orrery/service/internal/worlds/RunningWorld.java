@@ -158,7 +158,8 @@ public final class RunningWorld {
   private @Nullable String summarise(Head head) {
     return helm.isAdvancing()
         ? null
-        : new Summary(info, WorldMemoryGuard.of(simulation).bytes()).write(head.seq(), release);
+        : new Summary(info, WorldMemoryGuard.of(simulation).bytesToLoad())
+            .write(head.seq(), release);
   }
 
   /** Has some housekeeping done in a later turn, unless the world is closed by then. */

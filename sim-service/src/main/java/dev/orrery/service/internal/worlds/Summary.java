@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What is stored so that a world can be listed while it is not loaded. It is written beside a
  * snapshot, so a world that has a summary also loads without a replay.
  *
- * @param bytes about the memory that the world takes
+ * @param bytes about the memory that it takes to load the world
  */
 record Summary(WorldInfo info, long bytes) {
   /** The text for a world whose journal ends at this entry, as this release runs it. */

@@ -146,6 +146,12 @@ class StrangersTest {
       assertThat(begin(api, "POST", "/nowhere", "Content-Length: 10").status()).isEqualTo(404);
     }
     othersAreServed(world);
+    // Many clients send all before they read, and would take a reset for a fault of the network.
+    assertThat(
+            begin(world, "POST", "/entities", "Content-Length: 70000000")
+                .send(" ".repeat(70_000_000))
+                .status())
+        .isEqualTo(413);
   }
 
   @Test
