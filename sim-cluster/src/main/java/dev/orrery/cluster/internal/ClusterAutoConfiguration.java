@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal;
 
 import dev.orrery.service.internal.OrreryAutoConfiguration;
 import dev.orrery.service.internal.OrreryProperties;
+import dev.orrery.service.internal.http.BodyIntake;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.streams.Streams;
 import dev.orrery.service.internal.worlds.Archive;
@@ -57,8 +58,12 @@ public final class ClusterAutoConfiguration {
   /** It comes last, so a node forwards only what its own checks of access have passed. */
   @Bean
   FilterRegistrationBean<Router> orreryRouter(
-      SlotReconciler slots, Forwarder forwarder, Census census, Streams streams) {
-    Router router = new Router(slots, forwarder, census, streams);
+      SlotReconciler slots,
+      Forwarder forwarder,
+      Census census,
+      Streams streams,
+      BodyIntake intake) {
+    Router router = new Router(slots, forwarder, census, streams, intake);
     FilterRegistrationBean<Router> registration = new FilterRegistrationBean<>(router);
     registration.addUrlPatterns("/api/worlds/*");
     registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);

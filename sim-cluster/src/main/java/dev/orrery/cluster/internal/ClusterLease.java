@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /**
  * Lets only one cluster hold a store. The store names the node that last renewed the lease. A
@@ -19,6 +19,8 @@ final class ClusterLease {
   private static final Duration TERM = Duration.ofSeconds(15);
   private static final int MAX_REMEMBERED = 1000;
 
+  private static final int LOOKS_BEFORE_FOUNDING = 5;
+
   private final Database database;
 
   /**
@@ -29,20 +31,32 @@ final class ClusterLease {
 
   private volatile boolean refused;
   private long refusedSinceNanos;
+  private int looksAtExpired;
 
   ClusterLease(Database database) {
     this.database = database;
   }
 
   /**
-   * Takes the lease for a new cluster, and tells whether it was free.
+   * Takes the lease for a new cluster, and tells whether it was free. This is to be tried once a
+   * second.
    *
    * @param self the node's address, then # and what tells its runs apart
    */
   boolean found(String self) {
     // An earlier run of this node is over, and no other member has renewed the lease since.
     String earlierRuns = self.substring(0, self.lastIndexOf('#') + 1);
-    return take(self, holder -> holder.startsWith(earlierRuns));
+    // The store itself may have been away. Then the members get their chance to renew first.
+    int looks = looksAtExpired;
+    looksAtExpired = 0;
+    return take(
+        self,
+        (holder, expired) -> {
+          looksAtExpired = expired ? looks + 1 : 0;
+          return holder.isEmpty()
+              || holder.startsWith(earlierRuns)
+              || looksAtExpired >= LOOKS_BEFORE_FOUNDING;
+        });
   }
 
   /**
@@ -53,7 +67,7 @@ final class ClusterLease {
     while (fellows.size() > Math.max(MAX_REMEMBERED, members.size())) {
       fellows.remove(fellows.iterator().next());
     }
-    boolean renewed = take(self, fellows::contains);
+    boolean renewed = take(self, (holder, expired) -> expired || fellows.contains(holder));
     if (!refused) {
       refusedSinceNanos = System.nanoTime();
     }
@@ -66,15 +80,16 @@ final class ClusterLease {
     return refused;
   }
 
-  private boolean take(String self, Predicate<String> yields) {
+  /** Takes the lease if its holder, and whether it has run out, pass a test. */
+  private boolean take(String self, BiPredicate<String, Boolean> yields) {
     return database.write(
         sql -> {
-          List<String> holder =
+          List<Boolean> free =
               sql.query(
-                  "SELECT CASE WHEN renewed_at > now() - make_interval(secs => ?) THEN holder ELSE '' END FROM cluster_lease FOR UPDATE",
-                  (row, i) -> row.getString(1),
+                  "SELECT holder, renewed_at < now() - make_interval(secs => ?) FROM cluster_lease FOR UPDATE",
+                  (row, i) -> yields.test(row.getString(1), row.getBoolean(2)),
                   TERM.toSeconds());
-          return (holder.get(0).isEmpty() || yields.test(holder.get(0)))
+          return free.get(0)
               && sql.update("UPDATE cluster_lease SET holder = ?, renewed_at = now()", self) == 1;
         });
   }

@@ -15,6 +15,7 @@ import org.eclipse.jetty.http.HttpCookieStore;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.Invocable;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.springframework.beans.factory.ObjectProvider;
@@ -73,6 +74,8 @@ final class NodeClient implements AutoCloseable {
     threads.setName("orrery-forward");
     threads.setDaemon(true);
     client.setExecutor(threads);
+    // No callback blocks, so each can run on the thread that has read its bytes.
+    client.getHttpClientTransport().setInvocationType(Invocable.InvocationType.NON_BLOCKING);
     client.setScheduler(new ScheduledExecutorScheduler("orrery-forward-timer", true));
     client.setConnectTimeout(CONNECT_MILLIS);
     client.setIdleTimeout(IDLE_MILLIS);

@@ -40,7 +40,7 @@ final class Router implements Filter {
   static final String NOT_HERE = "Orrery-Not-Here";
 
   private static final String ANSWER = Answer.class.getName();
-  private static final String ROUTED = Router.class.getName();
+  private static final String SERVED_HERE = Router.class.getName();
   private static final Pattern WORLD = Pattern.compile("/api/worlds/([^/]+)(/.*)?", Pattern.DOTALL);
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -57,8 +57,15 @@ final class Router implements Filter {
   private final Forwarder forwarder;
   private final Census census;
   private final Streams streams;
+  private final BodyIntake intake;
 
-  Router(SlotReconciler slots, Forwarder forwarder, Census census, Streams streams) {
+  Router(
+      SlotReconciler slots,
+      Forwarder forwarder,
+      Census census,
+      Streams streams,
+      BodyIntake intake) {
+    this.intake = intake;
     this.slots = slots;
     this.forwarder = forwarder;
     this.census = census;
@@ -75,12 +82,10 @@ final class Router implements Filter {
     try {
       if (request.getAttribute(ANSWER) instanceof CompletableFuture<?> answer) {
         ((Answer) answer.join()).passOn(request, response, streams);
-      } else if (request.getAttribute(ROUTED) == null) {
-        // The first dispatch to get here, which is a second one if the body was slow to come.
-        request.setAttribute(ROUTED, true);
-        answered = route(request, response);
       } else {
-        answered = false;
+        // A request whose body was slow to come is routed again, unless it has gone to a route
+        // here.
+        answered = request.getAttribute(SERVED_HERE) == null && route(request, response);
       }
     } catch (Problem
         | StoreException
@@ -90,6 +95,7 @@ final class Router implements Filter {
       Reply.problem(refusal, request).render(null, request, response);
     }
     if (!answered) {
+      request.setAttribute(SERVED_HERE, true);
       chain.doFilter(request, response);
     }
   }
@@ -127,6 +133,9 @@ final class Router implements Filter {
   private void forward(
       String world, boolean stream, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    if (!intake.receive(request, response)) {
+      return;
+    }
     if (stream) {
       RequestBudget.leaseOf(request).resize(Lease.CONNECTION_BYTES);
     }

@@ -84,7 +84,8 @@ class ClusterStoreTest {
     assertThat(stranger.found("a:1#2")).isFalse();
     Databases.execute(
         database, "UPDATE cluster_lease SET renewed_at = now() - interval '1 minute'");
-    assertThat(stranger.found("a:1#2")).isTrue();
+    assertThat(Stream.generate(() -> stranger.found("a:1#2")).limit(5))
+        .containsExactly(false, false, false, false, true);
     first.renewOrLose("b:1#1", List.of("b:1#1"));
     assertThat(first.isRefused()).isTrue();
     assertThat(new ClusterLease(database).found("a:1#3")).as("a restart of the only node").isTrue();

@@ -65,19 +65,14 @@ public final class AccessAutoConfiguration {
     return registration;
   }
 
-  /**
-   * After all checks of access, so that a stranger's body takes no memory, and before a cluster's
-   * router.
-   */
   @Bean
-  FilterRegistrationBean<BodyIntake> orreryBodyIntake(
-      Bodies bodies, Routes routes, Environment environment) {
-    var registration =
-        new FilterRegistrationBean<>(
-            new BodyIntake(routes::isApi, bodies.limits().maxBytes(), serverThreads(environment)));
-    registration.setOrder(Ordered.LOWEST_PRECEDENCE - 1);
-    registration.setDispatcherTypes(DispatcherType.REQUEST);
-    return registration;
+  BodyIntake orreryBodyIntake(Bodies bodies, Environment environment) {
+    return new BodyIntake(bodies.limits().maxBytes(), serverThreads(environment));
+  }
+
+  @Bean
+  MappedInterceptor orreryBodyInterceptor(BodyIntake intake) {
+    return new MappedInterceptor(null, intake);
   }
 
   private static int serverThreads(Environment environment) {

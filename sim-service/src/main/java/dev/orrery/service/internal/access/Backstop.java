@@ -1,10 +1,10 @@
 package dev.orrery.service.internal.access;
 
+import dev.orrery.service.internal.http.BodyIntake;
 import dev.orrery.service.internal.http.Problem;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
@@ -18,8 +18,7 @@ final class Backstop implements HandlerInterceptor {
     boolean unchecked =
         request.getDispatcherType() == DispatcherType.REQUEST
             && !Gate.hasChecked(request)
-            && handler instanceof HandlerMethod method
-            && method.getBeanType().getName().startsWith("dev.orrery.service.");
+            && BodyIntake.isOurs(handler);
     if (unchecked) {
       Refusals.send(
           request,

@@ -67,12 +67,7 @@ final class Routes {
   }
 
   boolean isOurs(HttpServletRequest request) {
-    return wholeServer || isApi(request);
-  }
-
-  /** Whether it is for one of Orrery's own routes, and not for Actuator or an application. */
-  boolean isApi(HttpServletRequest request) {
-    return api.matches(request);
+    return wholeServer || api.matches(request);
   }
 
   /** Health, and fixed files: a browser or an editor cannot send a token to fetch them. */

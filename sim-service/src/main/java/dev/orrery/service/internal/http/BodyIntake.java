@@ -2,10 +2,7 @@ package dev.orrery.service.internal.http;
 
 import dev.orrery.service.internal.memory.Lease;
 import jakarta.servlet.AsyncContext;
-import jakarta.servlet.Filter;
-import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
@@ -16,24 +13,25 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * Receives the body of a request before its route runs. A few threads may wait for bodies, which is
- * quickest. When those are taken, as by clients that stall, bodies are received without a thread.
+ * Receives the body of a request before its route runs, and after all of an application's filters.
+ * A few threads may wait for bodies, which is quickest. When those are taken, as by clients that
+ * stall, bodies are received without a thread.
  */
-public final class BodyIntake implements Filter {
+public final class BodyIntake implements HandlerInterceptor {
   private static final String BODY = BodyIntake.class.getName();
   private static final int THREAD_SHARE = 8;
   private static final Set<String> METHODS_WITH_BODIES = Set.of("POST", "PUT", "PATCH");
 
-  private final Predicate<HttpServletRequest> ours;
   private final int maxBytes;
   private final Semaphore waitingThreads;
 
-  /** Receives for the requests that pass a test, on a web server with so many threads. */
-  public BodyIntake(Predicate<HttpServletRequest> ours, long maxBytes, int threads) {
-    this.ours = ours;
+  /** Receives bodies up to a size, on a web server with so many threads. */
+  public BodyIntake(long maxBytes, int threads) {
+
     this.maxBytes = Math.toIntExact(maxBytes);
     this.waitingThreads = new Semaphore(threads / THREAD_SHARE);
   }
@@ -44,12 +42,15 @@ public final class BodyIntake implements Filter {
   }
 
   @Override
-  public void doFilter(ServletRequest servletRequest, ServletResponse response, FilterChain chain)
-      throws IOException, ServletException {
-    HttpServletRequest request = (HttpServletRequest) servletRequest;
-    if (!mayHaveBody(request) || !ours.test(request) || receive(request, response)) {
-      chain.doFilter(request, response);
-    }
+  public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
+      throws IOException {
+    return RequestBudget.shareOf(request) == null || !isOurs(handler) || receive(request, response);
+  }
+
+  /** Whether a handler is one of Orrery's own routes. */
+  public static boolean isOurs(Object handler) {
+    return handler instanceof HandlerMethod method
+        && method.getBeanType().getName().startsWith("dev.orrery.service.");
   }
 
   private static boolean mayHaveBody(HttpServletRequest request) {
@@ -60,8 +61,14 @@ public final class BodyIntake implements Filter {
                 || request.getHeader("Transfer-Encoding") != null));
   }
 
-  /** False if the request goes on later, in a dispatch of its own. */
-  private boolean receive(HttpServletRequest request, ServletResponse response) throws IOException {
+  /**
+   * Receives the body unless that is done. False if the request goes on later, in a dispatch of its
+   * own.
+   */
+  public boolean receive(HttpServletRequest request, ServletResponse response) throws IOException {
+    if (!mayHaveBody(request) || request.getAttribute(BODY) != null) {
+      return true;
+    }
     IncomingBody body =
         new IncomingBody(RequestBudget.leaseOf(request), request.getContentLengthLong(), maxBytes);
     request.setAttribute(BODY, body);

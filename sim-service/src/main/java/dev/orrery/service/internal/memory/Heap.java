@@ -33,6 +33,8 @@ public final class Heap {
 
   private static final long LET_GO_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
+  private static final int MUCH_SHARE = 16;
+
   private final long limit;
   private final long brink;
   private final long size;
@@ -88,6 +90,11 @@ public final class Heap {
 
   long bytesAboveLimit() {
     return size - limit;
+  }
+
+  /** Whether requests hold enough to matter to a world. */
+  public boolean isMuchLeased() {
+    return leased.get() > bytesAboveLimit() / MUCH_SHARE;
   }
 
   long leasedBytes() {

@@ -16,6 +16,9 @@ final class Batch {
   boolean creates;
   boolean deletes;
 
+  /** Whether it is to be committed at once, though no request waits for it. */
+  boolean urgent;
+
   /** How many commits the world has had before this one. */
   long commitsBefore;
 

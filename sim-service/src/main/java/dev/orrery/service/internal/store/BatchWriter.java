@@ -98,6 +98,11 @@ final class BatchWriter {
       delete(sql, log.replaced);
     }
     if (batch.creates || !wasDeleted(sql, log)) {
+      if (!batch.creates && !database.isShared()) {
+        // A failover has brought back a world that had this name before. In a cluster it could be a
+        // later one.
+        sql.update(database.deleteFrom("worlds") + " WHERE name = ? AND id <> ?", log.name, log.id);
+      }
       sql.update(
           "INSERT INTO worlds (name, id, owner, tick, seq, course) VALUES (?, ?, ?, 0, 0, '') ON CONFLICT DO NOTHING",
           log.name,

@@ -23,6 +23,11 @@ public final class Claim {
   volatile UnaryOperator<Outcome> amendment = UnaryOperator.identity();
   volatile @Nullable WorldException refusal;
 
+  /**
+   * The claim of the first request, if this is a repeat that came while their world was loading.
+   */
+  volatile @Nullable Claim first;
+
   Claim(String key, String fingerprint, Consumer<Claim> free) {
     this.key = key;
     this.fingerprint = fingerprint;
@@ -49,6 +54,14 @@ public final class Claim {
     refusal = reason;
   }
 
+  /**
+   * Whether the work has turned out to be under way already. It must then be refused, and gets that
+   * reply.
+   */
+  public boolean isRepeat() {
+    return first != null;
+  }
+
   void retain() {
     holders.incrementAndGet();
   }
@@ -59,17 +72,23 @@ public final class Claim {
     }
   }
 
+  private CompletableFuture<Outcome> replyOfFirst(Throwable failure) {
+    Claim earlier = first;
+    return earlier == null ? CompletableFuture.failedFuture(failure) : earlier.reply;
+  }
+
   /** Takes the request's reply for its own, and lets go when that comes. */
   public void follow(CompletableFuture<Outcome> work) {
     var unused =
-        work.whenComplete(
-            (outcome, failure) -> {
-              release();
-              if (failure == null) {
-                reply.complete(outcome);
-              } else {
-                reply.completeExceptionally(failure);
-              }
-            });
+        work.exceptionallyCompose(this::replyOfFirst)
+            .whenComplete(
+                (outcome, failure) -> {
+                  release();
+                  if (failure == null) {
+                    reply.complete(outcome);
+                  } else {
+                    reply.completeExceptionally(failure);
+                  }
+                });
   }
 }

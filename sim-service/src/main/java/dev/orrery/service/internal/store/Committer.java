@@ -51,6 +51,10 @@ final class Committer implements AutoCloseable {
     return away;
   }
 
+  boolean mayLoseCommits() {
+    return database.isServer();
+  }
+
   void noteStall() {
     stalledMillis = System.currentTimeMillis();
   }

@@ -51,7 +51,10 @@ public final class Receipts {
   /** Holds a key again for work that goes on after a restart. The caller must have it followed. */
   public Claim reclaim(String key, String fingerprint) {
     Claim claim = new Claim(key, fingerprint, this::free);
-    underWay.put(key, claim);
+    Claim repeat = underWay.put(key, claim);
+    if (repeat != null && repeat.fingerprint().equals(fingerprint)) {
+      repeat.first = claim;
+    }
     return claim;
   }
 

@@ -106,6 +106,17 @@ public final class Store implements AutoCloseable {
         committer, row, new Ownership(row.id(), Ownership.ANY, Ownership.ANY), null);
   }
 
+  /**
+   * Goes on with a world whose log this process has closed. It keeps its token, so that a server
+   * that loses commits still knows whose the world is. Null if there is none.
+   */
+  public @Nullable WorldLog reopen(WorldLog closed) {
+    WorldRow row = only(database.read(sql -> WorldRow.select(sql, " AND id = ?", closed.id)));
+    return row != null && row.owner() == closed.ownership.token()
+        ? new WorldLog(committer, row, closed.ownership, closed.replaced)
+        : take(closed.id);
+  }
+
   /** Takes a world over, so that no earlier owner can commit for it. Null if there is none. */
   public @Nullable WorldLog take(long id) {
     long token = Database.newId();

@@ -174,18 +174,18 @@ public final class WorldLog {
     }
   }
 
-  /** Commits even if nothing has changed, which shows whether the store still has the world. */
-  public synchronized Commit verify() {
-    awaitedBatch(null);
-    return lastAwaited;
-  }
-
-  /** Has all that there is committed at once. */
+  /**
+   * Has all that there is committed at once, but makes no read wait for that. On a server it
+   * commits even if nothing has changed, which shows whether the server still has the world.
+   */
   public synchronized Commit flush() {
-    if (open != null || sealed != null) {
-      awaitedBatch(null);
+    if (refusal != null || (open == null && sealed == null && !committer.mayLoseCommits())) {
+      return lastAwaited;
     }
-    return lastAwaited;
+    Batch batch = batch();
+    batch.urgent = true;
+    committer.schedule(this, !stalled);
+    return batch.commit;
   }
 
   /** Keeps what is not yet being committed out of the store, until as many are released. */
@@ -311,7 +311,7 @@ public final class WorldLog {
       commits++;
       stalled = open != null && open.commit.hasStalled();
       if (open != null) {
-        committer.schedule(this, lastAwaited == open.commit);
+        committer.schedule(this, open.urgent || lastAwaited == open.commit);
       }
     }
     batch.succeed();

@@ -181,8 +181,9 @@ public final class Archive implements AutoCloseable {
   }
 
   /** Takes a stored world over; null if there is none. */
-  @Nullable Berth load(WorldRow row, @Nullable Summary asleep) {
-    WorldLog stored = store.take(row.id());
+  @Nullable Berth load(WorldRow row, @Nullable Summary asleep, @Nullable WorldLog closed) {
+    recovery.makeRoom(row.name(), asleep);
+    WorldLog stored = closed == null ? store.take(row.id()) : store.reopen(closed);
     return stored == null ? null : recovery.of(row.name(), stored, asleep);
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityRead;
 import dev.orrery.service.internal.commands.Outcome;
@@ -119,7 +120,16 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
   @Override
   public CompletableFuture<Control.Result> control(
       String name, Control control, @Nullable Claim claim) {
-    return registry.get(name).use(world -> world.control(control, claim));
+    return registry
+        .get(name)
+        .use(
+            world -> {
+              // Loading the world may have taken up this very step, which a restart had cut short.
+              if (claim != null && claim.isRepeat()) {
+                throw WorldException.conflict("This step is under way already.");
+              }
+              return world.control(control, claim);
+            });
   }
 
   @Override

@@ -45,14 +45,12 @@ final class Mailbox {
   }
 
   /**
-   * Adds work of the service's own, which a full mailbox takes too. Each kind is posted once at a
-   * time.
+   * Adds work of the service's own, which a full or closed mailbox takes too. Each kind is posted
+   * once at a time.
    */
   synchronized void postChore(Runnable work) {
-    if (refusal == null) {
-      letters.add(new Letter(work, new CompletableFuture<>()));
-      wake();
-    }
+    letters.add(new Letter(work, new CompletableFuture<>()));
+    wake();
   }
 
   /** Sees to it that a turn begins after this call. */

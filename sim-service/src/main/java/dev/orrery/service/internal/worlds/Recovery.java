@@ -48,19 +48,15 @@ final class Recovery {
    * One that cannot be had back as it was is failed, and its data is left alone.
    *
    * @param asleep what it is listed by, or null if it must be loaded to be listed
-   * @throws NoRoomException if it is asleep and does not fit just now
+   * @throws NoRoomException if it does not fit just now
    */
   Berth of(String name, WorldLog stored, @Nullable Summary asleep) {
-    long wanted = asleep == null ? 0 : asleep.bytes();
-    if (heap.lacks(wanted) && asleep != null && heap.isAtBrink(wanted)) {
-      throw noRoom(name);
-    }
     try {
       return recoverWithRoom(stored);
     } catch (RuntimeException | OutOfMemoryError e) {
       if (e instanceof StoreException refusal && refusal.kind() != StoreException.Kind.DAMAGED) {
         throw refusal;
-      } else if (e instanceof OutOfMemoryError && asleep != null) {
+      } else if (e instanceof OutOfMemoryError && (asleep != null || heap.isMuchLeased())) {
         throw noRoom(name);
       }
       boolean explained = e instanceof WorldException || e instanceof StoreException;
@@ -74,9 +70,19 @@ final class Recovery {
     }
   }
 
+  /**
+   * Puts idle worlds to sleep if need be, and refuses a sleeping world that would still not fit.
+   */
+  void makeRoom(String name, @Nullable Summary asleep) {
+    long wanted = asleep == null ? 0 : asleep.bytes();
+    if (heap.lacks(wanted) && asleep != null && heap.isAtBrink(wanted)) {
+      throw noRoom(name);
+    }
+  }
+
   private static NoRoomException noRoom(String name) {
     return new NoRoomException(
-        "There is no memory to load the world '%s', which is asleep. Pause or delete other worlds, or raise the heap."
+        "There is no memory to load the world '%s' just now. Pause or delete other worlds, or raise the heap."
             .formatted(name));
   }
 

@@ -162,7 +162,7 @@ public final class RunningWorld {
             .write(head.seq(), release);
   }
 
-  /** Has some housekeeping done in a later turn, unless the world is closed by then. */
+  /** Has some housekeeping done in a later turn. */
   public void later(Runnable chore) {
     mailbox.postChore(chore);
   }
@@ -469,6 +469,8 @@ public final class RunningWorld {
   private void finish(Closure how) {
     finishing = true;
     caches.close();
+    // Closing the mailbox may have dropped the answer to an earlier loss.
+    watchForLoss();
     Stepping step = helm.step();
     if (step != null) {
       step.reply.completeExceptionally(how.refusal);

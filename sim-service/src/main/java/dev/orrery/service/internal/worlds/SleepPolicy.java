@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldRow;
@@ -215,8 +216,11 @@ final class SleepPolicy implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     threads.shutdownNow();
     loader.shutdownNow();
+    if (nextLoading != null) {
+      nextLoading.completeExceptionally(Problem.shuttingDown());
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.service.internal.store.WorldRow;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +26,8 @@ public final class WorldEntry {
   /** How worlds get into memory. */
   interface Loader {
     /** Loads a world on another thread. The result is null if the store has it no more. */
-    CompletableFuture<@Nullable Berth> load(WorldRow row, @Nullable Summary asleep);
+    CompletableFuture<@Nullable Berth> load(
+        WorldRow row, @Nullable Summary asleep, @Nullable WorldLog closed);
 
     /** Starts a world that has been loaded. */
     void start(WorldEntry entry, RunningWorld world);
@@ -45,7 +47,10 @@ public final class WorldEntry {
   private volatile @Nullable RunningWorld running;
   private volatile @Nullable Stored stored;
   private @Nullable CompletableFuture<RunningWorld> loading;
-  private @Nullable RuntimeException refusal;
+  private volatile @Nullable RuntimeException refusal;
+
+  /** The log with which the world last ran here, or null. */
+  private @Nullable WorldLog closedLog;
 
   private int users;
   private long uses;
@@ -91,7 +96,7 @@ public final class WorldEntry {
   /** Whether it is not in memory and cannot stay so, as it runs or has something to replay. */
   boolean needsLoading() {
     Stored asleep = stored;
-    return running == null && requireNonNull(asleep).summary.get().isEmpty();
+    return running == null && refusal == null && requireNonNull(asleep).summary.get().isEmpty();
   }
 
   long usedNanos() {
@@ -151,15 +156,16 @@ public final class WorldEntry {
 
   /** The world once it is in memory. This does not count as a use. */
   synchronized CompletableFuture<RunningWorld> wake() {
-    if (refusal != null) {
-      return CompletableFuture.failedFuture(refusal);
+    RuntimeException reason = refusal;
+    if (reason != null) {
+      return CompletableFuture.failedFuture(reason);
     } else if (loading != null) {
       return loading;
     } else if (running != null) {
       return CompletableFuture.completedFuture(running);
     }
     Stored asleep = requireNonNull(stored);
-    return load(loader.load(asleep.row, asleep.summary.get().orElse(null)));
+    return load(loader.load(asleep.row, asleep.summary.get().orElse(null), closedLog));
   }
 
   /**
@@ -195,11 +201,12 @@ public final class WorldEntry {
   private synchronized @Nullable RunningWorld takeUp(
       @Nullable Berth berth, @Nullable Throwable failure) {
     loading = null;
-    if (refusal != null) {
+    RuntimeException reason = refusal;
+    if (reason != null) {
       if (berth != null) {
-        requireNonNull(berth.log()).close(refusal);
+        requireNonNull(berth.log()).close(reason);
       }
-      throw refusal;
+      throw reason;
     } else if (failure != null) {
       throw failure instanceof CompletionException e ? e : new CompletionException(failure);
     } else if (berth == null) {
@@ -246,20 +253,34 @@ public final class WorldEntry {
     if (failure instanceof WorldException || failure instanceof IllegalStateException) {
       unsaveableAt = usesBefore;
     }
+    if (failure != null) {
+      // The next try waits as long as the first did.
+      usedNanos = System.nanoTime();
+    }
     if (failure != null || uses != usesBefore || !world.equals(running) || !isIdle()) {
       return false;
     }
     store(row());
-    // The next loading takes the world over, and this log must not find that out.
-    requireNonNull(world.berth.log()).close(replaced(name));
+    // The next loading opens a log of its own.
+    closedLog = requireNonNull(world.berth.log());
+    closedLog.close(replaced(name));
     running = null;
     return true;
   }
 
   /** Refuses all further use, and returns the world if it is in memory. The caller closes that. */
-  synchronized @Nullable RunningWorld shut(RuntimeException reason) {
-    refusal = reason;
-    return running;
+  @Nullable RunningWorld shut(RuntimeException reason) {
+    CompletableFuture<RunningWorld> awaited;
+    RunningWorld world;
+    synchronized (this) {
+      refusal = reason;
+      awaited = loading;
+      world = running;
+    }
+    if (awaited != null) {
+      awaited.completeExceptionally(reason);
+    }
+    return world;
   }
 
   /**

@@ -139,12 +139,14 @@ public final class WorldRegistry implements SmartLifecycle {
       if (same && requireNonNull(row).owner() == known.owner()) {
         return true;
       }
-      var unused = requireNonNull(world.berth.log()).verify();
-      return false;
+      if (world.berth.fault() == null) {
+        var unused = requireNonNull(world.berth.log()).flush();
+        return false;
+      }
     } else if (same) {
       return entry.sleepAs(requireNonNull(row));
     }
-    var unused = letGo(entry, true);
+    var unused = letGo(entry, !same);
     return follow(name, row);
   }
 
@@ -353,8 +355,9 @@ public final class WorldRegistry implements SmartLifecycle {
 
   private final class Loading implements WorldEntry.Loader {
     @Override
-    public CompletableFuture<@Nullable Berth> load(WorldRow row, @Nullable Summary asleep) {
-      return CompletableFuture.supplyAsync(() -> archive.load(row, asleep), loaders);
+    public CompletableFuture<@Nullable Berth> load(
+        WorldRow row, @Nullable Summary asleep, @Nullable WorldLog closed) {
+      return CompletableFuture.supplyAsync(() -> archive.load(row, asleep, closed), loaders);
     }
 
     @Override
@@ -382,7 +385,7 @@ public final class WorldRegistry implements SmartLifecycle {
       for (WorldEntry entry : worlds.values()) {
         RunningWorld world = entry.running();
         if (world != null && world.berth.fault() == null && world.berth.log() != null) {
-          var unused = world.berth.log().verify();
+          var unused = world.berth.log().flush();
         }
       }
       adoptAll();

@@ -149,12 +149,15 @@ class StoreAccidentsTest {
       String store = "spring.datasource.url=" + postgres.url();
       Client api = service.start(store);
       api.createWorld("replaced", "description: old");
+      api.createWorld("remade", "");
       List<Client> worlds =
           new ArrayList<>(List.of(api.createWorld("written", ""), api.createWorld("quiet", "")));
       postgres.makeReplica();
       worlds.add(api.createWorld("new", ""));
       api.send("POST", "/api/worlds?replace", "{name: replaced, paused: true}").expect(201);
       worlds.add(api.world("replaced"));
+      api.delete("/api/worlds/remade");
+      worlds.add(api.createWorld("remade", ""));
       worlds.forEach(world -> world.spawn("{key: before}"));
 
       postgres.failOver();
@@ -168,14 +171,18 @@ class StoreAccidentsTest {
       eventually(
           () ->
               assertThat(sql.queryForList("SELECT name FROM orrery.worlds WHERE first_seq > 0"))
-                  .hasSize(4));
+                  .hasSize(5));
       assertThat(service.output()).contains("has lost commits of the world 'written'");
 
       Client again = service.start(store);
       again.world("written").keys("/entities").is("[before, after]");
-      Stream.of("quiet", "new", "replaced")
+      Stream.of("quiet", "new", "remade", "replaced")
           .forEach(name -> again.world(name).keys("/entities").is("[before]"));
-      again.get("/api/worlds").at("worlds").each("status").is("[paused, paused, paused, paused]");
+      again
+          .get("/api/worlds")
+          .at("worlds")
+          .each("status")
+          .is("[paused, paused, paused, paused, paused]");
     }
   }
 

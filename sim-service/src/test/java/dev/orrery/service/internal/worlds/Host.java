@@ -41,10 +41,11 @@ final class Host implements AutoCloseable {
   private final Archive archive;
 
   Host(Location location, WorldLimits limits, WorldModule... modules) {
-    this(location, limits, false, modules);
+    this(location, limits, true, modules);
   }
 
-  Host(Location location, WorldLimits limits, boolean salvages, WorldModule... modules) {
+  /** Unless it loads worlds, that is left to their first requests. */
+  Host(Location location, WorldLimits limits, boolean loads, WorldModule... modules) {
     database = new Database(location);
     store = new Store(database, new Retention(100, Long.MAX_VALUE));
     Receipts receipts = new Receipts(database);
@@ -55,7 +56,7 @@ final class Host implements AutoCloseable {
             store,
             receipts,
             heap,
-            new Archive.Settings(true, salvages));
+            new Archive.Settings(true, false));
     registry =
         new WorldRegistry(
             archive,
@@ -64,8 +65,10 @@ final class Host implements AutoCloseable {
             List.of(),
             new WorldRegistry.Settings(2, 100, 100, Duration.ofDays(1)));
     worlds = new LocalWorlds(archive, registry);
-    registry.start();
-    worlds.list().join();
+    if (loads) {
+      registry.start();
+      worlds.list().join();
+    }
   }
 
   static WorldLimits guarded(WorldLimits limits, Heap heap) {

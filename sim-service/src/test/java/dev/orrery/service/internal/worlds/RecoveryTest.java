@@ -40,7 +40,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.mock.web.MockHttpServletRequest;
 
 @ParameterizedClass
@@ -178,8 +180,9 @@ class RecoveryTest {
     }
   }
 
-  @Test
-  void aStepGoesOnAfterACrashAndItsRepeatGetsItsReply() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aStepGoesOnAfterACrashAndItsRepeatGetsItsReply(boolean loadedFirst) {
     host.create("w", "resources: {go: false}");
     MockHttpServletRequest request = new MockHttpServletRequest("POST", "/step");
     request.addHeader("Idempotency-Key", "step");
@@ -192,7 +195,8 @@ class RecoveryTest {
                     host.worlds.control("w", step, claim).thenApply(Control.Result::toOutcome));
     var unanswered = send.get();
     host.spawn("w", "{}");
-    crashAndRestart();
+    host.crash();
+    host = new Host(location, WorldLimits.DEFAULT, loadedFirst);
     assertThat(unanswered).isCompletedExceptionally();
     CompletableFuture<Outcome> repeat = send.get();
     host.write(

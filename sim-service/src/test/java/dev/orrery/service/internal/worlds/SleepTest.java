@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.service.internal.store.Location;
 import dev.orrery.service.internal.store.WorldRow;
@@ -152,5 +153,33 @@ class SleepTest {
     host.crash();
     host = new Host(location, WorldLimits.DEFAULT);
     assertThat(host.info("w").entityCount()).isEqualTo(spawned);
+  }
+
+  @Test
+  void aLossThatTheLastCommitFindsIsMendedAfterAnyNumberOfNaps() {
+    assumeTrue(kind == Databases.POSTGRESQL);
+    host.create("w", "");
+    long owner = host.store.row("w").owner();
+    for (int nap = 0; nap < 3; nap++) {
+      putToSleep("w");
+      host.spawn("w", "{}");
+    }
+    Databases.execute(host.database, "DELETE FROM journal");
+    Databases.execute(host.database, "UPDATE worlds SET commits = 1, seq = 0, owner = " + owner);
+    host.close();
+    host = new Host(location, WorldLimits.DEFAULT);
+    assertThat(host.info("w").entityCount()).isEqualTo(3);
+    host.spawn("w", "{}");
+  }
+
+  @Test
+  void aWorldWhoseSleepTheStoreDoesNotTakeCanStillBeRead() {
+    host.create("w", "");
+    host.spawn("w", "{}");
+    Object checksum = host.checksum("w");
+    Runnable giveBack = Databases.takeAway(host.database, "worlds");
+    assertThat(host.registry.get("w").sleep().join()).isFalse();
+    assertThat(host.checksum("w")).isEqualTo(checksum);
+    giveBack.run();
   }
 }
