@@ -774,7 +774,9 @@ paths:
       parameters: [*once]
       responses:
         "200": *aWorld
-        "409": {$ref: "#/components/responses/Refused"}
+        "409":
+          description: It needs no salvage, or could not be loaded at all
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         <<: *problems
 
   /api/sweeps:

@@ -201,7 +201,7 @@ class OpenApiTest extends ServiceTest {
   private static void assertDocumented(Operation operation, Response reply) {
     JsonNode documented = operation.node.get("responses").get(String.valueOf(reply.status()));
     assertThat((Object) documented).as(reply.text()).isNotNull();
-    documented = resolve(documented);
+
     if (reply.status() != 204) {
       String type = reply.header("Content-Type").split(";", -1)[0];
       JsonNode schema = documented.get("content").get(type).get("schema");
