@@ -4,15 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Sends requests to the routes under one path. Bodies go unlabelled, unless a header says more. */
@@ -68,19 +64,8 @@ public record Client(String host, int port, String base, String token) {
    * Each header is a whole line.
    */
   public int statusOf(String method, String path, String... headers) {
-    List<String> lines = new ArrayList<>(List.of(method + " " + base + path + " HTTP/1.1"));
-    lines.addAll(List.of(headers));
-    if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
-      lines.add("Host: 127.0.0.1:" + port);
-    }
-    if (token != null) {
-      lines.add("Authorization: Bearer " + token);
-    }
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
-      socket.getOutputStream().write((String.join("\r\n", lines) + "\r\n\r\n").getBytes(UTF_8));
-      String start = new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
-      return Integer.parseInt(start.substring("HTTP/1.1 ".length()));
+    try (SlowClient client = new SlowClient(this, method, path, headers)) {
+      return client.status();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A client that sends a part of a request, or reads a part of a reply, and then does nothing. */
 public final class SlowClient implements AutoCloseable {
@@ -18,8 +18,15 @@ public final class SlowClient implements AutoCloseable {
     socket.setReceiveBufferSize(4096);
     socket.setSoTimeout((int) Waiting.PATIENCE.toMillis());
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), to.port()));
-    String more = Stream.of(headers).map(line -> line + "\r\n").collect(Collectors.joining());
-    send(method + " " + to.base() + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\n" + more + "\r\n");
+    List<String> lines = new ArrayList<>(List.of(method + " " + to.base() + path + " HTTP/1.1"));
+    lines.addAll(List.of(headers));
+    if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
+      lines.add("Host: 127.0.0.1:" + to.port());
+    }
+    if (to.token() != null) {
+      lines.add("Authorization: Bearer " + to.token());
+    }
+    send(String.join("\r\n", lines) + "\r\n\r\n");
   }
 
   public SlowClient send(String text) throws IOException {

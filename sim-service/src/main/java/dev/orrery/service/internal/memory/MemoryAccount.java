@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,12 +80,7 @@ public final class MemoryAccount {
 
   private synchronized boolean grant(Lease lease, long bytes, long reserved, List<Runnable> drops) {
     long size = bytes + reserved;
-    while (size > freeFor(lease) / 2 && !cachesOldestFirst.isEmpty()) {
-      Lease cache = cachesOldestFirst.iterator().next();
-      cachesOldestFirst.remove(cache);
-      charge(cache, 0);
-      drops.add(requireNonNull(cache.drop));
-    }
+    dropCachesWhile(() -> size > freeFor(lease) / 2, drops);
     long free = freeFor(lease);
     if (size > free / 2) {
       boolean mayOverdraw =
@@ -123,8 +119,20 @@ public final class MemoryAccount {
   /** Drops the oldest caches while more is held than the account has. */
   void trimCaches() {
     List<Runnable> drops = new ArrayList<>();
-    grant(open(), 0, 0, drops);
+    dropCachesWhile(() -> charged > capacity, drops);
     drops.forEach(Runnable::run);
+  }
+
+  /**
+   * Stops charging for the oldest caches. The caller runs their drops once it has left the lock.
+   */
+  private synchronized void dropCachesWhile(BooleanSupplier isShort, List<Runnable> drops) {
+    while (isShort.getAsBoolean() && !cachesOldestFirst.isEmpty()) {
+      Lease cache = cachesOldestFirst.iterator().next();
+      cachesOldestFirst.remove(cache);
+      charge(cache, 0);
+      drops.add(requireNonNull(cache.drop));
+    }
   }
 
   /** Waits until some lease has shrunk, or this time has passed. */

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.SqlParameterValue;
 
@@ -54,7 +53,7 @@ final class BatchWriter {
     for (Batch batch : batches) {
       if (batch.deletes) {
         delete(sql, batch.log.ownership);
-        if (ownerOf(sql, batch.log) != null) {
+        if (WorldRow.withId(sql, batch.log.id) != null) {
           refused.put(batch, Refusal.MOVED);
         }
       } else if ((batch.creates || batch.restart != null) && !begin(sql, batch)) {
@@ -133,21 +132,15 @@ final class BatchWriter {
 
   private Refusal whyRefused(JdbcTemplate sql, Batch batch) {
     WorldLog log = batch.log;
-    Long owner = ownerOf(sql, log);
-    if (owner != null) {
+    WorldRow row = WorldRow.withId(sql, log.id);
+    if (row != null) {
+      long owner = row.owner();
       return owner == log.ownership.token() || owner == log.ownership.previousToken()
           ? Refusal.LOST
           : Refusal.MOVED;
     }
     boolean nameTaken = batch.creates || batch.restart != null;
     return nameTaken || wasDeleted(sql, log) ? Refusal.DELETED : Refusal.LOST;
-  }
-
-  private static @Nullable Long ownerOf(JdbcTemplate sql, WorldLog log) {
-    return WorldRow.select(sql, " AND id = ?", log.id).stream()
-        .map(WorldRow::owner)
-        .findAny()
-        .orElse(null);
   }
 
   /** Whether a row that is missing was deleted. If it was lost, so was the note of its creation. */

@@ -68,11 +68,7 @@ public final class Store implements AutoCloseable {
 
   /** The stored world of this name, or null. */
   public @Nullable WorldRow row(String name) {
-    return only(database.read(sql -> WorldRow.select(sql, " AND name = ?", name)));
-  }
-
-  private static @Nullable WorldRow only(List<WorldRow> rows) {
-    return rows.isEmpty() ? null : rows.get(0);
+    return database.read(sql -> WorldRow.named(sql, name));
   }
 
   /** Gives a world that has just been inserted its first snapshot, in the same transaction. */
@@ -111,7 +107,7 @@ public final class Store implements AutoCloseable {
    * that loses commits still knows whose the world is. Null if there is none.
    */
   public @Nullable WorldLog reopen(WorldLog closed) {
-    WorldRow row = only(database.read(sql -> WorldRow.select(sql, " AND id = ?", closed.id)));
+    WorldRow row = database.read(sql -> WorldRow.withId(sql, closed.id));
     return row != null && row.owner() == closed.ownership.token()
         ? new WorldLog(committer, row, closed.ownership, closed.replaced)
         : take(closed.id);
@@ -125,7 +121,7 @@ public final class Store implements AutoCloseable {
           sql -> {
             // This waits for a commit that is under way, and keeps out all later ones.
             sql.update("UPDATE worlds SET tick = tick WHERE id = ?", id);
-            WorldRow row = only(WorldRow.select(sql, " AND id = ?", id));
+            WorldRow row = WorldRow.withId(sql, id);
             sql.update("UPDATE worlds SET owner = ? WHERE id = ?", token, id);
             return row == null
                 ? null
@@ -137,7 +133,7 @@ public final class Store implements AutoCloseable {
       }
       // The disk is full. The lock on the folder keeps other processes out, so the old token will
       // do.
-      WorldRow row = only(database.read(sql -> WorldRow.select(sql, " AND id = ?", id)));
+      WorldRow row = database.read(sql -> WorldRow.withId(sql, id));
       return row == null
           ? null
           : new WorldLog(committer, row, new Ownership(id, row.owner(), row.owner()), null);

@@ -12,6 +12,16 @@ import org.springframework.jdbc.core.JdbcTemplate;
  */
 public record WorldRow(
     String name, long id, long owner, long commits, Head head, @Nullable String summary) {
+  /** The row of the world with this id, or null. */
+  static @Nullable WorldRow withId(JdbcTemplate sql, long id) {
+    return select(sql, " AND id = ?", id).stream().findAny().orElse(null);
+  }
+
+  /** The row of the world with this name, or null. */
+  static @Nullable WorldRow named(JdbcTemplate sql, String name) {
+    return select(sql, " AND name = ?", name).stream().findAny().orElse(null);
+  }
+
   /** The rows that pass a condition in SQL. */
   static List<WorldRow> select(JdbcTemplate sql, String condition, Object... arguments) {
     return sql.query(

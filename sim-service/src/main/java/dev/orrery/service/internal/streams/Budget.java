@@ -25,7 +25,7 @@ final class Budget {
     holders.addAndGet(Long.signum(after) - Long.signum(before));
   }
 
-  /** An equal part for each that holds something . */
+  /** An equal part for each that holds something. */
   long share() {
     return limit / Math.max(1, holders.get());
   }

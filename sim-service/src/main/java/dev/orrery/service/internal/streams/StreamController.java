@@ -5,12 +5,10 @@ import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldRegistry;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -74,13 +72,8 @@ public final class StreamController {
         world, (running, opened) -> new Viewer(streams, running, frame, periodNanos, opened));
   }
 
-  /** Makes the client of a request. */
-  private interface Opener {
-    StreamClient open(RunningWorld world, HttpServletRequest request) throws IOException;
-  }
-
   /** Opens a stream once its world is awake. From then on, the stream itself keeps it so. */
-  private Object open(String name, Opener opener) {
+  private Object open(String name, Streams.Opener opener) {
     CompletableFuture<RunningWorld> awake = new CompletableFuture<>();
     CompletableFuture<Boolean> opened = new CompletableFuture<>();
     var unused =
@@ -100,7 +93,7 @@ public final class StreamController {
                 if (request.getMethod().equals("HEAD")) {
                   response.setContentType("text/event-stream");
                 } else {
-                  streams.open(RequestBudget.leaseOf(request), () -> opener.open(world, request));
+                  streams.open(world, request, opener);
                 }
               } catch (Problem | NoRoomException refusal) {
                 Reply.problem(refusal, request).render(model, request, response);

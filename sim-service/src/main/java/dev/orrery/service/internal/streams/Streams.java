@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Daemons;
@@ -69,11 +70,12 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
 
   /** Makes the client of a request. */
   interface Opener {
-    StreamClient open() throws IOException;
+    StreamClient open(RunningWorld world, HttpServletRequest request) throws IOException;
   }
 
   /** Turns a request into a stream, which answers it from now on. */
-  synchronized void open(Lease lease, Opener opener) throws IOException {
+  synchronized void open(RunningWorld world, HttpServletRequest request, Opener opener)
+      throws IOException {
     if (stopped) {
       throw Problem.shuttingDown();
     }
@@ -83,8 +85,8 @@ public final class Streams implements WorldListener.Factory, SmartLifecycle {
           "%d streams are open. Close one, or raise orrery.limits.streams."
               .formatted(settings.maxStreams()));
     }
-    lease.resize(Lease.CONNECTION_BYTES);
-    StreamClient client = opener.open();
+    RequestBudget.leaseOf(request).resize(Lease.CONNECTION_BYTES);
+    StreamClient client = opener.open(world, request);
     clients.add(client);
     client.start();
   }

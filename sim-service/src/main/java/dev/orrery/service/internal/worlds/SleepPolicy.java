@@ -59,26 +59,21 @@ final class SleepPolicy implements AutoCloseable {
 
   /** Begins, and also does a chore in every round. */
   void start(Runnable chore) {
-    every(
-        () -> {
-          var unused = loadSoon();
-          chore.run();
-          sleepIdle();
-        });
+    var unused =
+        threads.scheduleWithFixedDelay(
+            () -> runRound(chore), 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  private void every(Runnable work) {
-    Runnable safely =
-        () -> {
-          try {
-            work.run();
-          } catch (StoreException | OutOfMemoryError notNow) {
-            // The next round finds the same work again.
-          } catch (RuntimeException e) {
-            log.error("Cannot load worlds, or put them to sleep", e);
-          }
-        };
-    var unused = threads.scheduleWithFixedDelay(safely, 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+  private void runRound(Runnable chore) {
+    try {
+      var unused = loadSoon();
+      chore.run();
+      sleepIdle();
+    } catch (StoreException | OutOfMemoryError notNow) {
+      // The next round finds the same work again.
+    } catch (RuntimeException e) {
+      log.error("Cannot load worlds, or put them to sleep", e);
+    }
   }
 
   /**
