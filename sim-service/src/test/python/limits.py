@@ -131,7 +131,7 @@ with Service() as service:
     # While it runs, it cannot go to sleep to make room for the other.
     service.expect(200, "POST", WORLDS + "/empty/resume")
     run_away(service, "spawning")
-    assert any(service.send("POST", ENTITIES, NOTES)[0] == 422 for _ in range(200))
+    assert any(service.send("POST", ENTITIES, NOTES)[0] == 422 for _ in range(100))
     service.expect(200, "POST", WORLDS + "/empty/pause")
     restart(service, ["spawning", "empty"])
     service.assert_sound_log()
