@@ -63,7 +63,7 @@ test("an address brings back what was in sight, or says what is missing", async 
   await expect(region(page, "Inspector")).toContainText("b #2");
   await expect(page.getByRole("tab", { selected: true })).toHaveText("Systems");
 
-  tolerate(/404.*worlds\/yard/);
+  tolerate(/(404|503).*worlds\/yard/);
   await service.send("DELETE", "worlds/yard");
   await expect(page.getByRole("heading", { name: "Nothing here" })).toBeVisible();
   await expect(page.getByRole("alert")).toContainText("yard");

@@ -86,7 +86,7 @@ test("probes are plotted as they are sampled, and can be added and saved", async
   await expect(button(page, "things 3")).toBeVisible();
 
   // Another world of this name, further on, must not be taken for more of the same.
-  tolerate(/404.*worlds\/yard/); // A request may be waiting for the one that is replaced.
+  tolerate(/(404|503).*worlds\/yard/); // A request may meet the world as it is replaced.
   await service.send("POST", "worlds?replace=true", YARD.replace("[20, 20]", "[50, 20]"));
   await service.send("POST", "worlds/yard/step?ticks=10");
   await expect(button(page, "x 60")).toBeVisible();

@@ -106,7 +106,7 @@ test("a restart takes a seed, keeps settings and resets what rules have counted"
   service,
   tolerate,
 }) => {
-  tolerate(/404.*worlds\/yard/); // A request may be waiting for the world that is replaced.
+  tolerate(/(404|503).*worlds\/(yard|twin)/); // A request may meet a world as it is replaced.
   await page.goto("/");
   await dropFile(page, "yard.yaml", YARD);
   await expect(page).toHaveTitle("yard · Orrery");
