@@ -27,8 +27,10 @@
     <module>explorer</module>
     <module>sim-service</module>
     <module>sim-cluster</module>
-    <module>sample-app</module>
     <module>ecs-kotlin</module>
+    <module>orrery-spring-boot-starter</module>
+    <module>orrery-bom</module>
+    <module>sample-app</module>
     <module>api</module>
     <module>benchmarks</module>
     <module>fuzz</module>
@@ -76,6 +78,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-metadata-jvm</artifactId>
+        <version>${kotlin.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>${snakeyaml-engine.version}</version>
@@ -111,6 +118,39 @@
             <!-- "Optimized" means -XX:TieredStopAtLevel=1, which turns the optimising compiler off. -->
             <optimizedLaunch>false</optimizedLaunch>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-maven-plugin</artifactId>
+          <configuration>
+            <jvmTarget>${maven.compiler.release}</jvmTarget>
+            <jdkRelease>${maven.compiler.release}</jdkRelease>
+            <!-- A daemon would outlive the build. -->
+            <useDaemon>false</useDaemon>
+          </configuration>
+          <!-- Each runs a phase before javac, which needs its classes. -->
+          <executions>
+            <execution>
+              <id>compile</id>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>compile</goal>
+              </goals>
+            </execution>
+            <execution>
+              <id>test-compile</id>
+              <phase>process-test-resources</phase>
+              <goals>
+                <goal>test-compile</goal>
+              </goals>
+              <configuration>
+                <sourceDirs>
+                  <sourceDir>src/test/kotlin</sourceDir>
+                  <sourceDir>src/test/java</sourceDir>
+                </sourceDirs>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -34,6 +34,11 @@
       <artifactId>ecs-spec</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>ecs-kotlin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>net.onedaybeard.artemis</groupId>
       <artifactId>artemis-odb</artifactId>
       <version>2.3.0</version>
@@ -79,14 +84,7 @@
         <executions>
           <execution>
             <id>compile</id>
-            <!-- A phase before javac, which needs its classes. -->
-            <phase>process-resources</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
             <configuration>
-              <jvmTarget>${maven.compiler.release}</jvmTarget>
-              <useDaemon>false</useDaemon>
               <sourceDirs>
                 <sourceDir>src/main/kotlin</sourceDir>
                 <sourceDir>src/main/java</sourceDir>

@@ -22,6 +22,12 @@
       <artifactId>asm</artifactId>
       <version>${asm.version}</version>
     </dependency>
+    <!-- Only Kotlin's classes need it, and ecs-kotlin brings it. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-metadata-jvm</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -25,9 +25,21 @@
       <groupId>dev.orrery</groupId>
       <artifactId>ecs-graph</artifactId>
     </dependency>
+    <!-- For the package dev.orrery.kotlin.spring. -->
+    <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>sim-service</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-stdlib</artifactId>
+    </dependency>
+    <!-- With this, ecs-core takes data classes apart. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-metadata-jvm</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.kotlinx</groupId>
@@ -47,36 +59,13 @@
       <plugin>
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
-        <configuration>
-          <jvmTarget>${maven.compiler.release}</jvmTarget>
-          <jdkRelease>${maven.compiler.release}</jdkRelease>
-          <!-- A daemon would outlive the build. -->
-          <useDaemon>false</useDaemon>
-        </configuration>
-        <!-- Each runs a phase before javac, which needs its classes. -->
         <executions>
           <execution>
             <id>compile</id>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
             <configuration>
               <args combine.children="append">
                 <arg>-Xexplicit-api=strict</arg>
               </args>
-            </configuration>
-          </execution>
-          <execution>
-            <id>test-compile</id>
-            <phase>process-test-resources</phase>
-            <goals>
-              <goal>test-compile</goal>
-            </goals>
-            <configuration>
-              <sourceDirs>
-                <sourceDir>src/test/kotlin</sourceDir>
-              </sourceDirs>
             </configuration>
           </execution>
         </executions>

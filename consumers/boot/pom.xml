@@ -11,6 +11,18 @@
   <artifactId>shop</artifactId>
   <version>1</version>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>orrery-bom</artifactId>
+        <version>1.0.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -34,8 +46,12 @@
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
-      <artifactId>sim-service</artifactId>
-      <version>1.0.0</version>
+      <artifactId>orrery-spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

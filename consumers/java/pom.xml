@@ -10,11 +10,22 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>orrery-bom</artifactId>
+        <version>1.0.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>ecs-core</artifactId>
-      <version>1.0.0</version>
     </dependency>
   </dependencies>
 

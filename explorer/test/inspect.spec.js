@@ -41,6 +41,34 @@ test("the tree opens lazily, by keyboard too, and pages through every entity", a
   await expect(button(page, "Next page")).toBeDisabled();
 });
 
+test("the inspector edits optional fields, times and decimals as plain text", async ({
+  page,
+  service,
+}) => {
+  await service.send(
+    "PUT",
+    "worlds/yard/components/bill",
+    "{due: timestamp, total: decimal, tip: float?, items: map<int>}",
+  );
+  await service.send("PUT", "worlds/yard/entities/a/components/bill", "{items: {tea: 2}}");
+  await openWorld(page, "yard?entity=1");
+  await expect(field(page, "bill.due")).toHaveValue("1970-01-01T00:00:00Z");
+  await expect(field(page, "bill.tip")).toHaveValue("");
+  for (const [name, text, value] of [
+    ["due", "2026-01-31", "2026-01-31T00:00:00Z"],
+    ["total", "12.5", 12.5],
+    ["tip", "0", 0],
+    ["tip", "", null],
+    ["items", '{"jam": 1}', { jam: 1 }],
+  ]) {
+    await field(page, `bill.${name}`).fill(`${text}`);
+    await page.keyboard.press("Enter");
+    await expect
+      .poll(async () => (await service.get("worlds/yard/entities/a/components/bill"))[`${name}`])
+      .toEqual(value);
+  }
+});
+
 test("the inspector follows an entity, and edits one field at a time", async ({
   page,
   service,

@@ -5,7 +5,7 @@ import { useAction } from "./hooks.js";
 import { html } from "./html.js";
 import { iconButton } from "./icons.js";
 import { refusal } from "./parts.js";
-import { axesOf, fromText, isMapping, toText } from "./values.js";
+import { axesOf, fromText, isMapping, isOptional, toText } from "./values.js";
 
 /** @import { Type, Value } from "../api/types.js" */
 /** @import { Children, InputChange } from "./html.js" */
@@ -54,7 +54,8 @@ export function ValueEditor({ name, type, value, write }) {
     const field = html`<${LiveField}
       label=${label}
       text=${toText(part, kind)}
-      short=${kind === "float" && typeof part === "number" ? brief(part, 4) : undefined}
+      placeholder=${isOptional(kind) ? "null" : undefined}
+      short=${/^float\??$/.test(kind) && typeof part === "number" ? brief(part, 4) : undefined}
       commit=${
         write &&
         ((/** @type {string} */ text) => action.run(() => write(path, fromText(text, kind))))

@@ -37,6 +37,21 @@ export function resourceType(declared) {
 export const axesOf = (type) =>
   type === "vec2" ? ["x", "y"] : type === "vec3" ? ["x", "y", "z"] : null;
 
+/** The types whose values the service shows and takes as plain text, each with its zero. */
+const TEXTUAL = new Map([
+  ["timestamp", "1970-01-01T00:00:00Z"],
+  ["duration", "PT0S"],
+  ["uuid", "00000000-0000-0000-0000-000000000000"],
+  // As text, a decimal keeps all its digits.
+  ["decimal", "0"],
+]);
+
+/** @param {string} type */
+export const isOptional = (type) => type.endsWith("?");
+
+/** @param {string} type */
+const required = (type) => (isOptional(type) ? type.slice(0, -1) : type);
+
 /** @param {Type} type @returns {Value} */
 export function zeroOf(type) {
   if (typeof type === "object") {
@@ -46,14 +61,22 @@ export function zeroOf(type) {
   if (axes || type === "tag") {
     return Object.fromEntries((axes ?? []).map((axis) => [axis, 0]));
   }
-  return type.startsWith("list")
-    ? []
-    : ({ int: 0, float: 0, bool: false, string: "" }[type] ?? null);
+  if (isOptional(type)) {
+    return null;
+  }
+  const [, collection, variant] = /^(list|set|map)<|^oneOf\{(\w+): /.exec(type) ?? [];
+  if (variant) {
+    return { [variant]: {} };
+  } else if (collection) {
+    return collection === "map" ? {} : [];
+  }
+  return { int: 0, float: 0, bool: false, string: "" }[type] ?? TEXTUAL.get(type) ?? null;
 }
 
 /** @param {Value} value @param {string} type */
 export function toText(value, type) {
-  if (["int", "float", "string", "entity"].includes(type)) {
+  const plain = ["int", "float", "string", "entity", ...TEXTUAL.keys()].includes(required(type));
+  if (plain || (isOptional(type) && value === null)) {
     return `${value ?? ""}`;
   }
   return toJson(value ?? null);
@@ -63,7 +86,11 @@ export function toText(value, type) {
  * @param {string} text @param {string} type @returns {Value} */
 export function fromText(text, type) {
   const word = text.trim();
-  if (type === "string") {
+  if (isOptional(type)) {
+    return word === "" ? null : fromText(text, required(type));
+  } else if (TEXTUAL.has(type)) {
+    return word;
+  } else if (type === "string") {
     return text;
   } else if (type === "entity" && word === "") {
     return null;

@@ -36,7 +36,7 @@ public final class Change {
 
   /** The sort of change. */
   public Kind getKind() {
-    return shape.old() == null ? Kind.ADD : shape.current() == null ? Kind.REMOVE : Kind.CHANGE;
+    return shape.kind();
   }
 
   /** The entity, which may be dead by now. */

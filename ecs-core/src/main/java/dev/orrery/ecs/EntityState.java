@@ -2,6 +2,7 @@ package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.RowCopies;
+import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Names;
 import dev.orrery.ecs.internal.values.Values;
 import java.util.List;
@@ -54,6 +55,13 @@ public final class EntityState {
   /** A component as the value of a handle; null if this does not hold it. */
   public <T> @Nullable T getOrNull(Store<T> store) {
     return store.handle.decode(rows, row);
+  }
+
+  /**
+   * The component that has the name of this class, as a value of it; null if this does not hold it.
+   */
+  public <T> @Nullable T getOrNull(Class<T> type) {
+    return rows.decode(Names.fold(Names.of(type)), row, type, Binding.of(type));
   }
 
   @Override

@@ -1,18 +1,24 @@
 package dev.orrery.ecs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.internal.Internal;
 import dev.orrery.ecs.internal.access.WorldLink;
+import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.running.Observers;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.writes.ComponentHandle;
 import dev.orrery.ecs.internal.writes.ReferenceIndex;
 import dev.orrery.ecs.internal.writes.UniqueIndex;
 import dev.orrery.ecs.internal.writes.WritePath;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a module may do to a world while it is installed, and only then. */
 public final class Installation {
@@ -23,7 +29,10 @@ public final class Installation {
   private final WorldStates states;
   private final Map<Class<?>, Object> extensions;
   private final WorldLink link;
-  private boolean open = true;
+  private final Inputs inputs;
+
+  /** The one that is being installed; null once all are. */
+  private @Nullable WorldModule module;
 
   Installation(
       World world,
@@ -31,6 +40,7 @@ public final class Installation {
       Schema schema,
       WritePath writes,
       WorldStates states,
+      Inputs inputs,
       WorldLink link,
       Map<Class<?>, Object> extensions) {
     this.world = world;
@@ -38,6 +48,7 @@ public final class Installation {
     this.schema = schema;
     this.writes = writes;
     this.states = states;
+    this.inputs = inputs;
     this.link = link;
     this.extensions = extensions;
   }
@@ -50,7 +61,9 @@ public final class Installation {
   /** Declares the component that a class stands for. */
   public <T> Declaration<T> declare(Class<T> type) {
     checkOpen();
-    return new Declaration<>(this, writes.terms, Store.of(writes.handles.create(type, true)));
+    ComponentHandle<T> handle = writes.handles.create(type, true);
+    handle.definition().hasStore = true;
+    return new Declaration<>(this, writes.terms, Store.of(handle));
   }
 
   /**
@@ -61,6 +74,26 @@ public final class Installation {
     checkOpen();
     schema.admitBuiltIn(name, Binding.of(type).type);
     return new Declaration<>(this, writes.terms, Store.of(writes.handles.create(name, type, true)));
+  }
+
+  /**
+   * Declares a value that systems read from outside the world, such as a price or the weather. The
+   * source is asked at most once in a tick, on a thread of the world, so it should be quick. A
+   * service journals what it gave, and a replay reads that in its place.
+   *
+   * @param type a class that has a form as data, such as {@code Double} or a record
+   * @return gives the value of the tick under way, and throws between ticks
+   */
+  public <T> Supplier<T> input(String name, Class<T> type, Supplier<T> source) {
+    checkOpen();
+    Inputs.Source declared = inputs.declare(name, type, source);
+    return () -> type.cast(inputs.get(declared));
+  }
+
+  /** Begins to say how this module's data has changed since its earlier versions. */
+  public Migrations migrations() {
+    checkOpen();
+    return new Migrations(this, schema.changes, requireNonNull(module));
   }
 
   /**
@@ -120,12 +153,17 @@ public final class Installation {
   }
 
   void checkOpen() {
-    if (!open) {
+    if (module == null) {
       throw new IllegalStateException("The world is built. Use an Installation only in install().");
     }
   }
 
+  void install(WorldModule next) {
+    module = next;
+    next.install(this);
+  }
+
   void close() {
-    open = false;
+    module = null;
   }
 }

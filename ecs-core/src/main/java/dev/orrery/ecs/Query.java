@@ -10,9 +10,12 @@ import dev.orrery.ecs.internal.storage.Matches;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.values.EntityList;
 import dev.orrery.ecs.internal.writes.ComponentHandles;
+import dev.orrery.ecs.internal.writes.OutOfLine;
 import dev.orrery.ecs.internal.writes.Writer;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param <Q> the query's own class
  */
 public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entity>
-    permits Group, Query1, Query2, Query3, Query4 {
+    permits Group, Query1, Query2, Query3, Query4, View {
   /** The parts of a world that its queries use. */
   record Services(
       ThreadGuard guard,
@@ -35,6 +38,9 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
       Writer writer,
       QueryRunner runner,
       Observers observers) {}
+
+  private static final Set<Change.Kind> ADDED_OR_CHANGED =
+      Set.of(Change.Kind.ADD, Change.Kind.CHANGE);
 
   final Services services;
   final Selection selection;
@@ -53,7 +59,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Only entities that also have all of these. A name that is not known yet matches nothing. */
   public final Q with(String... components) {
-    return filtered(filter().andWith(List.of(components)));
+    return filtered(filter().andWith(names(components)));
   }
 
   /** Only entities that also have at least one of these. It asks for no hidden ones. */
@@ -63,7 +69,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Only entities that also have at least one of these. It asks for no hidden ones. */
   public final Q withAny(String... components) {
-    return filtered(filter().andWithAny(List.of(components)));
+    return filtered(filter().andWithAny(names(components)));
   }
 
   /** Only entities that have none of these. */
@@ -73,7 +79,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Only entities that have none of these. */
   public final Q without(String... components) {
-    return filtered(filter().andWithout(List.of(components)));
+    return filtered(filter().andWithout(names(components)));
   }
 
   /** Also entities that these hidden components would leave out. */
@@ -83,7 +89,7 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Also entities that these hidden components would leave out. */
   public final Q including(String... hidden) {
-    return filtered(filter().andIncluding(List.of(hidden)));
+    return filtered(filter().andIncluding(names(hidden)));
   }
 
   /** Also entities that any hidden component would leave out. */
@@ -98,7 +104,46 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** Also entities that lack these; callbacks get null for them. */
   public final Q optional(String... components) {
-    return filtered(filter().optional(List.of(components)));
+    return filtered(filter().optional(names(components)));
+  }
+
+  /**
+   * Only entities that have all of these, of which at least one was added or has got another value
+   * since the running system last ran. The system does not hear of values that it has written
+   * itself, and in its first run all count. Such a query works only in a system.
+   */
+  public final Q changed(Class<?>... components) {
+    return over(selection.changed(ADDED_OR_CHANGED, names(components)));
+  }
+
+  /** See {@link #changed(Class...)}. */
+  public final Q changed(String... components) {
+    return over(selection.changed(ADDED_OR_CHANGED, names(components)));
+  }
+
+  /**
+   * Like {@link #changed(Class...)}, for entities that have gained one of these or were spawned.
+   */
+  public final Q added(Class<?>... components) {
+    return over(selection.changed(Set.of(Change.Kind.ADD), names(components)));
+  }
+
+  /** See {@link #added(Class...)}. */
+  public final Q added(String... components) {
+    return over(selection.changed(Set.of(Change.Kind.ADD), names(components)));
+  }
+
+  /**
+   * Only entities that have lost one of these since the running system last ran. {@link
+   * World#removed} also gives those that have died.
+   */
+  public final Q removed(Class<?>... components) {
+    return over(selection.changed(Set.of(Change.Kind.REMOVE), names(components)));
+  }
+
+  /** See {@link #removed(Class...)}. */
+  public final Q removed(String... components) {
+    return over(selection.changed(Set.of(Change.Kind.REMOVE), names(components)));
   }
 
   /**
@@ -115,17 +160,18 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
    * @param written the components whose arrays {@link #chunks} may write
    */
   public final Q parallel(String... written) {
-    return over(selection.parallel(List.of(written)));
+    return over(selection.parallel(names(written)));
   }
 
   /** The number of matches. It costs in proportion to the tables, not the entities. */
   public final int count() {
-    return matches().count();
+    Matches matches = matches();
+    return selection.followsChanges() ? selection.ids().length : matches.count();
   }
 
   /** Whether the entity is alive and matches. */
   public final boolean contains(Entity entity) {
-    return matches().contains(entity.id());
+    return matches().contains(entity.id()) && selection.passes(entity.id());
   }
 
   /**
@@ -140,7 +186,8 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   /** An immutable list of the matches now, in id order. */
   public final List<Entity> toList() {
-    return matches().sorted();
+    Matches matches = matches();
+    return selection.followsChanges() ? new EntityList(selection.ids()) : matches.sorted();
   }
 
   /**
@@ -150,7 +197,8 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
    */
   @Internal
   public final long[] toIds() {
-    return matches().ids();
+    matches();
+    return selection.ids();
   }
 
   /**
@@ -162,7 +210,10 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
       throw WorldException.invalid(
           "Cannot list " + limit + " entities: the limit must be 0 or more.");
     }
-    return new EntityList(matches().page(afterId, limit));
+    return new EntityList(
+        selection.followsChanges()
+            ? Arrays.stream(toIds()).filter(id -> id > afterId).limit(limit).toArray()
+            : matches().page(afterId, limit));
   }
 
   /** Goes through {@link #toList}. This opens no query, so the loop may change anything. */
@@ -191,20 +242,35 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
    * observer or module must hear of each. In a system or an open query these are commands.
    */
   public final void despawnAll() {
-    services.writer.despawnAll(selection.matches);
+    if (selection.followsChanges()) {
+      toList().forEach(entity -> OutOfLine.CALLS.despawn(services.writer, entity.id()));
+    } else {
+      services.writer.despawnAll(selection.matches);
+    }
   }
 
   /** Begins an observer of this filter. */
   public final Observer observe() {
-    return new Observer(services.observers, filter());
+    return new Observer(services.observers, lastingFilter("observe"));
   }
 
   final @Nullable Entity loop(Loops.Shape shape, Object callback) {
+    services.handles.checkMatchable(filter());
     return services.runner.loop(selection, shape, callback);
   }
 
-  final Filter filter() {
+  private Filter filter() {
     return selection.matches.filter;
+  }
+
+  /** Its filter, for a use that knows of no running system. */
+  final Filter lastingFilter(String operation) {
+    if (selection.followsChanges()) {
+      throw WorldException.invalid(
+          "Cannot %s a query that has changed, added or removed. Leave that out."
+              .formatted(operation));
+    }
+    return filter();
   }
 
   final boolean belongsTo(Services world) {
@@ -213,11 +279,16 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
 
   private Matches matches() {
     services.guard.checkThread();
+    services.handles.checkMatchable(filter());
     return selection.matches;
   }
 
   private Q filtered(Filter filter) {
     return over(selection.filtered(filter));
+  }
+
+  private List<String> names(String[] components) {
+    return services.handles.currentNames(components);
   }
 
   private List<String> names(Class<?>[] components) {

@@ -8,6 +8,7 @@ import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.values.Codec;
 import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.writes.Transactions;
 import java.util.List;
@@ -54,13 +55,15 @@ public final class Resources {
    */
   public <T> T get(Class<T> type) {
     String name = schema.nameOf(type);
-    Object plain = get(name);
+    guard.checkThread();
+    Definition definition = values.require(name);
+    Binding binding = schema.bindingOf(name, type);
     if (guard.mayDeclare()) {
       schema.bind(type);
-    } else if (!values.require(name).type.sameLayout(Binding.of(type).type)) {
+    } else if (!definition.type.sameLayout(binding.type)) {
       guard.checkWritable("fit the resource " + name + " to its class");
     }
-    return type.cast(requireNonNull(Binding.of(type).fromPlain(plain)));
+    return type.cast(requireNonNull(binding.fromPlain(values.get(definition))));
   }
 
   /**
@@ -77,13 +80,17 @@ public final class Resources {
   public void set(Object value) {
     guard.checkWritable("write a resource");
     Class<?> type = value.getClass();
+    Codec codec = schema.bindingOf(schema.nameOf(type), type).codec();
     transactions.allOrNothing(
-        () -> values.put(ComponentValue.typed(schema.bind(type), Binding.of(type).codec(), value)));
+        () -> values.put(ComponentValue.typed(schema.bind(type), codec, value)));
   }
 
   /** Sets a resource. Its first value fixes its type, unless that was declared. */
   public void set(String name, @Nullable Object value) {
     guard.checkWritable("write a resource");
+    if (schema.changes.isDropped(name)) {
+      return;
+    }
     ComponentValue checked = schema.stage(name, value, definition -> null, coercion);
     schema.commit(List.of(checked));
     values.put(checked);

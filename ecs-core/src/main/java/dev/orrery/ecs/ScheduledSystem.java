@@ -29,15 +29,32 @@ public final class ScheduledSystem implements Registration {
     return (ScheduledSystem) entry.facade;
   }
 
-  /** Moves it, if need be, to run before a system that is already there. */
+  /**
+   * Moves it, if need be, to run before another system. That one may be added later, and until it
+   * is, ticks fail.
+   */
   public ScheduledSystem before(String other) {
-    schedule.order(entry, schedule.get(other), true);
+    schedule.order(entry, other, true);
     return this;
   }
 
-  /** Moves it, if need be, to run after a system that is already there. */
+  /**
+   * Moves it, if need be, to run after another system. That one may be added later, and until it
+   * is, ticks fail.
+   */
   public ScheduledSystem after(String other) {
-    schedule.order(schedule.get(other), entry, false);
+    schedule.order(entry, other, false);
+    return this;
+  }
+
+  /** Runs it only in the ticks whose number is a multiple of this one. */
+  public ScheduledSystem every(long ticks) {
+    schedule.checkChangeable(entry);
+    if (ticks < 1) {
+      throw WorldException.invalid(
+          "Cannot run '%s' every %d ticks: give 1 or more.".formatted(entry.name, ticks));
+    }
+    entry.period = ticks;
     return this;
   }
 

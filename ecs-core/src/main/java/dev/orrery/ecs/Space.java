@@ -52,7 +52,7 @@ public final class Space implements Registration {
           "Cannot narrow the space of %s by a query of another world. Use one of its own world."
               .formatted(getPath()));
     }
-    return new Space(part.among(query.filter()), services);
+    return new Space(part.among(query.lastingFilter("search among")), services);
   }
 
   /** The entities at most this far from a point. */

@@ -1,6 +1,5 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import dev.orrery.ecs.internal.writes.OutOfLine;
 import dev.orrery.ecs.internal.writes.StoreGenerator;
@@ -10,13 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed handle of one component in one world. Make it once, and keep it. */
 public abstract class Store<T> {
-  private static final ClassValue<Constructor<?>> SUBCLASSES =
-      new ClassValue<>() {
-        @Override
-        protected Constructor<?> computeValue(Class<?> type) {
-          return StoreGenerator.generate(LOOKUP, Binding.of(type));
-        }
-      };
+
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
   final ComponentHandle<T> handle;
@@ -30,8 +23,13 @@ public abstract class Store<T> {
   static <T> Store<T> of(ComponentHandle<T> handle) {
     Object store = handle.facade;
     if (store == null) {
+      Constructor<?> constructor = handle.binding.storeConstructor;
+      if (constructor == null) {
+        constructor = StoreGenerator.generate(LOOKUP, handle.binding);
+        handle.binding.storeConstructor = constructor;
+      }
       try {
-        store = SUBCLASSES.get(handle.javaClass).newInstance(handle);
+        store = constructor.newInstance(handle);
       } catch (ReflectiveOperationException e) {
         throw new LinkageError("Cannot make a store of " + handle.javaClass, e);
       }
@@ -63,6 +61,9 @@ public abstract class Store<T> {
    * @throws WorldException if the entity is dead
    */
   public abstract @Nullable T getOrNull(Entity entity);
+
+  /** The entity's value, or null if it has none or is dead. */
+  public abstract @Nullable T find(Entity entity);
 
   /** Adds or replaces the entity's value. In a system or an open query, adding is a command. */
   public abstract void set(Entity entity, T value);

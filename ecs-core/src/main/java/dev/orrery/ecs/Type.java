@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.values.TypeParser;
 import dev.orrery.ecs.internal.values.ValueType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,16 +34,26 @@ public final class Type {
     VEC2,
     /** {@link Vec3}. */
     VEC3,
-    /** An immutable {@code Map} of field names to values. */
+    /** An immutable {@code Map} of field names to values. A {@code oneOf} has a single entry. */
     STRUCT,
-    /** An immutable {@code List}. */
+    /** An immutable {@code List}. That of a {@code set} is sorted, and has no element twice. */
     LIST,
     /**
      * Null, a boolean, a number, a string, or an immutable {@code List} or {@code Map} of these.
      */
     JSON,
     /** Any Java object, compared by identity. */
-    OBJECT
+    OBJECT,
+    /** {@code Instant}. */
+    TIMESTAMP,
+    /** {@code Duration}. */
+    DURATION,
+    /** {@code UUID}. */
+    UUID,
+    /** {@code BigDecimal}. */
+    DECIMAL,
+    /** An immutable {@code Map} with string keys, in their order. */
+    MAP
   }
 
   /** A component that is only there or not. */
@@ -128,9 +139,12 @@ public final class Type {
     return of(ValueType.list(element.stored));
   }
 
-  /** The type with this name, such as {@code float} or {@code list<vec2>}. */
+  /**
+   * The type that is written so, as {@link #toString} gives it, such as {@code float?}, {@code
+   * timestamp} or {@code list<{x: float, name: string}>}.
+   */
   public static Type parse(String name) {
-    return of(ValueType.parse(name));
+    return of(TypeParser.parse(name));
   }
 
   /** The sort of type. */
@@ -144,12 +158,37 @@ public final class Type {
   }
 
   /**
-   * The type of a list's elements.
+   * The type of a list's elements, or of a map's values.
    *
-   * @throws IllegalStateException if this is no list
+   * @throws IllegalStateException if this is neither
    */
   public Type getElement() {
     return of(stored.getElement());
+  }
+
+  /** Whether a value may be missing, and is then null. An entity or json value always may. */
+  public boolean isOptional() {
+    return stored.optional;
+  }
+
+  /**
+   * This type without its own {@code ?}.
+   *
+   * @hidden
+   */
+  @Internal
+  public Type required() {
+    return of(stored.required);
+  }
+
+  /**
+   * Whether it is a struct of which exactly one field is there.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isOneOf() {
+    return stored.oneOf;
   }
 
   /** Whether it holds Java objects that have no form as data. */

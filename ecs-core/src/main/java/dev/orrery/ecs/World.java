@@ -1,20 +1,27 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.Upgrades;
 import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.ecs.internal.access.WorldLink;
 import dev.orrery.ecs.internal.changes.Changes;
+import dev.orrery.ecs.internal.running.ChangeFilters;
 import dev.orrery.ecs.internal.running.Clock;
+import dev.orrery.ecs.internal.running.EventChannels;
 import dev.orrery.ecs.internal.running.EventQueue;
+import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.running.Observers;
 import dev.orrery.ecs.internal.running.QueryRunner;
 import dev.orrery.ecs.internal.running.Schedule;
 import dev.orrery.ecs.internal.running.Selection;
+import dev.orrery.ecs.internal.running.Signature;
 import dev.orrery.ecs.internal.running.Splitter;
 import dev.orrery.ecs.internal.running.SystemEntry;
 import dev.orrery.ecs.internal.running.SystemRunner;
 import dev.orrery.ecs.internal.running.Ticker;
+import dev.orrery.ecs.internal.snapshots.ChangeFiltersState;
 import dev.orrery.ecs.internal.snapshots.ClockState;
+import dev.orrery.ecs.internal.snapshots.EventsState;
 import dev.orrery.ecs.internal.snapshots.IndexesState;
 import dev.orrery.ecs.internal.snapshots.KeysState;
 import dev.orrery.ecs.internal.snapshots.ResourcesState;
@@ -29,6 +36,7 @@ import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Filter;
 import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.SchemaChanges;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
@@ -51,6 +59,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -90,27 +99,34 @@ public final class World {
   private final WorldAccess access;
   private final Components components;
   private final Resources resources;
-  private final long seed;
+  private final ChangeFilters filters;
+  private final EventChannels channels;
+  private final Inputs inputs;
 
   /** Builds the kernel's layers, lowest first. */
   private World(Builder settings) {
     Schema.Settings limits =
-        new Schema.Settings(settings.strict, settings.maxComponents, settings.classNames);
+        new Schema.Settings(
+            settings.strict, settings.maxComponents, settings.classNames, new SchemaChanges());
     ResourceValues resourceValues = new ResourceValues(limits, storage.undo);
     Coercion coercion = new Coercion(storage);
-    seed = settings.seed;
     pool = new WorkerPool(settings.threads, settings.eager);
-    schema = new Schema("component", limits, storage.undo, storage.tables::retype);
+    schema = new Schema("component", limits, storage.undo, storage.tables);
     changes = new Changes(storage.undo, pool);
     writes = new WritePath(guard, storage, schema, settings.maxEntities);
 
     Commands commands = writes.commands;
-    clock = new Clock(settings.dt);
+    clock = new Clock(settings.dt, settings.seed);
+    filters = new ChangeFilters(guard, storage, changes);
+    channels = new EventChannels(guard, limits, storage.undo);
+    inputs = new Inputs(coercion);
     splitter = new Splitter(guard, pool, storage.undo, changes, commands);
     Observers observers = new Observers(guard, storage, changes, commands, events, clock);
-    SystemRunner systems = new SystemRunner(guard, pool, storage, schema, commands, schedule);
+    SystemRunner systems =
+        new SystemRunner(guard, pool, storage, schema, commands, schedule, clock, filters);
     QueryRunner runner = new QueryRunner(guard, schema, storage.hint, changes, commands, splitter);
-    ticker = new Ticker(guard, storage, commands, clock, systems, observers);
+    ticker =
+        new Ticker(guard, storage, commands, clock, systems, observers, filters, channels, inputs);
     queries = new Query.Services(guard, writes.handles, writes.writer, runner, observers);
 
     states =
@@ -123,8 +139,20 @@ public final class World {
                 new TablesState(storage, schema, writes.spawner),
                 new KeysState(storage),
                 new IndexesState(storage, schema, writes.terms.hooks),
-                new ResourcesState(resourceValues, coercion)));
-    access = new WorldAccess(guard, storage, schema, resourceValues, writes.writer, states);
+                new ResourcesState(resourceValues, coercion),
+                new EventsState(channels, coercion),
+                new ChangeFiltersState(filters, limits.changes())));
+    access =
+        new WorldAccess(
+            guard,
+            storage,
+            schema,
+            resourceValues,
+            writes.writer,
+            states,
+            new Upgrades(
+                List.of(schema, resourceValues.schema, channels.schema), settings.moduleVersions()),
+            inputs);
     components = new Components(guard, schema, storage.tables, commands, writes.transactions);
     resources = new Resources(guard, resourceValues, coercion, writes.transactions);
   }
@@ -132,9 +160,9 @@ public final class World {
   private void install(Collection<WorldModule> modules) {
     WorldLink link = new WorldLink(storage, writes.entities, writes.pending, writes.commands);
     Installation installation =
-        new Installation(this, guard, schema, writes, states, link, extensions);
+        new Installation(this, guard, schema, writes, states, inputs, link, extensions);
     for (WorldModule module : modules) {
-      module.install(installation);
+      installation.install(module);
       if (storage.nextId() != storage.firstId()) {
         throw new IllegalStateException(
             "The module '%s' spawned as it was installed. Spawn in a system instead."
@@ -142,6 +170,7 @@ public final class World {
       }
     }
     installation.close();
+    access.upgrades().check();
   }
 
   /** Begins a world. */
@@ -227,6 +256,12 @@ public final class World {
 
   /** The handle of the component that a class stands for. */
   public <T> Store<T> store(Class<T> type) {
+    Store<T> store = storeOf(type);
+    store.handle.definition().hasStore = true;
+    return store;
+  }
+
+  private <T> Store<T> storeOf(Class<T> type) {
     return Store.of(writes.handles.of(type));
   }
 
@@ -238,17 +273,22 @@ public final class World {
 
   /** See {@link Store#get}. */
   public <T> T get(Entity entity, Class<T> type) {
-    return store(type).get(entity);
+    return storeOf(type).get(entity);
   }
 
   /** See {@link Store#getOrNull}. */
   public <T> @Nullable T getOrNull(Entity entity, Class<T> type) {
-    return store(type).getOrNull(entity);
+    return storeOf(type).getOrNull(entity);
+  }
+
+  /** See {@link Store#find}. */
+  public <T> @Nullable T find(Entity entity, Class<T> type) {
+    return storeOf(type).find(entity);
   }
 
   /** See {@link Store#contains}. */
   public boolean contains(Entity entity, Class<?> type) {
-    return store(type).contains(entity);
+    return storeOf(type).contains(entity);
   }
 
   /** See {@link Store#set}. */
@@ -298,6 +338,11 @@ public final class World {
     writes.entities.locate(entity.id(), name);
     Definition definition = schema.find(name);
     return definition == null ? null : storage.read(entity.id(), definition);
+  }
+
+  /** A component in its plain form, or null if the entity has none or is dead. */
+  public @Nullable Object find(Entity entity, String name) {
+    return contains(entity) ? getOrNull(entity, name) : null;
   }
 
   /** Whether the entity is alive and has the component. */
@@ -361,7 +406,7 @@ public final class World {
 
   /** The entities that have this component. */
   public <A> Query1<A> query(Class<A> a) {
-    return query(store(a));
+    return query(storeOf(a));
   }
 
   /** The entities that have this component. */
@@ -371,7 +416,7 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B> Query2<A, B> query(Class<A> a, Class<B> b) {
-    return query(store(a), store(b));
+    return query(storeOf(a), storeOf(b));
   }
 
   /** The entities that have these components. */
@@ -381,7 +426,7 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B, C> Query3<A, B, C> query(Class<A> a, Class<B> b, Class<C> c) {
-    return query(store(a), store(b), store(c));
+    return query(storeOf(a), storeOf(b), storeOf(c));
   }
 
   /** The entities that have these components. */
@@ -391,12 +436,29 @@ public final class World {
 
   /** The entities that have these components. */
   public <A, B, C, D> Query4<A, B, C, D> query(Class<A> a, Class<B> b, Class<C> c, Class<D> d) {
-    return query(store(a), store(b), store(c), store(d));
+    return query(storeOf(a), storeOf(b), storeOf(c), storeOf(d));
   }
 
   /** The entities that have these components. */
   public <A, B, C, D> Query4<A, B, C, D> query(Store<A> a, Store<B> b, Store<C> c, Store<D> d) {
     return new Query4<>(queries, select(a, b, c, d));
+  }
+
+  /** The entities that have the components which are the fields of this record or data class. */
+  public <V> View<V> view(Class<V> type) {
+    return new View<>(
+        queries, Selection.of(storage, filters, Signature.ofView(type, writes.handles)));
+  }
+
+  /**
+   * The entities that have lost this component, or died with it, since the running system last ran,
+   * in id order.
+   *
+   * @throws IllegalStateException outside a system
+   */
+  public List<Entity> removed(Class<?> component) {
+    return new EntityList(
+        filters.of(writes.handles.of(component).folded).ids(Set.of(Change.Kind.REMOVE)));
   }
 
   /** Whether the query is one of this world. Ids mean nothing in any other. */
@@ -406,7 +468,10 @@ public final class World {
 
   private Selection select(Store<?>... stores) {
     return Selection.of(
-        storage, Arrays.stream(stores).<ComponentHandle<?>>map(store -> store.handle).toList());
+        storage,
+        filters,
+        Signature.of(
+            Arrays.stream(stores).<ComponentHandle<?>>map(store -> store.handle).toList()));
   }
 
   /**
@@ -425,7 +490,7 @@ public final class World {
 
   /** Begins an observer of one typed component. */
   public <T> ValueObserver<T> observe(Class<T> type) {
-    return observe(store(type));
+    return observe(storeOf(type));
   }
 
   /** Begins an observer of one component. */
@@ -436,6 +501,11 @@ public final class World {
   /** Begins an observer of the entities that have all these components. */
   public Observer observe(String... components) {
     return group(components).observe();
+  }
+
+  /** The events of a record or data class, which systems send to each other. */
+  public <T> Events<T> events(Class<T> type) {
+    return new Events<>(channels, type);
   }
 
   /**
@@ -526,18 +596,27 @@ public final class World {
     return clock.dt;
   }
 
-  /** The seed from which systems should draw their random numbers. */
+  /** The seed of the random numbers that {@link Tick#random()} gives. */
   public long getSeed() {
-    return seed;
+    return clock.seed;
+  }
+
+  /**
+   * Whether a service is doing again what this world has done before: to bring it back from the
+   * store, or to reach the past of a fork. Code with an effect outside the world should skip that
+   * effect then. What it writes to the world must not depend on this.
+   */
+  public boolean isReplaying() {
+    return inputs.replaying;
   }
 
   // The world as a whole
 
   /**
    * A digest, in 32 hex digits, of the tick, the entities with their keys and components, the kept
-   * orders of references, and the resources. Worlds that hold the same data have the same checksum
-   * on any machine, however they came by it. Opaque values are left out. It takes linear time, and
-   * is no defence against deliberate collisions.
+   * orders of references, the resources, and the events that wait. Worlds that hold the same data
+   * have the same checksum on any machine, however they came by it. Opaque values are left out. It
+   * takes linear time, and is no defence against deliberate collisions.
    */
   public String checksum() {
     return states.checksum();
@@ -552,7 +631,7 @@ public final class World {
    *     flushed} that an observer waits for
    */
   public Snapshot snapshot() {
-    return new Snapshot(states.save(seed, schema.strict));
+    return new Snapshot(states.save(clock.seed, schema.strict));
   }
 
   // Writes that belong together
@@ -735,6 +814,7 @@ public final class World {
       settings.classNames.putAll(classNames);
       settings.modules.putAll(modules);
       World world = settings.build();
+      world.access.upgrades().restoredFrom(image);
       world.states.restore(image, moduleVersions().equals(saved.modules()));
       return world;
     }

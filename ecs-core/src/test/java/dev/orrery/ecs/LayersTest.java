@@ -34,13 +34,16 @@ class LayersTest {
   /** The public types that are plain values, which the layers use too. */
   private static final Set<Class<?>> PUBLIC_VALUES =
       Set.of(
+          AsData.class,
           Callbacks.class,
           Change.Kind.class,
+          DataConverter.class,
           Emitted.class,
           Entity.class,
           Geometry.class,
           Reference.Option.class,
           Registration.class,
+          Row.class,
           SystemFailedException.class,
           Tick.class,
           Type.class,
@@ -83,8 +86,7 @@ class LayersTest {
 
   private static int layerOf(JavaClass used) {
     JavaClass type = used.getBaseComponentType();
-    if (type.isEquivalentTo(Internal.class)
-        || type.getName().equals(API + ".internal.package-info")) {
+    if (type.getPackageName().equals(Internal.class.getPackageName())) {
       return -1;
     } else if (type.getPackageName().equals(API)) {
       return isPublicValue(type) ? LAYERS.indexOf("values") : LAYERS.size();

@@ -3,7 +3,6 @@ package dev.orrery.ecs;
 import static dev.orrery.ecs.Refusals.assertRefused;
 import static dev.orrery.ecs.WorldException.Kind.CONFLICT;
 import static dev.orrery.ecs.WorldException.Kind.INVALID;
-import static dev.orrery.ecs.WorldException.Kind.NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -60,10 +59,48 @@ class ScheduleTest {
     add("c").after("b");
     assertRefused(CONFLICT, () -> a.after("c"), "a -> b -> c -> a");
     assertRefused(CONFLICT, () -> a.before("a"), "a -> a");
-    assertRefused(NOT_FOUND, () -> a.before("x"), "'x'");
+
     assertRefused(CONFLICT, () -> add("a"), "there is one");
     world.tick();
     assertThat(ran).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void anOrderMayNameASystemThatComesLater() {
+    add("a").after("c");
+    add("b").before("d");
+    add("c");
+    assertThatThrownBy(world::tick)
+        .isInstanceOf(SystemFailedException.class)
+        .hasMessageContainingAll("'b'", "before 'd'", "no system has that name");
+    assertThat(ran).isEmpty();
+    add("d");
+    world.tick();
+    assertThat(ran).containsExactly("b", "c", "a", "d");
+  }
+
+  @Test
+  void aSystemThatWouldCloseACycleIsNotAdded() {
+    add("a").before("c").after("c");
+    assertRefused(CONFLICT, () -> add("c"), "cycle");
+    assertThat(world.getSystems()).extracting(ScheduledSystem::getName).containsExactly("a");
+    world.system("a").close();
+    add("c");
+    world.tick();
+    assertThat(ran).containsExactly("c");
+  }
+
+  @Test
+  void aPeriodAndAConditionBothHold() {
+    List<Long> ticks = new ArrayList<>();
+    ScheduledSystem slow =
+        world
+            .addSystem("slow", tick -> ticks.add(tick.number()))
+            .every(3)
+            .runIf(tick -> tick.number() != 6);
+    IntStream.range(0, 10).forEach(i -> world.tick());
+    assertThat(ticks).containsExactly(3L, 9L);
+    assertRefused(INVALID, () -> slow.every(0), "1 or more");
   }
 
   @Test

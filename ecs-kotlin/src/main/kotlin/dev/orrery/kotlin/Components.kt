@@ -1,6 +1,7 @@
 package dev.orrery.kotlin
 
 import dev.orrery.ecs.Entity
+import dev.orrery.ecs.EntityState
 import dev.orrery.ecs.Resources
 import dev.orrery.ecs.Store
 import dev.orrery.ecs.World
@@ -36,3 +37,9 @@ public operator fun Store<*>.minusAssign(entity: Entity): Unit = remove(entity)
 
 /** The resource that [T] stands for. */
 public inline fun <reified T : Any> Resources.get(): T = get(T::class.java)
+
+/** See [Store.find]. */
+public inline fun <reified T : Any> World.find(entity: Entity): T? = find(entity, T::class.java)
+
+/** The component that [T] stands for; null if this does not hold it. */
+public inline fun <reified T : Any> EntityState.getOrNull(): T? = getOrNull(T::class.java)

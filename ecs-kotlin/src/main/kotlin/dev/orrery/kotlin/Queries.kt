@@ -1,12 +1,15 @@
 package dev.orrery.kotlin
 
+import dev.orrery.ecs.Entity
 import dev.orrery.ecs.Query
 import dev.orrery.ecs.Query1
 import dev.orrery.ecs.Query2
 import dev.orrery.ecs.Query3
 import dev.orrery.ecs.Query4
 import dev.orrery.ecs.ValueObserver
+import dev.orrery.ecs.View
 import dev.orrery.ecs.World
+import dev.orrery.ecs.internal.Internal
 import kotlin.reflect.KClass
 
 // Nothing here wraps each or update. A loop is generated for its callback's class, and a wrapper
@@ -61,5 +64,30 @@ public fun <T : Any> ValueObserver<T>.with(vararg components: KClass<*>): ValueO
 public fun <T : Any> ValueObserver<T>.without(vararg components: KClass<*>): ValueObserver<T> =
   without(*classes(components))
 
-private fun classes(components: Array<out KClass<*>>): Array<Class<*>> =
+@Internal
+internal fun classes(components: Array<out KClass<*>>): Array<Class<*>> =
   Array(components.size) { components[it].java }
+
+/** The entities that have the components which are the properties of the data class [V]. */
+public inline fun <reified V : Any> World.view(): View<V> = view(V::class.java)
+
+/** This view, whose updates may set these components too. */
+public fun <V : Any> View<V>.writes(vararg components: KClass<*>): View<V> =
+  writes(*classes(components))
+
+/**
+ * Only entities of which one of these was added or has changed since the running system last ran.
+ */
+public fun <Q : Query<Q>> Query<Q>.changed(vararg components: KClass<*>): Q =
+  changed(*classes(components))
+
+/** Only entities that have gained one of these since the running system last ran. */
+public fun <Q : Query<Q>> Query<Q>.added(vararg components: KClass<*>): Q =
+  added(*classes(components))
+
+/** Only entities that have lost one of these since the running system last ran. */
+public fun <Q : Query<Q>> Query<Q>.removed(vararg components: KClass<*>): Q =
+  removed(*classes(components))
+
+/** The entities that have lost [T], or died with it, since the running system last ran. */
+public inline fun <reified T : Any> World.removed(): List<Entity> = removed(T::class.java)

@@ -1,3 +1,6 @@
+// The vectors now have some of these as members. They stay for programs that import them.
+@file:Suppress("EXTENSION_SHADOWED_BY_MEMBER")
+
 package dev.orrery.kotlin
 
 import dev.orrery.ecs.Vec2

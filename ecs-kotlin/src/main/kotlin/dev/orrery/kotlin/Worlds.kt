@@ -1,5 +1,7 @@
 package dev.orrery.kotlin
 
+import dev.orrery.ecs.Declaration
+import dev.orrery.ecs.Events
 import dev.orrery.ecs.Installation
 import dev.orrery.ecs.Tick
 import dev.orrery.ecs.World
@@ -56,3 +58,21 @@ public val Tick.dt: Double
 /** The simulated seconds so far, this tick included. */
 public val Tick.time: Double
   get() = time()
+
+/** The events of the class [T], which systems send to each other. */
+public inline fun <reified T : Any> World.events(): Events<T> = events(T::class.java)
+
+/** Declares the component that [T] stands for. */
+public inline fun <reified T : Any> Installation.declare(): Declaration<T> = declare(T::class.java)
+
+/**
+ * Declares a value that systems read from outside the world, by calling the result. See
+ * [Installation.input].
+ */
+public inline fun <reified T : Any> Installation.input(
+  name: String,
+  noinline source: () -> T,
+): () -> T {
+  val value = input(name, T::class.java, source)
+  return { value.get() }
+}

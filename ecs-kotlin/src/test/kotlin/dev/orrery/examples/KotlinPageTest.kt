@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test
 
 /** The snippets of docs/kotlin.md. */
 class KotlinPageTest {
-  @JvmRecord data class Position(val x: Double, val y: Double)
+  data class Position(val x: Double, val y: Double)
 
-  @JvmRecord data class Velocity(val x: Double, val y: Double)
+  data class Velocity(val x: Double, val y: Double)
 
   data object Frozen
 

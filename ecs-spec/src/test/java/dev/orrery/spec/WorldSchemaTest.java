@@ -84,6 +84,7 @@ class WorldSchemaTest {
         "{name: 2024, rules: null, components: null, entities: null, view: null, space: null}",
         "{name: w, modules: motion, entities: {count: 1 + 1, children: {}}}",
         "{name: w, space: {wrap: false}, groups: {all: null}}",
+        "{name: w, components: {a: {b: float?, c: [{d: timestamp}], e: map<set<uuid>>?, f: 'oneOf{g: tag}'}}}",
         "{name: w, resources: {a: {type: int, value: 1}, b: {type: x, value: 1, c: 2}}}",
         "{name: w, components: {a: {b: list<list<vec2>>}}, entities: [{key: k, count: 1}]}",
         "{name: w, modules: [motion], setup: {with: position, do: {set: {position: {x: 1}}}}}",
@@ -184,7 +185,7 @@ class WorldSchemaTest {
     assertThat(names.stream().map(name -> Type.parse(name).getKind()))
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Type.Kind.values())
-                .filter(kind -> !Set.of("STRUCT", "LIST", "OBJECT").contains(kind.name()))
+                .filter(kind -> !Set.of("STRUCT", "LIST", "MAP", "OBJECT").contains(kind.name()))
                 .toList());
   }
 

@@ -1,23 +1,29 @@
 package dev.orrery.service;
 
-import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.rules.Examples;
+import dev.orrery.service.internal.streams.Subscriptions;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.document.DocumentLimits;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.io.ApplicationResourceLoader;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.io.ResourceLoader;
 
 /** Offers the bean {@link Orrery}, and makes the worlds that the configuration declares. */
 @AutoConfiguration
-@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(WorldsProperties.class)
 final class ApiAutoConfiguration {
   @Bean
-  Calls orreryCalls(Worlds worlds, Bodies bodies) {
-    return new Calls(worlds, bodies.limits());
+  Calls orreryCalls(Worlds worlds, Subscriptions subscriptions, DocumentLimits limits) {
+    return new Calls(worlds, subscriptions, limits);
+  }
+
+  @Bean
+  ApplicationEvents orreryApplicationEvents(
+      AbstractApplicationContext context, Subscriptions subscriptions) {
+    return new ApplicationEvents(context, subscriptions);
   }
 
   @Bean

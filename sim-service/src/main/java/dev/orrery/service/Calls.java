@@ -2,11 +2,13 @@ package dev.orrery.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.streams.Subscriptions;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentException;
@@ -16,6 +18,7 @@ import dev.orrery.spec.internal.document.Format;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +30,12 @@ final class Calls {
   private static final Pattern WORLD_THREADS = Pattern.compile("orrery-(world|load)-");
 
   private final Worlds worlds;
+  private final Subscriptions subscriptions;
   private final DocumentLimits limits;
   private volatile boolean open;
 
-  Calls(Worlds worlds, DocumentLimits limits) {
+  Calls(Worlds worlds, Subscriptions subscriptions, DocumentLimits limits) {
+    this.subscriptions = subscriptions;
     this.worlds = worlds;
     this.limits = limits;
   }
@@ -60,6 +65,28 @@ final class Calls {
 
   List<String> names() {
     return await(all -> CompletableFuture.completedFuture(all.names()));
+  }
+
+  Registration subscribe(String world, EventFilter filter, Consumer<WorldEvent> listener) {
+    Subscriptions.Opened opened =
+        subscriptions.subscribe(
+            world,
+            filter.topic,
+            filter.initial,
+            (name, event) -> listener.accept(TypedEvents.of(name, event)));
+    try {
+      if (open) {
+        await(all -> opened.begun());
+        // A world that sleeps must wake to give its entities.
+        if (filter.initial && names().contains(world)) {
+          await(all -> all.describe(world));
+        }
+      }
+      return opened.registration();
+    } catch (RuntimeException refusal) {
+      opened.registration().close();
+      throw refusal;
+    }
   }
 
   <T extends @Nullable Object> T await(Function<Worlds, CompletableFuture<T>> call) {

@@ -6,6 +6,7 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.data.Json;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,8 +27,8 @@ final class PlainData {
           Type shape = requireNonNull(world.getComponents().typeOf("value"));
           if (shape.isOpaque()) {
             throw WorldException.invalid(
-                "Cannot write a %s: it has no form as data, so it cannot be journalled. Use a record of numbers, text, enums, entities and lists."
-                    .formatted(type.getSimpleName()));
+                "Cannot write a %s: it has no form as data, so it cannot be journalled. %s"
+                    .formatted(type.getSimpleName(), world.access().upgrades().whyOpaque("value")));
           }
           return new Shape(shape, world);
         }
@@ -90,6 +91,7 @@ final class PlainData {
 
   private static Object asComponent(Object value) {
     Shape shape = SHAPES.get(classOf(value));
-    return requireNonNull(shape.world.access().coerce("value", shape.type, value));
+    return requireNonNull(
+        Scalars.toText(shape.type, shape.world.access().coerce("value", shape.type, value)));
   }
 }

@@ -3,21 +3,21 @@ package dev.orrery.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionCommand;
-import dev.orrery.service.internal.commands.DefinitionKind;
-import dev.orrery.service.internal.commands.EntityCommand;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.worlds.Control;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.rules.RuleSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorldHandle {
   private final Calls calls;
+  private final Commands commands;
   private final String name;
 
   WorldHandle(Calls calls, String name) {
     this.calls = calls;
+    this.commands = new Commands(calls);
     this.name = name;
   }
 
@@ -48,22 +50,56 @@ public final class WorldHandle {
     return calls.await(worlds -> worlds.read(name, new MeasureRead.ByCode<>(reader)));
   }
 
+  /**
+   * Like {@link #read}, for a function that also decides on writes. They are made as one when it
+   * returns, before any tick or other write. If it throws, or one of them is refused, none is made.
+   */
+  public <T extends @Nullable Object> T readThenWrite(BiFunction<World, Writes, T> function) {
+    List<T> result = new ArrayList<>(1);
+    Writes writes = new Writes(commands);
+    calls.await(
+        worlds ->
+            worlds.readThenWrite(
+                name,
+                world -> {
+                  result.add(function.apply(world, writes));
+                  return writes.close();
+                }));
+    return result.get(0);
+  }
+
+  /**
+   * Calls back with the events of whichever world has this name, until the result is closed. There
+   * need not be one yet, so a bean may subscribe as it is made.
+   *
+   * <p>The listener is called on a thread of its own, in order, and only with what is stored. It
+   * never hears of a replay or of a fork's past, and so hears nothing twice. It may block, throw,
+   * and use any handle. If it falls 65,536 events behind, it loses those and gets a {@link
+   * WorldEvent.Reset}.
+   *
+   * @throws WorldException if the filter is wrong in the world that is there now
+   */
+  public Registration subscribe(EventFilter filter, Consumer<WorldEvent> listener) {
+    return calls.subscribe(name, filter, listener);
+  }
+
   /** Spawns an entity with these records as its components. */
   public Entity spawn(Object... components) {
-    Node spec = calls.plain(Map.of("components", PlainData.byName(components)));
-    return spawnSpecs(spec).get(0);
+    return spawned(commands.spawn(null, components)).get(0);
+  }
+
+  /** Spawns an entity with a key, which no living entity may have. */
+  public Entity spawnWithKey(String key, Object... components) {
+    return spawned(commands.spawn(key, components)).get(0);
   }
 
   /** Spawns one entity spec or a list, in JSON or YAML, and returns the top-level entities. */
   public List<Entity> spawnAll(String specs) {
-    return spawnSpecs(calls.parse(specs));
+    return spawned(commands.spawnAll(calls.parse(specs)));
   }
 
-  private List<Entity> spawnSpecs(Node specs) {
-    return write(new EntityCommand.Spawn(EntitySpec.parseAll(specs), false))
-        .get("ids")
-        .elements()
-        .stream()
+  private List<Entity> spawned(Command spawn) {
+    return write(spawn).get("ids").elements().stream()
         .map(id -> (Entity) requireNonNull(id.value()))
         .toList();
   }
@@ -75,23 +111,22 @@ public final class WorldHandle {
 
   /** Lays values over components by name, field by field. Null removes a component. */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
-    write(new EntityCommand.Patch(idOf(entity), calls.plain(components)));
+    write(commands.patch(entity, components));
   }
 
   /** Removes a component, if it is there. */
   public void remove(Entity entity, Class<?> type) {
-    write(new EntityCommand.SetComponent(idOf(entity), PlainData.nameOf(type), Node.root(null)));
+    write(commands.remove(entity, type));
   }
 
   /** Despawns a living entity and its family. */
   public void despawn(Entity entity) {
-    write(new EntityCommand.Despawn(idOf(entity), false));
+    write(commands.despawn(entity));
   }
 
   /** Sets a resource. A new name that is close to a known one is refused as a slip. */
   public void setResource(String resource, Object value) {
-    write(
-        new DefinitionCommand.Define(DefinitionKind.RESOURCES, resource, calls.plain(value), null));
+    write(commands.setResource(resource, value));
   }
 
   /**
@@ -104,7 +139,26 @@ public final class WorldHandle {
 
   /** Calls a rule that has {@code args}, and returns how many entities it matched. */
   public int call(String rule, Map<String, ? extends @Nullable Object> arguments) {
-    return matched(new RuleCommand.Call(rule, calls.plain(arguments), null));
+    return matched(commands.call(rule, null, arguments));
+  }
+
+  /** Calls a rule that has {@code args} for one entity alone. */
+  public CallResult call(
+      String rule, Entity entity, Map<String, ? extends @Nullable Object> arguments) {
+    Node report = write(commands.call(rule, entity, arguments));
+    long tick = report.get("tick").whole(0, 0, Long.MAX_VALUE);
+    return new CallResult(
+        report.get("matched").whole(0, 0, 1) == 1,
+        report.get("emitted").elements().stream()
+            .map(
+                event ->
+                    new WorldEvent.Emitted(
+                        name,
+                        tick,
+                        event.get("event").text(),
+                        (Entity) event.get("source").value(),
+                        event.get("data").map()))
+            .toList());
   }
 
   private int matched(Command run) {
@@ -152,10 +206,6 @@ public final class WorldHandle {
 
   private Node write(Command command) {
     return Node.root(calls.await(worlds -> worlds.write(name, command)).body());
-  }
-
-  private static String idOf(Entity entity) {
-    return Long.toString(entity.id());
   }
 
   @Override

@@ -15,7 +15,7 @@ record WorldsProperties(@DefaultValue Map<String, Declared> worlds) {
   /**
    * One world. All but the first two take the place of what its spec says.
    *
-   * @param spec Where its spec is, such as classpath:farm.yaml, file:farm.yaml or example:boids.
+   * @param spec Where its spec is, such as classpath:town.yaml, file:town.yaml or example:boids.
    * @param replace Whether each start makes it anew, in place of the stored one.
    * @param paused Whether it starts paused.
    * @param seed Its seed.

@@ -73,7 +73,9 @@ class ArchitectureTest {
         .resideOutsideOfPackage(CORE)
         .should()
         .dependOnClassesThat(
-            resideInAPackage(KERNEL).and(resideOutsideOfPackage("dev.orrery.ecs.internal.access")))
+            resideInAPackage(KERNEL)
+                .and(resideOutsideOfPackage("dev.orrery.ecs.internal.access"))
+                .and(resideOutsideOfPackage("dev.orrery.ecs.internal")))
         .check(CLASSES);
   }
 

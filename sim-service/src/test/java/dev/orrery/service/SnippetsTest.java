@@ -42,7 +42,7 @@ class SnippetsTest {
       }
     }
     // The tests of this application run all of it.
-    for (Path file : files(Path.of("../sample-app/src/main"), ".*\\.java")) {
+    for (Path file : files(Path.of("../sample-app/src/main"), ".*\\.kt")) {
       code.append(withoutLayout(Files.readString(file)));
     }
     tests = code.toString();

@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal;
 
+import dev.orrery.ecs.World;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Read;
@@ -71,6 +72,7 @@ final class ClusterWorlds implements Worlds {
       newcomer.turnAway();
       throw Worlds.nameTaken(name);
     }
+    local.announceCreated(created.world());
     // It is stored, so it has been created even if its node is not there to hear of it.
     return announce.apply(name).handle((heard, unheard) -> created);
   }
@@ -115,6 +117,12 @@ final class ClusterWorlds implements Worlds {
   @Override
   public CompletableFuture<Outcome> write(String world, Command command, @Nullable Claim claim) {
     return local.write(world, command, claim);
+  }
+
+  @Override
+  public CompletableFuture<Outcome> readThenWrite(
+      String world, Function<World, @Nullable Command> decide) {
+    return local.readThenWrite(world, decide);
   }
 
   @Override

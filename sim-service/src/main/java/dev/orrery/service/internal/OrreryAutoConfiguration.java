@@ -3,34 +3,21 @@ package dev.orrery.service.internal;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.graph.GraphModule;
 import dev.orrery.hierarchy.HierarchyModule;
-import dev.orrery.service.internal.entities.DefinitionController;
-import dev.orrery.service.internal.entities.EntityController;
-import dev.orrery.service.internal.entities.QueryController;
-import dev.orrery.service.internal.explorer.ExplorerController;
-import dev.orrery.service.internal.http.Bodies;
-import dev.orrery.service.internal.http.ProblemAdvice;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.monitoring.WorldMeters;
 import dev.orrery.service.internal.monitoring.WorldsEndpoint;
 import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
-import dev.orrery.service.internal.rules.ExampleController;
 import dev.orrery.service.internal.rules.Examples;
-import dev.orrery.service.internal.rules.RuleController;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.streams.StreamController;
 import dev.orrery.service.internal.streams.StreamSettings;
 import dev.orrery.service.internal.streams.Streams;
-import dev.orrery.service.internal.structure.GraphController;
-import dev.orrery.service.internal.structure.TreeController;
+import dev.orrery.service.internal.streams.Subscriptions;
 import dev.orrery.service.internal.sweeps.Share;
-import dev.orrery.service.internal.sweeps.SweepController;
 import dev.orrery.service.internal.sweeps.Sweeps;
 import dev.orrery.service.internal.worlds.Archive;
-import dev.orrery.service.internal.worlds.CopyController;
 import dev.orrery.service.internal.worlds.LocalWorlds;
-import dev.orrery.service.internal.worlds.WorldController;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import dev.orrery.service.internal.worlds.WorldListener;
 import dev.orrery.service.internal.worlds.WorldRegistry;
@@ -43,33 +30,17 @@ import java.util.List;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** Runs worlds behind HTTP. Every {@link WorldModule} bean is offered to them by its name. */
+/**
+ * Runs worlds, with or without a web server. Every {@link WorldModule} bean is offered to them by
+ * its name.
+ */
 @AutoConfiguration
-@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(OrreryProperties.class)
-@Import({
-  StoreConfiguration.class,
-  WorldController.class,
-  CopyController.class,
-  SweepController.class,
-  Examples.class,
-  EntityController.class,
-  QueryController.class,
-  DefinitionController.class,
-  TreeController.class,
-  GraphController.class,
-  RuleController.class,
-  ExampleController.class,
-  StreamController.class,
-  ExplorerController.class,
-  ProblemAdvice.class,
-  WorldsEndpoint.class
-})
+@Import({StoreConfiguration.class, RoutesConfiguration.class, Examples.class, WorldsEndpoint.class})
 public final class OrreryAutoConfiguration {
   private final OrreryProperties properties;
 
@@ -125,8 +96,9 @@ public final class OrreryAutoConfiguration {
       Heap heap,
       MemoryAccount memory,
       Streams streams,
+      Subscriptions subscriptions,
       ObjectProvider<MeterRegistry> registry) {
-    List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams));
+    List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams, subscriptions));
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
     OrreryProperties.Scheduler scheduler = properties.scheduler();
@@ -176,11 +148,14 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  Bodies orreryBodies(Heap heap) {
+  Subscriptions orrerySubscriptions(MemoryAccount memory) {
+    return new Subscriptions(memory, properties.limits().streams());
+  }
+
+  @Bean
+  DocumentLimits orreryDocumentLimits() {
     OrreryProperties.Limits limits = properties.limits();
-    return new Bodies(
-        new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength()),
-        heap);
+    return new DocumentLimits(limits.bodySize().toBytes(), limits.nesting(), limits.stringLength());
   }
 
   @Bean

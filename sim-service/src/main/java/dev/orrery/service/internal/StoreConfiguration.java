@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -80,7 +81,12 @@ final class StoreConfiguration {
   }
 
   @Bean
-  Archive orreryArchive(WorldFactory factory, Store store, Receipts receipts, Heap heap) {
+  Archive orreryArchive(
+      WorldFactory factory,
+      Store store,
+      Receipts receipts,
+      Heap heap,
+      ObjectProvider<PausedStart> paused) {
     return new Archive(
         factory,
         store,
@@ -88,6 +94,7 @@ final class StoreConfiguration {
         heap,
         new Archive.Settings(
             settings.enabled(),
+            paused.getIfAvailable() != null,
             settings.onMismatch() == OrreryProperties.Store.OnMismatch.SALVAGE));
   }
 }

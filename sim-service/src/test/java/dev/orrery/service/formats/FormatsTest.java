@@ -10,6 +10,7 @@ import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.TestServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
- * Opens what format version 1 stored. If this fails, mend the code and never the fixtures. The two
+ * Opens what format version 1 stored. If this fails, mend the code and never the fixtures. The
  * checks of what is written now belong with the fixtures of the newest format.
  */
 class FormatsTest {
@@ -79,9 +80,16 @@ class FormatsTest {
             .join()
             .toSnapshot();
     assertListed(Contents.ofWorld(server, "harbour"), "harbour.txt");
+    try (InputStream first = Files.newInputStream(FIRST.resolve("harbour.orrery"))) {
+      assertThat(bytesOf(replayed)).isEqualTo(bytesOf(Snapshot.read(first)));
+    }
+  }
+
+  /** In the newest format, whichever it was read from. */
+  private static byte[] bytesOf(Snapshot snapshot) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    replayed.writeTo(bytes);
-    assertThat(FIRST.resolve("harbour.orrery")).hasBinaryContent(bytes.toByteArray());
+    snapshot.writeTo(bytes);
+    return bytes.toByteArray();
   }
 
   @Test
@@ -97,6 +105,8 @@ class FormatsTest {
         .as("a new kind of write needs new fixtures")
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Command.class.getPermittedSubclasses())
+                // Format 2 has brought it.
+                .filter(family -> family != Command.Sequence.class)
                 .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
                 .toList());
   }

@@ -14,11 +14,14 @@ import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.values.Scalar;
 import dev.orrery.ecs.internal.values.ValueType;
 import dev.orrery.ecs.internal.values.Values;
 import dev.orrery.ecs.internal.values.Width;
 import dev.orrery.ecs.internal.writes.Bundle;
 import dev.orrery.ecs.internal.writes.Writer;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,21 +141,53 @@ public final class Accessor {
     return array instanceof long[] longs ? longs[row] : ((int[]) array)[row];
   }
 
-  /**
-   * Any field of an entity that has the component, in the plain form that a {@code Capture} has.
-   */
-  public @Nullable Object get(long location, int field) {
-    ValueType leaf = type.leaves[field];
-    return storage.withoutTheDead(
-        leaf, Values.read(leaf, arrays(location), field, Locations.row(location)));
+  /** The way to read the component, or a field of it at any depth, as an object. */
+  public Part part(List<String> fields) {
+    return new Part(fields);
   }
 
-  /**
-   * The whole value of an entity that has the component, in the form that a {@code Capture} has.
-   */
-  public @Nullable Object get(long location) {
-    return storage.withoutTheDead(
-        type, Values.read(type, arrays(location), Locations.row(location)));
+  /** A component or one of its fields, whatever its type. */
+  public final class Part {
+    /** The leaves that say whether the optional values around it are there. */
+    private final int[] guards;
+
+    private final ValueType own;
+    private final int leaf;
+
+    private Part(List<String> fields) {
+      IntStream.Builder optionals = IntStream.builder();
+      ValueType outer = type;
+      int offset = 0;
+      for (String name : fields) {
+        if (outer.optional) {
+          optionals.add(offset + outer.leaves.length - 1);
+        }
+        ValueType.Field field = requireNonNull(outer.field(name));
+        offset += field.offset();
+        outer = field.type();
+      }
+      this.guards = optionals.build().toArray();
+      this.own = outer;
+      this.leaf = offset;
+    }
+
+    /**
+     * Its value as expressions see it, in an entity that has the component. References to the dead
+     * are null.
+     */
+    public @Nullable Object get(long location) {
+      Object[] arrays = arrays(location);
+      int row = Locations.row(location);
+      for (int guard : guards) {
+        if (!((boolean[]) arrays[guard])[row]) {
+          return null;
+        }
+      }
+      return Values.mapScalars(
+          own,
+          storage.withoutTheDead(own, Values.read(own, arrays, leaf, row)),
+          Scalar::toExpression);
+    }
   }
 
   private Object[] arrays(long location) {
@@ -247,7 +282,7 @@ public final class Accessor {
           type,
           draft,
           0,
-          definition.defaultValue != null ? definition.defaultValue : Values.zero(type));
+          definition.defaultValue != null ? definition.defaultValue : Values.initial(type));
     }
     return this;
   }

@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.access;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.snapshots.ObjectSizes;
 import dev.orrery.ecs.internal.snapshots.TablesState;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
@@ -15,6 +16,7 @@ import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Place;
 import dev.orrery.ecs.internal.writes.Writer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,8 @@ public final class WorldAccess {
   private final Coercion coercion;
   private final Writer writer;
   private final WorldStates states;
+  private final Upgrades upgrades;
+  private final Inputs inputs;
 
   public WorldAccess(
       ThreadGuard guard,
@@ -39,7 +43,11 @@ public final class WorldAccess {
       Schema schema,
       ResourceValues resources,
       Writer writer,
-      WorldStates states) {
+      WorldStates states,
+      Upgrades upgrades,
+      Inputs inputs) {
+    this.upgrades = upgrades;
+    this.inputs = inputs;
     this.guard = guard;
     this.storage = storage;
     this.locations = storage.locations;
@@ -119,6 +127,25 @@ public final class WorldAccess {
   /** The same estimate for a tree of maps, lists and scalars. */
   public static long bytesOf(@Nullable Object tree) {
     return ObjectSizes.of(tree);
+  }
+
+  public Upgrades upgrades() {
+    return upgrades;
+  }
+
+  /** Tells the world's code whether its past is being replayed. */
+  public void setReplaying(boolean replaying) {
+    inputs.replaying = replaying;
+  }
+
+  /** Makes the next tick take these values for its inputs, and not ask their sources. */
+  public void replayInputs(Map<String, ?> recorded) {
+    inputs.replay(recorded);
+  }
+
+  /** The inputs that the last tick has read, as {@link #replayInputs} takes them. */
+  public Map<String, Object> lastInputs() {
+    return inputs.lastRead();
   }
 
   /** From now on, refuses every write that is not made within {@link #asHost}. */

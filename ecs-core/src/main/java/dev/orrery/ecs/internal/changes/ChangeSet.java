@@ -1,5 +1,6 @@
 package dev.orrery.ecs.internal.changes;
 
+import dev.orrery.ecs.Change;
 import dev.orrery.ecs.internal.storage.RowCopies;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,13 @@ public final class ChangeSet {
       @Nullable RowCopies old,
       @Nullable RowCopies current,
       List<String> changed,
-      boolean despawned) {}
+      boolean despawned) {
+    public Change.Kind kind() {
+      return old == null
+          ? Change.Kind.ADD
+          : current == null ? Change.Kind.REMOVE : Change.Kind.CHANGE;
+    }
+  }
 
   private final long[] ids;
   private final Shape[] shapes;

@@ -3,7 +3,6 @@ package dev.orrery.ecs.internal.running;
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.RowHint;
 import dev.orrery.ecs.internal.values.Assembler;
-import dev.orrery.ecs.internal.writes.ComponentHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ abstract class Loop {
    * Returns the row at which the callback asked to stop, or -1.
    *
    * @param columns one for each of the callback's components; null for a missing optional one
-   * @param target the handle of the component that an update writes
+   * @param targets where an update writes
    * @param hint is told each row whose entity the callback gets
    */
   abstract int run(
@@ -22,7 +21,7 @@ abstract class Loop {
       int from,
       int to,
       @Nullable Column[] columns,
-      @Nullable ComponentHandle<?> target,
+      @Nullable Targets targets,
       RowHint hint);
 
   static Assembler beginSubclass() {

@@ -7,7 +7,6 @@ import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.ICONST_M1;
 import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.IFNULL;
 import static org.objectweb.asm.Opcodes.IF_ICMPGE;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
@@ -50,7 +49,9 @@ public final class Loops {
   public enum Mode {
     EACH("accept", "V"),
     UPDATE("apply", Assembler.OBJECT),
-    FIND("test", "Z");
+    FIND("test", "Z"),
+    /** The callback gets a {@link Row} last, and sets components through that. */
+    SET("accept", "V");
 
     final String method;
     final String result;
@@ -102,7 +103,15 @@ public final class Loops {
     }
   }
 
-  private record Key(Shape shape, List<Binding> bindings) {}
+  /** A {@link Signature} apart from any world. */
+  private record Key(
+      Shape shape,
+      List<Binding> read,
+      @Nullable Class<?> view,
+      List<Class<?>> writtenClasses,
+      List<Binding> written) {}
+
+  private static final int MAX_VARIANTS = 256;
 
   private static final String RUN =
       MethodType.methodType(
@@ -112,7 +121,7 @@ public final class Loops {
               int.class,
               int.class,
               Column[].class,
-              ComponentHandle.class,
+              Targets.class,
               RowHint.class)
           .descriptorString();
 
@@ -121,7 +130,7 @@ public final class Loops {
   private static final int FROM = 3;
   private static final int TO = 4;
   private static final int COLUMNS = 5;
-  private static final int TARGET = 6;
+  private static final int TARGETS = 6;
   private static final int HINT = 7;
 
   private static final ClassValue<Map<Key, Loops>> BY_CALLBACK =
@@ -132,20 +141,43 @@ public final class Loops {
         }
       };
 
+  private final Key key;
   private final Shape shape;
   private final List<Binding> bindings;
 
-  // Racy on purpose: a loop has no state, so two threads may each make one.
-  private final @Nullable Loop[] variants;
+  /**
+   * For tables that have all components. Racy on purpose: a loop has no state, so two threads may
+   * each make one.
+   */
+  private @Nullable Loop whole;
+
+  private final Map<Long, Loop> variants = new ConcurrentHashMap<>();
 
   private Loops(Key key) {
+    this.key = key;
     this.shape = key.shape;
-    this.bindings = key.bindings;
-    this.variants = new Loop[1 << bindings.size()];
+    this.bindings = key.read;
   }
 
-  static Loops of(Class<?> callback, Shape shape, List<Binding> bindings) {
-    return BY_CALLBACK.get(callback).computeIfAbsent(new Key(shape, bindings), Loops::new);
+  static Loops of(Class<?> callback, Shape shape, Signature signature) {
+    List<Class<?>> written =
+        signature.written().stream().<Class<?>>map(handle -> handle.javaClass).toList();
+    Key key =
+        new Key(
+            shape,
+            bindingsOf(signature.read()),
+            signature.view(),
+            written,
+            bindingsOf(signature.written()));
+    return BY_CALLBACK.get(callback).computeIfAbsent(key, Loops::new);
+  }
+
+  boolean writes() {
+    return shape.mode == Mode.UPDATE || shape.mode == Mode.SET;
+  }
+
+  private static List<Binding> bindingsOf(List<ComponentHandle<?>> handles) {
+    return handles.stream().map(handle -> handle.binding).toList();
   }
 
   /**
@@ -153,16 +185,22 @@ public final class Loops {
    *
    * @param missing a bit for each optional component that the table lacks
    */
-  Loop get(int missing) {
-    Loop loop = variants[missing];
+  Loop get(long missing) {
+    if (missing != 0) {
+      if (variants.size() > MAX_VARIANTS) {
+        variants.clear();
+      }
+      return variants.computeIfAbsent(missing, this::generate);
+    }
+    Loop loop = whole;
     if (loop == null) {
-      loop = generate(missing);
-      variants[missing] = loop;
+      loop = generate(0);
+      whole = loop;
     }
     return loop;
   }
 
-  private Loop generate(int missing) {
+  private Loop generate(long missing) {
     Assembler assembler = Loop.beginSubclass();
     Assembler.Body body = assembler.method("run", RUN, HINT + 1);
     MethodVisitor code = body.code;
@@ -176,12 +214,10 @@ public final class Loops {
     int[] columns = new int[bindings.size()];
     int[][] arrays = new int[bindings.size()][];
     for (int i = 0; i < arrays.length; i++) {
-      if ((missing & (1 << i)) == 0) {
+      if ((missing & (1L << i)) == 0) {
         body.pushElement(COLUMNS, i);
-        code.visitInsn(DUP);
         columns[i] = body.store(Object.class);
-        body.getField(Column.class, "arrays", Object[].class);
-        arrays[i] = body.hoistArrays(bindings.get(i), body.store(Object.class));
+        arrays[i] = hoistArrays(body, columns[i], bindings.get(i));
       }
     }
     code.visitVarInsn(ILOAD, FROM);
@@ -194,13 +230,29 @@ public final class Loops {
     code.visitVarInsn(ILOAD, TO);
     code.visitJumpInsn(IF_ICMPGE, done);
 
+    int writer = shape.mode == Mode.SET ? makeRowWriter(body, row) : -1;
     code.visitVarInsn(ALOAD, callback);
     pushArguments(body, arrays, row);
-    int arity = arrays.length + (shape.withEntity ? 1 : 0);
+    if (writer >= 0) {
+      code.visitVarInsn(ALOAD, writer);
+    }
+    int arity = (key.view == null ? arrays.length : 1) + (shape.withEntity || writer >= 0 ? 1 : 0);
     String descriptor = "(" + Assembler.OBJECT.repeat(arity) + ")" + shape.mode.result;
     code.visitMethodInsn(INVOKEINTERFACE, face, shape.mode.method, descriptor, true);
     if (shape.mode == Mode.UPDATE) {
-      storeResult(body, columns[0], arrays[0], row, next);
+      Targets.store(
+          body,
+          TARGETS,
+          0,
+          bindings.get(0),
+          () -> arrays[0],
+          columns[0],
+          row,
+          body.store(Object.class));
+    } else if (shape.mode == Mode.SET) {
+      code.visitVarInsn(ALOAD, writer);
+      code.visitInsn(ICONST_M1);
+      code.visitFieldInsn(PUTFIELD, Assembler.nameOf(RowWriter.class), "row", "I");
     } else if (shape.mode == Mode.FIND) {
       code.visitJumpInsn(IFEQ, next);
       code.visitVarInsn(ILOAD, row);
@@ -227,6 +279,14 @@ public final class Loops {
       body.loadCell(long.class, IDS, row);
       body.code.visitMethodInsn(INVOKESPECIAL, entity, "<init>", "(J)V", false);
     }
+    if (key.view == null) {
+      pushComponents(body, arrays, row);
+    } else {
+      body.invoke(Signature.makerOf(key.view), () -> pushComponents(body, arrays, row));
+    }
+  }
+
+  private void pushComponents(Assembler.Body body, int[][] arrays, int row) {
     for (int i = 0; i < arrays.length; i++) {
       if (arrays[i] == null) {
         body.code.visitInsn(ACONST_NULL);
@@ -236,28 +296,21 @@ public final class Loops {
     }
   }
 
-  private void storeResult(Assembler.Body body, int column, int[] arrays, int row, Label next) {
-    MethodVisitor code = body.code;
-    Binding binding = bindings.get(0);
-    int value = body.store(Object.class);
+  private int makeRowWriter(Assembler.Body body, int row) {
+    body.invoke(
+        RowWriter.generate(key.writtenClasses, key.written),
+        () -> {
+          body.code.visitVarInsn(ALOAD, TARGETS);
+          body.code.visitVarInsn(ILOAD, row);
+        });
+    body.code.visitTypeInsn(CHECKCAST, Assembler.nameOf(RowWriter.class));
+    return body.store(Object.class);
+  }
 
-    // A branch that is never taken is compiled away, and with it the escape of the value.
-    Label inPlace = new Label();
-    Label diverted = new Label();
-    code.visitVarInsn(ALOAD, value);
-    code.visitJumpInsn(IFNULL, diverted);
-    code.visitVarInsn(ALOAD, column);
-    body.getField(Column.class, "diversions", int.class);
-    code.visitJumpInsn(IFEQ, inPlace);
-    code.visitLabel(diverted);
-    code.visitVarInsn(ALOAD, TARGET);
-    code.visitVarInsn(ALOAD, column);
-    code.visitVarInsn(ILOAD, row);
-    code.visitVarInsn(ALOAD, value);
-    body.call(ComponentHandle.class, "update", void.class, Column.class, int.class, Object.class);
-    code.visitJumpInsn(GOTO, next);
-
-    code.visitLabel(inPlace);
-    body.storeLeaves(binding, arrays, row, body.takeLeaves(binding, value));
+  /** Copies the arrays of the column in a slot to slots of their own. */
+  static int[] hoistArrays(Assembler.Body body, int column, Binding binding) {
+    body.code.visitVarInsn(ALOAD, column);
+    body.getField(Column.class, "arrays", Object[].class);
+    return body.hoistArrays(binding, body.store(Object.class));
   }
 }

@@ -1,7 +1,5 @@
 package dev.orrery.ecs.internal.running;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.changes.BulkWrite;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs callbacks over the matches of a query, as an open query and on as many threads as pays. */
@@ -46,63 +45,71 @@ public final class QueryRunner {
 
   /** Runs a callback over all matches, and returns the entity at which it asked to stop. */
   public @Nullable Entity loop(Selection selection, Loops.Shape shape, Object callback) {
-    ComponentHandle<?> target = shape.mode() == Loops.Mode.UPDATE ? updated(selection) : null;
-    for (int i = 0; i < selection.handles.size(); i++) {
-      selection.handles.get(i).checkReadable();
+    Signature signature = selection.signature;
+    List<ComponentHandle<?>> written =
+        shape.mode() == Loops.Mode.UPDATE
+            ? updated(selection)
+            : shape.mode() == Loops.Mode.SET ? signature.written() : List.of();
+    for (int i = 0; i < written.size(); i++) {
+      written.get(i).checkWritable();
+    }
+    for (int i = 0; i < signature.read().size(); i++) {
+      signature.read().get(i).checkReadable();
     }
     Loops loops = selection.loopsFor(callback.getClass(), shape);
     if (selection.parallel == null || shape.mode() == Loops.Mode.FIND) {
-      return visit(
-          selection, table -> loop(selection, loops, callback, target, table, 0, table.size));
+      return visit(selection, run -> loop(signature, loops, callback, written, run));
     }
     splitter.rows(
-        selection.matches,
-        target != null ? Set.of(target.folded) : Set.of(),
-        (thread, table, from, to) -> loop(selection, loops, callback, target, table, from, to));
+        selection,
+        written.stream().map(handle -> handle.folded).collect(Collectors.toSet()),
+        (thread, run) -> loop(signature, loops, callback, written, run));
     return null;
   }
 
-  private static ComponentHandle<?> updated(Selection selection) {
-    ComponentHandle<?> target = selection.handles.get(0);
-    target.checkWritable();
+  private static List<ComponentHandle<?>> updated(Selection selection) {
+    ComponentHandle<?> target = selection.signature.read().get(0);
     if (!selection.matches.filter.with().contains(target.folded)) {
       throw WorldException.invalid(
           "Cannot update %s: it is optional. Put a required component first."
               .formatted(target.name()));
     }
-    return target;
+    return List.of(target);
   }
 
   private @Nullable Entity loop(
-      Selection selection,
+      Signature signature,
       Loops loops,
       Object callback,
-      @Nullable ComponentHandle<?> target,
-      Table table,
-      int from,
-      int to) {
-    @Nullable Column[] columns = new Column[selection.handles.size()];
-    int missing = 0;
+      List<ComponentHandle<?>> written,
+      Selection.Run run) {
+    Table table = run.table();
+    @Nullable Column[] columns = new Column[signature.read().size()];
+    long missing = 0;
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = table.column(selection.handles.get(i).definition());
-      missing |= columns[i] == null ? 1 << i : 0;
+      columns[i] = table.column(signature.read().get(i).definition());
+      missing |= columns[i] == null ? 1L << i : 0;
     }
     Loop loop = loops.get(missing);
     // Threads would fight over the one hint.
     RowHint hint = changes.isShared() ? new RowHint() : worldsHint;
     hint.table = table;
-    if (target == null) {
-      int row = loop.run(callback, table.ids, from, to, columns, null, hint);
+    if (!loops.writes()) {
+      int row = loop.run(callback, table.ids, run.from(), run.to(), columns, null, hint);
       return row < 0 ? null : new Entity(table.ids[row]);
     }
-    Column written = requireNonNull(columns[0]);
-    int step = written.tracker == null ? to - from : BulkWrite.ROWS;
-    for (int first = from; first < to; first += step) {
-      int end = Math.min(to, first + step);
+    Targets targets = new Targets(written, table, hint);
+    int step = targets.isTracked() ? BulkWrite.ROWS : run.to() - run.from();
+    for (int first = run.from(); first < run.to(); first += step) {
+      int end = Math.min(run.to(), first + step);
       BulkWrite write = changes.beginBulkWrite(first, end, true);
       try {
-        write.add(written);
-        loop.run(callback, table.ids, first, end, columns, target, hint);
+        for (Column column : targets.columns) {
+          if (column != null) {
+            write.add(column);
+          }
+        }
+        loop.run(callback, table.ids, first, end, columns, targets, hint);
       } finally {
         write.end();
       }
@@ -121,8 +128,8 @@ public final class QueryRunner {
       ChunkCursor cursor = new ChunkCursor(guard, schema, changes, 0, null);
       visit(
           selection,
-          table -> {
-            cursor.lend(table, 0, table.size, whole, callback);
+          run -> {
+            cursor.lend(run.table(), run.from(), run.to(), whole, callback);
             return null;
           });
       return;
@@ -130,26 +137,27 @@ public final class QueryRunner {
     parallel.forEach(name -> guard.checkWrite(name, name));
     @Nullable ChunkCursor[] cursors = new ChunkCursor[splitter.threads()];
     splitter.rows(
-        selection.matches,
+        selection,
         parallel,
-        (thread, table, from, to) -> {
+        (thread, run) -> {
           ChunkCursor cursor = cursors[thread];
           if (cursor == null) {
             cursor = new ChunkCursor(guard, schema, changes, thread, parallel);
             cursors[thread] = cursor;
           }
-          cursor.lend(table, from, to, whole, callback);
+          cursor.lend(run.table(), run.from(), run.to(), whole, callback);
         });
   }
 
-  /** Visits the matching tables that have rows, until one gives an entity. */
-  private @Nullable Entity visit(Selection selection, Function<Table, @Nullable Entity> visitor) {
+  /** Visits the selected rows, until some give an entity. */
+  private @Nullable Entity visit(
+      Selection selection, Function<Selection.Run, @Nullable Entity> visitor) {
     return commands.<@Nullable Entity>inQuery(
         () -> {
-          List<Table> tables = selection.matches.tables();
+          List<Selection.Run> runs = selection.runs();
           Entity found = null;
-          for (int i = 0; found == null && i < tables.size(); i++) {
-            found = tables.get(i).size == 0 ? null : visitor.apply(tables.get(i));
+          for (int i = 0; found == null && i < runs.size(); i++) {
+            found = visitor.apply(runs.get(i));
           }
           return found;
         });

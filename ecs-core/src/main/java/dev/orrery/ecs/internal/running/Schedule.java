@@ -2,9 +2,11 @@ package dev.orrery.ecs.internal.running;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.Tick;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,9 +18,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The systems of a world in running order. */
 public final class Schedule {
+  /** An order that names a system which is not there yet. */
+  private record Awaited(SystemEntry system, String other, boolean before) {}
+
+  private final List<Awaited> awaited = new ArrayList<>();
   private final ThreadGuard guard;
   private List<SystemEntry> systems = List.of();
 
@@ -54,7 +61,18 @@ public final class Schedule {
           "Cannot add the system '" + name + "': there is one. Use another name, or replace it.");
     }
     SystemEntry system = new SystemEntry(name, body);
+    List<SystemEntry> earlier = systems;
     systems = Stream.concat(systems.stream(), Stream.of(system)).toList();
+    try {
+      awaited.stream()
+          .filter(order -> order.other.equals(name))
+          .forEach(order -> order(order.system, name, order.before));
+    } catch (WorldException cycle) {
+      systems = earlier;
+      systems.forEach(other -> other.predecessors.remove(system));
+      throw cycle;
+    }
+    awaited.removeIf(order -> order.other.equals(name));
     return system;
   }
 
@@ -62,6 +80,7 @@ public final class Schedule {
     guard.checkIdle("remove a system");
     systems = systems.stream().filter(other -> other != system).toList();
     systems.forEach(other -> other.predecessors.remove(system));
+    awaited.removeIf(order -> order.system == system);
   }
 
   public void checkChangeable(SystemEntry system) {
@@ -72,10 +91,39 @@ public final class Schedule {
     }
   }
 
+  /** Moves a system, if need be, before or after another: now, or when that one is added. */
+  public void order(SystemEntry system, String other, boolean before) {
+    checkChangeable(system);
+    if (names().contains(other)) {
+      order(before ? system : get(other), before ? get(other) : system, before);
+    } else {
+      awaited.add(new Awaited(system, other, before));
+    }
+  }
+
+  /**
+   * The failure of a tick in which a system still names one that is not there; null if none does.
+   */
+  @Nullable SystemFailedException unmetOrder(long tick) {
+    if (awaited.isEmpty()) {
+      return null;
+    }
+    Awaited order = awaited.get(0);
+    return SystemFailedException.threw(
+        "System",
+        order.system.name,
+        tick,
+        new WorldException(
+            WorldException.Kind.NOT_FOUND,
+            "It is to run %s %s, and no system has that name.%s"
+                .formatted(
+                    order.before ? "before" : "after",
+                    Names.quote(order.other),
+                    Names.suggest(order.other, names()))));
+  }
+
   /** Makes one system run before another, by moving one of them and what is tied to it. */
-  public void order(SystemEntry first, SystemEntry second, boolean moveFirst) {
-    checkChangeable(first);
-    checkChangeable(second);
+  private void order(SystemEntry first, SystemEntry second, boolean moveFirst) {
     int from = systems.indexOf(second);
     int to = systems.indexOf(first);
     if (from <= to) {

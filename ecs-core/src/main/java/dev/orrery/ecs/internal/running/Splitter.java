@@ -3,7 +3,6 @@ package dev.orrery.ecs.internal.running;
 import dev.orrery.ecs.Callbacks;
 import dev.orrery.ecs.internal.changes.BlockCopy;
 import dev.orrery.ecs.internal.changes.Changes;
-import dev.orrery.ecs.internal.storage.Matches;
 import dev.orrery.ecs.internal.storage.UndoLog;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
@@ -58,8 +57,8 @@ public final class Splitter {
   }
 
   /** Visits the rows of all matches, and may write these components of them in place. */
-  void rows(Matches matches, Set<String> written, QuerySplit.Visitor visitor) {
-    commands.inQuery(() -> run(new QuerySplit(matches, written, visitor)));
+  void rows(Selection selection, Set<String> written, QuerySplit.Visitor visitor) {
+    commands.inQuery(() -> run(new QuerySplit(selection.runs(), written, visitor)));
   }
 
   /** Splits the numbers from 0 to before {@code count}, and returns the result of each range. */

@@ -38,11 +38,12 @@ final class SystemBatch {
       this.scope = ParallelScope.ofSystem(guard, requireNonNull(system.access));
     }
 
-    boolean run(Tick tick) {
+    boolean run(Clock clock) {
+      Tick tick = clock.tickOf(system, guard);
       ParallelScope before = guard.switchTo(scope);
       try {
         toCopy.forEach(column -> copies.add(new BlockCopy(column, 0, column.table.size)));
-        ran = system.condition.test(tick);
+        ran = system.isDue(tick);
         if (ran) {
           long start = System.nanoTime();
           try {
@@ -64,6 +65,7 @@ final class SystemBatch {
   private final WorkerPool pool;
   private final Storage storage;
   private final Commands commands;
+  private final ChangeFilters filters;
   private final List<Member> members = new ArrayList<>(2);
 
   /** How many of the members one thread would have run. */
@@ -76,7 +78,9 @@ final class SystemBatch {
       WorkerPool pool,
       Storage storage,
       Commands commands,
+      ChangeFilters filters,
       List<SystemEntry> systems) {
+    this.filters = filters;
     this.guard = guard;
     this.pool = pool;
     this.storage = storage;
@@ -98,11 +102,11 @@ final class SystemBatch {
   }
 
   /** Runs the systems, and returns the failure of the first that failed. */
-  @Nullable SystemFailedException run(Tick tick) {
+  @Nullable SystemFailedException run(Clock clock) {
     long skippedBefore = commands.skipped;
     Throwable thrown = null;
     try {
-      commands.inSystem(() -> runAndMerge(tick));
+      commands.inSystem(() -> runAndMerge(clock));
     } catch (Throwable failure) {
       thrown = failure;
     }
@@ -118,18 +122,19 @@ final class SystemBatch {
     }
     return thrown == null
         ? null
-        : SystemFailedException.threw("System", last.system.name, tick.number(), thrown);
+        : SystemFailedException.threw("System", last.system.name, clock.tick, thrown);
   }
 
-  private void runAndMerge(Tick tick) {
+  private void runAndMerge(Clock clock) {
+    members.forEach(member -> filters.begin(member.system));
     long nextId = storage.nextId();
     if (members.size() == 1) {
-      members.get(0).run(tick);
+      members.get(0).run(clock);
     } else {
       for (int i = 0; i < members.size(); i++) {
         members.get(i).toCopy = columnsToCopy(storage, members.get(i).system, i);
       }
-      pool.share(0, members.size(), (thread, i) -> members.get(i).run(tick));
+      pool.share(0, members.size(), (thread, i) -> members.get(i).run(clock));
     }
     mergedAt = System.nanoTime();
     try {
@@ -146,6 +151,9 @@ final class SystemBatch {
         storage.resumeAt(nextId);
       }
       BlockCopy.reportAll(copiesOf(0, standing));
+      for (int i = 0; i < members.size(); i++) {
+        filters.end(members.get(i).system, i < standing && members.get(i).ran);
+      }
     }
   }
 

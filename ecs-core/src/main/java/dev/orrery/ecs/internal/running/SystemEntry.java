@@ -17,6 +17,9 @@ public final class SystemEntry {
   public Predicate<Tick> condition = tick -> true;
   public boolean enabled = true;
 
+  /** It runs in the ticks whose number is a multiple of this. */
+  public long period = 1;
+
   /** Null for a system that has declared nothing, and so runs alone. */
   public @Nullable SystemAccess access;
 
@@ -39,6 +42,10 @@ public final class SystemEntry {
   SystemEntry(String name, Consumer<Tick> body) {
     this.name = name;
     this.body = body;
+  }
+
+  boolean isDue(Tick tick) {
+    return tick.number() % period == 0 && condition.test(tick);
   }
 
   /** Whether it must wait for an earlier system. Both are declared. */

@@ -25,6 +25,8 @@ public final class SystemRunner {
   private final Schema schema;
   private final Commands commands;
   private final Schedule schedule;
+  private final Clock clock;
+  private final ChangeFilters filters;
 
   public SystemRunner(
       ThreadGuard guard,
@@ -32,7 +34,11 @@ public final class SystemRunner {
       Storage storage,
       Schema schema,
       Commands commands,
-      Schedule schedule) {
+      Schedule schedule,
+      Clock clock,
+      ChangeFilters filters) {
+    this.clock = clock;
+    this.filters = filters;
     this.guard = guard;
     this.pool = pool;
     this.storage = storage;
@@ -42,31 +48,38 @@ public final class SystemRunner {
   }
 
   /** Runs the systems, and returns the failure that ended the tick early, if any did. */
-  @Nullable SystemFailedException runAll(Tick tick) {
+  @Nullable SystemFailedException runAll() {
     List<SystemEntry> systems = schedule.all();
-    SystemFailedException failure = null;
+    filters.keepOnly(systems);
+    SystemFailedException failure = schedule.unmetOrder(clock.tick);
     for (int next = 0; failure == null && next < systems.size(); ) {
       int first = next++;
       SystemEntry system = systems.get(first);
       if (system.enabled && system.access == null) {
-        failure = runAlone(system, tick);
+        failure = runAlone(system);
       } else if (system.enabled) {
         next = endOfBatch(systems, first);
         failure =
-            new SystemBatch(guard, pool, storage, commands, systems.subList(first, next)).run(tick);
+            new SystemBatch(guard, pool, storage, commands, filters, systems.subList(first, next))
+                .run(clock);
       }
     }
     return failure;
   }
 
-  private @Nullable SystemFailedException runAlone(SystemEntry system, Tick tick) {
+  private @Nullable SystemFailedException runAlone(SystemEntry system) {
+    Tick tick = clock.tickOf(system, guard);
+    filters.begin(system);
     try {
-      if (system.condition.test(tick)) {
+      if (system.isDue(tick)) {
         runAndCount(system, tick);
       }
       return null;
-    } catch (Throwable thrown) { // Kotlin throws checked exceptions unannounced.
+    } catch (Throwable thrown) {
+      // Kotlin throws checked exceptions unannounced.
       return SystemFailedException.threw("System", system.name, tick.number(), thrown);
+    } finally {
+      filters.end(system, false);
     }
   }
 
@@ -74,7 +87,14 @@ public final class SystemRunner {
     long skippedBefore = commands.skipped;
     long start = System.nanoTime();
     try {
-      commands.inSystem(() -> system.body.accept(tick));
+      commands.inSystem(
+          () -> {
+            try {
+              system.body.accept(tick);
+            } finally {
+              filters.end(system, true);
+            }
+          });
     } finally {
       system.countRun(
           System.nanoTime() - start, commands.skipped - skippedBefore, commands.lastSkip);

@@ -1,7 +1,6 @@
 package dev.orrery.ecs.internal.running;
 
 import dev.orrery.ecs.SystemFailedException;
-import dev.orrery.ecs.Tick;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.writes.Commands;
@@ -16,6 +15,9 @@ public final class Ticker {
   private final Clock clock;
   private final SystemRunner systems;
   private final Observers observers;
+  private final ChangeFilters filters;
+  private final EventChannels channels;
+  private final Inputs inputs;
 
   public Ticker(
       ThreadGuard guard,
@@ -23,7 +25,13 @@ public final class Ticker {
       Commands commands,
       Clock clock,
       SystemRunner systems,
-      Observers observers) {
+      Observers observers,
+      ChangeFilters filters,
+      EventChannels channels,
+      Inputs inputs) {
+    this.filters = filters;
+    this.channels = channels;
+    this.inputs = inputs;
     this.guard = guard;
     this.storage = storage;
     this.commands = commands;
@@ -43,14 +51,22 @@ public final class Ticker {
         "tick",
         () -> {
           storage.tables.prune();
-          SystemFailedException failure = systems.runAll(new Tick(++clock.tick, clock.dt));
-          SystemFailedException inFlush = deliverAndTrim();
-          return failure != null ? failure : inFlush;
+          clock.tick++;
+          inputs.beginTick();
+          try {
+            SystemFailedException failure = systems.runAll();
+            SystemFailedException inFlush = deliverAndTrim();
+            return failure != null ? failure : inFlush;
+          } finally {
+            inputs.endTick();
+          }
         });
   }
 
   private @Nullable SystemFailedException deliverAndTrim() {
     SystemFailedException failure = observers.flush();
+    filters.collect();
+    channels.trim();
     storage.trim();
     commands.trim();
     return failure;

@@ -7,9 +7,11 @@ import dev.orrery.ecs.internal.values.ValueType;
 import dev.orrery.ecs.internal.values.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * fact, all that varies in length is preceded by its length, and a value by its type.
  */
 public final class Checksum {
+  /** With the index of the leaf that says so, this stands for a value that is missing. */
+  private static final long MISSING = 0x6D697373696E6700L;
+
   private final Digest facts = new Digest();
   private final Digest fact = new Digest();
   private long tick;
@@ -46,7 +51,7 @@ public final class Checksum {
 
   static void addType(Digest digest, ValueType type) {
     digest.add(type.kind.name()).add(type.fields.size());
-    if (type.kind == Type.Kind.LIST) {
+    if (type.kind == Type.Kind.LIST || type.kind == Type.Kind.MAP) {
       addType(digest, type.getElement());
     }
     type.fields.stream()
@@ -55,9 +60,28 @@ public final class Checksum {
   }
 
   static void addRow(Digest digest, ValueType type, Object[] arrays, int row) {
-    for (int i = 0; i < arrays.length; i++) {
+    addRow(digest, type, arrays, 0, row);
+  }
+
+  /** A value that is there counts the same whether or not it is optional. */
+  private static void addRow(Digest digest, ValueType type, Object[] arrays, int at, int row) {
+    if (!type.holdsOptionals()) {
+      addLeaves(digest, type, arrays, at, row);
+    } else if (!type.optional) {
+      type.fields.stream()
+          .sorted(Comparator.comparingInt(ValueType.Field::offset))
+          .forEachOrdered(field -> addRow(digest, field.type(), arrays, at + field.offset(), row));
+    } else if (Values.isPresent(type, arrays, at, row)) {
+      addRow(digest, type.required, arrays, at, row);
+    } else {
+      digest.add(MISSING + at + type.leaves.length - 1);
+    }
+  }
+
+  private static void addLeaves(Digest digest, ValueType type, Object[] arrays, int at, int row) {
+    for (int i = 0; i < type.leaves.length; i++) {
       ValueType leaf = type.leaves[i];
-      Object array = arrays[i];
+      Object array = arrays[at + i];
       switch (leaf.width) {
         case DOUBLE -> digest.add(Double.doubleToLongBits(((double[]) array)[row]));
         case FLOAT -> digest.add(Double.doubleToLongBits(((float[]) array)[row]));
@@ -79,18 +103,22 @@ public final class Checksum {
 
   private static void addObject(Digest digest, ValueType leaf, Object value) {
     switch (leaf.kind) {
-      case STRING -> digest.add((String) value);
-      case LIST -> {
-        List<?> elements = (List<?>) value;
-        ValueType type = leaf.getElement();
-        Object[] row = Leaves.allocate(type, 1);
-        digest.add(elements.size());
-        for (Object element : elements) {
-          Values.write(type, row, 0, element);
-          addRow(digest, type, row, 0);
-        }
+      case STRING, TIMESTAMP, DURATION, UUID -> digest.add(value.toString());
+      case LIST -> addAll(digest, leaf.getElement(), (List<?>) value);
+      case MAP -> {
+        addAll(digest, ValueType.STRING, ((Map<?, ?>) value).keySet());
+        addAll(digest, leaf.getElement(), ((Map<?, ?>) value).values());
       }
       default -> addJson(digest, value);
+    }
+  }
+
+  private static void addAll(Digest digest, ValueType type, Collection<?> elements) {
+    Object[] row = Leaves.allocate(type, 1);
+    digest.add(elements.size());
+    for (Object element : elements) {
+      Values.write(type, row, 0, element);
+      addRow(digest, type, row, 0);
     }
   }
 

@@ -11,7 +11,7 @@ import dev.orrery.ecs.internal.storage.Filter;
 import dev.orrery.ecs.internal.storage.Matches;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Storage;
-import dev.orrery.ecs.internal.values.Binder;
+import dev.orrery.ecs.internal.values.Bindings;
 import dev.orrery.ecs.internal.values.Names;
 import dev.orrery.ecs.internal.values.Place;
 import dev.orrery.ecs.internal.writes.Hooks;
@@ -91,11 +91,16 @@ public final class IndexesState implements WorldState {
         });
   }
 
-  private static long[] takeOrder(ReferenceIndex reference, List<Order> orders) {
+  private long[] takeOrder(ReferenceIndex reference, List<Order> orders) {
     for (int i = 0; reference.has(Reference.Option.KEEPS_ORDER) && i < orders.size(); i++) {
       Order order = orders.get(i);
-      if (order.component.equals(reference.definition.folded)
-          && order.field.equals(Names.fold(reference.field))) {
+      String path = order.field.isEmpty() ? order.component : order.component + "." + order.field;
+      String now =
+          reference.field.isEmpty()
+              ? reference.definition.name
+              : reference.definition.name + "." + reference.field;
+      if (String.join(".", schema.changes.currentPath(List.of(path.split("\\."))))
+          .equalsIgnoreCase(now)) {
         return orders.remove(i).holders;
       }
     }
@@ -139,7 +144,7 @@ public final class IndexesState implements WorldState {
       Object[] arrays = requireNonNull(storage.column(id, definition)).arrays;
       int row = storage.rowOf(id);
       Schema.checkReadable(attached.binding, arrays, row, place);
-      Object value = Binder.present(definition.name, attached.binding.codec().read(arrays, row));
+      Object value = Bindings.present(definition.name, attached.binding.codec().read(arrays, row));
       attached.unique.check(id, value);
       attached.unique.replace(id, null, value);
     }

@@ -5,7 +5,6 @@ import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Migration;
 import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.values.Coercion;
-import dev.orrery.ecs.internal.values.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -55,7 +54,8 @@ public final class ResourcesState implements WorldState {
     List<Object[]> values = new ArrayList<>();
     for (SavedSchema.Entry entry : schema.entries()) {
       if (entry != null && entry.type().isOpaque()) {
-        throw SavedSchema.opaque("the resource '" + entry.name() + "'");
+        throw SavedSchema.opaque(
+            "the resource '" + entry.name() + "'", resources.require(entry.name()));
       }
       values.add(entry == null ? new Object[0] : resources.row(resources.require(entry.name())));
     }
@@ -65,21 +65,21 @@ public final class ResourcesState implements WorldState {
   @Override
   public void restore(WorldImage image, boolean sameModules) {
     SavedResources saved = image.part(SavedResources.class);
-    List<@Nullable Definition> definitions = saved.schema.restoreTo(resources.schema, sameModules);
+    List<SavedSchema.@Nullable Target> targets =
+        saved.schema.restoreTo(resources.schema, image, sameModules);
     for (int i = 0; i < saved.values.size(); i++) {
-      Definition definition = definitions.get(i);
-      if (definition != null) {
-        restore(definition, saved.schema.typeAt(i), saved.values.get(i));
+      SavedSchema.Target target = targets.get(i);
+      if (target != null) {
+        restore(target.definition(), target.rows(saved.values.get(i), 1));
       }
     }
   }
 
   /** The value that a module has set supplies the fields that are new. */
-  private void restore(Definition definition, ValueType type, Object[] saved) {
-    Object base = type.equals(definition.type) ? null : resources.get(definition);
+  private void restore(Definition definition, Migration.Rows saved) {
+    Object base = saved.type().equals(definition.type) ? null : resources.get(definition);
     ComponentValue value = ComponentValue.zero(definition);
-    Restoring.explain(
-        () -> Migration.carry(coercion, type, saved, 1, definition, value.row(), base));
+    Restoring.explain(() -> Migration.carry(coercion, saved, definition, value.row(), 0, base));
     resources.put(value);
   }
 

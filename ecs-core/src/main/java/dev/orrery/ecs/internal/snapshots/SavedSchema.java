@@ -7,16 +7,18 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Migration;
 import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.Upgrade;
 import dev.orrery.ecs.internal.values.Names;
 import dev.orrery.ecs.internal.values.ValueType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The definitions of a world's components or resources.
+ * The definitions of a world's components, resources or events.
  *
  * @param entries by index; null where one was deleted, as the next new one takes that place
  */
@@ -37,10 +39,10 @@ record SavedSchema(List<@Nullable Entry> entries) {
   }
 
   /** The refusal of a value that cannot be saved. */
-  static WorldException opaque(String what) {
+  static WorldException opaque(String what, Definition definition) {
     return WorldException.conflict(
-        "Cannot take a snapshot: %s holds a Java object that has no form as data. Remove it, or use a record of plain fields."
-            .formatted(what));
+        "Cannot take a snapshot: %s holds a Java object that has no form as data, as %s."
+            .formatted(what, definition.whyOpaque()));
   }
 
   /** The type at an index that is in use. */
@@ -76,13 +78,43 @@ record SavedSchema(List<@Nullable Entry> entries) {
     return new Entry(name, TypeFormat.read(in), in.flag(), in.flag());
   }
 
-  /** Gives each saved definition its old index, and puts those that are new after them. */
-  List<@Nullable Definition> restoreTo(Schema schema, boolean sameModules) {
+  /** Where the values of a saved definition go. */
+  record Target(Definition definition, ValueType savedType, Upgrade upgrade) {
+    private boolean isUnchangedSince(Entry saved) {
+      return definition.name.equalsIgnoreCase(saved.name)
+          && definition.type.equals(saved.type)
+          && !upgrade.converts();
+    }
+
+    Migration.Rows rows(Object[] arrays, int size) {
+      return new Migration.Rows(savedType, arrays, size, upgrade);
+    }
+  }
+
+  /**
+   * Gives each saved definition its old index, and puts those that are new after them.
+   *
+   * @return for each entry, its target; null for one that was deleted or dropped
+   */
+  List<@Nullable Target> restoreTo(Schema schema, WorldImage image, boolean sameModules) {
+    Map<String, Integer> versions = image.part(SystemsState.Installed.class).modules();
+    List<@Nullable Target> targets = new ArrayList<>();
     List<@Nullable Definition> definitions = new ArrayList<>();
     Set<String> saved = new HashSet<>();
     for (Entry entry : entries) {
-      definitions.add(entry == null ? null : define(schema, entry, sameModules));
-      saved.add(entry == null ? "" : Names.fold(entry.name));
+      Target target =
+          entry == null
+              ? null
+              : define(schema, entry, schema.changes.of(entry.name, versions), sameModules);
+      if (target != null && !saved.add(target.definition.folded)) {
+        throw WorldException.conflict(
+            "Cannot restore the snapshot: two of its %ss would be named '%s'. Rename or drop one."
+                .formatted(schema.what, target.definition.name));
+      }
+      schema.changes.altered |=
+          entry != null && (target == null || !target.isUnchangedSince(entry));
+      targets.add(target);
+      definitions.add(target == null ? null : target.definition);
     }
     for (Definition installed : schema.definitions()) {
       boolean deleted = sameModules && !installed.isBound();
@@ -91,23 +123,27 @@ record SavedSchema(List<@Nullable Entry> entries) {
       }
     }
     schema.restore(definitions);
-    return definitions;
+    return targets;
   }
 
-  private static Definition define(Schema schema, Entry entry, boolean sameModules) {
-    Definition definition = schema.find(entry.name);
-    if (definition == null) {
-      definition =
-          entry.name.startsWith("_")
-              ? new Definition(entry.name, entry.type)
-              : schema.draft(entry.name, entry.type);
-    } else if (!definition.isBound()) {
-      definition.type = merge(entry.type, definition.type, sameModules);
+  private static @Nullable Target define(
+      Schema schema, Entry entry, Upgrade upgrade, boolean sameModules) {
+    String name = upgrade.name();
+    if (name == null) {
+      return null;
     }
-    Migration.check(schema.what, entry.name, entry.type, definition.type);
+    ValueType type = upgrade.type(entry.type);
+    Definition definition = schema.find(name);
+    if (definition == null) {
+      definition = name.startsWith("_") ? new Definition(name, type) : schema.draft(name, type);
+    } else if (!upgrade.converts()) {
+      definition.type =
+          definition.isBound() ? definition.type : merge(type, definition.type, sameModules);
+      Migration.check(schema.what, name, type, definition.type);
+    }
     definition.declared |= entry.declared;
     definition.boundBefore = entry.bound;
-    return definition;
+    return new Target(definition, entry.type, upgrade);
   }
 
   /** What a module sets up by name may since have gained fields, in the world or in the module. */

@@ -18,7 +18,9 @@ public final class SnapshotFormat {
           TablesState::read,
           KeysState::read,
           IndexesState::read,
-          ResourcesState::read);
+          ResourcesState::read,
+          EventsState::read,
+          ChangeFiltersState::read);
 
   private SnapshotFormat() {}
 
@@ -53,6 +55,6 @@ public final class SnapshotFormat {
           "a section is there twice");
     }
     in.finish();
-    return new WorldImage(seed, strict, parts, extras);
+    return new WorldImage(in.format, seed, strict, parts, extras);
   }
 }

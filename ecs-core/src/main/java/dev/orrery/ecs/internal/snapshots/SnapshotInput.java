@@ -27,6 +27,9 @@ final class SnapshotInput {
   /** The header of an array, and the reference to it. */
   private static final int ARRAY_BYTES = 24;
 
+  /** The version of the snapshot's format. */
+  int format;
+
   private final MessageDigest digest = SnapshotOutput.newDigest();
   private final Deque<byte[]> blocks = new ArrayDeque<>();
   private final long maxMemoryBytes;
@@ -43,7 +46,8 @@ final class SnapshotInput {
     if (input.take(in, Long.BYTES).getLong() != SnapshotOutput.MARK) {
       throw refuse("it does not begin like one. Give the bytes that were written, unchanged.");
     }
-    checkVersion("its format", input.take(in, Integer.BYTES).getInt(), SnapshotOutput.FORMAT);
+    input.format = input.take(in, Integer.BYTES).getInt();
+    checkVersion("its format", input.format, SnapshotOutput.FORMAT);
     input.takeBlocks(in);
     byte[] expected = input.digest.digest();
     if (!MessageDigest.isEqual(expected, input.take(in, expected.length).array())) {

@@ -20,7 +20,7 @@ final class SnapshotOutput {
   /** "ORRERY", CR and LF, which a transfer as text would spoil. */
   static final long MARK = 0x4F52524552590D0AL;
 
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
   static final int SECTION_VERSION = 1;
   static final int BLOCK_BYTES = 1 << 16;
 

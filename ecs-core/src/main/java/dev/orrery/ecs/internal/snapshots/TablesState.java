@@ -12,7 +12,10 @@ import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.writes.Spawner;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +104,8 @@ public final class TablesState implements WorldState {
       Column column = table.columns[i];
       if (table.size > 0 && column.type.isOpaque()) {
         throw SavedSchema.opaque(
-            "the component '" + column.definition.name + "' of entity " + table.ids[0]);
+            "the component '" + column.definition.name + "' of entity " + table.ids[0],
+            column.definition);
       }
       components[i] = column.definition.index;
       columns[i] = Leaves.copyOfRange(column.type, column.arrays, 0, table.size);
@@ -112,37 +116,45 @@ public final class TablesState implements WorldState {
   @Override
   public void restore(WorldImage image, boolean sameModules) {
     SavedTables saved = image.part(SavedTables.class);
-    List<@Nullable Definition> definitions = saved.components.restoreTo(schema, sameModules);
+    List<SavedSchema.@Nullable Target> targets =
+        saved.components.restoreTo(schema, image, sameModules);
+    Set<List<Integer>> archetypes = new HashSet<>();
     Restoring.explain(
         () -> {
           long entities = saved.tables.stream().mapToLong(table -> table.ids.length).sum();
           spawner.checkRoom(entities);
           storage.locations.reserveBelow(storage.nextId(), (int) entities);
-          saved.tables.forEach(table -> restore(table, saved.components, definitions));
+          for (SavedTable table : saved.tables) {
+            Restoring.require(
+                archetypes.add(Arrays.stream(table.components).boxed().toList()),
+                "two tables have the same components");
+            restore(table, targets);
+          }
         });
   }
 
-  private void restore(
-      SavedTable saved, SavedSchema components, List<@Nullable Definition> definitions) {
-    int tablesBefore = storage.tables.all.size();
+  /** Tables that differed only in a component that was dropped become one. */
+  private void restore(SavedTable saved, List<SavedSchema.@Nullable Target> targets) {
     Table table =
         storage.tables.of(
             Arrays.stream(saved.components)
-                .mapToObj(i -> requireNonNull(definitions.get(i)))
+                .mapToObj(targets::get)
+                .filter(Objects::nonNull)
+                .map(SavedSchema.Target::definition)
                 .toList());
-    Restoring.require(
-        storage.tables.all.size() > tablesBefore, "two tables have the same components");
     table.reserve(saved.ids.length);
-    for (int i = 0; i < table.columns.length; i++) {
-      Column column = table.columns[i];
-      Migration.carry(
-          new Coercion(storage),
-          components.typeAt(saved.components[i]),
-          saved.columns[i],
-          saved.ids.length,
-          column.definition,
-          column.arrays,
-          column.definition.defaultValue);
+    for (int i = 0; i < saved.components.length; i++) {
+      SavedSchema.Target target = targets.get(saved.components[i]);
+      if (target != null) {
+        Definition definition = target.definition();
+        Migration.carry(
+            new Coercion(storage),
+            target.rows(saved.columns[i], saved.ids.length),
+            definition,
+            requireNonNull(table.column(definition)).arrays,
+            table.size,
+            definition.defaultValue);
+      }
     }
     for (long id : saved.ids) {
       Restoring.require(

@@ -4,6 +4,7 @@ import static dev.orrery.ecs.internal.snapshots.SnapshotInput.require;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.values.Scalar;
 import dev.orrery.ecs.internal.values.ValueType;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,25 +22,36 @@ final class TypeFormat {
           ValueType.STRING,
           ValueType.ENTITY,
           ValueType.JSON,
-          ValueType.OBJECT);
+          ValueType.OBJECT,
+          Scalar.TIMESTAMP.type(),
+          Scalar.DURATION.type(),
+          Scalar.UUID.type(),
+          Scalar.DECIMAL.type());
 
   private static final int INT = 32;
   private static final int ENUM = 33;
   private static final int LIST = 34;
   private static final int STRUCT = 35;
+  private static final int OPTIONAL = 36;
+  private static final int SET = 37;
+  private static final int MAP = 38;
+  private static final int ONE_OF = 39;
 
   private TypeFormat() {}
 
   static void write(SnapshotOutput out, ValueType type) {
-    if (type.isComposite()) {
-      out.count(STRUCT);
+    if (type.optional) {
+      out.count(OPTIONAL);
+      write(out, type.required);
+    } else if (type.isComposite()) {
+      out.count(type.oneOf ? ONE_OF : STRUCT);
       out.count(type.fields.size());
       for (ValueType.Field field : type.fields) {
         out.text(field.name());
         write(out, field.type());
       }
-    } else if (type.kind == Type.Kind.LIST) {
-      out.count(LIST);
+    } else if (type.kind == Type.Kind.LIST || type.kind == Type.Kind.MAP) {
+      out.count(type.kind == Type.Kind.MAP ? MAP : type.set ? SET : LIST);
       write(out, type.getElement());
     } else if (type.kind == Type.Kind.INT) {
       out.count(INT);
@@ -60,20 +72,24 @@ final class TypeFormat {
 
   private static ValueType read(SnapshotInput in, int depth) {
     require(depth <= Place.MAX_DEPTH, "a type nests too deep");
-    int code = in.count();
+    int first = in.count();
+    int code = first == OPTIONAL ? in.count() : first;
     ValueType type =
         switch (code) {
           case INT -> readInteger(in);
           case ENUM -> readEnum(in);
           case LIST -> ValueType.list(read(in, depth + 1));
-          case STRUCT -> readStruct(in, depth);
+          case SET -> ValueType.set(read(in, depth + 1));
+          case MAP -> ValueType.map(read(in, depth + 1));
+          case STRUCT -> ValueType.struct(readFields(in, depth));
+          case ONE_OF -> ValueType.oneOf(readFields(in, depth));
           default -> {
             require(code >= 0 && code < SIMPLE.size(), "a type is unknown");
             yield SIMPLE.get(code);
           }
         };
     in.charge(3L * SnapshotInput.OBJECT_BYTES + (long) Long.BYTES * type.leaves.length);
-    return type;
+    return first == OPTIONAL ? type.orNull() : type;
   }
 
   private static ValueType readInteger(SnapshotInput in) {
@@ -90,14 +106,14 @@ final class TypeFormat {
     require(
         !constants.isEmpty() && new HashSet<>(constants).size() == constants.size(),
         "an enum has no constants, or one twice");
-    return ValueType.oneOf(constants);
+    return ValueType.enumOf(constants);
   }
 
-  private static ValueType readStruct(SnapshotInput in, int depth) {
+  private static Map<String, ValueType> readFields(SnapshotInput in, int depth) {
     Map<String, ValueType> fields = new LinkedHashMap<>();
     for (int left = in.length(SnapshotInput.OBJECT_BYTES); left > 0; left--) {
       require(fields.put(in.text(), read(in, depth + 1)) == null, "a field is there twice");
     }
-    return ValueType.struct(fields);
+    return fields;
   }
 }

@@ -1,19 +1,25 @@
 package dev.orrery.ecs.internal.snapshots;
 
 import static dev.orrery.ecs.internal.snapshots.SnapshotInput.require;
+import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.values.Scalar;
 import dev.orrery.ecs.internal.values.ValueType;
 import dev.orrery.ecs.internal.values.Values;
 import dev.orrery.ecs.internal.values.Width;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +73,9 @@ final class ValueFormat {
         }
       }
     }
+    for (int row = 0; type.holdsOptionals() && row < rows; row++) {
+      require(Values.isWellFormed(type, arrays, 0, row), "a oneOf has no variant, or several");
+    }
     return arrays;
   }
 
@@ -82,26 +91,58 @@ final class ValueFormat {
 
   private static void writeObject(SnapshotOutput out, ValueType leaf, Object value) {
     switch (leaf.kind) {
-      case STRING -> out.text((String) value);
-      case LIST -> {
-        List<?> elements = (List<?>) value;
-        Object[] arrays = Leaves.allocate(leaf.getElement(), elements.size());
-        for (int i = 0; i < elements.size(); i++) {
-          Values.write(leaf.getElement(), arrays, i, elements.get(i));
-        }
-        out.count(elements.size());
-        write(out, leaf.getElement(), arrays, elements.size());
+      case STRING, TIMESTAMP, DURATION, UUID -> out.text(value.toString());
+      case LIST -> writeList(out, leaf.getElement(), (List<?>) value);
+      case MAP -> {
+        Map<?, ?> entries = (Map<?, ?>) value;
+        writeList(out, leaf.getElement(), entries.values());
+        entries.keySet().forEach(key -> out.text((String) key));
       }
       default -> writeJson(out, value);
     }
   }
 
+  private static void writeList(SnapshotOutput out, ValueType element, Collection<?> elements) {
+    Object[] arrays = Leaves.allocate(element, elements.size());
+    int row = 0;
+    for (Object value : elements) {
+      Values.write(element, arrays, row++, value);
+    }
+    out.count(elements.size());
+    write(out, element, arrays, elements.size());
+  }
+
   private static @Nullable Object readObject(SnapshotInput in, ValueType leaf) {
     return switch (leaf.kind) {
       case STRING -> in.text();
-      case LIST -> readList(in, leaf.getElement());
+      case TIMESTAMP, DURATION, UUID -> readScalar(leaf, in.text());
+      case DECIMAL -> readScalar(leaf, readJson(in, 0));
+      case LIST -> {
+        List<?> elements = readList(in, leaf.getElement());
+        require(
+            leaf.getElement().kind != Type.Kind.ENTITY
+                || elements.stream().allMatch(Objects::nonNull),
+            "a list holds a null");
+        yield leaf.set ? Values.listOf(leaf, elements.stream()) : elements;
+      }
+      case MAP -> {
+        Map<String, @Nullable Object> entries = new TreeMap<>();
+        for (Object value : readList(in, leaf.getElement())) {
+          in.charge(SnapshotInput.OBJECT_BYTES);
+          entries.put(in.text(), value);
+        }
+        yield Collections.unmodifiableMap(entries);
+      }
       default -> readJson(in, 0);
     };
+  }
+
+  private static Object readScalar(ValueType leaf, @Nullable Object written) {
+    Object value = requireNonNull(Scalar.of(leaf)).read(written, null);
+    if (value == null) {
+      throw SnapshotInput.malformed("a " + leaf + " cannot be read");
+    }
+    return value;
   }
 
   private static List<?> readList(SnapshotInput in, ValueType element) {
@@ -113,13 +154,7 @@ final class ValueFormat {
     }
     in.charge(length * Math.min(plainBytes(element), Integer.MAX_VALUE));
     Object[] arrays = read(in, element, length);
-    return IntStream.range(0, length).mapToObj(row -> readElement(element, arrays, row)).toList();
-  }
-
-  private static @Nullable Object readElement(ValueType element, Object[] arrays, int row) {
-    Object value = Values.read(element, arrays, row);
-    require(value != null || element.kind == Type.Kind.JSON, "a list holds a null");
-    return value;
+    return IntStream.range(0, length).mapToObj(row -> Values.read(element, arrays, row)).toList();
   }
 
   /** About what the plain form of a value takes, without the objects that its leaves hold. */

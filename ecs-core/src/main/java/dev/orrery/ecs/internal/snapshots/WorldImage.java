@@ -8,11 +8,16 @@ import java.util.TreeMap;
  * A world's data, apart from any world. Nobody changes its lists or arrays once it is made.
  * Strings, lists and json values are immutable, so it shares those with the worlds.
  *
+ * @param format the version that it was read from, or else the newest
  * @param parts in the order of the format
  * @param extras the bytes that callers keep with it, by name
  */
 public record WorldImage(
-    long seed, boolean strict, List<WorldState.Saved> parts, SortedMap<String, Extra> extras) {
+    int format,
+    long seed,
+    boolean strict,
+    List<WorldState.Saved> parts,
+    SortedMap<String, Extra> extras) {
   /** A caller's bytes, and the version that it gave them. */
   @SuppressWarnings("ArrayRecordComponent") // Images are never compared.
   public record Extra(int version, byte[] bytes) {}
@@ -22,12 +27,12 @@ public record WorldImage(
   }
 
   public WorldImage withSeed(long other) {
-    return new WorldImage(other, strict, parts, extras);
+    return new WorldImage(format, other, strict, parts, extras);
   }
 
   public WorldImage withExtra(String name, Extra extra) {
     SortedMap<String, Extra> more = new TreeMap<>(extras);
     more.put(name, extra);
-    return new WorldImage(seed, strict, parts, more);
+    return new WorldImage(format, seed, strict, parts, more);
   }
 }

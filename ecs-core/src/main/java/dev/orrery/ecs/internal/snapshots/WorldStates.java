@@ -30,7 +30,7 @@ public final class WorldStates {
               + " world they never would. Call flush() first.");
     }
     List<WorldState.Saved> saved = parts.stream().map(WorldState::save).toList();
-    return new WorldImage(seed, strict, saved, Collections.emptySortedMap());
+    return new WorldImage(SnapshotOutput.FORMAT, seed, strict, saved, Collections.emptySortedMap());
   }
 
   /**

@@ -30,13 +30,11 @@ public final class ComponentValue {
   }
 
   static ComponentValue plain(Definition definition, ValueType type, @Nullable Object value) {
-    Object[] row = Leaves.allocate(type, 1);
-    Values.write(type, row, 0, value);
-    return new ComponentValue(definition, type, row);
+    return new ComponentValue(definition, type, Leaves.rowOf(type, value));
   }
 
   public static ComponentValue zero(Definition definition) {
-    return plain(definition, definition.type, Values.zero(definition.type));
+    return plain(definition, definition.type, Values.initial(definition.type));
   }
 
   public static ComponentValue typed(Definition definition, Codec codec, Object value) {

@@ -7,6 +7,7 @@ import dev.orrery.ecs.internal.values.ValueType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ public final class Definition {
   /** Supplies the fields that a value leaves out; null for zeros. */
   public @Nullable Object defaultValue;
 
+  /** Whether Java code has asked for its store, and so may write subclasses of its class to it. */
+  public boolean hasStore;
+
   public boolean hidden;
   public boolean readOnly;
 
@@ -60,11 +64,21 @@ public final class Definition {
     } else {
       bindings.remove(binding);
     }
-    validated = bindings.stream().anyMatch(each -> each.validating);
+    validated = bindings.stream().anyMatch(each -> each.traits.validating());
   }
 
   public boolean isBound() {
     return boundBefore || !bindings.isEmpty();
+  }
+
+  /** Which part of it has no form as data, and the way out. */
+  public String whyOpaque() {
+    return bindings.stream()
+        .map(binding -> binding.traits.whyOpaque())
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(
+            "it was first written by name as a Java object. Remove it, use a record, or annotate its class with @AsData");
   }
 
   public void checkNotReadOnly() {

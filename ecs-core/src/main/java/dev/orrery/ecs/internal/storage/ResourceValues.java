@@ -26,7 +26,7 @@ public final class ResourceValues {
   public @Nullable Object get(Definition definition) {
     return values.containsKey(definition)
         ? Values.read(definition.type, row(definition), 0)
-        : Values.zero(definition.type);
+        : Values.initial(definition.type);
   }
 
   /** A resource as arrays of one row, which nobody may change. */

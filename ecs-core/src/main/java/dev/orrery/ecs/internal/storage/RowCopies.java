@@ -1,10 +1,13 @@
 package dev.orrery.ecs.internal.storage;
 
+import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.ValueType;
 import dev.orrery.ecs.internal.values.Values;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Copies of some rows of some columns. Once it is handed out, it no longer changes. */
 public final class RowCopies {
@@ -90,5 +93,30 @@ public final class RowCopies {
         Leaves.retype(
             types[index], Leaves.save(types[index], arrays[index], row), column.type, 1, 1);
     return Leaves.sameRow(column.type, old, 0, column.arrays, columnRow);
+  }
+
+  /**
+   * A component as a value of its class, though it may date from before that gained fields; null if
+   * it is not here.
+   */
+  public <T> @Nullable T decode(String foldedName, int row, Class<T> javaClass, Binding binding) {
+    int index = indexOf(foldedName);
+    if (index < 0) {
+      return null;
+    }
+    ValueType type = types[index];
+    if (type.sameLayout(binding.type)) {
+      return javaClass.cast(binding.codec().read(arrays[index], row));
+    } else if (!binding.type.extendsType(type)
+        || !type.widen(binding.type).sameLayout(binding.type)) {
+      throw WorldException.conflict(
+          "Cannot read %s as %s: its type was %s then. Read it by name."
+              .formatted(names.get(index), javaClass.getSimpleName(), type));
+    }
+    return javaClass.cast(
+        binding
+            .codec()
+            .read(
+                Leaves.retype(type, Leaves.save(type, arrays[index], row), binding.type, 1, 1), 0));
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.ecs.internal.storage;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Coercion;
@@ -19,11 +20,16 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The definitions of a world's components, or of its resources. Every change can be undone. */
+/** The definitions of a world's components, resources or events. Every change can be undone. */
 public final class Schema {
   /** Whoever stores the values, and so must follow a change of type. */
   public interface Holder {
     void retype(Definition definition, ValueType type);
+
+    /** Whether it holds any value that a change of an opaque type would lose. */
+    default boolean holds(Definition definition) {
+      return false;
+    }
   }
 
   /**
@@ -32,10 +38,12 @@ public final class Schema {
    * @param limit the most definitions
    * @param classNames the classes that do not stand for their own names
    */
-  public record Settings(boolean strict, int limit, Map<Class<?>, String> classNames) {}
+  public record Settings(
+      boolean strict, int limit, Map<Class<?>, String> classNames, SchemaChanges changes) {}
 
   public final String what;
   public final boolean strict;
+  public final SchemaChanges changes;
   private final int limit;
   private final UndoLog undo;
   private final Holder holder;
@@ -50,6 +58,7 @@ public final class Schema {
   public Schema(String what, Settings settings, UndoLog undo, Holder holder) {
     this.what = what;
     this.strict = settings.strict;
+    this.changes = settings.changes;
     this.limit = settings.limit;
     this.classNames = new HashMap<>(settings.classNames);
     this.undo = undo;
@@ -80,8 +89,9 @@ public final class Schema {
         });
   }
 
+  /** The definition that has this name, or had it before it was renamed. */
   public @Nullable Definition find(String name) {
-    return byName.get(Names.fold(name));
+    return byName.get(Names.fold(changes.currentName(name)));
   }
 
   public Definition require(String name, WorldException.Kind kind) {
@@ -122,8 +132,7 @@ public final class Schema {
     if (given != null) {
       return given;
     }
-    String simple = javaClass.getSimpleName();
-    if (simple.isEmpty()
+    if (javaClass.getSimpleName().isEmpty()
         || javaClass.isArray()
         || javaClass == Entity.class
         || javaClass.getName().startsWith("java.")) {
@@ -131,7 +140,7 @@ public final class Schema {
           "Cannot use a bare %s as a %s. Wrap it in a record, or set it under a name."
               .formatted(javaClass.getName(), what));
     }
-    return Character.toLowerCase(simple.charAt(0)) + simple.substring(1);
+    return Names.of(javaClass);
   }
 
   /** The definition that a class stands for, declared now if it is new. */
@@ -145,7 +154,7 @@ public final class Schema {
           "Both %s and %s would be the %s '%s'. Give one another name with World.builder().name()."
               .formatted(rival.getName(), javaClass.getName(), what, name));
     }
-    Definition definition = bind(name, Binding.of(javaClass));
+    Definition definition = bind(name, bindingOf(name, javaClass));
     if (rival == null) {
       classes.put(folded, javaClass);
       refine(() -> classes.remove(folded));
@@ -153,7 +162,21 @@ public final class Schema {
     return definition;
   }
 
+  /** How a class is stored under a name: as an object, if values written by name are held so. */
+  public Binding bindingOf(String name, Class<?> type) {
+    Binding binding = Binding.of(type);
+    Definition known = find(name);
+    boolean asObjects =
+        known != null
+            && known.type.kind == Type.Kind.OBJECT
+            && (!known.boundBefore
+                || known.bindings.contains(Binding.OPAQUE)
+                || holder.holds(known));
+    return asObjects && binding.type.kind != Type.Kind.OBJECT ? Binding.OPAQUE : binding;
+  }
+
   public Definition bind(String name, Binding binding) {
+    changes.checkCurrent(what, name, binding.type);
     Definition known = find(name);
     if (known != null && known.boundBefore && known.bindings.isEmpty()) {
       adopt(known, binding.type);
@@ -167,6 +190,9 @@ public final class Schema {
                   .formatted(what, known.name, binding.type, known.type));
     }
     Definition definition = declare(name, binding.type);
+    if (binding.type.holdsDefaults() && !definition.type.holdsDefaults()) {
+      retype(definition, binding.type);
+    }
     if (!definition.bindings.contains(binding)) {
       definition.bind(binding, true);
       refine(() -> definition.bind(binding, false));
@@ -177,7 +203,10 @@ public final class Schema {
   /** The class that comes back to a restored definition may have gained fields meanwhile. */
   private void adopt(Definition restored, ValueType type) {
     Migration.check(what, restored.name, restored.type, type);
-    if (!type.extendsType(restored.type) || !restored.type.widen(type).sameLayout(type)) {
+    boolean fits =
+        (restored.type.isOpaque() && !holder.holds(restored))
+            || (type.extendsType(restored.type) && restored.type.widen(type).sameLayout(type));
+    if (!fits) {
       throw WorldException.conflict(
           "Cannot use the %s '%s' through a class that has changed this much since the snapshot. Declare it in a module, so that restoring converts it."
               .formatted(what, restored.name));
@@ -187,7 +216,8 @@ public final class Schema {
     }
   }
 
-  public Definition declare(String name, ValueType type) {
+  public Definition declare(String name, ValueType given) {
+    ValueType type = changes.of(name).type(whole(given));
     Definition definition = find(name);
     if (definition == null) {
       definition = draft(name, type);
@@ -214,6 +244,11 @@ public final class Schema {
     return result;
   }
 
+  /** A component is never null, as that removes it. */
+  private ValueType whole(ValueType type) {
+    return what.equals("component") ? type.required : type;
+  }
+
   /** Adds a name that is kept for built-ins, if this is one and it is new. */
   public void admitBuiltIn(String name, ValueType type) {
     if (name.startsWith("_") && find(name) == null) {
@@ -236,7 +271,7 @@ public final class Schema {
           "Cannot name a component '%s': that is the entity's own %s. Use another name."
               .formatted(name, Names.fold(name)));
     }
-    return new Definition(name, type);
+    return new Definition(changes.currentName(name), whole(type));
   }
 
   /**
@@ -246,10 +281,11 @@ public final class Schema {
    */
   public ComponentValue stage(
       String name,
-      @Nullable Object value,
+      @Nullable Object given,
       Function<Definition, @Nullable Object> current,
       Coercion coercion) {
     Place place = Place.of(name);
+    Object value = changes.isEmpty() ? given : changes.of(name).value(given);
     Definition definition = find(name);
     if (definition == null) {
       checkInferable(name);

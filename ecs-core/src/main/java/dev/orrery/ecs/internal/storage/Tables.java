@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** All tables of a world in the order made, which is the order of iteration. */
-public final class Tables {
+public final class Tables implements Schema.Holder {
   private static final int SPARE_TABLES = 1024;
 
   /** Whoever keeps something for each table. */
@@ -101,7 +101,8 @@ public final class Tables {
     }
   }
 
-  /** Gives all columns of a component the arrays of another type. New fields are zero. */
+  /** Gives all columns of a component the arrays of another type. New fields get defaults. */
+  @Override
   public void retype(Definition definition, ValueType type) {
     // All is allocated before anything is replaced, so running out of memory leaves it whole.
     Map<Column, Object[]> retyped = new LinkedHashMap<>();
@@ -122,6 +123,11 @@ public final class Tables {
           }
         });
     listeners.forEach(Listener::retyped);
+  }
+
+  @Override
+  public boolean holds(Definition definition) {
+    return all.stream().anyMatch(table -> table.size > 0 && table.column(definition) != null);
   }
 
   /** Tells a listener of the tables that there are, and of all that come and go from now on. */

@@ -19,7 +19,7 @@ public final class ParallelScope {
   final ThreadGuard guard;
 
   /** That of the running system; null if it has declared none. */
-  final @Nullable SystemAccess access;
+  public final @Nullable SystemAccess access;
 
   /** In a split, the components that its parts write in place; otherwise null. */
   private final @Nullable Set<String> beingWritten;

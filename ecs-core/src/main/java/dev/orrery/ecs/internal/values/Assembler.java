@@ -29,6 +29,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -47,6 +48,9 @@ public final class Assembler {
   private static final String HANDLE = "java/lang/invoke/MethodHandle";
   private static final String HANDLES = "java/lang/invoke/MethodHandles";
   private static final String LOOKUP = "Ljava/lang/invoke/MethodHandles$Lookup;";
+
+  private static final MethodHandle IS_INSTANCE =
+      Bindings.find(Assembler.class, "isInstance", boolean.class, Class.class, Object.class);
 
   private final ClassWriter writer =
       new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
@@ -108,12 +112,16 @@ public final class Assembler {
     }
   }
 
-  /** Defines the class, with a constructor that hands these objects to its parent's. */
+  /**
+   * Defines the class, with a constructor that hands its arguments, of one slot each, to its
+   * parent's.
+   */
   public Constructor<?> define(Class<?>... parameters) {
     String signature = MethodType.methodType(void.class, parameters).descriptorString();
     Body constructor = method("<init>", signature, 1 + parameters.length);
-    for (int slot = 0; slot <= parameters.length; slot++) {
-      constructor.code.visitVarInsn(ALOAD, slot);
+    constructor.code.visitVarInsn(ALOAD, 0);
+    for (int i = 0; i < parameters.length; i++) {
+      constructor.code.visitVarInsn(opcode(parameters[i], ILOAD), 1 + i);
     }
     constructor.code.visitMethodInsn(INVOKESPECIAL, parent, "<init>", signature, false);
     constructor.end(RETURN);
@@ -260,7 +268,15 @@ public final class Assembler {
       code.visitEnd();
     }
 
-    void invoke(MethodHandle handle, Runnable pushArguments) {
+    /**
+     * Pushes whether a slot holds an instance of a class, which this code need not be able to name.
+     */
+    public void pushIsInstance(Class<?> type, int value) {
+      invoke(IS_INSTANCE.bindTo(type), () -> code.visitVarInsn(ALOAD, value));
+    }
+
+    /** Calls a handle. Whatever objects it takes and gives are of the class {@code Object}. */
+    public void invoke(MethodHandle handle, Runnable pushArguments) {
       MethodHandle erased = handle.asType(handle.type().erase());
       code.visitFieldInsn(GETSTATIC, name, "handle" + constants.size(), "L" + HANDLE + ";");
       constants.add(erased);
@@ -268,6 +284,10 @@ public final class Assembler {
       code.visitMethodInsn(
           INVOKEVIRTUAL, HANDLE, "invokeExact", erased.type().descriptorString(), false);
     }
+  }
+
+  static boolean isInstance(Class<?> type, @Nullable Object value) {
+    return type.isInstance(value);
   }
 
   private static Class<?> element(Binding binding, int leaf) {

@@ -1,6 +1,7 @@
 package dev.orrery.ecs.internal.values;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Constructor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public final class Binding {
         }
       };
 
+  /** Holds any object as it is. */
+  public static final Binding OPAQUE = Bindings.opaque(Object.class);
+
   public final ValueType type;
 
   /** Takes one argument for each leaf, in the leaf's width, and returns the value. */
@@ -32,15 +36,32 @@ public final class Binding {
   // Racy on purpose: a codec has no state, so two threads may each make one.
   private @Nullable Codec codec;
 
-  /** Whether making a value runs code that may refuse it. */
-  public final boolean validating;
+  public final Traits traits;
 
-  Binding(ValueType type, MethodHandle make, List<MethodHandle> take) {
-    this(type, make, take, false);
+  /**
+   * Makes the subclass of {@code Store} for this binding, once there is one. Racy like the codec.
+   */
+  public @Nullable Constructor<?> storeConstructor;
+
+  /**
+   * What else is known of the class of a component.
+   *
+   * @param validating whether making a value runs code that may refuse it
+   * @param onceOpaque whether release 1.0 held any part of it as an opaque object that is data now
+   * @param onceAnObject whether that part is a whole Kotlin class that does not declare itself data
+   * @param whyOpaque which part of it has no form as data, and the way out; null if none
+   */
+  public record Traits(
+      boolean validating, boolean onceOpaque, boolean onceAnObject, @Nullable String whyOpaque) {
+    static final Traits NONE = new Traits(false, false, false, null);
   }
 
-  Binding(ValueType type, MethodHandle make, List<MethodHandle> take, boolean validating) {
-    this.validating = validating;
+  Binding(ValueType type, MethodHandle make, List<MethodHandle> take) {
+    this(type, make, take, Traits.NONE);
+  }
+
+  Binding(ValueType type, MethodHandle make, List<MethodHandle> take, Traits traits) {
+    this.traits = traits;
     this.type = type;
     this.make = make;
     this.take = take;
@@ -56,24 +77,33 @@ public final class Binding {
     return parent != null && parent.isEnum() ? parent : type;
   }
 
+  /** The same with handles that give and take an {@code Object}, as generated code needs them. */
+  Binding erased(Traits known) {
+    return new Binding(
+        type,
+        make.asType(make.type().changeReturnType(Object.class)),
+        take.stream()
+            .map(leaf -> leaf.asType(leaf.type().changeParameterType(0, Object.class)))
+            .toList(),
+        known);
+  }
+
   public Codec codec() {
     Codec known = codec;
     if (known == null) {
-      known = Codec.generate(this);
+      known = Codec.generate(erased(traits));
       codec = known;
     }
     return known;
   }
 
-  public @Nullable Object toPlain(Object value) {
+  public @Nullable Object toPlain(@Nullable Object value) {
     Object[] row = Leaves.allocate(type, 1);
     codec().write(row, 0, value);
     return Values.read(type, row, 0);
   }
 
   public @Nullable Object fromPlain(@Nullable Object plain) {
-    Object[] row = Leaves.allocate(type, 1);
-    Values.write(type, row, 0, plain);
-    return codec().read(row, 0);
+    return codec().read(Leaves.rowOf(type, plain), 0);
   }
 }

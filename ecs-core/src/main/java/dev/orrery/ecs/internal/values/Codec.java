@@ -11,7 +11,7 @@ public abstract class Codec {
   public abstract @Nullable Object read(Object[] arrays, int row);
 
   /** Stores all of the value, or throws and stores nothing. */
-  public abstract void write(Object[] arrays, int row, Object value);
+  public abstract void write(Object[] arrays, int row, @Nullable Object value);
 
   static Codec generate(Binding binding) {
     String object = Assembler.OBJECT;

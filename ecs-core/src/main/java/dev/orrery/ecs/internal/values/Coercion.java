@@ -1,5 +1,8 @@
 package dev.orrery.ecs.internal.values;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.AsData;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
@@ -9,11 +12,13 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,24 +45,50 @@ public final class Coercion {
   }
 
   /**
-   * The plain form of {@code value}.
+   * The plain form of {@code given}.
    *
-   * @param base supplies the fields that the value leaves out; null for zeros
+   * @param base supplies the fields that the value leaves out; null for their defaults
    */
   public @Nullable Object coerce(
-      ValueType type, @Nullable Object value, @Nullable Object base, Place place) {
+      ValueType type, @Nullable Object given, @Nullable Object base, Place place) {
+    if (given == null && type.optional) {
+      return null;
+    }
+    Object value = type.kind == Type.Kind.OBJECT || type.oneOf ? given : converted(given);
     return switch (type.kind) {
       case BOOL -> bool(value, place);
       case INT -> integer(type, value, place);
       case FLOAT -> real(type, value, place);
       case STRING -> string(type, value, place);
       case ENTITY -> entity(value, place);
+      case TIMESTAMP, DURATION, UUID, DECIMAL -> scalar(type, value, place);
       case LIST -> list(type, value, place);
+      case MAP -> map(type, value, place);
       case JSON -> json(value, place, false);
       case OBJECT -> value;
       case TAG -> tag(value, place);
       case VEC2, VEC3, STRUCT -> struct(type, value, base, place);
     };
+  }
+
+  /** A value as it is, or its plain form if its class has a converter. */
+  private static @Nullable Object converted(@Nullable Object value) {
+    boolean annotated =
+        !isOfJdk(value) && requireNonNull(value).getClass().isAnnotationPresent(AsData.class);
+    return annotated ? Binding.of(requireNonNull(value).getClass()).toPlain(value) : value;
+  }
+
+  private static boolean isOfJdk(@Nullable Object value) {
+    return value == null || value.getClass().getClassLoader() == null;
+  }
+
+  private static Object scalar(ValueType type, @Nullable Object value, Place place) {
+    Scalar scalar = requireNonNull(Scalar.of(type));
+    Object read = scalar.read(value, exact(value));
+    if (read == null) {
+      throw expected(scalar.expected, value, place);
+    }
+    return read;
   }
 
   private static Object tag(@Nullable Object value, Place place) {
@@ -73,8 +104,7 @@ public final class Coercion {
   }
 
   private static boolean isTag(Object value) {
-    boolean data = value.getClass().getName().startsWith("java.");
-    return !data && Binding.of(value.getClass()).type.kind == Type.Kind.TAG;
+    return !isOfJdk(value) && Binding.of(value.getClass()).type.kind == Type.Kind.TAG;
   }
 
   private static Boolean bool(@Nullable Object value, Place place) {
@@ -194,25 +224,28 @@ public final class Coercion {
   }
 
   private Object list(ValueType type, @Nullable Object value, Place place) {
-    if (!(value instanceof List<?> elements)) {
-      throw expected("a " + type + ", written [...]", value, place);
+    if (!(value instanceof List || (type.set && value instanceof Set))) {
+      throw expected("a " + type.required + ", written [...]", value, place);
     }
-    List<@Nullable Object> coerced = new ArrayList<>(elements.size());
-    int index = 0;
-    for (Object element : elements) {
-      Object plain = coerce(type.getElement(), element, null, place.then(index++));
-      // A list of entities leaves the dead out, and null is how the dead are written.
-      if (plain != null || type.getElement().kind == Type.Kind.JSON) {
-        coerced.add(plain);
-      }
+    List<@Nullable Object> coerced = new ArrayList<>();
+    for (Object element : (Collection<?>) value) {
+      coerced.add(coerce(type.getElement(), element, null, place.then(coerced.size())));
     }
-    return coerced.stream().toList();
+    return Values.listOf(type, coerced.stream());
+  }
+
+  private Object map(ValueType type, @Nullable Object value, Place place) {
+    if (!(value instanceof Map<?, ?> entries)
+        || !entries.keySet().stream().allMatch(String.class::isInstance)) {
+      throw expected("a " + type.required + ", written {key: value}", value, place);
+    }
+    return Values.mapOf(
+        entries, (key, part) -> coerce(type.getElement(), part, null, place.then(key)));
   }
 
   private Object struct(
       ValueType type, @Nullable Object value, @Nullable Object base, Place place) {
-    IdentityHashMap<ValueType.Field, @Nullable Object> given =
-        new IdentityHashMap<>(type.fields.size());
+    Map<String, @Nullable Object> given = new HashMap<>();
     for (Map.Entry<?, ?> entry : fieldsOf(type, value, place).entrySet()) {
       String name = String.valueOf(entry.getKey());
       ValueType.Field field = type.field(name);
@@ -221,13 +254,28 @@ public final class Coercion {
         throw inner.refuse(
             "there is no such field." + Names.suggest(name, type.getFields().keySet()));
       }
-      if (given.containsKey(field)) {
+      if (given.containsKey(field.name())) {
         throw inner.refuse("the field is given twice, as names ignore letter case. Keep one.");
       }
-      given.put(field, coerce(field.type(), entry.getValue(), Values.field(base, field), inner));
+      Object held = base == null ? null : Values.field(base, field);
+      given.put(field.name(), coerce(field.type(), entry.getValue(), held, inner));
     }
-    return Values.compose(
-        type, field -> given.containsKey(field) ? given.get(field) : Values.field(base, field));
+    if (type.oneOf && given.values().stream().filter(Objects::nonNull).count() != 1) {
+      throw place.refuse(
+          "give exactly one of " + String.join(", ", type.getFields().keySet()) + ".");
+    } else if (base != null && !type.oneOf) {
+      return Values.compose(
+          type,
+          field ->
+              given.containsKey(field.name())
+                  ? given.get(field.name())
+                  : Values.field(base, field));
+    }
+    try {
+      return Values.complete(type, given);
+    } catch (WorldException refusal) {
+      throw place.refuse(refusal.getMessage());
+    }
   }
 
   private static Map<?, ?> fieldsOf(ValueType type, @Nullable Object value, Place place) {
@@ -240,9 +288,15 @@ public final class Coercion {
       type.fields.forEach(axis -> fields.put(axis.name(), axes.get(axis.offset())));
       return fields;
     }
-    if (value instanceof Record && !(value instanceof Entity)) {
-      Binding binding = Binding.of(value.getClass());
+    Binding binding =
+        isOfJdk(value) || value instanceof Collection
+            ? null
+            : Binding.of(requireNonNull(value).getClass());
+    if (binding != null && binding.type.isComposite()) {
       Object plain = binding.toPlain(value);
+      if (type.oneOf) {
+        return Collections.singletonMap(Names.of(requireNonNull(value).getClass()), plain);
+      }
       binding.type.fields.forEach(field -> fields.put(field.name(), Values.field(plain, field)));
       return fields;
     }
@@ -253,13 +307,19 @@ public final class Coercion {
         place);
   }
 
-  /** An immutable copy of what an event carries: JSON, entities, vectors and records. */
+  /** An immutable copy of what an event carries: JSON, and any value that has a form as data. */
   public static @Nullable Object data(@Nullable Object value, Place place) {
     return json(value, place, true);
   }
 
   private static @Nullable Object json(@Nullable Object value, Place place, boolean worldValues) {
-    if (worldValues && (value instanceof Record || value instanceof Enum)) {
+    if (worldValues
+        && value != null
+        && !(value instanceof Map
+            || value instanceof List
+            || value instanceof String
+            || value instanceof Number
+            || value instanceof Boolean)) {
       Binding binding = Binding.of(value.getClass());
       if (!binding.type.isOpaque()) {
         return binding.toPlain(value);

@@ -26,7 +26,12 @@ public final class Inference {
           (name, part) -> types.put(String.valueOf(name), infer(part, place.then(name))));
       return struct(types, place);
     }
-    return Binding.of(value.getClass()).type;
+    Binding binding = Binding.of(value.getClass());
+    // Programs may rely on getting such a value back by name as it was given, or on replacing it
+    // with null.
+    return binding.traits.onceAnObject()
+        ? ValueType.OBJECT
+        : Scalar.of(binding.type) != null ? binding.type.orNull() : binding.type;
   }
 
   /** The type with the fields that this value adds: the same object if it adds none. */

@@ -81,26 +81,53 @@ public final class Leaves {
     }
   }
 
-  /** The arrays of {@code to}: those that {@code from} has too are shared, the others are zero. */
+  /**
+   * The arrays of {@code to}: those that {@code from} has too are shared, the others get defaults.
+   */
   public static Object[] retype(
       ValueType from, Object[] arrays, ValueType to, int size, int capacity) {
     Object[] retyped = new Object[to.leaves.length];
-    carry(from, arrays, 0, to, retyped, 0);
+    carry(from, arrays, 0, to, retyped, 0, capacity);
+    Object[] zero = null;
     for (int i = 0; i < retyped.length; i++) {
       if (retyped[i] == null) {
-        ValueType leaf = to.leaves[i];
-        retyped[i] = leaf.width.newArray(capacity);
-        if (retyped[i] instanceof Object[] objects) {
-          Arrays.fill(objects, 0, size, Values.zero(leaf));
+        zero = zero != null ? zero : rowOf(to, Values.zero(to));
+        retyped[i] = to.leaves[i].width.newArray(capacity);
+        if (size > 0) {
+          copyCell(zero[i], 0, retyped[i], 0);
+          to.leaves[i].width.repeat(retyped[i], 0, size);
         }
       }
+    }
+    for (int row = 0; zero != null && to.holdsDefaults() && row < size; row++) {
+      Values.write(to, retyped, row, Values.completeOlder(to, Values.read(from, arrays, row)));
     }
     return retyped;
   }
 
+  /** Arrays of one row, which hold a plain value. */
+  public static Object[] rowOf(ValueType type, @Nullable Object value) {
+    Object[] row = allocate(type, 1);
+    Values.write(type, row, 0, value);
+    return row;
+  }
+
   private static void carry(
-      ValueType from, Object[] old, int oldAt, ValueType to, Object[] now, int nowAt) {
-    if (!to.isComposite()) {
+      ValueType from,
+      Object[] old,
+      int oldAt,
+      ValueType to,
+      Object[] now,
+      int nowAt,
+      int capacity) {
+    if (from.optional || to.optional) {
+      carry(from.required, old, oldAt, to.required, now, nowAt, capacity);
+      if (to.optional) {
+        now[nowAt + to.leaves.length - 1] =
+            from.optional ? old[oldAt + from.leaves.length - 1] : allTrue(capacity);
+      }
+      return;
+    } else if (!to.isComposite()) {
       if (from.equals(to) && from.width == to.width) {
         now[nowAt] = old[oldAt];
       }
@@ -109,9 +136,22 @@ public final class Leaves {
     for (ValueType.Field field : to.fields) {
       ValueType.Field was = from.field(field.name());
       if (was != null) {
-        carry(was.type(), old, oldAt + was.offset(), field.type(), now, nowAt + field.offset());
+        carry(
+            was.type(),
+            old,
+            oldAt + was.offset(),
+            field.type(),
+            now,
+            nowAt + field.offset(),
+            capacity);
       }
     }
+  }
+
+  private static boolean[] allTrue(int length) {
+    boolean[] flags = new boolean[length];
+    Arrays.fill(flags, true);
+    return flags;
   }
 
   public static boolean sameRow(ValueType type, Object[] a, int aRow, Object[] b, int bRow) {

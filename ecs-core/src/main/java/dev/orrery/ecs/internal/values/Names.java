@@ -32,6 +32,14 @@ public final class Names {
     return folded == null ? name : new String(folded);
   }
 
+  /** The name that a class stands for: its own, with a small first letter. */
+  public static String of(Class<?> type) {
+    String simple = type.getSimpleName();
+    return simple.isEmpty()
+        ? simple
+        : Character.toLowerCase(simple.charAt(0)) + simple.substring(1);
+  }
+
   public static void checkName(String what, String name) {
     if (!NAME.matcher(name).matches()) {
       throw WorldException.invalid(

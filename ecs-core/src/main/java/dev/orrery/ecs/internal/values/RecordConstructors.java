@@ -11,6 +11,9 @@ import org.objectweb.asm.Opcodes;
 
 /** Tells a record that takes any values from one whose constructor has code of its own. */
 final class RecordConstructors {
+  /** Kotlin checks for nulls, which a field that is not optional never holds. */
+  private static final String NULL_CHECKS = "kotlin/jvm/internal/Intrinsics";
+
   private RecordConstructors() {}
 
   /** Whether the constructor does nothing but assign fields. False if that cannot be found out. */
@@ -24,12 +27,14 @@ final class RecordConstructors {
       }
       // A refusal needs a call other than to the superclass, or an instruction that throws.
       boolean[] plain = {true};
+      String parent = type.isRecord() ? "java/lang/Record" : "java/lang/Object";
       MethodVisitor body =
           new MethodVisitor(Opcodes.ASM9) {
             @Override
             public void visitMethodInsn(
                 int opcode, String owner, String name, String types, boolean face) {
-              plain[0] &= owner.equals("java/lang/Record");
+              plain[0] &=
+                  owner.equals(NULL_CHECKS) || (name.equals("<init>") && owner.equals(parent));
             }
 
             @Override

@@ -30,26 +30,28 @@ public class TupleCodec {
   private static final int ROW = 3;
 
   /** By the first class of each list. */
-  private static final ClassValue<Map<List<Class<?>>, TupleCodec>> GENERATED =
+  private static final ClassValue<Map<List<List<?>>, TupleCodec>> GENERATED =
       new ClassValue<>() {
         @Override
-        protected Map<List<Class<?>>, TupleCodec> computeValue(Class<?> first) {
+        protected Map<List<List<?>>, TupleCodec> computeValue(Class<?> first) {
           return new ConcurrentHashMap<>();
         }
       };
 
   private final Class<?>[] classes;
+  private final List<Binding> bindings;
   private final Codec[] codecs;
 
-  /** For values of the same classes as these. */
-  public TupleCodec(Object[] values) {
+  /** For values of the same classes as these, each with its binding. */
+  public TupleCodec(Object[] values, List<Binding> bindings) {
+    this.bindings = bindings;
     classes = Arrays.stream(values).map(Object::getClass).toArray(Class<?>[]::new);
-    codecs = Arrays.stream(classes).map(type -> Binding.of(type).codec()).toArray(Codec[]::new);
+    codecs = bindings.stream().map(Binding::codec).toArray(Codec[]::new);
   }
 
   /** For a generated subclass, which uses no field. */
   TupleCodec() {
-    this(new Object[0]);
+    this(new Object[0], List.of());
   }
 
   public boolean fits(@Nullable Object[] values) {
@@ -76,21 +78,22 @@ public class TupleCodec {
     if (classes.length == 0) {
       return this;
     }
-    Map<List<Class<?>>, TupleCodec> known = GENERATED.get(classes[0]);
+    Map<List<List<?>>, TupleCodec> known = GENERATED.get(classes[0]);
     if (known.size() >= MOST_KEPT) {
       known.clear();
     }
-    return known.computeIfAbsent(List.of(classes), TupleCodec::generate);
+    return known.computeIfAbsent(
+        List.of(List.of(classes), bindings), key -> generate(List.of(classes), bindings));
   }
 
-  private static TupleCodec generate(List<Class<?>> classes) {
+  private static TupleCodec generate(List<Class<?>> classes, List<Binding> bindings) {
     Assembler assembler = new Assembler(MethodHandles.lookup());
     generateFits(assembler.method("fits", "([" + Assembler.OBJECT + ")Z", VALUES + 1), classes);
     Assembler.Body write =
         assembler.method(
             "write", "([" + Assembler.OBJECT + "[[" + Assembler.OBJECT + "I)V", ROW + 1);
     for (int i = 0; i < classes.size(); i++) {
-      Binding binding = Binding.of(classes.get(i));
+      Binding binding = bindings.get(i);
       write.pushElement(VALUES, i);
       int[] leaves = write.takeLeaves(binding, write.store(Object.class));
       write.pushElement(ARRAYS, i);
@@ -108,7 +111,7 @@ public class TupleCodec {
     body.code.visitLdcInsn(classes.size());
     body.code.visitJumpInsn(IF_ICMPNE, no);
     MethodHandle test =
-        Binder.find(TupleCodec.class, "isExactly", boolean.class, Class.class, Object.class);
+        Bindings.find(TupleCodec.class, "isExactly", boolean.class, Class.class, Object.class);
     for (int i = 0; i < classes.size(); i++) {
       int index = i;
       body.invoke(test.bindTo(classes.get(i)), () -> body.pushElement(VALUES, index));

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Type.Kind;
 import dev.orrery.ecs.WorldException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -20,10 +22,13 @@ import org.jspecify.annotations.Nullable;
  * A {@code Type} together with the way that its values are stored: one array for each <i>leaf</i>,
  * which is a field that has no fields of its own. Two types are equal when they describe the same
  * data, even if their arrays differ in width. {@link #sameLayout} tells those apart.
+ *
+ * <p>An optional type has the kind, fields and leaves of its {@link #required} form, and then one
+ * more leaf that says whether the value is there.
  */
 public final class ValueType {
 
-  public static final ValueType TAG = new ValueType(Kind.TAG, List.of());
+  public static final ValueType TAG = new ValueType(Kind.TAG, List.of(), false, null);
   public static final ValueType BOOL = leaf(Kind.BOOL, Width.BOOLEAN);
   public static final ValueType INT = integer(Long.MIN_VALUE, Long.MAX_VALUE);
   public static final ValueType FLOAT = leaf(Kind.FLOAT, Width.DOUBLE);
@@ -36,9 +41,12 @@ public final class ValueType {
   public static final ValueType NARROW_FLOAT = leaf(Kind.FLOAT, Width.FLOAT);
 
   private static final int MAX_LEAVES = 1024;
-  private static final int MAX_LIST_DEPTH = 8;
-  private static final List<ValueType> NAMED =
-      List.of(TAG, BOOL, INT, FLOAT, STRING, ENTITY, VEC2, VEC3, JSON);
+
+  /** Works out the fields that a value of a struct leaves out, as Kotlin's default arguments do. */
+  interface Defaults {
+    /** The whole value in its plain form, from some of its fields by their exact names. */
+    Object complete(Map<String, @Nullable Object> given);
+  }
 
   /** A field, whose leaves are those of its struct from {@code offset} on. */
   public record Field(String name, ValueType type, int offset) {}
@@ -51,6 +59,19 @@ public final class ValueType {
   public final Kind kind;
   public final Width width;
   public final Range range;
+  public final boolean optional;
+
+  /** The type of the values that are there: itself, unless it is optional. */
+  public final ValueType required;
+
+  /** Whether it is a list that is kept sorted, and has no element twice. */
+  public final boolean set;
+
+  /** Whether it is a struct of optional fields, of which exactly one is there. */
+  public final boolean oneOf;
+
+  /** It is no part of what the type describes, so it does not count for equality. */
+  final @Nullable Defaults defaults;
 
   /** In the order declared. */
   public final List<Field> fields;
@@ -66,9 +87,23 @@ public final class ValueType {
   private final boolean opaque;
   private final boolean referring;
   private final boolean holdsObjects;
+  private final boolean defaulted;
+  private final boolean sparse;
+  private final boolean scalars;
   private final int depth;
 
-  private ValueType(Kind kind, Width width, Range range, @Nullable ValueType element) {
+  private ValueType(Kind kind, Width width, Range range, @Nullable ValueType element, boolean set) {
+    this.optional = false;
+    this.required = this;
+    this.set = set;
+    this.oneOf = false;
+    this.defaults = null;
+    this.defaulted = false;
+    this.sparse = false;
+    this.scalars =
+        element != null
+            ? element.scalars
+            : Set.of(Kind.TIMESTAMP, Kind.DURATION, Kind.UUID, Kind.DECIMAL).contains(kind);
     this.kind = kind;
     this.width = width;
     this.range = range;
@@ -81,7 +116,15 @@ public final class ValueType {
     this.leaves = new ValueType[] {this};
   }
 
-  private ValueType(Kind kind, List<Field> fields) {
+  private ValueType(Kind kind, List<Field> fields, boolean oneOf, @Nullable Defaults defaults) {
+    this.optional = false;
+    this.required = this;
+    this.set = false;
+    this.oneOf = oneOf;
+    this.defaults = defaults;
+    this.defaulted = defaults != null || fields.stream().anyMatch(field -> field.type.defaulted);
+    this.sparse = fields.stream().anyMatch(field -> field.type.sparse);
+    this.scalars = fields.stream().anyMatch(field -> field.type.scalars);
     this.kind = kind;
     this.width = Width.OBJECT;
     this.range = Range.ALL;
@@ -98,27 +141,56 @@ public final class ValueType {
     }
   }
 
+  /** The optional form of a type. */
+  private ValueType(ValueType required) {
+    this.optional = true;
+    this.required = required;
+    this.kind = required.kind;
+    this.width = required.width;
+    this.range = required.range;
+    this.element = required.element;
+    this.fields = required.fields;
+    this.set = required.set;
+    this.oneOf = required.oneOf;
+    this.defaults = required.defaults;
+    this.opaque = required.opaque;
+    this.referring = required.referring;
+    this.holdsObjects = required.holdsObjects;
+    this.defaulted = required.defaulted;
+    this.sparse = true;
+    this.scalars = required.scalars;
+    this.depth = required.depth;
+    this.leaves = Arrays.copyOf(required.leaves, required.leaves.length + 1);
+    leaves[required.leaves.length] = BOOL;
+    fieldsByName.putAll(required.fieldsByName);
+  }
+
   /** The depth of a type that holds this one. Its bound is that of every recursion over types. */
   private int depthAround() {
     if (depth == Place.MAX_DEPTH) {
-      throw new WorldException(
-          WorldException.Kind.LIMIT, "A type may nest " + depth + " levels deep. Flatten it.");
+      throw tooDeep();
     }
     return depth + 1;
   }
 
-  private static ValueType leaf(Kind kind, Width width) {
-    return new ValueType(kind, width, Range.ALL, null);
+  static WorldException tooDeep() {
+    return new WorldException(
+        WorldException.Kind.LIMIT,
+        "A type may nest " + Place.MAX_DEPTH + " levels deep. Flatten it.");
+  }
+
+  static ValueType leaf(Kind kind, Width width) {
+    return new ValueType(kind, width, Range.ALL, null, false);
   }
 
   public static ValueType integer(long min, long max) {
     Width width = max > Integer.MAX_VALUE ? Width.LONG : Width.INT;
-    return new ValueType(Kind.INT, width, new Range(min, max, List.of()), null);
+    return new ValueType(Kind.INT, width, new Range(min, max, List.of()), null, false);
   }
 
-  public static ValueType oneOf(List<String> constants) {
+  public static ValueType enumOf(List<String> constants) {
     return new ValueType(
-        Kind.STRING, Width.INT, new Range(0, constants.size() - 1L, constants), null);
+        Kind.STRING, Width.INT, new Range(0, constants.size() - 1L, constants), null, false);
   }
 
   /**
@@ -156,11 +228,32 @@ public final class ValueType {
         .forEach(
             (name, type) ->
                 laidOut.add(new Field(name, type, requireNonNull(offsets.get(Names.fold(name))))));
-    return new ValueType(kind, List.copyOf(laidOut));
+    return new ValueType(kind, List.copyOf(laidOut), false, null);
+  }
+
+  /** One of several named variants, as a sealed interface is. */
+  public static ValueType oneOf(Map<String, ValueType> variants) {
+    Map<String, ValueType> fields = new LinkedHashMap<>();
+    variants.forEach((name, type) -> fields.put(name, type.orNull()));
+    if (fields.isEmpty() || !fields.values().stream().allMatch(type -> type.optional)) {
+      throw WorldException.invalid(
+          "A oneOf needs at least one variant, and none may be a bare entity or json. Put that in a struct.");
+    }
+    return new ValueType(Kind.STRUCT, struct(fields).fields, true, null);
+  }
+
+  ValueType withDefaults(Defaults source) {
+    return new ValueType(kind, fields, oneOf, source);
+  }
+
+  /** The optional form of this type. An entity, json or opaque value can be null as it is. */
+  public ValueType orNull() {
+    boolean nullable = optional || kind == Kind.ENTITY || kind == Kind.JSON || kind == Kind.OBJECT;
+    return nullable ? this : new ValueType(this);
   }
 
   private static Kind kindOfStruct(SortedMap<String, ValueType> fields) {
-    if (!fields.values().stream().allMatch(type -> type.kind == Kind.FLOAT)) {
+    if (!fields.values().stream().allMatch(type -> type.kind == Kind.FLOAT && !type.optional)) {
       return Kind.STRUCT;
     }
     return switch (String.join(",", fields.keySet())) {
@@ -173,29 +266,26 @@ public final class ValueType {
 
   /** A list of any type but a tag. */
   public static ValueType list(ValueType element) {
-    if (element.kind == Kind.TAG) {
-      throw WorldException.invalid("A list cannot hold tags. Use an int to count them.");
-    }
-    return element.opaque ? OBJECT : new ValueType(Kind.LIST, Width.OBJECT, Range.ALL, element);
+    return collection(Kind.LIST, element, false);
   }
 
-  /** The type with this name, such as {@code float} or {@code list<vec2>}. */
-  public static ValueType parse(String name) {
-    String rest = Names.fold(name).strip();
-    int depth = 0;
-    for (; depth < MAX_LIST_DEPTH && rest.startsWith("list<") && rest.endsWith(">"); depth++) {
-      rest = rest.substring("list<".length(), rest.length() - 1).strip();
+  public static ValueType set(ValueType element) {
+    return collection(Kind.LIST, element, true);
+  }
+
+  /** A map from strings to values of this type. */
+  public static ValueType map(ValueType element) {
+    return collection(Kind.MAP, element, false);
+  }
+
+  private static ValueType collection(Kind kind, ValueType element, boolean set) {
+    if (element.kind == Kind.TAG) {
+      throw WorldException.invalid(
+          kind == Kind.MAP
+              ? "A map cannot hold tags. Use a set of strings."
+              : "A list cannot hold tags. Use an int to count them.");
     }
-    List<String> known = new ArrayList<>(NAMED.stream().map(ValueType::toString).toList());
-    if (!known.contains(rest)) {
-      known.add("list<float>");
-      throw WorldException.unknown(WorldException.Kind.INVALID, "type", rest, known);
-    }
-    ValueType type = NAMED.get(known.indexOf(rest));
-    for (; depth > 0; depth--) {
-      type = list(type);
-    }
-    return type;
+    return element.opaque ? OBJECT : new ValueType(kind, Width.OBJECT, Range.ALL, element, set);
   }
 
   /** The fields of a struct or vector in the order declared; empty for other types. */
@@ -205,10 +295,10 @@ public final class ValueType {
     return Collections.unmodifiableMap(named);
   }
 
-  /** The type of a list's elements. */
+  /** The type of a list's elements, or of a map's values. */
   public ValueType getElement() {
     if (element == null) {
-      throw new IllegalStateException(this + " is no list, so it has no element type.");
+      throw new IllegalStateException(this + " is no list or map, so it has no element type.");
     }
     return element;
   }
@@ -221,6 +311,21 @@ public final class ValueType {
   /** Whether any of its arrays holds references, which must be cleared when a row is freed. */
   public boolean holdsObjects() {
     return holdsObjects;
+  }
+
+  /** Whether it, or a field at any depth, is optional. */
+  public boolean holdsOptionals() {
+    return sparse;
+  }
+
+  /** Whether it, or a field at any depth, has defaults other than zero. */
+  public boolean holdsDefaults() {
+    return defaulted;
+  }
+
+  /** Whether it is or holds a {@link Scalar}. */
+  public boolean holdsScalars() {
+    return scalars;
   }
 
   public boolean holdsEntities() {
@@ -257,9 +362,13 @@ public final class ValueType {
     return offset;
   }
 
-  /** Whether this has all the fields of {@code older}, unchanged, and perhaps more. */
+  /**
+   * Whether this has all the fields of {@code older}, unchanged or made optional, and perhaps more.
+   */
   public boolean extendsType(ValueType older) {
-    if (equals(older) || older.kind != Kind.STRUCT) {
+    if (optional || older.optional) {
+      return optional && required.extendsType(older.required);
+    } else if (equals(older) || older.kind != Kind.STRUCT || oneOf != older.oneOf) {
       return equals(older);
     }
     return older.fields.stream()
@@ -272,7 +381,9 @@ public final class ValueType {
 
   /** This type with the fields that {@code newer} adds; those it has keep spelling and width. */
   public ValueType widen(ValueType newer) {
-    if (kind != Kind.STRUCT) {
+    if (optional || newer.optional) {
+      return required.widen(newer.required).orNull();
+    } else if (kind != Kind.STRUCT) {
       return this;
     }
     Map<String, ValueType> merged = new LinkedHashMap<>(getFields());
@@ -282,7 +393,7 @@ public final class ValueType {
           old == null ? added.name : old.name,
           old == null ? added.type : old.type.widen(added.type));
     }
-    return struct(merged);
+    return oneOf ? oneOf(merged) : struct(merged);
   }
 
   /** Whether the two are equal and also have arrays of the same widths and ranges. */
@@ -313,6 +424,9 @@ public final class ValueType {
     }
     if (!(object instanceof ValueType other)
         || kind != other.kind
+        || optional != other.optional
+        || set != other.set
+        || oneOf != other.oneOf
         || fields.size() != other.fields.size()
         || !Objects.equals(element, other.element)) {
       return false;
@@ -334,12 +448,16 @@ public final class ValueType {
   /** The type as it is written in a world spec. */
   @Override
   public String toString() {
+    if (optional) {
+      return required + "?";
+    }
     return switch (kind) {
-      case LIST -> "list<" + element + ">";
+      case LIST -> (set ? "set<" : "list<") + element + ">";
+      case MAP -> "map<" + element + ">";
       case STRUCT ->
           fields.stream()
-              .map(field -> field.name + ": " + field.type)
-              .collect(Collectors.joining(", ", "{", "}"));
+              .map(field -> field.name + ": " + (oneOf ? field.type.required : field.type))
+              .collect(Collectors.joining(", ", oneOf ? "oneOf{" : "{", "}"));
       default -> Names.fold(kind.name());
     };
   }

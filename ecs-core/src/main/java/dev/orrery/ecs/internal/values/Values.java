@@ -7,12 +7,17 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values in the plain form that {@link Type.Kind} gives, and their way in and out of arrays. */
@@ -22,15 +27,56 @@ public final class Values {
   private Values() {}
 
   public static @Nullable Object zero(ValueType type) {
+    if (type.optional) {
+      return null;
+    } else if (type.oneOf) {
+      ValueType.Field first = type.fields.get(0);
+      return Collections.singletonMap(first.name(), zero(first.type().required));
+    }
     return switch (type.kind) {
       case BOOL -> false;
       case INT -> 0L;
       case FLOAT -> 0.0;
       case STRING -> type.width == Width.INT ? type.range.constants().get(0) : "";
       case LIST -> List.of();
+      case MAP -> Map.of();
       case ENTITY, JSON, OBJECT -> null;
+      case TIMESTAMP, DURATION, UUID, DECIMAL -> requireNonNull(Scalar.of(type)).zero;
       case TAG, VEC2, VEC3, STRUCT -> compose(type, field -> zero(field.type()));
     };
+  }
+
+  /** What a value that is left out reads as: zero, unless its class has default arguments. */
+  public static @Nullable Object initial(ValueType type) {
+    return type.holdsDefaults() && !type.optional && !type.oneOf
+        ? complete(type, Map.of())
+        : zero(type);
+  }
+
+  /** A struct or vector from some of its fields, by their exact names. */
+  static Object complete(ValueType type, Map<String, @Nullable Object> given) {
+    if (type.defaults != null && given.size() < type.fields.size()) {
+      return type.defaults.complete(given);
+    }
+    return compose(
+        type,
+        field -> given.containsKey(field.name()) ? given.get(field.name()) : initial(field.type()));
+  }
+
+  /** A value from before its type gained fields, with the defaults of those. */
+  static @Nullable Object completeOlder(ValueType type, @Nullable Object older) {
+    if (!(older instanceof Map<?, ?> fields) || type.kind != Type.Kind.STRUCT || type.oneOf) {
+      return older;
+    }
+    Map<String, @Nullable Object> given = new HashMap<>();
+    fields.forEach(
+        (name, part) -> {
+          ValueType.Field field = type.field((String) name);
+          if (field != null) {
+            given.put(field.name(), completeOlder(field.type(), part));
+          }
+        });
+    return complete(type, given);
   }
 
   /** How to get each field of a value that is being put together. */
@@ -46,7 +92,10 @@ public final class Values {
       default -> {
         Map<String, @Nullable Object> struct = new LinkedHashMap<>();
         for (ValueType.Field field : type.fields) {
-          struct.put(field.name(), parts.of(field));
+          Object part = parts.of(field);
+          if (part != null || !type.oneOf) {
+            struct.put(field.name(), part);
+          }
         }
         yield Collections.unmodifiableMap(struct);
       }
@@ -58,7 +107,7 @@ public final class Values {
   }
 
   /** A field of a composite value; zero if the value dates from before the type had that field. */
-  static @Nullable Object field(@Nullable Object value, ValueType.Field field) {
+  public static @Nullable Object field(@Nullable Object value, ValueType.Field field) {
     if (value instanceof Vec2 v) {
       return field.offset() == 0 ? v.x() : v.y();
     }
@@ -84,7 +133,9 @@ public final class Values {
   }
 
   public static @Nullable Object read(ValueType type, Object[] arrays, int at, int row) {
-    if (type.isComposite()) {
+    if (type.optional) {
+      return isPresent(type, arrays, at, row) ? read(type.required, arrays, at, row) : null;
+    } else if (type.isComposite()) {
       return compose(type, field -> read(field.type(), arrays, at + field.offset(), row));
     }
     Object array = arrays[at];
@@ -112,7 +163,10 @@ public final class Values {
 
   public static void write(
       ValueType type, Object[] arrays, int at, int row, @Nullable Object value) {
-    if (type.isComposite()) {
+    if (type.optional) {
+      writeOptional(type, arrays, at, row, value);
+      return;
+    } else if (type.isComposite()) {
       for (ValueType.Field field : type.fields) {
         write(field.type(), arrays, at + field.offset(), row, field(value, field));
       }
@@ -132,6 +186,92 @@ public final class Values {
                   ? number.intValue()
                   : type.range.constants().indexOf(value);
     }
+  }
+
+  /** Whether the optional value whose leaves begin at this index is there. */
+  public static boolean isPresent(ValueType optional, Object[] arrays, int at, int row) {
+    return ((boolean[]) arrays[at + optional.leaves.length - 1])[row];
+  }
+
+  /** Whether each oneOf that is there in a row has exactly one variant. */
+  public static boolean isWellFormed(ValueType type, Object[] arrays, int at, int row) {
+    if (!type.holdsOptionals() || (type.optional && !isPresent(type, arrays, at, row))) {
+      return true;
+    }
+    int variants = 0;
+    for (ValueType.Field field : type.fields) {
+      if (!isWellFormed(field.type(), arrays, at + field.offset(), row)) {
+        return false;
+      }
+      variants += type.oneOf && isPresent(field.type(), arrays, at + field.offset(), row) ? 1 : 0;
+    }
+    return !type.oneOf || variants == 1;
+  }
+
+  /**
+   * The floats of a missing value are NaN, so that neither a chunk nor a space takes them for 0.
+   */
+  private static void writeOptional(
+      ValueType type, Object[] arrays, int at, int row, @Nullable Object value) {
+    int last = type.leaves.length - 1;
+    ((boolean[]) arrays[at + last])[row] = value != null;
+    if (value != null) {
+      write(type.required, arrays, at, row, value);
+      return;
+    }
+    for (int i = 0; i < last; i++) {
+      ValueType leaf = type.leaves[i];
+      write(
+          leaf,
+          arrays,
+          at + i,
+          row,
+          leaf.kind == Type.Kind.FLOAT ? (Object) Double.NaN : zero(leaf));
+    }
+  }
+
+  /** A value that is made of others, with each of those replaced. */
+  public static Object mapParts(
+      ValueType type,
+      Object value,
+      BiFunction<ValueType, @Nullable Object, @Nullable Object> mapping) {
+    if (type.isComposite()) {
+      return compose(type, field -> mapping.apply(field.type(), field(value, field)));
+    } else if (value instanceof Map<?, ?> entries) {
+      return mapOf(entries, (key, part) -> mapping.apply(type.getElement(), part));
+    }
+    return listOf(
+        type, ((List<?>) value).stream().map(element -> mapping.apply(type.getElement(), element)));
+  }
+
+  /**
+   * The plain form of a list or set. One of entities leaves out the dead, who are written as null.
+   */
+  public static List<?> listOf(ValueType type, Stream<?> elements) {
+    List<?> list =
+        (type.getElement().kind == Type.Kind.ENTITY ? elements.filter(Objects::nonNull) : elements)
+            .toList();
+    return type.set ? PlainOrder.sorted(list) : list;
+  }
+
+  /** The plain form of a map, from one whose keys are strings. */
+  static Map<String, @Nullable Object> mapOf(
+      Map<?, ?> entries, BiFunction<String, @Nullable Object, @Nullable Object> values) {
+    Map<String, @Nullable Object> sorted = new TreeMap<>();
+    entries.forEach((key, value) -> sorted.put((String) key, values.apply((String) key, value)));
+    return Collections.unmodifiableMap(sorted);
+  }
+
+  /** A value with each timestamp, duration, uuid and decimal in it replaced. */
+  public static @Nullable Object mapScalars(
+      ValueType type, @Nullable Object value, BiFunction<Scalar, Object, Object> mapping) {
+    if (value == null || !type.holdsScalars()) {
+      return value;
+    }
+    Scalar scalar = Scalar.of(type);
+    return scalar != null
+        ? mapping.apply(scalar, value)
+        : mapParts(type, value, (inner, part) -> mapScalars(inner, part, mapping));
   }
 
   // An entity leaf stores 0 for null. Generated code reaches these two through method handles.
@@ -169,13 +309,7 @@ public final class Values {
     if (value instanceof Entity entity) {
       return entity(mapping.applyAsLong(entity.id()));
     }
-    if (value instanceof List<?> list) {
-      return list.stream()
-          .map(element -> remap(type.getElement(), element, mapping))
-          .filter(Objects::nonNull)
-          .toList();
-    }
-    return compose(type, field -> remap(field.type(), field(value, field), mapping));
+    return mapParts(type, value, (inner, part) -> remap(inner, part, mapping));
   }
 
   /** Calls back with the id of each entity that a row refers to. */
@@ -200,6 +334,10 @@ public final class Values {
       action.accept(entity.id());
     } else if (value instanceof List<?> list) {
       list.forEach(element -> forEachReference(type.getElement(), element, action));
+    } else if (type.kind == Type.Kind.MAP) {
+      ((Map<?, ?>) value)
+          .values()
+          .forEach(part -> forEachReference(type.getElement(), part, action));
     } else {
       type.fields.forEach(field -> forEachReference(field.type(), field(value, field), action));
     }

@@ -2,7 +2,6 @@ package dev.orrery.ecs.internal.writes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.ComponentValue;
 import dev.orrery.ecs.internal.storage.Definition;
@@ -15,9 +14,7 @@ import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Codec;
-import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.Place;
-import dev.orrery.ecs.internal.values.ValueType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -74,9 +71,9 @@ public final class ComponentHandle<T> {
     this.javaClass = javaClass;
     this.declaration = declaration;
     this.owner = owner;
-    this.binding = Binding.of(javaClass);
-    this.codec = binding.codec();
     this.definition = declare();
+    this.binding = schema.bindingOf(definition.name, javaClass);
+    this.codec = binding.codec();
     this.folded = definition.folded;
   }
 
@@ -123,12 +120,16 @@ public final class ComponentHandle<T> {
 
   /** The location of an entity that must be alive. */
   public long locate(long id) {
-    guard.checkRead(folded, definition.name);
-    long location = storage.locations.get(id);
+    long location = locateOrNowhere(id);
     if (location == Locations.NOWHERE) {
       throw entities.dead("read " + definition.name + " of", id);
     }
     return location;
+  }
+
+  public long locateOrNowhere(long id) {
+    guard.checkRead(folded, definition.name);
+    return storage.locations.get(id);
   }
 
   public FieldArrays[] fields() {
@@ -138,7 +139,7 @@ public final class ComponentHandle<T> {
 
   /** Whether the entity at a location has a component that has no fields. */
   public boolean isTagged(long location) {
-    return storage.tables.at(location).column(definition) != null;
+    return location != Locations.NOWHERE && storage.tables.at(location).column(definition) != null;
   }
 
   /** A component that is a bare reference to no entity reads as null too. */
@@ -155,23 +156,7 @@ public final class ComponentHandle<T> {
 
   /** The component in a copied row, which may date from before it gained fields; or null. */
   public @Nullable T decode(@Nullable RowCopies copies, int row) {
-    int index = copies == null ? -1 : copies.indexOf(folded);
-    if (copies == null || index < 0) {
-      return null;
-    }
-    ValueType type = copies.types[index];
-    Object[] arrays = copies.arrays[index];
-    return javaClass.cast(
-        type.sameLayout(binding.type) ? codec.read(arrays, row) : decodeOlder(type, arrays, row));
-  }
-
-  private @Nullable Object decodeOlder(ValueType type, Object[] arrays, int row) {
-    if (!binding.type.extendsType(type) || !type.widen(binding.type).sameLayout(binding.type)) {
-      throw WorldException.conflict(
-          "Cannot read %s as %s: its type was %s then. Read it by name."
-              .formatted(name(), javaClass.getSimpleName(), type));
-    }
-    return codec.read(Leaves.retype(type, Leaves.save(type, arrays, row), binding.type, 1, 1), 0);
+    return copies == null ? null : copies.decode(folded, row, javaClass, binding);
   }
 
   // Writing

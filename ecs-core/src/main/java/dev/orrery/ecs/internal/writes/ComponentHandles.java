@@ -1,11 +1,16 @@
 package dev.orrery.ecs.internal.writes;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.storage.ComponentValue;
+import dev.orrery.ecs.internal.storage.Definition;
+import dev.orrery.ecs.internal.storage.Filter;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.values.Binder;
 import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.values.Bindings;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,6 +22,9 @@ public final class ComponentHandles {
   private final Schema schema;
   private final Writer writer;
   private final IdentityHashMap<Class<?>, ComponentHandle<?>> byClass = new IdentityHashMap<>();
+
+  /** The handles of interfaces and abstract classes, of which no value is an instance by itself. */
+  private final List<ComponentHandle<?>> supertypes = new ArrayList<>();
 
   public ComponentHandles(ThreadGuard guard, Storage storage, Schema schema, Writer writer) {
     this.guard = guard;
@@ -41,6 +49,10 @@ public final class ComponentHandles {
     ComponentHandle<?> handle = create(type, false);
     byClass.put(type, handle);
     storage.undo.push(() -> byClass.remove(type));
+    if (Modifier.isAbstract(type.getModifiers()) && !type.isEnum()) {
+      supertypes.add(handle);
+      storage.undo.push(() -> supertypes.remove(handle));
+    }
     return handle;
   }
 
@@ -56,7 +68,7 @@ public final class ComponentHandles {
   /** The same for a named component. */
   public <T> ComponentHandle<T> create(String name, Class<T> type, boolean owner) {
     return new ComponentHandle<>(
-        guard, storage, writer, type, () -> schema.bind(name, Binding.of(type)), owner);
+        guard, storage, writer, type, () -> schema.bind(name, schema.bindingOf(name, type)), owner);
   }
 
   /** The names of the components that these classes stand for. */
@@ -64,10 +76,46 @@ public final class ComponentHandles {
     return Arrays.stream(types).map(type -> of(type).name()).toList();
   }
 
+  /** The same for names, some of which may be those that components once had. */
+  public List<String> currentNames(String[] names) {
+    return Arrays.stream(names).map(schema.changes::currentName).toList();
+  }
+
+  /**
+   * Refuses a filter that asks for a supertype while its values are components under their own
+   * names.
+   */
+  public void checkMatchable(Filter filter) {
+    for (int i = 0; i < supertypes.size(); i++) {
+      ComponentHandle<?> handle = supertypes.get(i);
+      Definition definition = handle.definition();
+      if (definition.hasStore
+          || !filter.with().contains(handle.folded)
+          || storage.tables.holds(definition)) {
+        continue;
+      }
+      byClass.values().stream()
+          .filter(
+              other ->
+                  other != handle
+                      && handle.javaClass.isAssignableFrom(other.javaClass)
+                      && storage.tables.holds(other.definition()))
+          .map(other -> other.javaClass.getSimpleName())
+          .sorted()
+          .findFirst()
+          .ifPresent(
+              subtype -> {
+                throw WorldException.invalid(
+                    "Cannot query %1$s: a %2$s is a component under its own class, so nothing would match. Query %2$s, or write it through world.store(%1$s.class), or hold it in a field of a record."
+                        .formatted(handle.javaClass.getSimpleName(), subtype));
+              });
+    }
+  }
+
   /** Checks typed values, and adds them to those that are checked already. */
   List<ComponentValue> check(List<Object> values, List<ComponentValue> checked) {
     for (Object value : values) {
-      of(Binder.present("a component", value).getClass()).check(value).addOnceTo(checked);
+      of(Bindings.present("a component", value).getClass()).check(value).addOnceTo(checked);
     }
     return checked;
   }

@@ -6,8 +6,8 @@ import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.ComponentValue;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.values.Binder;
 import dev.orrery.ecs.internal.values.Binding;
+import dev.orrery.ecs.internal.values.Bindings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -53,7 +53,7 @@ public final class Hooks {
     if (written.isRemoval()) {
       return;
     }
-    Object value = Binder.present(definition.name, decode(written));
+    Object value = Bindings.present(definition.name, decode(written));
     Entity entity = new Entity(id);
     guard.refusingWrites(
         "a check only reads. Write in onWrite.",

@@ -74,7 +74,10 @@ public final class NamedWrites {
       Function<Definition, @Nullable Object> current) {
     List<ComponentValue> checked = new ArrayList<>(values.size());
     for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
-      guard.checkWrite(Names.fold(entry.getKey()), entry.getKey());
+      if (schema.changes.isDropped(entry.getKey())) {
+        continue;
+      }
+      guard.checkWrite(Names.fold(schema.changes.currentName(entry.getKey())), entry.getKey());
       Definition known = schema.find(entry.getKey());
       if (known != null) {
         known.checkNotReadOnly();

@@ -50,21 +50,22 @@ public final class StoreGenerator {
    */
   public static Constructor<?> generate(MethodHandles.Lookup store, Binding binding) {
     StoreGenerator generator = new StoreGenerator(store, binding);
-    generator.writeGetter("get", true);
-    generator.writeGetter("getOrNull", false);
+    generator.writeGetter("get", "locate", true);
+    generator.writeGetter("getOrNull", "locate", false);
+    generator.writeGetter("find", "locateOrNowhere", false);
     generator.writeSetter();
     generator.writeSetLeaves();
 
     return generator.assembler.define(ComponentHandle.class);
   }
 
-  private void writeGetter(String name, boolean required) {
+  private void writeGetter(String name, String locator, boolean required) {
     Assembler.Body body = assembler.method(name, "(" + ENTITY + ")" + Assembler.OBJECT, 2);
     MethodVisitor code = body.code;
     int id = idOfEntity(body);
     pushHandle(body);
     code.visitVarInsn(LLOAD, id);
-    body.call(ComponentHandle.class, "locate", long.class, long.class);
+    body.call(ComponentHandle.class, locator, long.class, long.class);
     int location = body.store(long.class);
     pushHandle(body);
     body.call(ComponentHandle.class, "fields", FieldArrays[].class);

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
+import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.TupleCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Spawns from typed values. It remembers the bundles of the latest lists of classes. */
@@ -83,7 +85,9 @@ public final class TypedSpawns {
       }
     }
     Bundle bundle = spawner.bundleFor(handles.check(Arrays.asList(values), new ArrayList<>()));
-    Known list = new Known(new TupleCodec(values), bundle, schema.revision());
+    List<Binding> bindings =
+        Arrays.stream(values).map(value -> handles.of(value.getClass()).binding).toList();
+    Known list = new Known(new TupleCodec(values, bindings), bundle, schema.revision());
     known[oldest] = list;
     latest = oldest;
     oldest = (oldest + 1) % REMEMBERED;

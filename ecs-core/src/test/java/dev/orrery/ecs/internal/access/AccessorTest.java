@@ -42,8 +42,8 @@ class AccessorTest {
     assertThat(body.getDouble(at, body.field("drag"))).isEqualTo(0.25);
     assertThat(body.getLong(at, legs)).isEqualTo(6);
     assertThat(body.reader(body.field("alive")).booleansAt(at)[(int) at]).isTrue();
-    assertThat(body.get(at, body.field("label"))).isEqualTo("ant");
-    assertThat(body.get(at)).isEqualTo(world.get(ant, "body"));
+    assertThat(body.part(List.of("label")).get(at)).isEqualTo("ant");
+    assertThat(body.part(List.of()).get(at)).isEqualTo(world.get(ant, "body"));
     assertThat(List.of(body.isFullWidth(mass), body.isFullWidth(legs)))
         .containsExactly(true, false);
   }

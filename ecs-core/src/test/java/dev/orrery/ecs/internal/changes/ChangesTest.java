@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.Schema;
+import dev.orrery.ecs.internal.storage.SchemaChanges;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.threads.WorkerPool;
@@ -21,9 +22,9 @@ class ChangesTest {
   private final Schema schema =
       new Schema(
           "component",
-          new Schema.Settings(false, 9, Map.of()),
+          new Schema.Settings(false, 9, Map.of(), new SchemaChanges()),
           storage.undo,
-          storage.tables::retype);
+          storage.tables);
   private final Table table =
       storage.tables.of(
           List.of(schema.declare("read", ValueType.INT), schema.declare("unread", ValueType.INT)));

@@ -74,9 +74,9 @@ class SnapshotFormatTest {
 
   @Test
   void theFormatChangesOnlyWithItsVersion() {
-    assertThat(HexFormat.of().formatHex(bytes, 0, 12)).isEqualTo("4f52524552590d0a00000001");
+    assertThat(HexFormat.of().formatHex(bytes, 0, 12)).isEqualTo("4f52524552590d0a00000002");
     assertThat(HexFormat.of().formatHex(bytes, bytes.length - DIGEST_BYTES, bytes.length))
-        .isEqualTo("11c96ee8bb66fda2b8bf21a9a04f97b8b6b17d8d16bbe91f87c3b8760f571138");
+        .isEqualTo("2a2065934af826ae197a7160eb46321161ec2fc29456981ac946bd2cdf81d3e3");
   }
 
   @Test
@@ -110,8 +110,8 @@ class SnapshotFormatTest {
   @Test
   void aNewerFormatOrSectionIsRefused() {
     byte[] format = bytes.clone();
-    format[11] = 2;
-    assertRefused(INVALID, () -> read(resealed(format)), "format has version 2", "Upgrade");
+    format[11] = 3;
+    assertRefused(INVALID, () -> read(resealed(format)), "format has version 3", "Upgrade");
     bytes[new String(bytes, ISO_8859_1).indexOf("tables") + "tables".length()] = 2;
     assertRefused(INVALID, () -> read(resealed(bytes)), "section 'tables' has version 2");
   }

@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.data;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,9 @@ final class CellReader {
       case BOOL -> truth(cell);
       case TAG -> cell.strip().equals("{}") || truth(cell) ? Map.of() : null;
       case INT, FLOAT -> number(column, type, cell);
+      case TIMESTAMP, DURATION, UUID ->
+          Scalars.toText(type, judge.access().coerce(column, type, cell));
+      case DECIMAL -> Scalars.toText(type, number(column, type, cell));
       case ENTITY -> reference(cell.strip());
       default -> json(column, type, cell);
     };

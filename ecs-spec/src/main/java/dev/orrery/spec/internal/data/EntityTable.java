@@ -65,7 +65,7 @@ public final class EntityTable implements Csv.Table {
   private Object cell(Type type, Object value) {
     return switch (type.getKind()) {
       case TAG -> true;
-      case LIST, JSON -> new Csv.AsJson(withKeys(value));
+      case LIST, MAP, JSON -> new Csv.AsJson(withKeys(value));
       default -> requireNonNull(withKeys(value));
     };
   }

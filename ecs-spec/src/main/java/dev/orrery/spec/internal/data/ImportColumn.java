@@ -5,6 +5,7 @@ import dev.orrery.ecs.WorldException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +108,7 @@ final class ImportColumn {
         firstText = new BadCells.Cell(line, name, cell);
       }
     }
-    if (type().getKind() == Type.Kind.FLOAT || type().getKind() == Type.Kind.INT) {
+    if (Set.of(Type.Kind.FLOAT, Type.Kind.INT, Type.Kind.DECIMAL).contains(type().getKind())) {
       numerals.see(cell);
     }
   }

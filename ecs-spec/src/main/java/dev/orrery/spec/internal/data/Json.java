@@ -11,8 +11,11 @@ import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -85,6 +88,8 @@ public final class Json {
       json.writeBoolean(flag);
     } else if (value instanceof Entity entity) {
       json.writeNumber(entity.id());
+    } else if (value instanceof Instant || value instanceof Duration || value instanceof UUID) {
+      json.writeString(value.toString());
     } else if (value instanceof Iterable<?> elements) {
       json.writeStartArray();
       elements.forEach(element -> write(json, element));

@@ -2,10 +2,11 @@ package dev.orrery.spec.internal.data;
 
 import dev.orrery.ecs.Type;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Types as they are written: a name, or a mapping of fields. */
+/** Types as they are written: as text, as a mapping of fields, or as a list of one such type. */
 public final class TypeSpec {
   private TypeSpec() {}
 
@@ -13,6 +14,10 @@ public final class TypeSpec {
   public static Type parse(Node node) {
     if (node.value() instanceof String name) {
       return node.at(() -> Type.parse(name));
+    }
+    if (node.value() instanceof List<?> one && one.size() == 1) {
+      Type element = parse(node.elements().get(0));
+      return node.at(() -> Type.list(element));
     }
     if (!(node.value() instanceof Map)) {
       throw node.expected("a type, such as float, list<vec2> or a mapping of fields");
@@ -24,7 +29,7 @@ public final class TypeSpec {
 
   /** The tree that {@link #parse} reads back. */
   public static Object describe(Type type) {
-    if (type.getKind() != Type.Kind.STRUCT) {
+    if (type.getKind() != Type.Kind.STRUCT || type.isOptional() || type.isOneOf()) {
       return type.toString();
     }
     Map<String, Object> fields = new LinkedHashMap<>();
@@ -32,8 +37,13 @@ public final class TypeSpec {
     return fields;
   }
 
-  /** The type of the field that has this name in any letter case, or null. */
-  static @Nullable Type field(Type owner, String name) {
+  /**
+   * The type of the field that has this name in any letter case, or of a map's entries; or null.
+   */
+  public static @Nullable Type field(Type owner, String name) {
+    if (owner.getKind() == Type.Kind.MAP) {
+      return owner.getElement();
+    }
     return owner.getFields().entrySet().stream()
         .filter(field -> field.getKey().equalsIgnoreCase(name))
         .map(Map.Entry::getValue)
@@ -45,7 +55,7 @@ public final class TypeSpec {
   public static boolean holdsEntities(Type type) {
     return switch (type.getKind()) {
       case ENTITY -> true;
-      case LIST -> holdsEntities(type.getElement());
+      case LIST, MAP -> holdsEntities(type.getElement());
       default -> type.getFields().values().stream().anyMatch(TypeSpec::holdsEntities);
     };
   }

@@ -41,7 +41,9 @@ final class Advice {
   /** For a value that cannot be used as it is, where perhaps a part of it can. */
   static String about(Sort got) {
     Type struct = got.struct();
-    if (struct != null) {
+    if (got.is(Sort.Kind.MAP)) {
+      return " Name an entry, as in m['key'], or use keys() or values().";
+    } else if (struct != null) {
       return " Name one of its fields: " + String.join(", ", struct.getFields().keySet()) + ".";
     }
     return switch (got.kind()) {

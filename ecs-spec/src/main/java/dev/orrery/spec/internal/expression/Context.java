@@ -9,6 +9,7 @@ import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.Draws;
 import dev.orrery.ecs.internal.access.IndexMemory;
 import dev.orrery.graph.Graph;
 import dev.orrery.hierarchy.Hierarchy;

@@ -34,7 +34,7 @@ final class Conversions {
       case VEC2, VEC3 -> code.call(Values.class, "vector", value.parts().toArray(Slot[]::new));
       case ENTITY -> code.call(Values.class, "entity", value.slot());
       case LIST -> code.call(Values.class, "freeze", work(code), value.slot());
-      case STRING, STRUCT, JSON -> value.slot();
+      case STRING, STRUCT, MAP, JSON -> value.slot();
     };
   }
 
@@ -58,7 +58,7 @@ final class Conversions {
                 .toList());
       }
       case ENTITY -> entity(code, code.call(code.cast(object, Entity.class), "id"));
-      case STRING, LIST, STRUCT, JSON -> Val.of(sort, object);
+      case STRING, LIST, STRUCT, MAP, JSON -> Val.of(sort, object);
     };
   }
 

@@ -29,6 +29,8 @@ final class Functions {
     Geometrics.register(this);
     Entities.register(this);
     Lists.register(this);
+    Maps.register(this);
+    Times.register(this);
   }
 
   /**

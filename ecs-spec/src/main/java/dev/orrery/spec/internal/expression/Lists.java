@@ -64,11 +64,19 @@ final class Lists {
   }
 
   static Expr list(Call call, int argument) {
-    return call.scope().expect(call.argument(argument), "a list", sort -> sort.is(Sort.Kind.LIST));
+    return checkList(call, argument, call.any(argument));
+  }
+
+  static Expr checkList(Call call, int argument, Expr typed) {
+    return Scope.check(call.argument(argument), typed, "a list", sort -> sort.is(Sort.Kind.LIST));
   }
 
   private static Expr index(Call call) {
-    List<Expr> operands = List.of(list(call, 0), call.of(1, Sort.INT));
+    Expr whole = call.any(0);
+    if (whole.sort.is(Sort.Kind.MAP)) {
+      return Maps.entry(call, whole);
+    }
+    List<Expr> operands = List.of(checkList(call, 0, whole), call.of(1, Sort.INT));
     return call.conversions()
         .unboxing(
             requireNonNull(operands.get(0).sort.element()),

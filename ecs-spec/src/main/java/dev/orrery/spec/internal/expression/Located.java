@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.ecs.internal.access.FieldReader;
+import dev.orrery.ecs.internal.access.Scalars;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  * An expression that reads a component, a resource or a field of one, and so can be written too.
  */
 final class Located extends Expr {
+  /** Whether it is there whenever its component or resource is. */
+  enum Presence {
+    ALWAYS,
+    /** It is an optional field, or lies in one. */
+    OPTIONAL,
+    /** It is an entry of a map, or lies in one. */
+    IN_MAP
+  }
+
   /** The entity; null for a resource. */
   final @Nullable Expr owner;
 
@@ -24,17 +34,21 @@ final class Located extends Expr {
 
   final Type type;
 
+  final Presence presence;
+
   Located(
       @Nullable Expr owner,
       @Nullable Accessor accessor,
       List<String> path,
       Type type,
+      Presence presence,
       Emitter emitter) {
     super(Sort.of(type), emitter);
     this.owner = owner;
     this.accessor = accessor;
     this.path = path;
     this.type = type;
+    this.presence = presence == Presence.ALWAYS && type.isOptional() ? Presence.OPTIONAL : presence;
   }
 
   /** The dotted paths of the single values in it, each with its component first. */
@@ -59,11 +73,24 @@ final class Located extends Expr {
         .toList();
   }
 
+  /**
+   * Whether it is a single value or a vector that its component's arrays always hold, as
+   * expressions see it.
+   */
+  boolean isDirect() {
+    return accessor != null
+        && presence == Presence.ALWAYS
+        && !Scalars.areIn(type)
+        && type.getKind() != Type.Kind.STRUCT
+        && type.getKind() != Type.Kind.TAG;
+  }
+
   /** Whether a chunk gives all of it as arrays of the types that its locals have. */
   boolean isInArrays() {
     boolean numeric = sort.isNumber() || sort.isVector() || type.getKind() == Type.Kind.BOOL;
-    return accessor != null
+    return isDirect()
         && numeric
-        && IntStream.range(0, leaves().size()).allMatch(i -> accessor.isFullWidth(field() + i));
+        && IntStream.range(0, leaves().size())
+            .allMatch(i -> requireNonNull(accessor).isFullWidth(field() + i));
   }
 }

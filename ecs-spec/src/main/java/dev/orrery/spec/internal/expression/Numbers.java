@@ -1,5 +1,6 @@
 package dev.orrery.spec.internal.expression;
 
+import dev.orrery.ecs.internal.Draws;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,7 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.Draws;
 import java.util.function.Supplier;
 
 /**

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.Draws;
+import dev.orrery.ecs.internal.access.Scalars;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -130,8 +133,9 @@ public abstract class Program {
   }
 
   /** Null on an add. */
-  final @Nullable Object old(Object component) {
-    return requireNonNull(change).getOld().getOrNull((String) component);
+  final @Nullable Object old(Object component, Type type) {
+    return Scalars.toExpression(
+        type, requireNonNull(change).getOld().getOrNull((String) component));
   }
 
   /** The entity whose turn it is may be dead, and then only its last change knows its key. */

@@ -119,7 +119,8 @@ final class Reads {
   private Expr resource(Syntax.Select syntax) {
     Map<String, Type> types = new TreeMap<>(world.getResources().getTypes());
     types.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
-    String name = spelling(syntax, "resource", syntax.field(), types.keySet());
+    String name =
+        spelling(syntax, "resource", currentName(List.of(), syntax.field()), types.keySet());
     Type type = requireNonNull(types.get(name));
     unit.uses.reachBeyond("res." + name);
     ResourceCell cell = unit.resources.computeIfAbsent(name, key -> new ResourceCell(world, key));
@@ -131,14 +132,34 @@ final class Reads {
         null,
         List.of(name),
         type,
+        Located.Presence.ALWAYS,
         (code, ifNull) -> Cursor.constant(code, "res " + name, value, ifNull));
   }
 
   private Expr old(Syntax.Select syntax, List<String> observed) {
-    String name = spelling(syntax, "component of this rule's with", syntax.field(), observed);
+    String name =
+        spelling(
+            syntax,
+            "component of this rule's with",
+            currentName(List.of(), syntax.field()),
+            observed);
+    Type type = accessor(syntax, name).getType();
     return unit.conversions.unboxing(
-        Sort.of(accessor(syntax, name).getType()),
-        (code, ifNull) -> code.call(Code.THIS, "old", code.constant(name, Object.class)));
+        Sort.of(type),
+        (code, ifNull) ->
+            code.call(Code.THIS, "old", code.constant(name, Object.class), code.handle(type)));
+  }
+
+  /**
+   * The name that a module has since given to what lies at this path. Stored rules may use the old
+   * one.
+   */
+  private String currentName(List<String> outer, String name) {
+    return world
+        .access()
+        .upgrades()
+        .currentPath(Stream.concat(outer.stream(), Stream.of(name)).toList())
+        .get(outer.size());
   }
 
   /** The name as it is spelled among these, whose letter case does not count. */
@@ -190,8 +211,16 @@ final class Reads {
       throw new Mistake(
           at, "This is " + sort.describe() + ", which has no field " + name + "." + hint);
     }
-    String field = spelling(at, "field", name, type.getFields().keySet());
-    Type fieldType = requireNonNull(type.getFields().get(field));
+    boolean entry = sort.is(Sort.Kind.MAP);
+    String field =
+        entry
+            ? name
+            : spelling(
+                at,
+                "field",
+                operand instanceof Located in ? currentName(in.path, name) : name,
+                type.getFields().keySet());
+    Type fieldType = entry ? type.getElement() : requireNonNull(type.getFields().get(field));
     Expr value =
         sort.isVector()
             ? Expr.strict(
@@ -203,11 +232,13 @@ final class Reads {
       return value;
     }
     List<String> path = Stream.concat(whole.path.stream(), Stream.of(field)).toList();
+    Located.Presence presence = entry ? Located.Presence.IN_MAP : whole.presence;
     return whole.owner == null
+            || presence == Located.Presence.IN_MAP
             || fieldType.getKind() == Type.Kind.STRUCT
             || fieldType.getKind() == Type.Kind.TAG
-        ? new Located(whole.owner, whole.accessor, path, fieldType, value::emit)
-        : stored(whole.owner, requireNonNull(whole.accessor), path, fieldType);
+        ? new Located(whole.owner, whole.accessor, path, fieldType, presence, value::emit)
+        : stored(whole.owner, requireNonNull(whole.accessor), path, fieldType, presence);
   }
 
   private Expr fieldOfStruct(Expr struct, String field, Type type) {
@@ -239,12 +270,14 @@ final class Reads {
       unit.uses.foreign.add(accessor.getName());
       unit.uses.reachBeyond(accessor.getName() + " of another entity");
     }
-    return stored(entity, accessor, List.of(accessor.getName()), accessor.getType());
+    return stored(
+        entity, accessor, List.of(accessor.getName()), accessor.getType(), Located.Presence.ALWAYS);
   }
 
   /** A whole component, or a single value or vector in one, read straight from its arrays. */
-  private Located stored(Expr owner, Accessor accessor, List<String> path, Type type) {
-    Located shape = new Located(owner, accessor, path, type, Expr.NULL::emit);
+  private Located stored(
+      Expr owner, Accessor accessor, List<String> path, Type type, Located.Presence presence) {
+    Located shape = new Located(owner, accessor, path, type, presence, Expr.NULL::emit);
     if (unit.isSelf(owner) && shape.isInArrays()) {
       unit.ownArrays.add(shape);
     }
@@ -254,6 +287,7 @@ final class Reads {
         accessor,
         path,
         type,
+        presence,
         unit.isSelf(owner) && shape.isInArrays()
             ? (code, ifNull) -> Cursor.constant(code, String.join(".", path), value, ifNull)
             : value::emit);
@@ -278,26 +312,26 @@ final class Reads {
       return Val.of(sort, present);
     }
     code.jumpUnless(present, ifNull);
-    if (sort.is(Sort.Kind.STRUCT)) {
-      return Val.of(sort, code.call(accessor, "get", at));
+    if (!place.isDirect() || sort.is(Sort.Kind.BOOL) || sort.kind().parts.contains(Object.class)) {
+      Slot value =
+          code.call(
+              code.handle(place.accessor.part(place.path.subList(1, place.path.size()))),
+              "get",
+              at);
+      return unit.conversions.unbox(
+          code, sort, sort.is(Sort.Kind.STRUCT) ? value : counted(code, sort, value), ifNull);
     }
     IntFunction<Slot> field = i -> code.number(place.field() + i);
     return switch (sort.kind()) {
       case INT -> Val.of(sort, code.call(accessor, "getLong", at, field.apply(0)));
       case ENTITY ->
           unit.conversions.living(code, code.call(accessor, "getLong", at, field.apply(0)), ifNull);
-      case FLOAT, VEC2, VEC3 ->
+      default ->
           new Val(
               sort,
               IntStream.range(0, sort.kind().parts.size())
                   .mapToObj(i -> code.call(accessor, "getDouble", at, field.apply(i)))
                   .toList());
-      default ->
-          unit.conversions.unbox(
-              code,
-              sort,
-              counted(code, sort, code.call(accessor, "get", at, field.apply(0))),
-              ifNull);
     };
   }
 

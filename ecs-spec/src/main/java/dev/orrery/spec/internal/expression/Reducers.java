@@ -146,7 +146,11 @@ final class Reducers {
   private static Expr contains(Call call) {
     Conversions conversions = call.conversions();
     Expr item = call.any(0);
-    Expr list = Lists.list(call, 1);
+    Expr whole = call.any(1);
+    if (whole.sort.is(Sort.Kind.MAP)) {
+      return Maps.contains(call, item, whole);
+    }
+    Expr list = Lists.checkList(call, 1, whole);
     Expr wanted =
         call.joined(List.of(item, Expr.nullOf(requireNonNull(list.sort.element())))).get(0);
     Pipeline source = Pipeline.of(conversions, conversions.widen(list, wanted.sort.list()));

@@ -1,16 +1,19 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Type;
+import dev.orrery.spec.internal.data.TypeSpec;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of an expression. It differs from a component's in that a tag is a bool, and in that the
- * literals {@code null} and {@code []} have a sort that fits any other.
+ * The type of an expression. It differs from a component's in that a tag is a bool, a time or a
+ * decimal is a float, a uuid is a string, and nothing is optional, as any value may be null; and in
+ * that the literals {@code null} and {@code []} have a sort that fits any other.
  *
  * @param element of a list
- * @param struct of a struct
+ * @param struct of a struct or a map
  */
 public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
   /** The kinds, each with the Java types of the locals that hold a value of it. */
@@ -26,6 +29,7 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     STRING(Object.class),
     LIST(Object.class),
     STRUCT(Object.class),
+    MAP(Object.class),
     JSON(Object.class);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
@@ -60,13 +64,14 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     return switch (type.getKind()) {
       case TAG, BOOL -> BOOL;
       case INT -> INT;
-      case FLOAT -> FLOAT;
-      case STRING -> STRING;
+      case FLOAT, TIMESTAMP, DURATION, DECIMAL -> FLOAT;
+      case STRING, UUID -> STRING;
       case ENTITY -> ENTITY;
       case VEC2 -> VEC2;
       case VEC3 -> VEC3;
       case LIST -> of(type.getElement()).list();
-      case STRUCT -> new Sort(Kind.STRUCT, null, type);
+      case STRUCT -> new Sort(Kind.STRUCT, null, type.required());
+      case MAP -> new Sort(Kind.MAP, null, type.required());
       case JSON, OBJECT -> JSON;
     };
   }
@@ -106,15 +111,14 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
   boolean isJson() {
     return !isVector()
         && kind != Kind.ENTITY
-        && kind != Kind.STRUCT
+        && struct == null
         && (element == null || element.isJson());
   }
 
   boolean holdsEntities() {
     return kind == Kind.ENTITY
         || (element != null && element.holdsEntities())
-        || (struct != null
-            && struct.getFields().values().stream().anyMatch(field -> of(field).holdsEntities()));
+        || (struct != null && TypeSpec.holdsEntities(struct));
   }
 
   /** The sort with its article, for errors. */
@@ -128,6 +132,8 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
   public String toString() {
     return element != null
         ? "list<" + element + ">"
-        : struct != null ? "struct " + struct : kind.name().toLowerCase(Locale.ROOT);
+        : struct != null
+            ? (kind == Kind.MAP ? "" : "struct ") + struct
+            : kind.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,8 +1,11 @@
 package dev.orrery.spec.internal.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.data.TypeSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +21,7 @@ public final class Target {
     this.located = located;
     this.owner =
         located.owner == null || unit.isSelf(located.owner) ? null : unit.term(located.owner);
-    boolean single =
-        located.type.getKind() != Type.Kind.STRUCT && located.type.getKind() != Type.Kind.TAG;
-    this.field = located.accessor != null && single ? located.field() : -1;
+    this.field = located.isDirect() ? located.field() : -1;
   }
 
   /** The component's accessor; null for a resource. */
@@ -60,7 +61,26 @@ public final class Target {
     return located.type;
   }
 
-  /** The accessor's number of its first field; -1 for a resource, a struct or a tag. */
+  /** The type of its whole component or resource. */
+  public Type rootType() {
+    return located.accessor != null
+        ? located.accessor.getType()
+        : requireNonNull(unit.context.world().getResources().typeOf(path().get(0)));
+  }
+
+  /** Whether null takes it away: it is optional, or an entry of a map. */
+  public boolean mayBeCleared() {
+    Type holder = rootType();
+    for (int i = 1; i < path().size() - 1; i++) {
+      holder = requireNonNull(TypeSpec.field(holder, path().get(i)));
+    }
+    return type().isOptional() || (path().size() > 1 && holder.getKind() == Type.Kind.MAP);
+  }
+
+  /**
+   * The accessor's number of its first field; -1 unless its component's arrays always hold it as it
+   * is.
+   */
   public int field() {
     return field;
   }

@@ -51,7 +51,7 @@ public final class Term {
       case VEC2 -> new Vec2(program.x, program.y);
       case VEC3 -> new Vec3(program.x, program.y, program.z);
       case ENTITY -> new Entity(program.whole);
-      case NULL, STRING, LIST, STRUCT, JSON -> {
+      case NULL, STRING, LIST, STRUCT, MAP, JSON -> {
         Object value = program.object;
         program.object = null;
         program.work().produce(Values.weigh(program.work(), value));
@@ -76,7 +76,8 @@ public final class Term {
           code.put(List.of("x", "y", "z").get(i), value.part(i));
         }
       }
-      case NULL, STRING, LIST, STRUCT, JSON -> code.put("object", conversions.box(code, value));
+      case NULL, STRING, LIST, STRUCT, MAP, JSON ->
+          code.put("object", conversions.box(code, value));
     }
   }
 }

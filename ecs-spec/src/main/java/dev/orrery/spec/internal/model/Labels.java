@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +63,12 @@ final class Labels {
       return list.stream().map(element -> substitute(element, type.getElement(), lookup)).toList();
     }
     if (value instanceof Map<?, ?> struct) {
-      Map<String, Type> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      fields.putAll(type.getFields());
+
       Map<Object, @Nullable Object> result = new LinkedHashMap<>();
-      struct.forEach((name, part) -> result.put(name, substitute(part, fields.get(name), lookup)));
+      struct.forEach(
+          (name, part) ->
+              result.put(
+                  name, substitute(part, TypeSpec.field(type, String.valueOf(name)), lookup)));
       return result;
     }
     boolean reference = value instanceof String || value instanceof Long;

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world spec that is checked as far as it can be without building the world. */
@@ -166,7 +167,10 @@ public final class WorldDefinition {
     return new Built(
         simulation,
         failures.isEmpty() ? null : failures.get(0),
-        space.warnings(simulation.context()));
+        Stream.concat(
+                space.warnings(simulation.context()).stream(),
+                world.access().upgrades().opaqueWarnings().stream())
+            .toList());
   }
 
   /**
@@ -292,7 +296,8 @@ public final class WorldDefinition {
           }
           try {
             if (TypeSpec.holdsEntities(type) == references) {
-              boolean literal = type.getKind() == Type.Kind.STRING;
+              boolean literal =
+                  type.getKind() == Type.Kind.STRING || type.getKind() == Type.Kind.DECIMAL;
               resources.set(
                   key, literal ? text : Documents.read(text, Format.YAML, DocumentLimits.DEFAULT));
             }

@@ -1,6 +1,7 @@
 package dev.orrery.spec.internal.rules;
 
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Scope;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A path and the expression for it.
  *
- * @param clears whether the expression is the literal null, which clears an entity field
+ * @param clears whether the expression is the literal null, which clears an entity field, an
+ *     optional one or an entry of a map
  */
 record Assignment(Target target, Term value, boolean clears) {
   /**
@@ -36,7 +38,7 @@ record Assignment(Target target, Term value, boolean clears) {
   private static void add(Target target, Node value, Scope scope, List<Assignment> all) {
     Type type = target.type();
     if (value.value() instanceof Map<?, ?> fields
-        && (!type.getFields().isEmpty() || fields.isEmpty())) {
+        && (!type.getFields().isEmpty() || type.getKind() == Type.Kind.MAP || fields.isEmpty())) {
       if (fields.isEmpty() && type.getKind() == Type.Kind.TAG) {
         add(target, value.withValue(true), scope, all);
       } else if (fields.isEmpty()) {
@@ -49,9 +51,9 @@ record Assignment(Target target, Term value, boolean clears) {
       return;
     }
     Expression expression = Expression.parseFor(type, value);
-    if (expression.isNull() && type.getKind() != Type.Kind.ENTITY) {
+    if (expression.isNull() && type.getKind() != Type.Kind.ENTITY && !target.mayBeCleared()) {
       throw value.refuse(
-          "Only an entity field can be set to null. To take a component away, use remove.");
+          "Only an entity field or an optional one can be set to null. To take a component away, use remove.");
     }
     all.add(new Assignment(target, scope.valueFor(type, expression), expression.isNull()));
   }
@@ -62,11 +64,23 @@ record Assignment(Target target, Term value, boolean clears) {
    */
   static @Nullable Object nested(Target target, @Nullable Object value) {
     List<String> path = target.path();
-    boolean tag = target.type().getKind() == Type.Kind.TAG;
-    Object nested = tag && path.size() == 1 && Objects.equals(value, false) ? null : value;
+    Object nested = written(target, value);
     for (int i = path.size() - 1; i > 0; i--) {
       nested = Collections.singletonMap(path.get(i), nested);
     }
     return nested;
+  }
+
+  /**
+   * The result of an expression as the world takes it. A tag that is set to false goes, where it
+   * can.
+   */
+  static @Nullable Object written(Target target, @Nullable Object value) {
+    boolean tag =
+        target.type().getKind() == Type.Kind.TAG
+            && (target.path().size() == 1 || target.mayBeCleared());
+    return tag && Objects.equals(value, false)
+        ? null
+        : Scalars.fromExpression(target.type(), value);
   }
 }

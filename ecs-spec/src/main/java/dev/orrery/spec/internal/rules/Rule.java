@@ -7,10 +7,11 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.Draws;
+import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Draws;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.Function;
@@ -83,7 +84,8 @@ public final class Rule {
               .addSystem(
                   spec.name(),
                   tick -> timed(rule -> rule.run(context.occasions().inTick(spec.name()))))
-              .runIf(tick -> spec.enabled() && tick.number() % spec.every() == 0);
+              .every(spec.every())
+              .runIf(tick -> spec.enabled());
     } else if (spec.args() == null && spec.enabled()) {
       registration =
           requireNonNull(compiled.get().group)
@@ -141,14 +143,15 @@ public final class Rule {
   }
 
   private @Nullable Object argument(Node arguments, String name, Type type) {
-    if (!arguments.map().containsKey(name)) {
+    if (!arguments.map().containsKey(name) && !type.isOptional()) {
       throw arguments
           .get(name)
           .refuse(
               "The rule '%s' needs the argument %s, of type %s."
                   .formatted(spec.name(), name, type));
     }
-    return context.world().access().coerce(name, type, arguments.get(name).value());
+    return Scalars.toExpression(
+        type, context.world().access().coerce(name, type, arguments.get(name).value()));
   }
 
   private void undoReportsWithTheWrite() {

@@ -9,7 +9,10 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.Accessor;
+import dev.orrery.ecs.internal.access.Scalars;
+import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Target;
@@ -114,9 +117,10 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
     } else if (increase && !accessor.contains(location)) {
       return nothingThere;
     } else if (field < 0 || (value == null && target.path().size() == 1)) {
+      Entity entity = new Entity(id);
+      String name = target.path().get(0);
       world.patch(
-          new Entity(id),
-          Collections.singletonMap(target.path().get(0), Assignment.nested(target, value)));
+          entity, Collections.singletonMap(name, replace(world.getOrNull(entity, name), value)));
       return null;
     }
     accessor.edit(id);
@@ -145,17 +149,33 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
   private void writeResource(@Nullable Object value) {
     Resources resources = world.getResources();
     String name = target.path().get(0);
-    resources.set(name, replace(world.access().captureResource(name), 1, value));
+    resources.set(name, replace(world.access().captureResource(name), value));
   }
 
-  /** The value that is there, with what lies at the rest of the path replaced or increased. */
-  private @Nullable Object replace(@Nullable Object there, int depth, @Nullable Object value) {
-    if (depth == target.path().size()) {
+  /** A whole component or resource, with what lies at the path replaced or increased. */
+  private @Nullable Object replace(@Nullable Object whole, @Nullable Object value) {
+    return replace(target.rootType(), whole, 1, Assignment.written(target, value));
+  }
+
+  private @Nullable Object replace(
+      Type type, @Nullable Object there, int depth, @Nullable Object value) {
+    if (increase && there == null) {
+      throw WorldException.invalid(nothingThere);
+    } else if (depth == target.path().size()) {
       return increase ? sum(requireNonNull(there), requireNonNull(value)) : value;
     }
-    Map<Object, @Nullable Object> fields = fieldsOf(requireNonNull(there));
+    Map<Object, @Nullable Object> fields = there == null ? new HashMap<>() : fieldsOf(there);
     String field = target.path().get(depth);
-    fields.put(field, replace(fields.get(field), depth + 1, value));
+    Object part =
+        replace(requireNonNull(TypeSpec.field(type, field)), fields.get(field), depth + 1, value);
+    if (type.isOneOf() && part != null) {
+      fields.clear();
+    }
+    if (part == null && type.getKind() == Type.Kind.MAP) {
+      fields.remove(field);
+    } else {
+      fields.put(field, part);
+    }
     return fields;
   }
 
@@ -164,6 +184,8 @@ final class WriteAction extends Effects.Applier implements Step.Receiver {
       return whole + (Long) b;
     } else if (a instanceof Double number) {
       return number + (Double) b;
+    } else if (!(a instanceof Vec2 || a instanceof Vec3)) {
+      return Scalars.plus(a, b);
     }
     Map<Object, @Nullable Object> axes = fieldsOf(a);
     fieldsOf(b).forEach((axis, part) -> axes.merge(axis, requireNonNull(part), WriteAction::sum));

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * changes, and a change of meaning takes a new version.
  */
 public final class CommandFormat {
-  private static final long VERSION = 1;
+  /** An entry has the lowest version that knows its kind. */
+  private static final long VERSION = 2;
 
   private CommandFormat() {}
 
   /** The command as JSON. */
   public static String write(Command command) {
-    Map<String, @Nullable Object> entry = Json.object("v", VERSION);
+    Map<String, @Nullable Object> entry =
+        Json.object("v", command instanceof Command.Sequence ? 2 : 1);
     entry.putAll(fields(command));
     return ExactJson.write(entry);
   }
@@ -63,6 +65,9 @@ public final class CommandFormat {
     } else if (command instanceof RuleCommand.Call c) {
       return Json.object(
           "op", "call", "name", c.rule(), "value", c.arguments().value(), "self", c.self());
+    } else if (command instanceof Command.Sequence c) {
+      return Json.object(
+          "op", "sequence", "value", c.commands().stream().map(CommandFormat::fields).toList());
     }
     throw new IllegalArgumentException("The journal has no form for " + command.getClass());
   }
@@ -77,6 +82,10 @@ public final class CommandFormat {
     if (entry.get("v").whole(0, 1, Long.MAX_VALUE) > VERSION) {
       throw WorldException.invalid("A newer release wrote this entry. Use that release.");
     }
+    return read(entry);
+  }
+
+  private static Command read(Node entry) {
     Function<String, String> field = name -> entry.get(name).text();
     Node value = entry.get("value");
     return switch (field.apply("op")) {
@@ -109,6 +118,8 @@ public final class CommandFormat {
       case "run" -> new RuleCommand.RunOnce(RuleSpec.parse(value, field.apply("name")));
       case "call" ->
           new RuleCommand.Call(field.apply("name"), value, entry.get("self").textOrNull());
+      case "sequence" ->
+          new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());
       default -> throw entry.get("op").expected("an operation that this release knows");
     };
   }

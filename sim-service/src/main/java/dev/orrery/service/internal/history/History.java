@@ -125,6 +125,18 @@ public final class History implements AutoCloseable {
     var unused = store.snapshots().read(newest(world).id(), maxMemoryBytes);
   }
 
+  /**
+   * A world as the store has it, with no code run; null if that would leave out any of its journal.
+   */
+  public @Nullable SavedWorld stored(WorldLog log) {
+    Checkpoint last = newest(log.id());
+    return last.seq() == log.head().seq() && last.tick() == log.head().tick() ? read(last) : null;
+  }
+
+  private SavedWorld read(Checkpoint checkpoint) {
+    return SavedWorld.of(store.snapshots().read(checkpoint.id(), Runtime.getRuntime().maxMemory()));
+  }
+
   private Checkpoint newest(long world) {
     List<Checkpoint> all = store.checkpoints(world);
     if (all.isEmpty()) {
@@ -194,6 +206,7 @@ public final class History implements AutoCloseable {
     Restored restored = restore(start, making);
     Simulation simulation = restored.simulation;
     Replay replay = new Replay(simulation, start.seq(), differences);
+    simulation.world().access().setReplaying(true);
     try {
       List<Entry> page;
       do {
@@ -206,6 +219,9 @@ public final class History implements AutoCloseable {
       replay.advanceTo(tick);
     } catch (Replay.Mismatch e) {
       return new Replayed(restored.definition, simulation, false, e.getMessage());
+    } finally {
+      simulation.world().access().setReplaying(false);
+      simulation.world().access().replayInputs(Map.of());
     }
     boolean current =
         replay.seq() == start.seq() && tick == start.tick() && start.writtenBy().equals(release);
@@ -213,8 +229,7 @@ public final class History implements AutoCloseable {
   }
 
   private Restored restore(Checkpoint start, Function<SavedWorld, Simulation> making) {
-    SavedWorld saved =
-        SavedWorld.of(store.snapshots().read(start.id(), Runtime.getRuntime().maxMemory()));
+    SavedWorld saved = read(start);
     return new Restored(saved.definition(Map.of()), making.apply(saved));
   }
 

@@ -72,8 +72,12 @@ public interface Journal {
     record.run();
   }
 
-  /** The world has come back by a replay, which a snapshot should spare the next loading. */
-  default void replayed() {}
+  /**
+   * The world has come back by a replay, which a snapshot should spare the next loading.
+   *
+   * @param upgraded whether its modules have other versions than in the snapshot that it came from
+   */
+  default void replayed(boolean upgraded) {}
 
   /**
    * Takes a checksum or a snapshot if one is due.
@@ -100,6 +104,13 @@ public interface Journal {
    * @throws RuntimeException if the world cannot be saved now
    */
   default void restart(Runnable record) {}
+
+  /**
+   * Has all that the world holds committed now, its ticks too, which no crash will then run again.
+   */
+  default Commit flush() {
+    return commit();
+  }
 
   /** The commit before which nothing that the world now holds may be shown. */
   default Commit commit() {

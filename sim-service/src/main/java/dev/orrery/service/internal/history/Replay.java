@@ -3,24 +3,33 @@ package dev.orrery.service.internal.history;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.Upgrades;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.CommandFormat;
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.store.Entry;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a journal into a world, and checks that all comes out as it did the first time. */
 final class Replay {
-  /** The entry whose outcome is the world's checksum. */
-  static final String CHECK = "{\"v\":1,\"op\":\"check\"}";
 
   private final Simulation simulation;
   private final World world;
   private final Differences differences;
+  private final Upgrades upgrades;
   private long seq;
+
+  /** The versions of the modules under which the next entry was made. */
+  private Map<String, Integer> versions;
+
+  /** The names of the inputs that the journal has for the next tick. */
+  private Set<String> inputs = Set.of();
 
   /**
    * Hears of what does not go as the journal says. Unless it is overridden, a method ends the
@@ -40,7 +49,7 @@ final class Replay {
     }
 
     default void differs(Entry entry, String outcome) throws Mismatch {
-      String what = entry.text().equals(CHECK) ? "checksum" : "write " + entry.seq();
+      String what = entry.text().equals(Notes.CHECK) ? "checksum" : "write " + entry.seq();
       throw new Mismatch(
           "the %s after tick %d gives '%s' where it gave '%s'"
               .formatted(what, entry.tick(), outcome, entry.outcome()));
@@ -57,6 +66,8 @@ final class Replay {
     this.simulation = simulation;
     this.world = simulation.world();
     this.seq = seq;
+    this.upgrades = world.access().upgrades();
+    this.versions = upgrades.restoredVersions();
   }
 
   /** The replay has not gone as the journal says. */
@@ -93,8 +104,7 @@ final class Replay {
     expectUpTo(entry.tick() < world.getTick() ? entry.seq() : entry.seq() - 1);
     advanceTo(entry.tick());
     try {
-      String outcome =
-          entry.text().equals(CHECK) ? world.checksum() : apply(CommandFormat.read(entry.text()));
+      String outcome = outcomeOf(entry);
       if (!outcome.equals(entry.outcome())) {
         differences.differs(entry, outcome);
       }
@@ -114,8 +124,37 @@ final class Replay {
     }
   }
 
+  private String outcomeOf(Entry entry) {
+    Map<String, @Nullable Object> recorded = Notes.readInputs(entry.text());
+    Map<String, Integer> upgraded = Notes.readModules(entry.text());
+    if (recorded != null) {
+      world.access().replayInputs(recorded);
+      inputs = recorded.keySet();
+    } else if (upgraded != null) {
+      versions = upgraded;
+    } else if (!entry.text().equals(Notes.CHECK)) {
+      return apply(CommandFormat.read(entry.text()));
+    } else if (upgrades.keepsChecksums(versions)) {
+      return world.checksum();
+    }
+    return entry.outcome();
+  }
+
+  /**
+   * The values in a write are of its time, and so are converted. What a rule writes, it works out
+   * now.
+   */
+  private Supplier<Outcome> applyAsWritten(Command command) {
+    if (command instanceof Command.Sequence sequence) {
+      sequence.commands().forEach(this::applyAsWritten);
+      return () -> Outcome.EMPTY;
+    }
+    return upgrades.asWrittenUnder(
+        command instanceof RuleCommand ? Map.of() : versions, () -> command.applyTo(simulation));
+  }
+
   private String apply(Command command) {
-    Supplier<Outcome> outcome = simulation.write(() -> command.applyTo(simulation));
+    Supplier<Outcome> outcome = simulation.write(() -> applyAsWritten(command));
     world.flush();
     return proof(world, outcome.get());
   }
@@ -131,6 +170,19 @@ final class Replay {
             .tickFails(e.getTick(), String.valueOf(e.getMessage()));
       }
       stuck = world.getTick() == before;
+      if (!stuck) {
+        checkInputs();
+      }
     }
+  }
+
+  private void checkInputs() throws Mismatch {
+    for (String read : world.access().lastInputs().keySet()) {
+      if (!inputs.contains(read)) {
+        differences.tickFails(
+            world.getTick(), "it reads the input '" + read + "', which it did not then");
+      }
+    }
+    inputs = Set.of();
   }
 }

@@ -43,7 +43,7 @@ public final class Salvage implements Replay.Differences {
   public void differs(Entry entry, String outcome) {
     String was = ENTITY_COUNT.matcher(entry.outcome()).replaceFirst("");
     String now = ENTITY_COUNT.matcher(outcome).replaceFirst("");
-    if (!entry.text().equals(Replay.CHECK) && !now.equals(was)) {
+    if (!entry.text().equals(Notes.CHECK) && !now.equals(was)) {
       note(
           entry.seq(),
           entry.tick(),

@@ -12,6 +12,7 @@ import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -94,12 +95,24 @@ final class StoredJournal implements Journal {
   @Override
   public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
     log.append(entry, Replay.proof(world, outcome), Receipt.of(claim, outcome));
-    replayNanos += nanos + NANOS_PER_ENTRY + NANOS_PER_BYTE * entry.length();
+    replayNanos += nanos;
+    countEntry(entry);
+  }
+
+  private void countEntry(String entry) {
+    replayNanos += NANOS_PER_ENTRY + NANOS_PER_BYTE * entry.length();
     journalBytes += entry.length();
   }
 
   @Override
   public void ticked(long nanos) {
+    Map<String, Object> inputs = world.access().lastInputs();
+    if (world.getTick() > log.head().tick() && !inputs.isEmpty()) {
+      // Before the tick itself, so that the store never has that without them.
+      String entry = Notes.inputs(inputs);
+      log.append(entry, "", null);
+      countEntry(entry);
+    }
     log.advance(world.getTick());
     replayNanos += Math.max(1, nanos);
   }
@@ -145,7 +158,10 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public void replayed() {
+  public void replayed(boolean upgraded) {
+    if (upgraded) {
+      log.annotate(Notes.modules(world.access().upgrades().versions()), "");
+    }
     replayNanos += MAX_REPLAY_NANOS;
     if (canCopy.getAsBoolean()) {
       saveSoon();
@@ -172,7 +188,7 @@ final class StoredJournal implements Journal {
 
   private void check() {
     long start = System.nanoTime();
-    log.annotate(Replay.CHECK, world.checksum());
+    log.annotate(Notes.CHECK, world.checksum());
     long spent = System.nanoTime() - start;
     checkedTick = world.getTick();
     checkDueNanos = start + Math.max(MIN_CHECK_NANOS, spent * CHECK_SHARE);
@@ -205,7 +221,7 @@ final class StoredJournal implements Journal {
         false,
         () -> {
           // An entry of its own puts the new snapshot after all older ones.
-          log.annotate(Replay.CHECK, world.checksum());
+          log.annotate(Notes.CHECK, world.checksum());
           log.restart(first);
           record.run();
         });
@@ -217,6 +233,11 @@ final class StoredJournal implements Journal {
         checkpointer.write(new Checkpointer.Capture(save.get(), seq, journalBytes));
     noteSaved();
     return written;
+  }
+
+  @Override
+  public Commit flush() {
+    return log.flush();
   }
 
   @Override

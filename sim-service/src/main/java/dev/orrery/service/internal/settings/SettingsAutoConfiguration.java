@@ -1,13 +1,16 @@
 package dev.orrery.service.internal.settings;
 
+import dev.orrery.service.internal.access.AccessProperties;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
 /** Checks the settings under {@code orrery} before any bean is made. */
 @AutoConfiguration
-@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+// Known without a web server too, so that one file of settings serves an application with and
+// without.
+@EnableConfigurationProperties(AccessProperties.class)
 public final class SettingsAutoConfiguration {
   SettingsAutoConfiguration() {}
 

@@ -9,4 +9,4 @@ import java.util.function.Predicate;
  *
  * @param shows tells by its name whether a component is shown
  */
-record Delta(Change.Kind kind, Change change, Predicate<String> shows) {}
+public record Delta(Change.Kind kind, Change change, Predicate<String> shows) {}

@@ -1,150 +1,22 @@
 package dev.orrery.service.internal.streams;
 
-import dev.orrery.ecs.Capture;
-import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.memory.Lease;
-import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.RunningWorld;
-import dev.orrery.spec.internal.model.GroupSpec;
-import dev.orrery.spec.internal.model.Simulation;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Turns each flush into the events of one topic in one world. Only the world's turn uses it. */
-final class Feed {
-  final Backlog backlog;
-  private final Simulation simulation;
-  private final Topic topic;
-  private final LongAdder published;
-  private final RunningWorld world;
-  private final Lease lease;
-  private @Nullable GroupSpec group;
-
-  // Definitions may change so that the topic is wrong. Then nothing matches until they change
-  // again.
-  private @Nullable Lens lens;
-  private String breakage = "";
-  private long brokenVersion;
-
-  /** Refuses a topic that is wrong in this world. */
-  Feed(
-      RunningWorld world,
-      Topic topic,
-      Supplier<Backlog> backlog,
-      LongAdder published,
-      MemoryAccount memory) {
-    this.world = world;
-    this.simulation = world.simulation();
-    this.topic = topic;
-    this.published = published;
-    this.group = currentGroup();
-    this.lens = new Lens(simulation, topic);
-    this.lease = memory.open();
-    try {
-      lease.resize(lens.bytes());
-    } catch (RuntimeException noRoom) {
-      lens.close();
-      throw noRoom;
-    }
-    this.backlog = backlog.get();
-  }
-
-  private @Nullable GroupSpec currentGroup() {
-    String name = topic.filter().group();
-    return name == null ? null : simulation.filters().groups().all().get(name);
-  }
-
-  /** Publishes what the last flush brought. */
-  void flushed(List<Event> emitted) {
-    boolean redefined =
-        (lens == null ? brokenVersion != simulation.context().version() : lens.haveTypesChanged())
-            || !Objects.equals(group, currentGroup());
-    List<Delta> deltas = List.of();
-    try {
-      deltas = lens == null ? deltas : lens.drain();
-    } catch (WorldException whereFailed) {
-      redefined = true;
-    }
-    long tick = simulation.world().getTick();
-    List<Event> after = new ArrayList<>(topic.emits() ? emitted : List.of());
-    if (!deltas.isEmpty() || !after.isEmpty()) {
-      // No sync if a type has grown: the holders that did not change lack its new field so far.
-      if (!redefined) {
-        after.add(Event.sync(tick));
-      }
-      publish(new Batch<>(List.of(), deltas, delta -> Event.of(tick, delta), after));
-    }
-    if (redefined) {
-      refocus();
-      publishReset();
-    }
-    lease.record(lens == null ? 0 : lens.bytes());
-  }
-
-  /**
-   * Refuses a topic that is still wrong, or begins to follow it again. A {@code where} that passed
-   * a limit can be mended by a change of data, but is too costly to try at every flush.
-   */
-  void mend() {
-    if (lens == null) {
-      lens = new Lens(simulation, topic);
-      publishReset();
-    }
-  }
-
-  private void publishReset() {
-    long tick = simulation.world().getTick();
-    publish(List.of(Event.reset(tick, "definition", warnings()), Event.sync(tick)));
-  }
-
-  private void refocus() {
-    stopObserving();
-    group = currentGroup();
-    try {
-      lens = new Lens(simulation, topic);
-    } catch (WorldException wrong) {
-      boolean deleted = topic.filter().group() != null && group == null;
-      breakage =
-          deleted
-              ? "The group '" + topic.filter().group() + "' was deleted, so nothing matches."
-              : "Nothing matches any more. " + wrong.getMessage();
-      brokenVersion = simulation.context().version();
-    }
-  }
-
-  private void publish(List<Event> events) {
+/**
+ * The events of one topic in one world, kept for all streams that share it. Only the world's turn
+ * uses it.
+ */
+record Feed(Watch watch, Backlog backlog, RunningWorld world, LongAdder published) {
+  void publish(List<Event> events) {
     published.add(events.size());
     backlog.append(events, world.whenStored());
-  }
-
-  List<String> warnings() {
-    return lens == null ? List.of(breakage) : lens.warnings();
-  }
-
-  /** The shown components of every match. */
-  Capture capture() {
-    return lens == null ? simulation.world().capture(List.of()) : lens.capture();
-  }
-
-  void close() {
-    stopObserving();
-    lease.close();
   }
 
   /** The world is gone. Its readers still get what was published. */
   void retire() {
     backlog.retire();
-    lease.close();
-  }
-
-  private void stopObserving() {
-    if (lens != null) {
-      lens.close();
-      lens = null;
-    }
+    watch.abandon();
   }
 }

@@ -10,7 +10,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -69,17 +68,16 @@ public final class Feeds implements WorldListener {
 
   /** Opens a new stream, or goes on after an event if that is still kept. */
   Opening open(Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
-    simulation.filters().checkNames(simulation.filters().resolve(topic.filter()).names());
-    simulation.filters().checkNames(Objects.requireNonNullElse(topic.select(), List.of()));
+    topic.checkNames(simulation);
     discardClosed();
     Feed feed = feeds.get(topic);
     if (feed != null) {
-      feed.mend();
+      feed.watch().mend(feed::publish);
     }
     long cursor =
-        feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
+        feed == null || lastEventId == null ? -1 : feed.backlog().resume(subscriber, lastEventId);
     if (feed != null && cursor >= 0) {
-      return new Opening(feed.backlog, cursor, List.of());
+      return new Opening(feed.backlog(), cursor, List.of());
     }
     return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
   }
@@ -88,47 +86,41 @@ public final class Feeds implements WorldListener {
   Opening reset(Subscriber subscriber, Topic topic, boolean initial, String reason) {
 
     Feed feed = feeds.get(topic);
-    long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
+    long cursor = feed == null ? -1 : feed.backlog().join(subscriber);
     while (feed == null || cursor < 0) {
       discardUnused();
       feed =
           new Feed(
+              new Watch(simulation, topic, streams.memory),
+              streams.newBacklog(this::discardClosedSoon),
               running,
-              topic,
-              () -> streams.newBacklog(this::discardClosedSoon),
-              published,
-              streams.memory);
+              published);
       feeds.put(topic, feed);
-      cursor = feed.backlog.join(subscriber);
+      cursor = feed.backlog().join(subscriber);
     }
     try {
-      long tick = simulation.world().getTick();
       Capture state =
           initial
-              ? running.readFor(subscriber.lease, feed::capture, Capture::getBytes)
+              ? running.readFor(subscriber.lease, feed.watch()::capture, Capture::getBytes)
               : simulation.world().capture(List.of());
-      List<Event> reset = List.of(Event.reset(tick, reason, feed.warnings()));
-      List<Event> prelude =
-          new Batch<>(reset, state, entity -> Event.add(tick, entity), List.of(Event.sync(tick)));
-
-      return new Opening(feed.backlog, cursor, prelude);
+      return new Opening(feed.backlog(), cursor, feed.watch().opening(reason, state));
     } catch (RuntimeException | OutOfMemoryError e) {
-      feed.backlog.leave(subscriber);
+      feed.backlog().leave(subscriber);
       throw e;
     }
   }
 
   private void discardUnused() {
-    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog.isIdle()).toList();
-    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog.close());
+    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog().isIdle()).toList();
+    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog().close());
     discardClosed();
   }
 
   private void discardClosed() {
     for (Iterator<Feed> each = feeds.values().iterator(); each.hasNext(); ) {
       Feed feed = each.next();
-      if (feed.backlog.isClosed()) {
-        feed.close();
+      if (feed.backlog().isClosed()) {
+        feed.watch().close();
         each.remove();
       }
     }
@@ -143,7 +135,7 @@ public final class Feeds implements WorldListener {
   public void flushed() {
     if (!feeds.isEmpty()) {
       discardClosed();
-      feeds.values().forEach(feed -> feed.flushed(emitted));
+      feeds.values().forEach(feed -> feed.watch().flushed(emitted, feed::publish));
     }
     emitted.clear();
     viewers.forEach(Viewer::flushed);

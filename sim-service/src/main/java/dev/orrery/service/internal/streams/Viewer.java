@@ -89,7 +89,7 @@ final class Viewer extends StreamClient {
     try {
       Object frame = done.join();
       begin(response);
-      ByteBuffer bytes = encode(new Event("frame", frame));
+      ByteBuffer bytes = encode(new Event("frame", 0, frame));
       lease.record(Lease.CONNECTION_BYTES + bytes.remaining());
       return bytes;
     } catch (CompletionException e) {

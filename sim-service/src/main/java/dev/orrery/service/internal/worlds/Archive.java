@@ -23,9 +23,13 @@ import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
 public final class Archive implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Archive.class);
+
   /**
    * A snapshot is read just to be checked if it takes at most one part in this many of the heap.
    */
@@ -36,6 +40,7 @@ public final class Archive implements AutoCloseable {
   private final Receipts receipts;
   private final History history;
   private final boolean durable;
+  private final boolean pauses;
   private final String release;
   private final Recovery recovery;
 
@@ -43,9 +48,10 @@ public final class Archive implements AutoCloseable {
    * How worlds are kept.
    *
    * @param durable false if no worlds are stored
+   * @param pauses whether every new world starts paused, as in a test
    * @param salvages whether a world that does not replay as it ran is salvaged as it is loaded
    */
-  public record Settings(boolean durable, boolean salvages) {}
+  public record Settings(boolean durable, boolean pauses, boolean salvages) {}
 
   /** Keeps the worlds of a factory in this store. */
   public Archive(
@@ -54,6 +60,7 @@ public final class Archive implements AutoCloseable {
     this.store = store;
     this.receipts = receipts;
     this.durable = settings.durable;
+    this.pauses = settings.pauses;
     this.release = factory.release();
     this.history = new History(store, release, factory::restoreForReplay);
     this.recovery = new Recovery(factory, history, receipts, heap, settings.salvages);
@@ -71,11 +78,18 @@ public final class Archive implements AutoCloseable {
       this.definition = definition;
       this.simulation = built.simulation();
       WorldMemoryGuard.of(simulation).checkNew();
+      Course start = Course.of(definition, pauses);
       this.course =
           built.failure() == null
-              ? Course.of(definition)
-              : Course.of(definition)
-                  .failed(WorldInfo.Failure.logged(definition.name(), 0, built.failure()));
+              ? start
+              : start.failed(WorldInfo.Failure.logged(definition.name(), 0, built.failure()));
+      built
+          .simulation()
+          .world()
+          .access()
+          .upgrades()
+          .opaqueWarnings()
+          .forEach(warning -> log.warn("In the world '{}': {}", definition.name(), warning));
       this.created =
           new Worlds.Created(WorldInfo.of(definition, simulation, course), built.warnings());
       this.first =
@@ -185,6 +199,15 @@ public final class Archive implements AutoCloseable {
     recovery.makeRoom(row.name(), asleep);
     WorldLog stored = closed == null ? store.take(row.id()) : store.reopen(closed);
     return stored == null ? null : recovery.of(row.name(), stored, asleep);
+  }
+
+  /** A world that cannot be loaded, as the store has it. That takes none of its code. */
+  SavedWorld stored(Berth world, WorldException whyNotLoaded) {
+    SavedWorld saved = history.stored(requireNonNull(world.log()));
+    if (saved == null) {
+      throw whyNotLoaded;
+    }
+    return saved;
   }
 
   /** A running world as it was at another tick than this one of now. */

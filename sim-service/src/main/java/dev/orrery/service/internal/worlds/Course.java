@@ -28,10 +28,10 @@ record Course(
   record Step(
       long lastTick, @Nullable String until, @Nullable String key, @Nullable String fingerprint) {}
 
-  /** That of a new world. */
-  static Course of(WorldDefinition definition) {
+  /** That of a new world, which may be held paused whatever its spec says. */
+  static Course of(WorldDefinition definition, boolean held) {
     WorldInfo.Status status =
-        definition.paused() ? WorldInfo.Status.PAUSED : WorldInfo.Status.RUNNING;
+        held || definition.paused() ? WorldInfo.Status.PAUSED : WorldInfo.Status.RUNNING;
     return new Course(status, definition.tickRate(), null, null);
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityRead;
@@ -11,6 +12,7 @@ import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -20,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -66,27 +69,36 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
 
   @Override
   public CompletableFuture<SavedWorld> save(String name, @Nullable Long tick, Lease lease) {
-    record Moment(WorldInfo info, @Nullable SavedWorld saved) {}
     return registry
         .get(name)
         .use(
-            world ->
-                world
-                    .read(
-                        () -> {
-                          WorldInfo now = world.info();
-                          boolean present = tick == null || tick == now.tick();
-                          // A past tick is replayed in a world of its own, which is then copied.
-                          long copyBytes = world.simulation().world().access().arrayBytes();
-                          lease.resize(lease.bytes() + (present ? copyBytes : 2 * copyBytes));
-                          return new Moment(now, present ? world.berth.save(now.tickRate()) : null);
-                        })
-                    .thenApplyAsync(
-                        now ->
-                            now.saved != null
-                                ? now.saved
-                                : archive.recall(world.berth, now.info, requireNonNull(tick)),
-                        copier));
+            world -> {
+              Berth.Fault fault = world.berth.fault();
+              return fault != null && !fault.replayed() && tick == null
+                  ? CompletableFuture.supplyAsync(
+                      () -> archive.stored(world.berth, fault.refusal()), copier)
+                  : save(world, tick, lease);
+            });
+  }
+
+  private CompletableFuture<SavedWorld> save(RunningWorld world, @Nullable Long tick, Lease lease) {
+    record Moment(WorldInfo info, @Nullable SavedWorld saved) {}
+    return world
+        .read(
+            () -> {
+              WorldInfo now = world.info();
+              boolean present = tick == null || tick == now.tick();
+              // A past tick is replayed in a world of its own, which is then copied.
+              long copyBytes = world.simulation().world().access().arrayBytes();
+              lease.resize(lease.bytes() + (present ? copyBytes : 2 * copyBytes));
+              return new Moment(now, present ? world.berth.save(now.tickRate()) : null);
+            })
+        .thenApplyAsync(
+            now ->
+                now.saved != null
+                    ? now.saved
+                    : archive.recall(world.berth, now.info, requireNonNull(tick)),
+            copier);
   }
 
   @Override
@@ -135,6 +147,17 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
   @Override
   public CompletableFuture<Outcome> write(String name, Command command, @Nullable Claim claim) {
     return registry.get(name).use(world -> world.write(command, claim));
+  }
+
+  @Override
+  public CompletableFuture<Outcome> readThenWrite(
+      String name, Function<World, @Nullable Command> decide) {
+    return registry.get(name).use(world -> world.readThenWrite(decide));
+  }
+
+  /** Tells this process's listeners of a world that it has stored for another. */
+  public void announceCreated(WorldInfo world) {
+    registry.created(world, Commit.DONE);
   }
 
   @Override

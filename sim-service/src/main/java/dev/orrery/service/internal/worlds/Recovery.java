@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.Upgrades;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
@@ -150,7 +151,7 @@ final class Recovery {
     } else if (replayed.mismatch() != null) {
       String message =
           ("The world '%1$s' is read-only, because it does not replay as it ran: %2$s. Its code has probably changed, or a Java"
-                  + " system reads a bean, a clock or a random number from outside the world. Its journal is kept. Restart with"
+                  + " system reads a bean, a clock or a random number other than through an input or its tick. Its journal is kept. Restart with"
                   + " the code that ran it; or POST /api/worlds/%1$s/salvage to apply the remaining writes anyway; or fork it"
                   + " to go on without them.")
               .formatted(definition.name(), replayed.mismatch());
@@ -161,7 +162,8 @@ final class Recovery {
     Berth berth =
         Berth.stored(definition, simulation, course, resume(simulation, course), stored, history);
     if (!replayed.current()) {
-      berth.journal().replayed();
+      Upgrades upgrades = replayed.simulation().world().access().upgrades();
+      berth.journal().replayed(!upgrades.versions().equals(upgrades.restoredVersions()));
     }
     return berth;
   }
@@ -206,7 +208,8 @@ final class Recovery {
       boolean readable) {
     WorldException refusal = WorldException.conflict(message);
     Course course =
-        Course.of(definition).failed(new WorldInfo.Failure(stored.head().tick(), "", message));
+        Course.of(definition, true)
+            .failed(new WorldInfo.Failure(stored.head().tick(), "", message));
     return new Berth(
         definition,
         simulation,

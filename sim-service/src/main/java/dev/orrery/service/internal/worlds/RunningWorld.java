@@ -1,7 +1,10 @@
 package dev.orrery.service.internal.worlds;
 
+import dev.orrery.ecs.World;
 import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
@@ -19,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -177,6 +181,13 @@ public final class RunningWorld {
     return journal.commit().ended();
   }
 
+  /**
+   * Like {@link #whenStored}, and also for its ticks, so that no crash can make it run them again.
+   */
+  public CompletableFuture<Boolean> whenStoredWithTicks() {
+    return journal.flush().ended();
+  }
+
   /** Does work between two ticks. Its result waits for the store, however long that is away. */
   public <T extends @Nullable Object> CompletableFuture<T> submit(Supplier<T> work) {
     return submit(work, result -> {});
@@ -236,6 +247,17 @@ public final class RunningWorld {
     String entry = journal.entryFor(command);
     return post(
         reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
+  }
+
+  CompletableFuture<Outcome> readThenWrite(Function<World, @Nullable Command> decide) {
+    Read<@Nullable Command> read = new MeasureRead.ByCode<>(decide);
+    return post(
+        reply -> {
+          Command command = readable(() -> simulation.read(() -> read.from(simulation)));
+          Outcome outcome =
+              command == null ? Outcome.EMPTY : apply(command, journal.entryFor(command), null);
+          answer(reply, outcome, journal.commit().acknowledged());
+        });
   }
 
   CompletableFuture<Control.Result> control(Control control, @Nullable Claim claim) {
@@ -444,6 +466,9 @@ public final class RunningWorld {
       fail(afterwards, () -> {});
     }
     info = describe();
+    if (failure != null || afterwards != null) {
+      listeners.forEach(WorldListener::failed);
+    }
   }
 
   private void fail(Throwable thrown, Runnable record) {

@@ -243,16 +243,20 @@ public final class WorldRegistry implements SmartLifecycle {
   }
 
   private Commit admit(String name, Archive.Newcomer newcomer, @Nullable Claim claim) {
+    WorldEntry replaced = worlds.get(name);
     Function<@Nullable WorldLog, Commit> admission =
-        replaced -> {
-          Berth berth = newcomer.admit(replaced, claim);
+        stored -> {
+          Berth berth = newcomer.admit(stored, claim);
           Commit creation = berth.journal().commit();
+          if (replaced != null) {
+            deleted(replaced, creation);
+          }
+          created(newcomer.created().world(), creation);
           WorldEntry entry = new WorldEntry(name, loading, around);
           entry.start(berth, () -> announce(entry));
           worlds.put(name, entry);
           return creation;
         };
-    WorldEntry replaced = worlds.get(name);
     return replaced == null
         ? admission.apply(null)
         : remove(
@@ -263,6 +267,15 @@ public final class WorldRegistry implements SmartLifecycle {
                     : stored.supersede(WorldEntry.gone(name), () -> admission.apply(stored)));
   }
 
+  void created(WorldInfo world, Commit commit) {
+    listeners.forEach(listener -> listener.created(world, commit));
+  }
+
+  private Commit deleted(WorldEntry world, Commit commit) {
+    listeners.forEach(listener -> listener.deleted(world.info(), commit));
+    return commit;
+  }
+
   /** This waits for no turn and loads nothing, so any world can be deleted. */
   CompletableFuture<WorldInfo> delete(String name) {
     WorldInfo last = get(name).info();
@@ -271,9 +284,13 @@ public final class WorldRegistry implements SmartLifecycle {
             name,
             () -> {
               store.checkDeletable();
+              WorldEntry entry = get(name);
               return remove(
-                  get(name),
-                  stored -> stored == null ? Commit.DONE : stored.delete(WorldEntry.gone(name)));
+                  entry,
+                  stored ->
+                      deleted(
+                          entry,
+                          stored == null ? Commit.DONE : stored.delete(WorldEntry.gone(name))));
             });
     return commit.acknowledged().thenApply(done -> last);
   }

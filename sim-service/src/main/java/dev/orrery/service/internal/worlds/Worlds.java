@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.worlds;
 
+import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
@@ -12,6 +13,7 @@ import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one way by which routes reach worlds. Only plain data passes, and nothing blocks a world. */
@@ -88,6 +90,12 @@ public interface Worlds {
   default CompletableFuture<Outcome> write(String world, Command command) {
     return write(world, command, null);
   }
+
+  /**
+   * Reads a world, and applies the write that this gives, if any, before anything else can change
+   * it.
+   */
+  CompletableFuture<Outcome> readThenWrite(String world, Function<World, @Nullable Command> decide);
 
   /**
    * Answers a read between two ticks.

@@ -56,7 +56,7 @@ final class Host implements AutoCloseable {
             store,
             receipts,
             heap,
-            new Archive.Settings(true, false));
+            new Archive.Settings(true, false, false));
     registry =
         new WorldRegistry(
             archive,

@@ -138,11 +138,19 @@ class RecoveryTest {
                 RuleSpec.parse(
                     Host.node("{with: [luck], do: [{set: {luck: 'random()'}}]}"), "run")),
             new RuleCommand.Call("gift", Host.node("{n: 5}"), "a"),
+            new Command.Sequence(
+                List.of(
+                    new EntityCommand.Patch("a", Host.node("{luck: 3}")),
+                    new EntityCommand.Despawn("b", false))),
             new DefinitionCommand.Undefine(DefinitionKind.RESOURCES, "r"));
     assertThat(commands.stream().<Class<?>>map(Command::getClass).distinct())
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Command.class.getPermittedSubclasses())
-                .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
+                .flatMap(
+                    family ->
+                        family.isSealed()
+                            ? Stream.of(family.getPermittedSubclasses())
+                            : Stream.of(family))
                 .toList());
     List<Object> checksums = new ArrayList<>();
     for (Command command : commands) {

@@ -34,7 +34,13 @@ class RunningWorldTest {
     RunningWorld world =
         new RunningWorld(
             new Berth(
-                definition, simulation, Course.of(definition), null, new Journal() {}, null, null),
+                definition,
+                simulation,
+                Course.of(definition, false),
+                null,
+                new Journal() {},
+                null,
+                null),
             new RunningWorld.Surroundings(scheduler, new MemoryAccount(heap), MAILBOX, ""));
     world.start(List.of());
     scheduler.runAll();

@@ -1,0 +1,228 @@
+package dev.orrery.benchmarks;
+
+import java.util.Arrays;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import java.util.stream.DoubleStream;
+import dev.orrery.ecs.Entity;
+import org.openjdk.jmh.annotations.Fork;
+import java.util.List;
+import java.util.Locale;
+import org.openjdk.jmh.annotations.Measurement;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import dev.orrery.ecs.Query2;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import java.util.concurrent.TimeUnit;
+import dev.orrery.ecs.View;
+import org.openjdk.jmh.annotations.Warmup;
+import dev.orrery.ecs.World;
+import static java.util.Objects.requireNonNull;
+
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Mode;
+import dev.orrery.ecs.Store;
+
+/** A pass that reads six components and writes two, and a pass over only what has changed. */
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Fork(3)
+public class SystemsBenchmark {
+  private static final double DT = 1.0 / 60;
+  private static final int CHANGED = 100;
+
+  record Position(double x, double y) {}
+  record Velocity(double x, double y) {}
+  record Thrust(double x, double y) {}
+  record Wind(double x, double y) {}
+  record Mass(double kilos) {}
+  record Drag(double share) {}
+  record Body(Position position, Velocity velocity, Thrust thrust, Wind wind, Mass mass, Drag drag) {}
+
+  /** Bodies in flight, of which the last is checked afterwards. */
+  @State(Scope.Thread)
+  public abstract static class Flight {
+    @Param({"100000", "1000000"})
+    int entities;
+
+    long steps;
+
+    abstract double lastX();
+
+    /** Fails the run if the last body is not where that many steps take it. */
+    @TearDown
+    public void check() {
+      double x = 0;
+      double vx = 0;
+      for (long i = 0; i < steps; i++) {
+        vx += (entities / 2.0 + (1 - vx) * 0.5) * DT;
+        x += vx * DT;
+      }
+      if (steps == 0 || lastX() != x) {
+        throw new IllegalStateException("After " + steps + " steps x is " + lastX() + ", not " + x);
+      }
+    }
+  }
+
+  /** One array for each field. */
+  public static class Bare extends Flight {
+    double[][] fields = {};
+
+    /** Fills the arrays. */
+    @Setup
+    public void fill() {
+      fields = DoubleStream.of(0, 0, 0, 0, 0, 1, 1, 2, 2, 0.5).mapToObj(value -> DoubleStream.generate(() -> value).limit(entities).toArray()).toArray(double[][]::new);
+      Arrays.setAll(fields[4], i -> i + 1);
+    }
+
+    @Override
+    double lastX() { return fields[0][entities - 1]; }
+  }
+
+  /** A system over a view of records. */
+  public static class InJava extends Flight {
+    final World world = World.builder().build();
+
+    /** Spawns the bodies, and adds the system. */
+    @Setup
+    public void fill() {
+      for (int i = 1; i <= entities; i++) {
+        world.spawn(new Position(0, 0), new Velocity(0, 0), new Thrust(i, 1), new Wind(1, 2), new Mass(2), new Drag(0.5));
+      }
+      View<Body> bodies = world.view(Body.class).writes(Position.class, Velocity.class);
+      world.addSystem("fly", tick -> {
+        double dt = tick.dt();
+        bodies.update((b, row) -> {
+          double vx = b.velocity.x + (b.thrust.x / b.mass.kilos + (b.wind.x - b.velocity.x) * b.drag.share) * dt;
+          double vy = b.velocity.y + (b.thrust.y / b.mass.kilos + (b.wind.y - b.velocity.y) * b.drag.share) * dt;
+          row.set(new Velocity(vx, vy));
+          row.set(new Position(b.position.x + vx * dt, b.position.y + vy * dt));
+        });
+      });
+    }
+
+    @Override
+    double lastX() { return world.get(new Entity(entities), Position.class).x(); }
+  }
+
+  /** The same in Kotlin. */
+  public static class InKotlin extends Flight {
+    final World world = World.builder().build();
+    private @Nullable KotlinFlight flight;
+
+    /** Spawns the bodies, and adds the system. */
+    @Setup
+    public void fill() { flight = new KotlinFlight(world, entities); }
+
+    @Override
+    double lastX() { return requireNonNull(flight).xOf(new Entity(entities)); }
+  }
+
+  /** One system changes the mass of some entities at random, and a second works out their drag from it. */
+  @State(Scope.Thread)
+  public abstract static class Following {
+    @Param("1000000")
+    int entities;
+
+    final World world = World.builder().build();
+
+    abstract Query2<Drag, Mass> narrow(Query2<Drag, Mass> all);
+
+    /** Spawns the entities, and adds the systems. */
+    @Setup
+    public void fill() {
+      world.blueprint().set(new Mass(1)).set(new Drag(0)).spawn(entities);
+      Store<Mass> masses = world.store(Mass.class);
+      world.addSystem("load", tick -> {
+        for (int i = 0; i < CHANGED; i++) {
+          masses.set(new Entity(1 + tick.random().nextInt(entities)), new Mass(1 + tick.time()));
+        }
+      });
+      Query2<Drag, Mass> followed = narrow(world.query(Drag.class, Mass.class));
+      world.addSystem("follow", tick -> followed.update((drag, mass) -> new Drag(1 / mass.kilos)));
+      world.tick();
+    }
+
+    /** Fails the run if a change was missed. */
+    @TearDown
+    public void check() {
+      Entity stale = world.query(Drag.class, Mass.class).find((drag, mass) -> drag.share != 1 / mass.kilos);
+      if (stale != null) {
+        throw new IllegalStateException("The drag of " + stale + " has not followed its mass");
+      }
+    }
+  }
+
+  /** The second system goes over all entities. */
+  public static class All extends Following {
+    @Override
+    Query2<Drag, Mass> narrow(Query2<Drag, Mass> all) { return all; }
+  }
+
+  /** It goes over those whose mass has changed. */
+  public static class Changed extends Following {
+    @Override
+    Query2<Drag, Mass> narrow(Query2<Drag, Mass> all) { return all.changed(Mass.class); }
+  }
+
+  /** The loop that one would write by hand. */
+  @Benchmark
+  public void bareArrays(Bare state) {
+double[] x = state.fields[0];
+double[] y = state.fields[1];
+double[] vx = state.fields[2];
+double[] vy = state.fields[3];
+double[] thrustX = state.fields[4];
+double[] thrustY = state.fields[5];
+double[] windX = state.fields[6];
+double[] windY = state.fields[7];
+double[] mass = state.fields[8];
+double[] drag = state.fields[9];
+
+    for (int i = 0; i < x.length; i++) {
+      double newX = vx[i] + (thrustX[i] / mass[i] + (windX[i] - vx[i]) * drag[i]) * DT;
+      double newY = vy[i] + (thrustY[i] / mass[i] + (windY[i] - vy[i]) * drag[i]) * DT;
+      vx[i] = newX;
+      vy[i] = newY;
+      x[i] += newX * DT;
+      y[i] += newY * DT;
+    }
+    state.steps++;
+  }
+
+  /** A tick of the system in Java. */
+  @Benchmark
+  public void javaRecords(InJava state) { state.world.tick(); state.steps++; }
+
+  /** A tick of the system in Kotlin. */
+  @Benchmark
+  public void kotlinDataClasses(InKotlin state) { state.world.tick(); state.steps++; }
+
+  /** A tick with a full pass. */
+  @Benchmark
+  public void fullPass(All state) { state.world.tick(); }
+
+  /** A tick with a change filter, the cost of noting the changes included. */
+  @Benchmark
+  public void changedOnly(Changed state) { state.world.tick(); }
+
+  static void report(Jmh jmh) throws RunnerException {
+    jmh.measure(SystemsBenchmark.class);
+    System.out.println("| entities | way | ns per entity | x bare arrays | bytes allocated per tick |");
+    System.out.println("|---|---|---|---|---|");
+    for (int entities : List.of(100_000, 1_000_000)) {
+      for (String way : List.of("bareArrays", "javaRecords", "kotlinDataClasses")) {
+        double time = jmh.time(way, entities);
+        System.out.printf(Locale.ROOT, "| %,d | %s | %.2f | %.2f | %.0f |%n", entities, way, time / entities, time / jmh.time("bareArrays", entities), jmh.allocated(way, entities));
+      }
+    }
+    double changed = jmh.time("changedOnly", 1_000_000);
+    System.out.printf(Locale.ROOT, "%nWith %d of 1,000,000 changed, a tick takes %.1f µs, or %.1f%% of one with a full pass.%n", CHANGED, changed / 1e3, 100 * changed / jmh.time("fullPass", 1_000_000));
+  }
+}

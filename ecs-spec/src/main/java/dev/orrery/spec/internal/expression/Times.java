@@ -1,0 +1,45 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.Scalars;
+import org.jspecify.annotations.Nullable;
+
+/** Timestamps and durations from text. In expressions, both are seconds. */
+final class Times {
+  private Times() {}
+
+  static void register(Functions table) {
+    table.function("timestamp(text)", call -> parse(call, "2026-01-31T09:30:00Z"));
+    table.function("duration(text)", call -> parse(call, "PT1H30M"));
+  }
+
+  private static Expr parse(Call call, String example) {
+    Type type = Type.parse(call.name());
+    Expr text = call.of(0, Sort.STRING);
+    if (call.argument(0) instanceof Syntax.Literal literal
+        && literal.value() instanceof String written) {
+      Object seconds = Scalars.secondsOf(type, written);
+      if (seconds == null) {
+        throw new Mistake(
+            literal, "Expected a %s in ISO 8601, such as '%s'.".formatted(type, example));
+      }
+      return Scope.literal(seconds);
+    }
+    return call.conversions()
+        .unboxing(
+            Sort.FLOAT,
+            (code, ifNull) ->
+                code.call(
+                    Times.class,
+                    "seconds",
+                    call.conversions().work(code),
+                    code.handle(type),
+                    text.emit(code, ifNull).slot()));
+  }
+
+  /** Compiled code calls this by name. */
+  static @Nullable Object seconds(Work work, Type type, Object text) {
+    work.visit(1 + Values.weigh(work, text));
+    return Scalars.secondsOf(type, (String) text);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.orrery.service;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.service.internal.commands.Command;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes that the function of {@link WorldHandle#readThenWrite} decides on. They are made when
+ * it returns, in order and all or nothing. Each means what the handle's method of its name means.
+ */
+public final class Writes {
+  private final Commands commands;
+  private final List<Command> collected = new ArrayList<>();
+  private boolean closed;
+
+  Writes(Commands commands) {
+    this.commands = commands;
+  }
+
+  /** Spawns an entity with these records as its components. */
+  public void spawn(Object... components) {
+    add(commands.spawn(null, components));
+  }
+
+  /** Spawns an entity with a key, by which it can be found afterwards. */
+  public void spawnWithKey(String key, Object... components) {
+    add(commands.spawn(key, components));
+  }
+
+  /** Sets these records as components. */
+  public void set(Entity entity, Object... components) {
+    patch(entity, PlainData.byName(components));
+  }
+
+  /** Lays values over components by name, field by field. */
+  public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
+    add(commands.patch(entity, components));
+  }
+
+  /** Removes a component, if it is there. */
+  public void remove(Entity entity, Class<?> type) {
+    add(commands.remove(entity, type));
+  }
+
+  /** Despawns a living entity and its family. */
+  public void despawn(Entity entity) {
+    add(commands.despawn(entity));
+  }
+
+  /** Sets a resource. */
+  public void setResource(String resource, Object value) {
+    add(commands.setResource(resource, value));
+  }
+
+  private void add(Command command) {
+    if (closed) {
+      throw new IllegalStateException(
+          "Cannot write after readThenWrite has ended. Use the WorldHandle.");
+    }
+    collected.add(command);
+  }
+
+  /** All of them as one write; null if there are none. */
+  @Nullable Command close() {
+    closed = true;
+    return collected.isEmpty() ? null : new Command.Sequence(collected);
+  }
+}

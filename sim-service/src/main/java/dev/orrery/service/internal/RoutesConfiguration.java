@@ -1,0 +1,47 @@
+package dev.orrery.service.internal;
+
+import dev.orrery.service.internal.entities.DefinitionController;
+import dev.orrery.service.internal.entities.EntityController;
+import dev.orrery.service.internal.entities.QueryController;
+import dev.orrery.service.internal.explorer.ExplorerController;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.ProblemAdvice;
+import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.rules.ExampleController;
+import dev.orrery.service.internal.rules.RuleController;
+import dev.orrery.service.internal.streams.StreamController;
+import dev.orrery.service.internal.structure.GraphController;
+import dev.orrery.service.internal.structure.TreeController;
+import dev.orrery.service.internal.sweeps.SweepController;
+import dev.orrery.service.internal.worlds.CopyController;
+import dev.orrery.service.internal.worlds.WorldController;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Serves worlds over HTTP, in an application that has a web server. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@Import({
+  WorldController.class,
+  CopyController.class,
+  SweepController.class,
+  EntityController.class,
+  QueryController.class,
+  DefinitionController.class,
+  TreeController.class,
+  GraphController.class,
+  RuleController.class,
+  ExampleController.class,
+  StreamController.class,
+  ExplorerController.class,
+  ProblemAdvice.class
+})
+final class RoutesConfiguration {
+  @Bean
+  Bodies orreryBodies(DocumentLimits limits, Heap heap) {
+    return new Bodies(limits, heap);
+  }
+}

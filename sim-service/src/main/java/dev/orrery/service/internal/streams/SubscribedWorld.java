@@ -1,0 +1,143 @@
+package dev.orrery.service.internal.streams;
+
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldListener;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands the events of one world in memory to the {@link Subscriptions} that follow it. */
+final class SubscribedWorld implements WorldListener {
+  private static final Logger log = LoggerFactory.getLogger(SubscribedWorld.class);
+
+  final String name;
+  private final RunningWorld world;
+  private final MemoryAccount memory;
+  private final Consumer<SubscribedWorld> onClose;
+
+  // Only the world's turn uses these.
+  private final Map<Subscriptions.Subscription, Watch> watches = new LinkedHashMap<>();
+  private final List<Event> emitted = new ArrayList<>();
+
+  SubscribedWorld(RunningWorld world, MemoryAccount memory, Consumer<SubscribedWorld> onClose) {
+    this.name = world.info().name();
+    this.world = world;
+    this.memory = memory;
+    this.onClose = onClose;
+    World inner = world.simulation().world();
+    inner.onEmit(
+        events -> {
+          if (!watches.isEmpty()) {
+            events.forEach(event -> emitted.add(Event.emit(inner.getTick(), event)));
+          }
+        });
+  }
+
+  /** Follows in the world's next turn. If the world leaves memory first, its next loading will. */
+  CompletableFuture<?> followSoon(Subscriptions.Subscription subscription) {
+    return world
+        .submit(() -> follow(subscription))
+        .exceptionallyCompose(
+            refusal ->
+                refusal instanceof WorldException
+                    ? CompletableFuture.failedFuture(refusal)
+                    : CompletableFuture.completedFuture(false));
+  }
+
+  /** For a world that is just being loaded, where nobody waits to hear of a wrong topic. */
+  void followIfPossible(Subscriptions.Subscription subscription) {
+    try {
+      follow(subscription);
+    } catch (WorldException | NoRoomException refusal) {
+      log.error(
+          "A listener hears nothing of the entities of the world '{}'. {}",
+          name,
+          refusal.getMessage());
+    }
+  }
+
+  private boolean follow(Subscriptions.Subscription subscription) {
+    subscription.topic().checkNames(world.simulation());
+    Watch watch = new Watch(world.simulation(), subscription.topic(), memory);
+    watches.put(subscription, watch);
+    // A world that has only slept is as the listener last saw it.
+    if (subscription.initial() && !subscription.opened().getAndSet(true)) {
+      subscription
+          .delivery()
+          .addOpening(name, opening(subscription, "start"), world.whenStoredWithTicks());
+    }
+    return true;
+  }
+
+  private List<Event> opening(Subscriptions.Subscription subscription, String reason) {
+    Watch watch = watches.get(subscription);
+    return watch == null
+        ? List.of(Event.reset(world.info().tick(), reason, List.of()))
+        : watch.opening(
+            reason,
+            subscription.initial()
+                ? watch.capture()
+                : world.simulation().world().capture(List.of()));
+  }
+
+  @Override
+  public void flushed() {
+    for (var each = watches.entrySet().iterator(); each.hasNext(); ) {
+      Map.Entry<Subscriptions.Subscription, Watch> entry = each.next();
+      if (entry.getKey().delivery().isClosed()) {
+        entry.getValue().close();
+        each.remove();
+      } else {
+        entry.getValue().flushed(emitted, events -> publish(entry.getKey(), events));
+      }
+    }
+    emitted.clear();
+  }
+
+  private void publish(Subscriptions.Subscription subscription, List<Event> events) {
+    boolean anew = subscription.initial() && events.get(0).name().equals("reset");
+    subscription
+        .delivery()
+        .add(
+            name,
+            anew ? opening(subscription, "definition") : events,
+            world.whenStoredWithTicks(),
+            () -> opening(subscription, "overflow"));
+  }
+
+  @Override
+  public void failed() {
+    Event failure = new Event("failed", world.info().tick(), world.info());
+    watches
+        .keySet()
+        .forEach(
+            subscription ->
+                subscription
+                    .delivery()
+                    .add(
+                        name,
+                        List.of(failure),
+                        world.whenStoredWithTicks(),
+                        () ->
+                            Stream.concat(
+                                    opening(subscription, "overflow").stream(), Stream.of(failure))
+                                .toList()));
+  }
+
+  @Override
+  public void closed(String reason) {
+    watches.values().forEach(Watch::abandon);
+    watches.clear();
+    onClose.accept(this);
+  }
+}
