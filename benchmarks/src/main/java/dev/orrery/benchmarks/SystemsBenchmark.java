@@ -1,5 +1,7 @@
 package dev.orrery.benchmarks;
 
+import dev.orrery.ecs.Query;
+
 import java.util.Arrays;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -35,7 +37,7 @@ import dev.orrery.ecs.Store;
 @Fork(3)
 public class SystemsBenchmark {
   private static final double DT = 1.0 / 60;
-  private static final int CHANGED = 100;
+  private static final int CHANGED = 100; private static final int MILLION = 1_000_000;
 
   record Position(double x, double y) {}
   record Velocity(double x, double y) {}
@@ -96,15 +98,7 @@ public class SystemsBenchmark {
         world.spawn(new Position(0, 0), new Velocity(0, 0), new Thrust(i, 1), new Wind(1, 2), new Mass(2), new Drag(0.5));
       }
       View<Body> bodies = world.view(Body.class).writes(Position.class, Velocity.class);
-      world.addSystem("fly", tick -> {
-        double dt = tick.dt();
-        bodies.update((b, row) -> {
-          double vx = b.velocity.x + (b.thrust.x / b.mass.kilos + (b.wind.x - b.velocity.x) * b.drag.share) * dt;
-          double vy = b.velocity.y + (b.thrust.y / b.mass.kilos + (b.wind.y - b.velocity.y) * b.drag.share) * dt;
-          row.set(new Velocity(vx, vy));
-          row.set(new Position(b.position.x + vx * dt, b.position.y + vy * dt));
-        });
-      });
+      world.addSystem("fly", tick -> fly(bodies, tick.dt()));
     }
 
     @Override
@@ -124,54 +118,59 @@ public class SystemsBenchmark {
     double lastX() { return requireNonNull(flight).xOf(new Entity(entities)); }
   }
 
-  /** One system changes the mass of some entities at random, and a second works out their drag from it. */
-  @State(Scope.Thread)
-  public abstract static class Following {
-    @Param("1000000")
-    int entities;
+  /** One system changes the mass of some bodies at random, and a second follows that. */
+@State(Scope.Thread)
+public static class Following {
+  /** What the second does: the wide pass, or the least that there is, which is one division. */
+  @Param({"wide", "least"})
+  String work = "";
 
-    final World world = World.builder().build();
+  final World world = World.builder().build();
 
-    abstract Query2<Drag, Mass> narrow(Query2<Drag, Mass> all);
+  <Q extends Query<Q>> Q narrow(Q all) { return all; }
 
-    /** Spawns the entities, and adds the systems. */
-    @Setup
-    public void fill() {
-      world.blueprint().set(new Mass(1)).set(new Drag(0)).spawn(entities);
-      Store<Mass> masses = world.store(Mass.class);
-      world.addSystem("load", tick -> {
-        for (int i = 0; i < CHANGED; i++) {
-          masses.set(new Entity(1 + tick.random().nextInt(entities)), new Mass(1 + tick.time()));
-        }
-      });
-      Query2<Drag, Mass> followed = narrow(world.query(Drag.class, Mass.class));
-      world.addSystem("follow", tick -> followed.update((drag, mass) -> new Drag(1 / mass.kilos)));
-      world.tick();
-    }
-
-    /** Fails the run if a change was missed. */
-    @TearDown
-    public void check() {
-      Entity stale = world.query(Drag.class, Mass.class).find((drag, mass) -> drag.share != 1 / mass.kilos);
-      if (stale != null) {
-        throw new IllegalStateException("The drag of " + stale + " has not followed its mass");
+  /** Spawns the bodies, and adds the systems. */
+  @Setup
+  public void fill() {
+    world.blueprint().set(new Position(0, 0)).set(new Velocity(0, 0)).set(new Thrust(1, 1)).set(new Wind(1, 2)).set(new Mass(1)).set(new Drag(1)).spawn(MILLION);
+    Store<Mass> masses = world.store(Mass.class);
+    world.addSystem("load", tick -> {
+      for (int i = 0; i < CHANGED; i++) {
+        masses.set(new Entity(1 + tick.random().nextInt(MILLION)), new Mass(1 + tick.time()));
       }
+    });
+    View<Body> bodies = narrow(world.view(Body.class).writes(Position.class, Velocity.class));
+    Query2<Drag, Mass> drags = narrow(world.query(Drag.class, Mass.class));
+    world.addSystem("follow", work.equals("wide") ? tick -> fly(bodies, tick.dt()) : tick -> drags.update((drag, mass) -> new Drag(1 / mass.kilos)));
+    world.tick();
+  }
+
+  /** Fails the run if a change was missed. A body that has flown once has the speed of one step. */
+  @TearDown
+  public void check() {
+    Entity stale = world.view(Body.class).find(b -> b.mass.kilos != 1 && (work.equals("wide") ? b.velocity.x <= 2 * DT : b.drag.share != 1 / b.mass.kilos));
+    if (stale != null) {
+      throw new IllegalStateException(stale + " has not followed its mass");
     }
   }
+}
 
-  /** The second system goes over all entities. */
-  public static class All extends Following {
-    @Override
-    Query2<Drag, Mass> narrow(Query2<Drag, Mass> all) { return all; }
-  }
+/** The second system goes only over the bodies whose mass has changed. */
+public static class FollowingChanges extends Following {
+  @Override
+  <Q extends Query<Q>> Q narrow(Q all) { return all.changed(Mass.class); }
+}
 
-  /** It goes over those whose mass has changed. */
-  public static class Changed extends Following {
-    @Override
-    Query2<Drag, Mass> narrow(Query2<Drag, Mass> all) { return all.changed(Mass.class); }
-  }
+private static void fly(View<Body> bodies, double dt) {
+  bodies.update((b, row) -> {
+    double vx = b.velocity.x + (b.thrust.x / b.mass.kilos + (b.wind.x - b.velocity.x) * b.drag.share) * dt;
+    double vy = b.velocity.y + (b.thrust.y / b.mass.kilos + (b.wind.y - b.velocity.y) * b.drag.share) * dt;
+    row.set(new Velocity(vx, vy));
+    row.set(new Position(b.position.x + vx * dt, b.position.y + vy * dt));
+  });
+}
 
-  /** The loop that one would write by hand. */
+/** The loop that one would write by hand. */
   @Benchmark
   public void bareArrays(Bare state) {
 double[] x = state.fields[0];
@@ -206,11 +205,10 @@ double[] drag = state.fields[9];
 
   /** A tick with a full pass. */
   @Benchmark
-  public void fullPass(All state) { state.world.tick(); }
+  public void fullPass(Following state) { state.world.tick(); }
 
   /** A tick with a change filter, the cost of noting the changes included. */
-  @Benchmark
-  public void changedOnly(Changed state) { state.world.tick(); }
+  @Benchmark @Warmup(iterations = 12, time = 500, timeUnit = TimeUnit.MILLISECONDS) public void changedOnly(FollowingChanges state) { state.world.tick(); }
 
   static void report(Jmh jmh) throws RunnerException {
     jmh.measure(SystemsBenchmark.class);
@@ -222,7 +220,12 @@ double[] drag = state.fields[9];
         System.out.printf(Locale.ROOT, "| %,d | %s | %.2f | %.2f | %.0f |%n", entities, way, time / entities, time / jmh.time("bareArrays", entities), jmh.allocated(way, entities));
       }
     }
-    double changed = jmh.time("changedOnly", 1_000_000);
-    System.out.printf(Locale.ROOT, "%nWith %d of 1,000,000 changed, a tick takes %.1f µs, or %.1f%% of one with a full pass.%n", CHANGED, changed / 1e3, 100 * changed / jmh.time("fullPass", 1_000_000));
+    System.out.println("\n| work | µs for a tick with a full pass | with 100 of 1,000,000 changed | share |");
+System.out.println("|---|---|---|---|");
+for (String work : List.of("wide", "least")) {
+ double full = jmh.time("fullPass", work);
+ double changed = jmh.time("changedOnly", work);
+ System.out.printf(Locale.ROOT, "| %s | %.0f | %.0f | %.1f%% |%n", work, full / 1e3, changed / 1e3, 100 * changed / full);
+}
   }
 }

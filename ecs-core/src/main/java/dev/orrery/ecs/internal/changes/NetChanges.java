@@ -1,6 +1,7 @@
 package dev.orrery.ecs.internal.changes;
 
 import dev.orrery.ecs.Change;
+import dev.orrery.ecs.internal.collections.Ids;
 import dev.orrery.ecs.internal.collections.LongMap;
 import java.util.Arrays;
 import java.util.Set;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class NetChanges {
   private static final Change.Kind[] KINDS = Change.Kind.values();
 
-  private LongMap kinds = new LongMap();
+  private final LongMap kinds = new LongMap();
 
   /** Null if nothing has. */
   public Change.@Nullable Kind get(long id) {
@@ -29,9 +30,22 @@ public final class NetChanges {
     }
   }
 
-  /** The entities whose change is of one of these kinds, in id order. */
+  /** The entities whose change is of one of these kinds, in no order. */
+  public long[] find(Set<Change.Kind> wanted) {
+    long[] ids = kinds.keys();
+    int count = 0;
+    for (long id : ids) {
+      ids[count] = id;
+      count += wanted.contains(get(id)) ? 1 : 0;
+    }
+    return count == ids.length ? ids : Arrays.copyOf(ids, count);
+  }
+
+  /** The same in id order. */
   public long[] ids(Set<Change.Kind> wanted) {
-    return Arrays.stream(kinds.keys()).filter(id -> wanted.contains(get(id))).sorted().toArray();
+    long[] ids = find(wanted);
+    Ids.sort(ids);
+    return ids;
   }
 
   public int size() {
@@ -39,6 +53,6 @@ public final class NetChanges {
   }
 
   public void clear() {
-    kinds = kinds.size() == 0 ? kinds : new LongMap();
+    kinds.clear();
   }
 }

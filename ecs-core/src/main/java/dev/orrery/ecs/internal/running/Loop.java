@@ -21,7 +21,7 @@ abstract class Loop {
       int from,
       int to,
       @Nullable Column[] columns,
-      @Nullable Targets targets,
+      Targets targets,
       RowHint hint);
 
   static Assembler beginSubclass() {

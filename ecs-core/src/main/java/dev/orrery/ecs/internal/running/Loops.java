@@ -172,10 +172,6 @@ public final class Loops {
     return BY_CALLBACK.get(callback).computeIfAbsent(key, Loops::new);
   }
 
-  boolean writes() {
-    return shape.mode == Mode.UPDATE || shape.mode == Mode.SET;
-  }
-
   private static List<Binding> bindingsOf(List<ComponentHandle<?>> handles) {
     return handles.stream().map(handle -> handle.binding).toList();
   }

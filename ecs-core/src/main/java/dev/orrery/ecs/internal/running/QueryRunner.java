@@ -58,12 +58,12 @@ public final class QueryRunner {
     }
     Loops loops = selection.loopsFor(callback.getClass(), shape);
     if (selection.parallel == null || shape.mode() == Loops.Mode.FIND) {
-      return visit(selection, run -> loop(signature, loops, callback, written, run));
+      return visit(selection, new Pass(signature, loops, callback, written)::over);
     }
     splitter.rows(
         selection,
         written.stream().map(handle -> handle.folded).collect(Collectors.toSet()),
-        (thread, run) -> loop(signature, loops, callback, written, run));
+        (thread, run) -> new Pass(signature, loops, callback, written).over(run));
     return null;
   }
 
@@ -77,44 +77,70 @@ public final class QueryRunner {
     return List.of(target);
   }
 
-  private @Nullable Entity loop(
-      Signature signature,
-      Loops loops,
-      Object callback,
-      List<ComponentHandle<?>> written,
-      Selection.Run run) {
-    Table table = run.table();
-    @Nullable Column[] columns = new Column[signature.read().size()];
-    long missing = 0;
-    for (int i = 0; i < columns.length; i++) {
-      columns[i] = table.column(signature.read().get(i).definition());
-      missing |= columns[i] == null ? 1L << i : 0;
+  /**
+   * One thread's way through rows. What it has looked up for a table serves all runs that follow
+   * there.
+   */
+  private final class Pass {
+    private final List<ComponentHandle<?>> read;
+    private final List<ComponentHandle<?>> written;
+    private final Loops loops;
+    private final Object callback;
+
+    /** Threads would fight over the world's one hint. */
+    private final RowHint hint = changes.isShared() ? new RowHint() : worldsHint;
+
+    private final @Nullable Column[] columns;
+    private @Nullable Targets targets;
+    private long missing;
+
+    Pass(Signature signature, Loops loops, Object callback, List<ComponentHandle<?>> written) {
+      this.read = signature.read();
+      this.written = written;
+      this.loops = loops;
+      this.callback = callback;
+      this.columns = new Column[read.size()];
     }
-    Loop loop = loops.get(missing);
-    // Threads would fight over the one hint.
-    RowHint hint = changes.isShared() ? new RowHint() : worldsHint;
-    hint.table = table;
-    if (!loops.writes()) {
-      int row = loop.run(callback, table.ids, run.from(), run.to(), columns, null, hint);
-      return row < 0 ? null : new Entity(table.ids[row]);
-    }
-    Targets targets = new Targets(written, table, hint);
-    int step = targets.isTracked() ? BulkWrite.ROWS : run.to() - run.from();
-    for (int first = run.from(); first < run.to(); first += step) {
-      int end = Math.min(run.to(), first + step);
-      BulkWrite write = changes.beginBulkWrite(first, end, true);
-      try {
-        for (Column column : targets.columns) {
-          if (column != null) {
-            write.add(column);
-          }
+
+    private Targets enter(Table table) {
+      if (targets == null || targets.table != table) {
+        missing = 0;
+        for (int i = 0; i < columns.length; i++) {
+          columns[i] = table.column(read.get(i).definition());
+          missing |= columns[i] == null ? 1L << i : 0;
         }
-        loop.run(callback, table.ids, first, end, columns, targets, hint);
-      } finally {
-        write.end();
+        targets = new Targets(written, table, hint);
       }
+      hint.table = table;
+      return targets;
     }
-    return null;
+
+    /** Returns the entity at which the callback asked to stop. */
+    @Nullable Entity over(Selection.Run run) {
+      Targets into = enter(run.table());
+      Loop loop = loops.get(missing);
+      long[] ids = run.table().ids;
+      if (written.isEmpty()) {
+        int row = loop.run(callback, ids, run.from(), run.to(), columns, into, hint);
+        return row < 0 ? null : new Entity(ids[row]);
+      }
+      int step = into.isTracked() ? BulkWrite.ROWS : run.to() - run.from();
+      for (int first = run.from(); first < run.to(); first += step) {
+        int end = Math.min(run.to(), first + step);
+        BulkWrite write = changes.beginBulkWrite(first, end, true);
+        try {
+          for (Column column : into.columns) {
+            if (column != null) {
+              write.add(column);
+            }
+          }
+          loop.run(callback, ids, first, end, columns, into, hint);
+        } finally {
+          write.end();
+        }
+      }
+      return null;
+    }
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.running;
 
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.collections.Ids;
 import dev.orrery.ecs.internal.storage.Filter;
 import dev.orrery.ecs.internal.storage.Locations;
 import dev.orrery.ecs.internal.storage.Matches;
@@ -11,6 +12,7 @@ import dev.orrery.ecs.internal.threads.SystemAccess;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** What a query selects: the entities that match, and the components that callbacks get. */
 public final class Selection {
   /** A demand that one of these components has changed in one of these ways. */
-  private record ChangeTerm(Set<Change.Kind> kinds, List<String> components) {}
+  private record ChangeTerm(Set<Change.Kind> kinds, List<String> components) {
+    long[] ids(ChangeFilters filters) {
+      return components.size() == 1
+          ? filters.of(components.get(0)).find(kinds)
+          : components.stream()
+              .flatMapToLong(name -> Arrays.stream(filters.of(name).find(kinds)))
+              .distinct()
+              .toArray();
+    }
+  }
 
   /** The rows of a table from {@code from} to before {@code to}. */
   record Run(Table table, int from, int to) {}
@@ -92,7 +103,9 @@ public final class Selection {
     Filter filter =
         kinds.contains(Change.Kind.REMOVE) ? matches.filter : matches.filter.andWith(components);
     List<ChangeTerm> more =
-        Stream.concat(terms.stream(), Stream.of(new ChangeTerm(kinds, Filter.fold(components))))
+        Stream.concat(
+                terms.stream(),
+                Stream.of(new ChangeTerm(EnumSet.copyOf(kinds), Filter.fold(components))))
             .toList();
     return new Selection(storage, filters, filter, more, signature, parallel);
   }
@@ -119,30 +132,35 @@ public final class Selection {
     if (terms.isEmpty()) {
       return matches.ids();
     }
-    long[] ids = changedIds(terms.get(0));
-    for (ChangeTerm term : terms.subList(1, terms.size())) {
-      long[] others = changedIds(term);
-      ids = Arrays.stream(ids).filter(id -> Arrays.binarySearch(others, id) >= 0).toArray();
-    }
-    return Arrays.stream(ids).filter(matches::contains).toArray();
+    return Arrays.stream(changedIds()).filter(matches::contains).sorted().toArray();
   }
 
-  private long[] changedIds(ChangeTerm term) {
-    long[] ids =
-        term.components.stream()
-            .flatMapToLong(name -> Arrays.stream(filters.of(name).ids(term.kinds)))
-            .toArray();
-    return term.components.size() == 1 ? ids : Arrays.stream(ids).sorted().distinct().toArray();
+  /** Those who pass the change filters, whether or not they match or live, in no order. */
+  private long[] changedIds() {
+    long[] ids = terms.get(0).ids(filters);
+    for (ChangeTerm term : terms.subList(1, terms.size())) {
+      long[] others = term.ids(filters);
+      Ids.sort(others);
+      ids = Arrays.stream(ids).filter(id -> Arrays.binarySearch(others, id) >= 0).toArray();
+    }
+    return ids;
+  }
+
+  /** Their locations in order. Those of the dead come first, and lie in no table. */
+  private long[] changedLocations() {
+    long[] found = changedIds();
+    for (int i = 0; i < found.length; i++) {
+      found[i] = storage.locations.get(found[i]);
+    }
+    Arrays.sort(found);
+    return found;
   }
 
   /** The rows of the selected entities, in the order of iteration. */
   List<Run> runs() {
     List<Table> tables = matches.tables();
     List<Run> runs = new ArrayList<>(tables.size());
-    long[] locations =
-        terms.isEmpty()
-            ? null
-            : Arrays.stream(ids()).map(storage.locations::get).sorted().toArray();
+    long[] locations = terms.isEmpty() ? null : changedLocations();
     for (int i = 0; i < tables.size(); i++) {
       Table table = tables.get(i);
       if (locations != null) {

@@ -14,7 +14,6 @@ import dev.orrery.ecs.internal.values.Assembler;
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Bindings;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,9 @@ final class Targets {
     this.table = table;
     this.hint = hint;
     this.columns = new Column[handles.size()];
-    Arrays.setAll(columns, i -> table.column(handles.get(i).definition()));
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = table.column(handles.get(i).definition());
+    }
   }
 
   boolean isTracked() {
