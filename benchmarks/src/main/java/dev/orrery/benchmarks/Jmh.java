@@ -24,7 +24,9 @@ final class Jmh {
     "-XX:+AlwaysPreTouch", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"
   };
 
-  private final CommandLineOptions options;
+  private static final int ROUNDS = 4;
+
+private final CommandLineOptions options;
   private final List<RunResult> results = new ArrayList<>();
 
   private final List<String> rows;
@@ -56,7 +58,21 @@ final class Jmh {
     return medianOf(runOnce(type, method, parameters));
   }
 
-  /** The bytes that one call allocated in that same measurement. */
+  /**
+ * The time of each of these methods in its fastest of several forks. The methods take turns, so that a slow minute of the machine does not fall on one alone.
+ */
+Map<String, Double> measureInTurn(Class<?> type, List<String> methods, Map<String, String> parameters) throws RunnerException {
+ Map<String, Double> times = new HashMap<>();
+ for (int round = 0; round < ROUNDS; round++) {
+  for (String method : methods) {
+   measured.remove(List.of(type, method, parameters));
+   times.merge(method, measureOnce(type, method, parameters), Math::min);
+  }
+ }
+ return times;
+}
+
+/** The bytes that one call allocated in that same measurement. */
   double allocatedOnce(Class<?> type, String method, Map<String, String> parameters)
       throws RunnerException {
     return allocationOf(runOnce(type, method, parameters));

@@ -1,5 +1,7 @@
 package dev.orrery.benchmarks;
 
+import java.util.Map;
+
 import dev.orrery.ecs.Query;
 
 import java.util.Arrays;
@@ -34,7 +36,7 @@ import dev.orrery.ecs.Store;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(3)
+@Fork(1)
 public class SystemsBenchmark {
   private static final double DT = 1.0 / 60;
   private static final int CHANGED = 100; private static final int MILLION = 1_000_000;
@@ -211,20 +213,18 @@ double[] drag = state.fields[9];
   @Benchmark @Warmup(iterations = 12, time = 500, timeUnit = TimeUnit.MILLISECONDS) public void changedOnly(FollowingChanges state) { state.world.tick(); }
 
   static void report(Jmh jmh) throws RunnerException {
-    jmh.measure(SystemsBenchmark.class);
+    List<String> ways = List.of("bareArrays", "javaRecords", "kotlinDataClasses");
     System.out.println("| entities | way | ns per entity | x bare arrays | bytes allocated per tick |");
     System.out.println("|---|---|---|---|---|");
     for (int entities : List.of(100_000, 1_000_000)) {
-      for (String way : List.of("bareArrays", "javaRecords", "kotlinDataClasses")) {
-        double time = jmh.time(way, entities);
-        System.out.printf(Locale.ROOT, "| %,d | %s | %.2f | %.2f | %.0f |%n", entities, way, time / entities, time / jmh.time("bareArrays", entities), jmh.allocated(way, entities));
+      Map<String, String> size = Map.of("entities", Integer.toString(entities)); Map<String, Double> times = jmh.measureInTurn(SystemsBenchmark.class, ways, size); for (String way : ways) { double time = requireNonNull(times.get(way));
+        System.out.printf(Locale.ROOT, "| %,d | %s | %.2f | %.2f | %.0f |%n", entities, way, time / entities, time / requireNonNull(times.get("bareArrays")), jmh.allocatedOnce(SystemsBenchmark.class, way, size));
       }
     }
     System.out.println("\n| work | µs for a tick with a full pass | with 100 of 1,000,000 changed | share |");
 System.out.println("|---|---|---|---|");
 for (String work : List.of("wide", "least")) {
- double full = jmh.time("fullPass", work);
- double changed = jmh.time("changedOnly", work);
+ double full = jmh.measureOnce(SystemsBenchmark.class, "fullPass", Map.of("work", work)); double changed = jmh.measureOnce(SystemsBenchmark.class, "changedOnly", Map.of("work", work));
  System.out.printf(Locale.ROOT, "| %s | %.0f | %.0f | %.1f%% |%n", work, full / 1e3, changed / 1e3, 100 * changed / full);
 }
   }

@@ -5,12 +5,16 @@ import static dev.orrery.ecs.Refusals.failAtomically;
 import static dev.orrery.ecs.Snapshots.saved;
 import static dev.orrery.ecs.WorldException.Kind.LIMIT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +93,56 @@ class EventsTest {
         }
       }
     }
+  }
+
+  private static WorldModule module(Consumer<Installation> install) {
+    return new WorldModule() {
+      @Override
+      public String getName() {
+        return "test";
+      }
+
+      @Override
+      public void install(Installation installation) {
+        install.accept(installation);
+      }
+    };
+  }
+
+  @Test
+  void aReaderThatWasClosedStaysClosedAfterARestore() {
+    WorldModule module =
+        module(installation -> installation.getWorld().events(Hit.class).reader("once"));
+    World live = World.builder().module(module).build();
+    live.events(Hit.class).reader("once").close();
+    World copy = World.builder().module(module).restore(saved(live));
+    List.of(live, copy).forEach(each -> each.events(Hit.class).send(new Hit(null, 1)));
+    assertThat(copy.checksum()).isEqualTo(live.checksum());
+  }
+
+  @Test
+  void anInputThatThrowsFailsTheTickThoughASystemCatchesIt() {
+    List<String> caught = new ArrayList<>();
+    World live =
+        World.builder()
+            .module(
+                module(
+                    installation -> {
+                      Supplier<Double> rain =
+                          installation.input(
+                              "rain",
+                              Double.class,
+                              () -> {
+                                throw new IllegalStateException("The gauge is away.");
+                              });
+                      installation
+                          .getWorld()
+                          .addSystem(
+                              "grow", tick -> caught.add(catchThrowable(rain::get).getMessage()));
+                    }))
+            .build();
+    assertThatThrownBy(live::tick).hasMessage("Input 'rain' failed in tick 1: The gauge is away.");
+    assertThat(caught).hasSize(1);
   }
 
   @Test

@@ -76,6 +76,14 @@ class DataClassTest {
   }
 
   @Test
+  fun `a default that a replay could not repeat is refused`() {
+    data class Ticket(val seat: Int, val id: java.util.UUID = java.util.UUID.randomUUID())
+    world.store<Ticket>()
+    assertThatThrownBy { world.blueprint().set("ticket", mapOf("seat" to 1)).spawn() }
+      .hasMessageContaining("the default of 'id' differs each time")
+  }
+
+  @Test
   fun `default arguments fill the fields that a snapshot lacks`() {
     val kay = world.spawn(Old.Knight("Kay", 50))
     val declaring = World.builder().module(worldModule("court") { declare<Knight>() })

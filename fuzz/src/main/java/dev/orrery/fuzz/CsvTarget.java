@@ -54,7 +54,7 @@ public final class CsvTarget {
 
   private static EntityImport read(byte[] body, DocumentLimits limits) {
     return EntityImport.read(
-        body, ColumnTypes.of(WORLD), new EntityImport.Options(null, "", limits, 50));
+        body, ColumnTypes.of(WORLD), new EntityImport.Options(null, "", false, limits, 50));
   }
 
   private static void checkExport(List<Entity> entities) {

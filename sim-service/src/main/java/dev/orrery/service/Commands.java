@@ -15,13 +15,26 @@ import org.jspecify.annotations.Nullable;
 record Commands(Calls calls) {
   Command spawn(@Nullable String key, Object[] components) {
     Map<String, Object> named = PlainData.byName(components);
-    return spawnAll(
-        calls.plain(
-            key == null ? Map.of("components", named) : Map.of("key", key, "components", named)));
+    return declaring(
+        components,
+        spawnAll(
+            calls.plain(
+                key == null
+                    ? Map.of("components", named)
+                    : Map.of("key", key, "components", named))));
   }
 
   Command spawnAll(Node specs) {
     return new EntityCommand.Spawn(EntitySpec.parseAll(specs), false);
+  }
+
+  Command set(Entity entity, Object[] components) {
+    return declaring(components, patch(entity, PlainData.byName(components)));
+  }
+
+  private static Command declaring(Object[] components, Command write) {
+    Map<String, Object> types = PlainData.typesToDeclare(components);
+    return types.isEmpty() ? write : new Command.Declaring(Node.root(types), write);
   }
 
   Command patch(Entity entity, Map<String, ? extends @Nullable Object> components) {

@@ -2,6 +2,7 @@ package dev.orrery.service;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.rules.Examples;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.io.IOException;
@@ -11,11 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.core.io.ResourceLoader;
 
 /** Makes the worlds of {@code orrery.worlds} that are not stored, before any request. */
-final class DeclaredWorlds implements SmartLifecycle {
+final class DeclaredWorlds implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(DeclaredWorlds.class);
   private static final String EXAMPLE = "example:";
 

@@ -7,6 +7,7 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.Scalars;
+import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.spec.internal.data.Json;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns Java values into the documents that commands carry and the journal keeps. */
 final class PlainData {
   /** What a class is as a component, learnt from a world that has no other use. */
-  private record Shape(Type type, World world) {}
+  private record Shape(Type type, String exactType, World world) {}
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -30,7 +31,7 @@ final class PlainData {
                 "Cannot write a %s: it has no form as data, so it cannot be journalled. %s"
                     .formatted(type.getSimpleName(), world.access().upgrades().whyOpaque("value")));
           }
-          return new Shape(shape, world);
+          return new Shape(shape, WorldAccess.exactText(shape), world);
         }
       };
 
@@ -64,6 +65,27 @@ final class PlainData {
       }
     }
     return named;
+  }
+
+  /** The types of those of these components whose JSON would suggest another type, by name. */
+  static Map<String, Object> typesToDeclare(Object[] components) {
+    Map<String, Object> types = new LinkedHashMap<>();
+    for (Object component : components) {
+      Shape shape = SHAPES.get(classOf(component));
+      if (!isInferred(shape.type)) {
+        types.put(nameOf(classOf(component)), shape.exactType);
+      }
+    }
+    return types;
+  }
+
+  private static boolean isInferred(Type type) {
+    return !type.isOptional()
+        && switch (type.getKind()) {
+          case TAG, BOOL, FLOAT, STRING, VEC2, VEC3 -> true;
+          case STRUCT -> type.getFields().values().stream().allMatch(PlainData::isInferred);
+          default -> false;
+        };
   }
 
   private static Class<?> classOf(Object value) {

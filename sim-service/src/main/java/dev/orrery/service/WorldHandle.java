@@ -106,7 +106,7 @@ public final class WorldHandle {
 
   /** Sets these records as components. */
   public void set(Entity entity, Object... components) {
-    patch(entity, PlainData.byName(components));
+    write(commands.set(entity, components));
   }
 
   /** Lays values over components by name, field by field. Null removes a component. */

@@ -32,7 +32,7 @@ public final class Writes {
 
   /** Sets these records as components. */
   public void set(Entity entity, Object... components) {
-    patch(entity, PlainData.byName(components));
+    add(commands.set(entity, components));
   }
 
   /** Lays values over components by name, field by field. */

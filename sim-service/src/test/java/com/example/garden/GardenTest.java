@@ -118,6 +118,14 @@ class GardenTest {
   }
 
   @Test
+  void aContextThatTheTestFrameworkPausesGoesOnAfterwards(
+      @Autowired ConfigurableApplicationContext beans) {
+    beans.pause();
+    beans.restart();
+    assertThat(orrery.world("field").step(1)).isEqualTo(1);
+  }
+
+  @Test
   void anApplicationWithNoWebServerHasWorldsToo() {
     try (ConfigurableApplicationContext beans =
         SpringApplication.run(

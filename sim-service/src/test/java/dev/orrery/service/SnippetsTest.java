@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -15,9 +16,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fails for a block of code in the manual that no test has. */
+/** Fails for a block of code in the manual that no test has, and for a link that leads nowhere. */
 class SnippetsTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w+)\\R(.*?)^```");
+
+  private static final Pattern LINK =
+      Pattern.compile("\\]\\((?!http)([\\w./-]*)(?:#([\\w-]+))?\\)");
 
   /** The code of all modules' tests, and of the script that starts the service as users do. */
   private static String tests;
@@ -80,6 +84,28 @@ class SnippetsTest {
       }
     }
     assertThat(missing).as("what no test has of %s", page).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void everyLinkLeadsSomewhere(Path page) throws IOException {
+    for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(
+                Files.readAllLines(target).stream()
+                    .filter(line -> line.startsWith("#"))
+                    .map(
+                        heading ->
+                            heading
+                                .toLowerCase(Locale.ROOT)
+                                .replaceAll("^#+ |[^\\w -]", "")
+                                .replace(' ', '-')))
+            .as("the headings of %s, for %s", target, page)
+            .contains(link.group(2));
+      }
+    }
   }
 
   private static boolean isInATest(String code) {

@@ -8,6 +8,8 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.testing.ServiceTest;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -87,6 +89,18 @@ class SubscriptionsTest extends ServiceTest {
   }
 
   @Test
+  void aFilterThatANewWorldLacksTheNamesForBeginsToMatchOnceItHasThem() {
+    subscription =
+        orrery
+            .world("later")
+            .subscribe(EventFilter.all().with(Gold.class).where("gold.coins > 1"), heard::add);
+    WorldHandle later = orrery.create("{name: later, paused: true}");
+    later.spawn(new Gold(0));
+    later.spawn(new Gold(2));
+    assertHeard("Created", "Reset", "Synced", "Added", "Synced");
+  }
+
+  @Test
   void aListenerMayThrowAndWrite() {
     Entity ann = bank.spawn(new Gold(0));
     subscription =
@@ -138,6 +152,18 @@ class SubscriptionsTest extends ServiceTest {
     subscription = bank.subscribe(EventFilter.all(), heard::add);
     bank.spawn(new Gold(1));
     assertHeard("Added", "Synced");
+  }
+
+  @Test
+  void aClassThatNoModuleUsesReadsBackAsItWasWrittenAlsoAfterAReplay() {
+    record Order(int count, BigDecimal total, Instant at) {}
+    Order order = new Order(1, new BigDecimal("1.50"), Instant.EPOCH);
+    Entity placed = bank.spawn(order);
+    bank.step(1);
+    api.world("bank").send("POST", "/fork", "{name: replayed, tick: 0}").expect(201);
+    for (WorldHandle handle : List.of(bank, orrery.world("replayed"))) {
+      assertThat(handle.<Order>read(world -> world.get(placed, Order.class))).isEqualTo(order);
+    }
   }
 
   @Test

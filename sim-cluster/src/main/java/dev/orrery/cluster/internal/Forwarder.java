@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal;
 
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -15,13 +16,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.client.Request;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 
 /**
  * Brings a request to its world's node. While it is certain that no node has acted on the request,
  * it is sent again, so a short move of the world goes unnoticed.
  */
-final class Forwarder implements SmartLifecycle {
+final class Forwarder implements UnpausedLifecycle {
   private static final long RETRY_MILLIS = 100;
   private static final long LOOK_MILLIS = 500;
 

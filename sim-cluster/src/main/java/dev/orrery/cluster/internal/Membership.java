@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.service.internal.Peers;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.sweeps.Share;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,14 +37,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 
 /** This node among the others, as Pekko sees it: who is there, and where each slot is. */
 // So that it stops first, and hands the worlds over while they still run.
 @DependsOn("orreryWorldRegistry")
-final class Membership implements SmartLifecycle, Peers {
+final class Membership implements UnpausedLifecycle, Peers {
   private static final Logger log = LoggerFactory.getLogger(Membership.class);
   private static final String SYSTEM = "orrery";
   private static final String URL_ROLE = "url ";

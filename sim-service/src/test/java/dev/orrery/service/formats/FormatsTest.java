@@ -105,8 +105,9 @@ class FormatsTest {
         .as("a new kind of write needs new fixtures")
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Command.class.getPermittedSubclasses())
-                // Format 2 has brought it.
-                .filter(family -> family != Command.Sequence.class)
+                // Format 2 has brought these.
+                .filter(
+                    family -> family != Command.Sequence.class && family != Command.Declaring.class)
                 .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
                 .toList());
   }

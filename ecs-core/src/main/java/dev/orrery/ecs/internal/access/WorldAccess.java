@@ -5,6 +5,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.snapshots.ObjectSizes;
 import dev.orrery.ecs.internal.snapshots.TablesState;
+import dev.orrery.ecs.internal.snapshots.TypeFormat;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Locations;
@@ -83,6 +84,23 @@ public final class WorldAccess {
   public @Nullable Object coerce(String name, Type type, @Nullable Object value) {
     guard.checkThread();
     return coercion.coerce(type.stored(), value, null, Place.of(name));
+  }
+
+  /** A type as text that keeps the widths of its numbers and the constants of its enums. */
+  public static String exactText(Type type) {
+    return TypeFormat.toText(type.stored());
+  }
+
+  /**
+   * Declares a component with a type from {@link #exactText}, if a write would otherwise infer one.
+   */
+  public void declareUnlessKnown(String component, String exactType) {
+    guard.checkWritable("declare a component");
+    if (schema.find(component) == null
+        && !schema.strict
+        && component.equals(schema.changes.of(component).name())) {
+      schema.declare(component, TypeFormat.fromText(exactType));
+    }
   }
 
   /** A resource for showing outside the world: references to the dead read as null. */

@@ -150,6 +150,11 @@ public final class EventChannel {
     return unread;
   }
 
+  /** Closes all readers but these. */
+  public void keepReaders(Set<String> readers) {
+    places.keySet().retainAll(readers);
+  }
+
   /** Goes on from a snapshot. A reader that is new gets none of its events. */
   public void restore(Object[] events, int count, Map<String, Integer> unread) {
     type = definition.type;

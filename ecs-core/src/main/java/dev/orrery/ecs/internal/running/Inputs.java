@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.running;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Bindings;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The values that systems read from outside the world, and whether its past is being replayed. */
 public final class Inputs {
@@ -31,6 +33,11 @@ public final class Inputs {
 
   private Map<String, ?> recorded = Map.of();
   private boolean inTick;
+
+  /** What a source has thrown in this tick. A replay cannot repeat that, so the tick must fail. */
+  private @Nullable SystemFailedException failure;
+
+  private long tick;
 
   public Inputs(Coercion coercion) {
     this.coercion = coercion;
@@ -69,11 +76,28 @@ public final class Inputs {
               recorded.containsKey(source.name)
                   ? coercion.coerce(
                       source.binding.type, recorded.get(source.name), null, Place.of(source.name))
-                  : source.binding.toPlain(
-                      Bindings.present("the input " + source.name, source.supplier.get())));
+                  : ask(source));
       values.put(source.name, plain);
     }
     return requireNonNull(source.binding.fromPlain(plain));
+  }
+
+  private @Nullable Object ask(Source source) {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      return source.binding.toPlain(
+          Bindings.present("the input " + source.name, source.supplier.get()));
+    } catch (Throwable thrown) { // Kotlin throws checked exceptions unannounced.
+      failure = SystemFailedException.threw("Input", source.name, tick, thrown);
+      throw failure;
+    }
+  }
+
+  /** The failure of an input in the last tick, even if a system has caught it. */
+  @Nullable SystemFailedException failure() {
+    return failure;
   }
 
   /** Makes the next tick read these values, which are written as in JSON, and not ask for them. */
@@ -94,7 +118,9 @@ public final class Inputs {
     return read;
   }
 
-  void beginTick() {
+  void beginTick(long number) {
+    tick = number;
+    failure = null;
     values.clear();
     inTick = true;
   }

@@ -52,11 +52,11 @@ public final class Ticker {
         () -> {
           storage.tables.prune();
           clock.tick++;
-          inputs.beginTick();
+          inputs.beginTick(clock.tick);
           try {
             SystemFailedException failure = systems.runAll();
             SystemFailedException inFlush = deliverAndTrim();
-            return failure != null ? failure : inFlush;
+            return failure != null ? failure : inFlush != null ? inFlush : inputs.failure();
           } finally {
             inputs.endTick();
           }

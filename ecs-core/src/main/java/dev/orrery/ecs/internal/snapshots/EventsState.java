@@ -1,5 +1,7 @@
 package dev.orrery.ecs.internal.snapshots;
 
+import java.lang.annotation.Target;
+
 import dev.orrery.ecs.internal.running.EventChannel;
 import dev.orrery.ecs.internal.running.EventChannels;
 import dev.orrery.ecs.internal.storage.Migration;
@@ -124,7 +126,12 @@ public final class EventsState implements WorldState {
                     arrays,
                     0,
                     null));
-        channels.of(target.definition()).restore(arrays, waiting.count, waiting.unread);
+        EventChannel channel = channels.of(target.definition());
+        if (sameModules) {
+          // A reader that the snapshot lacks was closed after its module had opened it.
+          channel.keepReaders(waiting.unread.keySet());
+        }
+        channel.restore(arrays, waiting.count, waiting.unread);
       }
     }
   }

@@ -6,13 +6,18 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.values.Place;
 import dev.orrery.ecs.internal.values.Scalar;
 import dev.orrery.ecs.internal.values.ValueType;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Types in a snapshot, with the widths and enum constants that let their classes bind again. */
-final class TypeFormat {
+public final class TypeFormat {
   /** Each is written as its index here, so this list may only grow at its end. */
   private static final List<ValueType> SIMPLE =
       List.of(
@@ -38,6 +43,25 @@ final class TypeFormat {
   private static final int ONE_OF = 39;
 
   private TypeFormat() {}
+
+  /** One type alone, in the envelope of a snapshot and then in Base64. */
+  public static String toText(ValueType type) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    SnapshotOutput out = new SnapshotOutput(bytes);
+    write(out, type);
+    out.finish();
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+  }
+
+  public static ValueType fromText(String text) {
+    try {
+      return read(
+          SnapshotInput.verify(
+              new ByteArrayInputStream(Base64.getDecoder().decode(text)), Long.MAX_VALUE));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   static void write(SnapshotOutput out, ValueType type) {
     if (type.optional) {

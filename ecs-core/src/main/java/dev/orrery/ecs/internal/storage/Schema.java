@@ -186,7 +186,7 @@ public final class Schema {
           known.type.equals(binding.type)
               ? "Cannot use the %s '%s' through a class with other number widths or enums. Use long, double and String, or declare it from the class first."
                   .formatted(what, known.name)
-              : "Cannot use the %s '%s' as %s: its type is %s. Use another name or class."
+              : "Cannot use the %s '%s' as %s: its type is %s. Use another name or class, or declare it from the class before any data is written: a spec must list its module under modules."
                   .formatted(what, known.name, binding.type, known.type));
     }
     Definition definition = declare(name, binding.type);

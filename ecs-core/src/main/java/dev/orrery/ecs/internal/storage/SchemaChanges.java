@@ -46,7 +46,11 @@ public final class SchemaChanges {
         Names.checkName(i == 0 ? "component" : "field", parts.get(i));
       }
     }
-    if (name != null) {
+    if (name != null && name.contains(".")) {
+      throw WorldException.invalid(
+          "Cannot rename %s to %s: give only the new last part, as in renamed(\"hp.max\", \"most\")."
+              .formatted(Names.quote(path), Names.quote(name)));
+    } else if (name != null) {
       Names.checkName(parts.size() == 1 ? "component" : "field", name);
     }
     steps.add(new Renaming(parts, name));

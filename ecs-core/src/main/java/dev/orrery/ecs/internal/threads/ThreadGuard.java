@@ -143,7 +143,7 @@ public final class ThreadGuard {
   public <T extends @Nullable Object> T leavingNoTrace(Supplier<T> work) {
     String outerReason = noWrites;
     boolean outerTraceless = traceless;
-    noWrites = "this is a read.";
+    noWrites = "this is a read. Write after it, or through the Writes of readThenWrite.";
     traceless = true;
     try {
       return work.get();

@@ -302,7 +302,12 @@ public final class Coercion {
     }
     String axes = String.join(", ", type.getFields().keySet());
     throw expected(
-        vector ? "a %s, written {%s} or [%s]".formatted(type, axes, axes) : "the fields " + type,
+        vector
+            ? "a %s, written {%s} or [%s]".formatted(type, axes, axes)
+            : type.oneOf
+                ? "one variant, written as in {%s: {}}, of %s"
+                    .formatted(type.fields.get(0).name(), type)
+                : "the fields " + type,
         value,
         place);
   }

@@ -1,5 +1,7 @@
 package dev.orrery.spec.internal.data;
 
+import dev.orrery.ecs.Row;
+
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ImportColumn.Role;
@@ -54,9 +56,14 @@ public final class EntityImport {
    *
    * @param charset the one that the sender names, or null
    * @param keyPrefix what is put before every key and every reference to an entity
+   * @param upsert whether a row may change an entity that is there
    */
   public record Options(
-      @Nullable Charset charset, String keyPrefix, DocumentLimits limits, int maxRows) {}
+      @Nullable Charset charset,
+      String keyPrefix,
+      boolean upsert,
+      DocumentLimits limits,
+      int maxRows) {}
 
   private EntityImport(byte[] body, ColumnTypes world, Options options) {
     this.options = options;
@@ -238,6 +245,9 @@ public final class EntityImport {
     }
     if (mistakes.isEmpty()) {
       completeNew(components);
+      if (!options.upsert && !spec.containsKey("prefab")) {
+        markMissing(components);
+      }
       specs.add(spec);
       lines.add(row.line());
     }
@@ -298,6 +308,17 @@ public final class EntityImport {
             .putIfAbsent(
                 column.path.get(column.path.size() - 1),
                 column.type().getKind() == Type.Kind.FLOAT ? (Object) 0.0 : "");
+      }
+    }
+  }
+
+  /** An optional field whose cell is empty is null, and does not get the default of its class. */
+  private void markMissing(Map<String, @Nullable Object> components) {
+    for (ImportColumn column : columns) {
+      if (column.path.size() == 2
+          && column.type().isOptional()
+          && components.get(column.path.get(0)) instanceof Map) {
+        holder(components, column.path).putIfAbsent(column.path.get(1), null);
       }
     }
   }

@@ -41,7 +41,7 @@ class EntityImportTest {
         body,
         ColumnTypes.of(world.world()),
         new EntityImport.Options(
-            null, keyPrefix, new DocumentLimits(1 << 20, 8, 200, 600_000), 1000));
+            null, keyPrefix, false, new DocumentLimits(1 << 20, 8, 200, 600_000), 1000));
   }
 
   /** In the tables of these tests, ¶ ends a line. */

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.commands;
 
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.function.Supplier;
@@ -11,9 +12,27 @@ public sealed interface Command
         TreeCommand,
         GraphCommand,
         RuleCommand,
+        Command.Declaring,
         Command.Sequence {
   /** Applies the write, and returns how to show its outcome once the world has been flushed. */
   Supplier<Outcome> applyTo(Simulation simulation);
+
+  /**
+   * A write of Java objects. It first gives the components that the world lacks the types of their
+   * classes.
+   *
+   * @param types by the names of the components, each as its exact text
+   */
+  record Declaring(Node types, Command write) implements Command {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      types
+          .members()
+          .forEach(
+              (name, type) -> simulation.world().access().declareUnlessKnown(name, type.text()));
+      return write.applyTo(simulation);
+    }
+  }
 
   /** Several writes as one. */
   record Sequence(List<Command> commands) implements Command {

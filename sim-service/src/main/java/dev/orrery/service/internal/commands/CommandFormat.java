@@ -24,7 +24,9 @@ public final class CommandFormat {
   /** The command as JSON. */
   public static String write(Command command) {
     Map<String, @Nullable Object> entry =
-        Json.object("v", command instanceof Command.Sequence ? 2 : 1);
+        Json.object(
+            "v",
+            command instanceof Command.Sequence || command instanceof Command.Declaring ? 2 : 1);
     entry.putAll(fields(command));
     return ExactJson.write(entry);
   }
@@ -65,6 +67,8 @@ public final class CommandFormat {
     } else if (command instanceof RuleCommand.Call c) {
       return Json.object(
           "op", "call", "name", c.rule(), "value", c.arguments().value(), "self", c.self());
+    } else if (command instanceof Command.Declaring c) {
+      return Json.object("op", "declaring", "types", c.types().value(), "value", fields(c.write()));
     } else if (command instanceof Command.Sequence c) {
       return Json.object(
           "op", "sequence", "value", c.commands().stream().map(CommandFormat::fields).toList());
@@ -118,6 +122,7 @@ public final class CommandFormat {
       case "run" -> new RuleCommand.RunOnce(RuleSpec.parse(value, field.apply("name")));
       case "call" ->
           new RuleCommand.Call(field.apply("name"), value, entry.get("self").textOrNull());
+      case "declaring" -> new Command.Declaring(entry.get("types"), read(value));
       case "sequence" ->
           new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());
       default -> throw entry.get("op").expected("an operation that this release knows");

@@ -53,7 +53,7 @@ final class CsvImports {
       String world, HttpServletRequest request, String keyPrefix, boolean upsert) {
     byte[] body = bodies.bytes(request);
     Charset charset = Bodies.mediaType(request.getContentType()).getCharset();
-    var options = new EntityImport.Options(charset, keyPrefix, bodies.limits(), maxRows);
+    var options = new EntityImport.Options(charset, keyPrefix, upsert, bodies.limits(), maxRows);
     return claim -> {
       EntityImport table = read(body, typesOf(world), options);
       List<String> warnings = table.warnings();

@@ -50,6 +50,11 @@ public interface Journal {
   /** Refuses a change that could not be recorded, before it is made. */
   default void checkWritable() {}
 
+  /** Whether it holds all that it may of what the store has yet to take. */
+  default boolean isFull() {
+    return false;
+  }
+
   /** A write has been applied and flushed, which took this long. */
   default void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {}
 

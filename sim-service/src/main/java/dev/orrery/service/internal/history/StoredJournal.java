@@ -93,6 +93,11 @@ final class StoredJournal implements Journal {
   }
 
   @Override
+  public boolean isFull() {
+    return log.isFull();
+  }
+
+  @Override
   public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
     log.append(entry, Replay.proof(world, outcome), Receipt.of(claim, outcome));
     replayNanos += nanos;

@@ -95,6 +95,11 @@ public final class WorldLog {
     return refusal != null;
   }
 
+  /** Whether as much waits for the store as may. */
+  public synchronized boolean isFull() {
+    return open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES);
+  }
+
   /** Refuses a change that could not be stored soon, before it is made. */
   public synchronized void checkWritable() {
     if (refusal != null) {
@@ -103,7 +108,7 @@ public final class WorldLog {
     if (stalled || committer.isAway()) {
       throw StoreException.away();
     }
-    if (open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES)) {
+    if (isFull()) {
       throw new StoreException(
           StoreException.Kind.BUSY,
           "The store is behind with the world '" + name + "'. Try again shortly.");

@@ -5,6 +5,7 @@ import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldListener;
@@ -17,10 +18,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.springframework.context.SmartLifecycle;
 
 /** What all streams of this process share: threads, budgets, the heartbeat and the shutdown. */
-public final class Streams implements WorldListener.Factory, SmartLifecycle {
+public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_MILLIS = 1000;
 
   /** Each feed and each connection waits here at most once, which bounds the queue. */

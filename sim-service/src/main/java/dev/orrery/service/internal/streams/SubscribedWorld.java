@@ -1,9 +1,7 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.MemoryAccount;
-import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldListener;
 import java.util.ArrayList;
@@ -45,30 +43,41 @@ final class SubscribedWorld implements WorldListener {
 
   /** Follows in the world's next turn. If the world leaves memory first, its next loading will. */
   CompletableFuture<?> followSoon(Subscriptions.Subscription subscription) {
-    return world
-        .submit(() -> follow(subscription))
-        .exceptionallyCompose(
-            refusal ->
-                refusal instanceof WorldException
-                    ? CompletableFuture.failedFuture(refusal)
-                    : CompletableFuture.completedFuture(false));
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    // Nothing is shown yet, so the caller need not wait for the store as the turn's result does.
+    var unused =
+        world
+            .submit(() -> tryToFollow(subscription, begun))
+            .exceptionally(
+                refusal ->
+                    world.isClosed()
+                        ? begun.complete(false)
+                        : begun.completeExceptionally(refusal));
+    return begun;
   }
 
-  /** For a world that is just being loaded, where nobody waits to hear of a wrong topic. */
-  void followIfPossible(Subscriptions.Subscription subscription) {
+  private boolean tryToFollow(
+      Subscriptions.Subscription subscription, CompletableFuture<Boolean> begun) {
     try {
-      follow(subscription);
-    } catch (WorldException | NoRoomException refusal) {
-      log.error(
-          "A listener hears nothing of the entities of the world '{}'. {}",
-          name,
-          refusal.getMessage());
+      subscription.topic().checkNames(world.simulation());
+      follow(subscription, new Watch(world.simulation(), subscription.topic(), memory));
+      return begun.complete(true);
+    } catch (RuntimeException refusal) {
+      return begun.completeExceptionally(refusal);
     }
   }
 
-  private boolean follow(Subscriptions.Subscription subscription) {
-    subscription.topic().checkNames(world.simulation());
-    Watch watch = new Watch(world.simulation(), subscription.topic(), memory);
+  /** For a world that is just being loaded. A topic that is wrong in it may yet become right. */
+  void followEvenIfWrong(Subscriptions.Subscription subscription) {
+    Watch watch = Watch.evenIfWrong(world.simulation(), subscription.topic(), memory);
+    if (watch.isWrong()) {
+      log.warn(
+          "A listener's filter does not fit the world '{}'. {}", name, watch.warnings().get(0));
+    }
+    follow(subscription, watch);
+  }
+
+  private void follow(Subscriptions.Subscription subscription, Watch watch) {
     watches.put(subscription, watch);
     // A world that has only slept is as the listener last saw it.
     if (subscription.initial() && !subscription.opened().getAndSet(true)) {
@@ -76,7 +85,6 @@ final class SubscribedWorld implements WorldListener {
           .delivery()
           .addOpening(name, opening(subscription, "start"), world.whenStoredWithTicks());
     }
-    return true;
   }
 
   private List<Event> opening(Subscriptions.Subscription subscription, String reason) {

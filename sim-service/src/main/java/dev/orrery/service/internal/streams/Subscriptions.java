@@ -5,6 +5,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldInfo;
@@ -21,14 +22,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 
 /**
  * The listeners in this process. Each follows a name, and so hears of whichever world has that,
  * however often it sleeps or is replaced. A world has listeners only once it is loaded, which is
  * why none hears of a replay.
  */
-public final class Subscriptions implements WorldListener.Factory, SmartLifecycle {
+public final class Subscriptions implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_SECONDS = 5;
 
   /**
@@ -103,7 +103,7 @@ public final class Subscriptions implements WorldListener.Factory, SmartLifecycl
   public synchronized WorldListener listenTo(WorldEntry entry, RunningWorld world) {
     SubscribedWorld subscribed = new SubscribedWorld(world, memory, this::forget);
     loaded.put(entry.name(), subscribed);
-    following(entry.name()).forEach(subscribed::followIfPossible);
+    following(entry.name()).forEach(subscribed::followEvenIfWrong);
     return subscribed;
   }
 

@@ -27,20 +27,34 @@ final class Watch {
   private String breakage = "";
   private long brokenVersion;
 
-  /** Refuses a topic that is wrong in this world. */
-  Watch(Simulation simulation, Topic topic, MemoryAccount memory) {
+  private Watch(Simulation simulation, Topic topic, Lease lease) {
     this.simulation = simulation;
     this.topic = topic;
-
+    this.lease = lease;
     this.group = currentGroup();
-    this.lens = new Lens(simulation, topic);
-    this.lease = memory.open();
+  }
+
+  /** Refuses a topic that is wrong in this world. */
+  Watch(Simulation simulation, Topic topic, MemoryAccount memory) {
+    this(simulation, topic, memory.open());
     try {
+      lens = new Lens(simulation, topic);
       lease.resize(lens.bytes());
-    } catch (RuntimeException noRoom) {
-      lens.close();
-      throw noRoom;
+    } catch (RuntimeException refusal) {
+      close();
+      throw refusal;
     }
+  }
+
+  /** A watch in which nothing matches for as long as its topic is wrong. */
+  static Watch evenIfWrong(Simulation simulation, Topic topic, MemoryAccount memory) {
+    Watch watch = new Watch(simulation, topic, memory.open());
+    watch.refocus();
+    return watch;
+  }
+
+  boolean isWrong() {
+    return lens == null;
   }
 
   private @Nullable GroupSpec currentGroup() {
@@ -115,7 +129,7 @@ final class Watch {
     }
   }
 
-  private List<String> warnings() {
+  List<String> warnings() {
     return lens == null ? List.of(breakage) : lens.warnings();
   }
 

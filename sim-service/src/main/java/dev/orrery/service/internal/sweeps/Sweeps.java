@@ -5,6 +5,7 @@ import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
@@ -17,10 +18,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 
 /** Does the runs of sweeps, on the cores that live worlds are not using. */
-public final class Sweeps implements SmartLifecycle {
+public final class Sweeps implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(Sweeps.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int MAX_SLICES_YIELDED = 20;

@@ -15,7 +15,10 @@ final class Mailbox {
   private final int capacity;
   private final Runnable scheduleTurn;
   private final Queue<Letter> letters = new ArrayDeque<>();
-  private boolean scheduled;
+
+  /** At first the world's maker has the turn, which it ends once the world has its listeners. */
+  private boolean scheduled = true;
+
   private boolean woken;
   private @Nullable RuntimeException refusal;
 
@@ -87,6 +90,10 @@ final class Mailbox {
     if (more || woken || !letters.isEmpty()) {
       wake();
     }
+  }
+
+  synchronized boolean isClosed() {
+    return refusal != null;
   }
 
   /** Refuses the letters that wait, and all later ones. */

@@ -58,6 +58,7 @@ public final class RunningWorld {
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
   private boolean finishing;
+  private boolean awaitingRoom;
 
   // Any thread reads these.
   private volatile WorldInfo info;
@@ -92,7 +93,7 @@ public final class RunningWorld {
     listeners.addAll(following);
     simulation.world().access().confine();
     watchForLoss();
-    mailbox.wake();
+    mailbox.endTurn(true);
   }
 
   /** If the store turns out to have lost commits, this world is saved whole from memory. */
@@ -169,6 +170,11 @@ public final class RunningWorld {
   /** Has some housekeeping done in a later turn. */
   public void later(Runnable chore) {
     mailbox.postChore(chore);
+  }
+
+  /** Whether it refuses all requests, as it is leaving memory. */
+  public boolean isClosed() {
+    return mailbox.isClosed();
   }
 
   /** How many streams are open on it. */
@@ -381,6 +387,15 @@ public final class RunningWorld {
       finish(closure);
     }
     setAlarm();
+    wakeWhenJournalHasRoom();
+  }
+
+  /** Ticks that read inputs fill the journal while the store is away, and then have to wait. */
+  private void wakeWhenJournalHasRoom() {
+    if (!awaitingRoom && journal.isFull()) {
+      awaitingRoom = true;
+      var unused = journal.flush().ended().thenRun(() -> later(() -> awaitingRoom = false));
+    }
   }
 
   private void serve(int waiting, long deadline) {
@@ -433,7 +448,7 @@ public final class RunningWorld {
   }
 
   private boolean isTickDue() {
-    return closure == null && helm.isTickDue(scheduler.nanoTime());
+    return closure == null && helm.isTickDue(scheduler.nanoTime()) && !journal.isFull();
   }
 
   /** What the work throws, or null. Whatever that is, it fails this world and no other. */

@@ -12,6 +12,7 @@ import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.service.internal.store.WorldRow;
 import java.time.Duration;
@@ -33,10 +34,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 
 /** Which worlds this process has, by name: how they come, are replaced, and go. */
-public final class WorldRegistry implements SmartLifecycle {
+public final class WorldRegistry implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(WorldRegistry.class);
   private static final int MAX_SHUTDOWN_SECONDS = 30;
 

@@ -6,6 +6,8 @@ import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.store.Commit;
+import dev.orrery.service.internal.store.PendingCommits;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -22,6 +24,8 @@ class RunningWorldTest {
   private final Heap heap = new Heap(700 << 20, 1000 << 20, () -> 0, () -> {});
   private final ManualScheduler scheduler = new ManualScheduler();
 
+  private Journal journal = new Journal() {};
+
   /** A world of 100 ticks a second, each of which takes this long. */
   private RunningWorld start(boolean paused, long tickMillis) {
     WorldDefinition definition =
@@ -34,13 +38,7 @@ class RunningWorldTest {
     RunningWorld world =
         new RunningWorld(
             new Berth(
-                definition,
-                simulation,
-                Course.of(definition, false),
-                null,
-                new Journal() {},
-                null,
-                null),
+                definition, simulation, Course.of(definition, false), null, journal, null, null),
             new RunningWorld.Surroundings(scheduler, new MemoryAccount(heap), MAILBOX, ""));
     world.start(List.of());
     scheduler.runAll();
@@ -67,6 +65,35 @@ class RunningWorldTest {
     assertThat(tickAfter(world, 9)).isZero();
     assertThat(tickAfter(world, 1)).isEqualTo(1);
     assertThat(tickAfter(world, 200)).isEqualTo(21);
+  }
+
+  @Test
+  void noTickRunsWhileTheJournalIsFull() {
+    Commit commit = PendingCommits.create();
+    journal =
+        new Journal() {
+          private int ticks;
+
+          @Override
+          public void ticked(long nanos) {
+            ticks++;
+          }
+
+          @Override
+          public boolean isFull() {
+            return ticks >= 3 && !commit.ended().isDone();
+          }
+
+          @Override
+          public Commit flush() {
+            return commit;
+          }
+        };
+    RunningWorld world = start(false, 0);
+    assertThat(tickAfter(world, 100)).isEqualTo(3);
+    assertThat(tickAfter(world, 100)).isEqualTo(3);
+    commit.ended().complete(true);
+    assertThat(tickAfter(world, 0)).isEqualTo(20);
   }
 
   @Test
