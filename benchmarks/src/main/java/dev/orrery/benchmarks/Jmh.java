@@ -59,17 +59,22 @@ private final CommandLineOptions options;
   }
 
   /**
- * The time of each of these methods in its fastest of several forks. The methods take turns, so that a slow minute of the machine does not fall on one alone.
+ * The time of each of these methods in the fastest iteration of several forks. The methods take turns, so that a slow minute of the machine does not fall on one alone.
  */
 Map<String, Double> measureInTurn(Class<?> type, List<String> methods, Map<String, String> parameters) throws RunnerException {
  Map<String, Double> times = new HashMap<>();
  for (int round = 0; round < ROUNDS; round++) {
   for (String method : methods) {
    measured.remove(List.of(type, method, parameters));
-   times.merge(method, measureOnce(type, method, parameters), Math::min);
+   times.merge(method, fastestOnce(type, method, parameters), Math::min);
   }
  }
  return times;
+}
+
+/** The same for its fastest iteration, which a slow spell of the machine moves least. */
+double fastestOnce(Class<?> type, String method, Map<String, String> parameters) throws RunnerException {
+ return runOnce(type, method, parameters).getPrimaryResult().getStatistics().getMin();
 }
 
 /** The bytes that one call allocated in that same measurement. */

@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.MemberSearch;
 import dev.orrery.ecs.internal.running.Loops;
 import dev.orrery.ecs.internal.running.Observers;
 import dev.orrery.ecs.internal.running.QueryRunner;
@@ -182,6 +183,16 @@ public abstract sealed class Query<Q extends Query<Q>> implements Iterable<Entit
   @Internal
   public final boolean isMatchAt(long location) {
     return selection.matches.isMatchAt(location);
+  }
+
+  /**
+   * A new list of the matches, which follows the world.
+   *
+   * @hidden
+   */
+  @Internal
+  public final MemberSearch newMemberSearch() {
+    return new MemberSearch(matches());
   }
 
   /** An immutable list of the matches now, in id order. */

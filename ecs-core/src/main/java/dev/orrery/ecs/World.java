@@ -148,7 +148,7 @@ public final class World {
             storage,
             schema,
             resourceValues,
-            writes.writer,
+            writes,
             states,
             new Upgrades(
                 List.of(schema, resourceValues.schema, channels.schema), settings.moduleVersions()),

@@ -249,7 +249,7 @@ class SchemaTest {
     resources.declare("crew", Type.list(Type.ENTITY));
     resources.set("crew", List.of(entity));
     world.despawn(entity);
-    assertThat(world.access().captureResource("crew")).isEqualTo(List.of());
+    assertThat(world.access().resource("crew").get()).isEqualTo(List.of());
   }
 
   @Test

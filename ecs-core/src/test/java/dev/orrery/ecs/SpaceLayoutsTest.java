@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -84,6 +85,47 @@ class SpaceLayoutsTest {
     }
   }
 
+  /** Two crowds, which shrink past the size at which a search may stop at the lowest ids. */
+  @ParameterizedTest
+  @MethodSource({"grids", "planes"})
+  void ofACrowdTheLowestIdsAreFound(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    List<Entity> living = new ArrayList<>();
+    for (int i = 0; i < 1200; i++) {
+      living.add(
+          world
+              .blueprint()
+              .set("position", new Vec2(i < 600 ? 3 : 12 + random.nextInt(2), 4))
+              .spawn());
+    }
+    for (int turn = 0; turn < 300; turn++) {
+      Entity entity = living.remove(random.nextBoolean() ? 0 : random.nextInt(living.size()));
+      check(space, (Vec2) world.get(entity, "position"), 1, entity.id());
+      world.set(entity, "position", new Vec2(8, 8));
+    }
+  }
+
+  /** Their ids grow from cell to cell, so nothing needs sorting until one moves. */
+  @ParameterizedTest
+  @MethodSource("grids")
+  void theGroundIsFoundInOrderAlsoAfterTwoOfItHaveChangedPlaces(Geometry geometry) {
+    Space space = world.space("position", geometry);
+    for (int cell = 0; cell < 180; cell++) {
+      world.blueprint().set("position", new Vec2(cell % 20, Math.floorDiv(cell, 20))).spawn();
+    }
+    for (int turn = 0; turn < 400; turn++) {
+      if (turn == 200) {
+        world.set(new Entity(45), "position", new Vec2(5, 2));
+        world.set(new Entity(46), "position", new Vec2(4, 2));
+      }
+      check(
+          space,
+          new Vec2(random.nextInt(20), random.nextInt(9)),
+          random.nextInt(5),
+          random.nextInt(180));
+    }
+  }
+
   /** The last row fills the gap of one that leaves, and so has another location. */
   @ParameterizedTest
   @MethodSource("grids")
@@ -136,15 +178,22 @@ class SpaceLayoutsTest {
     }
     assertThat(space.anyWithin(centre.x(), centre.y(), 0, radius)).isEqualTo(!expected.isEmpty());
     assertThat(space.within(centre, radius)).isEqualTo(expected);
+    int all = expected.size();
     expected.remove(new Entity(except));
     long[] locations =
         expected.stream().mapToLong(entity -> world.access().locate(entity.id())).toArray();
     LocationSearch hits = space.newLocationSearch();
-    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), true);
-    assertThat(Arrays.copyOf(hits.locations(), hits.size()))
-        .as("within %s of %s", radius, centre)
-        .isEqualTo(locations);
-    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), false);
-    assertThat(Arrays.copyOf(hits.locations(), hits.size())).containsExactlyInAnyOrder(locations);
+    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), true, false);
+    assertThat(locationsOf(hits)).as("within %s of %s", radius, centre).isEqualTo(locations);
+    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), false, false);
+    assertThat(locationsOf(hits)).containsExactlyInAnyOrder(locations);
+    hits.within(centre.x(), centre.y(), 0, radius, world.access().locate(except), true, true);
+    assertThat(hits.isCut()).isEqualTo(all > 512);
+    assertThat(locationsOf(hits))
+        .isEqualTo(hits.isCut() ? Arrays.copyOf(locations, 64) : locations);
+  }
+
+  private static long[] locationsOf(LocationSearch hits) {
+    return IntStream.range(0, hits.size()).mapToLong(hits::get).toArray();
   }
 }

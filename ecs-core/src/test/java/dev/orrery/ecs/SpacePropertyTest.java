@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.internal.access.LocationSearch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -298,8 +297,9 @@ class SpacePropertyTest {
       List<Object> ids = expected.stream().filter(Long.class::isInstance).toList();
       LocationSearch hits = searched.newLocationSearch();
       for (boolean inOrder : new boolean[] {true, false}) {
-        hits.within(at.x(), at.y(), at.z(), radius, world.access().locate(except), inOrder);
-        LongStream hit = Arrays.stream(hits.locations(), 0, hits.size()).map(world.access()::idAt);
+        hits.within(at.x(), at.y(), at.z(), radius, world.access().locate(except), inOrder, false);
+        LongStream hit =
+            IntStream.range(0, hits.size()).mapToLong(hits::get).map(world.access()::idAt);
         assertThat((inOrder ? hit : hit.sorted()).<Object>mapToObj(id -> id).toList())
             .isEqualTo(ids);
       }

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where each graph of one world keeps its relations. */
 final class Graphs {
@@ -19,6 +20,7 @@ final class Graphs {
 
   private final Relations<Relation> here;
   private final Map<String, Relations<?>> elsewhere;
+  private @Nullable String lastChecked;
 
   Graphs(Installation installation, Map<String, Relations<?>> elsewhere) {
     this.elsewhere = elsewhere;
@@ -67,11 +69,14 @@ final class Graphs {
   }
 
   private void checkIsHere(Relation relation) {
-    checkName(relation.graph());
+    if (!relation.graph().equals(lastChecked)) {
+      checkName(relation.graph());
+    }
     if (elsewhere.containsKey(relation.graph())) {
       throw WorldException.invalid(
           "Cannot spawn a relation of '%s' here: that graph has a second world. Use Graph.getOrSpawn."
               .formatted(relation.graph()));
     }
+    lastChecked = relation.graph();
   }
 }

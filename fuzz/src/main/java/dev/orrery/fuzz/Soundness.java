@@ -69,7 +69,7 @@ final class Soundness {
   static void useUp(World world) {
     List<Entity> entities = world.group().includingHidden().toList();
     world.capture(entities).forEach(state -> Json.toText(Json.entity(state)));
-    world.getResources().getTypes().keySet().forEach(world.access()::captureResource);
+    world.getResources().getTypes().keySet().forEach(name -> world.access().resource(name).get());
     Graph.relationCounts(world).keySet().forEach(name -> Graph.of(world, name).relations());
     Hierarchy hierarchy = Hierarchy.of(world);
     entities.forEach(entity -> checkPlace(world, hierarchy, entity));

@@ -1,5 +1,7 @@
 package dev.orrery.benchmarks.models;
 
+import java.util.stream.Collectors;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,15 +23,13 @@ public final class Likeness {
    */
   public static List<String> check(Model model, int scale, int seeds) {
     Map<String, double[][]> outcomes = new TreeMap<>();
-    for (Way way : Way.values()) {
+    List<Way> ways = model.ways(); for (Way way : ways) {
       for (int seed = 0; seed < seeds; seed++) {
-        Run run = model.start(way, scale, seed + 1000 * way.name().charAt(0));
-        model.finish(run);
+        Run run = model.prepare(way, scale, seed + 1000 * way.name().charAt(0)).get();
         for (Map.Entry<String, Double> outcome : model.outcome(run, scale).entrySet()) {
           double[][] byWay =
               outcomes.computeIfAbsent(
-                  outcome.getKey(), name -> new double[Way.values().length][seeds]);
-          byWay[List.of(Way.values()).indexOf(way)][seed] = outcome.getValue();
+                  outcome.getKey(), name -> new double[ways.size()][seeds]); byWay[ways.indexOf(way)][seed] = outcome.getValue();
         }
       }
     }
@@ -40,13 +40,7 @@ public final class Likeness {
           String row =
               String.format(
                   Locale.ROOT,
-                  "| %s | %,d | %s | %,.3f | %,.3f | %,.3f |",
-                  model.title(),
-                  model.agents(scale),
-                  name,
-                  means[0],
-                  means[1],
-                  means[2]);
+                  "| %s | %,d | %s | %s |", model.title(), model.agents(scale), name, Arrays.stream(means).mapToObj(mean -> String.format(Locale.ROOT, "%,.3f", mean)).collect(Collectors.joining(" | ")));
           double variance = mean(Arrays.stream(byWay).mapToDouble(Likeness::variance).toArray());
           double allowed = STANDARD_ERRORS * Math.sqrt(2 * variance / seeds);
           if (!Arrays.stream(means).allMatch(mean -> Math.abs(mean - means[0]) <= allowed)) {

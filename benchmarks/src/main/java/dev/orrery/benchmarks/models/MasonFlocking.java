@@ -12,10 +12,10 @@ import sim.util.Double2D;
 @SuppressWarnings("serial") // Nothing here is checkpointed.
 final class MasonFlocking implements Run {
   static final double SIGHT = 15;
-  private static final double GAP = 1;
-  private static final double COHERE = 0.03;
-  private static final double SEPARATE = 0.015;
-  private static final double ALIGN = 0.05;
+  static final double GAP = 1;
+  static final double COHERE = 0.03;
+  static final double SEPARATE = 0.015;
+  static final double ALIGN = 0.05;
 
   private final SimState state;
   private final Continuous2D sky;

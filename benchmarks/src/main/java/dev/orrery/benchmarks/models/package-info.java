@@ -1,4 +1,4 @@
-/** Three agent-based models, each as YAML rules and for MASON. */
+/** Agent-based models as YAML rules and on plain arrays, and three of them for MASON. */
 @NullMarked
 package dev.orrery.benchmarks.models;
 

@@ -118,7 +118,7 @@ final class Contents {
     resources
         .getTypes()
         .keySet()
-        .forEach(name -> add("value of " + name, world.access().captureResource(name)));
+        .forEach(name -> add("value of " + name, world.access().resource(name).get()));
     List<Entity> inRowOrder = new ArrayList<>();
     world.group().includingHidden().each(inRowOrder::add);
     inRowOrder.forEach(entity -> addEntity(world, entity));

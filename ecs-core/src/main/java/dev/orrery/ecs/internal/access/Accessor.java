@@ -3,7 +3,6 @@ package dev.orrery.ecs.internal.access;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Type;
-import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.FieldArrays;
 import dev.orrery.ecs.internal.storage.Locations;
@@ -33,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * changes. Its reads are not checked against what a system has declared or a parallel query writes.
  */
 public final class Accessor {
+  private static final Object[] NO_VALUE = {};
+
   private final ThreadGuard guard;
   private final Storage storage;
   private final Coercion coercion;
@@ -42,7 +43,10 @@ public final class Accessor {
   private final ValueType type;
   private final Object[] draft;
   private final @Nullable FieldReader[] readers;
+  private @Nullable FieldReader presence;
+  private Object @Nullable [] initial;
   private @Nullable Bundle setting;
+  private @Nullable Bundle removal;
   private long drafted;
 
   Accessor(
@@ -92,11 +96,24 @@ public final class Accessor {
     return definition.readOnly || definition.guarded || definition.validated;
   }
 
+  /** Whether a class works out the fields that a value leaves out. */
+  public boolean hasDefaults() {
+    return type.holdsDefaults();
+  }
+
   // Reading
 
   /** Whether there is an entity at this location that has the component. */
   public boolean contains(long location) {
     return location != Locations.NOWHERE && tables.at(location).column(definition) != null;
+  }
+
+  /** The fastest way to ask whether entities have the component. */
+  public FieldReader presence() {
+    if (presence == null) {
+      presence = new FieldReader(FieldArrays.ofColumns(tables, definition));
+    }
+    return presence;
   }
 
   /** The fastest way to read a field that has {@linkplain #isFullWidth full width}. */
@@ -194,73 +211,22 @@ public final class Accessor {
     return requireNonNull(tables.at(location).column(definition)).arrays;
   }
 
-  // Writing a field of full width in place. Each is false, and does nothing, unless the entity has
-  // the component and the write needs neither a check nor a command.
-
-  /** Sets one to three floats that follow each other, if that can be done in place. */
-  public boolean trySet(long location, int field, int count, double x, double y, double z) {
-    Column column = plainColumn(location);
-    if (column == null) {
-      return false;
-    }
-    Object[] arrays = column.arrays;
-    int row = Locations.row(location);
-    if (column.isTracked() && !holds(arrays, row, field, count, x, y, z)) {
-      column.beforeWrite(row);
-    }
-    ((double[]) arrays[field])[row] = x;
-    if (count > 1) {
-      ((double[]) arrays[field + 1])[row] = y;
-    }
-    if (count > 2) {
-      ((double[]) arrays[field + 2])[row] = z;
-    }
-    return true;
-  }
-
-  private static boolean holds(
-      Object[] arrays, int row, int field, int count, double x, double y, double z) {
-    return Double.compare(((double[]) arrays[field])[row], x) == 0
-        && (count < 2 || Double.compare(((double[]) arrays[field + 1])[row], y) == 0)
-        && (count < 3 || Double.compare(((double[]) arrays[field + 2])[row], z) == 0);
-  }
-
-  /** Sets an int, if that can be done in place. */
-  public boolean trySet(long location, int field, long value) {
-    Column column = plainColumn(location);
-    if (column == null) {
-      return false;
-    }
-    long[] longs = (long[]) column.arrays[field];
-    int row = Locations.row(location);
-    if (longs[row] != value) {
-      column.beforeWrite(row);
-      longs[row] = value;
-    }
-    return true;
-  }
-
-  /** Sets a bool, if that can be done in place. */
-  public boolean trySet(long location, int field, boolean value) {
-    Column column = plainColumn(location);
-    if (column == null) {
-      return false;
-    }
-    boolean[] flags = (boolean[]) column.arrays[field];
-    int row = Locations.row(location);
-    if (flags[row] != value) {
-      column.beforeWrite(row);
-      flags[row] = value;
-    }
-    return true;
-  }
-
-  private @Nullable Column plainColumn(long location) {
-    Column column = isChecked() ? null : writer.columnForWriteInPlace(location, definition);
-    return column != null && column.arrays.length == draft.length ? column : null;
-  }
-
   // Writing
+
+  /** The fastest way to write a field that has {@linkplain #isFullWidth full width}. */
+  public FieldWriter writer(int field) {
+    return new FieldWriter(FieldArrays.ofColumns(tables, definition), field, type.leaves.length);
+  }
+
+  /** Takes the component from an entity, just as {@code Store.remove} would. */
+  public void remove(long id) {
+    guard.checkWrite(definition.folded, definition.name);
+    definition.checkNotReadOnly();
+    if (removal == null) {
+      removal = writer.bundleOf(definition, true);
+    }
+    writer.set(id, removal, NO_VALUE);
+  }
 
   /**
    * Begins a write, with the value that the entity has or else with the default. Nothing changes
@@ -278,13 +244,19 @@ public final class Accessor {
     if (contains(location)) {
       Leaves.copy(arrays(location), Locations.row(location), draft, 0);
     } else {
-      Values.write(
-          type,
-          draft,
-          0,
-          definition.defaultValue != null ? definition.defaultValue : Values.initial(type));
+      Leaves.copy(initial(), 0, draft, 0);
     }
     return this;
+  }
+
+  private Object[] initial() {
+    if (initial == null) {
+      initial =
+          Leaves.rowOf(
+              type,
+              definition.defaultValue != null ? definition.defaultValue : Values.initial(type));
+    }
+    return initial;
   }
 
   /** Changes a float field of the write under way. */
@@ -323,7 +295,7 @@ public final class Accessor {
 
   private Bundle setting() {
     if (setting == null) {
-      setting = writer.bundleThatSets(definition);
+      setting = writer.bundleOf(definition, false);
     }
     return setting;
   }

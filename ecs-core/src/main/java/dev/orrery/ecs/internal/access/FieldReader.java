@@ -15,6 +15,16 @@ public final class FieldReader {
     this.field = field;
   }
 
+  /** Whether there is an entity at this location that has the field. */
+  public boolean contains(long location) {
+    return field.contains(location);
+  }
+
+  /** Whether there is an entity at this location, and it has the field or lacks it as said. */
+  public boolean isAs(long location, boolean present) {
+    return location != Locations.NOWHERE && field.contains(location) == present;
+  }
+
   public double @Nullable [] doublesAt(long location) {
     double[][] all = (double[][]) field.arrays;
     int table = Locations.table(location);

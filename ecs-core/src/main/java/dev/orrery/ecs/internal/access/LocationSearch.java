@@ -1,12 +1,12 @@
 package dev.orrery.ecs.internal.access;
 
-import dev.orrery.ecs.internal.space.Hits;
 import dev.orrery.ecs.internal.space.SpacePart;
+import dev.orrery.ecs.internal.space.Wanted;
 
-/** A radius search that gives locations, and allocates nothing once its buffer has grown. */
-public final class LocationSearch {
+/** Finds the entities around a point. */
+public final class LocationSearch extends Search {
   private final SpacePart space;
-  private final Hits hits = new Hits();
+  private final Wanted wanted = new Wanted();
 
   public LocationSearch(SpacePart space) {
     this.space = space;
@@ -17,17 +17,14 @@ public final class LocationSearch {
    *
    * @param except the location of an entity to leave out, or -1
    * @param inOrder false saves sorting them by id; their order then depends on earlier searches
+   * @param mayCut whether the first block will do if they are a crowd. Whether they are depends on
+   *     the positions alone
    */
-  public void within(double x, double y, double z, double radius, long except, boolean inOrder) {
-    space.index().locationsWithin(x, y, z, radius, except, inOrder, hits);
-  }
-
-  public int size() {
-    return hits.size();
-  }
-
-  /** The array that begins with the result, until the next search. */
-  public long[] locations() {
-    return hits.locations();
+  public void within(
+      double x, double y, double z, double radius, long except, boolean inOrder, boolean mayCut) {
+    wanted.except = except;
+    wanted.inOrder = inOrder;
+    wanted.mayCut = mayCut;
+    space.index().locationsWithin(x, y, z, radius, wanted, this);
   }
 }

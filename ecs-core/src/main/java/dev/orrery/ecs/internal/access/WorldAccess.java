@@ -8,6 +8,7 @@ import dev.orrery.ecs.internal.snapshots.TablesState;
 import dev.orrery.ecs.internal.snapshots.TypeFormat;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
 import dev.orrery.ecs.internal.storage.Definition;
+import dev.orrery.ecs.internal.storage.FieldArrays;
 import dev.orrery.ecs.internal.storage.Locations;
 import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
@@ -16,7 +17,11 @@ import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Place;
+import dev.orrery.ecs.internal.writes.ReferenceIndex;
+import dev.orrery.ecs.internal.writes.WritePath;
 import dev.orrery.ecs.internal.writes.Writer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,7 @@ public final class WorldAccess {
   private final ResourceValues resources;
   private final Coercion coercion;
   private final Writer writer;
+  private final List<ReferenceIndex> references;
   private final WorldStates states;
   private final Upgrades upgrades;
   private final Inputs inputs;
@@ -43,7 +49,7 @@ public final class WorldAccess {
       Storage storage,
       Schema schema,
       ResourceValues resources,
-      Writer writer,
+      WritePath writes,
       WorldStates states,
       Upgrades upgrades,
       Inputs inputs) {
@@ -55,13 +61,26 @@ public final class WorldAccess {
     this.schema = schema;
     this.resources = resources;
     this.coercion = new Coercion(storage);
-    this.writer = writer;
+    this.writer = writes.writer;
+    this.references = writes.terms.hooks.references;
     this.states = states;
   }
 
   /** The location of the entity with this id; -1 if it is not alive. */
   public long locate(long id) {
     return locations.get(id);
+  }
+
+  /** The names of all components of a living entity. */
+  public List<String> componentsOf(long id) {
+    return Arrays.stream(storage.tables.at(locate(id)).columns)
+        .map(column -> column.definition.name)
+        .toList();
+  }
+
+  /** A number that grows whenever a table is dropped, by an undo too. */
+  public long tablesDropped() {
+    return storage.tables.version() >>> Integer.SIZE;
   }
 
   /** The id of the entity at a location. */
@@ -103,11 +122,29 @@ public final class WorldAccess {
     }
   }
 
-  /** A resource for showing outside the world: references to the dead read as null. */
-  public @Nullable Object captureResource(String name) {
+  /** Fast access to a resource. */
+  public ResourceAccess resource(String name) {
     guard.checkThread();
-    Definition definition = resources.require(name);
-    return storage.withoutTheDead(definition.type, resources.get(definition));
+    return new ResourceAccess(storage, resources, resources.require(name));
+  }
+
+  /**
+   * A new search for the entities whose component refers to one by a field, and has a text in
+   * another.
+   */
+  public HolderSearch newHolderSearch(
+      String component, String field, String textField, String text) {
+    Definition definition = schema.require(component, WorldException.Kind.NOT_FOUND);
+    ReferenceIndex index =
+        references.stream()
+            .filter(known -> known.definition == definition && known.field.equals(field))
+            .findFirst()
+            .orElseThrow();
+    return new HolderSearch(
+        locations,
+        index,
+        FieldArrays.of(storage.tables, definition, definition.type.leafAt(component, textField)),
+        text);
   }
 
   /** A number that changes whenever a component comes, goes or gains a field. */

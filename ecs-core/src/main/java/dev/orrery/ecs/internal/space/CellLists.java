@@ -22,6 +22,9 @@ final class CellLists implements PositionReader.Sink {
   /** Past this reach, an index whose cells follow the density does less work. */
   private static final int MOST_REACH = 7;
 
+  /** The cells within this reach fit in one mask, with eight bits for each row. */
+  private static final int WINDOW_REACH = 3;
+
   private final PositionReader reader;
   private final int width;
   private final int height;
@@ -36,11 +39,15 @@ final class CellLists implements PositionReader.Sink {
   /** The location of the first node of each cell. Where none is shared, a search needs no more. */
   private long[] occupants = {};
 
-  /**
-   * By reach: how far in the array of cells those in reach lie, the centre last. They fit in 64
-   * bits.
-   */
-  private final int[][] steps = new int[4][];
+  /** For each bit of a window's mask, how far its cell lies from the window's first. */
+  private final int[] steps = new int[Hits.BLOCK];
+
+  // A bit for each cell that holds any entity, and for each that holds several.
+  private long[] taken = {};
+  private long[] shared = {};
+
+  /** Whether ids grow from each cell to the next, as those of a model's ground mostly do. */
+  private boolean ascending;
 
   /** How many nodes have a next. */
   private int sharing;
@@ -68,17 +75,7 @@ final class CellLists implements PositionReader.Sink {
     this.wraps = geometry.isWrapping();
     this.reachBound =
         Math.min(MOST_REACH, wraps ? (Math.min(width, height) - 1) / 2 : MOST_REACH) + 1;
-    Arrays.setAll(steps, this::stepsWithin);
-  }
-
-  private int[] stepsWithin(int reach) {
-    int side = 2 * reach + 1;
-    int[] all = new int[side * side];
-    for (int i = 0; i < all.length; i++) {
-      int cell = (i + 1 + all.length / 2) % all.length;
-      all[i] = (cell / side - reach) * width + cell % side - reach;
-    }
-    return all;
+    Arrays.setAll(steps, bit -> bit / Byte.SIZE * width + bit % Byte.SIZE);
   }
 
   /** Null unless the geometry is a flat grid whose cells fit in an array. */
@@ -120,50 +117,62 @@ final class CellLists implements PositionReader.Sink {
   // Searching
 
   boolean isTaken(int x, int y) {
-    return heads[y * width + x] != 0;
+    int cell = y * width + x;
+    return (taken[cell >>> 6] >>> cell & 1) != 0;
   }
 
-  /** Searches where no cell is shared and nothing needs sorting; otherwise it is false. */
-  boolean searchUnshared(int x, int y, int reach, long except, boolean inOrder, Hits into) {
-    int centre = y * width + x;
-    long[] all = occupants;
-    if (reach == 0 && (sharing == 0 || nexts[heads[centre]] == 0)) {
-      long only = all[centre];
-      into.room(1)[0] = only;
-      into.resize(only == except || only == Locations.NOWHERE ? 0 : 1);
-      return true;
-    }
-    boolean inside = x >= reach && y >= reach && x + reach < width && y + reach < height;
-    if (sharing > 0 || inOrder || !inside || reach >= steps.length) {
+  /** Finds those in reach of a cell; false if they are a crowd, and only its first are wanted. */
+  boolean search(int x, int y, int reach, Wanted wanted, SearchScratch scratch, Hits into) {
+    return (reach <= WINDOW_REACH && searchWindow(x, y, reach, wanted, into))
+        || searchLists(x, y, reach, wanted, scratch, into);
+  }
+
+  /** Lends the occupants of the cells in reach. False if one is shared, or they need sorting. */
+  private boolean searchWindow(int x, int y, int reach, Wanted wanted, Hits into) {
+    int left = Math.max(0, x - reach);
+    int top = Math.max(0, y - reach);
+    int columns = Math.min(width - 1, x + reach) - left + 1;
+    int rows = Math.min(height - 1, y + reach) - top + 1;
+    int first = top * width + left;
+    if ((wraps && columns + rows < 4 * reach + 2)
+        || (sharing > 0 && window(shared, first, columns, rows) != 0)) {
       return false;
     }
-    int[] ways = steps[reach];
-    long[] found = into.room(ways.length);
-    boolean aroundExcepted = all[centre] == except;
-    int size = ways.length - (aroundExcepted ? 1 : 0);
-    long holes = 0;
-    for (int i = 0; i < size; i++) {
-      long location = all[centre + ways[i]];
-      found[i] = location;
-      holes = holes << 1 | location >>> 63;
+    long mask = window(taken, first, columns, rows);
+    if (occupants[y * width + x] == wanted.except) {
+      mask &= ~(1L << ((y - top) * Byte.SIZE + x - left));
+    } else if (reach > 0 && reader.mayHold(wanted.except)) {
+      for (long bits = mask; bits != 0; bits &= bits - 1) {
+        mask ^=
+            occupants[first + steps[Long.numberOfTrailingZeros(bits)]] == wanted.except
+                ? Long.lowestOneBit(bits)
+                : 0;
+      }
     }
-    // The lowest bit is the last hole, so what fills a hole is never one itself.
-    for (int last = size - 1; holes != 0; holes &= holes - 1) {
-      found[last - Long.numberOfTrailingZeros(holes)] = found[--size];
-    }
-    if (aroundExcepted) {
-      into.resize(size);
-    } else {
-      into.resize(size, except);
-    }
-    return true;
+    into.borrow(occupants, steps, first, ascending);
+    into.addBlock(mask);
+    return !wanted.inOrder || into.isInOrder();
   }
 
-  void search(
-      int x, int y, int reach, long except, boolean inOrder, SearchScratch search, Hits into) {
-    int count = gather(x, y, reach, search);
+  // Shifts of a long take their distance modulo 64.
+  private long window(long[] bits, int first, int columns, int rows) {
+    long mask = 0;
+    for (int row = rows - 1; row >= 0; row--) {
+      int cell = first + row * width;
+      long run = bits[cell >>> 6] >>> cell | bits[(cell >>> 6) + 1] << 1 << ~cell;
+      mask = mask << Byte.SIZE | (run & ((1 << columns) - 1));
+    }
+    return mask;
+  }
+
+  private boolean searchLists(
+      int x, int y, int reach, Wanted wanted, SearchScratch search, Hits into) {
+    int count = gather(x, y, reach, wanted.enough(), search);
+    if (count >= wanted.enough()) {
+      return false;
+    }
     int[] nodes = search.nodes;
-    if (inOrder && count > 1) {
+    if (wanted.inOrder && count > 1) {
       long[] keys = search.idSort.begin(count);
       for (int i = 0; i < count; i++) {
         keys[i] = ids[nodes[i]];
@@ -174,11 +183,12 @@ final class CellLists implements PositionReader.Sink {
     for (int i = 0; i < count; i++) {
       found[i] = locations[nodes[i]];
     }
-    into.resize(count, except);
+    into.list(count, wanted.inOrder, wanted.except);
+    return true;
   }
 
   /** Writes down the nodes of the cells in reach, and counts them. */
-  private int gather(int x, int y, int reach, SearchScratch search) {
+  private int gather(int x, int y, int reach, int enough, SearchScratch search) {
     int most = (2 * reach + 1) * (2 * reach + 1);
     if (search.nodes.length < most) {
       search.nodes = new int[most];
@@ -191,7 +201,7 @@ final class CellLists implements PositionReader.Sink {
     } else {
       count = gatherFirsts(x, y, reach, nodes);
     }
-    for (int i = 0; sharing > 0 && i < count; i++) {
+    for (int i = 0; sharing > 0 && i < count && count < enough; i++) {
       int next = nexts[nodes[i]];
       if (next != 0) {
         if (count == nodes.length) {
@@ -240,7 +250,12 @@ final class CellLists implements PositionReader.Sink {
     if (heads.length == 0) {
       heads = new int[width * height + 1];
       occupants = new long[heads.length];
+      taken = new long[(heads.length >>> 6) + 2];
+      shared = new long[taken.length];
     }
+    Arrays.fill(taken, 0);
+    Arrays.fill(shared, 0);
+    ascending = true;
     Arrays.fill(heads, 0);
     Arrays.fill(occupants, Locations.NOWHERE);
     sharing = 0;
@@ -254,14 +269,17 @@ final class CellLists implements PositionReader.Sink {
   public void add(long id, long location, double[] point) {
     ids[size] = id;
     locations[size] = location;
+    int cell = cellAt(point[0], point[1], point[2]);
+    ascending &= id > mostId && (size == 1 || cell > cells[size - 1]);
     leastId = Math.min(leastId, id);
     mostId = Math.max(mostId, id);
-    link(size++, cellAt(point[0], point[1], point[2]));
+    link(size++, cell);
   }
 
   @Override
   public void move(long id, long location, double @Nullable [] point) {
     int node = nodeOf(id);
+    ascending = false;
     if (node == 0) {
       if (point != null) {
         add(id, location, point);
@@ -300,6 +318,8 @@ final class CellLists implements PositionReader.Sink {
     heads[cell] = node;
     occupants[cell] = locations[node];
     sharing += Integer.signum(next);
+    taken[cell >>> 6] |= 1L << cell;
+    shared[cell >>> 6] |= (long) Integer.signum(next) << cell;
   }
 
   private void unlink(int node) {
@@ -313,6 +333,9 @@ final class CellLists implements PositionReader.Sink {
     } else {
       nexts[before] = next;
     }
+    int cell = cells[node];
+    taken[cell >>> 6] &= ~((long) (1 - Integer.signum(heads[cell])) << cell);
+    shared[cell >>> 6] &= ~((long) (1 - Integer.signum(nexts[heads[cell]])) << cell);
     cells[node] = NOWHERE;
   }
 

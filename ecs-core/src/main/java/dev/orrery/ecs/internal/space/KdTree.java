@@ -19,7 +19,7 @@ final class KdTree {
   private final double[] lows;
   private final double[] highs;
 
-  /** Lets the search for the nearest pass over a crowd that can only tie. */
+  /** Lets the search for the best pass over a crowd whose ids are too high. */
   private final long[] leastIds;
 
   /** A tree of the slots from this one to the last. */
@@ -54,31 +54,31 @@ final class KdTree {
     search(search, enough, 2 * node + 1, middle, to);
   }
 
-  /** Offers every slot that may beat the nearest so far. */
-  void search(RadiusSearch search, NearestSearch nearest) {
-    search(search, nearest, 1, 0, slots.length, distance(search, 1));
+  /** Offers every slot that may beat the best so far. */
+  void search(RadiusSearch search, BestSearch best) {
+    search(search, best, 1, 0, slots.length, distance(search, 1));
   }
 
   private void search(
-      RadiusSearch search, NearestSearch nearest, int node, int from, int to, double distance) {
-    if (!nearest.losesTo(distance, leastIds[node])) {
+      RadiusSearch search, BestSearch best, int node, int from, int to, double distance) {
+    if (!best.losesTo(distance, leastIds[node])) {
       return;
     }
     if (node >= firstLeaf) {
       for (int i = from; i < to; i++) {
-        nearest.offer(search, slots[i]);
+        best.offer(search, slots[i]);
       }
       return;
     }
     int middle = (from + to) >>> 1;
     double left = distance(search, 2 * node);
     double right = distance(search, 2 * node + 1);
-    if (left < right || (left == right && leastIds[2 * node] < leastIds[2 * node + 1])) {
-      search(search, nearest, 2 * node, from, middle, left);
-      search(search, nearest, 2 * node + 1, middle, to, right);
+    if (best.prefers(left, leastIds[2 * node], right, leastIds[2 * node + 1])) {
+      search(search, best, 2 * node, from, middle, left);
+      search(search, best, 2 * node + 1, middle, to, right);
     } else {
-      search(search, nearest, 2 * node + 1, middle, to, right);
-      search(search, nearest, 2 * node, from, middle, left);
+      search(search, best, 2 * node + 1, middle, to, right);
+      search(search, best, 2 * node, from, middle, left);
     }
   }
 

@@ -44,14 +44,14 @@ final class KdTrees {
     }
   }
 
-  /** Offers every slot that may beat the nearest so far. */
-  void search(RadiusSearch search, NearestSearch nearest) {
+  /** Offers every slot that may beat the best so far. */
+  void search(RadiusSearch search, BestSearch best) {
     Built now = grow();
     for (int i = 0; i < now.trees.size(); i++) {
-      now.trees.get(i).search(search, nearest);
+      now.trees.get(i).search(search, best);
     }
     for (int slot = now.covered; slot < points.size; slot++) {
-      nearest.offer(search, slot);
+      best.offer(search, slot);
     }
   }
 

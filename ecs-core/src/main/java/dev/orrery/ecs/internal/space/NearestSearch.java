@@ -1,7 +1,7 @@
 package dev.orrery.ecs.internal.space;
 
 /** The nearest entity offered so far; of several, the one with the lowest id. */
-final class NearestSearch {
+final class NearestSearch implements BestSearch {
   private final Points points;
   private long except;
   private double distance;
@@ -17,11 +17,18 @@ final class NearestSearch {
     id = Long.MAX_VALUE;
   }
 
-  boolean losesTo(double otherDistance, long otherId) {
+  @Override
+  public boolean prefers(double first, long firstId, double second, long secondId) {
+    return first < second || (first == second && firstId < secondId);
+  }
+
+  @Override
+  public boolean losesTo(double otherDistance, long otherId) {
     return otherDistance < distance || (otherDistance == distance && otherId < id);
   }
 
-  void offer(RadiusSearch search, int slot) {
+  @Override
+  public void offer(RadiusSearch search, int slot) {
     search.work++;
     double otherDistance = search.distanceTo(slot);
     long otherId = points.id(slot);

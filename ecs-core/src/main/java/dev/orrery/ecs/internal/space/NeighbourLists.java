@@ -177,29 +177,31 @@ final class NeighbourLists {
   /**
    * Finds what a {@link RadiusSearch} would around a finite centre in the first lap; or gives up.
    */
-  boolean search(double x, double y, long except, Hits into) {
+  boolean search(double x, double y, Wanted wanted, Hits into) {
     int column = alongX.cell(x);
     int row = alongY.cell(y);
     int from = starts[row * alongX.count + column];
     int to = starts[row * alongX.count + column + 1];
-    if (to - from > LONGEST_LIST) {
+    if (to - from > Math.min(LONGEST_LIST, wanted.enough() - 1)) {
       return false;
     }
-    long[] found = into.room(to - from);
+    into.borrow(locations, Hits.IN_A_ROW, from, true);
     boolean atSeam = alongX.isAtSeam(column) || alongY.isAtSeam(row);
-    int count = 0;
-    for (int first = from; first < to; first += Long.SIZE) {
-      int end = Math.min(to, first + Long.SIZE);
+    for (int first = from; first < to; first += Hits.BLOCK) {
+      int end = Math.min(to, first + Hits.BLOCK);
       long inside = atSeam ? siftAtSeam(first, end, x, y) : sift(first, end, x, y);
-      for (long bits = Long.reverse(inside) >>> (first - end); bits != 0; bits &= bits - 1) {
-        long location = locations[first + Long.numberOfTrailingZeros(bits)];
-        if (location != except) {
-          found[count++] = location;
-        }
+      into.addBlock(without(wanted.except, first, Long.reverse(inside) >>> (first - end)));
+    }
+    return true;
+  }
+
+  private long without(long except, int first, long mask) {
+    for (long bits = mask; bits != 0; bits &= bits - 1) {
+      if (locations[first + Long.numberOfTrailingZeros(bits)] == except) {
+        return mask ^ Long.lowestOneBit(bits);
       }
     }
-    into.resize(count);
-    return true;
+    return mask;
   }
 
   // Each gives a bit for every entry, the last one lowest. A branch would often be mispredicted,

@@ -1,5 +1,7 @@
 package dev.orrery.ecs.internal.space;
 
+import java.lang.annotation.Target;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Geometry;
@@ -92,6 +94,11 @@ final class PositionReader implements ChangeReader {
     }
     sweptRows = 0;
     return target == null ? -1 : touchCount;
+  }
+
+  /** False if the entity at this location is surely none of those that it reads. */
+  boolean mayHold(long location) {
+    return matches.isMatchAt(location);
   }
 
   /** About how many entities there are to read. */

@@ -6,13 +6,13 @@ import dev.orrery.ecs.Geometry;
 final class SearchScratch {
   final RadiusSearch radiusSearch;
   final NearestSearch nearest;
+  final LowestIds lowest;
   final IdSort idSort = new IdSort();
-
-  /** For queries that copy their result before they return. */
-  final FoundPoints spare = new FoundPoints();
 
   /** For queries that turn locations into ids. */
   final Hits hits = new Hits();
+
+  final Wanted wanted = new Wanted();
 
   /** The work that its searches have spent on slots that they did not want. */
   long waste;
@@ -29,5 +29,6 @@ final class SearchScratch {
   SearchScratch(Points points, Geometry geometry) {
     radiusSearch = new RadiusSearch(points, geometry);
     nearest = new NearestSearch(points);
+    lowest = new LowestIds(points);
   }
 }

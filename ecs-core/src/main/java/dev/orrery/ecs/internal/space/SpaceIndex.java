@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.space;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Geometry;
+import dev.orrery.ecs.internal.storage.Locations;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.EntityList;
@@ -96,16 +97,13 @@ public final class SpaceIndex {
 
   public List<Entity> within(double x, double y, double z, double radius, long except) {
     Hits hits = scratch().hits;
-    long skipped = storage.locations.get(except);
-    if (searchCellLists(x, y, z, radius, skipped, true, hits)
-        || searchNeighbourLists(x, y, z, radius, skipped, hits)) {
-      long[] ids = new long[hits.size()];
-      Arrays.setAll(ids, i -> storage.idAt(hits.locations()[i]));
-      return new EntityList(ids);
-    }
-    FoundPoints spare = scratch().spare;
-    within(x, y, z, radius, except, spare);
-    return spare.toList();
+    Wanted wanted = scratch().wanted;
+    wanted.except = storage.locations.get(except);
+    locationsWithin(x, y, z, radius, wanted, hits);
+    hits.flatten();
+    long[] ids = new long[hits.size()];
+    Arrays.setAll(ids, i -> storage.idAt(hits.get(i)));
+    return new EntityList(ids);
   }
 
   public void within(double x, double y, double z, double radius, long except, FoundPoints into) {
@@ -123,18 +121,40 @@ public final class SpaceIndex {
   }
 
   public void locationsWithin(
-      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
-    if (!searchCellLists(x, y, z, radius, except, inOrder, into)
-        && !searchNeighbourLists(x, y, z, radius, except, into)) {
-      SearchScratch scratch = search(x, y, z, radius, ALL);
-      int count = scratch.radiusSearch.hitCount;
-      int[] slots = slotsOf(scratch, inOrder);
-      long[] locations = into.room(count);
-      for (int i = 0; i < count; i++) {
-        locations[i] = storage.locations.get(points.id(slots[i]));
-      }
-      into.resize(count, except);
+      double x, double y, double z, double radius, Wanted wanted, Hits into) {
+    if (!searchCellLists(x, y, z, radius, wanted, into)
+        && !searchNeighbourLists(x, y, z, radius, wanted, into)) {
+      searchPoints(x, y, z, radius, wanted, into);
     }
+  }
+
+  private void searchPoints(double x, double y, double z, double radius, Wanted wanted, Hits into) {
+    SearchScratch scratch = search(x, y, z, radius, wanted.enough());
+    int count = scratch.radiusSearch.hitCount;
+    if (count >= wanted.enough()) {
+      listFirstOfCrowd(scratch, wanted.except, into);
+      return;
+    }
+    int[] slots = slotsOf(scratch, wanted.inOrder);
+    long[] locations = into.room(count);
+    for (int i = 0; i < count; i++) {
+      locations[i] = storage.locations.get(points.id(slots[i]));
+    }
+    into.list(count, wanted.inOrder, wanted.except);
+  }
+
+  private void listFirstOfCrowd(SearchScratch scratch, long except, Hits into) {
+    RadiusSearch search = scratch.radiusSearch;
+    scratch.lowest.restart(search.radius, except == Locations.NOWHERE ? 0 : storage.idAt(except));
+    search.work = 0;
+    trees.search(search, scratch.lowest);
+    scratch.waste += search.work;
+    long[] locations = into.room(Hits.BLOCK);
+    for (int i = 0; i < Hits.BLOCK; i++) {
+      locations[i] = storage.locations.get(scratch.lowest.ids[i]);
+    }
+    into.list(Hits.BLOCK, true);
+    into.markCut();
   }
 
   private int[] slotsOf(SearchScratch scratch, boolean inOrder) {
@@ -143,20 +163,15 @@ public final class SpaceIndex {
   }
 
   private boolean searchCellLists(
-      double x, double y, double z, double radius, long except, boolean inOrder, Hits into) {
-    if (cellLists == null || !cellLists.suits(x, y, z, radius) || !catchUp(cellLists)) {
-      return false;
-    }
-    int column = (int) x;
-    int row = (int) y;
-    if (!cellLists.searchUnshared(column, row, (int) radius, except, inOrder, into)) {
-      cellLists.search(column, row, (int) radius, except, inOrder, scratch(), into);
-    }
-    return true;
+      double x, double y, double z, double radius, Wanted wanted, Hits into) {
+    return cellLists != null
+        && cellLists.suits(x, y, z, radius)
+        && catchUp(cellLists)
+        && cellLists.search((int) x, (int) y, (int) radius, wanted, scratch(), into);
   }
 
   private boolean searchNeighbourLists(
-      double x, double y, double z, double radius, long except, Hits into) {
+      double x, double y, double z, double radius, Wanted wanted, Hits into) {
     SearchScratch scratch = begin();
     NeighbourLists known = neighbourLists;
     if (known == null || known.radius != radius) {
@@ -174,7 +189,7 @@ public final class SpaceIndex {
     return z == 0
         && Double.isFinite(x)
         && Double.isFinite(y)
-        && known.search(geometry.canonical(0, x), geometry.canonical(1, y), except, into);
+        && known.search(geometry.canonical(0, x), geometry.canonical(1, y), wanted, into);
   }
 
   private synchronized void makeNeighbourLists(double radius, IdSort idSort) {

@@ -51,6 +51,11 @@ public final class Definition {
   /** Whether a module checks, indexes or reacts to its writes. */
   public boolean guarded;
 
+  /** The value of a resource in plain form, and the type that it was set with; null before that. */
+  @Nullable Object resource;
+
+  @Nullable ValueType resourceType;
+
   public Definition(String name, ValueType type) {
     this.name = name;
     this.folded = Names.fold(name);

@@ -15,17 +15,29 @@ public final class FieldArrays {
   public @Nullable Object[] arrays;
 
   private final int leaf;
-  private final Width width;
 
-  private FieldArrays(int leaf, Width width) {
+  /** Null if it holds the columns themselves. */
+  private final @Nullable Width width;
+
+  private FieldArrays(int leaf, @Nullable Width width) {
     this.leaf = leaf;
     this.width = width;
-    this.arrays = (Object[]) Array.newInstance(width.element.arrayType(), 0);
+    this.arrays =
+        (Object[]) Array.newInstance(width == null ? Column.class : width.element.arrayType(), 0);
   }
 
   /** That of a leaf of the component's type as it is now. */
   public static FieldArrays of(Tables tables, Definition definition, int leaf) {
-    Width width = definition.type.leaves[leaf].width;
+    return of(tables, definition, leaf, definition.type.leaves[leaf].width);
+  }
+
+  /** One that has the component's columns in place of a field's arrays. */
+  public static FieldArrays ofColumns(Tables tables, Definition definition) {
+    return of(tables, definition, 0, null);
+  }
+
+  private static FieldArrays of(
+      Tables tables, Definition definition, int leaf, @Nullable Width width) {
     for (FieldArrays known : definition.fieldArrays) {
       if (known.leaf == leaf && known.width == width) {
         return known;
@@ -49,8 +61,9 @@ public final class FieldArrays {
       arrays = Arrays.copyOf(arrays, table + 1 + table / 2);
     }
     ValueType[] leaves = column.type.leaves;
-    boolean there = column.table.listed && leaf < leaves.length && leaves[leaf].width == width;
-    arrays[table] = there ? column.arrays[leaf] : null;
+    boolean fits = leaf < leaves.length && leaves[leaf].width == width;
+    arrays[table] =
+        !column.table.listed ? null : width == null ? column : fits ? column.arrays[leaf] : null;
   }
 
   /** Whether there is an entity at this location that has the field. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables that match a filter, and the entities in them. It catches up whenever it is asked. */
 public final class Matches {
   public final Filter filter;
-  private final Storage storage;
+  public final Storage storage;
   private final List<Table> tables = new ArrayList<>();
   private final BitSet numbers = new BitSet();
   private int epoch;
@@ -72,13 +72,19 @@ public final class Matches {
     return location != Locations.NOWHERE && numbers.get(Locations.table(location));
   }
 
-  /** All matches in id order. They are listed again only after one has come or gone. */
-  public synchronized List<Entity> sorted() {
+  /** A number that changes whenever a row comes to or goes from a matching table. */
+  public long turnover() {
     List<Table> matching = tables();
-    long turnover = 0;
+    long turnover = (long) epoch << 40;
     for (int i = 0; i < matching.size(); i++) {
       turnover += matching.get(i).turnover();
     }
+    return turnover;
+  }
+
+  /** All matches in id order. They are listed again only after one has come or gone. */
+  public synchronized List<Entity> sorted() {
+    long turnover = turnover();
     if (sorted == null || turnover != sortedTurnover) {
       sorted = new EntityList(ids());
       sortedTurnover = turnover;

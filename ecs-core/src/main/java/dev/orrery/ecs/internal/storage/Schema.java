@@ -194,8 +194,8 @@ public final class Schema {
       retype(definition, binding.type);
     }
     if (!definition.bindings.contains(binding)) {
-      definition.bind(binding, true);
-      refine(() -> definition.bind(binding, false));
+      bind(definition, binding, true);
+      refine(() -> bind(definition, binding, false));
     }
     return definition;
   }
@@ -395,5 +395,12 @@ public final class Schema {
     version++;
     revision++;
     undo.push(() -> retype(definition, old));
+  }
+
+  /** Code that writes in place goes stale once a class checks the values. */
+  private void bind(Definition definition, Binding binding, boolean on) {
+    boolean validated = definition.validated;
+    definition.bind(binding, on);
+    version += validated == definition.validated ? 0 : 1;
   }
 }

@@ -30,6 +30,7 @@ public final class Storage implements Coercion.Entities {
   /** Each is told the id of every entity that dies, whichever table it was in. */
   public final List<LongConsumer> deathListeners = new ArrayList<>();
 
+  public final RecentChanges recent = new RecentChanges();
   public final RowHint hint = new RowHint();
 
   private final SpareRoom spareRoom = new SpareRoom();
@@ -128,11 +129,13 @@ public final class Storage implements Coercion.Entities {
     if (count == 1) {
       ids[first] = firstId;
       locations.add(firstId, table, first);
+      recent.add(firstId);
     } else {
       for (int i = 0; i < count; i++) {
         ids[first + i] = firstId + i;
       }
       locations.addRun(firstId, count, table, first);
+      recent.addMany();
     }
     table.size = first + count;
     if (undo.isActive()) {
@@ -152,6 +155,7 @@ public final class Storage implements Coercion.Entities {
   public void move(long id, int row, TableEdge edge) {
     Table to = requireNonNull(edge.to);
     takeOut(row, edge);
+    recent.add(id);
     locations.move(id, to, to.size++);
     if (undo.isActive()) {
       undo.push(() -> dropLastRows(to, 1));
@@ -164,6 +168,7 @@ public final class Storage implements Coercion.Entities {
   public void delete(long id, long location) {
     Table table = tables.at(location);
     takeOut(Locations.row(location), table.despawnEdge());
+    recent.add(id);
     locations.remove(id);
     String key = keys.remove(id);
     if (undo.isActive()) {
@@ -268,6 +273,7 @@ public final class Storage implements Coercion.Entities {
         spareMoves != null && spareMoves.gaps.length >= room
             ? spareMoves
             : new RowMoves(2 * Integer.highestOneBit(room));
+    recent.addMany();
     spareMoves = moves;
     moves.count = 0;
     return moves;
@@ -279,6 +285,7 @@ public final class Storage implements Coercion.Entities {
       keys.remove(table.ids[row]);
     }
     locations.removeAll(table.ids, table.size);
+    recent.addMany();
     dropLastRows(table, table.size);
   }
 
@@ -288,6 +295,7 @@ public final class Storage implements Coercion.Entities {
       locations.remove(table.ids[row]);
     }
     dropLastRows(table, count);
+    recent.addMany();
   }
 
   private void takeOut(int row, TableEdge edge) {
@@ -321,6 +329,7 @@ public final class Storage implements Coercion.Entities {
 
   private void putBack(Table table, int row, long id, Object[][] saved) {
     int last = table.size++;
+    recent.add(id);
     if (row != last) {
       Leaves.copy(table.leaves, row, table.leaves, last);
       locations.move(table.ids[last], table, last);

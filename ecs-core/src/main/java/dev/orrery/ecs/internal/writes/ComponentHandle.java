@@ -233,7 +233,7 @@ public final class ComponentHandle<T> {
     if (!owner) {
       current.checkNotReadOnly();
     }
-    setting = writer.bundleThatSets(current);
+    setting = writer.bundleOf(current, false);
     removing = bundles.of(List.of(new Bundle.Part(current, true)));
     revision = schema.revision();
   }

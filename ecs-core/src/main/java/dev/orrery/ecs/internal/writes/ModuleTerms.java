@@ -60,9 +60,10 @@ public final class ModuleTerms {
     ReferenceIndex reference =
         new ReferenceIndex(
             storage, dying, handle.definition(), attached.references, field, options);
+    boolean offers = attached.references.stream().anyMatch(ReferenceIndex::joinsFamily);
     attached.references.add(reference);
     hooks.references.add(reference);
-    if (reference.joinsFamily()) {
+    if (reference.joinsFamily() && !offers) {
       attached.reactions.add((entity, value, old) -> inheritance.offer(entity.id()));
     }
     return reference;

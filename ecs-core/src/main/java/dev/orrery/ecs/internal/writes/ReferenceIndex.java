@@ -23,6 +23,7 @@ public final class ReferenceIndex {
   public final Definition definition;
   public final String field;
   public final int leaf;
+  public final HolderLists holders = new HolderLists();
   private final Storage storage;
   private final DyingEntities dying;
 
@@ -31,7 +32,6 @@ public final class ReferenceIndex {
 
   private final EnumSet<Option> options;
   private final boolean deadly;
-  private final HolderLists holders = new HolderLists();
 
   public ReferenceIndex(
       Storage storage,

@@ -150,9 +150,9 @@ public final class Writer {
     entities.checkNotForeign("write to", id);
   }
 
-  /** The bundle that sets one component, for {@link #set}. */
-  public Bundle bundleThatSets(Definition definition) {
-    return bundles.of(List.of(new Bundle.Part(definition, false)));
+  /** The bundle that sets or removes one component, for {@link #set}. */
+  public Bundle bundleOf(Definition definition, boolean removes) {
+    return bundles.of(List.of(new Bundle.Part(definition, removes)));
   }
 
   /** Sets the one component of a bundle to a value that is given as arrays of one row. */
@@ -175,22 +175,6 @@ public final class Writer {
     guard.checkCommands();
     buffer.addWrite(kind, plan.bundle, id);
     pending.markWrite(table, row, plan.touched);
-  }
-
-  /**
-   * The column in which a caller may change single fields of an entity by itself, after {@link
-   * Column#beforeWrite}; null if the write must be drafted and come through here.
-   */
-  public @Nullable Column columnForWriteInPlace(long location, Definition definition) {
-    if (location == Locations.NOWHERE || definition.guarded) {
-      return null;
-    }
-    Column column = storage.tables.at(location).column(definition);
-    boolean waits =
-        column != null
-            && commands.isDeferring()
-            && pending.concerns(column, Locations.row(location));
-    return waits ? null : column;
   }
 
   /** Writes checked values, which may bring new components or fields. */

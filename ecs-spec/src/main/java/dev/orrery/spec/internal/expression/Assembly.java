@@ -1,6 +1,14 @@
 package dev.orrery.spec.internal.expression;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.AALOAD;
+import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_SUPER;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
+import static org.objectweb.asm.Opcodes.RETURN;
+import static org.objectweb.asm.Opcodes.V17;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -8,10 +16,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
@@ -34,27 +47,45 @@ final class Assembly {
           .<ByteBuffer, Constructor<?>>weigher((bytes, constructor) -> bytes.capacity())
           .build();
 
-  private final ClassWriter writer =
-      new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
-        @Override
-        protected String getCommonSuperClass(String a, String b) {
-          return "java/lang/Object";
-        }
-      };
+  final Splits splits;
+
+  /**
+   * Working out frames takes longer than all the rest, so that waits until the class proves new.
+   */
+  private final ClassWriter writer = new ClassWriter(0);
+
+  private final Set<String> fields = new HashSet<>();
+  private int names;
   private final List<Object> constants = new ArrayList<>();
   private final List<Class<?>> constantTypes = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> handles = new IdentityHashMap<>();
 
-  Assembly() {
+  Assembly(Splits splits) {
+    this.splits = splits;
     writer.visit(V17, ACC_FINAL | ACC_SUPER, NAME, null, PARENT, null);
   }
 
   MethodVisitor method(String name, String descriptor) {
-    return writer.visitMethod(0, name, descriptor, null, null);
+    return writer.visitMethod(Opcodes.ACC_PUBLIC, name, descriptor, null, null);
   }
 
+  /** Writes a method that takes nothing and gives a boolean. */
+  void method(String name, Consumer<Code> body) {
+    Code code = new Code(this, name, "()Z", 1);
+    body.accept(code);
+    code.end();
+  }
+
+  /** Declares a field, unless it is declared. */
   void field(String name, Class<?> type) {
-    writer.visitField(ACC_PRIVATE, name, type.descriptorString(), null, null);
+    if (fields.add(name)) {
+      writer.visitField(ACC_PRIVATE, name, type.descriptorString(), null, null);
+    }
+  }
+
+  /** A name that no other method or field has. */
+  String newName(String prefix) {
+    return prefix + names++;
   }
 
   /** The name of the field that holds this value. */
@@ -98,11 +129,23 @@ final class Assembly {
   private static Constructor<?> define(byte[] bytes) {
     try {
       return MethodHandles.lookup()
-          .defineHiddenClass(bytes, true)
+          .defineHiddenClass(withFrames(bytes), true)
           .lookupClass()
           .getDeclaredConstructor(Object[].class);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot define a compiled expression", e);
     }
+  }
+
+  private static byte[] withFrames(byte[] bytes) {
+    ClassWriter framing =
+        new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+          @Override
+          protected String getCommonSuperClass(String a, String b) {
+            return "java/lang/Object";
+          }
+        };
+    new ClassReader(bytes).accept(framing, 0);
+    return framing.toByteArray();
   }
 }

@@ -12,6 +12,7 @@ public final class Bounds {
 
   private int maxLength = MAX_LENGTH;
   private int maxDepth = MAX_DEPTH;
+  private int methodBytes = 1500;
   private int longest;
   private int deepest;
 
@@ -21,6 +22,18 @@ public final class Bounds {
   public void lowerTo(int length, int depth) {
     maxLength = length;
     maxDepth = depth;
+  }
+
+  /**
+   * Makes code of more than so many bytes a method of its own. Tests lower it, so that short
+   * expressions are split too.
+   */
+  public void splitMethodsAt(int bytes) {
+    methodBytes = bytes;
+  }
+
+  int methodBytes() {
+    return methodBytes;
   }
 
   /** The characters of the longest expression so far. */

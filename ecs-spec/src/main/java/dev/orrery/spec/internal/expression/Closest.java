@@ -41,10 +41,10 @@ final class Closest {
   /** Writes a loop that goes through wider and wider lists, until its body has set a flag. */
   void write(Code code, Label ifNull, Slot found, Pipeline.Body body) {
     Slot[] at = Geometrics.xyz(code, centre.emit(code, ifNull));
-    Slot widening =
-        code.handle(new Widening(unit.context, origin.group(), unit.near(origin.group(), true)));
+    Slot widening = code.handle(new Widening(unit.context, origin.group()));
     Slot list = code.call(widening, "first", at[0], at[1], at[2]);
-    Expr current = new Expr(Sort.ENTITY.list(), (same, never) -> Val.of(Sort.ENTITY.list(), list));
+    Expr current =
+        new Expr(Sort.ENTITY.list(), true, (same, never) -> Val.of(Sort.ENTITY.list(), list));
     Label again = new Label();
     Label done = new Label();
     code.place(again);

@@ -1,8 +1,26 @@
 package dev.orrery.spec.internal.expression;
 
+import dev.orrery.ecs.Row;
+
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNE;
+import static org.objectweb.asm.Opcodes.IFNULL;
+import static org.objectweb.asm.Opcodes.IF_ICMPGE;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.NOP;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -18,7 +36,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /**
@@ -27,14 +44,28 @@ import org.objectweb.asm.Type;
  * The JIT compiler keeps these locals in registers and inlines the small methods that they are
  * passed to.
  */
-final class Code {
+public final class Code {
   /** The program itself. */
-  static final Slot THIS = new Slot(0, Program.class);
+  public static final Slot THIS = new Slot(0, Program.class);
 
   private static final int INLINED_BYTES = 325;
-  private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
+  private static final Map<List<Object>, Callee> METHODS = new ConcurrentHashMap<>();
 
-  final MethodVisitor out;
+  private record Callee(int opcode, String owner, String descriptor, Class<?> result) {
+    static Callee of(Class<?> owner, Method method) {
+      int opcode =
+          Modifier.isStatic(method.getModifiers())
+              ? INVOKESTATIC
+              : owner.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
+      return new Callee(
+          opcode,
+          Type.getInternalName(owner),
+          Type.getMethodDescriptor(method),
+          method.getReturnType());
+    }
+  }
+
+  final MeasuredMethod out;
 
   /** In a sweep, where self is and how to read it; otherwise null. */
   Sweep.@Nullable Row row;
@@ -48,7 +79,7 @@ final class Code {
 
   Code(Assembly assembly, String name, String descriptor, int firstFreeIndex) {
     this.assembly = assembly;
-    this.out = assembly.method(name, descriptor);
+    this.out = new MeasuredMethod(assembly.method(name, descriptor));
     this.nextIndex = firstFreeIndex;
     out.visitCode();
   }
@@ -64,8 +95,21 @@ final class Code {
    */
   void keepFromInlining() {
     for (int i = 0; i < INLINED_BYTES; i++) {
-      out.visitInsn(NOP);
+      out.getDelegate().visitInsn(NOP);
     }
+  }
+
+  Splits splits() {
+    return assembly.splits;
+  }
+
+  String newName(String prefix) {
+    return assembly.newName(prefix);
+  }
+
+  /** Writes another method of the same class, which {@link #callOwn} calls. */
+  void method(String name, Consumer<Code> body) {
+    assembly.method(name, body);
   }
 
   // Locals
@@ -104,7 +148,7 @@ final class Code {
   }
 
   /** A new variable that holds zero, false or null. */
-  Slot variable(Class<?> type) {
+  public Slot variable(Class<?> type) {
     out.visitInsn(
         type == long.class
             ? LCONST_0
@@ -162,18 +206,18 @@ final class Code {
   // Constants and fields
 
   /** A Boolean, Integer, Long or Double of the compiler's own, written into the code. */
-  Slot number(Object value) {
+  public Slot number(Object value) {
     out.visitLdcInsn(value);
     return pop(MethodType.methodType(value.getClass()).unwrap().returnType());
   }
 
   /** A value of the user's or the world's, kept in a field. */
-  Slot constant(Object value, Class<?> type) {
+  public Slot constant(Object value, Class<?> type) {
     return get(assembly.constant(value, type), type);
   }
 
   /** A handle, such as a world or an accessor, kept in a field. */
-  Slot handle(Object value) {
+  public Slot handle(Object value) {
     return constant(value, value.getClass());
   }
 
@@ -189,18 +233,51 @@ final class Code {
     out.visitFieldInsn(PUTFIELD, Assembly.NAME, field, value.type().descriptorString());
   }
 
+  /** Puts a value in fields of its own, where any method of the class finds it by this name. */
+  void keep(String name, Val value) {
+    keep(name, value.parts());
+  }
+
+  /** The same for any locals. */
+  public void keep(String name, List<Slot> parts) {
+    for (int i = 0; i < parts.size(); i++) {
+      assembly.field(name + "_" + i, parts.get(i).type());
+      put(name + "_" + i, parts.get(i));
+    }
+  }
+
+  Val kept(String name, Sort sort) {
+    return new Val(sort, kept(name, sort.kind().parts));
+  }
+
+  /** What was last kept under this name, or zeros. */
+  public List<Slot> kept(String name, List<Class<?>> types) {
+    List<Slot> parts = new ArrayList<>();
+    for (Class<?> type : types) {
+      assembly.field(name + "_" + parts.size(), type);
+      parts.add(get(name + "_" + parts.size(), type));
+    }
+    return parts;
+  }
+
   // Calls
 
   /** Calls the static method whose parameters have exactly the types of these arguments. */
-  Slot call(Class<?> owner, String name, Slot... arguments) {
+  public Slot call(Class<?> owner, String name, Slot... arguments) {
     for (Slot argument : arguments) {
       load(argument);
     }
-    return invoke(owner, name, arguments);
+    Maths.Instruction instruction =
+        owner == Maths.class ? Maths.instruction(name, arguments[0].type()) : null;
+    if (instruction == null) {
+      return invoke(owner, name, arguments);
+    }
+    out.visitInsn(instruction.opcode());
+    return pop(instruction.result());
   }
 
   /** Calls a method of a handle. */
-  Slot call(Slot receiver, String name, Slot... arguments) {
+  public Slot call(Slot receiver, String name, Slot... arguments) {
     load(receiver);
     return call(receiver.type(), name, arguments);
   }
@@ -214,16 +291,16 @@ final class Code {
 
   /** The result has the method's type if that is primitive, and is otherwise an Object. */
   private Slot invoke(Class<?> owner, String name, Slot[] arguments) {
-    List<Object> key = new ArrayList<>(List.of(owner, name));
-    Arrays.stream(arguments).map(Slot::type).forEach(key::add);
-    Method method = METHODS.computeIfAbsent(key, unused -> find(owner, name, arguments));
-    int opcode =
-        Modifier.isStatic(method.getModifiers())
-            ? INVOKESTATIC
-            : owner.isInterface() ? INVOKEINTERFACE : INVOKEVIRTUAL;
-    String descriptor = Type.getMethodDescriptor(method);
-    out.visitMethodInsn(opcode, Type.getInternalName(owner), name, descriptor, owner.isInterface());
-    Class<?> result = method.getReturnType();
+    List<Object> key = new ArrayList<>(arguments.length + 2);
+    key.add(owner);
+    key.add(name);
+    for (Slot argument : arguments) {
+      key.add(argument.type());
+    }
+    Callee callee =
+        METHODS.computeIfAbsent(key, unused -> Callee.of(owner, find(owner, name, arguments)));
+    out.visitMethodInsn(callee.opcode, callee.owner, name, callee.descriptor, owner.isInterface());
+    Class<?> result = callee.result;
     return result == void.class ? THIS : pop(result.isPrimitive() ? result : Object.class);
   }
 
@@ -238,7 +315,7 @@ final class Code {
   }
 
   /** An object as a narrower type, or unboxed as a primitive one. */
-  Slot cast(Slot object, Class<?> type) {
+  public Slot cast(Slot object, Class<?> type) {
     load(object);
     castTop(type);
     return pop(type);
@@ -255,27 +332,44 @@ final class Code {
 
   // Jumps
 
-  void place(Label label) {
+  /** Marks where a label is. */
+  public void place(Label label) {
     out.visitLabel(label);
   }
 
-  void jump(Label to) {
+  /** Jumps. */
+  public void jump(Label to) {
     out.visitJumpInsn(GOTO, to);
   }
 
-  void jumpIf(Slot flag, Label to) {
+  /** Jumps if a flag is true. */
+  public void jumpIf(Slot flag, Label to) {
     load(flag);
     out.visitJumpInsn(IFNE, to);
   }
 
-  void jumpUnless(Slot flag, Label to) {
+  /** Jumps if a flag is false. */
+  public void jumpUnless(Slot flag, Label to) {
     load(flag);
     out.visitJumpInsn(IFEQ, to);
   }
 
-  void jumpIfNull(Slot object, Label to) {
+  /** Jumps if an object is null. */
+  public void jumpIfNull(Slot object, Label to) {
     load(object);
     out.visitJumpInsn(IFNULL, to);
+  }
+
+  /**
+   * Ends the code so far with a jump to {@code done}, and writes what follows a jump to the label,
+   * if there was any.
+   */
+  public void otherwise(Label label, Label done, Consumer<Code> code) {
+    if (hasJumpedTo(label)) {
+      jump(done);
+      place(label);
+      code.accept(this);
+    }
   }
 
   /** True if the code runs to its end, and false if it jumps to the label that it is given. */
@@ -304,8 +398,34 @@ final class Code {
     out.visitJumpInsn(IF_ICMPGE, done);
     body.accept(counter, next);
     place(next);
-    out.visitIincInsn(counter.index(), 1);
+    increment(counter);
     jump(test);
+    place(done);
+  }
+
+  void increment(Slot counter) {
+    out.visitIincInsn(counter.index(), 1);
+  }
+
+  boolean hasJumpedTo(Label label) {
+    return out.targets.contains(label);
+  }
+
+  /** Writes the case of this number, or nothing if there is none. */
+  public void choose(Slot number, List<Runnable> cases) {
+    Label[] labels = Stream.generate(Label::new).limit(cases.size()).toArray(Label[]::new);
+    Label done = new Label();
+    if (labels.length > 0) {
+      load(number);
+      out.visitTableSwitchInsn(0, labels.length - 1, done, labels);
+    }
+    for (int i = 0; i < labels.length; i++) {
+      int mark = mark();
+      place(labels[i]);
+      cases.get(i).run();
+      jump(done);
+      nextIndex = mark;
+    }
     place(done);
   }
 

@@ -2,7 +2,6 @@ package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Geometry;
-import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Space;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.Vec2;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the expressions of one world share. Compiled code calls its methods by name. */
 public final class Context {
-  private static final int LISTED_PER_VISIT = 64;
+
   private static final int TRIES_BEFORE_SCAN = 32;
 
   final Space space;
@@ -127,13 +126,6 @@ public final class Context {
     return Values.id(world.find((String) key));
   }
 
-  /** Listing a group again after it has changed is work, though going through it may stop early. */
-  Object members(Group group) {
-    List<Entity> members = group.toList();
-    work.visit(members.size() / LISTED_PER_VISIT);
-    return members;
-  }
-
   Object children(long id) {
     return counted(hierarchy.children(new Entity(id)));
   }
@@ -145,6 +137,8 @@ public final class Context {
   long depth(long id) {
     return hierarchy.depth(new Entity(id));
   }
+
+  // These two serve a graph whose relations are in a second world.
 
   Object outgoing(Graph graph, long id) {
     return counted(graph.outgoing(new Entity(id)));

@@ -13,9 +13,13 @@ final class Count extends Expr {
     this.list = list;
   }
 
-  /** Whether nothing but time depends on how far it goes. */
-  boolean mayStopEarly() {
-    return list.unordered != null;
+  /**
+   * Whether nothing but time depends on how far it goes. The bound is then worked out first. Where
+   * either side draws, that changes the order of the draws, which seeded runs have for a {@code
+   * near} and for nothing else.
+   */
+  boolean mayStopEarly(boolean draws) {
+    return list.unordered != null && (!draws || list.beginsWithNear);
   }
 
   /** A comparison, for which counting stops once it is past the bound. */

@@ -59,12 +59,12 @@ final class Cursor {
     return Val.of(Sort.ENTITY, id, location);
   }
 
-  /** Comes just after the loop, and ends with a jump to this label. */
-  void close(Label done) {
+  /** Comes just after the loop's last jump, with code that is to run before the loop. */
+  void close(Runnable beginning) {
     code.cursor = null;
-    code.jump(done);
     identification.run();
     code.place(prepare);
+    beginning.run();
     preparations.forEach(Runnable::run);
     code.jump(prepared);
     code.cursor = outer;

@@ -6,10 +6,10 @@ import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.graph.Graph;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The functions that find entities: by key, by components, by place, and through links. */
 final class Entities {
@@ -21,23 +21,19 @@ final class Entities {
     /** Whether it gives the whole group, which knows its size without listing it. */
     final boolean whole;
 
-    /** The same entities without the cost of sorting them; null if there is no such cost. */
-    final @Nullable Expr unordered;
-
     /** Whether all that it gives are active, as those in a space are. */
     final boolean active;
 
     private Search(
         Group group,
+        boolean whole,
         boolean active,
         Function<Group, Search> narrowed,
-        Emitter emitter,
-        @Nullable Emitter unordered) {
-      super(Sort.ENTITY.list(), unordered != null, emitter);
+        Emitter emitter) {
+      super(Sort.ENTITY.list(), true, emitter);
       this.group = group;
       this.active = active;
-      this.whole = unordered == null;
-      this.unordered = unordered == null ? null : new Expr(sort, true, unordered);
+      this.whole = whole;
       this.narrowed = narrowed;
     }
 
@@ -101,13 +97,13 @@ final class Entities {
   private static Search members(Call call, Group group, boolean active) {
     return new Search(
         group,
+        true,
         active,
         narrower -> members(call, narrower, active),
         (code, ifNull) ->
             Val.of(
                 Sort.ENTITY.list(),
-                code.call(code.handle(call.unit().context), "members", code.handle(group))),
-        null);
+                code.call(code.handle(new Members(call.unit().context, group)), "now")));
   }
 
   private static Expr near(Call call) {
@@ -126,41 +122,54 @@ final class Entities {
   private static Search near(Unit unit, List<Expr> operands, Group group) {
     return new Search(
         group,
+        false,
         true,
         narrower -> near(unit, operands, narrower),
-        searching(unit, operands, group, true),
-        searching(unit, operands, group, false));
-  }
-
-  private static Expr.Emitter searching(
-      Unit unit, List<Expr> operands, Group group, boolean inOrder) {
-    return (code, ifNull) -> {
-      List<Val> values = Expr.emitAll(operands, code, ifNull);
-      Slot[] at = Geometrics.xyz(code, values.get(0));
-      Slot except = unit.self == null ? code.number(-1L) : unit.self.emit(code, ifNull).part(1);
-      Slot near = code.handle(unit.near(group, inOrder));
-      return Val.of(
-          Sort.ENTITY.list(),
-          code.call(near, "search", at[0], at[1], at[2], values.get(1).slot(), except));
-    };
+        (code, ifNull) -> {
+          List<Val> values = Expr.emitAll(operands, code, ifNull);
+          Slot[] at = Geometrics.xyz(code, values.get(0));
+          Slot except = unit.self == null ? code.number(-1L) : unit.self.emit(code, ifNull).part(1);
+          Slot near = code.handle(new Near(unit.context, group));
+          return Val.of(
+              Sort.ENTITY.list(),
+              code.call(near, "around", at[0], at[1], at[2], values.get(1).slot(), except));
+        });
   }
 
   private static Expr link(Call call, Expr entity) {
-    call.unit().uses.bindToThread();
+    Context context = call.unit().context;
     call.unit().uses.reachBeyond(call.name());
     Sort sort = call.name().equals("depth") ? Sort.INT : Sort.ENTITY.list();
     Graph graph = call.arity() == 0 ? null : graph(call);
+    if (graph != null && graph.getRelationWorld() == context.world()) {
+      String field = call.name().equals("outgoing") ? "start" : "end";
+      return ofLiving(
+          sort,
+          true,
+          entity,
+          (code, id) ->
+              code.call(code.handle(new Links(context, graph.getName(), field)), "of", id));
+    }
+    call.unit().uses.bindToThread();
+    return ofLiving(
+        sort,
+        false,
+        entity,
+        (code, id) ->
+            graph == null
+                ? code.call(code.handle(context), call.name(), id)
+                : code.call(code.handle(context), call.name(), code.handle(graph), id));
+  }
+
+  private static Expr ofLiving(
+      Sort sort, boolean isFound, Expr entity, BiFunction<Code, Slot, Slot> fromId) {
     return new Expr(
         sort,
+        isFound,
         (code, ifNull) -> {
           Val value = entity.emit(code, ifNull);
           Conversions.requireAlive(code, value, ifNull);
-          Slot context = code.handle(call.unit().context);
-          return Val.of(
-              sort,
-              graph == null
-                  ? code.call(context, call.name(), value.slot())
-                  : code.call(context, call.name(), code.handle(graph), value.slot()));
+          return Val.of(sort, fromId.apply(code, value.slot()));
         });
   }
 

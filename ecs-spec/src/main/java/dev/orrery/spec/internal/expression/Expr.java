@@ -20,8 +20,8 @@ class Expr {
 
   final Sort sort;
 
-  /** Whether its value is always a {@link Near}. */
-  final boolean isSearched;
+  /** Whether its value is always a {@link Found}. */
+  final boolean isFound;
 
   private final Emitter emitter;
 
@@ -29,8 +29,8 @@ class Expr {
     this(sort, false, emitter);
   }
 
-  Expr(Sort sort, boolean isSearched, Emitter emitter) {
-    this.isSearched = isSearched;
+  Expr(Sort sort, boolean isFound, Emitter emitter) {
+    this.isFound = isFound;
     this.sort = sort;
     this.emitter = emitter;
   }
@@ -68,7 +68,7 @@ class Expr {
 
   final Val emit(Code code, Label ifNull) {
     int mark = code.mark();
-    Val value = emitter.emit(code, ifNull);
+    Val value = code.splits().emit(this, emitter, code, ifNull);
     return code.mark() - mark > MAX_TEMPORARIES ? code.keepOnly(mark, value) : value;
   }
 

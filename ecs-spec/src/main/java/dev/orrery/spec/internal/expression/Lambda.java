@@ -22,7 +22,7 @@ final class Lambda {
     private final int number;
 
     private Variable(Sort sort, int number) {
-      super(sort, (code, ifNull) -> requireNonNull(current));
+      super(sort, (code, ifNull) -> elementIn(code));
       this.number = number;
     }
 
@@ -45,7 +45,14 @@ final class Lambda {
 
   private final Conversions conversions;
   private final long extraVisits;
+  // The element, and the method whose locals hold it.
   private @Nullable Val current;
+  private @Nullable Code holder;
+
+  // The fields through which a part of the body that is set apart gets the element, and where the
+  // holder last filled them.
+  private @Nullable String passed;
+  private int passedAt;
 
   Lambda(Call call, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
     if (!(call.argument(0) instanceof Syntax.Name name) || name.name().equals("self")) {
@@ -81,8 +88,27 @@ final class Lambda {
     return parts;
   }
 
+  /**
+   * While a part that is set apart is being written, the holder stands just before the call of it.
+   */
+  private Val elementIn(Code code) {
+    Val element = requireNonNull(current);
+    if (code == holder) {
+      return element;
+    }
+    Code caller = requireNonNull(holder);
+    if (passed == null || passedAt != caller.out.bytes) {
+      passed = caller.newName("element");
+      caller.keep(passed, element);
+      passedAt = caller.out.bytes;
+    }
+    return code.kept(passed, element.sort());
+  }
+
   private void enter(Code code, Val element) {
     current = element;
+    holder = code;
+    passed = null;
     if (extraVisits > 0) {
       code.call(conversions.work(code), "visit", code.number(extraVisits));
     }

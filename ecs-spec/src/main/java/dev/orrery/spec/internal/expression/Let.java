@@ -1,7 +1,5 @@
 package dev.orrery.spec.internal.expression;
 
-import java.util.List;
-import java.util.stream.IntStream;
 import org.objectweb.asm.Label;
 
 /** A named expression, worked out at most once in a turn and only when it is first needed. */
@@ -33,15 +31,10 @@ final class Let {
   Expr use() {
     return new Expr(
         value.sort,
-        value.isSearched,
+        value.isFound,
         (code, ifNull) -> {
           code.jumpUnless(code.callOwn(method), ifNull);
-          List<Class<?>> parts = value.sort.kind().parts;
-          return new Val(
-              value.sort,
-              IntStream.range(0, parts.size())
-                  .mapToObj(i -> code.get(method + "_" + i, parts.get(i)))
-                  .toList());
+          return code.kept(method, value.sort);
         });
   }
 
@@ -64,16 +57,7 @@ final class Let {
     if (orderly) {
       code.keepFromInlining();
     }
-    Slot present =
-        code.succeeds(
-            ifNull -> {
-              List<Slot> parts = value.emit(code, ifNull).parts();
-              for (int i = 0; i < parts.size(); i++) {
-                assembly.field(method + "_" + i, parts.get(i).type());
-                code.put(method + "_" + i, parts.get(i));
-              }
-            });
-    code.returnFlag(present);
+    code.returnFlag(code.succeeds(ifNull -> code.keep(method, value.emit(code, ifNull))));
     code.end();
   }
 }

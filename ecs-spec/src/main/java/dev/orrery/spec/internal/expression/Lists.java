@@ -10,6 +10,9 @@ import org.objectweb.asm.Label;
 
 /** List literals, and the functions that make one list from another. */
 final class Lists {
+  /** A long literal is made in parts, which can be set apart. */
+  private static final int ELEMENTS_AT_ONCE = 32;
+
   private Lists() {}
 
   static void register(Functions table) {
@@ -42,11 +45,23 @@ final class Lists {
               .toList();
       return Expr.strict(sort, List.of(), (code, none) -> code.constant(values, Object.class));
     }
+    Expr list = Expr.strict(sort, List.of(), (code, none) -> code.call(Values.class, "newList"));
+    for (int from = 0; from < elements.size(); from += ELEMENTS_AT_ONCE) {
+      list =
+          adding(
+              conversions,
+              list,
+              elements.subList(from, Math.min(elements.size(), from + ELEMENTS_AT_ONCE)));
+    }
+    return list;
+  }
+
+  private static Expr adding(Conversions conversions, Expr start, List<Expr> elements) {
     return Expr.strict(
-        sort,
-        List.of(),
-        (code, none) -> {
-          Slot list = code.call(Values.class, "newList");
+        start.sort,
+        List.of(start),
+        (code, begun) -> {
+          Slot list = begun.get(0).slot();
           for (Expr element : elements) {
             int mark = code.mark();
             Label skip = new Label();
@@ -109,28 +124,31 @@ final class Lists {
           test.require(code, element, next);
           return element;
         };
-    return new Pipeline(
-        call.conversions(),
-        source.element,
-        staged(source.loop, stage),
-        test.free && source.unordered != null ? staged(source.unordered, stage) : null,
-        source.origin == null || test.draws
-            ? null
-            : source.origin.then(loop -> staged(loop, stage))) {
-      /** Adding up the tests spares a branch that would often be mispredicted. */
-      @Override
-      void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
-        (test.free ? source.inAnyOrder() : source.loop)
-            .write(
-                code,
-                ifNull,
-                (value, next, done) -> {
-                  code.assign(
-                      count, code.call(Maths.class, "add", count, test.bit(code, value, next)));
-                  after.accept(done);
-                });
-      }
-    };
+    Pipeline filtered =
+        new Pipeline(
+            call.conversions(),
+            source.element,
+            staged(source.loop, stage),
+            test.free && source.unordered != null ? staged(source.unordered, stage) : null,
+            source.origin == null || test.draws
+                ? null
+                : source.origin.then(loop -> staged(loop, stage))) {
+          /** Adding up the tests spares a branch that would often be mispredicted. */
+          @Override
+          void count(Code code, Label ifNull, Slot count, Consumer<Label> after) {
+            (test.free ? source.inAnyOrder() : source.loop)
+                .write(
+                    code,
+                    ifNull,
+                    (value, next, done) -> {
+                      code.assign(
+                          count, code.call(Maths.class, "add", count, test.bit(code, value, next)));
+                      after.accept(done);
+                    });
+          }
+        };
+    filtered.beginsWithNear = source.beginsWithNear;
+    return filtered;
   }
 
   private static Expr map(Call call, Expr list) {
@@ -165,7 +183,7 @@ final class Lists {
         Sort.ENTITY,
         (code, entity, next) -> {
           for (Accessor component : components) {
-            Slot held = code.call(code.handle(component), "contains", entity.part(1));
+            Slot held = code.call(code.handle(component.presence()), "contains", entity.part(1));
             code.jumpUnless(with ? held : code.call(Maths.class, "not", held), next);
           }
           return entity;

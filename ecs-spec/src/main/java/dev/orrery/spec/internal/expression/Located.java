@@ -85,6 +85,11 @@ final class Located extends Expr {
         && type.getKind() != Type.Kind.TAG;
   }
 
+  /** Whether it is an entity whose id its component's arrays always hold. */
+  boolean isReference() {
+    return isDirect() && sort.is(Sort.Kind.ENTITY);
+  }
+
   /** Whether a chunk gives all of it as arrays of the types that its locals have. */
   boolean isInArrays() {
     boolean numeric = sort.isNumber() || sort.isVector() || type.getKind() == Type.Kind.BOOL;

@@ -1,44 +1,43 @@
 package dev.orrery.spec.internal.expression;
 
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import tools.jackson.core.io.NumberOutput;
 
 /**
  * Arithmetic as expressions mean it, the same on every machine. Compiled code calls these by name.
  */
 final class Maths {
+  /** The JVM's instruction for an operation, and the type of its result. */
+  record Instruction(int opcode, Class<?> result) {}
+
   private Maths() {}
 
-  static long add(long a, long b) {
-    return a + b;
+  /**
+   * The instruction that an operation on operands of this type is; null if it is one of the methods
+   * below.
+   */
+  static @Nullable Instruction instruction(String name, Class<?> type) {
+    return switch (name) {
+      case "add" -> new Instruction(Code.opcode(type, Opcodes.IADD), type);
+      case "subtract" -> new Instruction(Code.opcode(type, Opcodes.ISUB), type);
+      case "multiply" -> new Instruction(Code.opcode(type, Opcodes.IMUL), type);
+      case "negate" -> new Instruction(Code.opcode(type, Opcodes.INEG), type);
+      case "divide" -> new Instruction(Opcodes.DDIV, double.class);
+      case "widen" -> new Instruction(Opcodes.L2D, double.class);
+      case "lowHalf" -> new Instruction(Opcodes.L2I, int.class);
+      case "truncate" -> new Instruction(Opcodes.D2L, long.class);
+      default -> null;
+    };
   }
 
-  static double add(double a, double b) {
-    return a + b;
+  static long withoutLowestBit(long mask) {
+    return mask & (mask - 1);
   }
 
-  static long subtract(long a, long b) {
-    return a - b;
-  }
-
-  static double subtract(double a, double b) {
-    return a - b;
-  }
-
-  static long multiply(long a, long b) {
-    return a * b;
-  }
-
-  static double multiply(double a, double b) {
-    return a * b;
-  }
-
-  static long negate(long a) {
-    return -a;
-  }
-
-  static double negate(double a) {
-    return -a;
+  static boolean less(int a, int b) {
+    return a < b;
   }
 
   static long abs(long a) {
@@ -97,10 +96,6 @@ final class Maths {
     return a == b;
   }
 
-  static double divide(double a, double b) {
-    return a / b;
-  }
-
   static long modulo(long a, long b) {
     return Math.floorMod(a, b);
   }
@@ -112,18 +107,6 @@ final class Maths {
 
   static double lerp(double a, double b, double t) {
     return a + (b - a) * t;
-  }
-
-  static double widen(long a) {
-    return (double) a;
-  }
-
-  static int lowHalf(long a) {
-    return (int) a;
-  }
-
-  static long truncate(double a) {
-    return (long) a;
   }
 
   static long floor(double a) {

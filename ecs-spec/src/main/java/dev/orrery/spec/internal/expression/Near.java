@@ -1,52 +1,41 @@
 package dev.orrery.spec.internal.expression;
 
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Space;
-import dev.orrery.ecs.World;
+import dev.orrery.ecs.Group;
 import dev.orrery.ecs.internal.access.LocationSearch;
-import java.util.AbstractList;
-import java.util.Objects;
-import java.util.RandomAccess;
 
-/**
- * The result of one {@code near} in an expression. It holds until the world changes, or its next
- * search overwrites it.
- */
-final class Near extends AbstractList<Entity> implements RandomAccess {
+/** The entities that one {@code near} in an expression finds. */
+final class Near extends Found {
   /** A search takes about as long as visiting this many elements. */
   static final int COST = 16;
 
-  private final World world;
-  private final Work work;
   private final LocationSearch found;
-  private final boolean inOrder;
+  private double x;
+  private double y;
+  private double z;
+  private double radius;
+  private long except;
 
-  Near(World world, Space space, Work work, boolean inOrder) {
-    this.world = world;
-    this.found = space.newLocationSearch();
-    this.work = work;
-    this.inOrder = inOrder;
+  Near(Context context, Group group) {
+    this(context, context.space.among(group).newLocationSearch());
   }
 
-  /** Leaves out the entity at the location {@code except}, if there is one. */
-  Object search(double x, double y, double z, double radius, long except) {
-    found.within(x, y, z, radius, except, inOrder);
-    work.visit(COST + (long) found.size());
-    return this;
+  private Near(Context context, LocationSearch found) {
+    super(context, found, COST);
+    this.found = found;
   }
 
-  long[] locations() {
-    return found.locations();
+  /** Leaves out the entity at the location {@code leftOut}, if there is one. */
+  Object around(double atX, double atY, double atZ, double reach, long leftOut) {
+    x = atX;
+    y = atY;
+    z = atZ;
+    radius = reach;
+    except = leftOut;
+    return reset();
   }
 
   @Override
-  public Entity get(int index) {
-    return new Entity(
-        world.access().idAt(found.locations()[Objects.checkIndex(index, found.size())]));
-  }
-
-  @Override
-  public int size() {
-    return found.size();
+  void search(boolean inOrder, boolean mayCut) {
+    found.within(x, y, z, radius, except, inOrder, mayCut);
   }
 }

@@ -144,6 +144,7 @@ final class Operators {
   }
 
   private static Expr order(Call call, String method, boolean swapped) {
+    int drawsBefore = call.unit().uses.draws;
     List<Expr> sides = call.all();
     Sort sort = sides.get(0).sort.join(sides.get(1).sort);
     if (sort == null || !(sort.isNumber() || sort.is(Sort.Kind.STRING))) {
@@ -158,7 +159,7 @@ final class Operators {
     }
     // The count of a list needs to go only as far as the number that it is held against.
     if (sides.get(0) instanceof Count count
-        && count.mayStopEarly()
+        && count.mayStopEarly(call.unit().uses.draws != drawsBefore)
         && sides.get(1).sort.isNumber()) {
       return count.against(
           sides.get(1), (code, found, bound) -> compare(code, call, method, swapped, found, bound));
@@ -229,7 +230,12 @@ final class Operators {
 
   static Slot equal(Code code, Conversions conversions, Val a, Val b) {
     if (a.sort().kind().parts.contains(Object.class)) {
-      return code.call(Values.class, "equal", conversions.work(code), a.slot(), b.slot());
+      return code.call(
+          Values.class,
+          a.sort().is(Sort.Kind.STRING) ? "sameText" : "equal",
+          conversions.work(code),
+          a.slot(),
+          b.slot());
     }
     int compared = a.sort().is(Sort.Kind.ENTITY) ? 1 : a.parts().size();
     return code.succeeds(

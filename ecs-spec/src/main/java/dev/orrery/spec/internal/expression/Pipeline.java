@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Group;
+import dev.orrery.ecs.internal.access.Search;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -39,6 +40,9 @@ class Pipeline extends Expr {
 
   /** Whether it is the same in every turn. That is known once it has been typed. */
   boolean common;
+
+  /** Whether it is a {@code near} itself, or filters that follow one. */
+  boolean beginsWithNear;
 
   /**
    * A faster loop over the same elements, whose order depends on what was read before; or null. It
@@ -97,49 +101,78 @@ class Pipeline extends Expr {
     if (list instanceof Pipeline pipeline) {
       return pipeline;
     }
-    Expr unordered = list instanceof Entities.Search search ? search.unordered : null;
-    // A search has paid for what it found.
-    return new Pipeline(
-        conversions,
-        requireNonNull(list.sort.element()),
-        over(conversions, list, unordered == null),
-        unordered == null ? null : over(conversions, unordered, false),
-        list instanceof Entities.Search search && search.whole && search.active
-            ? new Origin(search.group, loop -> loop)
-            : null);
+    if (!list.isFound) {
+      return new Pipeline(
+          conversions, requireNonNull(list.sort.element()), overList(conversions, list));
+    }
+    Entities.Search search = list instanceof Entities.Search direct ? direct : null;
+    Pipeline pipeline =
+        new Pipeline(
+            conversions,
+            Sort.ENTITY,
+            overFound(conversions, list, true),
+            overFound(conversions, list, false),
+            search != null && search.whole && search.active
+                ? new Origin(search.group, loop -> loop)
+                : null);
+    pipeline.beginsWithNear = search != null && !search.whole;
+    return pipeline;
   }
 
-  private static Loop over(Conversions conversions, Expr list, boolean counted) {
+  private static Loop overList(Conversions conversions, Expr list) {
     Sort element = requireNonNull(list.sort.element());
     return (code, ifNull, body) -> {
-      Slot given = list.emit(code, ifNull).slot();
-      Slot elements = code.cast(given, list.isSearched ? Near.class : List.class);
+      Slot elements = code.cast(list.emit(code, ifNull).slot(), List.class);
       Slot work = conversions.work(code);
-      Slot size = code.call(elements, "size");
       Label done = new Label();
-      if (list.isSearched && counted) {
-        code.call(work, "visit", code.call(Integer.class, "toUnsignedLong", size));
-      }
-      Slot locations =
-          list.isSearched ? code.cast(code.call(elements, "locations"), long[].class) : null;
-      Cursor cursor = element.is(Sort.Kind.ENTITY) ? new Cursor(code) : null;
       code.count(
           code.number(0),
-          size,
+          code.call(elements, "size"),
           (index, next) -> {
-            Val value;
-            if (cursor != null && locations != null) {
-              value = cursor.entityAt(conversions.world(), code.element(locations, index));
-            } else {
-              code.call(work, "visit", code.number(1L));
-              value = conversions.unbox(code, element, code.call(elements, "get", index), next);
-            }
-            body.accept(value, next, done);
+            code.call(work, "visit", code.number(1L));
+            body.accept(
+                conversions.unbox(code, element, code.call(elements, "get", index), next),
+                next,
+                done);
           });
-      if (cursor != null) {
-        cursor.close(done);
-      }
       code.place(done);
+    };
+  }
+
+  /** Goes through the blocks of a search, and through the bits of each block's mask. */
+  private static Loop overFound(Conversions conversions, Expr list, boolean inOrder) {
+    return (code, ifNull, body) -> {
+      Slot found = code.cast(list.emit(code, ifNull).slot(), Found.class);
+      Slot hits = code.cast(code.call(found, "hits"), Search.class);
+      Slot block = code.variable(int.class);
+      Slot mask = code.variable(long.class);
+      Label nextBlock = new Label();
+      Label take = new Label();
+      Label next = new Label();
+      Label stopped = new Label();
+      Label done = new Label();
+      Cursor cursor = new Cursor(code);
+      code.place(nextBlock);
+      code.jumpIf(code.call(Maths.class, "less", block, code.call(hits, "blocks")), take);
+      code.jumpUnless(code.call(found, "extend"), done);
+      code.place(take);
+      Slot source = code.cast(code.call(hits, "source"), long[].class);
+      Slot steps = code.cast(code.call(hits, "steps"), int[].class);
+      Slot base = code.call(hits, "base", block);
+      code.assign(mask, code.call(hits, "mask", block));
+      code.increment(block);
+      code.place(next);
+      code.jumpIf(code.call(Maths.class, "equal", mask, code.number(0L)), nextBlock);
+      Slot step = code.element(steps, code.call(Long.class, "numberOfTrailingZeros", mask));
+      Slot location = code.element(source, code.call(Maths.class, "add", base, step));
+      code.assign(mask, code.call(Maths.class, "withoutLowestBit", mask));
+      body.accept(cursor.entityAt(conversions.world(), location), next, stopped);
+      code.jump(next);
+      boolean mayStop = code.hasJumpedTo(stopped);
+      cursor.close(() -> code.call(found, "begin", code.number(inOrder), code.number(mayStop)));
+      code.place(stopped);
+      code.place(done);
+      code.call(found, "end", block, mask);
     };
   }
 

@@ -64,6 +64,11 @@ public abstract class Program {
   /** Works out one expression into the registers; false if it is null. */
   abstract boolean evaluate(int entry);
 
+  /** Takes the step of {@link Unit#actWith}, and tells whether it got past its condition. */
+  public boolean act() {
+    throw new IllegalStateException("This unit has no step for a turn.");
+  }
+
   /** Runs the unit's {@link Sweep}, if it has one, over a chunk and its arrays. */
   void sweep(Chunk chunk, Object[] arrays) {
     throw new IllegalStateException("This unit has no sweep.");
@@ -111,6 +116,11 @@ public abstract class Program {
     return self;
   }
 
+  /** Whether this is the id of the entity whose turn it is. */
+  final boolean isSelf(long id) {
+    return id == self;
+  }
+
   /** Gives {@code old} its values for this turn. */
   public final void setChange(@Nullable Change change) {
     this.change = change;
@@ -121,9 +131,7 @@ public abstract class Program {
     this.index = index;
   }
 
-  /**
-   * Gives a variable of {@link Scope#variable} or {@link Unit#takeArguments} a value in plain form.
-   */
+  /** Gives a variable of {@link Unit#takeArguments} a value in plain form. */
   public final void setVariable(int slot, @Nullable Object value) {
     variables[slot] = value;
   }
@@ -161,37 +169,5 @@ public abstract class Program {
 
   final void setFlag(boolean flag) {
     whole = flag ? 1 : 0;
-  }
-
-  final boolean flag() {
-    return whole != 0;
-  }
-
-  final long idIf(boolean present) {
-    return present ? whole : 0;
-  }
-
-  /** The last result, if it was a bool (as 0 or 1), an int, or an entity (as its id). */
-  public final long whole() {
-    return whole;
-  }
-
-  /** The last result, if it was a float; or its first axis. */
-  public final double x() {
-    return x;
-  }
-
-  /** The second axis of the last result. */
-  public final double y() {
-    return y;
-  }
-
-  /** The third axis of the last result. */
-  public final double z() {
-    return z;
-  }
-
-  final Work work() {
-    return work;
   }
 }

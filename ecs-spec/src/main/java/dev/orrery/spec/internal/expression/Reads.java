@@ -303,10 +303,13 @@ final class Reads {
     Val entity = owner.emit(code, ifNull);
     Slot at = entity.part(1);
     if (place.isInArrays()) {
-      return readNumbers(code, place, at, ifNull);
+      return new Val(sort, readLeaves(code, place, at, ifNull));
     }
-    Slot accessor = code.handle(requireNonNull(place.accessor));
-    Slot present = code.call(accessor, "contains", at);
+    if (place.isReference()) {
+      return unit.conversions.living(code, readLeaves(code, place, at, ifNull).get(0), ifNull);
+    }
+    Slot present =
+        code.call(code.handle(requireNonNull(place.accessor).presence()), "contains", at);
     if (place.type.getKind() == Type.Kind.TAG) {
       Conversions.requireAlive(code, entity, ifNull);
       return Val.of(sort, present);
@@ -321,11 +324,11 @@ final class Reads {
       return unit.conversions.unbox(
           code, sort, sort.is(Sort.Kind.STRUCT) ? value : counted(code, sort, value), ifNull);
     }
+    Slot accessor = code.handle(place.accessor);
     IntFunction<Slot> field = i -> code.number(place.field() + i);
     return switch (sort.kind()) {
       case INT -> Val.of(sort, code.call(accessor, "getLong", at, field.apply(0)));
-      case ENTITY ->
-          unit.conversions.living(code, code.call(accessor, "getLong", at, field.apply(0)), ifNull);
+
       default ->
           new Val(
               sort,
@@ -335,7 +338,7 @@ final class Reads {
     };
   }
 
-  private static Val readNumbers(Code code, Located place, Slot location, Label ifNull) {
+  static List<Slot> readLeaves(Code code, Located place, Slot location, Label ifNull) {
     Class<?> type = place.sort.kind().parts.get(0);
     Slot row = code.call(Maths.class, "lowHalf", location);
     List<Slot> parts = new ArrayList<>();
@@ -344,7 +347,7 @@ final class Reads {
       code.jumpIfNull(array, ifNull);
       parts.add(code.element(code.cast(array, type.arrayType()), row));
     }
-    return new Val(place.sort, parts);
+    return parts;
   }
 
   /** Reading a list of entities goes through all of it, to leave out the dead. */

@@ -35,10 +35,9 @@ final class Reducers {
           List.of(),
           (code, none) -> asLong(code, code.call(code.handle(search.group), "count")));
     } else if (!(list instanceof Pipeline pipeline)) {
-      Expr any = list instanceof Entities.Search search ? requireNonNull(search.unordered) : list;
       return Expr.strict(
           Sort.INT,
-          List.of(any),
+          List.of(list),
           (code, v) -> asLong(code, code.call(code.cast(v.get(0).slot(), List.class), "size")));
     } else {
       return new Count(pipeline);
@@ -93,6 +92,22 @@ final class Reducers {
 
   private static Expr pick(Call call, Expr list) {
     Function<Code, Slot> draws = Numbers.draws(call);
+    if (list.isFound) {
+      return new Expr(
+          Sort.ENTITY,
+          (code, ifNull) -> {
+            Slot location =
+                code.call(
+                    code.cast(list.emit(code, ifNull).slot(), Found.class),
+                    "pick",
+                    draws.apply(code));
+            code.jumpIf(code.call(Maths.class, "less", location, code.number(0L)), ifNull);
+            return Val.of(
+                Sort.ENTITY,
+                code.call(code.handle(call.conversions().world().access()), "idAt", location),
+                location);
+          });
+    }
     Expr fromList =
         call.conversions()
             .unboxing(

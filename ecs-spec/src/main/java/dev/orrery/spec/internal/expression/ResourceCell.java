@@ -4,19 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.ResourceAccess;
 import dev.orrery.ecs.internal.access.Scalars;
 import org.jspecify.annotations.Nullable;
 
-/** The value of a resource, kept where compiled code can read it with one load. */
-final class ResourceCell {
-  private final World world;
-  private final String name;
+/** The value of a resource as a program sees it, from one refresh to the next. */
+public final class ResourceCell {
+  private final ResourceAccess resource;
   private final Type type;
   private @Nullable Object value;
 
   ResourceCell(World world, String name) {
-    this.world = world;
-    this.name = name;
+    this.resource = world.access().resource(name);
     this.type = requireNonNull(world.getResources().typeOf(name));
   }
 
@@ -25,10 +24,31 @@ final class ResourceCell {
   }
 
   void refresh() {
-    value = Scalars.toExpression(type, world.access().captureResource(name));
+    value = Scalars.toExpression(type, resource.get());
   }
 
   @Nullable Object value() {
     return value;
+  }
+
+  /**
+   * Whether it is a bool, an int or a float that takes any such value. The rest is for those alone.
+   */
+  boolean isPlain() {
+    return resource.isPlain();
+  }
+
+  /** Sets it, here and in the world. */
+  void set(Object plain) {
+    resource.set(plain);
+    value = plain;
+  }
+
+  void increase(long amount) {
+    set((Long) requireNonNull(resource.get()) + amount);
+  }
+
+  void increase(double amount) {
+    set((Double) requireNonNull(resource.get()) + amount);
   }
 }

@@ -1,7 +1,5 @@
 package dev.orrery.spec.internal.expression;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import java.util.ArrayList;
@@ -21,12 +19,10 @@ public final class Scope {
 
   final Unit unit;
   private final Map<String, Expr> variables;
-  private final int slot;
 
-  Scope(Unit unit, Map<String, Expr> variables, int slot) {
+  Scope(Unit unit, Map<String, Expr> variables) {
     this.unit = unit;
     this.variables = variables;
-    this.slot = slot;
   }
 
   /** Refuses what cannot be the name of a variable, a let, an argument or a probe. */
@@ -39,20 +35,9 @@ public final class Scope {
     return name;
   }
 
-  /** This scope with a variable for the elements of a list, whose {@link #slot} takes its value. */
-  public Scope variable(String name, Term list) {
-    Expr variable = unit.newVariable(requireNonNull(list.sort().element()));
-    return new Scope(unit, with(name, variable).variables, unit.lastSlot());
-  }
-
   /** The unit that it types for. */
   public Unit unit() {
     return unit;
-  }
-
-  /** The slot of the newest variable, for {@link Program#setVariable}. */
-  public int slot() {
-    return slot;
   }
 
   /** This scope with {@code index}, which {@link Program#setIndex} sets. */
@@ -65,7 +50,7 @@ public final class Scope {
   Scope with(String name, Expr variable) {
     Map<String, Expr> more = new TreeMap<>(variables);
     more.put(name, variable);
-    return new Scope(unit, more, slot);
+    return new Scope(unit, more);
   }
 
   /** An expression of any sort. */

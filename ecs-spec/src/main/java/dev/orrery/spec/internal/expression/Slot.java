@@ -1,4 +1,4 @@
 package dev.orrery.spec.internal.expression;
 
 /** A local variable of a generated method. */
-record Slot(int index, Class<?> type) {}
+public record Slot(int index, Class<?> type) {}

@@ -89,6 +89,11 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     return inner == null ? null : inner.list();
   }
 
+  /** The types of the locals that hold a value, but for an entity's location. */
+  public List<Class<?>> stored() {
+    return kind == Kind.ENTITY ? List.of(long.class) : kind.parts;
+  }
+
   boolean is(Kind wanted) {
     return kind == wanted;
   }

@@ -25,7 +25,7 @@ import org.objectweb.asm.Opcodes;
  * another entity. Each row is worked out in full before any of it is stored.
  */
 public final class Sweep {
-  /** The JIT compiler passes over huge methods, and this is one method. */
+  /** Its stores cannot be set apart, as they use the loop's locals. */
   private static final int MAX_EFFECTS = 16;
 
   /**
@@ -190,6 +190,8 @@ public final class Sweep {
   }
 
   void write(Assembly assembly) {
+    tested.clear();
+    lent.clear();
     Set<String> written = new HashSet<>();
     effects.forEach(effect -> written.addAll(effect.place.leaves()));
     Map<String, Leaf> leaves = new LinkedHashMap<>();

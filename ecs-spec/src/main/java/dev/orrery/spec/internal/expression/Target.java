@@ -4,23 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.access.Accessor;
+import dev.orrery.ecs.internal.access.FieldWriter;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 
 /** What a path names for writing: a component or resource, or a field of one. */
 public final class Target {
   final Located located;
   private final Unit unit;
-  private final @Nullable Term owner;
+
   private final int field;
 
   Target(Unit unit, Located located) {
     this.unit = unit;
     this.located = located;
-    this.owner =
-        located.owner == null || unit.isSelf(located.owner) ? null : unit.term(located.owner);
+
     this.field = located.isDirect() ? located.field() : -1;
   }
 
@@ -31,24 +32,49 @@ public final class Target {
 
   /** Whether it is a component of self. */
   public boolean isOwn() {
-    return located.owner != null && owner == null;
+    return located.owner != null && unit.isSelf(located.owner);
   }
 
-  /** The id of the entity that it belongs to in the current turn, or 0. */
-  public long ownerId() {
-    return owner == null ? unit.program().self : owner.id();
+  /**
+   * Writes code that falls through with the entity that it belongs to, or jumps if that is null.
+   */
+  public Val emitOwner(Code code, Label ifNull) {
+    return requireNonNull(located.owner).emit(code, ifNull);
   }
 
-  /** Writes the code that gives {@link #ownerId}. */
-  Slot emitOwnerId(Code code) {
-    return owner == null
-        ? code.get("self", long.class)
-        : code.call(Code.THIS, "idIf", owner.emitCall(code));
+  /** The same, which also jumps if that entity is dead. */
+  public Val emitLivingOwner(Code code, Label ifNull) {
+    Val owner = emitOwner(code, ifNull);
+    Conversions.requireAlive(code, owner, ifNull);
+    return owner;
   }
 
-  /** Whether it is a bool, a number or a vector that is stored with all its bits. */
-  public boolean isInArrays() {
-    return located.isInArrays();
+  /**
+   * The way to write it in place; null unless it is a bool, a number, a vector or an entity that
+   * takes any value.
+   */
+  public @Nullable FieldWriter writer() {
+    Accessor accessor = located.accessor;
+    return accessor != null
+            && !accessor.isChecked()
+            && (located.isInArrays() || located.isReference())
+        ? accessor.writer(field)
+        : null;
+  }
+
+  /**
+   * Writes code that adds an amount to what a target with a {@link #writer} holds at a location, or
+   * jumps if nothing is there.
+   */
+  public Val emitSum(Code code, Slot location, Val amount, Label ifNull) {
+    Val held = new Val(located.sort, Reads.readLeaves(code, located, location, ifNull));
+    return Operators.byAxis(code, "add", located.sort, List.of(held, amount));
+  }
+
+  /** The resource, if it is a bool, an int or a float that takes any such value; otherwise null. */
+  public @Nullable ResourceCell plainResource() {
+    ResourceCell cell = located.owner == null ? unit.resources.get(path().get(0)) : null;
+    return cell != null && cell.isPlain() ? cell : null;
   }
 
   /** The component or resource and then the fields, each as first spelled. */

@@ -11,12 +11,48 @@ import org.objectweb.asm.Label;
 public final class Term {
   final Expr expr;
   private final Unit unit;
-  private final int entry;
+
+  /** Its number among the expressions that Java code works out; -1 if it is only part of a step. */
+  private int entry;
 
   Term(Unit unit, Expr expr, int entry) {
     this.unit = unit;
     this.expr = expr;
     this.entry = entry;
+  }
+
+  /**
+   * From now on it is worked out only where {@link #emit} writes it, and needs no method of its
+   * own.
+   */
+  public Term inline() {
+    entry = -1;
+    return this;
+  }
+
+  boolean isInline() {
+    return entry < 0;
+  }
+
+  /** Writes code that falls through with the value, or jumps if it is null. */
+  public Val emit(Code code, Label ifNull) {
+    return expr.emit(code, ifNull);
+  }
+
+  /** The same for an entity, whose id is 0 if it is null. */
+  public Slot emitIdOrZero(Code code) {
+    Slot id = code.variable(long.class);
+    code.succeeds(none -> code.assign(id, emit(code, none).slot()));
+    return id;
+  }
+
+  /** The same with the value in plain form, which may outlive the turn. */
+  public Slot emitPlain(Code code, Label ifNull) {
+    Slot plain = unit.conversions.box(code, expr.emit(code, ifNull));
+    if (sort().kind().parts.contains(Object.class)) {
+      code.call(Values.class, "produce", unit.conversions.work(code), plain);
+    }
+    return plain;
   }
 
   /** The type of its value. */
@@ -30,19 +66,12 @@ public final class Term {
     return program.evaluate(entry) && program.whole != 0;
   }
 
-  /** The id of the entity that it gives, or 0. */
-  public long id() {
-    Program program = unit.program();
-    return program.evaluate(entry) ? program.whole : 0;
-  }
-
   /** Its value in plain form, or null. */
   public @Nullable Object value() {
     return unit.program().evaluate(entry) ? last() : null;
   }
 
-  /** Its value in plain form, once, right after it has been worked out and was not null. */
-  public @Nullable Object last() {
+  private @Nullable Object last() {
     Program program = unit.program();
     return switch (expr.sort.kind()) {
       case BOOL -> program.whole != 0;
@@ -54,30 +83,23 @@ public final class Term {
       case NULL, STRING, LIST, STRUCT, MAP, JSON -> {
         Object value = program.object;
         program.object = null;
-        program.work().produce(Values.weigh(program.work(), value));
         yield value;
       }
     };
   }
 
-  /** Writes a call that works it out, and tells whether it is not null. */
-  Slot emitCall(Code code) {
-    return code.callOwn("entry" + entry);
-  }
-
   /** Writes the code that leaves its value in the program's registers. */
-  void emitEntry(Code code, Conversions conversions, Label ifNull) {
-    Val value = expr.emit(code, ifNull);
+  void emitEntry(Code code, Label ifNull) {
     switch (expr.sort.kind()) {
-      case BOOL -> code.call(Code.THIS, "setFlag", value.slot());
-      case INT, ENTITY -> code.put("whole", value.slot());
+      case BOOL -> code.call(Code.THIS, "setFlag", emit(code, ifNull).slot());
+      case INT, ENTITY -> code.put("whole", emit(code, ifNull).slot());
       case FLOAT, VEC2, VEC3 -> {
-        for (int i = 0; i < value.parts().size(); i++) {
-          code.put(List.of("x", "y", "z").get(i), value.part(i));
+        List<Slot> axes = emit(code, ifNull).parts();
+        for (int i = 0; i < axes.size(); i++) {
+          code.put(List.of("x", "y", "z").get(i), axes.get(i));
         }
       }
-      case NULL, STRING, LIST, STRUCT, MAP, JSON ->
-          code.put("object", conversions.box(code, value));
+      case NULL, STRING, LIST, STRUCT, MAP, JSON -> code.put("object", emitPlain(code, ifNull));
     }
   }
 }

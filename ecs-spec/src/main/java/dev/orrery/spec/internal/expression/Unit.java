@@ -2,7 +2,6 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.FieldReader;
@@ -13,19 +12,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodTooLargeException;
-import org.objectweb.asm.Opcodes;
 
 /**
  * Expressions that share a self, lets and variables, such as those of one rule. They are typed one
  * by one through a {@link Scope}, and then linked into one {@link Program}.
  */
 public final class Unit {
+
+  /** Writing a class again may set more of it apart. The last time takes what there is. */
+  private static final int MOST_WRITINGS = 4;
 
   final Context context;
   final Conversions conversions;
@@ -50,6 +50,11 @@ public final class Unit {
   /** Whether any expression deals in strings or lists, whose size is counted by the turn. */
   boolean buildsValues;
 
+  /** How many {@link Each} loops it has. */
+  int loops;
+
+  private final Splits splits;
+  private final Map<String, Consumer<Code>> methods = new LinkedHashMap<>();
   private final List<Term> terms = new ArrayList<>();
   private int variableCount;
   private @Nullable Sweep sweep;
@@ -60,6 +65,7 @@ public final class Unit {
     this.context = context;
     this.conversions = new Conversions(context);
     this.reads = new Reads(this);
+    this.splits = new Splits(context.bounds().methodBytes());
     this.self = hasSelf ? new Expr(Sort.ENTITY, (code, ifNull) -> self(code)) : null;
   }
 
@@ -87,7 +93,7 @@ public final class Unit {
     types.forEach(
         (name, type) -> {
           fields.put(name, whileAlive(newVariable(Sort.of(type))));
-          slots.put(name, lastSlot());
+          slots.put(name, variableCount - 1);
         });
     arguments = fields;
     return slots;
@@ -113,14 +119,10 @@ public final class Unit {
     return () -> program().draws.next();
   }
 
-  Expr newVariable(Sort sort) {
+  private Expr newVariable(Sort sort) {
     int slot = variableCount++;
     return conversions.unboxing(
         sort, (code, ifNull) -> code.call(Code.THIS, "variable", code.number(slot)));
-  }
-
-  int lastSlot() {
-    return variableCount - 1;
   }
 
   /** Names expressions, which may use each other, and types them all. */
@@ -135,14 +137,9 @@ public final class Unit {
     return lets.common(value);
   }
 
-  /** A new search among a group. */
-  Near near(Group group, boolean inOrder) {
-    return new Near(context.world(), context.space.among(group), work(), inOrder);
-  }
-
   /** The scope that has no variables yet. */
   public Scope scope() {
-    return new Scope(this, Map.of(), -1);
+    return new Scope(this, Map.of());
   }
 
   /** The budget that its expressions spend. */
@@ -165,6 +162,39 @@ public final class Unit {
     return terms.get(terms.size() - 1);
   }
 
+  /** Makes a step a method of its own, and returns the step that calls it. */
+  public Step routine(Step body) {
+    String name = "routine" + methods.size();
+    methods.put(
+        name,
+        code -> {
+          body.emit(code);
+          code.returnFlag(code.number(true));
+        });
+    return Step.of(code -> code.callOwn(name));
+  }
+
+  /** Makes a step what {@link Program#act} does, unless there is a condition and that fails. */
+  public void actWith(@Nullable Term condition, Step body) {
+    Expr test = condition == null ? null : condition.inline().expr;
+    methods.put(
+        "act",
+        code ->
+            code.returnFlag(
+                code.succeeds(
+                    no -> {
+                      if (test != null) {
+                        test.require(code, no);
+                      }
+                      body.emit(code);
+                    })));
+  }
+
+  /** Writes the code that gives a value in plain form. */
+  public Slot box(Code code, Val value) {
+    return conversions.box(code, value);
+  }
+
   /** Begins the loop that runs a rule in place, over entities that have these components. */
   public Sweep sweep(List<String> required) {
     sweep = new Sweep(this, required);
@@ -173,19 +203,13 @@ public final class Unit {
 
   /** Whether anything in it depends on {@link Program#turn} being called for each entity. */
   boolean needsTurns() {
-    return !lets.names().isEmpty() || uses.random || buildsValues;
+    return !lets.names().isEmpty() || uses.random || buildsValues || splits.count() > 0;
   }
 
   /** Compiles all that has been typed. */
   public Program link() {
     try {
-      Assembly assembly = new Assembly();
-      lets.write(assembly);
-      writeEntries(assembly);
-      if (sweep != null && sweep.isPossible()) {
-        sweep.write(assembly);
-      }
-      program = assembly.instantiate();
+      program = assemble().instantiate();
     } catch (MethodTooLargeException | ClassTooLargeException e) {
       throw new WorldException(
           WorldException.Kind.LIMIT,
@@ -195,32 +219,42 @@ public final class Unit {
     return program;
   }
 
+  private Assembly assemble() {
+    for (int writing = 1; ; writing++) {
+      int apart = splits.count();
+      Assembly assembly = new Assembly(splits);
+      lets.write(assembly);
+      methods.forEach(assembly::method);
+      writeEntries(assembly);
+      if (sweep != null && sweep.isPossible()) {
+        sweep.write(assembly);
+      }
+      if (splits.count() == apart || writing == MOST_WRITINGS) {
+        return assembly;
+      }
+    }
+  }
+
   /** The program, once it is linked. */
   public Program program() {
     return requireNonNull(program);
   }
 
-  /** Each expression is a method of its own, since the JIT compiler passes over huge methods. */
   private void writeEntries(Assembly assembly) {
     Code dispatch = new Code(assembly, "evaluate", "(I)Z", 2);
-    Label[] cases = Stream.generate(Label::new).limit(terms.size()).toArray(Label[]::new);
-    Label none = new Label();
-    if (cases.length > 0) {
-      dispatch.load(new Slot(1, int.class));
-      dispatch.out.visitTableSwitchInsn(0, cases.length - 1, none, cases);
+    Slot present = dispatch.variable(boolean.class);
+    List<Runnable> cases = new ArrayList<>();
+    for (Term term : terms) {
+      String name = "entry" + cases.size();
+      cases.add(
+          term.isInline() ? () -> {} : () -> dispatch.assign(present, dispatch.callOwn(name)));
+      if (!term.isInline()) {
+        assembly.method(
+            name, code -> code.returnFlag(code.succeeds(ifNull -> term.emitEntry(code, ifNull))));
+      }
     }
-    for (int i = 0; i < cases.length; i++) {
-      Term term = terms.get(i);
-      Code entry = new Code(assembly, "entry" + i, "()Z", 1);
-      entry.returnFlag(entry.succeeds(ifNull -> term.emitEntry(entry, conversions, ifNull)));
-      entry.end();
-      dispatch.place(cases[i]);
-      dispatch.load(Code.THIS);
-      dispatch.out.visitMethodInsn(Opcodes.INVOKEVIRTUAL, Assembly.NAME, "entry" + i, "()Z", false);
-      dispatch.out.visitInsn(Opcodes.IRETURN);
-    }
-    dispatch.place(none);
-    dispatch.returnFlag(dispatch.number(false));
+    dispatch.choose(new Slot(1, int.class), cases);
+    dispatch.returnFlag(present);
     dispatch.end();
   }
 }

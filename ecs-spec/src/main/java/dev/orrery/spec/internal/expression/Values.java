@@ -63,6 +63,11 @@ final class Values {
     return weight;
   }
 
+  /** Counts a value that outlives the turn. */
+  static void produce(Work work, Object value) {
+    work.produce(weigh(work, value));
+  }
+
   // Strings
 
   static long length(Work work, Object text) {
@@ -100,9 +105,17 @@ final class Values {
     return ((String) a).compareTo((String) b);
   }
 
+  static boolean sameText(Work work, Object a, Object b) {
+    work.visit(1 + weigh(work, a));
+    return a.equals(b);
+  }
+
   /** Numbers compare as IEEE 754 has it, at any depth. */
   static boolean equal(Work work, @Nullable Object a, @Nullable Object b) {
-    work.visit(a instanceof String ? 1 + weigh(work, a) : 1);
+    if (a instanceof String && b != null) {
+      return sameText(work, a, b);
+    }
+    work.visit(1);
     if (a instanceof List<?> left && b instanceof List<?> right) {
       return left.size() == right.size()
           && IntStream.range(0, left.size()).allMatch(i -> equal(work, left.get(i), right.get(i)));
@@ -139,8 +152,9 @@ final class Values {
 
   /** The list as an element of another, or as a result, which no later search may overwrite. */
   static Object freeze(Work work, Object list) {
-    work.build(weigh(work, list));
-    return list instanceof Near near ? List.copyOf(near) : list;
+    Object lasting = list instanceof Found found ? found.toList() : list;
+    work.build(weigh(work, lasting));
+    return lasting;
   }
 
   static Object concat(Work work, Object a, Object b) {

@@ -15,9 +15,9 @@ final class Widening {
   private static final int WANTED_AT_FIRST = 8;
   private static final int MOST_BALLS = 16;
 
-  private final Context context;
   private final Group group;
   private final Near near;
+  private final Members all;
 
   /** Of the space's first two axes; 0 if it is unbounded. */
   private final double area;
@@ -29,11 +29,11 @@ final class Widening {
   private int members;
   private int ballsLeft;
 
-  Widening(Context context, Group group, Near near) {
+  Widening(Context context, Group group) {
     List<Double> size = context.geometry().getSize();
-    this.context = context;
     this.group = group;
-    this.near = near;
+    this.near = new Near(context, group);
+    this.all = new Members(context, group);
     this.area = size.isEmpty() ? 0 : size.get(0) * size.get(1);
   }
 
@@ -58,6 +58,6 @@ final class Widening {
   }
 
   private Object next() {
-    return ballsLeft-- > 0 ? near.search(x, y, z, radius, -1) : context.members(group);
+    return ballsLeft-- > 0 ? near.around(x, y, z, radius, -1) : all.now();
   }
 }

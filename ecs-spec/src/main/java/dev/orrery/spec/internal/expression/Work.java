@@ -33,6 +33,7 @@ public final class Work {
   private long built;
   private long kept;
   private long keptAtFirst;
+  private long occasion;
 
   Work() {}
 
@@ -45,10 +46,16 @@ public final class Work {
 
   /** Begins a tick, a write or a read. */
   public void allow(long elements) {
+    occasion++;
     allowed = elements;
     left = elements;
     keptAtFirst = 0;
     release();
+  }
+
+  /** A number that grows with each tick, write and read. */
+  long occasion() {
+    return occasion;
   }
 
   /** The elements that may still be visited. */
@@ -58,6 +65,7 @@ public final class Work {
 
   /** Begins a run as one of so many budgets, which between them keep no more than another may. */
   public void borrowFrom(Work lender, int borrowers) {
+    occasion++;
     allowed = lender.left;
     left = lender.left;
     kept = MAX_KEPT - (MAX_KEPT - lender.kept) / borrowers;

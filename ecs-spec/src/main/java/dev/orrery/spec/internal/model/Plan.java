@@ -3,18 +3,18 @@ package dev.orrery.spec.internal.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.expression.Sort;
 import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.rules.Lookalikes;
 import dev.orrery.spec.internal.rules.Overlay;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +36,7 @@ final class Plan {
   private final boolean inRule;
   private final @Nullable Term count;
   private final @Nullable Overlay set;
+  private final @Nullable Lookalikes lookalikes;
   private @Nullable Run lastRun;
 
   /** One evaluation of some plans, in which each copy draws from a stream of its own. */
@@ -81,12 +82,31 @@ final class Plan {
             && Stream.of(Stream.ofNullable(base), children.stream(), linked.stream())
                 .flatMap(plans -> plans)
                 .allMatch(plan -> plan.constant);
+    lookalikes =
+        spec.key() == null && isFlat() ? new Lookalikes(context.world(), layers().toList()) : null;
+  }
+
+  /** Whether it makes single entities, whose data refers to no other. */
+  private boolean isFlat() {
+    return spec.copy() == null
+        && children.isEmpty()
+        && linked.isEmpty()
+        && (base == null || base.isFlat())
+        && spec.components().map().keySet().stream()
+            .map(context.world().getComponents()::typeOf)
+            .allMatch(type -> type != null && !TypeSpec.holdsEntities(type));
+  }
+
+  private Stream<Lookalikes.Layer> layers() {
+    return Stream.concat(
+        base == null ? Stream.empty() : base.layers(),
+        Stream.of(new Lookalikes.Layer(spec.components().map().keySet(), set)));
   }
 
   Batch evaluate(Run run) {
     long copies = count == null ? spec.count() : count(run, count);
     if (constant) {
-      return Batch.plain(spec);
+      return new Batch(spec, copies, null, lookalikes);
     }
     if (copies > run.maxEntities - run.copies) {
       throw new WorldException(
@@ -100,7 +120,7 @@ final class Plan {
     for (int index = 0; index < copies; index++) {
       all.add(copy(run, index));
     }
-    return new Batch(spec, copies, all);
+    return new Batch(spec, copies, all, lookalikes);
   }
 
   private long count(Run run, Term term) {
@@ -120,13 +140,12 @@ final class Plan {
   private Batch.Copy copy(Run run, long index) {
     context.work().keep(1);
     Batch.Copy under = base == null || base.constant ? null : base.copy(run, index);
-    Supplier<Map<String, @Nullable Object>> components = Map::of;
+    @Nullable Object[] values = Batch.Copy.NO_VALUES;
     if (set != null) {
       beginTurn(run, index);
-      @Nullable Object[] values = set.evaluate(run.onSkip);
-      components = () -> set.toComponents(values);
+      values = set.evaluate(run.onSkip);
     }
-    return new Batch.Copy(components, under, evaluateAll(children, run), evaluateAll(linked, run));
+    return new Batch.Copy(set, values, under, evaluateAll(children, run), evaluateAll(linked, run));
   }
 
   private List<Batch> evaluateAll(List<Plan> plans, Run run) {

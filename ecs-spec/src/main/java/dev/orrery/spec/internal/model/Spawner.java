@@ -96,13 +96,16 @@ final class Spawner {
     laterKeys.removeIf(key -> world.find(key) != null);
     List<Entity> roots = new ArrayList<>();
     for (Batch batch : batches) {
-      if (isPlain(batch)) {
-        spawnPlain(batch, roots);
+      boolean plain = isPlain(batch);
+      if (plain) {
+        laterKeys.remove(batch.spec().key());
+      }
+      if (plain && batch.copies() == null) {
+        spawnEqual(batch, roots);
         continue;
       }
       for (long i = 0; i < batch.count(); i++) {
-        roots.add(place(new Layer(batch.spec(), batch.copy(i), null, null), null));
-        fill(false);
+        roots.add(spawnCopy(batch, batch.copy(i), plain));
       }
     }
     held.values().forEach(passed -> passed.forEach(this::apply));
@@ -132,25 +135,38 @@ final class Spawner {
         && !namesLaterKey(spec.components().map(), null);
   }
 
-  private void spawnPlain(Batch batch, List<Entity> roots) {
+  private void spawnEqual(Batch batch, List<Entity> roots) {
     EntitySpec spec = batch.spec();
-    laterKeys.remove(spec.key());
-    if (batch.copies() == null) {
-      Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
-      long left = batch.count();
-      do {
-        int count = (int) Math.min(left, MemoryGuard.SPAWNS_PER_BATCH);
-        roots.addAll(spec.components().at(() -> blueprint.spawn(count)));
-        memory.afterSpawns();
-        left -= count;
-      } while (left > 0);
-      return;
-    }
-    for (Batch.Copy copy : batch.copies()) {
-      Blueprint blueprint = blueprint(spec, copy.set().get());
-      roots.add(spec.node().get("set").at(blueprint::spawn));
+    Blueprint blueprint = blueprint(spec, spec.components().sortedMap());
+    long left = batch.count();
+    do {
+      int count = (int) Math.min(left, MemoryGuard.SPAWNS_PER_BATCH);
+      roots.addAll(spec.components().at(() -> blueprint.spawn(count)));
       memory.afterSpawns();
-    }
+      left -= count;
+    } while (left > 0);
+  }
+
+  private Entity spawnCopy(Batch batch, Batch.Copy copy, boolean plain) {
+    Supplier<Entity> general =
+        () -> plain ? spawnPlain(batch.spec(), copy) : spawnLayered(batch.spec(), copy);
+    // While fills wait, an entity is not whole when it has been placed.
+    Entity entity =
+        batch.lookalikes() == null || waiting || !held.isEmpty()
+            ? general.get()
+            : batch.lookalikes().spawn(copy.allValues(), general);
+    memory.afterSpawns();
+    return entity;
+  }
+
+  private Entity spawnPlain(EntitySpec spec, Batch.Copy copy) {
+    return spec.node().get("set").at(blueprint(spec, copy.set())::spawn);
+  }
+
+  private Entity spawnLayered(EntitySpec spec, Batch.Copy copy) {
+    Entity entity = place(new Layer(spec, copy, null, null), null);
+    fill(false);
+    return entity;
   }
 
   private Blueprint blueprint(EntitySpec spec, Map<String, @Nullable Object> components) {
@@ -175,7 +191,7 @@ final class Spawner {
         layer.labels.put(layer.spec.key(), entity);
       }
       queue(new Fill(entity, layer.spec.components().sortedMap(), layer, "components"));
-      queue(new Fill(entity, layer.copy.set().get(), layer, "set"));
+      queue(new Fill(entity, layer.copy.set(), layer, "set"));
     }
     if (tie != null && known == null) {
       queue(new Fill(entity, Collections.singletonMap(tie.component, tie.target), top, ""));

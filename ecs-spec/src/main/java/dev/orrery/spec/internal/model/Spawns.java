@@ -8,7 +8,9 @@ import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.rules.Spawning;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** The two ways by which entity specs are spawned: by a request, and by a rule. */
 final class Spawns implements Spawning {
@@ -44,7 +46,7 @@ final class Spawns implements Spawning {
   }
 
   @Override
-  public Prepared compile(Node node, Scope scope) {
+  public Supplier<Runnable> compile(Node node, Scope scope, Consumer<String> onSkip) {
     EntitySpec spec = EntitySpec.parse(node);
     try {
       spec.inferComponents(world);
@@ -54,13 +56,34 @@ final class Spawns implements Spawning {
           .within(e.getPath());
     }
     Plan plan = new Plan(context, spec, prefabs, scope);
-    LongSupplier streams =
-        spec.flatten().anyMatch(inner -> inner.prefab() != null) ? scope.unit().streams() : () -> 0;
-    return onSkip -> {
+    boolean fromPrefab = spec.flatten().anyMatch(inner -> inner.prefab() != null);
+    LongSupplier streams = fromPrefab ? scope.unit().streams() : () -> 0;
+    if (fromPrefab) {
+      // All threads would share the code of a prefab.
+      scope.unit().uses().bindToThread();
+    }
+    return () -> {
       Batch batch = plan.evaluate(new Plan.Run(streams.getAsLong(), onSkip, maxEntities));
-      return () ->
-          world.atomically(
-              () -> new Spawner(world, prefabs, false, maxEntities, memory).spawn(List.of(batch)));
+      return () -> spawn(batch);
     };
+  }
+
+  /** A single entity of a known shape is one write, and needs no atomic write around it. */
+  private void spawn(Batch batch) {
+    if (batch.count() == 1 && batch.lookalikes() != null) {
+      batch
+          .lookalikes()
+          .spawn(
+              batch.copy(0).allValues(),
+              () -> spawnAtomically(new Batch(batch.spec(), 1, batch.copies(), null)).get(0));
+      memory.afterSpawns();
+    } else {
+      spawnAtomically(batch);
+    }
+  }
+
+  private List<Entity> spawnAtomically(Batch batch) {
+    return world.atomically(
+        () -> new Spawner(world, prefabs, false, maxEntities, memory).spawn(List.of(batch)));
   }
 }

@@ -1,13 +1,14 @@
 package dev.orrery.spec.internal.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.Code;
+import dev.orrery.spec.internal.expression.Each;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.Slot;
 import dev.orrery.spec.internal.expression.Sort;
 import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Sweep;
@@ -19,10 +20,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 
 /** Compiles the {@code do} of a rule, and offers each write to the rule's sweep as well. */
 final class Actions {
@@ -52,7 +55,7 @@ final class Actions {
       throw list.refuse("Expected a list of actions under do, such as [{set: {hp: hp - 1}}].");
     }
     return Step.all(
-        unit, list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
+        list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
   }
 
   private Step compile(Node node, Scope scope, List<Term> conditions) {
@@ -71,23 +74,11 @@ final class Actions {
     }
     String name = each.members().firstKey();
     each.get(name).at(() -> Scope.checkName(name));
-    Term list =
-        scope.matching("a list", sort -> sort.element() != null, Expression.parse(each.get(name)));
-    Scope inner = scope.variable(name, list);
-    Term body = conditional(node, inner, conditions).in(unit);
-    return Step.calling(
-        () -> {
-          if (!(list.value() instanceof List<?> elements)) {
-            effects.skip("The list for each " + name + " was null.");
-            return;
-          }
-          for (Object element : elements) {
-            unit.work().visit(1);
-            unit.program().setVariable(inner.slot(), element);
-            body.test();
-          }
-          unit.work().keep(-elements.size());
-        });
+    Each loop = new Each(scope, name, Expression.parse(each.get(name)));
+    effects.mayRepeat();
+    return loop.around(
+        conditional(node, loop.scope(), conditions),
+        effects.skip("The list for each " + name + " was null."));
   }
 
   /** What to write for a key that other languages suggest. */
@@ -148,7 +139,7 @@ final class Actions {
     return switch (verb) {
       case "set", "increase" -> writes(body, scope, conditions, verb.equals("increase"));
       case "remove" ->
-          Step.all(unit, body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
+          Step.all(body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
       case "spawn" -> spawn(body, scope);
       case "relate" -> relate(body, scope);
       case "despawn" -> despawn(body, scope);
@@ -173,7 +164,7 @@ final class Actions {
       sweep.add(conditions, assignment.target(), assignment.value(), increase);
       writes.add(new WriteAction(world, unit, effects, assignment, increase).step());
     }
-    return Step.all(unit, writes);
+    return Step.all(writes);
   }
 
   private Step remove(Node path, Scope scope) {
@@ -182,49 +173,67 @@ final class Actions {
       throw path.refuse(
           "Only a whole component can be removed, and " + target + " is none. Use set.");
     }
-    String noOwner = "The entity whose " + target + " was to go was null or dead.";
-    return Step.calling(
-        () -> {
-          long id = target.ownerId();
-          if (world.access().locate(id) < 0) {
-            effects.skip(noOwner);
-          } else {
-            effects.addAction(
-                Effects.Kind.REMOVE, () -> world.remove(new Entity(id), target.path().get(0)));
-          }
+    PathWriter writer = new PathWriter(world, effects.log, target, false);
+    Effects.Effect effect =
+        effects.add(
+            Set.of(Effects.Kind.REMOVE),
+            List.of(long.class),
+            (code, id) ->
+                code.call(code.handle(writer), "setPresent", id.get(0), code.number(false)));
+    return noting(
+        effect,
+        Effects.Kind.REMOVE,
+        "The entity whose " + target + " was to go was null or dead.",
+        (code, ifNull) -> target.emitLivingOwner(code, ifNull).stored());
+  }
+
+  /**
+   * The step that makes an effect wait with some operands, or skips it for a reason if they are
+   * null.
+   */
+  private Step noting(
+      Effects.Effect effect,
+      Effects.Kind kind,
+      String reason,
+      BiFunction<Code, Label, List<Slot>> operands) {
+    return Step.of(
+        code -> {
+          Label none = new Label();
+          Label done = new Label();
+          effect.note(code, kind, operands.apply(code, none));
+          code.otherwise(none, done, effects.skip(reason)::emit);
+          code.place(done);
         });
   }
 
   private Step spawn(Node spec, Scope scope) {
     requireMapping(spec, "{prefab: wolf, set: {position: position}}");
-    if (SpawnAction.fits(spec)) {
-      return new SpawnAction(world, effects, spec, scope).step();
-    }
-    unit.uses().bindToThread();
-    Spawning.Prepared prepared = spawning.compile(spec, scope);
-    return Step.calling(
-        () -> effects.addAction(Effects.Kind.SPAWN, prepared.evaluate(effects::skip)));
+    return effects.prepared(Effects.Kind.SPAWN, spawning.compile(spec, scope, effects.log::skip));
   }
 
   private Step relate(Node body, Scope scope) {
     body.allowing("relate", List.of("graph", "start", "end", "set"));
     Graph graph = Graph.of(world, body.get("graph").name());
-    Term start = scope.of(Sort.ENTITY, required(body.get("start")));
-    Term end = scope.of(Sort.ENTITY, required(body.get("end")));
-    Overlay overlay = new Overlay(body.get("set"), scope);
-    return Step.calling(
-        () -> {
-          Entity from = new Entity(start.id());
-          Entity to = new Entity(end.id());
-          if (from.id() == 0 || to.id() == 0) {
-            effects.skip("An end of the relation in '" + graph.getName() + "' was null.");
-            return;
-          }
-          Map<String, @Nullable Object> components =
-              overlay.toComponents(overlay.evaluate(effects::skip));
-          effects.addAction(
-              Effects.Kind.SPAWN,
-              () -> world.defer(from, () -> world.patch(graph.getOrSpawn(from, to), components)));
+    Term start = scope.of(Sort.ENTITY, required(body.get("start"))).inline();
+    Term end = scope.of(Sort.ENTITY, required(body.get("end"))).inline();
+    Relating relating = new Relating(graph, new Overlay(body.get("set"), scope), effects.log);
+    Effects.Effect effect =
+        effects.add(
+            Set.of(Effects.Kind.SPAWN),
+            List.of(long.class, long.class, Object.class),
+            (code, operands) ->
+                code.call(code.handle(relating), "apply", operands.toArray(Slot[]::new)));
+    return noting(
+        effect,
+        Effects.Kind.SPAWN,
+        "An end of the relation in '" + graph.getName() + "' was null.",
+        (code, ifNull) -> {
+          // The end is worked out, with its draws, even if the start is null.
+          Slot from = start.emitIdOrZero(code);
+          Slot to = end.emitIdOrZero(code);
+          Slot components = code.call(code.handle(relating), "evaluate", from, to);
+          code.jumpIfNull(components, ifNull);
+          return List.of(from, to, components);
         });
   }
 
@@ -238,33 +247,22 @@ final class Actions {
   private Step despawn(Node body, Scope scope) {
     Set<Sort> allowed = Set.of(Sort.ENTITY, Sort.ENTITY.list());
     Term doomed =
-        scope.matching("an entity or a list of them", allowed::contains, Expression.parse(body));
-    Effects.Applier applier =
-        effects.register(
-            new Effects.Applier(Effects.Kind.DESPAWN) {
-              @Override
-              @Nullable String apply(long id, long a, long b, long c) {
-                effects.reshaped = true;
-                world.despawn(new Entity(id));
-                return null;
-              }
-            });
+        scope
+            .matching("an entity or a list of them", allowed::contains, Expression.parse(body))
+            .inline();
     boolean single = doomed.sort().equals(Sort.ENTITY);
-    return Step.giving(
-        null,
-        doomed,
-        present -> {
-          if (!present) {
-            effects.skip("What was to be despawned was null.");
-          } else if (single) {
-            effects.add(Effects.Kind.DESPAWN, applier, unit.program().whole(), 0, 0, 0);
-          } else {
-            List<?> entities = (List<?>) requireNonNull(doomed.last());
-            effects.addAction(
-                Effects.Kind.DESPAWN,
-                () -> entities.forEach(entity -> world.despawn((Entity) entity)));
-          }
-        });
+    Despawning despawning = new Despawning(world, effects.log);
+    Effects.Effect effect =
+        effects.add(
+            Set.of(Effects.Kind.DESPAWN),
+            doomed.sort().stored(),
+            (code, operands) -> code.call(code.handle(despawning), "apply", operands.get(0)));
+    return noting(
+        effect,
+        Effects.Kind.DESPAWN,
+        "What was to be despawned was null.",
+        (code, ifNull) ->
+            single ? doomed.emit(code, ifNull).stored() : List.of(doomed.emitPlain(code, ifNull)));
   }
 
   private Step emit(Node body, Scope scope) {
@@ -278,15 +276,15 @@ final class Actions {
     body.get("data")
         .members()
         .forEach((name, value) -> terms.put(name, scope.any(Expression.parse(value))));
-    return Step.calling(
+    return effects.prepared(
+        Effects.Kind.EMIT,
         () -> {
-          unit.work().keep(terms.size());
+          unit.work().keep(1L + terms.size());
           Map<String, @Nullable Object> data = new LinkedHashMap<>();
           terms.forEach((name, term) -> data.put(name, term.value()));
           long self = unit.program().self();
-          effects.addAction(
-              Effects.Kind.EMIT,
-              () -> effects.sent(world.emit(event, self == 0 ? null : new Entity(self), data)));
+          return () ->
+              effects.log.sent(world.emit(event, self == 0 ? null : new Entity(self), data));
         });
   }
 }

@@ -34,6 +34,7 @@ final class CompiledRule {
   private final Lane lane;
   private final Program program;
   private final Effects effects;
+  private final RunLog log;
   private final Lookahead lookahead;
   private final boolean splittable;
   private final Supplier<Lane> helpers;
@@ -52,7 +53,8 @@ final class CompiledRule {
     lane = new Lane(context, spec, with, spawning);
     program = lane.program;
     effects = lane.effects;
-    lookahead = new Lookahead(world, spec.serial() ? lane.unit.ownReaders() : List.of());
+    log = effects.log;
+    lookahead = new Lookahead(world, lane.unit.ownReaders());
     splittable =
         world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
     helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
@@ -100,7 +102,7 @@ final class CompiledRule {
   private static RunReport reportOf(Sweep.Tally tally) {
     String path = tally.lastSkipped();
     return new RunReport(
-        tally.matched(), tally.skipped(), path == null ? null : Effects.nullValue(path), List.of());
+        tally.matched(), tally.skipped(), path == null ? null : RunLog.nullValue(path), List.of());
   }
 
   /** Runs it for these entities, which match and are in id order. */
@@ -125,7 +127,7 @@ final class CompiledRule {
             long matched =
                 spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes);
             work.release();
-            return effects.report(matched);
+            return log.report(matched);
           } finally {
             effects.clear();
           }
@@ -136,7 +138,7 @@ final class CompiledRule {
     program.begin(stream);
     long matched = 0;
     for (int turn = 0; turn < ids.length; turn++) {
-      matched += beginTurn(ids, changes, turn) && lane.turn.test() ? 1 : 0;
+      matched += beginTurn(ids, changes, turn) && program.act() ? 1 : 0;
     }
     effects.apply();
     return matched;
@@ -158,17 +160,14 @@ final class CompiledRule {
     program.begin(stream);
     long matched = 0;
     for (int turn = 0; turn < inTurn.length; turn++) {
-      lookahead.before(inTurn, turn);
-      if (beginTurn(inTurn, changesInTurn, turn) && lane.turn.test()) {
+
+      if (beginTurn(inTurn, changesInTurn, turn) && program.act()) {
         matched++;
-        if (effects.areWaiting()) {
-          effects.apply();
-          program.noteChange();
-        }
-        if (effects.resourcesStale) {
-          effects.resourcesStale = false;
+        effects.apply();
+        if (log.resourcesStale) {
+          log.resourcesStale = false;
           program.refresh();
-        } else if (effects.reshaped) {
+        } else if (log.reshaped) {
           program.refreshReferences();
         }
       }
@@ -179,12 +178,12 @@ final class CompiledRule {
   /** False for an entity that has died or stopped matching, unless that is the very event. */
   private boolean beginTurn(long[] ids, @Nullable List<Change> changes, int turn) {
     long id = ids[turn];
-    boolean mayHaveLeft = effects.reshaped;
+    boolean mayHaveLeft = log.reshaped;
     if (changes != null) {
       program.setChange(changes.get(turn));
       mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
     }
-    long location = world.access().locate(id);
+    long location = log.locate(id, lookahead.locate(ids, turn));
     if (mayHaveLeft && group != null && !group.isMatchAt(location)) {
       return false;
     }

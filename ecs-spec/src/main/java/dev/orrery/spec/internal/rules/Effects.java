@@ -1,18 +1,29 @@
 package dev.orrery.spec.internal.rules;
 
-import dev.orrery.ecs.Emitted;
-import dev.orrery.ecs.WorldException;
-import dev.orrery.spec.internal.expression.Work;
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.internal.access.WorldAccess;
+import dev.orrery.spec.internal.expression.Code;
+import dev.orrery.spec.internal.expression.Slot;
+import dev.orrery.spec.internal.expression.Step;
+import dev.orrery.spec.internal.expression.Term;
+import dev.orrery.spec.internal.expression.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.objectweb.asm.Label;
 
 /**
- * The effects of one run or turn. They wait until all is evaluated, and then apply kind by kind.
- * The common ones wait as plain numbers, and so leave no garbage. In a serial rule, whose actions
- * mostly have one effect each before all apply, those are held in their appliers and need no queue.
+ * The effects of a rule, and how they wait. Nothing is applied until all is worked out: the whole
+ * run of a sync rule, or one turn of a serial rule. Then they apply kind by kind.
+ *
+ * <p>Where each effect can come only once before that, it is <i>held</i> in fields, and the turn's
+ * own code ends by applying them. Otherwise they wait in a queue for each kind.
  */
 final class Effects {
   /** The kinds, in the order in which they apply. */
@@ -26,297 +37,225 @@ final class Effects {
     EMIT
   }
 
-  /** An effect that finds its target gone says why it is skipped; otherwise null. */
-  interface Effect {
-    @Nullable String apply();
-  }
+  /** One thing that an action can do, with operands of these types. */
+  final class Effect {
+    private final String name = "effect" + count++;
+    private final List<Class<?>> operands;
+    private final BiConsumer<Code, List<Slot>> application;
 
-  /** The same for effects that are an entity and up to three numbers, as their bits. */
-  abstract static class Applier {
-    /** The kind that most of its effects are. */
-    private final Kind usual;
+    /** For each kind that it may come as, its number among the effects of that kind. */
+    private final Map<Kind, Integer> numbers = new EnumMap<>(Kind.class);
 
-    private int number;
-
-    /** Its bit in {@link #held}, and those of all that would have to apply after it. */
-    private long bit;
-
-    private long blockers = QUEUING;
-
-    // The effect that it holds.
-    private long id;
-    private long a;
-    private long b;
-    private long c;
-
-    Applier(Kind usual) {
-      this.usual = usual;
+    private Effect(List<Class<?>> operands, BiConsumer<Code, List<Slot>> application) {
+      this.operands = operands;
+      this.application = application;
     }
 
-    abstract @Nullable String apply(long id, long a, long b, long c);
+    /** Writes the code that makes it wait, as one of its kinds. */
+    void note(Code code, Kind kind, List<Slot> values) {
+      if (held) {
+        code.keep(name, values);
+        code.keep(name + kind, List.of(code.number(true)));
+        return;
+      }
+      Slot queue = code.handle(queueOf(kind));
+      Slot at =
+          code.call(
+              queue,
+              "add",
+              code.number(requireNonNull(numbers.get(kind))),
+              code.number(values.size()));
+      for (int i = 0; i < values.size(); i++) {
+        code.call(queue, "put", at, code.number(i), values.get(i));
+      }
+    }
+
+    private void applyIfHeld(Code code, Kind kind) {
+      Label done = new Label();
+      code.jumpUnless(code.kept(name + kind, List.of(boolean.class)).get(0), done);
+      application.accept(code, code.kept(name, operands));
+      code.call(Code.THIS, "noteChange");
+      code.place(done);
+    }
+
+    private void applyFromQueue(Code code, Kind kind) {
+      Slot queue = code.handle(queueOf(kind));
+      Slot at = code.call(queue, "take", code.number(operands.size()));
+      List<Slot> values = new ArrayList<>();
+      for (Class<?> type : operands) {
+        values.add(
+            code.call(
+                queue,
+                (type.isPrimitive() ? type.getName() : "object") + "At",
+                at,
+                code.number(values.size())));
+      }
+      application.accept(code, values);
+    }
   }
+
+  /** The effects of one kind: their queue, and the code that applies what is selected in it. */
+  private record Phase(EffectQueue queue, Term drain) {}
 
   /**
-   * The effects of some turns, where they wait in the queues of each kind, and what those skipped.
+   * The effects of some turns: where they begin and end in the queue of each phase, and what those
+   * turns skipped.
    */
-  static final class Span {
-    private final Effects owner;
-    private final int[] starts;
-    private final int[] ends;
-    private final long skipped;
-    private final @Nullable String lastSkip;
+  @SuppressWarnings("ArrayRecordComponent") // Spans are never compared.
+  record Span(Effects owner, int[] starts, int[] ends, RunLog skips) {}
 
-    private Span(Effects owner) {
-      this.owner = owner;
-      this.starts = owner.cuts;
-      this.ends = owner.ends.clone();
-      this.skipped = owner.skipped;
-      this.lastSkip = owner.lastSkip;
+  final RunLog log;
+  private final WorldAccess world;
+  private final Unit unit;
+  private final Map<Kind, List<Effect>> byKind = new EnumMap<>(Kind.class);
+  private final Map<Kind, EffectQueue> queues = new EnumMap<>(Kind.class);
+  private Phase[] phases = {};
+  private int[] cuts = {};
+  private int count;
+  private boolean held;
+
+  /** Whether one turn may have an effect several times. */
+  private boolean repeats;
+
+  Effects(WorldAccess world, Unit unit) {
+    this.world = world;
+    this.unit = unit;
+    this.log = new RunLog(world);
+  }
+
+  /** A new effect, which this code applies. They are made in the order of the actions. */
+  Effect add(Set<Kind> kinds, List<Class<?>> operands, BiConsumer<Code, List<Slot>> application) {
+    Effect effect = new Effect(operands, application);
+    for (Kind kind : kinds) {
+      List<Effect> ofKind = byKind.computeIfAbsent(kind, unused -> new ArrayList<>());
+      effect.numbers.put(kind, ofKind.size());
+      ofKind.add(effect);
     }
+    return effect;
   }
 
-  private static final long QUEUING = -1;
-  private static final int KINDS = Kind.values().length;
-
-  /** The number of an applier, an id, and three numbers. */
-  private static final int STRIDE = 5;
-
-  private static final int LEAST_ROOM = 4 * STRIDE;
-  private static final int MOST_ROOM_KEPT = (1 << 13) * STRIDE;
-
-  /** Whether resources may have changed. */
-  boolean resourcesStale;
-
-  /** Whether an entity may have come, gone, or gained or lost a component. */
-  boolean reshaped;
-
-  private final Work work;
-  private final long[][] waiting = new long[KINDS][LEAST_ROOM];
-  private final int[] ends = new int[KINDS];
-  private final Applier general;
-  private int[] cuts = new int[KINDS];
-  private long skipped;
-  private @Nullable String lastSkip;
-  private ArrayList<Effect> objects = new ArrayList<>();
-  private List<Emitted> emitted = new ArrayList<>();
-  private Applier[] appliers = {};
-
-  /** A bit for each kind of which any wait. */
-  private int kinds;
-
-  /** The appliers in the order in which their effects apply; none unless they may hold them. */
-  private Applier[] holders = {};
-
-  /** A bit for each of those that holds an effect; all bits once effects go to the queues. */
-  private long held = QUEUING;
-
-  Effects(Work work) {
-    this.work = work;
-    this.general =
-        register(
-            new Applier(Kind.EMIT) {
-              @Override
-              @Nullable String apply(long id, long index, long b, long c) {
-                reshaped = true;
-                return objects.get((int) index).apply();
-              }
-            });
+  /** The step for an effect that Java code works out, and that gives what applies it. */
+  Step prepared(Kind kind, Supplier<Runnable> preparation) {
+    Effect effect =
+        add(
+            Set.of(kind),
+            List.of(Object.class),
+            (code, operands) ->
+                code.call(code.handle(log), "attempt", code.cast(operands.get(0), Runnable.class)));
+    return Step.of(
+        code ->
+            effect.note(
+                code, kind, List.of(code.call(code.constant(preparation, Supplier.class), "get"))));
   }
 
-  static String nullValue(Object target) {
-    return "The value for " + target + " was null.";
+  /** The step that counts an effect as skipped. */
+  Step skip(String reason) {
+    return Step.of(
+        code -> code.call(code.handle(log), "skip", code.constant(reason, String.class)));
   }
 
-  /** Comes once for each applier, in the order of the actions. */
-  Applier register(Applier applier) {
-    applier.number = appliers.length;
-    appliers = Arrays.copyOf(appliers, appliers.length + 1);
-    appliers[applier.number] = applier;
-    return applier;
+  void mayRepeat() {
+    repeats = true;
   }
 
-  /** From now on, effects will be applied after each turn. All appliers are registered. */
-  void expectSingleTurns() {
-    if (appliers.length >= Long.SIZE) {
-      return;
+  /** An event is counted by its action, as it stays until the next flush. */
+  private EffectQueue queueOf(Kind kind) {
+    return queues.computeIfAbsent(
+        kind, unused -> new EffectQueue(unit.work(), kind == Kind.EMIT ? 0 : 1));
+  }
+
+  /** Decides how the effects wait, once all are known, and returns the step for a whole turn. */
+  Step around(Step actions, boolean serial) {
+    held = serial && !repeats;
+    if (!held) {
+      phases =
+          byKind.keySet().stream()
+              .map(kind -> new Phase(queueOf(kind), drain(kind).in(unit)))
+              .toArray(Phase[]::new);
+      cuts = new int[phases.length];
+      return actions;
     }
-    holders = appliers.clone();
-    Arrays.sort(holders, Comparator.comparing(applier -> applier.usual));
-    for (int i = holders.length - 1; i >= 0; i--) {
-      boolean last = i == holders.length - 1 || holders[i + 1].usual != holders[i].usual;
-      holders[i].bit = 1L << i;
-      holders[i].blockers = holders[i].bit | (last ? 0 : holders[i + 1].blockers);
-    }
-    held = 0;
+    List<Step> forgetting = new ArrayList<>();
+    List<Step> applying = new ArrayList<>();
+    byKind.forEach(
+        (kind, effects) ->
+            effects.forEach(
+                effect -> {
+                  forgetting.add(
+                      Step.of(code -> code.keep(effect.name + kind, List.of(code.number(false)))));
+                  applying.add(Step.of(code -> effect.applyIfHeld(code, kind)));
+                }));
+    return Step.all(List.of(Step.all(forgetting), actions, Step.all(applying)));
   }
 
-  void add(Kind kind, Applier applier, long id, long a, long b, long c) {
-    if ((held & applier.blockers) == 0 && kind == applier.usual) {
-      held |= applier.bit;
-      applier.id = id;
-      applier.a = a;
-      applier.b = b;
-      applier.c = c;
-    } else {
-      queueHeld();
-      queue(kind, applier, id, a, b, c);
-    }
-  }
-
-  private void queueHeld() {
-    for (long bits = held == QUEUING ? 0 : held; bits != 0; bits &= bits - 1) {
-      Applier holder = holders[Long.numberOfTrailingZeros(bits)];
-      queue(holder.usual, holder, holder.id, holder.a, holder.b, holder.c);
-    }
-    held = QUEUING;
-  }
-
-  @SuppressWarnings("EnumOrdinal") // The kinds apply in their order.
-  private void queue(Kind kind, Applier applier, long id, long a, long b, long c) {
-    work.keep(1);
-    int index = kind.ordinal();
-    int end = ends[index];
-    long[] queue = waiting[index];
-    if (end == queue.length) {
-      queue = Arrays.copyOf(queue, 2 * end);
-      waiting[index] = queue;
-    }
-    queue[end] = applier.number;
-    queue[end + 1] = id;
-    queue[end + 2] = a;
-    queue[end + 3] = b;
-    queue[end + 4] = c;
-    ends[index] = end + STRIDE;
-    kinds |= 1 << index;
-  }
-
-  void add(Kind kind, Effect effect) {
-    queueHeld();
-    queue(kind, general, 0, objects.size(), 0, 0);
-    objects.add(effect);
-  }
-
-  /** Adds an effect that only the world can refuse. */
-  void addAction(Kind kind, Runnable action) {
-    add(
-        kind,
-        () -> {
-          action.run();
-          return null;
+  private Step drain(Kind kind) {
+    List<Step> cases =
+        requireNonNull(byKind.get(kind)).stream()
+            .map(effect -> unit.routine(Step.of(code -> effect.applyFromQueue(code, kind))))
+            .toList();
+    return Step.of(
+        code -> {
+          Slot queue = code.handle(queueOf(kind));
+          Label next = new Label();
+          Label done = new Label();
+          code.place(next);
+          code.jumpUnless(code.call(queue, "hasNext"), done);
+          code.choose(
+              code.call(queue, "peek"),
+              cases.stream().<Runnable>map(step -> () -> step.emit(code)).toList());
+          code.jump(next);
+          code.place(done);
         });
   }
 
-  void skip(String reason) {
-    skipped++;
-    lastSkip = reason;
-  }
-
-  void sent(Emitted event) {
-    emitted.add(event);
-  }
-
-  boolean areWaiting() {
-    return held == QUEUING ? kinds != 0 : held != 0;
-  }
-
-  /** Applies all that waits. What the world refuses is skipped, unless it is past a limit. */
+  /** Applies all that waits in the queues. */
   void apply() {
-    if (held == QUEUING) {
-      applyQueues();
-    } else {
-      for (long bits = held; bits != 0; bits &= bits - 1) {
-        Applier holder = holders[Long.numberOfTrailingZeros(bits)];
-        apply(holder, holder.id, holder.a, holder.b, holder.c);
+    for (Phase phase : phases) {
+      if (phase.queue.end() > 0) {
+        phase.queue.select(0, phase.queue.end());
+        phase.drain.test();
+        phase.queue.empty();
+        unit.program().noteChange();
       }
     }
-    holdNothing();
   }
 
-  private void holdNothing() {
-    held = holders.length == 0 ? QUEUING : 0;
-  }
-
-  private void applyQueues() {
-    for (; kinds != 0; kinds &= kinds - 1) {
-      int kind = Integer.numberOfTrailingZeros(kinds);
-      int end = ends[kind];
-      ends[kind] = 0;
-      apply(this, kind, 0, end);
-    }
-    if (!objects.isEmpty()) {
-      objects.clear();
+  /**
+   * Applies the effects of other lanes of the same rule, as if they had been added here in this
+   * order.
+   */
+  void apply(List<Span> spans) {
+    spans.forEach(span -> log.takeFrom(span.skips));
+    for (int i = 0; i < phases.length; i++) {
+      for (Span span : spans) {
+        Phase phase = span.owner.phases[i];
+        phase.queue.select(span.starts[i], span.ends[i]);
+        span.owner.log.reshaped = log.reshaped;
+        phase.drain.test();
+        log.takeFrom(span.owner.log);
+      }
     }
   }
 
   /** What has been added and skipped since the last cut. */
   Span cut() {
-    Span span = new Span(this);
+    Span span =
+        new Span(
+            this,
+            cuts,
+            Arrays.stream(phases).mapToInt(phase -> phase.queue.end()).toArray(),
+            new RunLog(world));
+    span.skips.takeFrom(log);
     cuts = span.ends;
-    skipped = 0;
-    lastSkip = null;
     return span;
   }
 
-  /** Applies the effects of other lanes, as if they had been added here in this order. */
-  void apply(List<Span> spans) {
-    for (Span span : spans) {
-      skipped += span.skipped;
-      lastSkip = span.lastSkip == null ? lastSkip : span.lastSkip;
-    }
-    for (int kind = 0; kind < KINDS; kind++) {
-      for (Span span : spans) {
-        apply(span.owner, kind, span.starts[kind], span.ends[kind]);
-        emitted.addAll(span.owner.emitted);
-        span.owner.emitted.clear();
-      }
-    }
-  }
-
-  @SuppressWarnings("EnumOrdinal") // The queues are in the order of the kinds.
-  private void apply(Effects owner, int kind, int start, int end) {
-    long[] queue = owner.waiting[kind];
-    // An event stays until the next flush.
-    work.keep(kind == Kind.EMIT.ordinal() ? 0 : (start - end) / STRIDE);
-    for (int at = start; at < end; at += STRIDE) {
-      Applier applier = owner.appliers[(int) queue[at]];
-      apply(applier, queue[at + 1], queue[at + 2], queue[at + 3], queue[at + 4]);
-    }
-  }
-
-  private void apply(Applier applier, long id, long a, long b, long c) {
-    try {
-      String reason = applier.apply(id, a, b, c);
-      if (reason != null) {
-        skip(reason);
-      }
-    } catch (WorldException refusal) {
-      if (refusal.getKind() == WorldException.Kind.LIMIT) {
-        throw refusal;
-      }
-      skip(refusal.getMessage());
-    }
-  }
-
-  RunReport report(long matched) {
-    return new RunReport(matched, skipped, lastSkip, emitted);
-  }
-
-  /** Forgets a run, however it ended, and lets go of the room that a large one took. */
+  /** Forgets a run, however it ended. */
   void clear() {
-    for (int kind = 0; kind < KINDS; kind++) {
-      ends[kind] = 0;
-      if (waiting[kind].length > MOST_ROOM_KEPT) {
-        waiting[kind] = new long[LEAST_ROOM];
-      }
+    for (Phase phase : phases) {
+      phase.queue.clear();
     }
     Arrays.fill(cuts, 0);
-    kinds = 0;
-    holdNothing();
-    objects = new ArrayList<>();
-    emitted = new ArrayList<>();
-    skipped = 0;
-    lastSkip = null;
-    resourcesStale = false;
-    reshaped = false;
+    log.clear();
   }
 }

@@ -8,6 +8,7 @@ import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.expression.Sort;
+import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Sweep;
 import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Unit;
@@ -24,9 +25,6 @@ final class Lane {
   final Effects effects;
   final Sweep sweep;
   final @Nullable Term order;
-
-  /** Notes the effects of the current turn, and tells whether it passed the where. */
-  final Term turn;
 
   private final Map<String, Integer> argumentSlots = new HashMap<>();
 
@@ -58,14 +56,11 @@ final class Lane {
     if (with.isEmpty() || spec.serial() || !spec.observe().isEmpty()) {
       sweep.ruleOut();
     }
-    effects = new Effects(context.work());
-    turn =
+    effects = new Effects(context.world().access(), unit);
+    Step actions =
         new Actions(context.world(), unit, sweep, spawning, effects)
-            .compileAll(node.get("do"), scope, List.of())
-            .in(unit, where);
-    if (spec.serial()) {
-      effects.expectSingleTurns();
-    }
+            .compileAll(node.get("do"), scope, List.of());
+    unit.actWith(where, effects.around(actions, spec.serial()));
     program = node.at(unit::link);
   }
 

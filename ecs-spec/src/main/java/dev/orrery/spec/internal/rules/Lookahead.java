@@ -5,8 +5,8 @@ import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.List;
 
 /**
- * Reads the numbers of the entities whose turns come next, only to bring them into the processor's
- * cache. Side by side the misses overlap; each turn would wait for its own.
+ * Looks up the locations of the entities whose turns come next, and brings their numbers into the
+ * processor's cache. Side by side the misses overlap; each turn would wait for its own.
  */
 final class Lookahead {
   /** A power of two. */
@@ -28,18 +28,23 @@ final class Lookahead {
     this.readers = readers.toArray(FieldReader[]::new);
   }
 
-  void before(long[] ids, int turn) {
-    if (turn % TURNS == 0 && ids.length >= LEAST_CROWD) {
+  /**
+   * The location that the entity of this turn has had a few turns ago. It must be asked for every
+   * turn.
+   */
+  long locate(long[] ids, int turn) {
+    if (turn % TURNS == 0) {
       fetch(ids, turn, Math.min(TURNS, ids.length - turn));
     }
+    return locations[turn & (TURNS - 1)];
   }
 
   private void fetch(long[] ids, int from, int count) {
     for (int i = 0; i < count; i++) {
       locations[i] = world.access().locate(ids[from + i]);
     }
-    for (FieldReader reader : readers) {
-      fetched += reader.prefetch(locations, count);
+    for (int i = 0; ids.length >= LEAST_CROWD && i < readers.length; i++) {
+      fetched += readers[i].prefetch(locations, count);
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.orrery.spec.internal.rules;
 
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Target;
+import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Work;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +14,9 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 
 /**
  * The {@code set} of an entity spec or a {@code relate}: expressions for an entity not at hand yet.
@@ -27,6 +31,11 @@ public final class Overlay {
   final List<Assignment> assignments;
   private final Work work;
 
+  /** Fills {@link #values} in the current turn. */
+  private final Term filling;
+
+  private @Nullable Object[] values = {};
+
   /** Types the mapping of paths to expressions at this node. */
   public Overlay(Node set, Scope scope) {
     work = scope.unit().work();
@@ -39,31 +48,51 @@ public final class Overlay {
       }
       paths.add(path);
     }
+    filling =
+        Step.all(IntStream.range(0, assignments.size()).mapToObj(this::fill).toList())
+            .in(scope.unit());
+  }
+
+  private Step fill(int index) {
+    Term value = assignments.get(index).value().inline();
+    return Step.of(
+        code -> {
+          Label none = new Label();
+          code.call(code.handle(this), "put", code.number(index), value.emitPlain(code, none));
+          code.place(none);
+        });
+  }
+
+  /** Takes one value from compiled code. */
+  public void put(int index, Object value) {
+    values[index] = value;
+  }
+
+  boolean isEmpty() {
+    return assignments.isEmpty();
   }
 
   /** The values in the current turn. Each path whose value is null is told to {@code onSkip}. */
   public @Nullable Object[] evaluate(Consumer<String> onSkip) {
-    @Nullable Object[] values = begin();
-    for (int i = 0; i < values.length; i++) {
-      Object value = assignments.get(i).value().value();
-      values[i] = value != null ? value : missing(i, onSkip);
-    }
-    return values;
-  }
-
-  /** Room for the values of one entity. */
-  @Nullable Object[] begin() {
     work.keep(assignments.size() / VALUES_PER_EFFECT);
-    return new Object[assignments.size()];
+    @Nullable Object[] all = new Object[assignments.size()];
+    values = all;
+    filling.test();
+    for (int i = 0; i < all.length; i++) {
+      if (all[i] == null) {
+        all[i] = missing(i, onSkip);
+      }
+    }
+    return all;
   }
 
   /** What stands for a value that came out null. */
-  @Nullable Object missing(int index, Consumer<String> onSkip) {
+  private @Nullable Object missing(int index, Consumer<String> onSkip) {
     Assignment assignment = assignments.get(index);
     if (assignment.clears()) {
       return null;
     }
-    onSkip.accept(Effects.nullValue(assignment.target()));
+    onSkip.accept(RunLog.nullValue(assignment.target()));
     return MISSING;
   }
 

@@ -49,7 +49,7 @@ final class Team {
       }
       effects.apply(parts.stream().map(Part::effects).toList());
       work.release();
-      return effects.report(parts.stream().mapToLong(Part::matched).sum());
+      return effects.log.report(parts.stream().mapToLong(Part::matched).sum());
     } finally {
       effects.clear();
       lanes.forEach(lane -> lane.effects.clear());
@@ -69,7 +69,7 @@ final class Team {
     long matched = 0;
     for (int turn = from; turn < to; turn++) {
       lane.program.turn(ids[turn], world.access().locate(ids[turn]));
-      matched += lane.turn.test() ? 1 : 0;
+      matched += lane.program.act() ? 1 : 0;
     }
     return new Part(matched, lane.effects.cut());
   }

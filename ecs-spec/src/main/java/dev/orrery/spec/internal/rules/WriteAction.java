@@ -1,203 +1,156 @@
 package dev.orrery.spec.internal.rules;
 
-import static java.lang.Double.doubleToRawLongBits;
+import static dev.orrery.spec.internal.rules.Effects.Kind.INCREASE;
+import static dev.orrery.spec.internal.rules.Effects.Kind.SET_OTHER;
+import static dev.orrery.spec.internal.rules.Effects.Kind.SET_OWN;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Type;
-import dev.orrery.ecs.Vec2;
-import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.WorldException;
-import dev.orrery.ecs.internal.access.Accessor;
-import dev.orrery.ecs.internal.access.Scalars;
-import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Program;
+import dev.orrery.ecs.internal.access.FieldWriter;
+import dev.orrery.spec.internal.expression.Code;
+import dev.orrery.spec.internal.expression.ResourceCell;
+import dev.orrery.spec.internal.expression.Slot;
 import dev.orrery.spec.internal.expression.Step;
 import dev.orrery.spec.internal.expression.Target;
 import dev.orrery.spec.internal.expression.Unit;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
+import dev.orrery.spec.internal.expression.Val;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 
-/** A {@code set} or an {@code increase} of one path. */
-final class WriteAction extends Effects.Applier implements Step.Receiver {
-  private final World world;
+/**
+ * Compiles a {@code set} or an {@code increase} of one path. Numbers and entities are written in
+ * place, and the rest by a {@link PathWriter}.
+ */
+final class WriteAction {
   private final Unit unit;
+  private final Effects effects;
   private final Assignment assignment;
   private final Target target;
   private final boolean increase;
-  private final String noValue;
-  private final String noOwner;
-  private final String nothingThere;
-  private final Effects effects;
-  private final @Nullable NumberPlace place;
-  private long owner;
+  private final PathWriter general;
+  private final @Nullable FieldWriter inPlace;
+  private final @Nullable ResourceCell resource;
+  private final boolean isTag;
+
+  /** Whether the value waits as numbers, and not in plain form. */
+  private final boolean unboxed;
+
+  private final Effects.Effect effect;
 
   WriteAction(World world, Unit unit, Effects effects, Assignment assignment, boolean increase) {
-    super(kind(increase, assignment.target().isOwn()));
-    this.world = world;
     this.unit = unit;
+    this.effects = effects;
     this.assignment = assignment;
     this.target = assignment.target();
     this.increase = increase;
-    this.noValue = Effects.nullValue(target);
-    this.noOwner = "The entity whose " + target + " was to change was null or dead.";
-    this.nothingThere = "There was no " + target + " to increase.";
-    this.effects = effects;
-    this.place = NumberPlace.of(target);
+    general = new PathWriter(world, effects.log, target, increase);
+    inPlace = assignment.clears() ? null : target.writer();
+    resource = target.plainResource();
+    isTag =
+        target.accessor() != null
+            && target.rootType().getKind() == Type.Kind.TAG
+            && !target.type().isOptional();
+    unboxed = inPlace != null || resource != null || isTag;
+    List<Class<?>> operands = new ArrayList<>(List.of(long.class, long.class));
+    operands.addAll(unboxed ? assignment.value().sort().stored() : List.of(Object.class));
+    effect = effects.add(kinds(), operands, this::apply);
+    assignment.value().inline();
   }
 
-  private static Effects.Kind kind(boolean increase, boolean own) {
-    return increase ? Effects.Kind.INCREASE : own ? Effects.Kind.SET_OWN : Effects.Kind.SET_OTHER;
+  /** Another entity may turn out to be self. */
+  private Set<Effects.Kind> kinds() {
+    return increase
+        ? Set.of(INCREASE)
+        : target.isOwn()
+            ? Set.of(SET_OWN)
+            : target.accessor() == null ? Set.of(SET_OTHER) : Set.of(SET_OWN, SET_OTHER);
   }
 
   Step step() {
-    if (place != null) {
-      effects.register(this);
-    }
-    return Step.giving(target.accessor() == null ? null : target, assignment.value(), this);
+    return Step.of(
+        code -> {
+          Label noOwner = new Label();
+          Label noValue = new Label();
+          Label done = new Label();
+          List<Slot> operands = new ArrayList<>();
+          operands.addAll(
+              target.accessor() == null
+                  ? List.of(code.number(0L), code.number(0L))
+                  : target.emitOwner(code, noOwner).parts());
+          operands.addAll(evaluate(code, noValue));
+          note(code, operands);
+          code.otherwise(noOwner, done, effects.skip(PathWriter.noOwner(target))::emit);
+          code.otherwise(noValue, done, effects.skip(RunLog.nullValue(target))::emit);
+          code.place(done);
+        });
   }
 
-  @Override
-  public boolean aim(long id) {
-    owner = id;
-    if (id == 0) {
-      effects.skip(noOwner);
+  private List<Slot> evaluate(Code code, Label ifNull) {
+    if (unboxed) {
+      return assignment.value().emit(code, ifNull).stored();
     }
-    return id != 0;
+    return List.of(
+        assignment.clears()
+            ? code.variable(Object.class)
+            : assignment.value().emitPlain(code, ifNull));
   }
 
-  @Override
-  public void take(boolean present) {
-    Program program = unit.program();
-    Effects.Kind kind = kind(increase, owner != 0 && owner == program.self());
-    if (present && place != null) {
-      effects.add(
-          kind,
-          this,
-          owner,
-          place.isWhole() ? program.whole() : doubleToRawLongBits(program.x()),
-          doubleToRawLongBits(program.y()),
-          doubleToRawLongBits(program.z()));
-    } else if (present || assignment.clears()) {
-      note(kind, owner, present ? assignment.value().last() : null);
+  private void note(Code code, List<Slot> operands) {
+    if (kinds().size() == 1) {
+      effect.note(code, kinds().iterator().next(), operands);
+      return;
+    }
+    Label own = new Label();
+    Label done = new Label();
+    code.jumpIf(code.call(Code.THIS, "isSelf", operands.get(0)), own);
+    effect.note(code, SET_OTHER, operands);
+    code.otherwise(own, done, same -> effect.note(code, SET_OWN, operands));
+    code.place(done);
+  }
+
+  private void apply(Code code, List<Slot> operands) {
+    Slot id = operands.get(0);
+    Val value = new Val(assignment.value().sort(), operands.subList(2, operands.size()));
+    if (inPlace != null) {
+      writeInPlace(code, inPlace, id, locate(code, operands), value);
+    } else if (resource != null) {
+      code.call(
+          code.handle(resource),
+          increase ? "increase" : "set",
+          increase ? value.slot() : unit.box(code, value));
+    } else if (isTag) {
+      Label done = new Label();
+      code.jumpIf(
+          code.call(
+              code.handle(requireNonNull(target.accessor()).presence()),
+              "isAs",
+              locate(code, operands),
+              value.slot()),
+          done);
+      code.call(code.handle(general), "setPresent", id, value.slot());
+      code.place(done);
     } else {
-      effects.skip(noValue);
+      code.call(code.handle(general), "write", id, value.slot());
     }
   }
 
-  private void note(Effects.Kind kind, long id, @Nullable Object value) {
-    Accessor accessor = target.accessor();
-    if (accessor == null) {
-      effects.resourcesStale = true;
-      effects.addAction(kind, () -> writeResource(value));
-    } else {
-      effects.add(kind, () -> writeComponent(accessor, id, value));
-    }
+  /** The first two operands are the owner's id, and its location when the effect was worked out. */
+  private Slot locate(Code code, List<Slot> operands) {
+    return code.call(code.handle(effects.log), "locate", operands.get(0), operands.get(1));
   }
 
-  @Override
-  @Nullable String apply(long id, long a, long b, long c) {
-    NumberPlace numbers = requireNonNull(place);
-    if (numbers.write(world.access().locate(id), increase, a, b, c)) {
-      return null;
-    }
-    effects.reshaped = true;
-    return writeComponent(numbers.accessor(), id, numbers.box(a, b, c));
-  }
-
-  private @Nullable String writeComponent(Accessor accessor, long id, @Nullable Object value) {
-    long location = world.access().locate(id);
-    int field = target.field();
-    if (location < 0) {
-      return noOwner;
-    } else if (increase && !accessor.contains(location)) {
-      return nothingThere;
-    } else if (field < 0 || (value == null && target.path().size() == 1)) {
-      Entity entity = new Entity(id);
-      String name = target.path().get(0);
-      world.patch(
-          entity, Collections.singletonMap(name, replace(world.getOrNull(entity, name), value)));
-      return null;
-    }
-    accessor.edit(id);
-    if (value instanceof Double number && target.type().getKind() == Type.Kind.FLOAT) {
-      setAxis(accessor, location, field, number);
-    } else if (value instanceof Long number && target.type().getKind() == Type.Kind.INT) {
-      accessor.setLong(field, increase ? accessor.getLong(location, field) + number : number);
-    } else if (value instanceof Vec2 vector) {
-      setAxis(accessor, location, field, vector.x());
-      setAxis(accessor, location, field + 1, vector.y());
-    } else if (value instanceof Vec3 vector) {
-      setAxis(accessor, location, field, vector.x());
-      setAxis(accessor, location, field + 1, vector.y());
-      setAxis(accessor, location, field + 2, vector.z());
-    } else {
-      accessor.set(field, value);
-    }
-    accessor.commit();
-    return null;
-  }
-
-  private void setAxis(Accessor accessor, long location, int field, double value) {
-    accessor.setDouble(field, increase ? accessor.getDouble(location, field) + value : value);
-  }
-
-  private void writeResource(@Nullable Object value) {
-    Resources resources = world.getResources();
-    String name = target.path().get(0);
-    resources.set(name, replace(world.access().captureResource(name), value));
-  }
-
-  /** A whole component or resource, with what lies at the path replaced or increased. */
-  private @Nullable Object replace(@Nullable Object whole, @Nullable Object value) {
-    return replace(target.rootType(), whole, 1, Assignment.written(target, value));
-  }
-
-  private @Nullable Object replace(
-      Type type, @Nullable Object there, int depth, @Nullable Object value) {
-    if (increase && there == null) {
-      throw WorldException.invalid(nothingThere);
-    } else if (depth == target.path().size()) {
-      return increase ? sum(requireNonNull(there), requireNonNull(value)) : value;
-    }
-    Map<Object, @Nullable Object> fields = there == null ? new HashMap<>() : fieldsOf(there);
-    String field = target.path().get(depth);
-    Object part =
-        replace(requireNonNull(TypeSpec.field(type, field)), fields.get(field), depth + 1, value);
-    if (type.isOneOf() && part != null) {
-      fields.clear();
-    }
-    if (part == null && type.getKind() == Type.Kind.MAP) {
-      fields.remove(field);
-    } else {
-      fields.put(field, part);
-    }
-    return fields;
-  }
-
-  private static Object sum(Object a, Object b) {
-    if (a instanceof Long whole) {
-      return whole + (Long) b;
-    } else if (a instanceof Double number) {
-      return number + (Double) b;
-    } else if (!(a instanceof Vec2 || a instanceof Vec3)) {
-      return Scalars.plus(a, b);
-    }
-    Map<Object, @Nullable Object> axes = fieldsOf(a);
-    fieldsOf(b).forEach((axis, part) -> axes.merge(axis, requireNonNull(part), WriteAction::sum));
-    return axes;
-  }
-
-  private static Map<Object, @Nullable Object> fieldsOf(Object value) {
-    if (value instanceof Vec2 v) {
-      return new HashMap<>(Map.of("x", v.x(), "y", v.y()));
-    } else if (value instanceof Vec3 v) {
-      return new HashMap<>(Map.of("x", v.x(), "y", v.y(), "z", v.z()));
-    }
-    return new HashMap<>((Map<?, ?>) value);
+  private void writeInPlace(Code code, FieldWriter writer, Slot id, Slot location, Val value) {
+    Label missing = new Label();
+    Label done = new Label();
+    List<Slot> arguments = new ArrayList<>(List.of(location));
+    arguments.addAll((increase ? target.emitSum(code, location, value, missing) : value).parts());
+    code.jumpUnless(code.call(code.handle(writer), "set", arguments.toArray(Slot[]::new)), missing);
+    code.otherwise(
+        missing, done, same -> code.call(code.handle(general), "write", id, unit.box(code, value)));
+    code.place(done);
   }
 }

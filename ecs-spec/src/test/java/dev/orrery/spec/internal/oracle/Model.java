@@ -65,6 +65,10 @@ final class Model {
 
   /** A random world, in some of which references are dead, and its real twin. */
   Model(Random random) {
+    simulation
+        .context()
+        .bounds()
+        .splitMethodsAt(random.nextBoolean() ? 1500 : 40 + random.nextInt(200));
     World world = simulation.world();
     List<Entity> all = new ArrayList<>();
     for (int i = 0; i < 8; i++) {

@@ -198,6 +198,86 @@ class ShortcutsTest {
             "[[0.0, 0.0, 1.0], [1.0, 1.0, 1.0], [2.0, 2.0, 0.0], [3.0, 3.0, 1.0], [4.0, 0.0, 1.0], [5.0, 5.0, 1.0]]");
   }
 
+  /** Each would pass the limit of work if every turn went through all. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "where: 'near(1).exists(o, o.m)', do: {increase: {n: 1}}",
+        "let: {all: near(1)}, where: 'all.first().id <= 2', do: {increase: {n: 1}}",
+        "mode: serial, order: self.id, do: {despawn: entities(m).first()}"
+      })
+  void aCrowdOnOnePointCostsEachEntityLittle(String rule) {
+    int size = rule.contains("despawn") ? 400_000 : 50_000;
+    Simulation crowd =
+        world(
+            "components: {position: vec2, m: tag, n: int}\nentities: [{count: "
+                + size
+                + ", components: {position: [1, 1], m: {}, n: 0}}]");
+    assertThat(run(crowd, "{with: n, " + rule + "}").matched()).isEqualTo(size);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{size: [9, 9], grid: true}"})
+  void aLoopGoesOnPastTheFirstOfACrowd(String space) {
+    Simulation crowd =
+        world(
+            "space: "
+                + space
+                + "\ncomponents: {position: vec2, n: int, found: list<int>}\nentities: [{count: 700, set: {position: 'vec2(index % 2, 1)', n: index}}]");
+    run(
+        crowd,
+        """
+   {with: n, let: {all: near(1)}, do: {set: {found: "[all.filter(o, o.n >= n).first().n, all.take(600).sum(o, o.n),
+     all.filter(a, all.size() > 0 && a.n > 100).first().n]"}}}""");
+    assertThat(column(crowd.world(), "found").get(650)).isEqualTo(List.of(651L, 599L * 300, 101L));
+    assertThat(column(crowd.world(), "found").get(5)).isEqualTo(List.of(6L, 601L * 300 - 5, 101L));
+  }
+
+  /**
+   * Members come and go between turns, which a filter that is listed anew each time must agree
+   * with.
+   */
+  @Test
+  void aGroupIsFollowedFromTurnToTurn() {
+    List<String> checksums = new ArrayList<>();
+    for (String list : List.of("entities(m)", "entities(n).filter(o, o.m).sortBy(o, o.id)")) {
+      Simulation changing =
+          world(
+              "components: {n: int, m: tag}\nentities: [{count: 600, set: {n: index, m: chance(0.5)}}]");
+      run(
+          changing,
+          """
+    {with: n, mode: serial, let: {one: '@.pick()'}, do: [
+      {set: {m: chance(0.5), n: '@.take(n % 200).sum(o, o.id) + @[n % 90].id'}},
+      {if: chance(0.2), despawn: one}, {if: chance(0.2), spawn: {count: 'chance(0.1) ? 70 : 1', set: {n: 0, m: true}}}]}"""
+              .replace("@", list));
+      checksums.add(changing.world().checksum());
+    }
+    assertThat(checksums.get(0)).isEqualTo(checksums.get(1));
+  }
+
+  @Test
+  void laterCopiesOfAPrefabAreLaidOverEachOtherAsTheFirstAre() {
+    Simulation herd =
+        world(
+            """
+   components: {a: int, b: int, c: int, s: {x: int, y: int}, name: string}
+   prefabs: {cow: {components: {s: {x: 7, y: 8}}, set: {a: index, b: index, c: index}}}
+   entities:
+     - count: 9
+       prefab: cow
+       components: {b: -1}
+       set: {c: "index % 3 == 0 ? null : 10 * index", s.y: index, name: "index < 5 ? 'p' : 'q'"}
+   """);
+    assertThat(eval(herd, "entities(a).drop(6).map(o, [o.a, o.b, o.c, o.s.x, o.s.y])"))
+        .hasToString("[[6, -1, 6, 7, 6], [7, -1, 70, 7, 7], [8, -1, 80, 7, 8]]");
+    Simulation plain =
+        world(
+            "components: {a: int, name: string}\nprefabs: {cow: {set: {a: index}}}\nentities: [{count: 9, prefab: cow, set: {name: \"index < 5 ? 'p' : 'q'\"}}]");
+    assertThat(eval(plain, "entities(a).map(o, o.name + string(o.a))"))
+        .hasToString("[p0, p1, p2, p3, p4, q5, q6, q7, q8]");
+  }
+
   @Test
   void aRuleMayHaveMoreActionsThanFitInOneMethod() {
     Simulation one = world("components: {n: int}\nentities: [{components: {n: 0}}]");

@@ -13,6 +13,7 @@ import dev.orrery.graph.GraphModule;
 import dev.orrery.hierarchy.HierarchyModule;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.model.TestSpawns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -66,9 +67,7 @@ class TeamTest {
         new CompiledRule(
             context,
             RuleSpec.parse(node("{with: [position, n, f], " + text + "}"), "r"),
-            (spec, scope) -> {
-              throw new AssertionError("A plain spawn needs no spawner");
-            });
+            TestSpawns.of(context));
     List<Object> history = new ArrayList<>();
     for (int run = 0; run < 3; run++) {
       context.work().allow(run == 0 ? Work.PER_TICK : budget);

@@ -66,7 +66,7 @@ public enum DefinitionKind {
         throw WorldException.unknown(
             WorldException.Kind.NOT_FOUND, "resource", name, names(simulation));
       }
-      return simulation.world().access().captureResource(name);
+      return simulation.world().access().resource(name).get();
     }
 
     @Override

@@ -1,0 +1,20 @@
+package dev.orrery.ecs.internal.access;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.internal.space.Hits;
+import dev.orrery.ecs.internal.values.EntityList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A search that gives locations, and allocates nothing once its buffer has grown. */
+public abstract class Search extends Hits {
+  Search() {}
+
+  /** The ids of what was found, in a list of their own. */
+  public final List<Entity> toList(WorldAccess world) {
+    flatten();
+    long[] ids = new long[size()];
+    Arrays.setAll(ids, i -> world.idAt(get(i)));
+    return new EntityList(ids);
+  }
+}

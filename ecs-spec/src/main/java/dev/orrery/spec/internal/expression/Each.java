@@ -1,0 +1,93 @@
+package dev.orrery.spec.internal.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.objectweb.asm.Label;
+
+/**
+ * The loop of an action's {@code each}. Its variable lies in fields, where every method finds it.
+ */
+public final class Each {
+  private final Conversions conversions;
+  private final Expr list;
+  private final boolean draws;
+  private final String name;
+  private final Scope inner;
+
+  /** Types the list, whose elements get this name. */
+  public Each(Scope scope, String variable, Expression text) {
+    Unit unit = scope.unit;
+    int drawsBefore = unit.uses.draws;
+    conversions = unit.conversions;
+    list = scope.matching("a list", sort -> sort.element() != null, text).inline().expr;
+    draws = unit.uses.draws != drawsBefore;
+    name = "each" + unit.loops++;
+    Sort element = requireNonNull(list.sort.element());
+    inner =
+        scope.with(
+            variable,
+            new Expr(
+                element,
+                (code, ifNull) -> {
+                  code.jumpUnless(code.kept(name + "present", Sort.BOOL).slot(), ifNull);
+                  return code.kept(name, element);
+                }));
+  }
+
+  /** The scope that has the variable. */
+  public Scope scope() {
+    return inner;
+  }
+
+  /** Takes one step for each element, or another if the list is null. */
+  public Step around(Step body, Step ifNull) {
+    return Step.of(
+        code -> {
+          Label none = new Label();
+          Label done = new Label();
+          // All draws of the list come before those of the body.
+          if (list.isFound || (list instanceof Pipeline && !draws)) {
+            stream(code, none, body);
+          } else {
+            listAndLoop(code, none, body);
+          }
+          code.otherwise(none, done, ifNull::emit);
+          code.place(done);
+        });
+  }
+
+  private void stream(Code code, Label ifNull, Step body) {
+    Pipeline.of(conversions, list)
+        .loop
+        .write(
+            code,
+            ifNull,
+            (element, next, done) -> {
+              code.keep(name, element);
+              code.keep(name + "present", List.of(code.number(true)));
+              body.emit(code);
+            });
+  }
+
+  /** A stored list may hold nulls, which get their turn too. */
+  private void listAndLoop(Code code, Label ifNull, Step body) {
+    Slot elements = code.cast(conversions.box(code, list.emit(code, ifNull)), List.class);
+    code.count(
+        code.number(0),
+        code.call(elements, "size"),
+        (index, next) -> {
+          code.call(conversions.work(code), "visit", code.number(1L));
+          Slot boxed = code.call(elements, "get", index);
+          Slot present =
+              code.succeeds(
+                  none ->
+                      code.keep(
+                          name,
+                          conversions.unbox(
+                              code, requireNonNull(list.sort.element()), boxed, none)));
+          code.keep(name + "present", List.of(present));
+          body.emit(code);
+        });
+  }
+}
