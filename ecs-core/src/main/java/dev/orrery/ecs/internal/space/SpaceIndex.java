@@ -8,6 +8,8 @@ import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.EntityList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,7 @@ public final class SpaceIndex {
   private final WorkerPool pool;
   private final Storage storage;
   private final Supplier<SearchScratch> newSearch;
-  private final SearchScratch own;
+  private final SearchScratch own; private final Lock making = new ReentrantLock();
 
   private boolean changed;
   private boolean retired;
@@ -192,15 +194,18 @@ public final class SpaceIndex {
         && known.search(geometry.canonical(0, x), geometry.canonical(1, y), wanted, into);
   }
 
-  private synchronized void makeNeighbourLists(double radius, IdSort idSort) {
-    NeighbourLists known = neighbourLists;
-    if (known == null || known.radius != radius) {
-      NeighbourLists spare = outdated == null && pool.round() == 0 ? known : outdated;
-      neighbourLists =
-          NeighbourLists.of(points, geometry, radius, idSort, storage.locations, spare);
-      outdated = null;
-    }
+  /** While one thread makes them, the others go on searching the grid. */
+private void makeNeighbourLists(double radius, IdSort idSort) {
+ if (!making.tryLock()) { return; }
+ try {
+  NeighbourLists known = neighbourLists;
+  if (known == null || known.radius != radius) {
+   NeighbourLists spare = outdated == null && pool.round() == 0 ? known : outdated;
+   neighbourLists = NeighbourLists.of(points, geometry, radius, idSort, storage.locations, spare);
+   outdated = null;
   }
+ } finally { making.unlock(); }
+}
 
   public boolean anyWithin(double x, double y, double z, double radius) {
     if (cellLists != null && radius < 1 && cellLists.suits(x, y, z, radius) && catchUp(cellLists)) {
