@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.TimedCalls;
 import dev.orrery.ecs.internal.access.Upgrades;
 import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.ecs.internal.access.WorldLink;
@@ -19,14 +20,17 @@ import dev.orrery.ecs.internal.running.Splitter;
 import dev.orrery.ecs.internal.running.SystemEntry;
 import dev.orrery.ecs.internal.running.SystemRunner;
 import dev.orrery.ecs.internal.running.Ticker;
+import dev.orrery.ecs.internal.running.Timers;
 import dev.orrery.ecs.internal.snapshots.ChangeFiltersState;
 import dev.orrery.ecs.internal.snapshots.ClockState;
 import dev.orrery.ecs.internal.snapshots.EventsState;
 import dev.orrery.ecs.internal.snapshots.IndexesState;
 import dev.orrery.ecs.internal.snapshots.KeysState;
+import dev.orrery.ecs.internal.snapshots.LayersState;
 import dev.orrery.ecs.internal.snapshots.ResourcesState;
 import dev.orrery.ecs.internal.snapshots.SystemsState;
 import dev.orrery.ecs.internal.snapshots.TablesState;
+import dev.orrery.ecs.internal.snapshots.TimersState;
 import dev.orrery.ecs.internal.snapshots.WorldImage;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
 import dev.orrery.ecs.internal.space.SpaceIndexes;
@@ -34,6 +38,7 @@ import dev.orrery.ecs.internal.space.SpacePart;
 import dev.orrery.ecs.internal.space.VectorPath;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.Filter;
+import dev.orrery.ecs.internal.storage.LayerSet;
 import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.SchemaChanges;
@@ -99,6 +104,7 @@ public final class World {
   private final WorldAccess access;
   private final Components components;
   private final Resources resources;
+  private final Layers layers;
   private final ChangeFilters filters;
   private final EventChannels channels;
   private final Inputs inputs;
@@ -129,6 +135,8 @@ public final class World {
         new Ticker(guard, storage, commands, clock, systems, observers, filters, channels, inputs);
     queries = new Query.Services(guard, writes.handles, writes.writer, runner, observers);
 
+    LayerSet layerSet = new LayerSet(schema, storage.undo, settings.maxComponents);
+    Timers timers = new Timers(storage.undo);
     states =
         new WorldStates(
             guard,
@@ -141,7 +149,9 @@ public final class World {
                 new IndexesState(storage, schema, writes.terms.hooks),
                 new ResourcesState(resourceValues, coercion),
                 new EventsState(channels, coercion),
-                new ChangeFiltersState(filters, limits.changes())));
+                new ChangeFiltersState(filters, limits.changes()),
+                new LayersState(layerSet),
+                new TimersState(timers)));
     access =
         new WorldAccess(
             guard,
@@ -152,7 +162,10 @@ public final class World {
             states,
             new Upgrades(
                 List.of(schema, resourceValues.schema, channels.schema), settings.moduleVersions()),
-            inputs);
+            inputs,
+            layerSet,
+            new TimedCalls(timers, ticker));
+    layers = new Layers(guard, layerSet);
     components = new Components(guard, schema, storage.tables, commands, writes.transactions);
     resources = new Resources(guard, resourceValues, coercion, writes.transactions);
   }
@@ -395,6 +408,11 @@ public final class World {
   /** This world's single values. */
   public Resources getResources() {
     return resources;
+  }
+
+  /** This world's values for each cell of a rectangle. */
+  public Layers getLayers() {
+    return layers;
   }
 
   // Queries

@@ -12,6 +12,11 @@ public final class LocationSearch extends Search {
     this.space = space;
   }
 
+  /** One axis of the position of an entity that it has found. */
+  public double coordinate(long location, int axis) {
+    return space.indexes.coordinate(location, axis);
+  }
+
   /**
    * Finds the entities at most this far from a point, in place of the last result.
    *

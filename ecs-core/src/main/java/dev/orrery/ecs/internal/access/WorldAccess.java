@@ -9,6 +9,7 @@ import dev.orrery.ecs.internal.snapshots.TypeFormat;
 import dev.orrery.ecs.internal.snapshots.WorldStates;
 import dev.orrery.ecs.internal.storage.Definition;
 import dev.orrery.ecs.internal.storage.FieldArrays;
+import dev.orrery.ecs.internal.storage.LayerSet;
 import dev.orrery.ecs.internal.storage.Locations;
 import dev.orrery.ecs.internal.storage.ResourceValues;
 import dev.orrery.ecs.internal.storage.Schema;
@@ -19,7 +20,6 @@ import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.Place;
 import dev.orrery.ecs.internal.writes.ReferenceIndex;
 import dev.orrery.ecs.internal.writes.WritePath;
-import dev.orrery.ecs.internal.writes.Writer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +38,10 @@ public final class WorldAccess {
   private final Schema schema;
   private final ResourceValues resources;
   private final Coercion coercion;
-  private final Writer writer;
-  private final List<ReferenceIndex> references;
+
+  private final WritePath writes;
+  private final LayerSet layers;
+  private final TimedCalls timedCalls;
   private final WorldStates states;
   private final Upgrades upgrades;
   private final Inputs inputs;
@@ -52,7 +54,12 @@ public final class WorldAccess {
       WritePath writes,
       WorldStates states,
       Upgrades upgrades,
-      Inputs inputs) {
+      Inputs inputs,
+      LayerSet layers,
+      TimedCalls timedCalls) {
+    this.layers = layers;
+    this.timedCalls = timedCalls;
+    this.writes = writes;
     this.upgrades = upgrades;
     this.inputs = inputs;
     this.guard = guard;
@@ -61,8 +68,7 @@ public final class WorldAccess {
     this.schema = schema;
     this.resources = resources;
     this.coercion = new Coercion(storage);
-    this.writer = writes.writer;
-    this.references = writes.terms.hooks.references;
+
     this.states = states;
   }
 
@@ -96,7 +102,7 @@ public final class WorldAccess {
   public Accessor accessor(String component) {
     guard.checkThread();
     Definition definition = schema.require(component, WorldException.Kind.NOT_FOUND);
-    return new Accessor(guard, storage, coercion, writer, definition);
+    return new Accessor(guard, storage, coercion, writes.writer, definition);
   }
 
   /** The plain form that a component of this name and type would store. Nothing changes. */
@@ -122,6 +128,35 @@ public final class WorldAccess {
     }
   }
 
+  /** Fast access to a layer. */
+  public LayerAccess layer(String name) {
+    guard.checkThread();
+    return new LayerAccess(layers.require(name));
+  }
+
+  public TimedCalls timedCalls() {
+    return timedCalls;
+  }
+
+  /** Takes the id of an entity that {@link #spawnReserved} will make. */
+  public long reserveId() {
+    guard.checkWritable("reserve an id");
+    return storage.takeIds(1);
+  }
+
+  /**
+   * Makes the entity of a reserved id, inside an atomic write: bare, or as a copy of another and
+   * its family.
+   */
+  public void spawnReserved(long id, @Nullable String key, long original) {
+    if (original == 0) {
+      writes.spawner.checkRoom(1);
+      writes.spawner.placeEmpty(id, 1, key);
+    } else {
+      writes.families.copyNow(original, id, key, List.of());
+    }
+  }
+
   /** Fast access to a resource. */
   public ResourceAccess resource(String name) {
     guard.checkThread();
@@ -136,7 +171,7 @@ public final class WorldAccess {
       String component, String field, String textField, String text) {
     Definition definition = schema.require(component, WorldException.Kind.NOT_FOUND);
     ReferenceIndex index =
-        references.stream()
+        writes.terms.hooks.references.stream()
             .filter(known -> known.definition == definition && known.field.equals(field))
             .findFirst()
             .orElseThrow();
@@ -147,10 +182,13 @@ public final class WorldAccess {
         text);
   }
 
-  /** A number that changes whenever a component comes, goes or gains a field. */
+  /**
+   * A number that grows whenever a component or a layer comes or goes, or a component gains a
+   * field.
+   */
   public long componentsVersion() {
     guard.checkThread();
-    return schema.version();
+    return schema.version() + layers.version();
   }
 
   /** The same for resources. */

@@ -18,6 +18,8 @@ public final class Ticker {
   private final ChangeFilters filters;
   private final EventChannels channels;
   private final Inputs inputs;
+  private Runnable first = () -> {};
+  private Runnable last = () -> {};
 
   public Ticker(
       ThreadGuard guard,
@@ -40,6 +42,11 @@ public final class Ticker {
     this.observers = observers;
   }
 
+  public void around(Runnable beforeSystems, Runnable afterFlush) {
+    first = beforeSystems;
+    last = afterFlush;
+  }
+
   public void flush() {
     exclusively("flush", this::deliverAndTrim);
   }
@@ -54,13 +61,24 @@ public final class Ticker {
           clock.tick++;
           inputs.beginTick(clock.tick);
           try {
-            SystemFailedException failure = systems.runAll();
+            SystemFailedException failure = failureOf(first);
+            failure = failure != null ? failure : systems.runAll();
             SystemFailedException inFlush = deliverAndTrim();
-            return failure != null ? failure : inFlush != null ? inFlush : inputs.failure();
+            failure = failure != null ? failure : inFlush != null ? inFlush : inputs.failure();
+            return failure != null ? failure : failureOf(last);
           } finally {
             inputs.endTick();
           }
         });
+  }
+
+  private static @Nullable SystemFailedException failureOf(Runnable work) {
+    try {
+      work.run();
+      return null;
+    } catch (SystemFailedException failure) {
+      return failure;
+    }
   }
 
   private @Nullable SystemFailedException deliverAndTrim() {

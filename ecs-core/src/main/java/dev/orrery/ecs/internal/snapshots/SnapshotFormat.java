@@ -20,7 +20,9 @@ public final class SnapshotFormat {
           IndexesState::read,
           ResourcesState::read,
           EventsState::read,
-          ChangeFiltersState::read);
+          ChangeFiltersState::read,
+          LayersState::read,
+          TimersState::read);
 
   private SnapshotFormat() {}
 

@@ -54,7 +54,8 @@ public final class SpaceIndex {
   private final WorkerPool pool;
   private final Storage storage;
   private final Supplier<SearchScratch> newSearch;
-  private final SearchScratch own; private final Lock making = new ReentrantLock();
+  private final SearchScratch own;
+  private final Lock making = new ReentrantLock();
 
   private boolean changed;
   private boolean retired;
@@ -195,17 +196,22 @@ public final class SpaceIndex {
   }
 
   /** While one thread makes them, the others go on searching the grid. */
-private void makeNeighbourLists(double radius, IdSort idSort) {
- if (!making.tryLock()) { return; }
- try {
-  NeighbourLists known = neighbourLists;
-  if (known == null || known.radius != radius) {
-   NeighbourLists spare = outdated == null && pool.round() == 0 ? known : outdated;
-   neighbourLists = NeighbourLists.of(points, geometry, radius, idSort, storage.locations, spare);
-   outdated = null;
+  private void makeNeighbourLists(double radius, IdSort idSort) {
+    if (!making.tryLock()) {
+      return;
+    }
+    try {
+      NeighbourLists known = neighbourLists;
+      if (known == null || known.radius != radius) {
+        NeighbourLists spare = outdated == null && pool.round() == 0 ? known : outdated;
+        neighbourLists =
+            NeighbourLists.of(points, geometry, radius, idSort, storage.locations, spare);
+        outdated = null;
+      }
+    } finally {
+      making.unlock();
+    }
   }
- } finally { making.unlock(); }
-}
 
   public boolean anyWithin(double x, double y, double z, double radius) {
     if (cellLists != null && radius < 1 && cellLists.suits(x, y, z, radius) && catchUp(cellLists)) {

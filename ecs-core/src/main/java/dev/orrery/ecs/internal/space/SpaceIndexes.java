@@ -1,5 +1,7 @@
 package dev.orrery.ecs.internal.space;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Geometry;
 import dev.orrery.ecs.Vec3;
@@ -98,6 +100,15 @@ public final class SpaceIndexes {
     }
     return new Vec3(
         target.read(column, row, 0), target.read(column, row, 1), target.read(column, row, 2));
+  }
+
+  /** One axis of the position of the entity at a location, which has one. */
+  public double coordinate(long location, int axis) {
+    VectorPath.Target target = requireNonNull(path.resolve());
+    return target.read(
+        requireNonNull(storage.tables.at(location).column(target.definition())),
+        Locations.row(location),
+        axis);
   }
 
   boolean isClosed() {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The definitions of a world's components, resources or events. Every change can be undone. */
@@ -43,6 +44,10 @@ public final class Schema {
 
   public final String what;
   public final boolean strict;
+
+  /** Whether a layer has a name. */
+  Predicate<String> isLayer = name -> false;
+
   public final SchemaChanges changes;
   private final int limit;
   private final UndoLog undo;
@@ -270,6 +275,10 @@ public final class Schema {
       throw WorldException.invalid(
           "Cannot name a component '%s': that is the entity's own %s. Use another name."
               .formatted(name, Names.fold(name)));
+    }
+    if (isLayer.test(name)) {
+      throw WorldException.conflict(
+          "Cannot name a component '" + name + "': a layer has that name. Use another.");
     }
     return new Definition(changes.currentName(name), whole(type));
   }

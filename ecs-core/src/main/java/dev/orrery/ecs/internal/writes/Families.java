@@ -80,7 +80,8 @@ public final class Families {
     return spawner.spawnInSteps(overrides, newRoot -> copyNow(root, newRoot, key, overrides));
   }
 
-  private void copyNow(
+  /** The same now, inside an atomic write, for a root whose id is taken. */
+  public void copyNow(
       long root, long newRoot, @Nullable String key, List<ComponentValue> overrides) {
     if (!storage.contains(root)) {
       throw entities.dead("copy", root);

@@ -155,7 +155,7 @@ public final class Spawner {
   }
 
   /** Gives rows without components to entities whose ids are taken. */
-  void placeEmpty(long firstId, int count, @Nullable String key) {
+  public void placeEmpty(long firstId, int count, @Nullable String key) {
     tableWriter.spawnEqual(firstId, count, key, bundles.of(List.of()), List.of());
   }
 

@@ -118,6 +118,11 @@ public final class Node {
     return value == null || value instanceof List ? elements() : List.of(this);
   }
 
+  /** Whether it is text that is no number, where a number or an expression may stand. */
+  public boolean isExpression() {
+    return value instanceof String && decimal() == null;
+  }
+
   /** A string. */
   public String text() {
     if (value instanceof String text) {

@@ -1,11 +1,31 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Type;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
 /** The way out of common mistakes. Each piece begins with a space, or is empty. */
 final class Advice {
+  /** Functions whose names are one letter from those of other mathematics. */
+  private static final Set<String> MATHEMATICS =
+      Set.of(
+          "sin", "cos", "tan", "tanh", "asin", "acos", "atan2", "log", "log10", "exp", "pow",
+          "sqrt", "sign", "div");
+
   private Advice() {}
+
+  /**
+   * Whether a known function may be offered for an unknown one. Mathematics is offered only for the
+   * same letters.
+   */
+  static boolean maySuggest(String known, String unknown) {
+    return !MATHEMATICS.contains(known)
+        || Arrays.equals(
+            known.chars().sorted().toArray(),
+            unknown.toLowerCase(Locale.ROOT).chars().sorted().toArray());
+  }
 
   static String quote(String text) {
     return " For the text, write '%s' in quotes; as a whole YAML value, \"'%s'\"."
@@ -33,6 +53,12 @@ final class Advice {
       case "mean", "average" -> " Write list.avg(o, value).";
       case "where" -> " Write list.filter(o, condition).";
       case "sort", "sorted" -> " Write list.sortBy(o, key).";
+      case "atan" -> " Write atan2(x, 1).";
+      case "ln" -> " Write log(x).";
+      case "log2" -> " Write log(x) / log(2).";
+      case "mod" -> " Write a % b.";
+      case "reduce" -> " Write list.fold(result, start, o, next).";
+      case "neighbors" -> " Write neighbours.";
       case "str", "toString" -> " Write string(x).";
       default -> "";
     };

@@ -26,6 +26,9 @@ public final class Context {
 
   private static final int TRIES_BEFORE_SCAN = 32;
 
+  /** The cells of its space. */
+  public final Lattice lattice;
+
   final Space space;
   private final World world;
   private final Hierarchy hierarchy;
@@ -34,13 +37,25 @@ public final class Context {
   private final Work work = new Work();
   private final Occasions occasions;
   private final Bounds bounds = new Bounds();
+  private final Warnings warnings = new Warnings();
+  private final UserFunctions functions;
   private long catalogVersion;
+
+  /** The time of the timed call that is running; NaN outside of one. */
+  private double due = Double.NaN;
 
   /** The context of a world whose entities stand at this path, in a space of this shape. */
   public Context(World world, String positionPath, Geometry geometry) {
+    this(world, positionPath, new Lattice(geometry, 8), 0);
+  }
+
+  /** The same for any cells, in a world that may define so many functions. */
+  public Context(World world, String positionPath, Lattice lattice, int maxFunctions) {
+    this.lattice = lattice;
+    this.functions = new UserFunctions(this, world, maxFunctions);
     this.world = world;
     this.hierarchy = Hierarchy.of(world);
-    this.geometry = geometry;
+    this.geometry = lattice.geometry;
     this.occasions = new Occasions(world, work);
     this.sizes = geometry.getSize().stream().mapToLong(Double::longValue).toArray();
     this.space = world.space(positionPath, geometry);
@@ -48,6 +63,8 @@ public final class Context {
 
   private Context(Context main) {
     this.world = main.world;
+    this.lattice = main.lattice;
+    this.functions = main.functions;
     this.hierarchy = main.hierarchy;
     this.geometry = main.geometry;
     this.occasions = main.occasions;
@@ -58,6 +75,26 @@ public final class Context {
   /** The same with a budget of its own, to compile code that runs on another thread. */
   public Context forHelper() {
     return new Context(this);
+  }
+
+  /** The functions that the world defines. */
+  public UserFunctions functions() {
+    return functions;
+  }
+
+  /** Where traps are told of. */
+  public Warnings warnings() {
+    return warnings;
+  }
+
+  /** Sets the time of the timed call that begins; NaN once it has ended. */
+  public void setDue(double time) {
+    due = time;
+  }
+
+  /** The exact time of what is running. */
+  public double due() {
+    return Double.isNaN(due) ? world.getTime() : due;
   }
 
   /** The limits on the size of expressions. */
@@ -201,12 +238,12 @@ public final class Context {
   }
 
   /** Each empty cell is as likely as any other. Null if there is none. */
-  @Nullable Object emptyCell(Draws draws, boolean solid) {
+  @Nullable Object emptyCell(Space taken, Draws draws, boolean solid) {
     for (int i = 0; i < TRIES_BEFORE_SCAN; i++) {
       long x = draws.randomInt(0, size(0) - 1);
       long y = draws.randomInt(0, size(1) - 1);
       long z = solid ? draws.randomInt(0, size(2) - 1) : 0;
-      if (isEmpty(x, y, z)) {
+      if (isEmpty(taken, x, y, z)) {
         return cell(x, y, z, solid);
       }
     }
@@ -215,7 +252,7 @@ public final class Context {
     for (long z = 0; z < size(2); z++) {
       for (long y = 0; y < size(1); y++) {
         for (long x = 0; x < size(0); x++) {
-          if (isEmpty(x, y, z) && draws.randomInt(0, empty++) == 0) {
+          if (isEmpty(taken, x, y, z) && draws.randomInt(0, empty++) == 0) {
             chosen = cell(x, y, z, solid);
           }
         }
@@ -224,9 +261,9 @@ public final class Context {
     return chosen;
   }
 
-  private boolean isEmpty(long x, long y, long z) {
+  private boolean isEmpty(Space taken, long x, long y, long z) {
     work.visit(Near.COST);
-    return !space.anyWithin((double) x, (double) y, (double) z, 0);
+    return !taken.anyWithin((double) x, (double) y, (double) z, 0);
   }
 
   private static Object cell(long x, long y, long z, boolean solid) {

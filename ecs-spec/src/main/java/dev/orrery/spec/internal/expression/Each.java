@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.objectweb.asm.Label;
 
-/**
- * The loop of an action's {@code each}. Its variable lies in fields, where every method finds it.
- */
+/** The loop of an action's {@code each}. */
 public final class Each {
   private final Conversions conversions;
   private final Expr list;
   private final boolean draws;
-  private final String name;
+  private final Kept element;
   private final Scope inner;
 
   /** Types the list, whose elements get this name. */
@@ -22,17 +20,8 @@ public final class Each {
     conversions = unit.conversions;
     list = scope.matching("a list", sort -> sort.element() != null, text).inline().expr;
     draws = unit.uses.draws != drawsBefore;
-    name = "each" + unit.loops++;
-    Sort element = requireNonNull(list.sort.element());
-    inner =
-        scope.with(
-            variable,
-            new Expr(
-                element,
-                (code, ifNull) -> {
-                  code.jumpUnless(code.kept(name + "present", Sort.BOOL).slot(), ifNull);
-                  return code.kept(name, element);
-                }));
+    element = new Kept(unit, Expr.nullOf(requireNonNull(list.sort.element())));
+    inner = scope.with(variable, element);
   }
 
   /** The scope that has the variable. */
@@ -63,9 +52,8 @@ public final class Each {
         .write(
             code,
             ifNull,
-            (element, next, done) -> {
-              code.keep(name, element);
-              code.keep(name + "present", List.of(code.number(true)));
+            (value, next, done) -> {
+              element.set(code, value);
               body.emit(code);
             });
   }
@@ -79,14 +67,8 @@ public final class Each {
         (index, next) -> {
           code.call(conversions.work(code), "visit", code.number(1L));
           Slot boxed = code.call(elements, "get", index);
-          Slot present =
-              code.succeeds(
-                  none ->
-                      code.keep(
-                          name,
-                          conversions.unbox(
-                              code, requireNonNull(list.sort.element()), boxed, none)));
-          code.keep(name + "present", List.of(present));
+          element.set(
+              code, (same, none) -> conversions.unbox(code, element.expr.sort, boxed, none));
           body.emit(code);
         });
   }

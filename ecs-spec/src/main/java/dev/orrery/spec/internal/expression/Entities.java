@@ -48,6 +48,10 @@ final class Entities {
     table.function("entity(keyOrId)", Entities::entity);
     table.function("entities([component], ...)", Entities::entities);
     table.function("near([point], radius)", Entities::near);
+    table.function(
+        "neighbours(graph)",
+        call -> neighbours(call, call.unit().reads.self(call.syntax(), "neighbours(graph)")));
+    table.method(Sort.Kind.ENTITY, "neighbours(graph)", Entities::neighbours);
     for (String usage :
         List.of("children()", "descendants()", "depth()", "outgoing(graph)", "incoming(graph)")) {
       table.function(usage, call -> link(call, call.unit().reads.self(call.syntax(), usage)));
@@ -161,6 +165,32 @@ final class Entities {
                 : code.call(code.handle(context), call.name(), code.handle(graph), id));
   }
 
+  private static Expr neighbours(Call call, Expr entity) {
+    Context context = call.unit().context;
+    String graph = localGraph(call);
+    return ofLiving(
+        Sort.ENTITY.list(),
+        false,
+        entity,
+        (code, id) ->
+            code.call(
+                code.handle(new Links(context, graph, "start")),
+                "neighbours",
+                code.handle(new Links(context, graph, "end")),
+                id));
+  }
+
+  /** The name of the graph that is the first argument, whose relations must be in this world. */
+  static String localGraph(Call call) {
+    Graph graph = graph(call);
+    if (graph.getRelationWorld() != call.unit().context.world()) {
+      throw call.wrong(
+          "The relations of this graph are in a second world, which expressions cannot read. Keep them in the first.");
+    }
+    call.unit().uses.reachBeyond(call.name());
+    return graph.getName();
+  }
+
   private static Expr ofLiving(
       Sort sort, boolean isFound, Expr entity, BiFunction<Code, Slot, Slot> fromId) {
     return new Expr(
@@ -178,6 +208,9 @@ final class Entities {
         && literal.value() instanceof String name)) {
       throw new Mistake(
           call.argument(0), "Expected the name of a graph in quotes, such as 'hits'.");
+    }
+    if (call.unit().typing != null) {
+      call.unit().context.warnings().graphRead(name, call.unit().typing.node());
     }
     try {
       return Graph.of(call.unit().context.world(), name);

@@ -23,6 +23,11 @@ class Expr {
   /** Whether its value is always a {@link Found}. */
   final boolean isFound;
 
+  /**
+   * Whether it is a list in random order, in which ties go to the first and not to the lowest id.
+   */
+  boolean shuffled;
+
   private final Emitter emitter;
 
   Expr(Sort sort, Emitter emitter) {

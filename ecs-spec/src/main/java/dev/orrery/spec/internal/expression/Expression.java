@@ -97,7 +97,7 @@ public final class Expression {
   }
 
   /** Does work with this expression, and tells a mistake with its place and the text around it. */
-  <T> T explaining(Supplier<T> work) {
+  <T extends @Nullable Object> T explaining(Supplier<T> work) {
     try {
       return work.get();
     } catch (Mistake mistake) {

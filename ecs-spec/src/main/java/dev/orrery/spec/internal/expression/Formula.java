@@ -14,8 +14,18 @@ public final class Formula {
 
   /** Compiles the expression that {@code typing} types. */
   public Formula(Context context, boolean hasSelf, Function<Scope, Term> typing) {
-    Unit unit = new Unit(context, hasSelf);
-    this.world = context.world();
+    this(new Unit(context, hasSelf), typing);
+  }
+
+  /** The same for an expression of the cell {@code here}. */
+  public static Formula ofCell(Context context, Function<Scope, Term> typing) {
+    Unit unit = new Unit(context, false);
+    unit.runForCells();
+    return new Formula(unit, typing);
+  }
+
+  private Formula(Unit unit, Function<Scope, Term> typing) {
+    this.world = unit.context.world();
     this.term = typing.apply(unit.scope());
     this.program = unit.link();
     this.uses = unit.uses;
@@ -35,6 +45,12 @@ public final class Formula {
   /** Its value in plain form, for an entity if it has a self. */
   public @Nullable Object value(@Nullable Entity self) {
     turn(self);
+    return term.value();
+  }
+
+  /** Its value in plain form for the cell of this number. */
+  public @Nullable Object valueAt(int cell) {
+    program.turnOfCell(cell);
     return term.value();
   }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The table of all operators, functions and methods. Each entry types a call and so gives its code.
@@ -31,6 +32,9 @@ final class Functions {
     Lists.register(this);
     Maps.register(this);
     Times.register(this);
+    Cells.register(this);
+    Ways.register(this);
+    Statistics.register(this);
   }
 
   /**
@@ -80,9 +84,15 @@ final class Functions {
 
   static Expr type(Call call) {
     Syntax target = call.syntax().target();
-    return target == null
-        ? ALL.typeFunction(call)
-        : ALL.typeMethod(call, call.scope().type(target));
+    if (target == null) {
+      Expr own = call.unit().context.functions().type(call);
+      return own != null ? own : ALL.typeFunction(call);
+    }
+    Expr operand = call.scope().type(target);
+    Expr result = ALL.typeMethod(call, operand);
+    result.shuffled |=
+        operand.shuffled && result.sort.is(Sort.Kind.LIST) && !call.name().equals("sortBy");
+    return result;
   }
 
   private Expr typeFunction(Call call) {
@@ -96,10 +106,17 @@ final class Functions {
         }
       }
       List<String> known =
-          functions.keySet().stream().filter(name -> Character.isLetter(name.charAt(0))).toList();
+          Stream.concat(
+                  functions.keySet().stream(),
+                  call.unit().context.functions().catalog().all().keySet().stream())
+              .filter(
+                  name ->
+                      Character.isLetter(name.charAt(0)) && Advice.maySuggest(name, call.name()))
+              .toList();
       throw unknown(call, "function", known);
     }
     checkArity(call, entry.usage, entry.least, entry.most);
+    Traps.call(call);
     return entry.typing.apply(call);
   }
 

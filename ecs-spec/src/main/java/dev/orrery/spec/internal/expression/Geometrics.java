@@ -1,6 +1,7 @@
 package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Geometry;
+import dev.orrery.ecs.Space;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -94,10 +95,11 @@ final class Geometrics {
     table.function("normalize(vector)", Geometrics::normalize);
     table.function("offset(from, to)", Geometrics::offset);
     table.function("confine(point)", Geometrics::confine);
-    table.function("distance(a, b)", call -> new Distance(call, pair(call)));
+    table.function("rotate(vector, angle)", Geometrics::rotate);
+    table.function("distance(a, b)", Geometrics::distance);
     table.function("toward(from, to, step)", Geometrics::toward);
     table.function("adjacent()", Geometrics::adjacent);
-    table.function("emptyCell()", Geometrics::emptyCell);
+    table.function("emptyCell([component], ...)", Geometrics::emptyCell);
   }
 
   private static Expr vector(Call call, Sort sort) {
@@ -126,6 +128,38 @@ final class Geometrics {
     return Operators.byAxis(code, "multiply", vectors.get(0).sort(), vectors).parts().stream()
         .reduce((a, b) -> code.call(Maths.class, "add", a, b))
         .orElseThrow();
+  }
+
+  private static Expr rotate(Call call) {
+    List<Expr> operands = List.of(call.of(0, Sort.VEC2), call.of(1, Sort.FLOAT));
+    return new Expr(
+        Sort.VEC2,
+        (code, ifNull) -> {
+          List<Val> values = Expr.emitAll(operands, code, ifNull);
+          Slot x = values.get(0).part(0);
+          Slot y = values.get(0).part(1);
+          Slot cos = code.call(StrictMath.class, "cos", values.get(1).slot());
+          Slot sin = code.call(StrictMath.class, "sin", values.get(1).slot());
+          return Val.of(
+              Sort.VEC2,
+              code.call(Maths.class, "turned", x, code.call(Maths.class, "negate", y), cos, sin),
+              code.call(Maths.class, "turned", y, x, cos, sin));
+        });
+  }
+
+  private static Expr distance(Call call) {
+    Lattice lattice = call.unit().context.lattice;
+    if (lattice.neighbours == 8) {
+      return new Distance(call, pair(call));
+    }
+    return Expr.strict(
+        Sort.FLOAT,
+        call.all(Sort.VEC2),
+        (code, points) ->
+            code.call(
+                code.handle(lattice),
+                "distance",
+                points.stream().flatMap(point -> point.parts().stream()).toArray(Slot[]::new)));
   }
 
   private static Expr normalize(Call call) {
@@ -219,19 +253,27 @@ final class Geometrics {
 
   private static Expr adjacent(Call call) {
     Expr position = onGrid(call, call.unit().reads.self(call.syntax(), "adjacent()"));
-    return new Adjacent(call.unit().context, position);
+    return call.unit().context.lattice.neighbours == 8
+        ? new Adjacent(call.unit().context, position)
+        : Cells.around(call.unit(), position, Scope.literal(1.0), true);
   }
 
   private static Expr emptyCell(Call call) {
     Sort sort = onGrid(call, Expr.nullOf(Sort.ENTITY)).sort;
+    Context context = call.unit().context;
+    Space taken =
+        call.arity() == 0
+            ? context.space
+            : context.space.among(context.world().group(Entities.names(call)));
     Function<Code, Slot> draws = Numbers.draws(call);
     return call.conversions()
         .unboxing(
             sort,
             (code, ifNull) ->
                 code.call(
-                    code.handle(call.unit().context),
+                    code.handle(context),
                     "emptyCell",
+                    code.handle(taken),
                     draws.apply(code),
                     code.number(sort.is(Sort.Kind.VEC3))));
   }

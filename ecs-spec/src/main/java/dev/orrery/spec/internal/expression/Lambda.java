@@ -17,6 +17,8 @@ final class Lambda {
   /** A body with this many parts counts as one more element visited, so a long one ends as soon. */
   private static final int PARTS_PER_VISIT = 16;
 
+  private static final int CHARACTERS_PER_PART = 4;
+
   /** The variable, as its body sees it. */
   final class Variable extends Expr {
     private final int number;
@@ -55,18 +57,26 @@ final class Lambda {
   private int passedAt;
 
   Lambda(Call call, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
-    if (!(call.argument(0) instanceof Syntax.Name name) || name.name().equals("self")) {
+    this(call, 0, element, typing);
+  }
+
+  /** One whose variable is the argument at this place. */
+  Lambda(Call call, int at, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
+    if (!(call.argument(at) instanceof Syntax.Name name) || name.name().equals("self")) {
       throw new Mistake(
-          call.argument(0),
+          call.argument(at),
           "Expected a name for each element, as the o in " + call.name() + "(o, o.hp).");
     }
     Uses uses = call.unit().uses;
     variable = new Variable(element, uses.lambdas++);
     int drawsBefore = uses.draws;
     int before = uses.orderly;
-    body = typing.apply(call.scope().with(name.name(), variable), call.argument(1));
+    long inlined = call.unit().inlined;
+    body = typing.apply(call.scope().with(name.name(), variable), call.argument(at + 1));
     conversions = call.conversions();
-    extraVisits = parts(call.argument(1)) / PARTS_PER_VISIT;
+    extraVisits =
+        (parts(call.argument(at + 1)) + (call.unit().inlined - inlined) / CHARACTERS_PER_PART)
+            / PARTS_PER_VISIT;
     free = extraVisits == 0 && uses.orderly == before;
     draws = uses.draws != drawsBefore;
   }
@@ -105,7 +115,8 @@ final class Lambda {
     return code.kept(passed, element.sort());
   }
 
-  private void enter(Code code, Val element) {
+  /** Makes this the element for the code that follows. */
+  void enter(Code code, Val element) {
     current = element;
     holder = code;
     passed = null;

@@ -15,11 +15,6 @@ final class Let {
   /** The program's counter during whose standstill its value holds. */
   private final String clock;
 
-  /** One that is worked out once for all turns, until the world changes. */
-  static Let common(int number, Expr value) {
-    return new Let("common" + number, "era", value, true, false);
-  }
-
   Let(String method, String clock, Expr value, boolean orderly, boolean draws) {
     this.orderly = orderly;
     this.draws = draws;
@@ -29,13 +24,16 @@ final class Let {
   }
 
   Expr use() {
-    return new Expr(
-        value.sort,
-        value.isFound,
-        (code, ifNull) -> {
-          code.jumpUnless(code.callOwn(method), ifNull);
-          return code.kept(method, value.sort);
-        });
+    Expr use =
+        new Expr(
+            value.sort,
+            value.isFound,
+            (code, ifNull) -> {
+              code.jumpUnless(code.callOwn(method), ifNull);
+              return code.kept(method, value.sort);
+            });
+    use.shuffled = value.shuffled;
+    return use;
   }
 
   /** Writes a method that leaves the value in fields, and tells whether there is one. */

@@ -2,17 +2,17 @@ package dev.orrery.spec.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.spec.internal.data.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The lets of a unit. One that needs another that is not typed yet is dropped and typed again after
- * it, so the stack never holds more than one expression.
+ * The lets of a rule, an action or a function. One that needs another that is not typed yet is
+ * dropped and typed again after it, so the stack never holds more than one expression.
  */
 final class Lets {
   private static final int MAX_DEPTH = 16;
@@ -29,7 +29,10 @@ final class Lets {
   private final Map<String, Expression> texts = new TreeMap<>();
   private final Map<String, Let> typed = new LinkedHashMap<>();
 
-  private final List<Let> common = new ArrayList<>();
+  private final Unit unit;
+
+  /** The counter during whose standstill their values hold. */
+  private final String clock;
 
   /** The length of the longest chain of lets that begins with each. */
   private final Map<String, Integer> depths = new HashMap<>();
@@ -37,13 +40,34 @@ final class Lets {
   /** Each waits for the next, and the last is being typed. */
   private final List<String> open = new ArrayList<>();
 
-  Set<String> names() {
-    return texts.keySet();
+  /** Stands for any of them in a scope. */
+  final class Reference extends Expr {
+    private Reference() {
+      super(Sort.NULL, Expr.NULL::emit);
+    }
+
+    Expr use(Syntax.Name name) {
+      return Lets.this.use(name, unit.uses);
+    }
   }
 
-  void define(Map<String, Expression> named, Scope scope) {
-    texts.putAll(named);
-    for (String name : names()) {
+  Lets(Unit unit, String clock) {
+    this.unit = unit;
+    this.clock = clock;
+  }
+
+  /** Types those of the mapping at this node, and returns the scope that has them. */
+  Scope define(Node named, Scope outer) {
+    named
+        .members()
+        .forEach(
+            (name, value) ->
+                texts.put(value.at(() -> Scope.checkName(name)), Expression.parse(value)));
+    Scope scope = outer;
+    for (String name : texts.keySet()) {
+      scope = scope.with(name, new Reference());
+    }
+    for (String name : texts.keySet()) {
       if (!typed.containsKey(name)) {
         open.add(name);
       }
@@ -51,6 +75,7 @@ final class Lets {
         typeLast(scope);
       }
     }
+    return scope;
   }
 
   private void typeLast(Scope scope) {
@@ -62,19 +87,20 @@ final class Lets {
       Expr value = scope.admitting(text, () -> scope.type(text.syntax));
       typed.put(
           name,
-          new Let(
-              "let" + typed.size(),
-              "turn",
-              value,
-              scope.unit.uses.orderly != before,
-              scope.unit.uses.draws != drawsBefore));
+          unit.add(
+              new Let(
+                  unit.newName("let"),
+                  clock,
+                  value,
+                  unit.uses.orderly != before,
+                  unit.uses.draws != drawsBefore)));
       open.remove(name);
     } catch (Postponed expected) {
       // What it needs is now the last.
     }
   }
 
-  Expr use(Syntax.Name use, Uses uses) {
+  private Expr use(Syntax.Name use, Uses uses) {
     String name = use.name();
     if (open.contains(name)) {
       throw new Mistake(
@@ -100,17 +126,5 @@ final class Lets {
     uses.draws += let.draws ? 1 : 0;
     uses.dependOn(Uses.TURN);
     return let.use();
-  }
-
-  /** The expression, which is the same in all turns, worked out only once the world has changed. */
-  Expr common(Expr value) {
-    Let let = Let.common(common.size(), value);
-    common.add(let);
-    return let.use();
-  }
-
-  void write(Assembly assembly) {
-    common.forEach(let -> let.write(assembly));
-    typed.values().forEach(let -> let.write(assembly));
   }
 }

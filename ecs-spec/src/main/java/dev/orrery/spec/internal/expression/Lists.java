@@ -6,6 +6,7 @@ import dev.orrery.ecs.internal.access.Accessor;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.objectweb.asm.Label;
 
 /** List literals, and the functions that make one list from another. */
@@ -26,6 +27,18 @@ final class Lists {
     table.method(
         Sort.Kind.LIST, "without(component, ...)", (call, list) -> holding(call, list, false));
     table.method(Sort.Kind.LIST, "sortBy(o, key)", Lists::sortBy);
+    table.method(Sort.Kind.LIST, "flatMap(o, list)", Lists::flatMap);
+    table.method(
+        Sort.Kind.LIST,
+        "distinct()",
+        (call, list) ->
+            Expr.strict(
+                list.sort,
+                List.of(list),
+                (code, v) ->
+                    code.call(
+                        Values.class, "distinct", call.conversions().work(code), v.get(0).slot())));
+    table.method(Sort.Kind.LIST, "shuffle()", Lists::shuffle);
     Reducers.register(table);
   }
 
@@ -159,13 +172,56 @@ final class Lists {
         call,
         source,
         sort,
-        (code, element, next) -> {
-          Val mapped = value.apply(code, element, next);
-          // A later stage may keep it while the next element overwrites the same search.
-          return sort.is(Sort.Kind.LIST)
-              ? Val.of(sort, call.conversions().box(code, mapped))
-              : mapped;
-        });
+        (code, element, next) ->
+            lasting(code, call.conversions(), value.apply(code, element, next)));
+  }
+
+  /** A value that may be kept while the next element overwrites the same search. */
+  static Val lasting(Code code, Conversions conversions, Val value) {
+    return value.sort().is(Sort.Kind.LIST)
+        ? Val.of(value.sort(), conversions.box(code, value))
+        : value;
+  }
+
+  private static Expr flatMap(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda lists =
+        new Lambda(
+            call,
+            source.element,
+            (scope, syntax) -> scope.expect(syntax, "a list", sort -> sort.is(Sort.Kind.LIST)));
+    Pipeline inner = Pipeline.of(call.conversions(), lists.body);
+    return new Pipeline(
+        call.conversions(),
+        inner.element,
+        (code, ifNull, body) ->
+            source.loop.write(
+                code,
+                ifNull,
+                (element, next, done) -> {
+                  lists.enter(code, element);
+                  inner.loop.write(
+                      code,
+                      next,
+                      (value, nextInside, doneInside) -> body.accept(value, nextInside, done));
+                }));
+  }
+
+  private static Expr shuffle(Call call, Expr list) {
+    Function<Code, Slot> draws = Numbers.draws(call);
+    Expr shuffled =
+        Expr.strict(
+            list.sort,
+            List.of(list),
+            (code, v) ->
+                code.call(
+                    Values.class,
+                    "shuffled",
+                    call.conversions().work(code),
+                    draws.apply(code),
+                    v.get(0).slot()));
+    shuffled.shuffled = true;
+    return shuffled;
   }
 
   private static Expr holding(Call call, Expr list, boolean with) {
@@ -241,7 +297,13 @@ final class Lists {
                     boxed);
               });
           return Val.of(
-              list.sort, code.call(Values.class, "sorted", conversions.work(code), keyed));
+              list.sort,
+              code.call(
+                  Values.class,
+                  "sorted",
+                  conversions.work(code),
+                  keyed,
+                  code.number(!list.shuffled)));
         });
   }
 }

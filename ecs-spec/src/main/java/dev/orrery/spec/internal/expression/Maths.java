@@ -105,6 +105,35 @@ final class Maths {
     return rest == 0 ? Math.copySign(0, b) : (rest < 0) != (b < 0) ? rest + b : rest;
   }
 
+  static boolean hasQuotient(long a, long b) {
+    return b != 0;
+  }
+
+  static boolean hasQuotient(double a, double b) {
+    return b != 0 && !Double.isNaN(a / b);
+  }
+
+  static long quotient(long a, long b) {
+    return Math.floorDiv(a, b);
+  }
+
+  static long quotient(double a, double b) {
+    return floor(a / b);
+  }
+
+  static long sign(long a) {
+    return Long.signum(a);
+  }
+
+  static double sign(double a) {
+    return Math.signum(a);
+  }
+
+  /** One axis of a turned vector. */
+  static double turned(double along, double across, double cos, double sin) {
+    return along * cos + across * sin;
+  }
+
   static double lerp(double a, double b, double t) {
     return a + (b - a) * t;
   }

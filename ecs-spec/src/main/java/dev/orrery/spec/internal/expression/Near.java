@@ -9,6 +9,7 @@ final class Near extends Found {
   static final int COST = 16;
 
   private final LocationSearch found;
+  private final Lattice lattice;
   private double x;
   private double y;
   private double z;
@@ -22,6 +23,7 @@ final class Near extends Found {
   private Near(Context context, LocationSearch found) {
     super(context, found, COST);
     this.found = found;
+    this.lattice = context.lattice;
   }
 
   /** Leaves out the entity at the location {@code leftOut}, if there is one. */
@@ -36,6 +38,15 @@ final class Near extends Found {
 
   @Override
   void search(boolean inOrder, boolean mayCut) {
-    found.within(x, y, z, radius, except, inOrder, mayCut);
+    if (lattice.neighbours == 8) {
+      found.within(x, y, z, radius, except, inOrder, mayCut);
+      return;
+    }
+    // The index finds a square, in which all cells in reach lie.
+    found.within(x, y, z, radius, except, inOrder, false);
+    found.retain(
+        location ->
+            lattice.distance(x, y, found.coordinate(location, 0), found.coordinate(location, 1))
+                <= radius);
   }
 }

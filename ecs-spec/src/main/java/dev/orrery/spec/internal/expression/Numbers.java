@@ -21,6 +21,10 @@ final class Numbers {
             "sin(x)",
             "cos(x)",
             "tan(x)",
+            "tanh(x)",
+            "asin(x)",
+            "acos(x)",
+            "log10(x)",
             "atan2(y, x)")) {
       table.function(
           usage,
@@ -33,6 +37,8 @@ final class Numbers {
     table.function("degrees(radians)", call -> Operators.byAxis("degrees", call.all(Sort.FLOAT)));
     table.function("radians(degrees)", call -> Operators.byAxis("radians", call.all(Sort.FLOAT)));
     table.function("abs(x)", call -> Operators.byAxis("abs", List.of(call.number(0))));
+    table.function("sign(x)", call -> Operators.byAxis("sign", List.of(call.number(0))));
+    table.function("div(a, b)", Numbers::divide);
     table.function("min(a, b, ...)", Numbers::extreme);
     table.function("max(a, b, ...)", Numbers::extreme);
     table.function("clamp(value, a, b)", call -> Operators.byAxis("clamp", numeric(call, 3)));
@@ -59,6 +65,10 @@ final class Numbers {
     table.function("normal(mean, sd)", call -> draw(call, Sort.FLOAT, Sort.FLOAT));
     table.function("exponential(rate)", call -> draw(call, Sort.FLOAT, Sort.FLOAT));
     table.function("chance(p)", call -> draw(call, Sort.FLOAT, Sort.BOOL));
+    table.function("poisson(mean)", call -> count(call, call.all(Sort.FLOAT)));
+    table.function(
+        "binomial(n, p)",
+        call -> count(call, List.of(call.of(0, Sort.INT), call.of(1, Sort.FLOAT))));
   }
 
   static Slot[] slots(List<Val> values, Slot... before) {
@@ -119,6 +129,29 @@ final class Numbers {
           code.jumpIf(code.call(Double.class, "isNaN", value.slot()), ifNull);
           return Val.of(Sort.INT, code.call(Maths.class, method, value.slot()));
         });
+  }
+
+  private static Expr divide(Call call) {
+    List<Expr> operands = call.joined(List.of(call.number(0), call.number(1)));
+    return new Expr(
+        Sort.INT,
+        (code, ifNull) -> {
+          Slot[] both = slots(Expr.emitAll(operands, code, ifNull));
+          code.jumpUnless(code.call(Maths.class, "hasQuotient", both), ifNull);
+          return Val.of(Sort.INT, code.call(Maths.class, "quotient", both));
+        });
+  }
+
+  private static Expr count(Call call, List<Expr> operands) {
+    Function<Code, Slot> draws = draws(call);
+    return call.conversions()
+        .unboxing(
+            Sort.INT,
+            (code, ifNull) ->
+                code.call(
+                    Counts.class,
+                    call.name(),
+                    slots(Expr.emitAll(operands, code, ifNull), draws.apply(code))));
   }
 
   private static Expr string(Call call) {

@@ -79,4 +79,10 @@ public final class Occasions {
   public long inRead() {
     return Draws.stream(Draws.stream(~world.getSeed(), "read"), ++reads);
   }
+
+  /** The stream of a timed call, which does not depend on the tick that it falls in. */
+  public long inTimedCall(long number) {
+    catchUp();
+    return Draws.stream(Draws.stream(world.getSeed(), "later"), number);
+  }
 }

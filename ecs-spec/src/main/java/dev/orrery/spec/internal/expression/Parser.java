@@ -43,6 +43,7 @@ final class Parser {
 
   private static final Pattern STRING =
       Pattern.compile("'(?:[^'\\\\\\n]++|\\\\.)*+'|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"");
+  private static final Pattern COMMENT = Pattern.compile("[\\w)\\]] *+//(.*)");
   private static final Pattern TOKEN = Pattern.compile("[\\w.]+|&&|\\|\\||\\S");
 
   private static final Pattern BYTES = Pattern.compile("(?i)(?<![\\w'\"])(?:br?|rb)['\"]");
@@ -97,6 +98,24 @@ final class Parser {
       CelIssue issue = result.getErrors().get(0);
       throw explain(text, issue.getMessage(), offsetOf(text, issue.getSourceLocation()), unclosed);
     }
+  }
+
+  /**
+   * What follows a // after a value, if that is an expression and so was meant as a divisor;
+   * otherwise null.
+   */
+  static @Nullable String divisorInComment(String text) {
+    Matcher comment = COMMENT.matcher(STRING.matcher(text).replaceAll("0"));
+    while (comment.find()) {
+      String rest = comment.group(1).strip();
+      try {
+        parse(rest);
+        return rest;
+      } catch (Mistake prose) {
+        // It is a real comment.
+      }
+    }
+    return null;
   }
 
   /** How deep the brackets of a well-formed expression nest. */

@@ -21,6 +21,7 @@ public abstract class Program {
   long self;
   long location = -1;
   long index;
+  int cell;
   final Draws draws = new Draws();
   @Nullable Object[] variables = {};
   @Nullable Change change;
@@ -108,6 +109,23 @@ public abstract class Program {
     work.beginTurn();
     if (random) {
       draws.begin(Draws.member(streams, id));
+    }
+  }
+
+  /** Begins another turn of the same entity, whose draws go on. */
+  public final void again(long at) {
+    location = at;
+    turn++;
+    work.beginTurn();
+  }
+
+  /** Begins the turn of a cell. */
+  public final void turnOfCell(int number) {
+    cell = number;
+    turn++;
+    work.beginTurn();
+    if (random) {
+      draws.begin(Draws.member(streams, number));
     }
   }
 

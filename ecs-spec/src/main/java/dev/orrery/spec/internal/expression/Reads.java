@@ -22,6 +22,8 @@ import org.objectweb.asm.Label;
 final class Reads {
   private static final List<String> BUILT_INS = List.of("self", "res", "tick", "time", "dt", "pi");
 
+  private static final List<String> CONSTANTS = List.of("tick", "time", "dt", "pi");
+
   private final Unit unit;
   private final World world;
   private final Map<String, Accessor> accessors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -34,6 +36,9 @@ final class Reads {
   /** A name that no variable or let has. */
   Expr name(Syntax.Name syntax, List<String> bound, boolean mayBeText) {
     String name = syntax.name();
+    if (CONSTANTS.contains(name)) {
+      Traps.hiddenComponent(unit, name);
+    }
     return switch (name) {
       case "self" -> self(syntax, "self");
       case "pi" -> Scope.literal(Math.PI);
@@ -69,13 +74,17 @@ final class Reads {
     String advice =
         switch (name) {
           case "res", "old", "args" -> name + " is no value by itself. Write " + name + ".name.";
+          case "here" ->
+              "here is known only in a rule that has cells: true, and in what is worked out for each cell.";
           case "id", "key" -> "Write self." + name + ".";
           case "index" ->
               "index counts the copies of an entity spec, and is known only in its set.";
           default ->
-              world.getResources().typeOf(name) == null
-                  ? null
-                  : name + " is a resource. Write res." + name + ".";
+              world.getLayers().contains(name)
+                  ? name + " is a layer. Name a cell of it, as in " + name + "[position]."
+                  : world.getResources().typeOf(name) == null
+                      ? null
+                      : name + " is a resource. Write res." + name + ".";
         };
     if (advice != null) {
       throw new Mistake(syntax, advice);

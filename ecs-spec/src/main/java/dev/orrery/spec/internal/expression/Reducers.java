@@ -17,6 +17,10 @@ final class Reducers {
     table.method(Sort.Kind.LIST, "size()", Reducers::size);
     table.method(Sort.Kind.LIST, "first()", Reducers::first);
     table.method(Sort.Kind.LIST, "pick()", Reducers::pick);
+    table.method(Sort.Kind.LIST, "last()", Reducers::last);
+    table.method(Sort.Kind.LIST, "pickBy(o, weight)", Reducers::pickBy);
+    table.method(Sort.Kind.LIST, "indexOf(value)", Reducers::indexOf);
+    table.method(Sort.Kind.LIST, "fold(result, start, o, next)", Reducers::fold);
     table.method(
         Sort.Kind.LIST, "exists(o, condition)", (call, list) -> quantify(call, list, true));
     table.method(Sort.Kind.LIST, "all(o, condition)", (call, list) -> quantify(call, list, false));
@@ -88,6 +92,113 @@ final class Reducers {
                   code.assign(found, code.number(true));
                   code.jumpIf(found, done);
                 }));
+  }
+
+  private static Expr last(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    return new Expr(
+        source.element,
+        (code, ifNull) ->
+            search(
+                code,
+                ifNull,
+                source,
+                null,
+                source.element,
+                (element, result, found, next, done) -> code.assign(result, element)));
+  }
+
+  /** Each element takes the place of the one so far, with its share of the weights so far. */
+  private static Expr pickBy(Call call, Expr list) {
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Lambda weight =
+        new Lambda(call, source.element, (scope, syntax) -> scope.fit(syntax, Sort.FLOAT));
+    Function<Code, Slot> draws = Numbers.draws(call);
+    return new Expr(
+        source.element,
+        (code, ifNull) -> {
+          Slot total = code.variable(double.class);
+          return search(
+              code,
+              ifNull,
+              source,
+              null,
+              source.element,
+              (element, result, found, next, done) -> {
+                Slot own = weight.apply(code, element, next).slot();
+                code.jumpUnless(code.call(Maths.class, "less", code.number(0.0), own), next);
+                code.assign(total, code.call(Maths.class, "add", total, own));
+                code.jumpUnless(
+                    code.call(
+                        draws.apply(code), "chance", code.call(Maths.class, "divide", own, total)),
+                    next);
+                code.assign(result, element);
+              });
+        });
+  }
+
+  private static Expr indexOf(Call call, Expr list) {
+    Conversions conversions = call.conversions();
+    Expr wanted =
+        call.joined(List.of(call.any(0), Expr.nullOf(requireNonNull(list.sort.element())))).get(0);
+    Pipeline source = Pipeline.of(conversions, conversions.widen(list, wanted.sort.list()));
+    return new Expr(
+        Sort.INT,
+        (code, ifNull) -> {
+          Val value = wanted.emit(code, ifNull);
+          Slot index = code.number(-1L);
+          code.jumpUnless(
+              any(
+                  code,
+                  ifNull,
+                  source.loop,
+                  (element, next) -> {
+                    Pipeline.increment(code, index);
+                    code.jumpUnless(Operators.equal(code, conversions, value, element), next);
+                  }),
+              ifNull);
+          return Val.of(Sort.INT, index);
+        });
+  }
+
+  /** An element for which the next result is null is passed over. */
+  private static Expr fold(Call call, Expr list) {
+    if (!(call.argument(0) instanceof Syntax.Name name)) {
+      throw new Mistake(
+          call.argument(0),
+          "Expected a name for the result so far, as the sum in fold(sum, 0, o, sum + o).");
+    }
+    Pipeline source = Pipeline.of(call.conversions(), list);
+    Expr start = call.any(1);
+    Kept result = new Kept(call.unit(), Expr.nullOf(start.sort));
+    Lambda step =
+        new Lambda(
+            new Call(call.scope().with(name.name(), result), call.syntax()),
+            2,
+            source.element,
+            (scope, syntax) -> {
+              Expr next = scope.type(syntax);
+              if (!start.sort.equals(start.sort.join(next.sort))) {
+                throw new Mistake(
+                    syntax,
+                    "Expected %s, like the start, but this is %s. Start with a value of that type, such as 0.0 for a float."
+                        .formatted(start.sort.describe(), next.sort.describe()));
+              }
+              return call.conversions().widen(next, start.sort);
+            });
+    return new Expr(
+        start.sort,
+        (code, ifNull) -> {
+          result.set(code, Lists.lasting(code, call.conversions(), start.emit(code, ifNull)));
+          source.loop.write(
+              code,
+              ifNull,
+              (element, next, done) ->
+                  result.set(
+                      code,
+                      Lists.lasting(code, call.conversions(), step.apply(code, element, next))));
+          return result.expr.emit(code, ifNull);
+        });
   }
 
   private static Expr pick(Call call, Expr list) {
@@ -251,7 +362,10 @@ final class Reducers {
                 }));
   }
 
-  /** A key that is null or NaN is passed over. Among entities a tie goes to the lowest id. */
+  /**
+   * A key that is null or NaN is passed over. Among entities a tie goes to the lowest id, unless
+   * they are shuffled.
+   */
   private static Expr best(Call call, Expr list, boolean least) {
     Conversions conversions = call.conversions();
     Pipeline source = Pipeline.of(conversions, list);
@@ -298,7 +412,7 @@ final class Reducers {
                     Operators.compare(
                         code, conversions, "less", least ? now : bestKey, least ? bestKey : now),
                     better);
-                boolean byId = source.element.is(Sort.Kind.ENTITY);
+                boolean byId = source.element.is(Sort.Kind.ENTITY) && !list.shuffled;
                 code.jumpUnless(
                     byId
                         ? Operators.compare(code, conversions, "equal", now, bestKey)

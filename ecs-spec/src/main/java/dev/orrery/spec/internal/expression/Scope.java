@@ -2,7 +2,6 @@ package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** The names that an expression can see. It types expressions for its unit. */
 public final class Scope {
   private static final int MAX_NESTING = 32;
+
+  /** The parser keeps any single expression below this. */
+  private static final int MAX_DEPTH = 400;
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
 
   final Unit unit;
@@ -45,6 +48,11 @@ public final class Scope {
     return with(
         "index",
         new Expr(Sort.INT, (code, ifNull) -> Val.of(Sort.INT, code.get("index", long.class))));
+  }
+
+  /** This scope with one more variable. */
+  public Scope with(String name, Kept variable) {
+    return with(name, variable.expr);
   }
 
   Scope with(String name, Expr variable) {
@@ -92,6 +100,11 @@ public final class Scope {
                     path.syntax instanceof Syntax.Name name
                         ? name(name, false)
                         : type(path.syntax))));
+  }
+
+  /** The cell of a layer that a path names; null if it names none. */
+  public @Nullable LayerCell layerCell(Expression path) {
+    return this.<@Nullable LayerCell>admitting(path, () -> LayerCell.of(this, path.syntax));
   }
 
   /** What a path names in an entity that is still to be made: a component, or a field of one. */
@@ -172,12 +185,32 @@ public final class Scope {
     return admitting(expression, () -> unit.term(condition(expression.syntax)));
   }
 
-  <T> T admitting(Expression expression, Supplier<T> typing) {
+  <T extends @Nullable Object> T admitting(Expression expression, Supplier<T> typing) {
     unit.context.bounds().admit(expression);
-    return expression.explaining(typing);
+    Expression outer = unit.typing;
+    unit.typing = expression;
+    try {
+      Traps.comment(unit, expression.toString());
+      return expression.explaining(typing);
+    } finally {
+      unit.typing = outer;
+    }
   }
 
   Expr type(Syntax syntax) {
+    if (unit.depth >= MAX_DEPTH) {
+      throw new Mistake(
+          syntax, "With its functions, the expression nests too deep. Split it with let.");
+    }
+    unit.depth++;
+    try {
+      return typeByKind(syntax);
+    } finally {
+      unit.depth--;
+    }
+  }
+
+  private Expr typeByKind(Syntax syntax) {
     Expr expr;
     if (syntax instanceof Syntax.Literal literal) {
       expr = literal(literal.value());
@@ -207,8 +240,12 @@ public final class Scope {
     int lambdas = uses.lambdas;
     int scans = uses.scans;
     uses.outermost = Integer.MAX_VALUE;
-    Expr expr = Functions.type(new Call(this, syntax));
-    boolean common = uses.outermost >= lambdas && uses.scans != scans && unit.self != null;
+    LayerCell cell = LayerCell.of(this, syntax);
+    Expr expr = cell != null ? cell.read() : Functions.type(new Call(this, syntax));
+    boolean common =
+        uses.outermost >= lambdas
+            && uses.scans != scans
+            && (unit.self != null || unit.here != null);
     uses.dependOn(outer);
     if (common && expr instanceof Pipeline list) {
       list.common = true;
@@ -230,22 +267,25 @@ public final class Scope {
         sort, (code, ifNull) -> Val.of(sort, code.constant(value, sort.kind().parts.get(0))));
   }
 
-  private boolean isBound(String name) {
-    return variables.containsKey(name) || unit.lets.names().contains(name);
+  /** Whether a variable or a let has this name. */
+  public boolean isBound(String name) {
+    return variables.containsKey(name);
   }
 
   private Expr name(Syntax.Name syntax, boolean mayBeText) {
     String name = syntax.name();
     Expr variable = variables.get(name);
-    if (variable != null) {
-      unit.uses.dependOn(variable instanceof Lambda.Variable own ? own.mention() : Uses.TURN);
-      return variable;
-    } else if (isBound(name)) {
-      return unit.lets.use(syntax, unit.uses);
+    if (variable == null) {
+      return unit.reads.name(syntax, List.copyOf(variables.keySet()), mayBeText);
+    } else if (variable instanceof Lets.Reference let) {
+      return let.use(syntax);
+    } else if (variable instanceof Kept.Use kept) {
+      kept.mention();
+    } else if (name.equals("index") && !(variable instanceof Lambda.Variable)) {
+      Traps.hiddenComponent(unit, name);
     }
-    List<String> bound = new ArrayList<>(variables.keySet());
-    bound.addAll(unit.lets.names());
-    return unit.reads.name(syntax, bound, mayBeText);
+    unit.uses.dependOn(variable instanceof Lambda.Variable own ? own.mention() : Uses.TURN);
+    return variable;
   }
 
   private Expr select(Syntax.Select syntax) {

@@ -45,14 +45,16 @@ public final class Step {
     code.place(done);
   }
 
-  /** This step, if a condition is true. */
-  public Step onlyIf(Term condition) {
+  /** This step if a condition is true, and otherwise another. */
+  public Step orElse(Term condition, Step other) {
     condition.inline();
     return of(
         code -> {
+          Label no = new Label();
           Label done = new Label();
-          condition.expr.require(code, done);
+          condition.expr.require(code, no);
           emit(code);
+          code.otherwise(no, done, other::emit);
           code.place(done);
         });
   }

@@ -2,6 +2,7 @@ package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.internal.access.Scalars;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Timestamps and durations from text. In expressions, both are seconds. */
@@ -9,6 +10,15 @@ final class Times {
   private Times() {}
 
   static void register(Functions table) {
+    table.function(
+        "due()",
+        call -> {
+          call.unit().uses.reachBeyond("due");
+          return Expr.strict(
+              Sort.FLOAT,
+              List.of(),
+              (code, none) -> code.call(code.handle(call.unit().context), "due"));
+        });
     table.function("timestamp(text)", call -> parse(call, "2026-01-31T09:30:00Z"));
     table.function("duration(text)", call -> parse(call, "PT1H30M"));
   }

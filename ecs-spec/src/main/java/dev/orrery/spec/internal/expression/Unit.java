@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.FieldReader;
+import dev.orrery.spec.internal.data.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,16 +43,38 @@ public final class Unit {
   @Nullable Map<String, Expr> arguments;
 
   final Map<String, ResourceCell> resources = new LinkedHashMap<>();
-  final Lets lets = new Lets();
+
+  /** The cell whose turn it is; null unless the unit runs for cells. */
+  @Nullable Expr here;
+
+  /** Whether a loop is being written out, so that none inside it is. */
+  boolean unrolling;
+
+  /** Whether what is being typed is worked out for several before any of them has an effect. */
+  public boolean together;
+
+  /** The expression that is being typed, and how deep within it. */
+  @Nullable Expression typing;
+
+  int depth;
+
+  /** The functions whose bodies are being typed, and the characters of all bodies so far. */
+  final List<String> inlining = new ArrayList<>();
+
+  long inlined;
+
+  /** The function whose definition it checks, or null. */
+  @Nullable String defining;
+
+  private final List<Let> lets = new ArrayList<>();
+  private Scope scope = new Scope(this, Map.of());
+  private int names;
 
   /** What is read from self and could come straight from a chunk. */
   final List<Located> ownArrays = new ArrayList<>();
 
   /** Whether any expression deals in strings or lists, whose size is counted by the turn. */
   boolean buildsValues;
-
-  /** How many {@link Each} loops it has. */
-  int loops;
 
   private final Splits splits;
   private final Map<String, Consumer<Code>> methods = new LinkedHashMap<>();
@@ -125,21 +148,55 @@ public final class Unit {
         sort, (code, ifNull) -> code.call(Code.THIS, "variable", code.number(slot)));
   }
 
-  /** Names expressions, which may use each other, and types them all. */
-  public void let(Map<String, Expression> named) {
-    lets.define(named, scope());
+  /**
+   * Names the expressions of the mapping at this node, which may use each other, and types them
+   * all.
+   */
+  public void let(Node named) {
+    scope = new Lets(this, "turn").define(named, scope);
+  }
+
+  /** Makes it run for cells, each of which is {@code here} in its turn. */
+  public void runForCells() {
+    here =
+        new Expr(
+            Sort.VEC2,
+            (code, ifNull) -> Cells.point(code, context.lattice, code.get("cell", int.class)));
+    scope = scope.with("here", here);
+  }
+
+  Let add(Let let) {
+    lets.add(let);
+    return let;
+  }
+
+  /** A name for fields and methods that no other has. */
+  String newName(String prefix) {
+    return prefix + names++;
+  }
+
+  /** Tells of a trap in the expression that is being typed. */
+  void warn(String message) {
+    if (typing != null && inlining.isEmpty()) {
+      context.warnings().add(typing.node(), message);
+    }
   }
 
   /** An expression that is the same in all turns, worked out once until the world changes. */
   Expr common(Expr value) {
     // Each thread would work it out, and so what is spent would depend on their number.
     uses.bindToThread();
-    return lets.common(value);
+    return add(new Let(newName("common"), "era", value, true, false)).use();
   }
 
-  /** The scope that has no variables yet. */
+  /** The scope that has its lets, and no other variables yet. */
   public Scope scope() {
-    return new Scope(this, Map.of());
+    return scope;
+  }
+
+  /** What it is compiled against. */
+  public Context context() {
+    return context;
   }
 
   /** The budget that its expressions spend. */
@@ -164,7 +221,7 @@ public final class Unit {
 
   /** Makes a step a method of its own, and returns the step that calls it. */
   public Step routine(Step body) {
-    String name = "routine" + methods.size();
+    String name = newName("routine");
     methods.put(
         name,
         code -> {
@@ -203,7 +260,7 @@ public final class Unit {
 
   /** Whether anything in it depends on {@link Program#turn} being called for each entity. */
   boolean needsTurns() {
-    return !lets.names().isEmpty() || uses.random || buildsValues || splits.count() > 0;
+    return !lets.isEmpty() || uses.random || buildsValues || splits.count() > 0;
   }
 
   /** Compiles all that has been typed. */
@@ -223,7 +280,7 @@ public final class Unit {
     for (int writing = 1; ; writing++) {
       int apart = splits.count();
       Assembly assembly = new Assembly(splits);
-      lets.write(assembly);
+      lets.forEach(let -> let.write(assembly));
       methods.forEach(assembly::method);
       writeEntries(assembly);
       if (sweep != null && sweep.isPossible()) {

@@ -3,8 +3,11 @@ package dev.orrery.spec.internal.expression;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
+import dev.orrery.ecs.internal.Draws;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -177,6 +180,24 @@ final class Values {
     return ((Number) value).doubleValue();
   }
 
+  static Object distinct(Work work, Object list) {
+    return List.copyOf(new LinkedHashSet<>(copy(work, list)));
+  }
+
+  static Object shuffled(Work work, Draws draws, Object list) {
+    List<Object> elements = copy(work, list);
+    for (int i = 1; i < elements.size(); i++) {
+      Collections.swap(elements, i, draws.below(i + 1));
+    }
+    return elements;
+  }
+
+  private static List<Object> copy(Work work, Object list) {
+    List<Object> elements = new ArrayList<>((List<?>) freeze(work, list));
+    elements.removeIf(Objects::isNull);
+    return elements;
+  }
+
   private record Keyed(Object element, @Nullable Object key) {}
 
   static void addKeyed(Work work, Object list, Object element, @Nullable Object key) {
@@ -185,13 +206,13 @@ final class Values {
 
   /** Ascending with nulls last. Ties go by id among entities, and otherwise stay in their order. */
   @SuppressWarnings("unchecked") // It was filled by addKeyed.
-  static Object sorted(Work work, Object keyed) {
+  static Object sorted(Work work, Object keyed, boolean tiesById) {
     List<Keyed> list = (List<Keyed>) keyed;
     list.sort(
         (a, b) -> {
           work.visit(a.key instanceof String ? 1 + weigh(work, a.key) : 1);
           int order = Ordering.ASCENDING.compare(a.key, b.key);
-          return order == 0 && a.element instanceof Entity entity
+          return order == 0 && tiesById && a.element instanceof Entity entity
               ? entity.compareTo((Entity) b.element)
               : order;
         });

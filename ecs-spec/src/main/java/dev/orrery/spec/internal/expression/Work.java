@@ -103,6 +103,11 @@ public final class Work {
     visit(elements);
   }
 
+  /** Gives back elements that nothing holds any more. */
+  void unbuild(long elements) {
+    built -= elements;
+  }
+
   private void lookAtBuilt() {
     if (built > MAX_BUILT) {
       throw past(

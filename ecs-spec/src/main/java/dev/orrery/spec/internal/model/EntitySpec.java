@@ -5,7 +5,9 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,27 @@ public record EntitySpec(
         computed ? Expression.parse(node.get("count")) : null,
         parseAll(node.get("children")),
         parseAll(node.get("linked")));
+  }
+
+  /**
+   * The same under a rule's {@code spawn}, where it may also have the keys {@code clone} and {@code
+   * as}.
+   */
+  static EntitySpec parseInRule(Node node) {
+    node.allowing(
+        "a spawn", Stream.concat(KEYS.stream(), Stream.of("clone", "as")).toList(), ADVICE);
+    Map<String, @Nullable Object> rest = new LinkedHashMap<>(node.map());
+    rest.keySet().retainAll(KEYS);
+    EntitySpec spec = parse(node.withValue(rest));
+    if (node.get("clone").isPresent() && (spec.prefab != null || spec.copy != null)) {
+      throw node.get("clone")
+          .refuse("An entity starts from a prefab, a copy or a clone. Keep one.");
+    }
+    if (node.get("as").isPresent() && (spec.count != 1 || spec.copy != null)) {
+      throw node.get("as")
+          .refuse("as names one new entity. For several, use each; in place of copy, use clone.");
+    }
+    return spec;
   }
 
   /** The components of a change to an entity, which is written {@code {components: …}}. */

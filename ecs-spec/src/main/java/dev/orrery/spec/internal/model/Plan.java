@@ -41,8 +41,8 @@ final class Plan {
 
   /** One evaluation of some plans, in which each copy draws from a stream of its own. */
   static final class Run {
+    Consumer<String> onSkip;
     private final long stream;
-    private final Consumer<String> onSkip;
     private final int maxEntities;
     private long turns;
     private long copies;
@@ -68,7 +68,10 @@ final class Plan {
       Scope scope = rule != null ? rule : new Unit(context, false).scope();
       unit = scope.unit();
       count = spec.countExpression() == null ? null : scope.of(Sort.INT, spec.countExpression());
+      boolean together = unit.together;
+      unit.together |= spec.count() != 1;
       set = new Overlay(spec.node().get("set"), scope.indexed());
+      unit.together = together;
       if (!inRule) {
         spec.node().at(unit::link);
       }

@@ -5,10 +5,12 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.graph.Graph;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.rules.Invariants;
 import dev.orrery.spec.internal.rules.Probes;
 import dev.orrery.spec.internal.rules.Rules;
 import java.util.LinkedHashMap;
@@ -18,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world together with the definitions that came to it as data. One thread at a time uses it. */
@@ -34,6 +37,8 @@ public final class Simulation {
   private final Spawns spawns;
   private final Rules rules;
   private final Probes probes;
+  private final Invariants invariants;
+  private final LayerSpecs layers;
   private final Map<String, @Nullable Object> settings;
   private final Set<String> ofModules;
   private final Group everyone;
@@ -63,9 +68,29 @@ public final class Simulation {
     this.spawns = new Spawns(context, prefabs, limits.entities(), memory);
     this.rules = new Rules(context, spawns, limits.rules());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
+    this.invariants = new Invariants(context, limits.definitions());
+    this.layers = new LayerSpecs(context, memory);
     this.settings = settings;
     this.ofModules = ofModules;
     this.everyone = world.group().including(Inactive.class);
+    world.access().timedCalls().aroundTicks(rules::runDueCalls, invariants::test);
+    context
+        .warnings()
+        .knowGraphsBy(
+            graph ->
+                !Graph.of(world, graph).relations().isEmpty() || names(describeBehaviour(), graph));
+  }
+
+  /** Whether a definition has a relate, or the data of a relation, for this graph. */
+  private static boolean names(@Nullable Object tree, String graph) {
+    if (tree instanceof Map<?, ?> members) {
+      return Stream.of("graph", "relation.graph")
+              .map(members::get)
+              .anyMatch(value -> value != null && value.toString().replace("'", "").equals(graph))
+          || members.values().stream().anyMatch(part -> names(part, graph));
+    }
+    return tree instanceof List<?> elements
+        && elements.stream().anyMatch(part -> names(part, graph));
   }
 
   /** The world. */
@@ -117,6 +142,16 @@ public final class Simulation {
     return rules;
   }
 
+  /** Its layers. */
+  public LayerSpecs layers() {
+    return layers;
+  }
+
+  /** What must hold after each tick. */
+  public Invariants invariants() {
+    return invariants;
+  }
+
   /** Its probes and their samples. */
   public Probes probes() {
     return probes;
@@ -130,6 +165,7 @@ public final class Simulation {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(settings);
     spec.put("components", components);
     spec.put("resources", ResourceSpec.describeAll(world.getResources()));
+    putUnlessEmpty(spec, "layers", layers.describe());
     spec.putAll(describeBehaviour());
     return spec;
   }
@@ -145,7 +181,24 @@ public final class Simulation {
     spec.put("groups", filters.groups().describe(GroupSpec::describe));
     spec.put("rules", rules.all().stream().map(rule -> rule.spec().describe()).toList());
     spec.put("probes", probes.catalog().describe(probe -> probe.expression().node().value()));
+    putUnlessEmpty(
+        spec,
+        "functions",
+        context.functions().catalog().describe(function -> function.node().value()));
+    putUnlessEmpty(
+        spec,
+        "invariants",
+        invariants.catalog().describe(invariant -> invariant.expression().node().value()));
     return spec;
+  }
+
+  private static void putUnlessEmpty(
+      Map<String, @Nullable Object> spec,
+      String key,
+      Map<String, ? extends @Nullable Object> definitions) {
+    if (!definitions.isEmpty()) {
+      spec.put(key, definitions);
+    }
   }
 
   /** Applies an outside write, all or nothing. One that would break a definition is refused. */
@@ -168,6 +221,8 @@ public final class Simulation {
 
   private void checkUnbroken() {
     if (checkedVersion != context.version()) {
+      context.functions().checkUnbroken();
+      invariants.checkUnbroken();
       prefabs.checkUnbroken();
       rules.checkUnbroken();
       filters.checkUnbroken();

@@ -3,23 +3,58 @@ package dev.orrery.spec.internal.model;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Geometry;
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.Lattice;
 import dev.orrery.spec.internal.expression.Sort;
 import dev.orrery.spec.internal.expression.Unit;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a world's entities stand, and the shape of the space that they stand in.
  *
  * @param path a vec2 or vec3 component, or such a field of one
  */
-record SpaceSpec(Node node, String path, Geometry geometry) {
+record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
+  /**
+   * Whether a length of the space at this node is an expression, which needs the world's resources.
+   */
+  static boolean hasExpressions(Node node) {
+    return node.get("size").elements().stream().anyMatch(Node::isExpression);
+  }
+
+  /** The space with numbers for those expressions, as they come out in this world. */
+  static Node resolve(Node node, World world) {
+    Context context = new Context(world, "position", Geometry.unbounded());
+    Map<String, @Nullable Object> space = new LinkedHashMap<>(node.map());
+    space.put(
+        "size",
+        node.get("size").elements().stream()
+            .map(
+                length ->
+                    length.isExpression()
+                        ? new Formula(
+                                context,
+                                false,
+                                scope ->
+                                    scope.matching(
+                                        "a number", Sort::isNumber, Expression.parse(length)))
+                            .begin(world.getSeed())
+                            .value(null)
+                        : length.value())
+            .toList());
+    return node.withValue(space);
+  }
+
   static SpaceSpec parse(Node node) {
-    node.allowing("a space", List.of("component", "size", "wrap", "grid"));
+    node.allowing("a space", List.of("component", "size", "wrap", "grid", "neighbours"));
     String path = Objects.requireNonNullElse(node.get("component").textOrNull(), "position");
     Geometry geometry =
         node.get("size").isPresent() ? bounded(node.get("size")) : Geometry.unbounded();
@@ -32,7 +67,25 @@ record SpaceSpec(Node node, String path, Geometry geometry) {
         geometry = node.get("size").at(() -> key.equals("wrap") ? plain.wrapping() : plain.grid());
       }
     }
-    return new SpaceSpec(node, path, geometry);
+    return new SpaceSpec(node, path, geometry, neighbours(node.get("neighbours"), geometry));
+  }
+
+  private static int neighbours(Node node, Geometry geometry) {
+    int count = (int) node.whole(8, 4, 8);
+    if (count % 2 != 0) {
+      throw node.expected("4, 6 or 8");
+    }
+    if (node.isPresent() && !(geometry.isGrid() && geometry.getSize().size() == 2)) {
+      throw node.refuse("neighbours is for a flat grid. Add size: [w, h] and grid: true.");
+    }
+    if (count == 6 && geometry.isWrapping() && geometry.getSize().get(1) % 2 != 0) {
+      throw node.refuse("Hexagons wrap only with an even number of rows. Change the height.");
+    }
+    Lattice lattice = new Lattice(geometry, count);
+    if (count != 8) {
+      node.perform(() -> lattice.checkHasCells("neighbours"));
+    }
+    return count;
   }
 
   private static Geometry bounded(Node size) {

@@ -1,5 +1,7 @@
 package dev.orrery.spec.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Blueprint;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
@@ -39,6 +41,15 @@ final class Spawner {
   private final Map<Entity, List<Fill>> held = new LinkedHashMap<>();
 
   private boolean waiting;
+  private @Nullable Root root;
+
+  /**
+   * How the top-level entities of a rule's spawn begin.
+   *
+   * @param id one that is set aside for it, or 0
+   * @param original the entity of which it is a clone, or null
+   */
+  record Root(long id, @Nullable Entity original) {}
 
   /**
    * A spec, or a prefab that it starts from.
@@ -80,6 +91,11 @@ final class Spawner {
     this.prefabs = prefabs;
     this.upsert = upsert;
     this.maxEntities = maxEntities;
+  }
+
+  Spawner startingFrom(@Nullable Root start) {
+    root = start;
+    return this;
   }
 
   /** Returns the top-level entities in order. */
@@ -128,7 +144,8 @@ final class Spawner {
     boolean layered = batch.copies() != null && !spec.components().map().isEmpty();
     boolean alone = spec.prefab() == null && spec.copy() == null && spec.flatten().count() == 1;
     boolean known = spec.key() != null && world.find(spec.key()) != null;
-    return alone
+    return root == null
+        && alone
         && !known
         && !layered
         && (batch.count() == 0 || !waiting)
@@ -152,7 +169,7 @@ final class Spawner {
         () -> plain ? spawnPlain(batch.spec(), copy) : spawnLayered(batch.spec(), copy);
     // While fills wait, an entity is not whole when it has been placed.
     Entity entity =
-        batch.lookalikes() == null || waiting || !held.isEmpty()
+        batch.lookalikes() == null || root != null || waiting || !held.isEmpty()
             ? general.get()
             : batch.lookalikes().spawn(copy.allValues(), general);
     memory.afterSpawns();
@@ -183,7 +200,10 @@ final class Spawner {
       checkRoom(world.getEntityCount() + prefabs.sizeWithoutKeyed(top.spec), top.spec);
     }
     List<Layer> layers = known != null ? List.of(top) : layers(top);
-    Entity entity = known != null ? known : start(layers.get(0), top, key);
+    Entity entity =
+        known != null
+            ? known
+            : root != null && tie == null ? start(root, key) : start(layers.get(0), top, key);
     laterKeys.remove(key);
     memory.afterSpawns();
     for (Layer layer : layers) {
@@ -237,6 +257,14 @@ final class Spawner {
               top.user == null ? top.spec : top.user));
     }
     return List.copyOf(layers);
+  }
+
+  private Entity start(Root from, @Nullable String key) {
+    if (from.id == 0) {
+      return world.blueprint().key(key).copy(requireNonNull(from.original));
+    }
+    world.access().spawnReserved(from.id, key, from.original == null ? 0 : from.original.id());
+    return new Entity(from.id);
   }
 
   private Entity start(Layer first, Layer top, @Nullable String key) {

@@ -17,10 +17,14 @@ import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.Lattice;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.expression.Sort;
 import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.UserFunctions;
 import dev.orrery.spec.internal.rules.RuleSpec;
+import dev.orrery.spec.internal.rules.RunReport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -62,7 +66,10 @@ public final class WorldDefinition {
           "probes",
           "sampleEvery",
           "space",
-          "view");
+          "view",
+          "layers",
+          "functions",
+          "invariants");
   private static final List<String> FIXED = List.of("modules", "space", "view");
 
   private final Node root;
@@ -73,7 +80,7 @@ public final class WorldDefinition {
   private final boolean paused;
   private final long seed;
   private final boolean strict;
-  private final SpaceSpec space;
+
   private final List<EntitySpec> entities;
   private final SortedMap<String, String> resourceOverrides;
 
@@ -94,7 +101,9 @@ public final class WorldDefinition {
     this.paused = root.get("paused").bool(false);
     this.seed = root.get("seed").whole(0, -MAX_SEED, MAX_SEED);
     this.strict = root.get("strict").bool(false);
-    this.space = SpaceSpec.parse(root.get("space"));
+    if (!SpaceSpec.hasExpressions(root.get("space"))) {
+      SpaceSpec.parse(root.get("space"));
+    }
     this.entities = EntitySpec.parseAll(root.get("entities"));
     this.resourceOverrides = new TreeMap<>(resourceOverrides);
   }
@@ -147,30 +156,64 @@ public final class WorldDefinition {
 
   Built build(World.Builder builder, WorldLimits limits) {
     World world = root.get("modules").at(builder::build);
-    Simulation simulation = simulate(world, world, limits);
+    Set<String> ofModules = world.getComponents().getTypes().keySet();
     declareComponents(world.getComponents());
     Map<String, ResourceSpec> references = setResources(world.getResources());
-    define(simulation, true);
-
+    SpaceSpec space = space(world);
+    Simulation simulation = simulate(world, space, ofModules, limits);
     List<SystemFailedException> failures = new ArrayList<>();
+    List<String> traps =
+        simulation
+            .context()
+            .warnings()
+            .during(() -> setUp(simulation, space, references, failures));
+    return new Built(
+        simulation,
+        failures.isEmpty() ? null : failures.get(0),
+        Stream.of(
+                space.warnings(simulation.context()),
+                world.access().upgrades().opaqueWarnings(),
+                traps)
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  private SpaceSpec space(World world) {
+    Node node = root.get("space");
+    return SpaceSpec.parse(SpaceSpec.hasExpressions(node) ? SpaceSpec.resolve(node, world) : node);
+  }
+
+  private void setUp(
+      Simulation simulation,
+      SpaceSpec space,
+      Map<String, ResourceSpec> references,
+      List<SystemFailedException> failures) {
+    World world = simulation.world();
+    Node layers = root.get("layers");
+    distinct(layers).forEach(simulation.layers()::declare);
+    define(simulation, space);
+    layers.map().keySet().forEach(name -> simulation.layers().fill(name, layers.get(name)));
     simulation.write(() -> simulation.spawn(entities, false));
     references.forEach((key, resource) -> resource.applyTo(world.getResources(), key));
     overrideResources(world.getResources(), true);
     settle(world::flush, failures);
     for (Node rule : root.get("setup").oneOrMany()) {
-      simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(rule, "setup")));
+      RunReport report =
+          simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(rule, "setup")));
+      if (report.skipped() > 0) {
+        simulation
+            .context()
+            .warnings()
+            .add(
+                rule,
+                "%d of its effects were skipped. %s Put an if around them, or use coalesce."
+                    .formatted(report.skipped(), report.lastSkip()));
+      }
       settle(world::flush, failures);
     }
     defineGroupsAndProbes(simulation);
     checkView(simulation.context());
     settle(simulation.probes()::sample, failures);
-    return new Built(
-        simulation,
-        failures.isEmpty() ? null : failures.get(0),
-        Stream.concat(
-                space.warnings(simulation.context()).stream(),
-                world.access().upgrades().opaqueWarnings().stream())
-            .toList());
   }
 
   /**
@@ -179,9 +222,10 @@ public final class WorldDefinition {
   Simulation restore(
       Snapshot snapshot, Collection<? extends WorldModule> offered, WorldLimits limits) {
     World.Builder builder = builder(offered, limits);
+    World world = builder.restore(snapshot.withSeed(seed));
     Simulation simulation =
-        simulate(builder.restore(snapshot.withSeed(seed)), builder.build(), limits);
-    define(simulation, false);
+        simulate(world, space(world), builder.build().getComponents().getTypes().keySet(), limits);
+    define(simulation, null);
     defineGroupsAndProbes(simulation);
     return simulation;
   }
@@ -189,6 +233,7 @@ public final class WorldDefinition {
   private void defineGroupsAndProbes(Simulation simulation) {
     root.get("groups").members().forEach(simulation.filters()::define);
     root.get("probes").members().forEach(simulation.probes()::define);
+    root.get("invariants").members().forEach(simulation.invariants()::define);
   }
 
   World.Builder builder(Collection<? extends WorldModule> offered, WorldLimits limits) {
@@ -199,53 +244,74 @@ public final class WorldDefinition {
     return builder;
   }
 
-  /** The blank world has the same modules as the other, and nothing else. */
-  private Simulation simulate(World world, World blank, WorldLimits limits) {
+  private Simulation simulate(
+      World world, SpaceSpec space, Set<String> ofModules, WorldLimits limits) {
     long sampleEvery = root.get("sampleEvery").whole(1, 1, Long.MAX_VALUE);
     Map<String, @Nullable Object> settings =
         Json.object(
             "dt", world.getDt(), "seed", seed, "strict", strict, "sampleEvery", sampleEvery);
     FIXED.stream()
         .filter(key -> root.get(key).isPresent())
-        .forEach(key -> settings.put(key, root.get(key).value()));
+        .forEach(
+            key ->
+                settings.put(
+                    key, key.equals("space") ? space.node().value() : root.get(key).value()));
     Context context =
-        space.node().get("component").at(() -> new Context(world, space.path(), space.geometry()));
-    Set<String> ofModules = blank.getComponents().getTypes().keySet();
+        space
+            .node()
+            .get("component")
+            .at(
+                () ->
+                    new Context(
+                        world,
+                        space.path(),
+                        new Lattice(space.geometry(), space.neighbours()),
+                        limits.definitions()));
     return new Simulation(context, ofModules, strict, sampleEvery, settings, limits);
   }
 
-  /** All types are known before any expression is typed, and rules observe the first entities. */
-  private void define(Simulation simulation, boolean isNew) {
+  /**
+   * All types are known before any expression is typed, and rules observe the first entities.
+   *
+   * @param newSpace the space of a new world, which is checked; null for one that is restored
+   */
+  private void define(Simulation simulation, @Nullable SpaceSpec newSpace) {
+    UserFunctions functions = simulation.context().functions();
+    root.get("functions").members().forEach(functions::put);
     Map<String, EntitySpec> prefabs = new LinkedHashMap<>();
     root.get("prefabs").members().forEach((key, node) -> prefabs.put(key, EntitySpec.parse(node)));
     simulation.prefabs().defineAll(prefabs);
     List<Node> rules = root.get("rules").elements();
-    simulation.rules().checkRoomFor(rules);
-    if (!rules.isEmpty() || !prefabs.isEmpty() || space.node().isPresent()) {
+
+    if (!rules.isEmpty()
+        || !prefabs.isEmpty()
+        || root.get("space").isPresent()
+        || root.get("functions").isPresent()) {
       entities.forEach(spec -> spec.inferComponents(simulation.world()));
     }
-    if (isNew) {
-      space.check(simulation.context());
+    if (newSpace != null) {
+      newSpace.check(simulation.context());
     }
+    root.get("functions").members().keySet().forEach(functions::check);
     prefabs.keySet().forEach(simulation.prefabs()::plan);
-    for (Node node : rules) {
-      RuleSpec rule = RuleSpec.parse(node, null);
-      if (!simulation.rules().put(rule)) {
-        throw WorldException.conflict("Two rules are named '" + rule.name() + "'. Rename one.")
-            .within(node.get("name").path());
-      }
-    }
+    simulation.rules().addAll(rules);
     simulation.rules().install();
   }
 
   private void checkView(Context context) {
-    Node view = root.get("view").allowing("a view", List.of("color", "size", "heading", "label"));
+    Node view =
+        root.get("view").allowing("a view", List.of("color", "size", "heading", "label", "ground"));
     Map<String, Sort> sorts =
         Map.of("color", Sort.STRING, "size", Sort.FLOAT, "heading", Sort.VEC2);
     Scope scope = new Unit(context, true).scope();
     view.members()
         .forEach(
             (key, node) -> {
+              if (key.equals("ground")) {
+                node.perform(() -> context.lattice.checkHasCells("ground"));
+                Formula.ofCell(context, cell -> cell.of(Sort.STRING, Expression.parse(node)));
+                return;
+              }
               Sort sort = sorts.get(key);
               var unused =
                   sort == null

@@ -50,7 +50,10 @@ public record WorldLimits(
                 world.getResources().getTypes().size(),
                 simulation.prefabs().catalog().all().size(),
                 simulation.filters().groups().all().size(),
-                simulation.probes().catalog().all().size())
+                simulation.probes().catalog().all().size(),
+                simulation.invariants().catalog().all().size(),
+                simulation.context().functions().catalog().all().size(),
+                world.getLayers().getNames().size())
             .max()
             .orElseThrow();
     return new WorldLimits(

@@ -4,9 +4,11 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Code;
 import dev.orrery.spec.internal.expression.Each;
 import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Kept;
+import dev.orrery.spec.internal.expression.LayerCell;
+import dev.orrery.spec.internal.expression.LocalLets;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.expression.Slot;
 import dev.orrery.spec.internal.expression.Sort;
@@ -15,12 +17,12 @@ import dev.orrery.spec.internal.expression.Sweep;
 import dev.orrery.spec.internal.expression.Target;
 import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.Val;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,23 +32,39 @@ import org.objectweb.asm.Label;
 /** Compiles the {@code do} of a rule, and offers each write to the rule's sweep as well. */
 final class Actions {
   static final List<String> VERBS =
-      List.of("set", "increase", "remove", "spawn", "relate", "despawn", "emit", "do");
+      List.of(
+          "set",
+          "increase",
+          "remove",
+          "spawn",
+          "relate",
+          "despawn",
+          "emit",
+          "diffuse",
+          "later",
+          "do");
   private static final List<String> KEYS =
-      Stream.concat(VERBS.stream(), Stream.of("if", "each")).toList();
+      Stream.concat(VERBS.stream(), Stream.of("if", "else", "each", "let")).toList();
   private static final Pattern EVENT = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}");
 
   private final World world;
   private final Unit unit;
   private final Sweep sweep;
-  private final Spawning spawning;
+  private final Library library;
   private final Effects effects;
+  private final LayerActions layers;
 
-  Actions(World world, Unit unit, Sweep sweep, Spawning spawning, Effects effects) {
+  /** The variables of the spawns with {@code as} that are in scope. */
+  private final List<Kept> newborns = new ArrayList<>();
+
+  Actions(
+      World world, Unit unit, Sweep sweep, Library library, Effects effects, LayerActions layers) {
     this.effects = effects;
     this.world = world;
     this.unit = unit;
     this.sweep = sweep;
-    this.spawning = spawning;
+    this.library = library;
+    this.layers = layers;
   }
 
   /** The actions of a list, all of which stand under these conditions. */
@@ -54,18 +72,38 @@ final class Actions {
     if (!list.isPresent()) {
       throw list.refuse("Expected a list of actions under do, such as [{set: {hp: hp - 1}}].");
     }
-    return Step.all(
-        list.oneOrMany().stream().map(node -> compile(node, scope, conditions)).toList());
+    List<Step> steps = new ArrayList<>();
+    int outer = newborns.size();
+    Scope inner = scope;
+    for (Node node : list.oneOrMany()) {
+      requireMapping(node, "{despawn: self}");
+      Node name =
+          node.get("spawn").value() instanceof Map ? node.get("spawn").get("as") : Node.root(null);
+      Kept newborn = name.isPresent() ? Kept.entity(unit) : null;
+      if (newborn != null) {
+        steps.add(Step.of(newborn::clear));
+      }
+      steps.add(compile(node, inner, conditions, newborn));
+      if (newborn != null) {
+        inner = inner.with(name.at(() -> Scope.checkName(name.text())), newborn);
+        newborns.add(newborn);
+      }
+    }
+    newborns.subList(outer, newborns.size()).clear();
+    return Step.all(steps);
   }
 
-  private Step compile(Node node, Scope scope, List<Term> conditions) {
-    requireMapping(node, "{despawn: self}");
+  private int mentionsOfNewborns() {
+    return newborns.stream().mapToInt(Kept::mentions).sum();
+  }
+
+  private Step compile(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
     node.allowing(
         "an action",
         KEYS,
         node.map().keySet().stream().map(Actions::habit).collect(Collectors.joining()));
     if (!node.get("each").isPresent()) {
-      return conditional(node, scope, conditions);
+      return withLets(node, scope, conditions, newborn);
     }
     sweep.ruleOut();
     Node each = node.get("each");
@@ -76,9 +114,21 @@ final class Actions {
     each.get(name).at(() -> Scope.checkName(name));
     Each loop = new Each(scope, name, Expression.parse(each.get(name)));
     effects.mayRepeat();
-    return loop.around(
-        conditional(node, loop.scope(), conditions),
-        effects.skip("The list for each " + name + " was null."));
+    boolean together = unit.together;
+    unit.together = true;
+    Step body = withLets(node, loop.scope(), conditions, newborn);
+    unit.together = together;
+    return loop.around(body, effects.skip("The list for each " + name + " was null."));
+  }
+
+  private Step withLets(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
+    if (!node.get("let").isPresent()) {
+      return conditional(node, scope, conditions, newborn);
+    }
+    sweep.ruleOut();
+    LocalLets lets = new LocalLets(scope, node.get("let"));
+    return Step.all(
+        List.of(Step.of(lets::begin), conditional(node, lets.scope(), conditions, newborn)));
   }
 
   /** What to write for a key that other languages suggest. */
@@ -87,7 +137,7 @@ final class Actions {
       case "add" -> " set adds a component that is missing; a tag is set to true.";
       case "decrease" -> " Increase by a negative number.";
       case "then" -> " The verb stands beside the if; several go under do.";
-      case "else" -> " Write a second action with the opposite if.";
+
       case "when", "where" -> " An action's condition is if.";
       default -> "";
     };
@@ -99,20 +149,32 @@ final class Actions {
     }
   }
 
-  private Step conditional(Node node, Scope scope, List<Term> conditions) {
+  private Step conditional(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
     if (!node.map().containsKey("if")) {
-      return verb(node, scope, conditions);
+      if (node.map().containsKey("else")) {
+        throw node.get("else")
+            .refuse("An else stands beside its if, in the same action. In YAML, give it no dash.");
+      }
+      return verb(node, scope, conditions, newborn);
     }
     if (!node.get("if").isPresent()) {
       throw node.get("if").expected("a condition");
     }
     Term condition = scope.condition(Expression.parse(node.get("if")));
     Step body =
-        verb(node, scope, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
-    return body.onlyIf(condition);
+        verb(
+            node,
+            scope,
+            Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+            newborn);
+    if (!node.map().containsKey("else")) {
+      return body.orElse(condition, Step.all(List.of()));
+    }
+    sweep.ruleOut();
+    return body.orElse(condition, compileAll(node.get("else"), scope, conditions));
   }
 
-  private Step verb(Node node, Scope scope, List<Term> conditions) {
+  private Step verb(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
     List<String> verbs = VERBS.stream().filter(node.map()::containsKey).toList();
     if (verbs.size() != 1) {
       throw node.refuse(
@@ -140,7 +202,16 @@ final class Actions {
       case "set", "increase" -> writes(body, scope, conditions, verb.equals("increase"));
       case "remove" ->
           Step.all(body.oneOrMany().stream().map(path -> remove(path, scope)).toList());
-      case "spawn" -> spawn(body, scope);
+      case "spawn" -> spawn(body, scope, newborn);
+      case "diffuse" -> {
+        requireMapping(body, "{scent: 0.5}");
+        yield layers.diffuse(body, scope);
+      }
+      case "later" -> {
+        requireMapping(body, "{in: 2.5, call: wake, self: self}");
+        yield effects.prepared(
+            Effects.Kind.LATER, new Later(library, body, scope, effects.log)::evaluate);
+      }
       case "relate" -> relate(body, scope);
       case "despawn" -> despawn(body, scope);
       case "emit" -> emit(body, scope);
@@ -151,20 +222,46 @@ final class Actions {
   private Step writes(Node body, Scope scope, List<Term> conditions, boolean increase) {
     requireMapping(body, "{hp: 10, res.gold: 1}");
     List<Step> writes = new ArrayList<>();
-    for (Assignment assignment : Assignment.compileAll(body, scope, scope::target)) {
-      Sort sort = Sort.of(assignment.target().type());
-      if (increase && !sort.isNumber() && !sort.isVector()) {
-        throw body.refuse(
-            "Only a number or a vector can be increased, and "
-                + assignment.target()
-                + " is "
-                + assignment.target().type()
-                + ". Use set.");
-      }
-      sweep.add(conditions, assignment.target(), assignment.value(), increase);
-      writes.add(new WriteAction(world, unit, effects, assignment, increase).step());
-    }
+    body.members()
+        .forEach(
+            (key, value) -> {
+              int mentions = mentionsOfNewborns();
+              Expression path = Expression.ofKey(value, key);
+              LayerCell cell = scope.layerCell(path);
+              if (cell != null) {
+                sweep.ruleOut();
+                writes.add(layers.write(cell, value, scope, increase));
+                return;
+              }
+              for (Assignment assignment : Assignment.compile(scope.target(path), value, scope)) {
+                if (increase) {
+                  checkNumeric(body, assignment.target());
+                }
+                sweep.add(conditions, assignment.target(), assignment.value(), increase);
+                writes.add(
+                    new WriteAction(
+                            world,
+                            unit,
+                            effects,
+                            assignment,
+                            increase,
+                            mentionsOfNewborns() != mentions)
+                        .step());
+              }
+            });
     return Step.all(writes);
+  }
+
+  private static void checkNumeric(Node body, Target target) {
+    Sort sort = Sort.of(target.type());
+    if (!sort.isNumber() && !sort.isVector()) {
+      throw body.refuse(
+          "Only a number or a vector can be increased, and "
+              + target
+              + " is "
+              + target.type()
+              + ". Use set.");
+    }
   }
 
   private Step remove(Node path, Scope scope) {
@@ -180,35 +277,32 @@ final class Actions {
             List.of(long.class),
             (code, id) ->
                 code.call(code.handle(writer), "setPresent", id.get(0), code.number(false)));
-    return noting(
+    return effects.noting(
         effect,
         Effects.Kind.REMOVE,
         "The entity whose " + target + " was to go was null or dead.",
         (code, ifNull) -> target.emitLivingOwner(code, ifNull).stored());
   }
 
-  /**
-   * The step that makes an effect wait with some operands, or skips it for a reason if they are
-   * null.
-   */
-  private Step noting(
-      Effects.Effect effect,
-      Effects.Kind kind,
-      String reason,
-      BiFunction<Code, Label, List<Slot>> operands) {
-    return Step.of(
-        code -> {
-          Label none = new Label();
-          Label done = new Label();
-          effect.note(code, kind, operands.apply(code, none));
-          code.otherwise(none, done, effects.skip(reason)::emit);
-          code.place(done);
-        });
-  }
-
-  private Step spawn(Node spec, Scope scope) {
+  private Step spawn(Node spec, Scope scope, @Nullable Kept newborn) {
     requireMapping(spec, "{prefab: wolf, set: {position: position}}");
-    return effects.prepared(Effects.Kind.SPAWN, spawning.compile(spec, scope, effects.log::skip));
+    Spawning.Compiled compiled = library.spawning().compile(spec, scope, effects.log::skip);
+    Step spawn = effects.prepared(Effects.Kind.SPAWN, compiled::evaluate);
+    if (newborn == null) {
+      return spawn;
+    }
+    return Step.all(
+        List.of(
+            spawn,
+            Step.of(
+                code -> {
+                  Label none = new Label();
+                  Slot id =
+                      code.call(code.constant(compiled, Spawning.Compiled.class), "reservedId");
+                  code.jumpUnless(code.call(Long.class, "signum", id), none);
+                  newborn.set(code, new Val(Sort.ENTITY, List.of(id, code.number(-1L))));
+                  code.place(none);
+                })));
   }
 
   private Step relate(Node body, Scope scope) {
@@ -223,7 +317,7 @@ final class Actions {
             List.of(long.class, long.class, Object.class),
             (code, operands) ->
                 code.call(code.handle(relating), "apply", operands.toArray(Slot[]::new)));
-    return noting(
+    return effects.noting(
         effect,
         Effects.Kind.SPAWN,
         "An end of the relation in '" + graph.getName() + "' was null.",
@@ -257,7 +351,7 @@ final class Actions {
             Set.of(Effects.Kind.DESPAWN),
             doomed.sort().stored(),
             (code, operands) -> code.call(code.handle(despawning), "apply", operands.get(0)));
-    return noting(
+    return effects.noting(
         effect,
         Effects.Kind.DESPAWN,
         "What was to be despawned was null.",

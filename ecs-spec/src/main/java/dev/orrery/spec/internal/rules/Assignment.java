@@ -35,6 +35,13 @@ record Assignment(Target target, Term value, boolean clears) {
     return all;
   }
 
+  /** Those for one member of such a mapping. */
+  static List<Assignment> compile(Target target, Node value, Scope scope) {
+    List<Assignment> all = new ArrayList<>();
+    add(target, value, scope, all);
+    return all;
+  }
+
   private static void add(Target target, Node value, Scope scope, List<Assignment> all) {
     Type type = target.type();
     if (value.value() instanceof Map<?, ?> fields

@@ -4,16 +4,21 @@ import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.Draws;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.expression.Ordering;
 import dev.orrery.spec.internal.expression.Program;
+import dev.orrery.spec.internal.expression.Sort;
 import dev.orrery.spec.internal.expression.Sweep;
 import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Work;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +30,8 @@ final class CompiledRule {
   /** A rule that took fewer turns and visits than this in its last run stays on one thread. */
   private static final long WORTH_SPLITTING = 4096;
 
+  private static final long VISITS_PER_REPEAT = 16;
+
   /** Null for a rule that has no self. */
   final @Nullable Group group;
 
@@ -32,6 +39,8 @@ final class CompiledRule {
   private final Work work;
   private final RuleSpec spec;
   private final Lane lane;
+  private final int cells;
+  private final @Nullable Formula every;
   private final Program program;
   private final Effects effects;
   private final RunLog log;
@@ -42,7 +51,7 @@ final class CompiledRule {
   private @Nullable Group parallel;
   private long lastEffort;
 
-  CompiledRule(Context context, RuleSpec spec, Spawning spawning) {
+  CompiledRule(Context context, RuleSpec spec, Library library) {
     this.world = context.world();
     this.work = context.work();
     this.spec = spec;
@@ -50,14 +59,24 @@ final class CompiledRule {
     List<String> with = components(context, node.get("with"));
     String[] without = components(context, node.get("without")).toArray(String[]::new);
     group = with.isEmpty() ? null : world.group(with.toArray(String[]::new)).without(without);
-    lane = new Lane(context, spec, with, spawning);
+    lane = new Lane(context, spec, with, library);
     program = lane.program;
+    cells = context.lattice.size();
+    every =
+        spec.every() > 0
+            ? null
+            : new Formula(
+                context,
+                false,
+                scope ->
+                    scope.matching(
+                        "a number", Sort::isNumber, Expression.parse(node.get("every"))));
     effects = lane.effects;
     log = effects.log;
     lookahead = new Lookahead(world, lane.unit.ownReaders());
     splittable =
         world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
-    helpers = () -> new Lane(context.forHelper(), spec, with, spawning);
+    helpers = () -> new Lane(context.forHelper(), spec, with, library);
   }
 
   private static List<String> components(Context context, Node names) {
@@ -68,9 +87,23 @@ final class CompiledRule {
     lane.setArgument(name, value);
   }
 
-  /** Runs it for every match, or once if it has no self. */
+  /** Whether it is to run in this tick, as far as an expression for its {@code every} goes. */
+  boolean isDue(long stream) {
+    Object period = every == null ? (Object) 1L : every.begin(stream).value(null);
+    if (period instanceof Number ticks
+        && ticks.longValue() >= 1
+        && ticks.doubleValue() == Math.rint(ticks.doubleValue())) {
+      return world.getTick() % ticks.longValue() == 0;
+    }
+    throw WorldException.invalid(
+        "Its every came out as " + period + ". Make it a whole number of at least 1.");
+  }
+
+  /** Runs it for every match or cell, or once if it has neither. */
   RunReport run(long stream) {
-    if (group == null) {
+    if (spec.cells()) {
+      return reporting(() -> runCells(stream));
+    } else if (group == null) {
       return runTurns(stream, NO_SELF, null);
     }
     long left = work.left();
@@ -121,17 +154,36 @@ final class CompiledRule {
   }
 
   private RunReport runTurns(long stream, long[] ids, @Nullable List<Change> changes) {
+    return reporting(
+        () -> spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes));
+  }
+
+  /** Does a run, which tells how many have passed the where. */
+  private RunReport reporting(LongSupplier run) {
     return world.immediately(
         () -> {
           try {
-            long matched =
-                spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes);
+            long matched = run.getAsLong();
             work.release();
             return log.report(matched);
           } finally {
             effects.clear();
           }
         });
+  }
+
+  private long runCells(long stream) {
+    work.visit(cells);
+    program.begin(stream);
+    lane.nextValues.forEach(next -> next.begin(cells));
+    long matched = 0;
+    for (int cell = 0; cell < cells; cell++) {
+      program.turnOfCell(cell);
+      matched += program.act() ? 1 : 0;
+    }
+    lane.nextValues.forEach(NextValues::commit);
+    effects.apply();
+    return matched;
   }
 
   private long runSync(long stream, long[] ids, @Nullable List<Change> changes) {
@@ -163,16 +215,33 @@ final class CompiledRule {
 
       if (beginTurn(inTurn, changesInTurn, turn) && program.act()) {
         matched++;
-        effects.apply();
-        if (log.resourcesStale) {
-          log.resourcesStale = false;
-          program.refresh();
-        } else if (log.reshaped) {
-          program.refreshReferences();
+        endTurn();
+        for (long taken = 1; taken < lane.mostTurns && actAgain(inTurn[turn]); taken++) {
+          endTurn();
         }
       }
     }
     return matched;
+  }
+
+  private void endTurn() {
+    effects.apply();
+    if (log.resourcesStale) {
+      log.resourcesStale = false;
+      program.refresh();
+    } else if (log.reshaped) {
+      program.refreshReferences();
+    }
+  }
+
+  /** False if the entity no longer matches, or a condition fails. */
+  private boolean actAgain(long id) {
+    long location = world.access().locate(id);
+    work.visit(VISITS_PER_REPEAT);
+    program.again(location);
+    return (group == null || group.isMatchAt(location))
+        && (lane.repeatWhile == null || lane.repeatWhile.test())
+        && program.act();
   }
 
   /** False for an entity that has died or stopped matching, unless that is the very event. */

@@ -44,6 +44,11 @@ public final class EffectQueue {
   }
 
   /** Puts one operand. */
+  public void put(int at, int operand, int value) {
+    words[at + operand] = value;
+  }
+
+  /** Puts one operand. */
   public void put(int at, int operand, long value) {
     words[at + operand] = value;
   }
@@ -79,6 +84,11 @@ public final class EffectQueue {
     int at = next + 1;
     next = at + operands;
     return at;
+  }
+
+  /** One operand. */
+  public int intAt(int at, int operand) {
+    return (int) words[at + operand];
   }
 
   /** One operand. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.objectweb.asm.Label;
 
@@ -31,9 +32,11 @@ final class Effects {
     SET_OWN,
     SET_OTHER,
     INCREASE,
+    DIFFUSE,
     SPAWN,
     REMOVE,
     DESPAWN,
+    LATER,
     EMIT
   }
 
@@ -146,6 +149,22 @@ final class Effects {
         code ->
             effect.note(
                 code, kind, List.of(code.call(code.constant(preparation, Supplier.class), "get"))));
+  }
+
+  /**
+   * The step that makes an effect wait with some operands, or skips it for a reason if they are
+   * null.
+   */
+  Step noting(
+      Effect effect, Kind kind, String reason, BiFunction<Code, Label, List<Slot>> operands) {
+    return Step.of(
+        code -> {
+          Label none = new Label();
+          Label done = new Label();
+          effect.note(code, kind, operands.apply(code, none));
+          code.otherwise(none, done, skip(reason)::emit);
+          code.place(done);
+        });
   }
 
   /** The step that counts an effect as skipped. */

@@ -15,7 +15,6 @@ import dev.orrery.spec.internal.expression.Unit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rule's code, with all that one thread changes as it gives entities their turns. */
@@ -25,10 +24,16 @@ final class Lane {
   final Effects effects;
   final Sweep sweep;
   final @Nullable Term order;
+  final List<NextValues> nextValues;
+
+  /** How many turns one entity may take in a row, and the condition for each after the first. */
+  final long mostTurns;
+
+  final @Nullable Term repeatWhile;
 
   private final Map<String, Integer> argumentSlots = new HashMap<>();
 
-  Lane(Context context, RuleSpec spec, List<String> with, Spawning spawning) {
+  Lane(Context context, RuleSpec spec, List<String> with, Library library) {
     Node node = spec.node();
     unit = new Unit(context, !with.isEmpty());
     if (!spec.observe().isEmpty()) {
@@ -37,13 +42,14 @@ final class Lane {
     if (spec.args() != null) {
       argumentSlots.putAll(unit.takeArguments(spec.args()));
     }
-    Map<String, Expression> lets = new TreeMap<>();
-    node.get("let")
-        .members()
-        .forEach(
-            (name, value) ->
-                lets.put(value.at(() -> Scope.checkName(name)), Expression.parse(value)));
-    unit.let(lets);
+
+    if (spec.cells()) {
+      node.get("cells").perform(() -> context.lattice.checkHasCells("A rule for cells"));
+      unit.runForCells();
+    }
+    boolean runsOnce = with.isEmpty() && !spec.cells();
+    unit.together = !runsOnce && !spec.serial();
+    unit.let(node.get("let"));
     Scope scope = unit.scope();
     Term where =
         node.get("where").isPresent() ? scope.condition(Expression.parse(node.get("where"))) : null;
@@ -51,16 +57,29 @@ final class Lane {
         node.get("order").isPresent()
             ? scope.matching("a number", Sort::isNumber, Expression.parse(node.get("order")))
             : null;
+    Node repeat = node.get("repeat").allowing("repeat", List.of("while", "max"));
+    if (repeat.isPresent() && !repeat.get("max").isPresent()) {
+      throw repeat
+          .get("max")
+          .refuse("A repeat needs a max: the most turns that one entity takes in a row.");
+    }
+    mostTurns = repeat.get("max").whole(1, 1, Integer.MAX_VALUE);
+    repeatWhile =
+        repeat.get("while").isPresent()
+            ? scope.condition(Expression.parse(repeat.get("while")))
+            : null;
     sweep = unit.sweep(with);
     sweep.where(where);
     if (with.isEmpty() || spec.serial() || !spec.observe().isEmpty()) {
       sweep.ruleOut();
     }
     effects = new Effects(context.world().access(), unit);
+    LayerActions layers = new LayerActions(context, effects, runsOnce);
     Step actions =
-        new Actions(context.world(), unit, sweep, spawning, effects)
+        new Actions(context.world(), unit, sweep, library, effects, layers)
             .compileAll(node.get("do"), scope, List.of());
     unit.actWith(where, effects.around(actions, spec.serial()));
+    nextValues = List.copyOf(layers.nextValues.values());
     program = node.at(unit::link);
   }
 

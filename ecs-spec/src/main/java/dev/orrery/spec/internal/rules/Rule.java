@@ -1,6 +1,7 @@
 package dev.orrery.spec.internal.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Entity;
@@ -13,6 +14,7 @@ import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +41,10 @@ public final class Rule {
   private long flushStream;
   private long rounds;
 
-  Rule(Context context, RuleSpec spec, Spawning spawning) {
+  Rule(Context context, RuleSpec spec, Library library) {
     this.context = context;
     this.spec = spec;
-    this.compiled = new Compiled<>(context, () -> new CompiledRule(context, spec, spawning));
+    this.compiled = new Compiled<>(context, () -> new CompiledRule(context, spec, library));
   }
 
   /** The rule as it was written. */
@@ -81,10 +83,8 @@ public final class Rule {
       registration =
           context
               .world()
-              .addSystem(
-                  spec.name(),
-                  tick -> timed(rule -> rule.run(context.occasions().inTick(spec.name()))))
-              .every(spec.every())
+              .addSystem(spec.name(), tick -> runInTick())
+              .every(Math.max(1, spec.every()))
               .runIf(tick -> spec.enabled());
     } else if (spec.args() == null && spec.enabled()) {
       registration =
@@ -92,6 +92,13 @@ public final class Rule {
               .observe()
               .named(spec.name())
               .onChanges(spec.observe(), this::observe);
+    }
+  }
+
+  private void runInTick() {
+    long stream = context.occasions().inTick(spec.name());
+    if (compiled.get().isDue(stream)) {
+      timed(rule -> rule.run(stream));
     }
   }
 
@@ -115,6 +122,26 @@ public final class Rule {
    * @param self the one entity to run it for, if that matches; null for all matches
    */
   public RunReport call(Node arguments, @Nullable Entity self) {
+    return call(arguments, self, context.occasions().inWrite(spec.name()));
+  }
+
+  /** Runs a call whose time has come. One that the rule no longer takes is counted as skipped. */
+  void callLater(String json, long entity, long stream) {
+    try {
+      call(
+          Later.arguments(context.world(), requireNonNullElse(spec.args(), Map.of()), json),
+          entity == 0 ? null : new Entity(entity),
+          stream);
+    } catch (WorldException refusal) {
+      if (refusal.getKind() == WorldException.Kind.LIMIT) {
+        throw refusal;
+      }
+      skippedInAll++;
+      lastSkip = new Skip(context.world().getTick(), String.valueOf(refusal.getMessage()));
+    }
+  }
+
+  private RunReport call(Node arguments, @Nullable Entity self, long stream) {
     SortedMap<String, Type> args = spec.args();
     if (args == null || !spec.enabled()) {
       throw WorldException.conflict(
@@ -128,7 +155,6 @@ public final class Rule {
     arguments.allowing("the arguments", List.copyOf(args.keySet()));
     CompiledRule rule = compiled.get();
     args.forEach((name, type) -> rule.setArgument(name, argument(arguments, name, type)));
-    long stream = context.occasions().inWrite(spec.name());
     if (self == null) {
       return timed(same -> rule.run(stream));
     }

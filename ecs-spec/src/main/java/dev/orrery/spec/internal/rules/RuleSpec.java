@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * The parts of a rule that say when and how it runs. Its expressions are typed only against a
  * world.
  *
+ * @param every 0 if there is an expression for it
+ * @param cells whether it runs for each cell
  * @param observe empty unless it runs as an observer
  * @param args null unless it runs only when called
  */
@@ -31,12 +33,13 @@ public record RuleSpec(
     long every,
     Set<Change.Kind> observe,
     boolean serial,
+    boolean cells,
     boolean enabled,
     @Nullable SortedMap<String, Type> args) {
   private static final List<String> KEYS =
       List.of(
           "name", "with", "without", "where", "let", "do", "every", "observe", "mode", "order",
-          "enabled", "args");
+          "enabled", "args", "cells", "repeat");
 
   /**
    * The rule written here.
@@ -71,9 +74,10 @@ public record RuleSpec(
         new RuleSpec(
             node,
             name,
-            node.get("every").whole(1, 1, Long.MAX_VALUE),
+            node.get("every").isExpression() ? 0 : node.get("every").whole(1, 1, Long.MAX_VALUE),
             observe,
             serial,
+            node.get("cells").bool(false),
             node.get("enabled").bool(true),
             parseArgs(node));
     rule.checkCombination();
@@ -113,6 +117,14 @@ public record RuleSpec(
         !serial && node.get("order").isPresent(),
         "order",
         "Only turns have an order. Add mode: serial.");
+    refuseIf(
+        cells && (hasSelf || serial),
+        "cells",
+        "A rule for cells has no entities, and is sync. Leave out with and mode.");
+    refuseIf(
+        !serial && node.get("repeat").isPresent(),
+        "repeat",
+        "Only a turn can be repeated. Add mode: serial.");
     refuseIf(
         args != null && !observe.isEmpty(),
         "observe",

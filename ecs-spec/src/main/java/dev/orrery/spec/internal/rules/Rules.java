@@ -1,5 +1,7 @@
 package dev.orrery.spec.internal.rules;
 
+import dev.orrery.ecs.SystemFailedException;
+import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Compiled;
@@ -13,16 +15,28 @@ import org.jspecify.annotations.Nullable;
  * refused, and reaches the world's systems and observers by {@link #install} once that has ended.
  */
 public final class Rules {
+  /** A call takes about as long as visiting this many list elements. */
+  private static final int VISITS_PER_CALL = 128;
+
+  /**
+   * As a share of dt: a call that is due so little after a tick's time differs from it only by
+   * rounding.
+   */
+  private static final double ROUNDING = 1e-9;
+
   private final Context context;
-  private final Spawning spawning;
+  private final Library library;
   private final int limit;
   private List<Rule> rules = List.of();
   private List<Rule> installed = List.of();
 
+  /** The rules that are being added, which may call themselves and each other. */
+  private List<RuleSpec> coming = List.of();
+
   /** No rules yet, and at most this many. */
   public Rules(Context context, Spawning spawning, int limit) {
     this.context = context;
-    this.spawning = spawning;
+    this.library = new Library(spawning, this::named);
     this.limit = limit;
   }
 
@@ -46,18 +60,60 @@ public final class Rules {
     return rule;
   }
 
+  private RuleSpec named(Node name) {
+    return coming.stream()
+        .filter(spec -> spec.name().equals(name.name()))
+        .findFirst()
+        .orElseGet(() -> name.at(() -> get(name.name(), WorldException.Kind.INVALID).spec()));
+  }
+
+  /** Adds the rules of a world spec. */
+  public void addAll(List<Node> nodes) {
+    checkRoomFor(nodes);
+    List<RuleSpec> specs = nodes.stream().map(node -> RuleSpec.parse(node, null)).toList();
+    for (RuleSpec spec : specs) {
+      if (!put(spec, specs)) {
+        throw WorldException.conflict("Two rules are named '" + spec.name() + "'. Rename one.")
+            .within(spec.node().get("name").path());
+      }
+    }
+  }
+
   /** Adds a rule last, or replaces one in its place, and tells whether it is new. */
   public boolean put(RuleSpec spec) {
+    return put(spec, List.of(spec));
+  }
+
+  private boolean put(RuleSpec spec, List<RuleSpec> together) {
+    coming = together;
+    try {
+      return compileAndPut(spec);
+    } finally {
+      coming = List.of();
+    }
+  }
+
+  private boolean compileAndPut(RuleSpec spec) {
     Rule old = find(spec.name());
+    if (old != null) {
+      forgetAsCalled(old);
+    }
     List<Rule> changed = new ArrayList<>(rules);
     if (old == null) {
       checkRoomFor(spec);
-      changed.add(new Rule(context, spec, spawning));
+      changed.add(new Rule(context, spec, library));
     } else {
-      changed.set(rules.indexOf(old), new Rule(context, spec, spawning));
+      changed.set(rules.indexOf(old), new Rule(context, spec, library));
     }
     replace(changed);
     return old == null;
+  }
+
+  /** Those that call it later must be compiled again. */
+  private void forgetAsCalled(Rule rule) {
+    if (rule.spec().args() != null) {
+      context.invalidate();
+    }
   }
 
   /** Moves a rule to run just before another. */
@@ -73,7 +129,7 @@ public final class Rules {
   }
 
   /** Refuses so many more rules, before any of them is compiled. */
-  public void checkRoomFor(List<Node> more) {
+  private void checkRoomFor(List<Node> more) {
     if (rules.size() + more.size() > limit) {
       throw new WorldException(
               WorldException.Kind.LIMIT,
@@ -95,7 +151,9 @@ public final class Rules {
   /** Forgets a rule. */
   public void delete(String name) {
     List<Rule> changed = new ArrayList<>(rules);
-    changed.remove(get(name, WorldException.Kind.NOT_FOUND));
+    Rule rule = get(name, WorldException.Kind.NOT_FOUND);
+    forgetAsCalled(rule);
+    changed.remove(rule);
     replace(changed);
   }
 
@@ -114,8 +172,32 @@ public final class Rules {
             .refuse("A rule that runs once cannot have " + key + ". Keep it under rules instead.");
       }
     }
-    CompiledRule rule = new CompiledRule(context, spec, spawning);
+    CompiledRule rule = new CompiledRule(context, spec, library);
     return spec.enabled() ? rule.run(context.occasions().inWrite(spec.name())) : RunReport.NONE;
+  }
+
+  /**
+   * Runs the calls that are due by the time of this tick. Those of a rule that is gone are dropped.
+   */
+  public void runDueCalls() {
+    World world = context.world();
+    world.access().timedCalls().runUntil(world.getTime() + ROUNDING * world.getDt(), this::runCall);
+  }
+
+  private void runCall(double due, long number, String name, long entity, String arguments) {
+    Rule rule = find(name);
+    long stream = context.occasions().inTimedCall(number);
+    context.setDue(due);
+    try {
+      context.work().visit(VISITS_PER_CALL);
+      if (rule != null) {
+        rule.callLater(arguments, entity, stream);
+      }
+    } catch (RuntimeException e) {
+      throw SystemFailedException.threw("Rule", name, context.world().getTick(), e);
+    } finally {
+      context.setDue(Double.NaN);
+    }
   }
 
   /** Refuses the write under way if it has broken a rule. */

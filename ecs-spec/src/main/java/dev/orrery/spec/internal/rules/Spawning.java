@@ -3,15 +3,25 @@ package dev.orrery.spec.internal.rules;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Scope;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Compiles the entity spec of a {@code spawn} action. */
 public interface Spawning {
+  /** One such action. */
+  interface Compiled {
+    /** Works out its expressions in the current turn, and gives what spawns it later. */
+    Runnable evaluate();
+
+    /**
+     * For a spawn with {@code as}: the id that the last evaluation has set aside, or 0 if that was
+     * skipped.
+     */
+    long reservedId();
+  }
+
   /**
-   * Compiles the spec at this node, whose own expressions see this scope. The result works them out
-   * in the current turn, and gives what spawns it later.
+   * Compiles the spec at this node, whose own expressions see this scope.
    *
    * @param onSkip is told of each path whose value is null, which is left off
    */
-  Supplier<Runnable> compile(Node spec, Scope scope, Consumer<String> onSkip);
+  Compiled compile(Node spec, Scope scope, Consumer<String> onSkip);
 }

@@ -31,6 +31,10 @@ final class WriteAction {
   private final Assignment assignment;
   private final Target target;
   private final boolean increase;
+
+  /** Whether it names an entity that is still to be spawned, and so lands among the spawns. */
+  private final boolean afterSpawn;
+
   private final PathWriter general;
   private final @Nullable FieldWriter inPlace;
   private final @Nullable ResourceCell resource;
@@ -41,7 +45,14 @@ final class WriteAction {
 
   private final Effects.Effect effect;
 
-  WriteAction(World world, Unit unit, Effects effects, Assignment assignment, boolean increase) {
+  WriteAction(
+      World world,
+      Unit unit,
+      Effects effects,
+      Assignment assignment,
+      boolean increase,
+      boolean afterSpawn) {
+    this.afterSpawn = afterSpawn;
     this.unit = unit;
     this.effects = effects;
     this.assignment = assignment;
@@ -63,6 +74,9 @@ final class WriteAction {
 
   /** Another entity may turn out to be self. */
   private Set<Effects.Kind> kinds() {
+    if (afterSpawn) {
+      return Set.of(Effects.Kind.SPAWN);
+    }
     return increase
         ? Set.of(INCREASE)
         : target.isOwn()

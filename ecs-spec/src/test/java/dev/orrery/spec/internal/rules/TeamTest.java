@@ -67,7 +67,11 @@ class TeamTest {
         new CompiledRule(
             context,
             RuleSpec.parse(node("{with: [position, n, f], " + text + "}"), "r"),
-            TestSpawns.of(context));
+            new Library(
+                TestSpawns.of(context),
+                name -> {
+                  throw name.refuse("There are no other rules.");
+                }));
     List<Object> history = new ArrayList<>();
     for (int run = 0; run < 3; run++) {
       context.work().allow(run == 0 ? Work.PER_TICK : budget);

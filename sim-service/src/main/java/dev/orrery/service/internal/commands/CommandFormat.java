@@ -23,12 +23,18 @@ public final class CommandFormat {
 
   /** The command as JSON. */
   public static String write(Command command) {
-    Map<String, @Nullable Object> entry =
-        Json.object(
-            "v",
-            command instanceof Command.Sequence || command instanceof Command.Declaring ? 2 : 1);
+    Map<String, @Nullable Object> entry = Json.object("v", isOfVersion1(command) ? 1 : 2);
     entry.putAll(fields(command));
     return ExactJson.write(entry);
+  }
+
+  private static boolean isOfVersion1(Command command) {
+    DefinitionKind kind =
+        command instanceof DefinitionCommand definition
+            ? definition.kind()
+            : DefinitionKind.COMPONENTS;
+    return kind.compareTo(DefinitionKind.PROBES) <= 0
+        && !(command instanceof Command.Sequence || command instanceof Command.Declaring);
   }
 
   private static Map<String, @Nullable Object> fields(Command command) {

@@ -2,11 +2,16 @@ package dev.orrery.service.internal.commands;
 
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The writes to definitions. */
 public sealed interface DefinitionCommand extends Command {
+  /** The kind of definition. */
+  DefinitionKind kind();
+
   /**
    * Adds or replaces a definition.
    *
@@ -16,11 +21,16 @@ public sealed interface DefinitionCommand extends Command {
       implements DefinitionCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
-      boolean created = kind.put(simulation, name, definition);
+      AtomicBoolean created = new AtomicBoolean();
+      List<String> warnings =
+          simulation
+              .context()
+              .warnings()
+              .during(() -> created.set(kind.put(simulation, name, definition)));
       if (before != null) {
         simulation.rules().move(name, before);
       }
-      return () -> new Outcome(created, kind.get(simulation, name));
+      return () -> new Outcome(created.get(), kind.afterPut(simulation, name, warnings));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.commands;
 
 import dev.orrery.ecs.Components;
+import dev.orrery.ecs.Layer;
 import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
@@ -155,6 +156,16 @@ public enum DefinitionKind {
     }
 
     @Override
+    Object afterPut(Simulation simulation, String name, List<String> warnings) {
+      Map<String, @Nullable Object> rule =
+          simulation.rules().get(name, WorldException.Kind.NOT_FOUND).spec().describe();
+      if (!warnings.isEmpty()) {
+        rule.put("warnings", warnings);
+      }
+      return rule;
+    }
+
+    @Override
     boolean put(Simulation simulation, String name, Node definition) {
       RuleSpec rule = RuleSpec.parse(definition, name);
       if (!rule.name().equals(name)) {
@@ -201,6 +212,105 @@ public enum DefinitionKind {
     void delete(Simulation simulation, String name) {
       simulation.probes().catalog().remove(name);
     }
+  },
+  /** A value for each cell. */
+  LAYERS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.world().getLayers().getNames();
+    }
+
+    @Override
+    Object getAll(Simulation simulation) {
+      return simulation.layers().describe();
+    }
+
+    @Override
+    Object get(Simulation simulation, String name) {
+      return simulation.layers().rows(name);
+    }
+
+    @Override
+    Object afterPut(Simulation simulation, String name, List<String> warnings) {
+      Layer layer = simulation.world().getLayers().get(name);
+      return Json.object(
+          "name",
+          layer.getName(),
+          "type",
+          layer.getType().toString(),
+          "width",
+          layer.getWidth(),
+          "height",
+          layer.getHeight());
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.layers().put(name, definition);
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.world().getLayers().delete(name);
+    }
+  },
+  /** Named expressions with arguments. */
+  FUNCTIONS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.context().functions().catalog().all().keySet();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      return simulation
+          .context()
+          .functions()
+          .catalog()
+          .get(name, WorldException.Kind.NOT_FOUND)
+          .node()
+          .value();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      boolean created = simulation.context().functions().put(name, definition);
+      simulation.context().functions().check(name);
+      return created;
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.context().functions().delete(name);
+    }
+  },
+  /** Conditions that must hold after each tick. */
+  INVARIANTS {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.invariants().catalog().all().keySet();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      return simulation
+          .invariants()
+          .catalog()
+          .get(name, WorldException.Kind.NOT_FOUND)
+          .expression()
+          .node()
+          .value();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.invariants().define(name, definition);
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.invariants().catalog().remove(name);
+    }
   };
 
   /** The kind that a route or a world spec calls by this word. */
@@ -222,6 +332,11 @@ public enum DefinitionKind {
     Map<String, @Nullable Object> all = new LinkedHashMap<>();
     names(simulation).forEach(name -> all.put(name, get(simulation, name)));
     return all;
+  }
+
+  /** The reply to a put, which has led to these warnings. */
+  @Nullable Object afterPut(Simulation simulation, String name, List<String> warnings) {
+    return get(simulation, name);
   }
 
   abstract Collection<String> names(Simulation simulation);

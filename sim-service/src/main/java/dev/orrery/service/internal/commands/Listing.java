@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +36,10 @@ public record Listing(
 
   Map<String, @Nullable Object> page(Simulation simulation) {
     Map<String, @Nullable Object> page = heading(simulation);
-    List<String> warnings = warnings(simulation);
-    Found found = find(simulation);
+    List<String> warnings = new ArrayList<>(warnings(simulation));
+    AtomicReference<Found> result = new AtomicReference<>();
+    warnings.addAll(simulation.context().warnings().during(() -> result.set(find(simulation))));
+    Found found = requireNonNull(result.get());
     page.put("total", found.total);
     page.put("entities", simulation.capture(found.page.entities(), select));
     page.put("next", found.page.next());

@@ -3,6 +3,7 @@ package dev.orrery.service.internal.commands;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
@@ -10,7 +11,9 @@ import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.rules.Probes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +57,16 @@ public sealed interface MeasureRead<R> extends Read<R> {
     }
   }
 
-  /** Some expressions for each of the first entities that pass a filter, a list for each. */
-  record Frame(FilterSpec filter, List<Expression> columns, int limit)
+  /**
+   * Some expressions for each of the first entities that pass a filter, a list for each; some
+   * layers; and an expression for each cell.
+   */
+  record Frame(
+      FilterSpec filter,
+      List<Expression> columns,
+      int limit,
+      List<String> layers,
+      @Nullable Expression ground)
       implements MeasureRead<Object> {
     @Override
     public Object from(Simulation simulation) {
@@ -71,15 +82,28 @@ public sealed interface MeasureRead<R> extends Read<R> {
                 .begin(context.occasions().inRead());
         values.add(shown.stream().map(formula::value).toList());
       }
-      return Json.object(
-          "tick",
-          simulation.world().getTick(),
-          "total",
-          matches.size(),
-          "ids",
-          shown,
-          "columns",
-          values);
+      Map<String, @Nullable Object> frame =
+          Json.object(
+              "tick",
+              simulation.world().getTick(),
+              "total",
+              matches.size(),
+              "ids",
+              shown,
+              "columns",
+              values);
+      if (!layers.isEmpty()) {
+        Map<String, Object> rows = new LinkedHashMap<>();
+        layers.forEach(
+            name ->
+                rows.computeIfAbsent(
+                    name, same -> Node.root(name).at(() -> simulation.layers().rows(name))));
+        frame.put("layers", rows);
+      }
+      if (ground != null) {
+        frame.put("ground", simulation.layers().evaluate(ground));
+      }
+      return frame;
     }
   }
 }

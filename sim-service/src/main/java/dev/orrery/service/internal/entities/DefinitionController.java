@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.entities;
 
 import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
+import static java.util.Objects.requireNonNull;
 
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.DefinitionCommand;
@@ -13,7 +14,9 @@ import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.Yaml;
+import dev.orrery.spec.internal.document.Rows;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,8 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class DefinitionController {
-  private static final String KIND = "/{kind:components|resources|prefabs|groups|rules|probes}";
+  private static final String KIND =
+      "/{kind:components|resources|prefabs|groups|rules|probes|layers|functions|invariants}";
 
   private final Worlds worlds;
   private final Bodies bodies;
@@ -75,7 +79,7 @@ public final class DefinitionController {
         Reply::ok);
   }
 
-  @GetMapping("/{kind:components|resources|prefabs|rules|probes}/{name}")
+  @GetMapping("/{kind:components|resources|prefabs|rules|probes|functions|invariants}/{name}")
   DeferredResult<Reply> get(
       @PathVariable String world,
       @PathVariable String kind,
@@ -90,6 +94,25 @@ public final class DefinitionController {
         Reply::of);
   }
 
+  @GetMapping("/layers/{name}")
+  DeferredResult<Reply> layer(
+      @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
+    boolean csv = Formats.wanted("csv", Parameters.of(request, "format"), request);
+    return Reply.when(
+        worlds.read(
+            world, new DefinitionRead.OneDefinition(DefinitionKind.LAYERS, name), leaseOf(request)),
+        rows -> csv ? asCsv(Node.root(rows.body())) : Reply.of(rows));
+  }
+
+  private static Reply asCsv(Node rows) {
+    return Reply.csv(
+        out -> {
+          for (Node row : rows.elements()) {
+            out.row((List<?>) requireNonNull(row.value()));
+          }
+        });
+  }
+
   @PutMapping(KIND + "/{name}")
   DeferredResult<Reply> put(
       @PathVariable String world,
@@ -98,9 +121,16 @@ public final class DefinitionController {
       HttpServletRequest request) {
     String before =
         Parameters.of(request, kind.equals("rules") ? List.of("before") : List.of()).text("before");
-    Command command =
-        new DefinitionCommand.Define(DefinitionKind.of(kind), name, bodies.read(request), before);
+    Node body = kind.equals("layers") ? readLayer(request) : bodies.read(request);
+    Command command = new DefinitionCommand.Define(DefinitionKind.of(kind), name, body, before);
     return Reply.when(worlds.write(world, command), Reply::of);
+  }
+
+  private Node readLayer(HttpServletRequest request) {
+    byte[] bytes = bodies.bytes(request);
+    Object rows =
+        Rows.read(bytes, Bodies.mediaType(request.getContentType()).getCharset(), bodies.limits());
+    return rows != null ? Node.root(rows) : bodies.parse(bytes, request);
   }
 
   @DeleteMapping(KIND + "/{name}")

@@ -62,10 +62,16 @@ public final class StreamController {
   @GetMapping("/api/worlds/{world}/frames")
   Object frames(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters =
-        Parameters.of(request, Parameters.FILTER, "column", "fps", "limit", "ticket");
+        Parameters.of(
+            request, Parameters.FILTER, "column", "layer", "ground", "fps", "limit", "ticket");
     int limit = (int) parameters.whole("limit", DEFAULT_FRAME_LIMIT, 0, MAX_FRAME_LIMIT);
     MeasureRead.Frame frame =
-        new MeasureRead.Frame(parameters.filter(), parameters.expressions("column"), limit);
+        new MeasureRead.Frame(
+            parameters.filter(),
+            parameters.expressions("column"),
+            limit,
+            parameters.names("layer"),
+            parameters.expression("ground"));
     long periodNanos =
         (long) Math.min(1e9 / parameters.positive("fps", DEFAULT_FPS, MAX_FPS), 1e15);
     return open(

@@ -5,9 +5,12 @@ import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** An {@code until}: a condition on a whole world, tested between ticks. */
 public final class Condition {
+  final List<String> warnings;
   private final Simulation simulation;
   private final Compiled<Formula> formula;
 
@@ -15,14 +18,15 @@ public final class Condition {
   public Condition(Simulation simulation, Expression condition) {
     Context context = simulation.context();
     this.simulation = simulation;
-    this.formula =
-        new Compiled<>(
-            context, () -> new Formula(context, false, scope -> scope.condition(condition)));
+    Supplier<Formula> compile =
+        () -> new Formula(context, false, scope -> scope.condition(condition));
+    this.warnings = context.warnings().during(compile::get);
+    this.formula = new Compiled<>(context, compile);
   }
 
   /** Whether it is true now. */
   public boolean holds() {
     return simulation.read(
-        () -> formula.get().begin(simulation.context().occasions().inRead()).test(null));
+        () -> formula.get().begin(simulation.context().occasions().inTick("until ")).test(null));
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.spec.internal.expression.Expression;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +27,15 @@ public sealed interface Control {
    *
    * @param stoppedBy what ended a step; null for other changes
    */
-  record Result(WorldInfo world, @Nullable String stoppedBy) {
+  record Result(WorldInfo world, @Nullable String stoppedBy, List<String> warnings) {
     /** The reply that tells of it. */
     public Outcome toOutcome() {
       Map<String, @Nullable Object> body = world.describe();
       if (stoppedBy != null) {
         body.put("stoppedBy", stoppedBy);
+      }
+      if (!warnings.isEmpty()) {
+        body.put("warnings", warnings);
       }
       return new Outcome(false, body);
     }

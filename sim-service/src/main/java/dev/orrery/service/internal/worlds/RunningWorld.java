@@ -337,12 +337,15 @@ public final class RunningWorld {
     } else if (helm.isAdvancing()) {
       stop(null, "pause", () -> {});
     }
-    acknowledge(reply, claim, null);
+    acknowledge(reply, claim, null, List.of());
   }
 
   private void acknowledge(
-      CompletableFuture<Control.Result> reply, @Nullable Claim claim, @Nullable String stoppedBy) {
-    Control.Result result = new Control.Result(describe(), stoppedBy);
+      CompletableFuture<Control.Result> reply,
+      @Nullable Claim claim,
+      @Nullable String stoppedBy,
+      List<String> warnings) {
+    Control.Result result = new Control.Result(describe(), stoppedBy, warnings);
     journal.steered(helm.course().write(), Receipt.of(claim, result.toOutcome()));
     info = result.world();
     answer(reply, result, journal.commit().acknowledged());
@@ -359,7 +362,7 @@ public final class RunningWorld {
           if (step == null) {
             journal.steered(helm.course().write(), null);
           } else {
-            acknowledge(step.reply, step.claim, stoppedBy);
+            acknowledge(step.reply, step.claim, stoppedBy, step.warnings);
           }
         });
   }

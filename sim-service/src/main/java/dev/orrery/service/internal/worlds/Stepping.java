@@ -6,6 +6,7 @@ import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,10 @@ final class Stepping {
 
   final @Nullable Claim claim;
   final Course.Step plan;
+
+  /** The traps in its condition. */
+  final List<String> warnings;
+
   private final Simulation simulation;
   private final @Nullable Condition until;
   private volatile @Nullable Throwable conditionFailure;
@@ -44,6 +49,7 @@ final class Stepping {
             claim == null ? null : claim.key(),
             claim == null ? null : claim.fingerprint());
     this.until = condition == null ? null : new Condition(simulation, condition);
+    this.warnings = until == null ? List.of() : until.warnings;
   }
 
   /** The rest of a step that a restart has cut short. A repeat of its request gets its reply. */

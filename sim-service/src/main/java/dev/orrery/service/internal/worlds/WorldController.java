@@ -43,10 +43,12 @@ public final class WorldController {
   private static final byte[] SNAPSHOT_START = "ORRERY".getBytes(UTF_8);
 
   private final Worlds worlds;
+  private final WorldFactory factory;
   private final Bodies bodies;
   private final Idempotency idempotency;
 
-  WorldController(Worlds worlds, Bodies bodies, Idempotency idempotency) {
+  WorldController(Worlds worlds, WorldFactory factory, Bodies bodies, Idempotency idempotency) {
+    this.factory = factory;
     this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
@@ -54,11 +56,16 @@ public final class WorldController {
 
   @PostMapping
   DeferredResult<Reply> create(HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "name", "seed", "paused", "replace", "res.");
+    Parameters parameters =
+        Parameters.of(request, "name", "seed", "paused", "replace", "dryRun", "res.");
     byte[] bytes = bodies.bytes(request);
     boolean replace = parameters.flag("replace");
     Function<@Nullable Claim, CompletableFuture<Worlds.Created>> create;
     if (isSnapshot(bytes, request)) {
+      if (parameters.flag("dryRun")) {
+        throw new Problem(
+            Problem.Kind.BAD_PARAMETER, "dryRun is for specs. Upload a snapshot without it.");
+      }
       SavedWorld saved = readSnapshot(bytes, parameters);
       Map<String, @Nullable Object> overrides = overrides(parameters);
       overrides.putIfAbsent("paused", true);
@@ -71,6 +78,11 @@ public final class WorldController {
       spec.putAll(overrides(parameters));
       WorldDefinition definition =
           new WorldDefinition(Node.root(spec), parameters.prefixed("res."));
+      if (parameters.flag("dryRun")) {
+        return Reply.when(
+            CompletableFuture.completedFuture(factory.build(definition).warnings()),
+            warnings -> Reply.ok(Json.object("warnings", warnings)));
+      }
       create = claim -> worlds.create(definition, replace, claim);
     }
     return replyCreated(

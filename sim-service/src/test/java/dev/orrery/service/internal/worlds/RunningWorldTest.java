@@ -200,7 +200,7 @@ class RunningWorldTest {
     assertThat(second).isCompletedExceptionally();
     assertThat(read).isCompletedWithValue(1L);
     assertThat(pause).isCompleted();
-    assertThat(step).isCompletedWithValue(new Control.Result(world.info(), "pause"));
+    assertThat(step).isCompletedWithValue(new Control.Result(world.info(), "pause", List.of()));
   }
 
   @Test
