@@ -48,6 +48,19 @@ test("entities are drawn by the view, and a click selects after a pan and a zoom
   await expect.poll(() => colorAt(page, 20, 20)).toEqual(BLUE);
 });
 
+for (const neighbours of [8, 6]) {
+  test(`the ground is drawn under cells with ${neighbours} neighbours`, async ({ page, service }) => {
+    const spec = `{name: field, paused: true, space: {size: [100, 100], grid: true, neighbours: ${neighbours}},
+      layers: {high: {type: bool, set: here.y > 50}}, view: {ground: "high[here] ? 'red' : 'blue'"}}`;
+    await service.send("POST", "worlds", spec);
+    await openWorld(page, "field");
+    await expect.poll(() => colorAt(page, 50, 80)).toEqual(RED);
+    expect(await colorAt(page, 50, 20)).toEqual(BLUE);
+    await service.send("PUT", "worlds/field/layers/high", "{set: true}");
+    await expect.poll(() => colorAt(page, 50, 20)).toEqual(RED);
+  });
+}
+
 test("parents and relations are lines that can be turned on and off", async ({ page, service }) => {
   await service.send("POST", "worlds", YARD);
   await service.send("PUT", "worlds/yard/graphs/likes/relations/a/c");

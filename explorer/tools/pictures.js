@@ -11,12 +11,19 @@ import { Service } from "../test/support/service.js";
 /** The tick at which an example looks its best, how far to zoom in, and the address's options.
  * @type {Record<string, [number, number, string?]>} */
 const POSES = {
+  ants: [130, 1],
   boids: [240, 2],
+  "civil-violence": [4, 1],
   epidemic: [70, 2],
   explosion: [0, 0],
+  maze: [120, 1],
+  network: [500, 1],
   orrery: [1000, 0, "parents=on"],
   schelling: [30, 2],
   skirmish: [200, 1],
+  snowflake: [28, 0],
+  sugarscape: [10, 1],
+  termites: [400, 1],
   walkers: [0, 0],
   warehouse: [300, 0],
   "wolf-sheep": [30, 2],

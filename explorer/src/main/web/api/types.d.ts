@@ -42,9 +42,10 @@ export interface Space {
   component?: string;
   size?: number[];
   grid?: boolean;
+  neighbours?: number;
 }
 
-export type View = Partial<Record<"color" | "size" | "heading" | "label", string | number>>;
+export type View = Partial<Record<"color" | "size" | "heading" | "label" | "ground", string | number>>;
 
 export interface Spec {
   space?: Space;

@@ -1,3 +1,4 @@
+import { paintGround } from "./ground.js";
 import { Raster } from "./raster.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -42,7 +43,10 @@ export class Painter {
     }
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     const visible = this.#visible(scene);
-    this.#ground(scene);
+    this.#space(scene);
+    if (scene.ground) {
+      paintGround(pen, camera, this.#raster, scene.plan, scene.ground);
+    }
     if (scene.parents) {
       this.#lines(scene, scene.parents, PARENT_LINE, false);
     }
@@ -100,7 +104,7 @@ export class Painter {
   }
 
   /** @param {Scene} scene */
-  #ground({ plan }) {
+  #space({ plan }) {
     const [pen, camera] = [this.#pen, this.#camera];
     const sight = camera.box();
     const space = plan.bounds ?? sight;
@@ -116,7 +120,7 @@ export class Painter {
     pen.fillStyle = GROUND;
     pen.fillRect(left, top, right - left, bottom - top);
 
-    const cells = plan.grid && camera.scale >= 6;
+    const cells = plan.grid && !plan.hexagons && camera.scale >= 6;
     const step = cells ? 1 : 10 ** Math.ceil(Math.log10(24 / camera.scale));
     const shift = plan.grid ? -0.5 : 0;
     const gap = step * camera.scale;

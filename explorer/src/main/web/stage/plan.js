@@ -1,4 +1,5 @@
 import { route } from "../api/client.js";
+import { HEX_ROW } from "./ground.js";
 
 /** @import { Definitions, Type, View } from "../api/types.js" */
 /** @import { Plan, Role } from "./types.js" */
@@ -54,7 +55,10 @@ const enclosed = (expression) => `(${expression}\n)`;
  */
 export function planFrames(world, definitions, { entities, view, lit, parents, relations }) {
   const path = placement(definitions);
-  const { size: extent, grid = false } = (path && definitions.spec.space) || {};
+  const space = path || view.ground ? definitions.spec.space : undefined;
+  const { size: extent, grid = false, neighbours } = space ?? {};
+  const hexagons = Number(neighbours) === 6;
+  const cells = view.ground && extent ? extent[0] * extent[1] : 0;
   const parts = extent && entities > CROWD && !grid ? PARTS_OF_SPACE / Math.max(...extent) : 1;
   /** @param {string} expression */
   const length = (expression) => (parts === 1 ? expression : `round(${expression} * ${parts})`);
@@ -65,8 +69,8 @@ export function planFrames(world, definitions, { entities, view, lit, parents, r
 
   /** @type {Record<Role, unknown>} */
   const wanted = {
-    x: path && length(`self.${path}.x`),
-    y: path && length(`self.${path}.y`),
+    x: path && length(`self.${path}.x${hexagons ? ` + self.${path}.y % 2 / 2` : ""}`),
+    y: path && length(`self.${path}.y${hexagons ? ` * ${HEX_ROW}` : ""}`),
     color: !color && view.color,
     size: size === undefined && view.size && length(enclosed(view.size)),
     angle:
@@ -85,18 +89,20 @@ export function planFrames(world, definitions, { entities, view, lit, parents, r
       with: path?.split(".")[0],
       without: !path && definitions.components.relation ? "relation" : null,
       column: roles.map((role) => String(wanted[role])),
-      fps: Math.min(60, Math.round(1_800_000 / entities)),
+      ground: cells > 0 ? view.ground : null,
+      fps: Math.min(60, Math.ceil(1_800_000 / (entities + 5 * cells))),
     }),
     roles,
     parts,
     color,
     size,
     grid,
+    hexagons,
     bounds: extent && {
       left: shift,
       bottom: shift,
-      right: extent[0] + shift,
-      top: extent[1] + shift,
+      right: extent[0] + (hexagons ? 0 : shift),
+      top: hexagons ? extent[1] * HEX_ROW : extent[1] + shift,
     },
   };
 }

@@ -34,7 +34,7 @@ export class Raster {
         }
         if (scene.color(i) !== color) {
           color = scene.color(i);
-          pixel = this.#pixelOf(color);
+          pixel = this.pixelOf(color);
         }
         if (pixel >>> 24 === 0) {
           continue;
@@ -58,7 +58,7 @@ export class Raster {
   }
 
   /** Lets the canvas read the CSS. @param {string} color */
-  #pixelOf(color) {
+  pixelOf(color) {
     let pixel = this.#pixels.get(color);
     if (pixel === undefined) {
       this.#swatch.clearRect(0, 0, 1, 1);
@@ -76,7 +76,7 @@ export class Raster {
 }
 
 /** @param {number} width @param {number} height */
-function context(width, height) {
+export function context(width, height) {
   return /** @type {OffscreenCanvasRenderingContext2D} */ (
     new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })
   );

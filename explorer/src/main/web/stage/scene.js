@@ -8,10 +8,10 @@ export class Scene {
   #indexes;
 
   /**
-   * @param {{tick: number, total: number, ids: number[], columns: any[][]}} frame
+   * @param {{tick: number, total: number, ids: number[], columns: any[][], ground?: (string | null)[][]}} frame
    * @param {Plan} plan
    */
-  constructor({ tick, total, ids, columns }, plan) {
+  constructor({ tick, total, ids, columns, ground }, plan) {
     /** @param {Role} role @returns {any[] | undefined} */
     const column = (role) => columns[plan.roles.indexOf(role)];
     /** Null, and the words for what is not finite, become NaN. @param {any[]} values */
@@ -30,6 +30,7 @@ export class Scene {
     this.tick = tick;
     this.total = total;
     this.ids = ids;
+    this.ground = ground;
     this.x = xs ? lengths(xs) : Float64Array.from(ids, (_, i) => i % across);
     this.y = ys ? lengths(ys) : Float64Array.from(ids, (_, i) => -Math.floor(i / across));
     this.sizes = xs && sizes && lengths(sizes);

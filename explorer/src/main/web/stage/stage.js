@@ -126,7 +126,7 @@ export function Stage({ world, definitions, options, lit }) {
   </section>`;
 }
 
-export const VIEW_KEYS = /** @type {const} */ (["color", "size", "heading", "label"]);
+export const VIEW_KEYS = /** @type {const} */ (["color", "size", "heading", "label", "ground"]);
 
 /** The parts of the view that the address overrides. @param {import("../ui/address.js").Options} options */
 const viewIn = (options) =>

@@ -15,6 +15,7 @@ export interface Plan {
   /** The space, if it is bounded. */
   bounds?: Box;
   grid: boolean;
+  hexagons: boolean;
 }
 
 export interface Box {

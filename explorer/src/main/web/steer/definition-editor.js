@@ -18,6 +18,8 @@ const TEMPLATES = {
   probes: "entities(position).size()\n",
   resources: "type: float\nvalue: 0.5\n",
   groups: "with: [position]\nwhere: position.x > 0\n",
+  functions: "args: {x: float}\nvalue: x * x\n",
+  invariants: "tick >= 0\n",
   prefabs: "components:\n  position: [0, 0]\n",
   components: "current: float\nmax: float\n",
 };

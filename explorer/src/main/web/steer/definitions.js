@@ -1,4 +1,4 @@
-export const KINDS = ["rules", "probes", "resources", "groups", "prefabs", "components"];
+export const KINDS = ["rules", "probes", "resources", "groups", "prefabs", "components", "functions", "invariants"];
 
 /**
  * A spec's definitions of one kind, by name.

@@ -36,7 +36,7 @@ import static java.util.Objects.requireNonNull;
 @Fork(value = 1, jvmArgsAppend = {"-Xms1g", "-Xmx1g", "-XX:ActiveProcessorCount=1", "-XX:+UseG1GC"})
 public class ModelsBenchmark {
  /** The most that the rules should take, as a multiple of plain arrays. */
- private static final Map<Model, Double> TARGETS = Map.of(Model.FLOCKING, 1.0, Model.SCHELLING, 2.5, Model.WOLF_SHEEP, 3.0, Model.LIFE, 8.0, Model.COINS, 4.0, Model.CONTAGION, 12.0);
+ private static final Map<Model, Double> TARGETS = Map.of(Model.FLOCKING, 1.0, Model.SCHELLING, 2.5, Model.WOLF_SHEEP, 3.0, Model.LIFE, 8.0, Model.COINS, 4.0, Model.CONTAGION, 12.0, Model.WOLF_SHEEP_LAYER, 2.2, Model.LIFE_LAYER, 1.5, Model.DIFFUSION, 1.5);
 
  @Param("FLOCKING") Model model = Model.FLOCKING;
 
@@ -69,7 +69,7 @@ public class ModelsBenchmark {
   List<String> outcomes = new ArrayList<>();
   List<String> chosen = jmh.chosenRows(Stream.of(Model.values()).map(Model::title).toList());
   for (Model model : Model.values()) {
-   for (String scale : chosen.contains(model.title()) ? jmh.values("scale", List.of("1", "10")) : List.<String>of()) {
+   for (String scale : chosen.contains(model.title()) ? jmh.values("scale", model.agents(1) < 1_000_000 ? List.of("1", "10") : List.of("1")) : List.<String>of()) {
     outcomes.addAll(Likeness.check(model, Integer.parseInt(scale), scale.equals("1") ? 16 : 3));
     times.add(row(jmh, model, scale));
    }

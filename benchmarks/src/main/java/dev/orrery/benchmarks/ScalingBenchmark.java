@@ -27,7 +27,7 @@ import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** The first ticks of each example on one thread, and the same with ten times the entities. */
+/** The first ticks of nine examples on one thread, and the same with ten times the entities. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -109,18 +109,8 @@ public class ScalingBenchmark {
     return world.getEntityCount();
   }
 
-  static void report(Jmh jmh) throws IOException, RunnerException {
-    List<String> examples;
-    try (Stream<Path> files = Files.list(Path.of("examples"))) {
-      examples =
-          files
-              .map(file -> file.getFileName().toString())
-              .filter(file -> file.endsWith(".yaml"))
-              .map(file -> file.replace(".yaml", ""))
-              .sorted()
-              .toList();
-    }
-    examples.forEach(ScalingBenchmark::sizeOf);
+  static void report(Jmh jmh) throws RunnerException {
+    List<String> examples = SIZES.keySet().stream().sorted().toList();
     jmh.measure(ScalingBenchmark.class);
     System.out.println(
         "| example | ticks | entities at the end | ms | entities at the end | ms | x the time | at most 15 |");

@@ -40,16 +40,21 @@ class WorldSchemaTest {
 
   /** For each mapping with fixed keys, a spec that puts a key into it. */
   private static final Map<String, String> PLACES =
-      Map.of(
-          "", "'%s': null",
-          "/$defs/space", "{name: w, space: {'%s': null}}",
-          "/$defs/entity", "{name: w, entities: [{'%s': null}]}",
-          "/$defs/group", "{name: w, groups: {g: {'%s': null}}}",
-          "/$defs/rule", "{name: w, setup: [{'%s': null}]}",
-          "/$defs/action", "{name: w, setup: [{do: {'%s': null}}]}",
-          "/$defs/relation", "{name: w, setup: [{do: {relate: {'%s': null}}}]}",
-          "/$defs/event", "{name: w, setup: [{do: {emit: {'%s': null}}}]}",
-          "/$defs/view", "{name: w, view: {'%s': null}}");
+      Map.ofEntries(
+          Map.entry("", "'%s': null"),
+          Map.entry("/$defs/space", "{name: w, space: {'%s': null}}"),
+          Map.entry("/$defs/group", "{name: w, groups: {g: {'%s': null}}}"),
+          Map.entry("/$defs/layer", "{name: w, space: {size: [1, 1]}, layers: {a: {'%s': null}}}"),
+          Map.entry("/$defs/function", "{name: w, functions: {f: {'%s': null}}}"),
+          Map.entry("/$defs/rule", "{name: w, setup: [{'%s': null}]}"),
+          Map.entry(
+              "/$defs/repeat", "{name: w, setup: [{mode: serial, repeat: {'%s': null}, do: []}]}"),
+          Map.entry("/$defs/action", "{name: w, setup: [{do: {'%s': null}}]}"),
+          Map.entry("/$defs/entity", "{name: w, setup: [{do: {spawn: {'%s': null}}}]}"),
+          Map.entry("/$defs/later", "{name: w, setup: [{do: {later: {'%s': null}}}]}"),
+          Map.entry("/$defs/relation", "{name: w, setup: [{do: {relate: {'%s': null}}}]}"),
+          Map.entry("/$defs/event", "{name: w, setup: [{do: {emit: {'%s': null}}}]}"),
+          Map.entry("/$defs/view", "{name: w, view: {'%s': null}}"));
 
   private static List<Error> errors(String spec) {
     JsonNode tree = JSON.valueToTree(Documents.read(spec, Format.YAML, DocumentLimits.DEFAULT));
@@ -135,6 +140,11 @@ class WorldSchemaTest {
         "{name: w, rules: [{name: r, do: [{emit: died}]}]}",
         "{name: w, rules: [{name: r, with: name, do: [{relate: {graph: g, start: self}}]}]}",
         "{name: w, probes: {n: [1]}}",
+        "{name: w, space: {size: [4, 4], grid: true, neighbours: 5}}",
+        "{name: w, space: {size: [4, 4]}, layers: {a: string}}",
+        "{name: w, functions: {f: {args: {}}}}",
+        "{name: w, setup: {mode: serial, repeat: {while: true}, do: []}}",
+        "{name: w, rules: [{name: r, args: {}, do: {later: {call: r}}}]}",
         "{name: w, view: {colour: 1}}"
       })
   void typicalMistakesFailBoth(String spec) {

@@ -20,7 +20,7 @@ final class Garden {
       name: garden
       seed: 7
       modules: [motion]
-      space: {component: position, size: [8, 8], wrap: true, grid: true}
+      space: {component: position, size: [8, 8], wrap: true, grid: true, neighbours: 8}
       components:
         height: vec3
         hp: {now: int, max: float}
@@ -33,6 +33,9 @@ final class Garden {
         friends: list<entity>
         memo: json
       resources: {gold: {type: int, value: 3}, queen: {type: entity, value: ant}, names: {type: list<string>, value: [a]}}
+      layers: {scent: {type: float, set: here.x}, wall: bool}
+      functions: {twice: {args: {x: float}, let: {y: x}, value: x + y}}
+      invariants: {rich: res.gold != null}
       prefabs:
         egg: {components: {hp: {now: 1}, foe: yolk}, set: {label: "'egg'"}, children: [{key: yolk}]}
       entities:
@@ -64,9 +67,18 @@ final class Garden {
               do: [{spawn: {prefab: egg, count: 1, set: {position: position}}}, {remove: [sick]}, {despawn: foe}]
         - {name: mourn, with: [hp], observe: [remove, change], do: {emit: {event: hurt, data: {was: old.hp}}}}
         - {name: heal, with: [hp], args: {n: int}, do: {set: {hp.now: args.n}}}
+        - {name: fade, cells: true, every: res.gold, do: {set: {'scent[here]': 'twice(scent[here])', 'wall[here]': true}}}
+        - {name: spread, do: [{diffuse: {scent: 0.5}}, {later: {in: 0.05, call: heal, self: res.queen, args: {n: 1}}}]}
+        - name: split
+          with: [velocity]
+          mode: serial
+          repeat: {while: tick < 2, max: 2}
+          do:
+            - spawn: {clone: self, as: kid}
+            - {let: {p: position}, if: 'wall[p]', increase: {'scent[p]': 1}, else: {remove: kid.velocity}}
       probes: {count: entities(hp).size()}
       sampleEvery: 1
-      view: {color: label, size: hp.max, heading: velocity, label: self.key}
+      view: {color: label, size: hp.max, heading: velocity, label: self.key, ground: "'red'"}
       """;
 
   static final @Nullable Object TREE = Documents.read(SPEC, Format.YAML, DocumentLimits.DEFAULT);

@@ -17,7 +17,8 @@ final class Grammar {
           self; o; position; height; hp; hp.now; hp.max; foe; sick; alive; label; path; friends; memo
           grid; res.gold; res.queen; res.names; tick; time; dt; pi; index; old.hp; args.n; parent
           transform; relation; random(); adjacent(); emptyCell(); children(); descendants(); depth()
-          outgoing('likes'); incoming('likes'); entities(hp); entities(position); range(3)""");
+          outgoing('likes'); incoming('likes'); entities(hp); entities(position); range(3)
+          here; scent; cells(); spaceSize(); due(); neighbours('likes'); emptyCell(hp); result""");
 
   private static final List<String> FORMS =
       split(
@@ -32,7 +33,11 @@ final class Grammar {
           chance(#); entity(#); near(#); near(#, #); #.children(); #.depth(); #.outgoing(#); range(# % 9)
           #.size(); #.first(); #.pick(); #.take(#); #.drop(#); #.with(hp); #.without(#); #.contains(#)
           #.startsWith(#); #.filter(o, #); #.map(o, #); #.sortBy(o, #); #.exists(o, #); #.all(o, #)
-          #.sum(o, #); #.avg(o, #); #.min(o, #); #.max(o, #); #.minBy(o, #); #.maxBy(o, #)""");
+          #.sum(o, #); #.avg(o, #); #.min(o, #); #.max(o, #); #.minBy(o, #); #.maxBy(o, #)
+          scent[#]; wall[#]; cells(#, 1); cells(#, #); path(#, #, o, #); route('likes', #, #, o, #); twice(#)
+          #.fold(result, #, o, #); #.flatMap(o, #); #.distinct(); #.shuffle(); #.last(); #.indexOf(#)
+          #.pickBy(o, #); #.median(); #.quantile(o, #, #); #.stddev(o, #); div(#, #); sign(#); tanh(#)
+          asin(#); log10(#); poisson(#); binomial(#, #); rotate(#, #)""");
 
   private Grammar() {}
 

@@ -92,17 +92,26 @@ class DocsTest extends ServiceTest {
   }
 
   @Test
+  void layersWorkAsTheirPageShows() throws IOException {
+    replay(page("layers.md"));
+  }
+
+  @Test
   void theExampleOfEachVerbIsAccepted() throws IOException {
     Client world =
         world(
             """
             components: {hp: {now: int, max: int}, foe: entity, alert: tag, position: vec2, since: int},
-            prefabs: {egg: {}}""");
+            prefabs: {egg: {}}, space: {size: [4, 4]}, layers: {scent: float},
+            rules: [{name: wake, args: {}, with: hp, do: []}]""");
     List<MatchResult> rows = find("(?m)^\\| `(\\w+)` \\| `(.*?\\1: .*?)` \\|", page("rules.md"));
-    assertThat(rows).hasSize(8);
+    assertThat(rows).hasSize(10);
     for (MatchResult row : rows) {
       world
-          .send("PUT", "/rules/" + row.group(1), "with: [hp]\ndo:\n  - " + row.group(2))
+          .send(
+              "PUT",
+              "/rules/" + row.group(1),
+              (row.group(1).equals("diffuse") ? "" : "with: [hp]\n") + "do:\n  - " + row.group(2))
           .expect(201);
     }
   }

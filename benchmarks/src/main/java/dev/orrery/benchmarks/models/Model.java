@@ -15,7 +15,9 @@ public enum Model {
  BANK_RESERVES(100, 20, 1000), TERMITES(100, 101, 1000),
 
  /** Each step adds an agent. */
- PREFERENTIAL(2000, 0, 0);
+ PREFERENTIAL(2000, 0, 0),
+
+WOLF_SHEEP_LAYER(1500, 100, 100), LIFE_LAYER(1_000_000, 1000, 50), DIFFUSION(1_000_000, 1000, 50);
 
  private final int agents; private final int side; private final int steps;
 
@@ -61,8 +63,9 @@ private Run onArrays(int count, int length, int seed) {
  return switch (this) {
   case FLOCKING -> new ArraysFlocking(count, length, seed);
   case SCHELLING -> new ArraysSchelling(count, length, seed);
-  case WOLF_SHEEP -> new ArraysWolfSheep(count, length, seed);
-  case LIFE -> new ArraysLife(length, seed);
+  case DIFFUSION -> new ArraysDiffusion(length, seed);
+case WOLF_SHEEP, WOLF_SHEEP_LAYER -> new ArraysWolfSheep(count, length, seed);
+  case LIFE, LIFE_LAYER -> new ArraysLife(length, seed);
   case COINS -> new ArraysCoins(count, seed);
   case CONTAGION -> new ArraysContagion(count, seed);
   case BANK_RESERVES -> new ArraysBank(count, length, seed);
@@ -87,8 +90,9 @@ private Run inMason(int count, int length, int seed, boolean loops) {
         switch (this) {
           case FLOCKING -> flocks(all, side(scale));
           case SCHELLING -> neighbourhoods(all, side(scale));
-          case WOLF_SHEEP -> Map.of("sheep", count(all, 0), "wolves", count(all, 1));
-case LIFE -> Map.of("alive", count(all, 1));
+          case WOLF_SHEEP, WOLF_SHEEP_LAYER -> Map.of("sheep", count(all, 0), "wolves", count(all, 1));
+case DIFFUSION -> Map.of("warm", count(all, 1));
+case LIFE, LIFE_LAYER -> Map.of("alive", count(all, 1));
 case CONTAGION -> Map.of("infected", count(all, 1));
 case COINS, BANK_RESERVES, PREFERENTIAL -> Map.of("with none", count(all, 0), "with one", count(all, 1));
 case TERMITES -> Map.of("chips around a chip", requireNonNull(neighbourhoods(all, side(scale)).get("like neighbours")));

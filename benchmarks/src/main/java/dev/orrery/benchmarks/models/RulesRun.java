@@ -1,5 +1,7 @@
 package dev.orrery.benchmarks.models;
 
+import java.util.stream.IntStream;
+
 import java.util.function.ToIntFunction;
 
 import dev.orrery.ecs.Entity;
@@ -37,7 +39,9 @@ final class RulesRun implements Run {
   return switch (model) {
    case FLOCKING, TERMITES -> all("position", entity -> 0);
    case SCHELLING -> all("kind", entity -> number(entity, "kind"));
-   case WOLF_SHEEP -> all("energy", entity -> world.contains(entity, "wolf") ? 1 : 0);
+   case DIFFUSION -> ArraysDiffusion.byWarmth(world.getLayers().get("heat").readDoubles());
+case LIFE_LAYER -> { boolean[] alive = world.getLayers().get("alive").readBooleans(); yield IntStream.range(0, alive.length).mapToObj(cell -> Agent.of(alive[cell] ? 1 : 0)).toList(); }
+case WOLF_SHEEP, WOLF_SHEEP_LAYER -> all("energy", entity -> world.contains(entity, "wolf") ? 1 : 0);
    case LIFE -> all("position", entity -> world.contains(entity, "alive") ? 1 : 0);
    case COINS -> all("wealth", entity -> number(entity, "wealth"));
    case CONTAGION -> all("person", entity -> world.contains(entity, "infected") ? 1 : 0);

@@ -5,7 +5,7 @@ import dev.orrery.ecs.internal.values.Names;
 import dev.orrery.ecs.internal.values.ValueType;
 import java.util.Collection;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public final class LayerSet {
   private final Schema components;
   private final UndoLog undo;
   private final int limit;
-  private final SortedMap<String, LayerValues> byName =
+  private final NavigableMap<String, LayerValues> byName =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private long version;
 

@@ -54,6 +54,7 @@ final class Advice {
       case "where" -> " Write list.filter(o, condition).";
       case "sort", "sorted" -> " Write list.sortBy(o, key).";
       case "atan" -> " Write atan2(x, 1).";
+      case "sqr" -> " Write sqrt(x) for the root, or x * x for the square.";
       case "ln" -> " Write log(x).";
       case "log2" -> " Write log(x) / log(2).";
       case "mod" -> " Write a % b.";

@@ -61,7 +61,7 @@ public final class Lattice {
   /** The number of the cell in which a point lies; -1 if it lies outside. */
   int cellAt(double x, double y) {
     if (x >= 0 && y >= 0 && x < width && y < height && !isWrappingOddly) {
-      return (int) y * width + (int) x;
+      return ((int) y) * width + (int) x;
     }
     int column = along(0, x, width);
     int row = along(1, y, height);

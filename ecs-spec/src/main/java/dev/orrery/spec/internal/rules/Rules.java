@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rules {
   /** A call takes about as long as visiting this many list elements. */
-  private static final int VISITS_PER_CALL = 128;
+  private static final int VISITS_PER_CALL = 1000;
 
   /**
    * As a share of dt: a call that is due so little after a tick's time differs from it only by

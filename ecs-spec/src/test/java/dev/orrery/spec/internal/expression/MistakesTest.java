@@ -33,7 +33,8 @@ class MistakesTest {
           health - 1               | 8  | Name one of its fields: current, max
           res.gld                  | 5  | Did you mean 'gold'?
           1 + gold                 | 5  | Write res.gold
-          sqr(2)                   | 1  | Did you mean 'sqrt'?
+          sqtr(2)                  | 1  | Did you mean 'sqrt'?
+          sqr(2)                   | 1  | sqrt(x) for the root
           Math.sqrt(2)             | 1  | Functions stand alone
           level = 3                | 7  | Compare with ==
           level += 1               | 8  | Use the action increase
@@ -119,7 +120,7 @@ class MistakesTest {
           do: {set: {level: null}}                  | do/set/level              | use remove
           do: {set: level = 1}                      | do/set                    | An example: {hp: 10
           do: {add: [enemy]}                        | do/add                    | set adds a component
-          do: {if: enemy, else: {}}                 | do/else                   | opposite if
+          do: {despawn: self, else: {}}             | do/else                   | beside its if
           do: [despawn]                             | do/0                      | {despawn: self}
           do: {spawn: wolf}                         | do/spawn                  | {prefab: wolf
           do: {spawn: {prefab: wolff}}              | do/spawn/prefab           | Did you mean 'wolf'?

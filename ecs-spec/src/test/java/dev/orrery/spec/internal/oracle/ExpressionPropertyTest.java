@@ -8,7 +8,6 @@ import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Program;
 import dev.orrery.spec.internal.expression.Term;
 import dev.orrery.spec.internal.expression.Unit;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -29,10 +28,9 @@ class ExpressionPropertyTest {
     List<Tree> expressions =
         Trees.SORTS.stream().map(sort -> trees.of(sort, 1 + random.nextInt(4))).toList();
 
+    model.define(trees.functions);
     Unit unit = new Unit(model.simulation.context(), true);
-    Map<String, Expression> lets = new HashMap<>();
-    trees.lets.forEach((name, text) -> lets.put(name, Expression.parse(Node.root(text))));
-    unit.let(lets);
+    unit.let(Node.root(trees.lets));
     List<Term> terms =
         expressions.stream()
             .map(tree -> unit.scope().any(Expression.parse(Node.root(tree.text()))))

@@ -156,4 +156,49 @@ final class Meaning {
         ? shortest.toPlainString()
         : shortest.toString().replace('E', 'e');
   }
+
+  static Object quotient(Object a, Object b) {
+    if (real(b) == 0) {
+      return null;
+    }
+    return a instanceof Long x && b instanceof Long y
+        ? (Object) Math.floorDiv(x, y)
+        : whole(real(a) / real(b), RoundingMode.FLOOR);
+  }
+
+  static Object indexOf(Object list, Object wanted) {
+    List<?> elements = (List<?>) list;
+    return IntStream.range(0, elements.size())
+        .filter(i -> equal(elements.get(i), wanted))
+        .mapToObj(i -> (long) i)
+        .findFirst()
+        .orElse(null);
+  }
+
+  static Object quantile(List<?> numbers, double share) {
+    double[] sorted = numbers.stream().mapToDouble(Meaning::real).sorted().toArray();
+    if (sorted.length == 0 || !(share >= 0 && share <= 1)) {
+      return null;
+    }
+    double place = share * (sorted.length - 1);
+    double below = sorted[(int) Math.floor(place)];
+    return numbers.stream().anyMatch(Meaning::isNaN)
+        ? Double.NaN
+        : place % 1 == 0 ? below : below + (sorted[(int) Math.ceil(place)] - below) * (place % 1);
+  }
+
+  static Object deviation(List<Object> numbers) {
+    double mean = numbers.stream().map(Meaning::real).reduce(0.0, Double::sum) / numbers.size();
+    return numbers.size() < 2
+        ? null
+        : Math.sqrt(
+            numbers.stream().map(n -> (real(n) - mean) * (real(n) - mean)).reduce(0.0, Double::sum)
+                / (numbers.size() - 1));
+  }
+
+  static Vec2 rotated(Vec2 v, double angle) {
+    double cos = StrictMath.cos(angle);
+    double sin = StrictMath.sin(angle);
+    return new Vec2(v.x() * cos - v.y() * sin, v.y() * cos + v.x() * sin);
+  }
 }

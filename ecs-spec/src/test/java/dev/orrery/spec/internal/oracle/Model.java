@@ -6,9 +6,11 @@ import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.Specs;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,7 @@ final class Model {
       """
       dt: 0.25
       space: {size: [8, 6], wrap: true}
+      layers: {heat: float}
       components:
         {b: bool, es: list<entity>, f: float, n: int, position: vec2, s: string,
          st: {a: int, w: float}, t: entity, tag: tag, v: vec3, xs: list<int>}
@@ -58,6 +61,8 @@ final class Model {
 
   /** The start and the end of each relation. */
   final Map<Entity, List<Entity>> relations = new HashMap<>();
+
+  final double[] heat = new double[8 * 6];
 
   final Simulation simulation = Specs.world(SPEC);
   long tick;
@@ -93,6 +98,8 @@ final class Model {
         Graph.of(world, "g").spawn(entity, end);
       }
     }
+    Arrays.setAll(heat, cell -> any(random, FLOATS));
+    System.arraycopy(heat, 0, world.getLayers().get("heat").writeDoubles(), 0, heat.length);
     resources.put("t", any(random, all));
     world.getResources().set("t", resources.get("t"));
     Entity doomed = any(random, all);
@@ -119,6 +126,41 @@ final class Model {
       case "v" -> new Vec3(any(random, FLOATS), random.nextInt(3), 1);
       default -> Stream.generate(() -> any(random, INTS)).limit(random.nextInt(4)).toList();
     };
+  }
+
+  void define(Map<String, Object> functions) {
+    Node.root(functions).members().forEach(simulation.context().functions()::put);
+  }
+
+  /** The number of the cell in which a point lies; null if it is not finite. */
+  static Integer cellAt(Object point) {
+    Vec2 at = GEOMETRY.confine((Vec2) point);
+    return Double.isFinite(at.x() + at.y()) ? 8 * (int) at.y() + (int) at.x() : null;
+  }
+
+  /** The other cells in reach of the one in which a point lies. */
+  static List<Vec2> cellsAround(Object point, double radius) {
+    Integer centre = cellAt(point);
+    if (centre == null) {
+      return null;
+    }
+    Vec2 from = new Vec2(centre % 8, Math.floorDiv(centre, 8));
+    List<Vec2> cells = new ArrayList<>();
+    for (int up = -3; up < 3; up++) {
+      for (int across = -4; across < 4; across++) {
+        if ((across != 0 || up != 0) && Math.hypot(across, up) <= radius) {
+          cells.add(GEOMETRY.confine(new Vec2(from.x() + across, from.y() + up)));
+        }
+      }
+    }
+    return cells;
+  }
+
+  List<Entity> neighbours(Object node) {
+    return where(
+        e ->
+            relationsAt(0, node).stream().anyMatch(r -> relations.get(r).get(1).equals(e))
+                || relationsAt(1, node).stream().anyMatch(r -> relations.get(r).get(0).equals(e)));
   }
 
   Entity spawn() {

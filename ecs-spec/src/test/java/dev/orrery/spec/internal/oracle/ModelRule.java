@@ -53,7 +53,9 @@ final class ModelRule {
   private final Random random;
   private final Model model;
   private final Style style;
-  private final Trees trees;
+  final Trees trees;
+  private final int mostTurns;
+  private final Tree repeatWhile;
   private final List<String> without;
   private final Tree where;
   private final Tree order;
@@ -73,6 +75,8 @@ final class ModelRule {
     without = random.nextInt(4) == 0 ? List.of("tag") : List.of();
     where = random.nextBoolean() ? trees.of("bool", 2) : null;
     order = trees.of(any(List.of("int", "float")), 1);
+    mostTurns = style == Style.SERIAL && random.nextBoolean() ? 3 : 1;
+    repeatWhile = trees.of("bool", 1);
     body = steps(2);
     spec.putAll(Map.of("name", "r", "with", with, "without", without, "let", trees.lets));
     spec.putAll(body.spec);
@@ -81,6 +85,7 @@ final class ModelRule {
     }
     if (style == Style.SERIAL) {
       spec.putAll(Map.of("mode", "serial", "order", order.text()));
+      spec.put("repeat", Map.of("max", (long) mostTurns, "while", repeatWhile.text()));
     } else if (style == Style.OBSERVING) {
       spec.put("observe", "add");
     }
@@ -103,15 +108,21 @@ final class ModelRule {
       turns.sort(Comparator.comparing(order::in, Meaning.ASCENDING));
     }
     for (Tree.Turn turn : turns) {
-      if (members().contains(turn.self()) && (where == null || where.holds(turn))) {
-        matched++;
+      for (int taken = 0;
+          taken < mostTurns && acts(turn) && (taken == 0 || repeatWhile.holds(turn));
+          taken++) {
+        matched += taken == 0 ? 1 : 0;
         body.run.accept(turn);
-      }
-      if (style == Style.SERIAL) {
-        apply();
+        if (style == Style.SERIAL) {
+          apply();
+        }
       }
     }
     apply();
+  }
+
+  private boolean acts(Tree.Turn turn) {
+    return members().contains(turn.self()) && (where == null || where.holds(turn));
   }
 
   private void apply() {
@@ -152,7 +163,7 @@ final class ModelRule {
 
   private Step action(int depth) {
     if (style == Style.OWN_NUMBERS || random.nextInt(6) > 0) {
-      return conditional(depth);
+      return withLet(depth);
     }
     String element = any(List.of("entity", "int"));
     Tree list =
@@ -162,7 +173,7 @@ final class ModelRule {
     return trees.knowing(
         element,
         name -> {
-          Step inner = conditional(depth);
+          Step inner = withLet(depth);
           return adding(
               "each",
               Map.of(name, list.text()),
@@ -177,12 +188,38 @@ final class ModelRule {
         });
   }
 
+  private Step withLet(int depth) {
+    if (random.nextInt(6) > 0) {
+      return conditional(depth);
+    }
+    String sort = any(Trees.SORTS);
+    Tree value = trees.of(sort, 2);
+    return trees.knowing(
+        sort,
+        name -> {
+          Step inner = conditional(depth);
+          return adding(
+              "let",
+              Map.of(name, value.text()),
+              inner,
+              turn -> inner.run.accept(turn.with(name, value.in(turn))));
+        });
+  }
+
   private Step conditional(int depth) {
     Step verb = depth > 0 && random.nextInt(5) == 0 ? steps(depth - 1) : verb();
     if (random.nextInt(3) > 0) {
       return verb;
     }
     Tree test = trees.of("bool", 1);
+    if (random.nextInt(3) == 0) {
+      Step other = verb();
+      return adding(
+          "else",
+          other.spec,
+          adding("if", test.text(), verb, verb.run),
+          turn -> (test.holds(turn) ? verb : other).run.accept(turn));
+    }
     return adding(
         "if",
         test.text(),
@@ -202,7 +239,7 @@ final class ModelRule {
           random.nextBoolean());
     }
     Tree owner = random.nextBoolean() ? Trees.SELF : trees.of("entity", 1);
-    return switch (random.nextInt(11)) {
+    return switch (random.nextInt(12)) {
       case 0, 1, 2 -> write(owner, any(List.copyOf(Trees.PATHS.keySet())), false);
       case 3, 4 -> write(owner, any(NUMBERS), true);
       case 5 -> writeResource(any(List.of("n", "f")), random.nextBoolean());
@@ -210,6 +247,7 @@ final class ModelRule {
       case 7 -> spawn();
       case 8 -> relate(owner, trees.of("entity", 1));
       case 9 -> despawn(trees.of(any(List.of("entity", "entity", "*entity")), 1));
+      case 10 -> writeCell(trees.of("vec2", 1), random.nextBoolean());
       default -> emit(trees.of(any(Trees.SORTS), 1));
     };
   }
@@ -261,6 +299,21 @@ final class ModelRule {
           note(
               increase ? Phase.INCREASE : Phase.SET_OTHER,
               () -> store(model.resources, name, given, increase),
+              given);
+        });
+  }
+
+  private Step writeCell(Tree point, boolean increase) {
+    Tree value = trees.of("float", 1);
+    return new Step(
+        Map.of(increase ? "increase" : "set", Map.of("heat[" + point.text() + "]", value.text())),
+        turn -> {
+          Integer cell = point.in(turn) == null ? null : Model.cellAt(point.in(turn));
+          Object given = value.in(turn);
+          note(
+              increase ? Phase.INCREASE : Phase.SET_OTHER,
+              () -> model.heat[cell] = (Double) written(model.heat[cell], given, increase),
+              cell,
               given);
         });
   }

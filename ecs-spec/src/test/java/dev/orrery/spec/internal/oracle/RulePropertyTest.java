@@ -35,6 +35,7 @@ class RulePropertyTest {
                           emitted.add(
                               Stream.of(event.getSource(), event.getData().get("value"))
                                   .toList())));
+      model.define(rule.trees.functions);
       simulation.write(() -> simulation.rules().put(RuleSpec.parse(Node.root(rule.spec), null)));
 
       String what = "seed " + seed + ": " + rule.spec;
@@ -90,6 +91,7 @@ class RulePropertyTest {
                 .isEqualTo(model.living(row.get(name)));
           }
         });
+    assertThat(world.getLayers().get("heat").readDoubles()).as(what).isEqualTo(model.heat);
     for (String name : List.of("n", "f")) {
       assertThat(world.getResources().get(name)).as(what).isEqualTo(model.resources.get(name));
     }

@@ -68,25 +68,20 @@ final class Trees {
 
   private static final Map<String, DoubleUnaryOperator> FUNCTIONS =
       new TreeMap<>(
-          Map.of(
-              "sqrt",
-              StrictMath::sqrt,
-              "exp",
-              StrictMath::exp,
-              "log",
-              StrictMath::log,
-              "sin",
-              StrictMath::sin,
-              "cos",
-              StrictMath::cos,
-              "tan",
-              StrictMath::tan,
-              "degrees",
-              Math::toDegrees,
-              "radians",
-              Math::toRadians,
-              "float",
-              x -> x));
+          Map.ofEntries(
+              Map.entry("sqrt", StrictMath::sqrt),
+              Map.entry("exp", StrictMath::exp),
+              Map.entry("log", StrictMath::log),
+              Map.entry("log10", StrictMath::log10),
+              Map.entry("sin", StrictMath::sin),
+              Map.entry("cos", StrictMath::cos),
+              Map.entry("tan", StrictMath::tan),
+              Map.entry("tanh", StrictMath::tanh),
+              Map.entry("asin", StrictMath::asin),
+              Map.entry("acos", StrictMath::acos),
+              Map.entry("degrees", Math::toDegrees),
+              Map.entry("radians", Math::toRadians),
+              Map.entry("float", x -> x)));
   private static final Map<String, RoundingMode> ROUNDINGS =
       new TreeMap<>(
           Map.of(
@@ -106,6 +101,9 @@ final class Trees {
 
   /** The text of each let. */
   final Map<String, Object> lets = new TreeMap<>();
+
+  /** The definition of each function that a tree calls. */
+  final Map<String, Object> functions = new TreeMap<>();
 
   private final Random random;
   private final List<Name> names = new ArrayList<>();
@@ -298,8 +296,60 @@ final class Trees {
                         (Long) i < 0
                             ? null
                             : first(((List<?>) list).stream().skip((Long) i).toList())),
+        () ->
+            of("*" + sort)
+                .then(
+                    "$.last()", list -> ((List<?>) list).stream().reduce((a, b) -> b).orElse(null)),
+        () -> fold(sort),
+        () -> callOfFunction(sort),
         () -> best(sort, "minBy", Meaning.ASCENDING),
         () -> best(sort, "maxBy", Meaning.ASCENDING.reversed()));
+  }
+
+  private Tree fold(String sort) {
+    String element = any("int", "entity", "vec2");
+    Tree list = of("*" + element);
+    Tree start = of(sort);
+    return knowing(
+        sort,
+        result ->
+            knowing(
+                element,
+                name -> {
+                  Tree next = of(sort);
+                  return strict(
+                      "$.fold(" + result + ", $, " + name + ", " + next.text() + ")",
+                      (turn, v) -> {
+                        Object soFar = v.get(1);
+                        for (Object each : (List<?>) v.get(0)) {
+                          soFar =
+                              Objects.requireNonNullElse(
+                                  next.in(turn.with(result, soFar).with(name, each)), soFar);
+                        }
+                        return soFar;
+                      },
+                      list,
+                      start);
+                }));
+  }
+
+  /** Its body knows only its argument and self. */
+  private Tree callOfFunction(String sort) {
+    String parameter = any("int", "float", "entity", "vec2", "*entity", "*int");
+    Tree argument = of(parameter);
+    List<Name> outer = List.copyOf(names);
+    names.clear();
+    Tree body = knowing(parameter, name -> of(sort));
+    names.addAll(outer);
+    String name = "function" + functions.size();
+    functions.put(
+        name,
+        Map.of(
+            "args",
+            Map.of("o0", parameter.replaceAll("\\*(.*)", "list<$1>")),
+            "value",
+            body.text()));
+    return Tree.of(name + "($)", turn -> body.in(turn.with("o0", argument.in(turn))), argument);
   }
 
   private static Object first(List<?> list) {
@@ -470,6 +520,14 @@ final class Trees {
         () ->
             of(sort)
                 .then(
+                    "sign($)",
+                    a ->
+                        a instanceof Long n
+                            ? (Object) (long) Long.signum(n)
+                            : (Object) Math.signum(real(a))),
+        () ->
+            of(sort)
+                .then(
                     "abs($)",
                     a ->
                         a instanceof Long n
@@ -505,6 +563,11 @@ final class Trees {
         () -> of("float").then(rounding + "($)", a -> Meaning.whole(a, ROUNDINGS.get(rounding))),
         () -> of("*" + any(SORTS)).then("$.size()", list -> (long) ((List<?>) list).size()),
         () -> of("string").then("$.size()", text -> ((String) text).codePoints().count()),
+        () -> number().and("div($, $)", number(), Meaning::quotient),
+        () -> {
+          String sort = any("int", "float", "entity", "string");
+          return of("*" + sort).and("$.indexOf($)", of(sort), Meaning::indexOf);
+        },
         () -> of("entity").then("$.id", entity -> ((Entity) entity).id()),
         () -> strict("$.depth()", (turn, v) -> turn.model().depth(v.get(0)), of("entity")));
   }
@@ -518,6 +581,22 @@ final class Trees {
         () -> number().and("pow($, $)", number(), (a, b) -> StrictMath.pow(real(a), real(b))),
         () -> number().and("atan2($, $)", number(), (a, b) -> StrictMath.atan2(real(a), real(b))),
         () -> lerp(any("int", "float")),
+        () ->
+            strict(
+                "heat[$]",
+                (turn, v) ->
+                    Model.cellAt(v.get(0)) == null
+                        ? null
+                        : turn.model().heat[Model.cellAt(v.get(0))],
+                of("vec2")),
+        () -> reduce("median", any("int", "float"), values -> Meaning.quantile(values, 0.5)),
+        () ->
+            of("*float")
+                .and(
+                    "$.quantile($)",
+                    number(),
+                    (values, share) -> Meaning.quantile((List<?>) values, real(share))),
+        () -> reduce("stddev", any("int", "float"), Meaning::deviation),
         () -> average(any("int", "float")),
         () -> of(vector).then("length($)", Meaning::length),
         () -> of(vector).then("$.x", v -> axis(v, 0)),
@@ -562,6 +641,14 @@ final class Trees {
                 of(sort),
                 of(any(sort, "float"))),
         () -> lerp(sort),
+        () ->
+            flat
+                ? of(sort)
+                    .and(
+                        "rotate($, $)",
+                        number(),
+                        (v, angle) -> Meaning.rotated((Vec2) v, real(angle)))
+                : lerp(sort),
         () -> average(sort),
         () -> reduce("sum", sort, values -> sum(values, sort)),
         () ->
@@ -617,6 +704,11 @@ final class Trees {
                 of("*entity")),
         () ->
             oneOf(
+                () ->
+                    strict(
+                        "$.neighbours('g')",
+                        (turn, v) -> turn.model().neighbours(v.get(0)),
+                        of("entity")),
                 () -> new Tree("children()", turn -> turn.model().children(turn.self())),
                 () ->
                     strict(
@@ -664,6 +756,20 @@ final class Trees {
                 "bool",
                 pairs -> pairs.filter(p -> isTrue(p.value)).map(Pair::element).toList()),
         () -> reduce("map", element, values -> values),
+        () ->
+            reduce(
+                "flatMap",
+                sort,
+                lists -> lists.stream().flatMap(list -> ((List<?>) list).stream()).toList()),
+        () -> of(sort).then("$.distinct()", list -> ((List<?>) list).stream().distinct().toList()),
+        () ->
+            element.equals("vec2")
+                ? of(element)
+                    .and(
+                        "cells($, $)",
+                        random.nextBoolean() ? constant("1", 1L) : number(),
+                        (at, radius) -> Model.cellsAround(at, real(radius)))
+                : of(sort),
         () ->
             lambda(
                 element,

@@ -26,6 +26,10 @@ public final class Runs {
                 .value(self));
   }
 
+  public static double number(Simulation simulation, String text) {
+    return ((Number) eval(simulation, text)).doubleValue();
+  }
+
   public static RunReport run(Simulation simulation, String rule) {
     return simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(node(rule), "once")));
   }

@@ -4,6 +4,7 @@ import dev.orrery.spec.internal.data.Node;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -12,12 +13,15 @@ import org.springframework.util.StringUtils;
  *
  * <p>An editor needs every shorthand and every constraint between keys. A generator turns each of
  * those into a wrapper class, and sends each default as if it had been chosen. So one-or-many
- * becomes a list here, any other choice becomes "anything", and the service checks the rest.
+ * becomes a list here, a number or an expression becomes a number, any other choice becomes
+ * "anything", and the service checks the rest.
  */
 final class SpecSchemas {
   private static final String DEFINITION = "#/$defs/";
   private static final List<String> KEPT =
       List.of("description", "minimum", "exclusiveMinimum", "maximum", "minItems", "maxItems");
+
+  private static final Set<String> USUAL_FORMS = Set.of("array", "integer", "number");
 
   private SpecSchemas() {}
 
@@ -42,10 +46,13 @@ final class SpecSchemas {
     if (schema.get("$ref").isPresent()) {
       String name = nameOf(schema.get("$ref").text().substring(DEFINITION.length()));
       plain.put("$ref", "#/components/schemas/" + name);
-    } else if (!choices.isEmpty() && "array".equals(choices.get(0).get("type").value())) {
+    } else if (!choices.isEmpty()
+        && USUAL_FORMS.contains(String.valueOf(choices.get(0).get("type").value()))) {
       plain.putAll(plain(choices.get(0)));
     } else if (schema.get("enum").isPresent()) {
-      plain.put("type", "string");
+      plain.put(
+          "type",
+          schema.get("enum").elements().get(0).value() instanceof String ? "string" : "integer");
       plain.put("enum", schema.get("enum").value());
     } else {
       addType(schema, plain);
@@ -64,7 +71,9 @@ final class SpecSchemas {
             .filter(type -> !type.equals("null"))
             .toList();
     boolean single =
-        types.size() == 1 || types.contains("array") || schema.get("pattern").isPresent();
+        types.size() == 1
+            || (types.size() == 2
+                && (types.contains("array") || schema.get("pattern").isPresent()));
     if (types.isEmpty() || !single) {
       plain.remove("minimum");
       return;

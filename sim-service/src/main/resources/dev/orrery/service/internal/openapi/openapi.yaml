@@ -13,7 +13,7 @@ security: [{token: []}, {}]
 tags:
   - {name: worlds, description: "Make, steer and delete worlds"}
   - {name: entities, description: "Spawn, change and query entities"}
-  - {name: definitions, description: "Components, resources, prefabs, groups, rules and probes of a live world"}
+  - {name: definitions, description: "Components, resources, prefabs, groups, rules, probes, layers, functions and invariants of a live world"}
   - {name: rules, description: Run rules and expressions}
   - {name: hierarchy, description: Trees of entities}
   - {name: graphs, description: Relations between entities}
@@ -68,7 +68,9 @@ x-shared:
     - &aPrefab {description: The prefab, content: {application/json: {schema: {$ref: "#/components/schemas/EntitySpec"}}}}
     - &aGroup {description: The group, content: {application/json: {schema: {$ref: "#/components/schemas/GroupSpec"}}}}
     - &aRule {description: The rule, content: {application/json: {schema: {$ref: "#/components/schemas/RuleSpec"}}}}
-    - &aProbe {description: Its expression, content: {application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}}}}
+    - &anExpression {description: Its expression, content: {application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}}}}
+    - &aLayer {description: The layer's shape, content: {application/json: {schema: {$ref: "#/components/schemas/Layer"}}}}
+    - &aFunction {description: The function, content: {application/json: {schema: {$ref: "#/components/schemas/FunctionSpec"}}}}
     - &aRun {description: What the rule did, content: {application/json: {schema: {$ref: "#/components/schemas/RunReport"}}}}
     - &aPlace {description: Its place, content: {application/json: {schema: {$ref: "#/components/schemas/Hierarchy"}}}}
     - &aSweep {description: The sweep, content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
@@ -97,6 +99,7 @@ paths:
         - {name: seed, in: query, description: Takes the place of the spec's seed., schema: *long}
         - {<<: *flag, name: paused, description: Takes the place of the spec's `paused`.}
         - {<<: *flag, name: replace, description: Replaces a world of the same name., example: true}
+        - {<<: *flag, name: dryRun, description: "Only checks the spec, and replies with its warnings."}
         - name: res
           in: query
           description: Values for resources, each as a parameter named `res.<resource>`.
@@ -122,11 +125,16 @@ paths:
               rules:
                 - {name: drift, with: [position, hp], do: [{increase: {position.x: res.wind}}]}
                 - {name: repair, args: {amount: int}, with: [hp], do: [{increase: {hp: args.amount}}]}
+              space: {size: [10, 2]}
+              layers: {depth: {type: int, set: 9 - int(here.x)}}
+              functions: {knots: {args: {speed: float}, value: speed * 1.94}}
+              invariants: {sound: "entities(hp).all(o, o.hp >= 0)"}
               probes: {afloat: entities(hp).size()}
           application/yaml: {<<: *yaml, example: "name: lake\nresources: {wind: 0.5}\n"}
           application/vnd.orrery.snapshot: *snapshot
       responses:
         "201": {<<: *aWorld, headers: *location}
+        "200": {description: What a dry run has found, content: {application/json: {schema: {$ref: "#/components/schemas/Warnings"}}}}
         <<: *problems
   /api/worlds/{world}:
     parameters: [*world]
@@ -438,6 +446,7 @@ paths:
       operationId: putRule
       tags: [definitions]
       summary: Add a rule last, or replace one in its place
+      description: If the rule has a trap, the reply also has `warnings`.
       parameters: [{<<: *text, name: before, description: The rule that it is to run before.}]
       requestBody:
         required: true
@@ -466,7 +475,7 @@ paths:
       operationId: getProbe
       tags: [definitions]
       summary: Show a probe
-      responses: {"200": *aProbe, <<: *problems}
+      responses: {"200": *anExpression, <<: *problems}
     put:
       operationId: putProbe
       tags: [definitions]
@@ -475,11 +484,111 @@ paths:
         required: true
         content:
           application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}, example: entities(position).size()}
-      responses: {"200": *aProbe, "201": *aProbe, <<: *problems}
+      responses: {"200": *anExpression, "201": *anExpression, <<: *problems}
     delete:
       operationId: deleteProbe
       tags: [definitions]
       summary: Delete a probe
+      responses: *gone
+  /api/worlds/{world}/layers:
+    parameters: [*world]
+    get:
+      operationId: listLayers
+      tags: [definitions]
+      summary: List the layers
+      responses:
+        "200": {description: The layers, content: {application/json: {schema: {$ref: "#/components/schemas/LayerList"}}}}
+        <<: *problems
+  /api/worlds/{world}/layers/{name}:
+    parameters: [*world, {<<: *name, example: depth}]
+    get:
+      operationId: getLayer
+      tags: [definitions]
+      summary: Show a layer
+      parameters: [*format]
+      responses:
+        "200":
+          description: Its rows, with y = 0 first
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RowsSpec"}}
+            text/csv: *csv
+        <<: *problems
+    put:
+      operationId: putLayer
+      tags: [definitions]
+      summary: Add or replace a layer
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/LayerSpec"}, example: {type: int, set: "randomInt(1, 9)"}}
+          text/csv: {<<: *csv, example: "9,8,7,6,5,4,3,2,1,0\n9,9,8,8,7,7,6,6,5,5\n"}
+      responses: {"200": *aLayer, "201": *aLayer, <<: *problems}
+    delete:
+      operationId: deleteLayer
+      tags: [definitions]
+      summary: Delete a layer
+      responses: *gone
+  /api/worlds/{world}/functions:
+    parameters: [*world]
+    get:
+      operationId: listFunctions
+      tags: [definitions]
+      summary: List the functions
+      responses:
+        "200": {description: The functions, content: {application/json: {schema: {$ref: "#/components/schemas/FunctionList"}}}}
+        <<: *problems
+  /api/worlds/{world}/functions/{name}:
+    parameters: [*world, {<<: *name, example: knots}]
+    get:
+      operationId: getFunction
+      tags: [definitions]
+      summary: Show a function
+      responses: {"200": *aFunction, <<: *problems}
+    put:
+      operationId: putFunction
+      tags: [definitions]
+      summary: Add or replace a function
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FunctionSpec"}
+            example: {args: {speed: float}, value: speed * 1.944}
+      responses: {"200": *aFunction, "201": *aFunction, <<: *problems}
+    delete:
+      operationId: deleteFunction
+      tags: [definitions]
+      summary: Delete a function
+      responses: *gone
+  /api/worlds/{world}/invariants:
+    parameters: [*world]
+    get:
+      operationId: listInvariants
+      tags: [definitions]
+      summary: List the invariants
+      responses:
+        "200": {description: The invariants, content: {application/json: {schema: {$ref: "#/components/schemas/InvariantList"}}}}
+        <<: *problems
+  /api/worlds/{world}/invariants/{name}:
+    parameters: [*world, {<<: *name, example: sound}]
+    get:
+      operationId: getInvariant
+      tags: [definitions]
+      summary: Show an invariant
+      responses: {"200": *anExpression, <<: *problems}
+    put:
+      operationId: putInvariant
+      tags: [definitions]
+      summary: Add or replace an invariant
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}, example: entities(hp).size() < 9}
+      responses: {"200": *anExpression, "201": *anExpression, <<: *problems}
+    delete:
+      operationId: deleteInvariant
+      tags: [definitions]
+      summary: Delete an invariant
       responses: *gone
 
   /api/worlds/{world}/run:
@@ -708,6 +817,8 @@ paths:
         - *group
         - *inactive
         - {name: column, in: query, description: An expression for each array of `columns`., schema: {type: array, items: {type: string}}, example: [position]}
+        - {<<: *names, name: layer, description: "Layers to send as rows, in `layers`."}
+        - {<<: *text, name: ground, description: "An expression of the cell `here`, to send as rows in `ground`."}
         - {name: fps, in: query, description: The most frames a second; 20 by default., schema: {type: number, exclusiveMinimum: 0, maximum: 240}}
         - {name: limit, in: query, description: "The most entities in a frame; 100,000 by default.", schema: {type: integer, minimum: 0, maximum: 1000000}}
         - *ticket
@@ -1030,6 +1141,27 @@ components:
       required: [probes]
       properties: {tick: *tick, probes: *data}
       examples: [{tick: 0, probes: {afloat: entities(hp).size()}}]
+    LayerList:
+      type: object
+      required: [layers]
+      properties: {tick: *tick, layers: *data}
+      examples: [{tick: 0, layers: {depth: int}}]
+    Layer:
+      type: object
+      required: [name, type, width, height]
+      properties: {name: {type: string}, type: {type: string}, width: {type: integer}, height: {type: integer}}
+    FunctionList:
+      type: object
+      required: [functions]
+      properties: {tick: *tick, functions: *data}
+    InvariantList:
+      type: object
+      required: [invariants]
+      properties: {tick: *tick, invariants: *data}
+    Warnings:
+      type: object
+      required: [warnings]
+      properties: {warnings: *warnings}
     RunReport:
       type: object
       required: [tick, matched, skipped]

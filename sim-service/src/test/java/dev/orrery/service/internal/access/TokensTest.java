@@ -52,6 +52,9 @@ class TokensTest {
       read  GET        …/graphs …/graphs/{graph}/relations …/graphs/{graph}/join
       read  GET        …/graphs/{graph}/relations/{start}/{end}
       write PUT,DELETE …/graphs/{graph}/relations/{start}/{end}
+      read  GET        …/layers …/functions …/invariants
+      read  GET        …/layers/{name} …/functions/{name} …/invariants/{name}
+      write PUT,DELETE …/layers/{name} …/functions/{name} …/invariants/{name}
       read  GET        …/snapshot
       write POST       …/fork …/salvage
       read  GET        /api/sweeps /api/sweeps/{sweep} /api/sweeps/{sweep}/results

@@ -1,0 +1,160 @@
+package dev.orrery.spec.internal.rules;
+
+import static dev.orrery.ecs.WorldException.Kind.CONFLICT;
+import static dev.orrery.ecs.WorldException.Kind.LIMIT;
+import static dev.orrery.spec.internal.model.Specs.node;
+import static dev.orrery.spec.internal.model.Specs.refusal;
+import static dev.orrery.spec.internal.model.Specs.world;
+import static dev.orrery.spec.internal.rules.Runs.eval;
+import static dev.orrery.spec.internal.rules.Runs.number;
+import static dev.orrery.spec.internal.rules.Runs.run;
+import static dev.orrery.spec.internal.rules.Runs.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.expression.UserFunctions;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Functions, newborns, routes, invariants and the random functions of lists and counts. */
+class ModellingTest {
+  @Test
+  void aFunctionWinsOverABuiltInAndWorksOutItsArgumentOnce() {
+    Simulation simulation = world("functions: {sign: {args: {x: float}, value: x - x + 7}}");
+    assertThat(eval(simulation, "sign(random())")).isEqualTo(7.0);
+  }
+
+  @Test
+  void rulesFollowAFunctionThatIsReplacedUnlessItBreaksThem() {
+    Simulation simulation =
+        world(
+            """
+      resources: {n: {type: int, value: 0}}
+      functions: {step: {value: 1}}
+      rules: [{name: r, do: {increase: {res.n: step()}}}]
+      """);
+    UserFunctions functions = simulation.context().functions();
+    simulation.tick();
+    write(simulation, () -> functions.put("step", node("{value: 10}")));
+    assertThat(
+            refusal(
+                CONFLICT,
+                "",
+                () -> write(simulation, () -> functions.put("step", node("{value: 0.5}")))))
+        .contains("the rule 'r'");
+    simulation.tick();
+    assertThat(eval(simulation, "res.n")).isEqualTo(11L);
+  }
+
+  @Test
+  void functionsMayNeitherRecurNorGrowWithoutBound() {
+    assertThatThrownBy(() -> world("functions: {a: {value: b()}, b: {value: a()}}"))
+        .hasMessageContaining("calls itself");
+    String doubling =
+        IntStream.range(0, 14)
+            .mapToObj(i -> "f%d: {value: f%d() + f%2$d() + f%2$d()}".formatted(i, i + 1))
+            .collect(Collectors.joining(", ", "functions: {", ", f14: {value: 1}}"));
+    assertThatThrownBy(() -> world(doubling)).hasMessageContaining("Keep results in a let");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "serial, order: n"})
+  void laterActionsCanUseAClone(String mode) {
+    Simulation simulation =
+        world(
+            """
+      components: {n: int, m: int, heir: entity}
+      entities: [{key: a, components: {n: 1, m: 5}, children: [{}]}, {key: b, components: {n: 2, m: 6}}]
+      """);
+    RunReport report =
+        run(
+            simulation,
+            """
+      {with: n, mode: %s, do: [
+        {spawn: {clone: self, as: kid, set: {n: n * 10}}},
+        {set: {heir: kid}}, {increase: {kid.m: 100}}, {relate: {graph: kin, start: self, end: kid}}]}
+      """
+                .formatted(mode));
+    assertThat(report.skipped()).isZero();
+    assertThat(
+            eval(
+                    simulation,
+                    "entities(heir).map(o, [o.heir.n, o.heir.m, o.heir.children().size()])")
+                .toString())
+        .isEqualTo("[[10, 105, 1], [20, 106, 0]]");
+    assertThat(eval(simulation, "neighbours('kin') == [heir]")).isEqualTo(true);
+  }
+
+  @Test
+  void aRouteIsTheCheapestAlongTheDirectionOfRelations() {
+    Simulation simulation =
+        world(
+            """
+      entities:
+        - {key: a}
+        - {key: b}
+        - {key: c}
+        - {components: {relation: {graph: road, start: a, end: c}, miles: 5}}
+        - {components: {relation: {graph: road, start: a, end: b}, miles: 1}}
+        - {components: {relation: {graph: road, start: b, end: c}, miles: 2}}
+      """);
+    String route = "route('road', entity('%s'), entity('%s'), r, %s).map(o, o.key)";
+    assertThat(eval(simulation, route.formatted("a", "c", "r.miles"))).isEqualTo(List.of("b", "c"));
+    assertThat(eval(simulation, route.formatted("a", "c", "r.miles == 2 ? null : r.miles")))
+        .isEqualTo(List.of("c"));
+    assertThat(eval(simulation, route.formatted("a", "a", "1"))).isEqualTo(List.of());
+    assertThat(eval(simulation, route.formatted("c", "a", "1"))).isNull();
+  }
+
+  @Test
+  void aSearchCountsAgainstTheLimits() {
+    Simulation simulation = world("space: {size: [40000, 40000], grid: true}");
+    assertThatThrownBy(() -> eval(simulation, "path(vec2(0, 0), vec2(39999, 39999), c, 1)"))
+        .isInstanceOfSatisfying(
+            WorldException.class, e -> assertThat(e.getKind()).isEqualTo(LIMIT));
+  }
+
+  @Test
+  void aFalseInvariantFailsItsTickByName() {
+    Simulation simulation =
+        world(
+            """
+      resources: {n: 0}
+      rules: [{name: r, do: {increase: {res.n: 1}}}]
+      invariants: {small: res.n < 2}
+      """);
+    simulation.tick();
+    assertThatThrownBy(simulation::tick)
+        .hasMessage("The invariant 'small' is false after tick 2: res.n < 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+     poisson(0.5)                                          | 0.5   | 0.5
+     poisson(400)                                          | 400   | 400
+     binomial(10, 0.3)                                     | 3     | 2.1
+     binomial(100000, 0.25)                                | 25000 | 18750
+     [0, 1, 2].pickBy(n, [3, 0, 1][n])                     | 0.5   | 0.75
+     [0, 1, 2].shuffle().first()                           | 1     | 0.6667
+     entities(n).shuffle().maxBy(o, o.n).id                | 2     | 0.6667
+     entities(n).shuffle().with(n).sortBy(o, o.n).last().id | 2    | 0.6667
+     """)
+  void aDrawHasItsMeanAndVariance(String draw, double mean, double variance) {
+    Simulation simulation = world("entities: [{count: 3, components: {n: 1}}]");
+    assertThat(number(simulation, "range(20000).avg(i, %s)".formatted(draw)))
+        .isCloseTo(mean, within(4 * Math.sqrt(variance / 20_000)));
+    assertThat(Math.pow(number(simulation, "range(20000).stddev(i, %s)".formatted(draw)), 2))
+        .isCloseTo(variance, within(0.06 * variance));
+  }
+}
