@@ -49,7 +49,10 @@ test("entities are drawn by the view, and a click selects after a pan and a zoom
 });
 
 for (const neighbours of [8, 6]) {
-  test(`the ground is drawn under cells with ${neighbours} neighbours`, async ({ page, service }) => {
+  test(`the ground is drawn under cells with ${neighbours} neighbours`, async ({
+    page,
+    service,
+  }) => {
     const spec = `{name: field, paused: true, space: {size: [100, 100], grid: true, neighbours: ${neighbours}},
       layers: {high: {type: bool, set: here.y > 50}}, view: {ground: "high[here] ? 'red' : 'blue'"}}`;
     await service.send("POST", "worlds", spec);

@@ -45,7 +45,9 @@ export interface Space {
   neighbours?: number;
 }
 
-export type View = Partial<Record<"color" | "size" | "heading" | "label" | "ground", string | number>>;
+export type View = Partial<
+  Record<"color" | "size" | "heading" | "label" | "ground", string | number>
+>;
 
 export interface Spec {
   space?: Space;

@@ -1,4 +1,13 @@
-export const KINDS = ["rules", "probes", "resources", "groups", "prefabs", "components", "functions", "invariants"];
+export const KINDS = [
+  "rules",
+  "probes",
+  "resources",
+  "groups",
+  "prefabs",
+  "components",
+  "functions",
+  "invariants",
+];
 
 /**
  * A spec's definitions of one kind, by name.
