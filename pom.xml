@@ -26,6 +26,7 @@
     <module>ecs-spec</module>
     <module>explorer</module>
     <module>sim-service</module>
+    <module>sim-cli</module>
     <module>sim-cluster</module>
     <module>ecs-kotlin</module>
     <module>orrery-spring-boot-starter</module>

@@ -54,6 +54,7 @@ class WorldSchemaTest {
           Map.entry("/$defs/later", "{name: w, setup: [{do: {later: {'%s': null}}}]}"),
           Map.entry("/$defs/relation", "{name: w, setup: [{do: {relate: {'%s': null}}}]}"),
           Map.entry("/$defs/event", "{name: w, setup: [{do: {emit: {'%s': null}}}]}"),
+          Map.entry("/$defs/table", "{name: w, tables: {t: {'%s': null}}}"),
           Map.entry("/$defs/view", "{name: w, view: {'%s': null}}"));
 
   private static List<Error> errors(String spec) {

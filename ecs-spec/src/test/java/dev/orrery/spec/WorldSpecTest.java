@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,5 +93,32 @@ class WorldSpecTest {
         .isThrownBy(() -> WorldSpec.parse(text).load())
         .withMessageContaining(advice)
         .satisfies(e -> assertThat(String.join("/", e.getPath())).isEqualTo(place));
+  }
+
+  @Test
+  void aRunGivesSamplesAndTables(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("people.csv"), "key,money\nann,1\nbob,2\n");
+    Path file =
+        Files.writeString(
+            folder.resolve("model.yaml"),
+            """
+     name: bank
+     resources: {saving: 0}
+     entities: [{csv: people.csv}]
+     rules: [{name: save, with: [money], do: [{increase: {money: res.saving}}]}]
+     probes: {most: "entities(money).max(o, o.money)"}
+     tables: {wealth: {with: [money], columns: {money: money}, keep: 3}}
+     """);
+    RunResult result = WorldSpec.read(file).withSeed(7).withResource("saving", 0.5).run(200);
+    DataTable wealth = result.getTable("wealth");
+    assertThat(wealth.getColumns()).containsExactly("tick", "id", "key", "money");
+    assertThat(wealth.getRows())
+        .hasToString("[[199, 2, bob, 101.5], [200, 1, ann, 101.0], [200, 2, bob, 102.0]]");
+    assertThat(wealth.getDropped()).isEqualTo(399);
+    assertThat(result.getSamples().getRows()).hasSize(201).endsWith(List.of(200L, 102.0));
+    assertThat(result.getWorld().getSeed()).isEqualTo(7);
+    RunResult early = WorldSpec.read(file).runUntil("tick == 3", 200);
+    assertThat(early.isStoppedByUntil()).isTrue();
+    assertThat(early.getWorld().getTick()).isEqualTo(3);
   }
 }

@@ -4,8 +4,11 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.rules.Examples;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.Documents;
+import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +50,8 @@ final class DeclaredWorlds implements UnpausedLifecycle {
   private void create(String name, WorldsProperties.Declared world) {
     String setting = "orrery.worlds." + name;
     try {
-      Map<String, @Nullable Object> spec = new LinkedHashMap<>(read(world.spec()).map());
+      byte[] text = read(world.spec());
+      Map<String, @Nullable Object> spec = new LinkedHashMap<>(calls.parse(text).map());
       spec.put("name", name);
       if (world.paused() != null) {
         spec.put("paused", world.paused());
@@ -55,7 +59,11 @@ final class DeclaredWorlds implements UnpausedLifecycle {
       if (world.seed() != null) {
         spec.put("seed", world.seed());
       }
-      WorldDefinition definition = new WorldDefinition(Node.root(spec), world.resources());
+      WorldDefinition definition =
+          new WorldDefinition(
+              Node.root(spec),
+              world.resources(),
+              Origin.of(Documents.decode(text, null), world.resources()));
       calls
           .await(worlds -> worlds.create(definition, world.replace(), null))
           .warnings()
@@ -72,13 +80,13 @@ final class DeclaredWorlds implements UnpausedLifecycle {
     }
   }
 
-  private Node read(@Nullable String location) throws IOException {
+  private byte[] read(@Nullable String location) throws IOException {
     if (location == null || location.isBlank()) {
-      return Node.root(null);
+      return "{}\n".getBytes(StandardCharsets.UTF_8);
     }
     return location.startsWith(EXAMPLE)
-        ? examples.spec(location.substring(EXAMPLE.length()))
-        : calls.parse(files.getResource(location).getContentAsByteArray());
+        ? examples.text(location.substring(EXAMPLE.length())).getBytes(StandardCharsets.UTF_8)
+        : files.getResource(location).getContentAsByteArray();
   }
 
   /** Before any lifecycle of the application's own, which may use these worlds. */

@@ -1,6 +1,7 @@
 package dev.orrery.service;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,8 @@ public final class Orrery {
   }
 
   private WorldHandle create(String spec, boolean replace) {
-    WorldDefinition definition = new WorldDefinition(calls.parse(spec), Map.of());
+    WorldDefinition definition =
+        new WorldDefinition(calls.parse(spec), Map.of(), Origin.of(spec, Map.of()));
     calls.await(worlds -> worlds.create(definition, replace, null));
     return world(definition.name());
   }

@@ -92,6 +92,11 @@ class DocsTest extends ServiceTest {
   }
 
   @Test
+  void tablesWorkAsTheirPageShows() throws IOException {
+    replay(page("tables.md"));
+  }
+
+  @Test
   void layersWorkAsTheirPageShows() throws IOException {
     replay(page("layers.md"));
   }

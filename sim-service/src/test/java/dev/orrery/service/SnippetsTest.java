@@ -45,6 +45,9 @@ class SnippetsTest {
         }
       }
     }
+    for (Path file : files(Path.of("../clients/python/tests"), ".*\\.py")) {
+      code.append(Files.readString(file));
+    }
     // The tests of this application run all of it.
     for (Path file : files(Path.of("../sample-app/src/main"), ".*\\.kt")) {
       code.append(withoutLayout(Files.readString(file)));

@@ -7,6 +7,7 @@ import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.spec.internal.data.TableChunk;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,12 @@ final class ClusterStore {
    *
    * @param replace whether to delete a world of that name, whoever runs it
    */
-  boolean deposit(WorldRow world, Checkpoint first, boolean replace, @Nullable Receipt receipt) {
+  boolean deposit(
+      WorldRow world,
+      Checkpoint first,
+      List<TableChunk> rows,
+      boolean replace,
+      @Nullable Receipt receipt) {
     return database.write(
         sql -> {
           boolean added = false;
@@ -61,7 +67,7 @@ final class ClusterStore {
             receipt.checkIsFirst(sql);
           }
           if (added) {
-            store.addFirst(sql, world.id(), first);
+            store.addFirst(sql, world.id(), first, rows);
             Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
           }
           return added;

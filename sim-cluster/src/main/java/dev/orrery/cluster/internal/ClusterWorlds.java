@@ -8,11 +8,14 @@ import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.service.internal.worlds.Archive;
 import dev.orrery.service.internal.worlds.Control;
 import dev.orrery.service.internal.worlds.LocalWorlds;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
@@ -68,7 +71,11 @@ final class ClusterWorlds implements Worlds {
     Archive.Newcomer newcomer = build.get();
     Created created = newcomer.created();
     if (!shared.deposit(
-        newcomer.row(), newcomer.snapshot(), replace, Receipt.of(claim, created.toOutcome()))) {
+        newcomer.row(),
+        newcomer.snapshot(),
+        newcomer.rows(),
+        replace,
+        Receipt.of(claim, created.toOutcome()))) {
       newcomer.turnAway();
       throw Worlds.nameTaken(name);
     }
@@ -77,9 +84,22 @@ final class ClusterWorlds implements Worlds {
     return announce.apply(name).handle((heard, unheard) -> created);
   }
 
+  /** A sweep may ask any node for any world. */
   @Override
   public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease) {
-    return local.save(world, tick, lease);
+    try {
+      return local.save(world, tick, lease);
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.MOVED) {
+        throw e;
+      }
+      return CompletableFuture.completedFuture(archive.recallStored(world, tick));
+    }
+  }
+
+  @Override
+  public CompletableFuture<RowTable> table(String world, String table, TableRows.Range range) {
+    return local.table(world, table, range);
   }
 
   @Override

@@ -47,7 +47,7 @@ class ClusterStoreTest {
     Snapshots.Draft draft = store.snapshots().write(World.builder().build().snapshot());
     WorldRow row = new WorldRow(name, Database.newId(), 0, 0, new Head(0, 0, ""), null);
     return shared.deposit(
-        row, new Checkpoint(draft.id(), 0, 0, draft.bytes(), "now"), replace, null);
+        row, new Checkpoint(draft.id(), 0, 0, draft.bytes(), "now"), List.of(), replace, null);
   }
 
   @Test
@@ -69,7 +69,7 @@ class ClusterStoreTest {
     written.commit().acknowledged().join();
     deposit("new", false);
     store.take(store.row("taken").id());
-    store.forDeleting(store.row("deleted")).delete(StoreException.away()).acknowledged().join();
+    store.unowned(store.row("deleted")).delete(StoreException.away()).acknowledged().join();
     assertThat(shared.changesSince(point).names())
         .containsExactlyInAnyOrder("deleted", "new", "taken");
   }

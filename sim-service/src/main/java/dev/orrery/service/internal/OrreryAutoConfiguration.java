@@ -1,5 +1,6 @@
 package dev.orrery.service.internal;
 
+import dev.orrery.service.internal.store.Store;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.graph.GraphModule;
 import dev.orrery.hierarchy.HierarchyModule;
@@ -125,9 +126,13 @@ public final class OrreryAutoConfiguration {
 
   @Bean
   Sweeps orrerySweeps(
-      Database database, WorldFactory factory, WorldRegistry worlds, ObjectProvider<Peers> peers) {
+      Database database,
+      Store store,
+      WorldFactory factory,
+      WorldRegistry worlds,
+      ObjectProvider<Peers> peers) {
     Peers cluster = peers.getIfAvailable(() -> () -> Share.ALL);
-    return new Sweeps(database, factory, worlds::busyCount, cluster::share);
+    return new Sweeps(database, store.snapshots(), factory, worlds::busyCount, cluster::share);
   }
 
   @Bean

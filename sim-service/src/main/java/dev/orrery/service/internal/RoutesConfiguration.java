@@ -3,6 +3,7 @@ package dev.orrery.service.internal;
 import dev.orrery.service.internal.entities.DefinitionController;
 import dev.orrery.service.internal.entities.EntityController;
 import dev.orrery.service.internal.entities.QueryController;
+import dev.orrery.service.internal.entities.TableController;
 import dev.orrery.service.internal.explorer.ExplorerController;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.ProblemAdvice;
@@ -14,6 +15,7 @@ import dev.orrery.service.internal.structure.GraphController;
 import dev.orrery.service.internal.structure.TreeController;
 import dev.orrery.service.internal.sweeps.SweepController;
 import dev.orrery.service.internal.worlds.CopyController;
+import dev.orrery.service.internal.worlds.OriginController;
 import dev.orrery.service.internal.worlds.WorldController;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -27,6 +29,8 @@ import org.springframework.context.annotation.Import;
 @Import({
   WorldController.class,
   CopyController.class,
+  OriginController.class,
+  TableController.class,
   SweepController.class,
   EntityController.class,
   QueryController.class,

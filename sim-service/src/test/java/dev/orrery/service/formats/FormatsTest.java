@@ -106,8 +106,7 @@ class FormatsTest {
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Command.class.getPermittedSubclasses())
                 // Format 2 has brought these.
-                .filter(
-                    family -> family != Command.Sequence.class && family != Command.Declaring.class)
+                .filter(Class::isSealed)
                 .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
                 .toList());
   }

@@ -4,7 +4,10 @@ import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.data.TableChunk;
+import dev.orrery.spec.internal.data.TableChunks;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
@@ -37,6 +40,13 @@ import java.util.function.Supplier;
 public final class Ledger implements AutoCloseable {
   private record Write(String world, String specs, long tick, long firstId) {}
 
+  private static final String TABLES =
+      """
+    tables:
+      notes: {with: [note], columns: {note: note}, every: change}
+      places: {with: [position], where: self.id % 50 == 1, columns: {x: position.x}}
+    """;
+
   private final Supplier<Client> api;
   private final Map<String, String> specs = new TreeMap<>();
   private final Queue<Write> acknowledged = new ConcurrentLinkedQueue<>();
@@ -51,7 +61,7 @@ public final class Ledger implements AutoCloseable {
 
   /** Creates a running world from an example. */
   public void create(String name, String example) {
-    String spec = send("GET", "/api/examples/" + example, "").text();
+    String spec = send("GET", "/api/examples/" + example, "").text() + TABLES;
     specs.put(name, spec);
     send("POST", "/api/worlds?paused=false&name=" + name, spec).expect(201);
   }
@@ -127,6 +137,8 @@ public final class Ledger implements AutoCloseable {
                   .build(List.of(), WorldLimits.DEFAULT)
                   .simulation();
 
+          TableChunks recorded = new TableChunks();
+          model.tables().begin(recorded::add);
           List<Write> writes =
               acknowledged.stream()
                   .filter(write -> write.world.equals(name))
@@ -145,7 +157,20 @@ public final class Ledger implements AutoCloseable {
               .expect(200)
               .has("{total: %s}", writes.size());
           assertThat(found.text("checksum")).as(name).isEqualTo(model.world().checksum());
+          List.of("notes", "places").forEach(table -> verifyTable(name, table, recorded));
         });
+  }
+
+  /** No row is missing or doubled. */
+  private void verifyTable(String world, String table, TableChunks recorded) {
+    List<?> rows =
+        recorded.all().stream()
+            .filter(chunk -> chunk.table.equals(table))
+            .flatMap(chunk -> TableChunk.read(chunk.text(), chunk.columns, chunk.columns))
+            .toList();
+    assertThat(send("GET", "/api/worlds/" + world + "/tables/" + table, "").expect(200).at("rows"))
+        .as("%s of %s", table, world)
+        .isEqualTo(Tree.parse(Json.toText(rows)));
   }
 
   private static void advance(Simulation model, long tick) {

@@ -134,6 +134,11 @@ public final class WorldAccess {
     return new LayerAccess(layers.require(name));
   }
 
+  /** How many steps the atomic write under way holds, to be able to undo itself. */
+  public int undoSteps() {
+    return storage.undo.size();
+  }
+
   public TimedCalls timedCalls() {
     return timedCalls;
   }

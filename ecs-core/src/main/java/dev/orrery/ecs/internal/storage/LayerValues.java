@@ -21,6 +21,11 @@ public final class LayerValues {
   private final UndoLog undo;
   private @Nullable Object spare;
 
+  /** The atomic write that can put all values back at once, and so needs no further steps. */
+  private long savedFor;
+
+  private int cellsSaved;
+
   LayerValues(UndoLog undo, String name, ValueType type, int width, int height) {
     this.undo = undo;
     this.name = name;
@@ -46,20 +51,33 @@ public final class LayerValues {
 
   /** Must come before one cell is written in place. */
   public void beforeWrite(int cell) {
-    if (undo.isActive()) {
-      Object written = array;
-      Object old = Array.get(written, cell);
-      undo.push(() -> Array.set(written, cell, old));
+    if (!needsSaving()) {
+      return;
     }
+    // A step for one cell takes as much memory as eight cells.
+    if (++cellsSaved > size() / 8) {
+      saveAll(copy());
+      return;
+    }
+    Object old = Array.get(array, cell);
+    undo.push(() -> Array.set(array, cell, old));
   }
 
   /** Must come before any number of cells are written in place. */
   public void beforeBulkWrite() {
-    if (undo.isActive()) {
-      Object written = array;
-      Object old = copy();
-      undo.push(() -> System.arraycopy(old, 0, written, 0, size()));
+    if (needsSaving()) {
+      saveAll(copy());
     }
+  }
+
+  private boolean needsSaving() {
+    return undo.isActive() && savedFor != undo.currentAttempt();
+  }
+
+  private void saveAll(Object values) {
+    savedFor = undo.currentAttempt();
+    cellsSaved = 0;
+    undo.push(() -> array = values);
   }
 
   public Object copy() {
@@ -77,9 +95,11 @@ public final class LayerValues {
 
   /** Makes these its values. */
   public void replace(Object values) {
-    Object old = array;
+    if (needsSaving()) {
+      saveAll(array);
+    } else {
+      spare = array;
+    }
     array = values;
-    spare = undo.isActive() ? null : old;
-    undo.push(() -> array = old);
   }
 }

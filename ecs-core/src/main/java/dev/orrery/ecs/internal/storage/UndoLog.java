@@ -11,6 +11,8 @@ public final class UndoLog {
   private final ArrayList<Runnable> steps = new ArrayList<>();
   private long firstId = INACTIVE;
   private long reversals;
+  private long attempts;
+  private long attempt;
 
   public boolean isActive() {
     return firstId != INACTIVE;
@@ -26,6 +28,16 @@ public final class UndoLog {
     return reversals;
   }
 
+  /** Tells the innermost write under way from every other. */
+  long currentAttempt() {
+    return attempt;
+  }
+
+  /** How many steps it holds. */
+  public int size() {
+    return steps.size();
+  }
+
   public void push(Runnable step) {
     if (isActive()) {
       steps.add(step);
@@ -37,6 +49,8 @@ public final class UndoLog {
     long outerFirstId = firstId;
     int mark = steps.size();
     firstId = nextId;
+    long outerAttempt = attempt;
+    attempt = ++attempts;
     boolean done = false;
     try {
       T result = work.get();
@@ -49,6 +63,7 @@ public final class UndoLog {
         reversals++;
       }
       firstId = outerFirstId;
+      attempt = outerAttempt;
       if (!isActive()) {
         steps.clear();
         steps.trimToSize();

@@ -2,12 +2,16 @@ package dev.orrery.spec.internal.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Vec2;
+import dev.orrery.ecs.Vec3;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberOutput;
@@ -36,7 +40,10 @@ public final class Csv {
   /** A cell that holds JSON, whatever the value is. */
   public record AsJson(@Nullable Object value) {}
 
-  /** Writes one row. Null is an empty cell, and empty text is a pair of quotes. */
+  /**
+   * Writes one row. Null is an empty cell, empty text is a pair of quotes, and a value with parts
+   * is JSON.
+   */
   public void row(List<? extends @Nullable Object> cells) throws IOException {
     for (int i = 0; i < cells.size(); i++) {
       out.write(i == 0 ? "" : ",");
@@ -57,6 +64,13 @@ public final class Csv {
       return quote(Json.toText(json.value));
     } else if (value instanceof Double number) {
       return NumberOutput.toString(number, true);
+    } else if (value instanceof Entity entity) {
+      return Long.toString(entity.id());
+    } else if (value instanceof Map
+        || value instanceof List
+        || value instanceof Vec2
+        || value instanceof Vec3) {
+      return quote(Json.toText(value));
     }
     return value == null ? "" : value.toString();
   }

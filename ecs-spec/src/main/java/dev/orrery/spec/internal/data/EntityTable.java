@@ -21,8 +21,19 @@ public final class EntityTable implements Csv.Table {
   private final Capture entities;
   private final Map<String, Type> components = new LinkedHashMap<>();
 
+  private final Map<String, List<@Nullable Object>> computed;
+
   /** A table of these entities, with columns for these components. */
   public EntityTable(Capture entities, Map<String, Type> components) {
+    this(entities, components, Map.of());
+  }
+
+  /** The same with more columns, each of which has a value for each entity. */
+  public EntityTable(
+      Capture entities,
+      Map<String, Type> components,
+      Map<String, List<@Nullable Object>> computed) {
+    this.computed = computed;
     this.entities = entities;
     this.components.putAll(components);
     this.components.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
@@ -37,12 +48,18 @@ public final class EntityTable implements Csv.Table {
   public void writeTo(Csv csv) throws IOException {
     List<@Nullable Object> cells = new ArrayList<>(List.of("id", "key"));
     components.forEach((name, type) -> addHeaders(name, type, cells));
+    cells.addAll(computed.keySet());
     csv.row(cells);
+    int row = 0;
     for (EntityState entity : entities) {
       cells.clear();
       cells.add(entity.getEntity().id());
       cells.add(entity.getKey());
       components.forEach((name, type) -> addCells(type, entity.getOrNull(name), cells));
+      for (List<@Nullable Object> column : computed.values()) {
+        cells.add(column.get(row));
+      }
+      row++;
       csv.row(cells);
     }
   }

@@ -38,6 +38,15 @@ public final class Documents {
     return parse(Encodings.withoutMark(text), format, limits);
   }
 
+  /**
+   * The text of a body, decoded as {@link #read(byte[], Format, Charset, DocumentLimits)} does.
+   *
+   * @throws DocumentException if the bytes are no text
+   */
+  public static String decode(byte[] body, @Nullable Charset charset) {
+    return Encodings.decode(body, charset);
+  }
+
   /** Whether the body holds nothing but a byte-order mark and white space. */
   public static boolean isBlank(byte[] body) {
     return Encodings.isBlank(body);

@@ -59,6 +59,7 @@ final class Advice {
       case "log2" -> " Write log(x) / log(2).";
       case "mod" -> " Write a % b.";
       case "reduce" -> " Write list.fold(result, start, o, next).";
+      case "randomCell" -> " Write cells().pick().";
       case "neighbors" -> " Write neighbours.";
       case "str", "toString" -> " Write string(x).";
       default -> "";
@@ -75,9 +76,26 @@ final class Advice {
     }
     return switch (got.kind()) {
       case ENTITY -> " Name a component of it, as in self.position, or its id or key.";
-      case JSON -> " Declare a type for it, such as list<float>.";
+      case JSON ->
+          " Declare a type for it, such as list<float>; a resource as {type: vec2, value: [1, 2]}.";
       default -> "";
     };
+  }
+
+  /** For a value that is not what is described. */
+  static String notA(String what, Sort got) {
+    return got.is(Sort.Kind.BOOL) && what.contains("number")
+        ? " Write b ? 1 : 0, or count with filter(o, b).size()."
+        : about(got);
+  }
+
+  /** For a call with another number of arguments than this usage has. */
+  static String forArity(String usage) {
+    return usage.startsWith("range(")
+        ? " To begin at a, write range(n).drop(a)."
+        : usage.matches("(sum|avg|min|max)\\(o, .*")
+            ? " For a list of numbers, write " + usage.substring(0, 3) + "(n, n)."
+            : "";
   }
 
   /** For a value of one sort where another is wanted. */

@@ -68,7 +68,8 @@ record Call(Scope scope, Syntax.Call syntax) {
                 + sort.describe()
                 + " and "
                 + value.sort.describe()
-                + ".");
+                + "."
+                + Advice.between(sort, value.sort));
       }
       sort = both;
     }

@@ -12,11 +12,17 @@ final class Counts {
 
   private Counts() {}
 
+  /** Each doubling past a few takes about as long as visiting 32 list elements. */
+  private static long price(double count) {
+    return FEW + 32L * Math.max(0, Math.getExponent(Math.max(1, count) / FEW));
+  }
+
   /** Null for a mean that is negative, not a number, or too large for an int. */
-  static @Nullable Object poisson(Draws draws, double mean) {
+  static @Nullable Object poisson(Work work, Draws draws, double mean) {
     if (!(mean >= 0 && mean < 0x1p62)) {
       return null;
     }
+    work.visit(price(mean));
     long count = 0;
     double left = mean;
     while (left > FEW) {
@@ -35,7 +41,8 @@ final class Counts {
   }
 
   /** Null for fewer than no trials, or a probability outside 0 to 1. */
-  static @Nullable Object binomial(Draws draws, long trials, double probability) {
+  static @Nullable Object binomial(Work work, Draws draws, long trials, double probability) {
+    work.visit(price((double) trials));
     return trials >= 0 && probability >= 0 && probability <= 1
         ? successes(draws, trials, probability)
         : null;

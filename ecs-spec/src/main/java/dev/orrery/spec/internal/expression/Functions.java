@@ -88,11 +88,7 @@ final class Functions {
       Expr own = call.unit().context.functions().type(call);
       return own != null ? own : ALL.typeFunction(call);
     }
-    Expr operand = call.scope().type(target);
-    Expr result = ALL.typeMethod(call, operand);
-    result.shuffled |=
-        operand.shuffled && result.sort.is(Sort.Kind.LIST) && !call.name().equals("sortBy");
-    return result;
+    return ALL.typeMethod(call, call.scope().type(target));
   }
 
   private Expr typeFunction(Call call) {
@@ -142,7 +138,8 @@ final class Functions {
               + usage
               + ", but got "
               + call.arity()
-              + (call.arity() == 1 ? " argument." : " arguments."));
+              + (call.arity() == 1 ? " argument." : " arguments.")
+              + Advice.forArity(usage));
     }
   }
 }

@@ -151,7 +151,10 @@ final class Numbers {
                 code.call(
                     Counts.class,
                     call.name(),
-                    slots(Expr.emitAll(operands, code, ifNull), draws.apply(code))));
+                    slots(
+                        Expr.emitAll(operands, code, ifNull),
+                        call.conversions().work(code),
+                        draws.apply(code))));
   }
 
   private static Expr string(Call call) {

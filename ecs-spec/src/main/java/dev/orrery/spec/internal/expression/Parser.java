@@ -203,7 +203,11 @@ final class Parser {
                     ? "Write ! for not."
                     : HABITS.get(before.matches("(?s)if\\b.*") ? "if" : token.group()));
     boolean afterValue = before.matches("(?s).*[\\w)\\]'\"]");
-    String wanted = afterValue ? "Expected an operator, or the end." : "Expected a value.";
+    boolean inIndex = token.group().equals(",") && before.matches("(?s).*\\w\\[[^\\[\\]()]*");
+    String wanted =
+        inIndex
+            ? "A cell is named by one point, as in grass[vec2(x, y)]."
+            : afterValue ? "Expected an operator, or the end." : "Expected a value.";
     return new Mistake(
         column,
         "Unexpected " + token.group() + " here. " + Objects.requireNonNullElse(hint, wanted));

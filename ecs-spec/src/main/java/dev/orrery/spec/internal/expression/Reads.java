@@ -55,7 +55,10 @@ final class Reads {
           at,
           "There is no self here, which "
               + what
-              + " needs. Give the rule a with, or go through entity('key') or entities(...).");
+              + " needs. "
+              + (unit.here == null
+                  ? "Give the rule a with, or go through entity('key') or entities(...)."
+                  : "For a cell, write cells(here, 1) or near(here, 1)."));
     }
     unit.uses.dependOn(Uses.TURN);
     return unit.self;
@@ -81,7 +84,10 @@ final class Reads {
               "index counts the copies of an entity spec, and is known only in its set.";
           default ->
               world.getLayers().contains(name)
-                  ? name + " is a layer. Name a cell of it, as in " + name + "[position]."
+                  ? name
+                      + " is a layer. Name a cell of it, as in "
+                      + name
+                      + (unit.here == null ? "[position]." : "[here].")
                   : world.getResources().typeOf(name) == null
                       ? null
                       : name + " is a resource. Write res." + name + ".";

@@ -10,6 +10,9 @@ import org.objectweb.asm.Label;
 
 /** The functions that make one value from a list. Each is the end of a fused loop. */
 final class Reducers {
+  /** Folds inside each other would otherwise double the typing at each level. */
+  private static final int MAX_RETYPED = 256;
+
   private Reducers() {}
 
   static void register(Functions table) {
@@ -127,6 +130,7 @@ final class Reducers {
               (element, result, found, next, done) -> {
                 Slot own = weight.apply(code, element, next).slot();
                 code.jumpUnless(code.call(Maths.class, "less", code.number(0.0), own), next);
+                code.jumpUnless(code.call(Double.class, "isFinite", own), next);
                 code.assign(total, code.call(Maths.class, "add", total, own));
                 code.jumpUnless(
                     code.call(
@@ -168,24 +172,36 @@ final class Reducers {
           call.argument(0),
           "Expected a name for the result so far, as the sum in fold(sum, 0, o, sum + o).");
     }
-    Pipeline source = Pipeline.of(call.conversions(), list);
-    Expr start = call.any(1);
+    return fold(call, name.name(), Pipeline.of(call.conversions(), list), call.any(1), true);
+  }
+
+  /**
+   * If the next result is of a wider sort than the start, as after 0 or [], it is typed once more
+   * from that.
+   */
+  private static Expr fold(Call call, String name, Pipeline source, Expr start, boolean mayWiden) {
     Kept result = new Kept(call.unit(), Expr.nullOf(start.sort));
     Lambda step =
         new Lambda(
-            new Call(call.scope().with(name.name(), result), call.syntax()),
+            new Call(call.scope().with(name, result), call.syntax()),
             2,
             source.element,
             (scope, syntax) -> {
               Expr next = scope.type(syntax);
-              if (!start.sort.equals(start.sort.join(next.sort))) {
-                throw new Mistake(
-                    syntax,
-                    "Expected %s, like the start, but this is %s. Start with a value of that type, such as 0.0 for a float."
-                        .formatted(start.sort.describe(), next.sort.describe()));
-              }
-              return call.conversions().widen(next, start.sort);
+              return start.sort.equals(start.sort.join(next.sort))
+                  ? call.conversions().widen(next, start.sort)
+                  : next;
             });
+    if (!step.body.sort.equals(start.sort)) {
+      Sort wider = start.sort.join(step.body.sort);
+      if (wider == null || !mayWiden || ++call.unit().retyped > MAX_RETYPED) {
+        throw new Mistake(
+            call.argument(3),
+            "Expected %s, like the start, but this is %s. Start with a value of that type."
+                .formatted(start.sort.describe(), step.body.sort.describe()));
+      }
+      return fold(call, name, source, call.conversions().widen(start, wider), false);
+    }
     return new Expr(
         start.sort,
         (code, ifNull) -> {

@@ -162,7 +162,7 @@ public final class Scope {
               + ", but this is "
               + expr.sort.describe()
               + "."
-              + Advice.about(expr.sort));
+              + Advice.notA(what, expr.sort));
     }
     return expr;
   }
@@ -187,6 +187,7 @@ public final class Scope {
 
   <T extends @Nullable Object> T admitting(Expression expression, Supplier<T> typing) {
     unit.context.bounds().admit(expression);
+    unit.typed += expression.toString().length();
     Expression outer = unit.typing;
     unit.typing = expression;
     try {
@@ -212,6 +213,7 @@ public final class Scope {
 
   private Expr typeByKind(Syntax syntax) {
     Expr expr;
+    int shuffles = unit.shuffles;
     if (syntax instanceof Syntax.Literal literal) {
       expr = literal(literal.value());
     } else if (syntax instanceof Syntax.Name name) {
@@ -223,6 +225,9 @@ public final class Scope {
     } else {
       expr = call((Syntax.Call) syntax);
     }
+    // A list that is made from a shuffled one is in random order too.
+    expr.shuffled |= unit.shuffles != shuffles && expr.sort.is(Sort.Kind.LIST);
+    unit.shuffles += expr.shuffled ? 1 : 0;
     if (expr.sort.nesting() > MAX_NESTING) {
       throw new Mistake(syntax, "Lists may nest " + MAX_NESTING + " levels deep. Flatten them.");
     }

@@ -35,7 +35,7 @@ final class Statistics {
       int below = (int) place;
       return Double.isNaN(values[size - 1])
           ? Double.NaN
-          : place == below
+          : place == below || values[below] == values[below + 1]
               ? values[below]
               : Maths.lerp(values[below], values[below + 1], place - below);
     }

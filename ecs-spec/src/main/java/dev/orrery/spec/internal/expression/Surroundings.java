@@ -71,6 +71,11 @@ public final class Surroundings {
 
   private Steps list(double radius, int parity) {
     int reach = (int) Math.min(radius, Math.max(lattice.width, lattice.height));
+    long area =
+        (1L + back(reach, lattice.width) + ahead(reach, lattice.width))
+            * (1L + back(reach, lattice.height) + ahead(reach, lattice.height));
+    work.build(Math.max(0, area));
+    work.unbuild(Math.max(0, area));
     IntStream.Builder across = IntStream.builder();
     IntStream.Builder up = IntStream.builder();
     for (int dy = -back(reach, lattice.height); dy <= ahead(reach, lattice.height); dy++) {

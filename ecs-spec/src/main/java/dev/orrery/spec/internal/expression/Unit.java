@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodTooLargeException;
 
 /**
@@ -24,6 +25,7 @@ import org.objectweb.asm.MethodTooLargeException;
  * by one through a {@link Scope}, and then linked into one {@link Program}.
  */
 public final class Unit {
+  private static final int CHARACTERS_PER_VISIT = 64;
 
   /** Writing a class again may set more of it apart. The last time takes what there is. */
   private static final int MOST_WRITINGS = 4;
@@ -62,6 +64,15 @@ public final class Unit {
   final List<String> inlining = new ArrayList<>();
 
   long inlined;
+
+  /** The characters of all that has been typed. */
+  long typed;
+
+  /** How many shuffled lists have been typed. */
+  int shuffles;
+
+  /** How many folds have been typed a second time. */
+  int retyped;
 
   /** The function whose definition it checks, or null. */
   @Nullable String defining;
@@ -194,6 +205,11 @@ public final class Unit {
     return scope;
   }
 
+  /** How many list elements it counts as to work all of it out once. */
+  public long weight() {
+    return 1 + typed / CHARACTERS_PER_VISIT;
+  }
+
   /** What it is compiled against. */
   public Context context() {
     return context;
@@ -267,7 +283,7 @@ public final class Unit {
   public Program link() {
     try {
       program = assemble().instantiate();
-    } catch (MethodTooLargeException | ClassTooLargeException e) {
+    } catch (MethodTooLargeException | ClassTooLargeException | LimitExceededException e) {
       throw new WorldException(
           WorldException.Kind.LIMIT,
           "This is too long to compile. Split it with let, or into several rules.");

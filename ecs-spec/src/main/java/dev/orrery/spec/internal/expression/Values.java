@@ -4,13 +4,16 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.internal.Draws;
+import dev.orrery.spec.internal.data.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -181,7 +184,27 @@ final class Values {
   }
 
   static Object distinct(Work work, Object list) {
-    return List.copyOf(new LinkedHashSet<>(copy(work, list)));
+    Set<Object> seen = new HashSet<>();
+    return copy(work, list).stream().filter(element -> seen.add(keyOf(work, element))).toList();
+  }
+
+  /**
+   * A value that is equal for equal elements, and can be ordered, so that a hash set stays quick
+   * whatever their hashes are.
+   */
+  private static Object keyOf(Work work, Object element) {
+    if (element instanceof Double number) {
+      return number + 0.0;
+    }
+    if (element instanceof Comparable) {
+      return element;
+    }
+    String text =
+        NEGATIVE_ZERO
+            .matcher(Json.toText(element))
+            .replaceAll(found -> found.group().equals("-0.0") ? "0.0" : "$0");
+    work.build(1 + text.length() / 8);
+    return text;
   }
 
   static Object shuffled(Work work, Draws draws, Object list) {
@@ -197,6 +220,10 @@ final class Values {
     elements.removeIf(Objects::isNull);
     return elements;
   }
+
+  /** In JSON, either that number or a whole string, which may have those characters. */
+  private static final Pattern NEGATIVE_ZERO =
+      Pattern.compile("-0\\.0(?![\\dE])|\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
   private record Keyed(Object element, @Nullable Object key) {}
 

@@ -46,6 +46,7 @@ public record EntitySpec(
     if (!node.isPresent()) {
       throw node.expected("an entity spec, such as {components: {hp: 3}} or {}");
     }
+    refuseTable(node);
     node.allowing("an entity spec", KEYS, ADVICE);
     node.get("components").map();
     String key = node.get("key").textOrNull();
@@ -80,6 +81,7 @@ public record EntitySpec(
    * as}.
    */
   static EntitySpec parseInRule(Node node) {
+    refuseTable(node);
     node.allowing(
         "a spawn", Stream.concat(KEYS.stream(), Stream.of("clone", "as")).toList(), ADVICE);
     Map<String, @Nullable Object> rest = new LinkedHashMap<>(node.map());
@@ -94,6 +96,13 @@ public record EntitySpec(
           .refuse("as names one new entity. For several, use each; in place of copy, use clone.");
     }
     return spec;
+  }
+
+  private static void refuseTable(Node node) {
+    if (node.map().containsKey("csv") || node.map().containsKey("keyPrefix")) {
+      throw node.refuse(
+          "csv and keyPrefix stand directly under the entities of a world spec. To import into a world that is there, POST the file as text/csv.");
+    }
   }
 
   /** The components of a change to an entity, which is written {@code {components: …}}. */

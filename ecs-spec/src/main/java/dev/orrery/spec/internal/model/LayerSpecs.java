@@ -9,15 +9,19 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.LayerAccess;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.document.Rows;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.expression.Lattice;
 import dev.orrery.spec.internal.expression.Scope;
 import dev.orrery.spec.internal.expression.Sort;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +75,7 @@ public final class LayerSpecs {
     }
     Node given =
         node.value() instanceof Map
-            ? node.allowing("a layer", List.of("type", "set", "values")).get("type")
+            ? node.allowing("a layer", List.of("type", "set", "values", "text", "file")).get("type")
             : node.value() instanceof List ? node.withValue(null) : node;
     Type type =
         given.isPresent()
@@ -87,7 +91,7 @@ public final class LayerSpecs {
     Node set = node.value() instanceof Map ? node.get("set") : node.withValue(null);
     Node values =
         node.value() instanceof Map
-            ? node.get("values")
+            ? valuesIn(node)
             : node.value() instanceof List ? node : node.withValue(null);
     if (set.isPresent() && values.isPresent()) {
       throw set.refuse("A layer has set or values. Leave one out.");
@@ -102,6 +106,24 @@ public final class LayerSpecs {
       }
       layer.replace(array);
     }
+  }
+
+  private static Node valuesIn(Node layer) {
+    Node text = layer.get("text");
+    if (layer.get("file").isPresent()) {
+      throw SpecFiles.notRead(layer.get("file"));
+    }
+    if (!text.isPresent()) {
+      return layer.get("values");
+    }
+    String lines = text.oneOrMany().stream().map(Node::text).collect(Collectors.joining("\n"));
+    Object rows =
+        text.at(
+            () -> Rows.read(lines.getBytes(StandardCharsets.UTF_8), null, DocumentLimits.DEFAULT));
+    if (rows == null || layer.get("values").isPresent()) {
+      throw text.refuse("Expected rows of numbers with no header, and no values beside them.");
+    }
+    return text.withValue(rows);
   }
 
   private void evaluate(String name, Node set, Object array) {

@@ -37,16 +37,15 @@ public record ResourceSpec(@Nullable Type type, Node value) {
         .forEach(
             (name, type) -> {
               if (Json.shows(name, type)) {
-                all.put(
-                    name,
-                    Json.object(
-                        "type",
-                        TypeSpec.describe(type),
-                        "value",
-                        withoutEntities(resources.get(name))));
+                all.put(name, describe(resources, name, type));
               }
             });
     return all;
+  }
+
+  static Object describe(Resources resources, String name, Type type) {
+    return Json.object(
+        "type", TypeSpec.describe(type), "value", withoutEntities(resources.get(name)));
   }
 
   private static @Nullable Object withoutEntities(@Nullable Object value) {

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SavedWorld {
   private static final String SECTION = "spec";
+  private static final String ORIGIN = "origin";
   private static final int VERSION = 1;
 
   private final Snapshot world;
 
   /**
-   * {@code spec} without components and resources, {@code writes} in this tick, {@code samples}.
+   * {@code spec} without components and resources, {@code writes} in this tick, {@code samples},
+   * and if there are any, the tables' {@code digests} and the values of the {@code origin}.
    */
   private final Node rest;
 
@@ -44,13 +46,25 @@ public final class SavedWorld {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(heading);
     spec.putAll(simulation.settings());
     spec.putAll(simulation.describeBehaviour());
+    Map<String, @Nullable Object> rest =
+        Json.object(
+            "spec",
+            spec,
+            "writes",
+            simulation.context().occasions().writesInTick(),
+            "samples",
+            simulation.probes().save());
+    Snapshot world = simulation.world().snapshot();
+    Origin origin = simulation.origin();
+    if (origin != null) {
+      rest.put(ORIGIN, origin.save());
+    }
+    if (!simulation.tables().catalog().all().isEmpty()) {
+      rest.put("digests", simulation.tables().save());
+    }
     return new SavedWorld(
-        simulation.world().snapshot(),
-        Node.root(
-            Json.object(
-                "spec", spec,
-                "writes", simulation.context().occasions().writesInTick(),
-                "samples", simulation.probes().save())));
+        origin == null ? world : world.withSection(ORIGIN, VERSION, origin.packed),
+        Node.root(rest));
   }
 
   /** What a snapshot holds. One that the library took has modules, but no definitions. */
@@ -97,6 +111,11 @@ public final class SavedWorld {
     Simulation simulation = definition.restore(world, offered, limits);
     simulation.context().occasions().restore(rest.get("writes").whole(0, 0, Long.MAX_VALUE));
     simulation.probes().restore(rest.get("samples"));
+    simulation.tables().restore(rest.get("digests"));
+    Snapshot.Section origin = world.findSection(ORIGIN);
+    if (origin != null) {
+      simulation.setOrigin(Origin.restore(origin.getBytes(), rest.get(ORIGIN)));
+    }
     return simulation;
   }
 }

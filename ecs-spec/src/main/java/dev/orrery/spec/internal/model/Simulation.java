@@ -1,13 +1,17 @@
 package dev.orrery.spec.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.graph.Graph;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
+import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.rules.Invariants;
@@ -39,12 +43,14 @@ public final class Simulation {
   private final Probes probes;
   private final Invariants invariants;
   private final LayerSpecs layers;
+  private final Tables tables;
   private final Map<String, @Nullable Object> settings;
   private final Set<String> ofModules;
   private final Group everyone;
   private final MemoryGuard memory;
   private final ScanCache scans = new ScanCache();
   private long checkedVersion = -1;
+  private @Nullable Origin origin;
 
   /**
    * @param ofModules the components that its modules declare
@@ -70,6 +76,7 @@ public final class Simulation {
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.invariants = new Invariants(context, limits.definitions());
     this.layers = new LayerSpecs(context, memory);
+    this.tables = new Tables(context, filters, memory, limits.definitions());
     this.settings = settings;
     this.ofModules = ofModules;
     this.everyone = world.group().including(Inactive.class);
@@ -147,6 +154,38 @@ public final class Simulation {
     return layers;
   }
 
+  /** Its tables. */
+  public Tables tables() {
+    return tables;
+  }
+
+  /** The spec that made it; null if that is not known. */
+  public @Nullable Origin origin() {
+    return origin;
+  }
+
+  /** Replaces its origin. An atomic write covers this. */
+  public void setOrigin(@Nullable Origin replacement) {
+    Origin old = origin;
+    origin = replacement;
+    world.onUndo(() -> origin = old);
+  }
+
+  /** Notes that a request has set a resource, which a restart is to keep. */
+  public void noteSetting(String resource) {
+    Type type = world.getResources().typeOf(resource);
+    if (origin != null && type != null && !TypeSpec.holdsEntities(type)) {
+      setOrigin(
+          origin.withChanged(
+              resource,
+              requireNonNull(
+                  ExactJson.read(
+                          ExactJson.write(
+                              ResourceSpec.describe(world.getResources(), resource, type)))
+                      .value())));
+    }
+  }
+
   /** What must hold after each tick. */
   public Invariants invariants() {
     return invariants;
@@ -189,6 +228,7 @@ public final class Simulation {
         spec,
         "invariants",
         invariants.catalog().describe(invariant -> invariant.expression().node().value()));
+    putUnlessEmpty(spec, "tables", tables.catalog().describe(table -> table.spec().node().value()));
     return spec;
   }
 
@@ -212,6 +252,7 @@ public final class Simulation {
     try {
       T result = context.occasions().write(() -> world.atomically(checked));
       rules.install();
+      tables.install();
       return result;
     } finally {
       scans.clear();
@@ -227,6 +268,7 @@ public final class Simulation {
       rules.checkUnbroken();
       filters.checkUnbroken();
       probes.checkUnbroken();
+      tables.checkUnbroken();
       checkedVersion = context.version();
     }
   }
@@ -238,7 +280,7 @@ public final class Simulation {
   }
 
   /**
-   * Runs a tick, and samples the probes if that is due.
+   * Runs a tick, and then samples the probes and records the tables that are due.
    *
    * @throws SystemFailedException as {@link World#tick} does
    * @throws WorldException in place of the tick, if the world has outgrown the heap
@@ -248,6 +290,7 @@ public final class Simulation {
     memory.beforeTick();
     world.tick();
     probes.sample();
+    tables.afterTick();
   }
 
   /** The number of entities, inactive ones included and prefabs left out. */

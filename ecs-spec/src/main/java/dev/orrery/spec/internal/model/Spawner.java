@@ -203,7 +203,9 @@ final class Spawner {
     Entity entity =
         known != null
             ? known
-            : root != null && tie == null ? start(root, key) : start(layers.get(0), top, key);
+            : root != null && tie == null
+                ? start(root, layers.get(0), key)
+                : start(layers.get(0), top, key);
     laterKeys.remove(key);
     memory.afterSpawns();
     for (Layer layer : layers) {
@@ -259,11 +261,16 @@ final class Spawner {
     return List.copyOf(layers);
   }
 
-  private Entity start(Root from, @Nullable String key) {
+  private Entity start(Root from, Layer first, @Nullable String key) {
     if (from.id == 0) {
       return world.blueprint().key(key).copy(requireNonNull(from.original));
     }
-    world.access().spawnReserved(from.id, key, from.original == null ? 0 : from.original.id());
+    Object copy = first.spec.copy();
+    Entity original =
+        copy == null
+            ? from.original
+            : first.at("copy", () -> Simulation.find(world, copy.toString()));
+    world.access().spawnReserved(from.id, key, original == null ? 0 : original.id());
     return new Entity(from.id);
   }
 

@@ -6,15 +6,10 @@ import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.document.DocumentException;
-import dev.orrery.spec.internal.document.DocumentLimits;
-import dev.orrery.spec.internal.document.Documents;
-import dev.orrery.spec.internal.document.Format;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
@@ -69,7 +64,8 @@ public final class WorldDefinition {
           "view",
           "layers",
           "functions",
-          "invariants");
+          "invariants",
+          "tables");
   private static final List<String> FIXED = List.of("modules", "space", "view");
 
   private final Node root;
@@ -81,8 +77,9 @@ public final class WorldDefinition {
   private final long seed;
   private final boolean strict;
 
-  private final List<EntitySpec> entities;
-  private final SortedMap<String, String> resourceOverrides;
+  private final InitialEntities entities;
+  private final ResourceOverrides resourceOverrides;
+  private final @Nullable Origin origin;
 
   /**
    * Reads a world spec.
@@ -90,6 +87,13 @@ public final class WorldDefinition {
    * @param resourceOverrides values, as typed in a URL, that take the place of the spec's own
    */
   public WorldDefinition(Node root, Map<String, String> resourceOverrides) {
+    this(root, resourceOverrides, null);
+  }
+
+  /** The same for a world that is to keep the text that it came from. */
+  public WorldDefinition(
+      Node root, Map<String, String> resourceOverrides, @Nullable Origin origin) {
+    this.origin = origin;
     this.root = root.allowing("a world spec", KEYS);
     if (!root.get("name").isPresent()) {
       throw root.get("name").refuse("A world needs a name. Add one, such as name: my-world.");
@@ -104,8 +108,13 @@ public final class WorldDefinition {
     if (!SpaceSpec.hasExpressions(root.get("space"))) {
       SpaceSpec.parse(root.get("space"));
     }
-    this.entities = EntitySpec.parseAll(root.get("entities"));
-    this.resourceOverrides = new TreeMap<>(resourceOverrides);
+    this.entities = new InitialEntities(root.get("entities"));
+    this.resourceOverrides = ResourceOverrides.of(resourceOverrides);
+  }
+
+  /** The spec as it is written. */
+  public Node spec() {
+    return root;
   }
 
   /** The world's name. */
@@ -128,7 +137,7 @@ public final class WorldDefinition {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(root.map());
     spec.put("tickRate", pace);
     spec.put("dt", dt);
-    return new WorldDefinition(Node.root(spec), resourceOverrides);
+    return new WorldDefinition(Node.root(spec), resourceOverrides.byPath(), origin);
   }
 
   /** Whether it starts paused. */
@@ -158,7 +167,7 @@ public final class WorldDefinition {
     World world = root.get("modules").at(builder::build);
     Set<String> ofModules = world.getComponents().getTypes().keySet();
     declareComponents(world.getComponents());
-    Map<String, ResourceSpec> references = setResources(world.getResources());
+    Map<String, ResourceSpec> references = setResources(world);
     SpaceSpec space = space(world);
     Simulation simulation = simulate(world, space, ofModules, limits);
     List<SystemFailedException> failures = new ArrayList<>();
@@ -166,7 +175,12 @@ public final class WorldDefinition {
         simulation
             .context()
             .warnings()
-            .during(() -> setUp(simulation, space, references, failures));
+            .during(
+                () ->
+                    simulation
+                        .tables()
+                        .settingUp(() -> setUp(simulation, space, limits, references, failures)));
+    simulation.setOrigin(origin);
     return new Built(
         simulation,
         failures.isEmpty() ? null : failures.get(0),
@@ -186,17 +200,43 @@ public final class WorldDefinition {
   private void setUp(
       Simulation simulation,
       SpaceSpec space,
+      WorldLimits limits,
       Map<String, ResourceSpec> references,
       List<SystemFailedException> failures) {
     World world = simulation.world();
     Node layers = root.get("layers");
     distinct(layers).forEach(simulation.layers()::declare);
-    define(simulation, space);
+    List<EntitySpec> initial = entities.in(simulation.context(), limits);
+    define(simulation, space, initial);
     layers.map().keySet().forEach(name -> simulation.layers().fill(name, layers.get(name)));
-    simulation.write(() -> simulation.spawn(entities, false));
+    defineTables(simulation, true);
+    simulation.write(() -> simulation.spawn(initial, false));
     references.forEach((key, resource) -> resource.applyTo(world.getResources(), key));
-    overrideResources(world.getResources(), true);
+    resourceOverrides.applyTo(world, TypeSpec::holdsEntities);
     settle(world::flush, failures);
+    Map<String, String> overridden = resourceOverrides.valuesIn(world);
+    runSetup(simulation, failures);
+    resourceOverrides
+        .valuesIn(world)
+        .forEach(
+            (path, value) -> {
+              if (!value.equals(overridden.get(path))) {
+                simulation
+                    .context()
+                    .warnings()
+                    .add(
+                        root.get("setup"),
+                        "It overwrites the value that was given for res.%s. Have it write another resource."
+                            .formatted(path));
+              }
+            });
+    defineGroupsAndProbes(simulation);
+    checkView(simulation.context());
+    settle(simulation.probes()::sample, failures);
+  }
+
+  private void runSetup(Simulation simulation, List<SystemFailedException> failures) {
+    World world = simulation.world();
     for (Node rule : root.get("setup").oneOrMany()) {
       RunReport report =
           simulation.write(() -> simulation.rules().runOnce(RuleSpec.parse(rule, "setup")));
@@ -211,9 +251,6 @@ public final class WorldDefinition {
       }
       settle(world::flush, failures);
     }
-    defineGroupsAndProbes(simulation);
-    checkView(simulation.context());
-    settle(simulation.probes()::sample, failures);
   }
 
   /**
@@ -225,7 +262,8 @@ public final class WorldDefinition {
     World world = builder.restore(snapshot.withSeed(seed));
     Simulation simulation =
         simulate(world, space(world), builder.build().getComponents().getTypes().keySet(), limits);
-    define(simulation, null);
+    define(simulation, null, List.of());
+    defineTables(simulation, true);
     defineGroupsAndProbes(simulation);
     return simulation;
   }
@@ -234,6 +272,23 @@ public final class WorldDefinition {
     root.get("groups").members().forEach(simulation.filters()::define);
     root.get("probes").members().forEach(simulation.probes()::define);
     root.get("invariants").members().forEach(simulation.invariants()::define);
+    defineTables(simulation, false);
+  }
+
+  /**
+   * Those of events come early, to hear of set-up. The others may read the components that set-up
+   * brings.
+   */
+  private void defineTables(Simulation simulation, boolean ofEvents) {
+    root.get("tables")
+        .members()
+        .forEach(
+            (table, node) -> {
+              if (node.get("event").isPresent() == ofEvents) {
+                simulation.tables().define(table, node);
+              }
+            });
+    simulation.tables().install();
   }
 
   World.Builder builder(Collection<? extends WorldModule> offered, WorldLimits limits) {
@@ -275,7 +330,8 @@ public final class WorldDefinition {
    *
    * @param newSpace the space of a new world, which is checked; null for one that is restored
    */
-  private void define(Simulation simulation, @Nullable SpaceSpec newSpace) {
+  private void define(
+      Simulation simulation, @Nullable SpaceSpec newSpace, List<EntitySpec> initial) {
     UserFunctions functions = simulation.context().functions();
     root.get("functions").members().forEach(functions::put);
     Map<String, EntitySpec> prefabs = new LinkedHashMap<>();
@@ -287,7 +343,7 @@ public final class WorldDefinition {
         || !prefabs.isEmpty()
         || root.get("space").isPresent()
         || root.get("functions").isPresent()) {
-      entities.forEach(spec -> spec.inferComponents(simulation.world()));
+      initial.forEach(spec -> spec.inferComponents(simulation.world()));
     }
     if (newSpace != null) {
       newSpace.check(simulation.context());
@@ -336,7 +392,8 @@ public final class WorldDefinition {
   }
 
   /** Sets the resources but for those that may name entities, which it declares and returns. */
-  private Map<String, ResourceSpec> setResources(Resources resources) {
+  private Map<String, ResourceSpec> setResources(World world) {
+    Resources resources = world.getResources();
     Map<String, ResourceSpec> references = new TreeMap<>();
     for (Map.Entry<String, Node> entry : distinct(root.get("resources")).entrySet()) {
       ResourceSpec resource = ResourceSpec.parse(entry.getValue());
@@ -348,29 +405,8 @@ public final class WorldDefinition {
         resource.applyTo(resources, entry.getKey());
       }
     }
-    overrideResources(resources, false);
+    resourceOverrides.applyTo(world, type -> !TypeSpec.holdsEntities(type));
     return references;
-  }
-
-  private void overrideResources(Resources resources, boolean references) {
-    resourceOverrides.forEach(
-        (key, text) -> {
-          Type type = resources.typeOf(key);
-          if (type == null) {
-            throw WorldException.unknown(
-                WorldException.Kind.INVALID, "resource", key, resources.getTypes().keySet());
-          }
-          try {
-            if (TypeSpec.holdsEntities(type) == references) {
-              boolean literal =
-                  type.getKind() == Type.Kind.STRING || type.getKind() == Type.Kind.DECIMAL;
-              resources.set(
-                  key, literal ? text : Documents.read(text, Format.YAML, DocumentLimits.DEFAULT));
-            }
-          } catch (WorldException | DocumentException e) {
-            throw WorldException.invalid("In the parameter res." + key + ": " + e.getMessage());
-          }
-        });
   }
 
   /** The members of a mapping whose keys ignore letter case. */

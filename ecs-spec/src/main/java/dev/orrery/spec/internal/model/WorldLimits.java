@@ -51,6 +51,7 @@ public record WorldLimits(
                 simulation.prefabs().catalog().all().size(),
                 simulation.filters().groups().all().size(),
                 simulation.probes().catalog().all().size(),
+                simulation.tables().catalog().all().size(),
                 simulation.invariants().catalog().all().size(),
                 simulation.context().functions().catalog().all().size(),
                 world.getLayers().getNames().size())

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,6 +57,9 @@ final class Actions {
 
   /** The variables of the spawns with {@code as} that are in scope. */
   private final List<Kept> newborns = new ArrayList<>();
+
+  /** Whether an each or a let around the action that is being compiled has named one of them. */
+  private boolean amongNewborns;
 
   Actions(
       World world, Unit unit, Sweep sweep, Library library, Effects effects, LayerActions layers) {
@@ -108,15 +112,17 @@ final class Actions {
     sweep.ruleOut();
     Node each = node.get("each");
     if (!(each.value() instanceof Map<?, ?> one) || one.size() != 1) {
-      throw each.refuse("Expected one name and its list under each, such as {o: near(5)}.");
+      throw each.refuse(
+          "Expected one name and its list under each, such as {o: near(5)}. For two, put a second each under do.");
     }
     String name = each.members().firstKey();
     each.get(name).at(() -> Scope.checkName(name));
+    int mentions = mentionsOfNewborns();
     Each loop = new Each(scope, name, Expression.parse(each.get(name)));
     effects.mayRepeat();
     boolean together = unit.together;
     unit.together = true;
-    Step body = withLets(node, loop.scope(), conditions, newborn);
+    Step body = inside(mentions, () -> withLets(node, loop.scope(), conditions, newborn));
     unit.together = together;
     return loop.around(body, effects.skip("The list for each " + name + " was null."));
   }
@@ -126,15 +132,34 @@ final class Actions {
       return conditional(node, scope, conditions, newborn);
     }
     sweep.ruleOut();
+    int mentions = mentionsOfNewborns();
     LocalLets lets = new LocalLets(scope, node.get("let"));
     return Step.all(
-        List.of(Step.of(lets::begin), conditional(node, lets.scope(), conditions, newborn)));
+        List.of(
+            Step.of(lets::begin),
+            inside(mentions, () -> conditional(node, lets.scope(), conditions, newborn))));
+  }
+
+  /**
+   * Compiles what stands inside an each or a let, before which newborns had been named so often.
+   */
+  private Step inside(int mentions, Supplier<Step> compile) {
+    boolean outer = amongNewborns;
+    amongNewborns = namesNewborn(mentions);
+    Step step = compile.get();
+    amongNewborns = outer;
+    return step;
+  }
+
+  private boolean namesNewborn(int mentionsBefore) {
+    return amongNewborns || mentionsOfNewborns() != mentionsBefore;
   }
 
   /** What to write for a key that other languages suggest. */
   private static String habit(String key) {
     return switch (key) {
       case "add" -> " set adds a component that is missing; a tag is set to true.";
+      case "call" -> " To call a rule, write later: {in: 0, call: name}.";
       case "decrease" -> " Increase by a negative number.";
       case "then" -> " The verb stands beside the if; several go under do.";
 
@@ -240,12 +265,7 @@ final class Actions {
                 sweep.add(conditions, assignment.target(), assignment.value(), increase);
                 writes.add(
                     new WriteAction(
-                            world,
-                            unit,
-                            effects,
-                            assignment,
-                            increase,
-                            mentionsOfNewborns() != mentions)
+                            world, unit, effects, assignment, increase, namesNewborn(mentions))
                         .step());
               }
             });
@@ -265,7 +285,9 @@ final class Actions {
   }
 
   private Step remove(Node path, Scope scope) {
+    int mentions = mentionsOfNewborns();
     Target target = scope.target(Expression.parse(path));
+    boolean unborn = namesNewborn(mentions);
     if (target.accessor() == null || target.path().size() > 1) {
       throw path.refuse(
           "Only a whole component can be removed, and " + target + " is none. Use set.");
@@ -281,7 +303,9 @@ final class Actions {
         effect,
         Effects.Kind.REMOVE,
         "The entity whose " + target + " was to go was null or dead.",
-        (code, ifNull) -> target.emitLivingOwner(code, ifNull).stored());
+        (code, ifNull) ->
+            (unborn ? target.emitOwner(code, ifNull) : target.emitLivingOwner(code, ifNull))
+                .stored());
   }
 
   private Step spawn(Node spec, Scope scope, @Nullable Kept newborn) {

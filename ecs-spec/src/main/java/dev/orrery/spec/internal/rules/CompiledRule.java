@@ -41,6 +41,10 @@ final class CompiledRule {
   private final Lane lane;
   private final int cells;
   private final @Nullable Formula every;
+
+  /** The condition for each further pass over all cells, or null. */
+  private final @Nullable Formula passWhile;
+
   private final Program program;
   private final Effects effects;
   private final RunLog log;
@@ -50,6 +54,7 @@ final class CompiledRule {
   private @Nullable Team team;
   private @Nullable Group parallel;
   private long lastEffort;
+  private int undoSteps;
 
   CompiledRule(Context context, RuleSpec spec, Library library) {
     this.world = context.world();
@@ -71,6 +76,11 @@ final class CompiledRule {
                 scope ->
                     scope.matching(
                         "a number", Sort::isNumber, Expression.parse(node.get("every"))));
+    Node condition = node.get("repeat").get("while");
+    passWhile =
+        spec.cells() && condition.isPresent()
+            ? new Formula(context, false, scope -> scope.condition(Expression.parse(condition)))
+            : null;
     effects = lane.effects;
     log = effects.log;
     lookahead = new Lookahead(world, lane.unit.ownReaders());
@@ -163,6 +173,7 @@ final class CompiledRule {
     return world.immediately(
         () -> {
           try {
+            undoSteps = world.access().undoSteps();
             long matched = run.getAsLong();
             work.release();
             return log.report(matched);
@@ -172,8 +183,34 @@ final class CompiledRule {
         });
   }
 
+  /** A further pass follows only one in which some cell has acted. */
   private long runCells(long stream) {
-    work.visit(cells);
+    long first = passOverCells(stream);
+    long passes = 1;
+    for (long matched = first; matched > 0 && passes < lane.mostTurns; passes++) {
+      long next = Draws.stream(stream, passes);
+      matched = passWhile == null || passWhile.begin(next).test(null) ? passOverCells(next) : 0;
+      if (matched == 0) {
+        return first;
+      }
+    }
+    noteIfCutShort(passes);
+    return first;
+  }
+
+  /** A repeat that has a condition is meant to end by that. */
+  private void noteIfCutShort(long turns) {
+    if (turns > 1
+        && turns == lane.mostTurns
+        && (spec.node().get("where").isPresent()
+            || spec.node().get("repeat").get("while").isPresent())) {
+      log.skip("The repeat has reached its max of " + turns + ", and may have been cut short.");
+    }
+  }
+
+  private long passOverCells(long stream) {
+    work.visit(cells * lane.weight);
+    keepUndoSteps();
     program.begin(stream);
     lane.nextValues.forEach(next -> next.begin(cells));
     long matched = 0;
@@ -216,9 +253,11 @@ final class CompiledRule {
       if (beginTurn(inTurn, changesInTurn, turn) && program.act()) {
         matched++;
         endTurn();
-        for (long taken = 1; taken < lane.mostTurns && actAgain(inTurn[turn]); taken++) {
+        long taken = 1;
+        for (; taken < lane.mostTurns && actAgain(inTurn[turn]); taken++) {
           endTurn();
         }
+        noteIfCutShort(taken);
       }
     }
     return matched;
@@ -234,10 +273,26 @@ final class CompiledRule {
     }
   }
 
+  /** In a write from outside, each repeat adds to what is held for undoing it. */
+  private void keepUndoSteps() {
+    int now = world.access().undoSteps();
+    work.keep(now - undoSteps);
+    undoSteps = now;
+  }
+
+  /**
+   * What a run for one entity or for all counts against the work limit, where nothing else bounds
+   * the number of runs.
+   */
+  long price(boolean forAll) {
+    return lane.weight * (forAll && group != null ? group.count() : 1);
+  }
+
   /** False if the entity no longer matches, or a condition fails. */
   private boolean actAgain(long id) {
     long location = world.access().locate(id);
-    work.visit(VISITS_PER_REPEAT);
+    work.visit(VISITS_PER_REPEAT + lane.weight);
+    keepUndoSteps();
     program.again(location);
     return (group == null || group.isMatchAt(location))
         && (lane.repeatWhile == null || lane.repeatWhile.test())

@@ -31,6 +31,9 @@ final class Lane {
 
   final @Nullable Term repeatWhile;
 
+  /** How many list elements one turn counts as, by the length of its expressions. */
+  final long weight;
+
   private final Map<String, Integer> argumentSlots = new HashMap<>();
 
   Lane(Context context, RuleSpec spec, List<String> with, Library library) {
@@ -65,7 +68,7 @@ final class Lane {
     }
     mostTurns = repeat.get("max").whole(1, 1, Integer.MAX_VALUE);
     repeatWhile =
-        repeat.get("while").isPresent()
+        repeat.get("while").isPresent() && !spec.cells()
             ? scope.condition(Expression.parse(repeat.get("while")))
             : null;
     sweep = unit.sweep(with);
@@ -80,6 +83,7 @@ final class Lane {
             .compileAll(node.get("do"), scope, List.of());
     unit.actWith(where, effects.around(actions, spec.serial()));
     nextValues = List.copyOf(layers.nextValues.values());
+    weight = unit.weight();
     program = node.at(unit::link);
   }
 

@@ -27,6 +27,9 @@ public final class Rule {
   /** Why an effect was skipped, and when. */
   public record Skip(long tick, String reason) {}
 
+  /** An event without data takes as much memory as this many values. */
+  private static final int VALUES_PER_EVENT = 4;
+
   final Compiled<CompiledRule> compiled;
   private final Context context;
   private final RuleSpec spec;
@@ -125,19 +128,28 @@ public final class Rule {
     return call(arguments, self, context.occasions().inWrite(spec.name()));
   }
 
-  /** Runs a call whose time has come. One that the rule no longer takes is counted as skipped. */
-  void callLater(String json, long entity, long stream) {
+  /**
+   * Runs a call whose time has come, and tells how many values its events hold. One that the rule
+   * no longer takes is counted as skipped.
+   */
+  long callLater(String json, long entity, long stream) {
+    context.work().visit(compiled.get().price(entity == 0));
     try {
-      call(
-          Later.arguments(context.world(), requireNonNullElse(spec.args(), Map.of()), json),
-          entity == 0 ? null : new Entity(entity),
-          stream);
+      RunReport report =
+          call(
+              Later.arguments(context.world(), requireNonNullElse(spec.args(), Map.of()), json),
+              entity == 0 ? null : new Entity(entity),
+              stream);
+      return report.emitted().stream()
+          .mapToLong(event -> VALUES_PER_EVENT + event.getData().size())
+          .sum();
     } catch (WorldException refusal) {
       if (refusal.getKind() == WorldException.Kind.LIMIT) {
         throw refusal;
       }
       skippedInAll++;
       lastSkip = new Skip(context.world().getTick(), String.valueOf(refusal.getMessage()));
+      return 0;
     }
   }
 

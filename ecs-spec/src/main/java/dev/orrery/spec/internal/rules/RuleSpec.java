@@ -122,9 +122,9 @@ public record RuleSpec(
         "cells",
         "A rule for cells has no entities, and is sync. Leave out with and mode.");
     refuseIf(
-        !serial && node.get("repeat").isPresent(),
+        !serial && !cells && node.get("repeat").isPresent(),
         "repeat",
-        "Only a turn can be repeated. Add mode: serial.");
+        "Only a turn, or a pass over all cells, can be repeated. Add mode: serial.");
     refuseIf(
         args != null && !observe.isEmpty(),
         "observe",

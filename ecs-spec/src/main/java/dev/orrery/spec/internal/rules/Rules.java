@@ -30,6 +30,9 @@ public final class Rules {
   private List<Rule> rules = List.of();
   private List<Rule> installed = List.of();
 
+  /** The values in the events of this tick's calls, which all wait for the flush. */
+  private long emittedValues;
+
   /** The rules that are being added, which may call themselves and each other. */
   private List<RuleSpec> coming = List.of();
 
@@ -181,6 +184,7 @@ public final class Rules {
    */
   public void runDueCalls() {
     World world = context.world();
+    emittedValues = 0;
     world.access().timedCalls().runUntil(world.getTime() + ROUNDING * world.getDt(), this::runCall);
   }
 
@@ -191,7 +195,10 @@ public final class Rules {
     try {
       context.work().visit(VISITS_PER_CALL);
       if (rule != null) {
-        rule.callLater(arguments, entity, stream);
+        long emitted = rule.callLater(arguments, entity, stream);
+        emittedValues += emitted;
+        context.work().keep(emitted > 0 ? emittedValues : 0);
+        context.work().release();
       }
     } catch (RuntimeException e) {
       throw SystemFailedException.threw("Rule", name, context.world().getTick(), e);

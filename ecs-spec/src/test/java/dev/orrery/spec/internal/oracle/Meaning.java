@@ -8,7 +8,9 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 
@@ -184,7 +186,9 @@ final class Meaning {
     double below = sorted[(int) Math.floor(place)];
     return numbers.stream().anyMatch(Meaning::isNaN)
         ? Double.NaN
-        : place % 1 == 0 ? below : below + (sorted[(int) Math.ceil(place)] - below) * (place % 1);
+        : below == sorted[(int) Math.ceil(place)]
+            ? below
+            : below + (sorted[(int) Math.ceil(place)] - below) * (place % 1);
   }
 
   static Object deviation(List<Object> numbers) {
@@ -200,5 +204,13 @@ final class Meaning {
     double cos = StrictMath.cos(angle);
     double sin = StrictMath.sin(angle);
     return new Vec2(v.x() * cos - v.y() * sin, v.y() * cos + v.x() * sin);
+  }
+
+  /** The two zeros are one value, and so are all that are not a number. */
+  static Object distinct(List<?> list) {
+    Set<String> seen = new HashSet<>();
+    return list.stream()
+        .filter(element -> seen.add(element.toString().replaceAll("-0\\.0\\b", "0.0")))
+        .toList();
   }
 }

@@ -112,6 +112,7 @@ final class ModelRule {
           taken < mostTurns && acts(turn) && (taken == 0 || repeatWhile.holds(turn));
           taken++) {
         matched += taken == 0 ? 1 : 0;
+        skipped += taken > 0 && taken == mostTurns - 1 ? 1 : 0;
         body.run.accept(turn);
         if (style == Style.SERIAL) {
           apply();

@@ -761,7 +761,7 @@ final class Trees {
                 "flatMap",
                 sort,
                 lists -> lists.stream().flatMap(list -> ((List<?>) list).stream()).toList()),
-        () -> of(sort).then("$.distinct()", list -> ((List<?>) list).stream().distinct().toList()),
+        () -> of(sort).then("$.distinct()", list -> Meaning.distinct((List<?>) list)),
         () ->
             element.equals("vec2")
                 ? of(element)

@@ -1,5 +1,9 @@
 package dev.orrery.spec.internal.rules;
 
+import static org.assertj.core.api.Assertions.within;
+
+import static dev.orrery.spec.internal.rules.Runs.number;
+
 import static dev.orrery.ecs.WorldException.Kind.CONFLICT;
 import static dev.orrery.ecs.WorldException.Kind.INVALID;
 import static dev.orrery.spec.internal.model.Specs.node;
@@ -10,6 +14,7 @@ import static dev.orrery.spec.internal.rules.Runs.run;
 import static dev.orrery.spec.internal.rules.Runs.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.WorldException;
@@ -59,6 +64,26 @@ class LayerRulesTest {
     assertThat(grass(simulation)).isEqualTo("[[300, 7, 0], [4, 5, 6]]");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    max: 9                                     | [[1, 1, 1], [1, 1, 1]] | 0
+    max: 2                                     | [[1, 1, 1], [2, 3, 4]] | 1
+    max: 9, while: "grass[vec2(2, 1)] > 3"     | [[1, 1, 1], [1, 2, 3]] | 0
+    """)
+  void aPassOverCellsRepeatsUntilNoCellActs(String repeat, String rows, long skipped) {
+    Simulation simulation = world(FIELD);
+    RunReport report =
+        run(
+            simulation,
+            "{cells: true, where: 'grass[here] > 1', repeat: {%s}, do: {increase: {'grass[here]': -1}}}"
+                .formatted(repeat));
+    assertThat(grass(simulation)).isEqualTo(rows);
+    assertThat(report.skipped()).isEqualTo(skipped);
+  }
+
   @Test
   void aRefusedWriteLeavesLayersAsTheyWere() {
     Simulation simulation = world(FIELD);
@@ -82,6 +107,24 @@ class LayerRulesTest {
                   simulation.layers().put("grass", node("[[1], [2]]"));
                 }));
     assertThat(simulation.world().checksum()).isEqualTo(checksum);
+  }
+
+  @Test
+  void aWriteKeepsOneCopyOfALayerHoweverOftenItChangesThat() {
+    Simulation simulation = world("space: {size: [9, 9]}\nlayers: {heat: float}");
+    write(
+        simulation,
+        () -> {
+          simulation
+              .rules()
+              .runOnce(
+                  RuleSpec.parse(
+                      node(
+                          "{mode: serial, repeat: {max: 1000}, do: [{increase: {'heat[vec2(0, 0)]': 1}}, {diffuse: {heat: 0.5}}]}"),
+                      "r"));
+          assertThat(simulation.world().access().undoSteps()).isLessThan(5);
+        });
+    assertThat(number(simulation, "cells().sum(c, heat[c])")).isCloseTo(1000, within(1e-6));
   }
 
   @Test

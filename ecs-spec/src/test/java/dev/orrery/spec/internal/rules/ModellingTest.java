@@ -15,8 +15,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.expression.UserFunctions;
+import dev.orrery.spec.internal.model.MemoryGuard;
 import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -149,6 +153,8 @@ class ModellingTest {
      [0, 1, 2].shuffle().first()                           | 1     | 0.6667
      entities(n).shuffle().maxBy(o, o.n).id                | 2     | 0.6667
      entities(n).shuffle().with(n).sortBy(o, o.n).last().id | 2    | 0.6667
+          (entities(n).shuffle() + []).maxBy(o, o.n).id | 2 | 0.6667
+          [1].flatMap(i, entities(n).shuffle()).sortBy(o, 1).minBy(o, o.n).id | 2 | 0.6667
      """)
   void aDrawHasItsMeanAndVariance(String draw, double mean, double variance) {
     Simulation simulation = world("entities: [{count: 3, components: {n: 1}}]");
@@ -156,5 +162,92 @@ class ModellingTest {
         .isCloseTo(mean, within(4 * Math.sqrt(variance / 20_000)));
     assertThat(Math.pow(number(simulation, "range(20000).stddev(i, %s)".formatted(draw)), 2))
         .isCloseTo(variance, within(0.06 * variance));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    range(3).fold(a, [], o, a + [o])                         | [0, 1, 2]
+    range(3).fold(a, 0, o, a + o / 2)                        | 1.5
+    [vec2(0, 1), -vec2(0, -1)].distinct().size()             | 1
+    [['-0.0'], ['0.0']].distinct().size()                    | 2
+    range(99999).map(i, [i, -31 * i]).distinct().size()      | 99999
+    [1.5, 1 / 0, 1 / 0].quantile(0.75)                       | Infinity
+    [1, 2].pickBy(o, 1 / (o - 1))                            | 2
+    """)
+  void anEdgeCaseHasItsValue(String expression, String value) {
+    assertThat(eval(world(""), expression)).hasToString(value);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{let: {k: kid}, set: {k.m: 2}}", "{each: {k: '[kid]'}, set: {k.m: 2}}"})
+  void aNewbornCanBeWrittenUnderAnotherName(String action) {
+    Simulation simulation =
+        world(
+            "components: {m: int}\nprefabs: {twin: {copy: a}}\nentities: [{key: a, components: {n: 1, old: {}}}]");
+    assertThat(
+            run(
+                    simulation,
+                    "{do: [{spawn: {prefab: twin, as: kid}}, %s, {remove: kid.old}]}"
+                        .formatted(action))
+                .skipped())
+        .isZero();
+    assertThat(eval(simulation, "entities(m, n).without(old).map(o, o.m)")).isEqualTo(List.of(2L));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    {do: {set: {res.x: "cells(vec2(0, 0), 20000).size()"}}}                                         | may hold
+    {cells: true, where: "res.x + res.x + res.x + res.x + res.x + res.x + res.x + res.x + res.x > 1", do: []} | would visit
+    """)
+  void workOnAHugeSpaceIsRefusedBeforeItBegins(String rule, String limit) {
+    Simulation simulation = world("space: {size: [30000, 30000], grid: true}\nresources: {x: 0}");
+    assertThatThrownBy(() -> run(simulation, rule)).hasMessageContaining(limit);
+  }
+
+  @Test
+  void aChainThatIsTooLongToCompileIsRefused() {
+    assertThatThrownBy(
+            () ->
+                eval(
+                    world("space: {size: [9, 9]}\nlayers: {g: float}"),
+                    "cells(vec2(4, 4), 1)"
+                        + ".filter(c, g[c] >= 0).map(c, c)".repeat(80)
+                        + ".size()"))
+        .hasMessageContaining("too long to compile");
+  }
+
+  /** The guard stands for a heap that has so little room. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "setup: {mode: serial, repeat: {max: 50000000}, do: {increase: {res.x: 1}}}",
+        "setup: {do: {later: {in: 0, call: go}}}, rules: [{name: go, args: {}, do: [{each: {i: range(100)}, emit: {event: x}}, {later: {in: 0, call: go}}]}]"
+      })
+  void whatLoopsPileUpIsCounted(String keys) {
+    WorldLimits small =
+        WorldLimits.DEFAULT.guardedBy(
+            (world, definitions) ->
+                new MemoryGuard() {
+                  @Override
+                  public void beforeHolding(long bytes) {
+                    if (bytes > 10_000_000) {
+                      throw new WorldException(LIMIT, "No room.");
+                    }
+                  }
+                });
+    assertThatThrownBy(
+            () ->
+                new WorldDefinition(node("{name: w, resources: {x: 0}, " + keys + "}"), Map.of())
+                    .build(List.of(), small)
+                    .simulation()
+                    .tick())
+        .hasMessageContaining("No room.");
   }
 }

@@ -2,6 +2,8 @@ package dev.orrery.service.internal.app;
 
 import dev.orrery.service.internal.access.WholeServer;
 import dev.orrery.service.internal.explorer.ExplorerAtRoot;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.catalina.core.StandardHost;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,11 +29,31 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 public final class OrreryApplication {
   private static final Logger log = LoggerFactory.getLogger(OrreryApplication.class);
 
+  private static final String USAGE =
+      """
+    Usage: java -jar sim-service-exec.jar [--property=value]...
+
+    Runs Orrery's service until it is stopped. The explorer is at http://localhost:8080.
+
+      --server.port=8080                  the port; 0 takes a free one
+      --server.address=127.0.0.1          the address. Any other needs tokens
+      --orrery.access.write-tokens=TOKEN  asks every client for a token
+      --orrery.store.directory=data       the folder in which worlds are kept
+      --orrery.store.enabled=false        keeps nothing
+      --spring.datasource.url=URL         keeps worlds in PostgreSQL
+
+    docs/operations.md has all properties. To run a model without a server, use the command orrery.
+    """;
+
   OrreryApplication() {}
 
   /** Starts the service. */
   public static void main(String[] args) {
-    builder().run(args);
+    if (Stream.of(args).anyMatch(List.of("--help", "-h")::contains)) {
+      System.out.print(USAGE);
+    } else {
+      builder().run(args);
+    }
   }
 
   /** The application, before it is run. */

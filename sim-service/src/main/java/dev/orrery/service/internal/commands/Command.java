@@ -1,8 +1,10 @@
 package dev.orrery.service.internal.commands;
 
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** A write to a world. It is parsed off the world's thread, and applied there all or nothing. */
@@ -13,7 +15,8 @@ public sealed interface Command
         GraphCommand,
         RuleCommand,
         Command.Declaring,
-        Command.Sequence {
+        Command.Sequence,
+        Command.SetOrigin {
   /** Applies the write, and returns how to show its outcome once the world has been flushed. */
   Supplier<Outcome> applyTo(Simulation simulation);
 
@@ -39,6 +42,15 @@ public sealed interface Command
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
       commands.forEach(command -> command.applyTo(simulation));
+      return Outcome.NOTHING;
+    }
+  }
+
+  /** Replaces the spec from which the world begins anew. */
+  record SetOrigin(String text, Map<String, String> resources) implements Command {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      simulation.setOrigin(Origin.of(text, resources));
       return Outcome.NOTHING;
     }
   }

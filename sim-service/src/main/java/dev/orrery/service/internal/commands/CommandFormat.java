@@ -9,6 +9,7 @@ import dev.orrery.spec.internal.rules.RuleSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,9 @@ public final class CommandFormat {
             ? definition.kind()
             : DefinitionKind.COMPONENTS;
     return kind.compareTo(DefinitionKind.PROBES) <= 0
-        && !(command instanceof Command.Sequence || command instanceof Command.Declaring);
+        && !(command instanceof Command.Sequence
+            || command instanceof Command.Declaring
+            || command instanceof Command.SetOrigin);
   }
 
   private static Map<String, @Nullable Object> fields(Command command) {
@@ -75,6 +78,8 @@ public final class CommandFormat {
           "op", "call", "name", c.rule(), "value", c.arguments().value(), "self", c.self());
     } else if (command instanceof Command.Declaring c) {
       return Json.object("op", "declaring", "types", c.types().value(), "value", fields(c.write()));
+    } else if (command instanceof Command.SetOrigin c) {
+      return Json.object("op", "origin", "text", c.text(), "value", c.resources());
     } else if (command instanceof Command.Sequence c) {
       return Json.object(
           "op", "sequence", "value", c.commands().stream().map(CommandFormat::fields).toList());
@@ -128,6 +133,11 @@ public final class CommandFormat {
       case "run" -> new RuleCommand.RunOnce(RuleSpec.parse(value, field.apply("name")));
       case "call" ->
           new RuleCommand.Call(field.apply("name"), value, entry.get("self").textOrNull());
+      case "origin" ->
+          new Command.SetOrigin(
+              field.apply("text"),
+              value.map().keySet().stream()
+                  .collect(Collectors.toMap(path -> path, path -> value.get(path).text())));
       case "declaring" -> new Command.Declaring(entry.get("types"), read(value));
       case "sequence" ->
           new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());

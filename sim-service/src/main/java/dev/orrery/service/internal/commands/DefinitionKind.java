@@ -83,6 +83,7 @@ public enum DefinitionKind {
         NearMisses.refuseResource(name, names(simulation));
       }
       spec.applyTo(resources, name);
+      simulation.noteSetting(name);
       return known == null;
     }
 
@@ -310,6 +311,34 @@ public enum DefinitionKind {
     @Override
     void delete(Simulation simulation, String name) {
       simulation.invariants().catalog().remove(name);
+    }
+  },
+  /** What is recorded of entities and events. */
+  TABLES {
+    @Override
+    Collection<String> names(Simulation simulation) {
+      return simulation.tables().catalog().all().keySet();
+    }
+
+    @Override
+    @Nullable Object get(Simulation simulation, String name) {
+      return simulation
+          .tables()
+          .catalog()
+          .get(name, WorldException.Kind.NOT_FOUND)
+          .spec()
+          .node()
+          .value();
+    }
+
+    @Override
+    boolean put(Simulation simulation, String name, Node definition) {
+      return simulation.tables().define(name, definition);
+    }
+
+    @Override
+    void delete(Simulation simulation, String name) {
+      simulation.tables().catalog().remove(name);
     }
   };
 

@@ -35,6 +35,14 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     }
   }
 
+  /** What a world can begin anew from. */
+  record Beginnings() implements DefinitionRead<Beginning> {
+    @Override
+    public Beginning from(Simulation simulation) {
+      return Beginning.of(simulation);
+    }
+  }
+
   /** What a CSV import needs to know. */
   record Columns() implements DefinitionRead<ColumnTypes> {
     @Override

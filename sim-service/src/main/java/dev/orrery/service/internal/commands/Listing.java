@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.EntityState;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.EntityTable;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  * Which entities a query lists, and what it shows of them.
  *
  * @param select the components to show; null for all
+ * @param columns what else to show of each, by name
  * @param sorting null for id order
  */
 public record Listing(
     Scope scope,
     FilterSpec filter,
     @Nullable List<String> select,
+    Map<String, Expression> columns,
     @Nullable Sorting sorting,
     long after,
     int limit) {
@@ -41,7 +46,12 @@ public record Listing(
     warnings.addAll(simulation.context().warnings().during(() -> result.set(find(simulation))));
     Found found = requireNonNull(result.get());
     page.put("total", found.total);
-    page.put("entities", simulation.capture(found.page.entities(), select));
+    Capture entities = simulation.capture(found.page.entities(), select);
+    page.put(
+        "entities",
+        columns.isEmpty()
+            ? entities
+            : withColumns(entities, compute(simulation, found.page.entities())));
     page.put("next", found.page.next());
     page.put("warnings", warnings);
     return page;
@@ -51,13 +61,44 @@ public record Listing(
   EntityTable table(Simulation simulation) {
     heading(simulation);
     warnings(simulation);
-    Capture entities = simulation.capture(find(simulation).page.entities(), select);
+    List<Entity> listed = find(simulation).page.entities();
+    Capture entities = simulation.capture(listed, select);
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     wanted.addAll(select != null ? select : simulation.filters().resolve(filter).with());
     wanted.addAll(entities.getTypes().keySet());
-    Map<String, Type> columns = simulation.context().components();
-    columns.keySet().removeIf(name -> !wanted.contains(name));
-    return new EntityTable(entities, columns);
+    Map<String, Type> components = simulation.context().components();
+    components.keySet().removeIf(name -> !wanted.contains(name));
+    for (String name : columns.keySet()) {
+      if (name.equals("id") || name.equals("key") || components.containsKey(name)) {
+        throw WorldException.invalid(
+            "The table has a column '"
+                + name
+                + "' already. Use another name, or leave the component out of select.");
+      }
+    }
+    return new EntityTable(entities, components, compute(simulation, listed));
+  }
+
+  private Map<String, List<@Nullable Object>> compute(
+      Simulation simulation, List<Entity> entities) {
+    Map<String, List<@Nullable Object>> values = new LinkedHashMap<>();
+    columns.forEach(
+        (name, expression) ->
+            values.put(name, Views.column(simulation.context(), expression, entities)));
+    return values;
+  }
+
+  private static List<Object> withColumns(
+      Capture entities, Map<String, List<@Nullable Object>> values) {
+    List<Object> shown = new ArrayList<>();
+    for (EntityState state : entities) {
+      Map<String, @Nullable Object> cells = new LinkedHashMap<>();
+      values.forEach((name, column) -> cells.put(name, column.get(shown.size())));
+      Map<String, @Nullable Object> entity = Json.entity(state);
+      entity.put("columns", cells);
+      shown.add(entity);
+    }
+    return shown;
   }
 
   private Found find(Simulation simulation) {

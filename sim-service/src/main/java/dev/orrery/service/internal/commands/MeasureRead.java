@@ -10,7 +10,6 @@ import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.rules.Probes;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,14 +73,8 @@ public sealed interface MeasureRead<R> extends Read<R> {
       simulation.filters().checkNames(simulation.filters().resolve(filter).names());
       List<Entity> matches = simulation.filters().matches(filter);
       List<Entity> shown = matches.subList(0, Math.min(limit, matches.size()));
-      context.work().keep((long) shown.size() * columns.size());
-      List<Object> values = new ArrayList<>();
-      for (Expression column : columns) {
-        Formula formula =
-            new Formula(context, true, scope -> scope.any(column))
-                .begin(context.occasions().inRead());
-        values.add(shown.stream().map(formula::value).toList());
-      }
+      List<?> values =
+          columns.stream().map(column -> Views.column(context, column, shown)).toList();
       Map<String, @Nullable Object> frame =
           Json.object(
               "tick",

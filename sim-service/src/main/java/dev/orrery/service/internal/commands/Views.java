@@ -6,6 +6,9 @@ import dev.orrery.ecs.ScheduledSystem;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.rules.Rule;
 import dev.orrery.spec.internal.rules.RunReport;
 import java.util.List;
@@ -94,5 +97,15 @@ final class Views {
         system.getLastSkipCount(),
         "lastSkip",
         system.getLastSkipReason());
+  }
+
+  /** The value of an expression for each of these entities, as part of a read. */
+  static List<@Nullable Object> column(
+      Context context, Expression expression, List<Entity> entities) {
+    context.work().keep(entities.size());
+    Formula formula =
+        new Formula(context, true, scope -> scope.any(expression))
+            .begin(context.occasions().inRead());
+    return entities.stream().<@Nullable Object>map(formula::value).toList();
   }
 }

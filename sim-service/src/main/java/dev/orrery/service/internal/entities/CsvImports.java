@@ -22,8 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Spawns the rows of a CSV body. They become entity specs first, and go the way of all others. */
@@ -31,8 +29,6 @@ final class CsvImports {
   /** A browser on a machine with Excel sends a .csv file under the last of these. */
   private static final Set<String> SUBTYPES =
       Set.of("csv", "x-csv", "comma-separated-values", "tab-separated-values", "vnd.ms-excel");
-
-  private static final long PATIENCE_SECONDS = 10;
 
   private final Worlds worlds;
   private final Bodies bodies;
@@ -55,7 +51,8 @@ final class CsvImports {
     Charset charset = Bodies.mediaType(request.getContentType()).getCharset();
     var options = new EntityImport.Options(charset, keyPrefix, upsert, bodies.limits(), maxRows);
     return claim -> {
-      EntityImport table = read(body, typesOf(world), options);
+      EntityImport table =
+          read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
       List<String> warnings = table.warnings();
       if (claim != null) {
         claim.amend(outcome -> warned(outcome, warnings));
@@ -77,20 +74,6 @@ final class CsvImports {
       return EntityImport.read(body, types, options);
     } catch (BadCells e) {
       throw problem(e);
-    }
-  }
-
-  /** Waits, because what was chained to the answer would read the rows on the world's thread. */
-  private ColumnTypes typesOf(String world) {
-    try {
-      return worlds
-          .read(world, new DefinitionRead.Columns())
-          .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-          .join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof TimeoutException
-          ? new Problem(Problem.Kind.BUSY, "The world is in a long tick. Try again shortly.")
-          : e;
     }
   }
 

@@ -35,7 +35,7 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class DefinitionController {
   private static final String KIND =
-      "/{kind:components|resources|prefabs|groups|rules|probes|layers|functions|invariants}";
+      "/{kind:components|resources|prefabs|groups|rules|probes|layers|functions|invariants|tables}";
 
   private final Worlds worlds;
   private final Bodies bodies;

@@ -35,6 +35,7 @@ public final class QueryController {
           "descending",
           "includeInactive",
           "select",
+          "column",
           "limit",
           "after",
           "format");
@@ -79,6 +80,7 @@ public final class QueryController {
             scope,
             filter,
             parameters.list("select"),
+            parameters.namedExpressions("column"),
             sorting(parameters),
             parameters.after(),
             limit);

@@ -68,7 +68,7 @@ public final class History implements AutoCloseable {
   public Journal journal(WorldLog log, Simulation simulation, Supplier<SavedWorld> save) {
     return new StoredJournal(
         log,
-        simulation.world(),
+        simulation,
         save,
         WorldMemoryGuard.of(simulation)::hasRoomForCopy,
         new Checkpointer(this, log),

@@ -11,7 +11,9 @@ import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.data.TableChunks;
 import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.Simulation;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -45,6 +47,9 @@ final class StoredJournal implements Journal {
   private final Checkpointer checkpointer;
   private final long keptTicks;
 
+  /** The rows of the tick or the write that is under way. */
+  private final TableChunks rows = new TableChunks();
+
   // Since the last snapshot:
   private long replayNanos;
   private long journalBytes;
@@ -59,13 +64,14 @@ final class StoredJournal implements Journal {
 
   StoredJournal(
       WorldLog log,
-      World world,
+      Simulation simulation,
       Supplier<SavedWorld> save,
       BooleanSupplier canCopy,
       Checkpointer checkpointer,
       long keptTicks) {
     this.log = log;
-    this.world = world;
+    this.world = simulation.world();
+    simulation.tables().goOn(rows::add);
     this.save = save;
     this.canCopy = canCopy;
     this.checkpointer = checkpointer;
@@ -99,7 +105,9 @@ final class StoredJournal implements Journal {
 
   @Override
   public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
-    log.append(entry, Replay.proof(world, outcome), Receipt.of(claim, outcome));
+    String proof = Replay.proof(world, outcome);
+    Receipt receipt = Receipt.of(claim, outcome);
+    log.addRows(rows.drain(), () -> log.append(entry, proof, receipt));
     replayNanos += nanos;
     countEntry(entry);
   }
@@ -118,7 +126,7 @@ final class StoredJournal implements Journal {
       log.append(entry, "", null);
       countEntry(entry);
     }
-    log.advance(world.getTick());
+    log.addRows(rows.drain(), () -> log.advance(world.getTick()));
     replayNanos += Math.max(1, nanos);
   }
 

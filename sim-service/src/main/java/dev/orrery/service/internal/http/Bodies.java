@@ -55,6 +55,11 @@ public final class Bodies {
     return Documents.isBlank(bytes) ? Node.root(null) : parse(bytes, request);
   }
 
+  /** The text of a request's {@link #bytes}. */
+  public static String text(byte[] bytes, HttpServletRequest request) {
+    return Documents.decode(bytes, mediaType(request.getContentType()).getCharset());
+  }
+
   /** The limits of a body. */
   public DocumentLimits limits() {
     return limits;

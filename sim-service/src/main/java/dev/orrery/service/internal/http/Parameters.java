@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
@@ -29,6 +30,9 @@ public final class Parameters {
   /** The names of the parameters that {@link #filter} reads. */
   public static final List<String> FILTER =
       List.of("with", "without", "where", "group", "includeInactive");
+
+  /** The names of the parameters that {@link #range} reads. */
+  public static final List<String> RANGE = List.of("from", "to", "entity");
 
   private static final int DEFAULT_LIMIT = 100;
   private static final int MAX_LIMIT = 10_000;
@@ -118,7 +122,9 @@ public final class Parameters {
       return Expression.parse(Node.root(text));
     } catch (WorldException e) {
       String plus =
-          text.matches("(?s).*[\\w)] +[\\w(].*") ? " In a URL, + is a space: write %2B." : "";
+          text.matches("(?s)(?!.*\\b(and|or|not)\\b).*[\\w)] +[\\w(].*")
+              ? " In a URL, + is a space: write %2B."
+              : "";
       throw WorldException.invalid("In the parameter " + name + ": " + e.getMessage() + plus);
     }
   }
@@ -223,6 +229,36 @@ public final class Parameters {
         new GroupSpec(names("with"), names("without"), expressions("where")),
         group,
         flag("includeInactive"));
+  }
+
+  /** The rows of a table that the parameters of {@link #RANGE} choose. */
+  public TableRows.Range range() {
+    return new TableRows.Range(
+        whole("from", 0, 0, Long.MAX_VALUE),
+        whole("to", Long.MAX_VALUE, 0, Long.MAX_VALUE),
+        text("entity"));
+  }
+
+  /**
+   * The expressions of a parameter that may be given several times, each as {@code
+   * name:expression}.
+   */
+  public Map<String, Expression> namedExpressions(String name) {
+    Map<String, Expression> named = new LinkedHashMap<>();
+    for (String text : values.getOrDefault(name, List.of())) {
+      String[] parts = text.split(":", 2);
+      if (parts.length < 2
+          || !parts[0].matches("[\\w.-]{1,64}")
+          || named.put(parts[0], parse(name, parts[1])) != null) {
+        throw bad(
+            "Write each "
+                + name
+                + " as name:expression with a name of its own, such as "
+                + name
+                + "=speed:length(velocity).");
+      }
+    }
+    return named;
   }
 
   /** A list, which is empty if it is not there. */

@@ -6,6 +6,7 @@ import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.spec.internal.data.Csv;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.RowTable;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -98,6 +99,17 @@ public final class Reply implements View {
           table.writeTo(csv);
           csv.flush();
         });
+  }
+
+  /**
+   * 200 with rows as JSON or as CSV. CSV has no place for the number of dropped rows, so a header
+   * gives that.
+   */
+  public static Reply table(RowTable table, boolean asCsv) {
+    Reply reply = asCsv ? csv(table) : ok(table.describe());
+    return asCsv && table.dropped() > 0
+        ? reply.header("Orrery-Dropped-Rows", Long.toString(table.dropped()))
+        : reply;
   }
 
   /** The problem that tells of a failure in this request. */

@@ -3,6 +3,7 @@ package dev.orrery.service.internal.memory;
 import dev.orrery.ecs.Capture;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.EntityTable;
+import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.rules.Probes;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ public final class ResultSize {
       return capture.getBytes();
     } else if (result instanceof EntityTable table) {
       return of(table.entities());
+    } else if (result instanceof RowTable table) {
+      return of(table.rows());
     } else if (result instanceof Outcome outcome) {
       return of(outcome.body());
     } else if (result instanceof Probes.Samples samples) {

@@ -38,8 +38,8 @@ public final class Examples {
   }
 
   /** The spec of the example of this name. */
-  public Node spec(String name) {
-    return Node.root(Documents.read(get(name).yaml(), Format.YAML, DocumentLimits.DEFAULT));
+  public String text(String name) {
+    return get(name).yaml();
   }
 
   Example get(String name) {

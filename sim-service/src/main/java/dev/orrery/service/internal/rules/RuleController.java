@@ -13,11 +13,10 @@ import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.rules.RuleSpec;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -80,13 +79,8 @@ public final class RuleController {
             leaseOf(request)),
         samples ->
             csv
-                ? Reply.csv(
-                    table -> {
-                      table.row(samples.columns());
-                      for (List<@Nullable Object> row : samples.rows()) {
-                        table.row(row);
-                      }
-                    })
+                ? Reply.table(
+                    new RowTable(samples.columns(), samples.rows(), samples.dropped()), true)
                 : Reply.ok(
                     Json.object(
                         "tick",

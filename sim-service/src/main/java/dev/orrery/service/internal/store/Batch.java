@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.spec.internal.data.TableChunks;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ final class Batch {
   final List<Entry> entries = new ArrayList<>();
   final List<Receipt> receipts = new ArrayList<>();
   final List<Checkpoint> checkpoints = new ArrayList<>();
+  final TableChunks rows = new TableChunks();
   Head head;
   long bytes;
   boolean creates;
@@ -40,6 +42,8 @@ final class Batch {
     entries.addAll(0, earlier.entries);
     receipts.addAll(0, earlier.receipts);
     summary = summary == null ? earlier.summary : summary;
+    // These are not joined, since the store may have some of the earlier ones.
+    rows.all().addAll(0, earlier.rows.all());
     earlier.commit.follow(commit);
   }
 

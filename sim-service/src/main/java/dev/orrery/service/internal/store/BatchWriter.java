@@ -27,6 +27,12 @@ final class BatchWriter {
     LOST
   }
 
+  /**
+   * The chunks of a commit get their serials from its number, which is the same when it is tried
+   * again.
+   */
+  static final long SERIALS_PER_COMMIT = 1 << 26;
+
   private final Database database;
   private final Retention retention;
 
@@ -79,6 +85,8 @@ final class BatchWriter {
         living.stream().flatMap(BatchWriter::entryRows).toList());
     Receipt.writeAll(sql, living.stream().flatMap(batch -> batch.receipts.stream()).toList());
     for (Batch batch : living) {
+      TableRows.OF_WORLDS.append(
+          sql, batch.log.id, 0, batch.rows.all(), batch.commitsBefore * SERIALS_PER_COMMIT);
       if (!batch.checkpoints.isEmpty()) {
         Checkpoints.add(sql, batch.log.id, batch.checkpoints, retention);
       }

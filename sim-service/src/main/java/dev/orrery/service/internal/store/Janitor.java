@@ -16,6 +16,7 @@ final class Janitor implements AutoCloseable {
   private static final long ROUND_SECONDS = 5;
   private static final long DRAFT_MILLIS = TimeUnit.HOURS.toMillis(1);
   private static final int ROWS_PER_STEP = 1000;
+  private static final int CHUNKS_PER_STEP = 32;
   private static final int MAX_DAMAGED = 1000;
 
   private final Database database;
@@ -48,8 +49,16 @@ final class Janitor implements AutoCloseable {
         List.of(
             database::renewTenancy,
             this::dropOldDrafts,
-            () -> deleteMarked("worlds", "journal", "world", "seq"),
-            () -> deleteMarked("sweeps", "sweep_runs", "sweep", "run"),
+            () ->
+                deleteMarked(
+                    "worlds",
+                    new Parts("journal", "world", ROWS_PER_STEP),
+                    new Parts("world_rows", "owner", CHUNKS_PER_STEP)),
+            () ->
+                deleteMarked(
+                    "sweeps",
+                    new Parts("sweep_runs", "sweep", ROWS_PER_STEP),
+                    new Parts("sweep_rows", "owner", CHUNKS_PER_STEP)),
             () ->
                 forEachId("snapshots WHERE world IS NULL AND tick IS NOT NULL", snapshots::discard),
             () -> Receipt.expire(database, ROWS_PER_STEP),
@@ -64,7 +73,7 @@ final class Janitor implements AutoCloseable {
     }
   }
 
-  /** Marks the snapshots that no world has taken up as due for deletion. */
+  /** Marks the snapshots that no world or sweep has taken up as due for deletion. */
   private void dropOldDrafts() {
     long longAgo = System.currentTimeMillis() - DRAFT_MILLIS;
     // A stalled batch may name a draft of any age.
@@ -72,26 +81,38 @@ final class Janitor implements AutoCloseable {
       database.delete(
           sql ->
               sql.update(
-                  "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ?", longAgo));
+                  "UPDATE snapshots SET tick = 0 WHERE world IS NULL AND begun_at < ? AND NOT EXISTS (SELECT 1 FROM sweeps WHERE sweeps.snapshot = snapshots.id)",
+                  longAgo));
+    }
+  }
+
+  /**
+   * The rows of a table that belong to a world or a sweep by this column, and how many of them one
+   * step deletes.
+   */
+  private record Parts(String table, String owner, int perStep) {
+    String step() {
+      return "DELETE FROM %1$s WHERE rowid IN (SELECT rowid FROM %1$s WHERE %2$s = ? LIMIT %3$d)"
+          .formatted(table, owner, perStep);
     }
   }
 
   /** Finishes what {@link Database#deleteFrom} has begun: first a row's parts, and then the row. */
-  private void deleteMarked(String table, String parts, String owner, String number) {
+  private void deleteMarked(String table, Parts... parts) {
     if (database.isServer()) {
       return;
     }
-    String step =
-        "DELETE FROM %1$s WHERE %2$s = ? AND %3$s < (SELECT min(%3$s) FROM %1$s WHERE %2$s = ?) + %4$d"
-            .formatted(parts, owner, number, ROWS_PER_STEP);
+
     forEachId(
         // These are the names that begin with a slash, found by the index.
         table + " WHERE name > '/' AND name < '0'",
         id -> {
-          int deleted;
-          do {
-            deleted = database.delete(sql -> sql.update(step, id, id));
-          } while (deleted > 0);
+          for (Parts part : parts) {
+            int deleted;
+            do {
+              deleted = database.delete(sql -> sql.update(part.step(), id));
+            } while (deleted > 0);
+          }
           database.delete(sql -> sql.update("DELETE FROM " + table + " WHERE id = ?", id));
         });
   }

@@ -1,6 +1,9 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.spec.internal.data.RowTable;
+import dev.orrery.spec.internal.data.TableChunk;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -71,12 +74,15 @@ public final class Store implements AutoCloseable {
     return database.read(sql -> WorldRow.named(sql, name));
   }
 
-  /** Gives a world that has just been inserted its first snapshot, in the same transaction. */
-  public void addFirst(JdbcTemplate sql, long world, Checkpoint first) {
+  /**
+   * Gives a world that has just been inserted its first snapshot and rows, in the same transaction.
+   */
+  public void addFirst(JdbcTemplate sql, long world, Checkpoint first, List<TableChunk> rows) {
     if (!Snapshots.isWhole(sql, first.id())) {
       throw StoreException.away();
     }
     Checkpoints.add(sql, world, List.of(first), retention);
+    TableRows.OF_WORLDS.append(sql, world, 0, rows, -BatchWriter.SERIALS_PER_COMMIT);
   }
 
   /**
@@ -84,7 +90,11 @@ public final class Store implements AutoCloseable {
    * replaces.
    */
   public WorldLog create(
-      WorldRow row, Checkpoint first, @Nullable WorldLog replaced, @Nullable Receipt receipt) {
+      WorldRow row,
+      Checkpoint first,
+      List<TableChunk> rows,
+      @Nullable WorldLog replaced,
+      @Nullable Receipt receipt) {
     long token = Database.newId();
     WorldLog log =
         new WorldLog(
@@ -92,12 +102,12 @@ public final class Store implements AutoCloseable {
             row,
             new Ownership(row.id(), token, token),
             replaced == null ? null : replaced.ownership);
-    log.create(first, receipt);
+    log.create(first, rows, receipt);
     return log;
   }
 
-  /** A log through which a world can be deleted or replaced without being loaded. */
-  public WorldLog forDeleting(WorldRow row) {
+  /** A log through which a world can be replayed, deleted or replaced without being taken over. */
+  public WorldLog unowned(WorldRow row) {
     return new WorldLog(
         committer, row, new Ownership(row.id(), Ownership.ANY, Ownership.ANY), null);
   }
@@ -138,6 +148,12 @@ public final class Store implements AutoCloseable {
           ? null
           : new WorldLog(committer, row, new Ownership(id, row.owner(), row.owner()), null);
     }
+  }
+
+  /** Some rows of a world's table, whose first columns are these. */
+  public RowTable table(long world, String name, List<String> columns, TableRows.Range range) {
+    return TableRows.OF_WORLDS.read(
+        database, world, name, columns, range, run -> UnaryOperator.identity());
   }
 
   /** A world's checkpoints, oldest first. */

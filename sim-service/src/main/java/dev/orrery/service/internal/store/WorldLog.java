@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.store;
 
+import dev.orrery.spec.internal.data.TableChunk;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class WorldLog {
   private static final int MAX_ENTRIES = 16_384;
   private static final long MAX_BYTES = 256L << 20;
+
+  private static final long MAX_ROW_BYTES = 8 << 20;
 
   final String name;
   final long id;
@@ -97,6 +100,10 @@ public final class WorldLog {
 
   /** Whether as much waits for the store as may. */
   public synchronized boolean isFull() {
+    return hasAllEntries() || (open != null && open.rows.bytes() >= MAX_ROW_BYTES);
+  }
+
+  private boolean hasAllEntries() {
     return open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES);
   }
 
@@ -108,15 +115,16 @@ public final class WorldLog {
     if (stalled || committer.isAway()) {
       throw StoreException.away();
     }
-    if (isFull()) {
+    if (hasAllEntries()) {
       throw new StoreException(
           StoreException.Kind.BUSY,
           "The store is behind with the world '" + name + "'. Try again shortly.");
     }
   }
 
-  synchronized void create(Checkpoint first, @Nullable Receipt receipt) {
+  synchronized void create(Checkpoint first, List<TableChunk> rows, @Nullable Receipt receipt) {
     Batch batch = awaitedBatch(receipt);
+    rows.forEach(batch.rows::add);
     batch.creates = true;
     batch.summary = summary;
     batch.checkpoints.add(first);
@@ -126,6 +134,19 @@ public final class WorldLog {
   public synchronized void advance(long tick) {
     head = new Head(tick, head.seq(), head.course());
     batch();
+  }
+
+  /**
+   * Adds rows of tables, in one commit with the tick or the write that {@code record} tells this
+   * log of.
+   */
+  public synchronized void addRows(List<TableChunk> rows, Runnable record) {
+    record.run();
+    rows.forEach(
+        chunk -> {
+          batch().rows.add(chunk);
+          batch().bytes += chunk.bytes();
+        });
   }
 
   /** Appends a write. */

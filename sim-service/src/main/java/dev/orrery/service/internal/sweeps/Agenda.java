@@ -1,25 +1,34 @@
 package dev.orrery.service.internal.sweeps;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.study.SweepPlan;
+import java.lang.ref.SoftReference;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The runs that are still to do. Sweeps take turns, so that a long one holds up no other. */
 final class Agenda {
   /** A sweep that is running. */
   static final class Job {
     final long id;
-    final Plan plan;
+    final SweepPlan plan;
+    final @Nullable Long snapshot;
     private final BitSet taken;
     private int next;
     volatile boolean over;
 
-    Job(long id, Plan plan, BitSet finished) {
-      this.id = id;
+    /** The snapshot once it has been read, for as long as there is memory for it. */
+    volatile SoftReference<@Nullable SavedWorld> state = new SoftReference<>(null);
+
+    Job(Sweep sweep, SweepPlan plan, BitSet finished) {
+      this.id = sweep.id();
+      this.snapshot = sweep.snapshot();
       this.plan = plan;
       this.taken = finished;
     }
@@ -53,7 +62,7 @@ final class Agenda {
         try {
           Job job = running.get(sweep.id());
           if (job == null) {
-            running.put(sweep.id(), new Job(sweep.id(), table.plan(sweep), table.finished(sweep)));
+            running.put(sweep.id(), new Job(sweep, table.plan(sweep), table.finished(sweep)));
           } else if (reshared) {
             news.put(job, table.finished(sweep));
           }

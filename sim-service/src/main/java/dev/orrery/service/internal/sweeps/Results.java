@@ -1,25 +1,19 @@
 package dev.orrery.service.internal.sweeps;
 
 import dev.orrery.service.internal.http.Problem;
-import dev.orrery.spec.internal.data.Csv;
-import dev.orrery.spec.internal.data.ExactJson;
-import dev.orrery.spec.internal.data.Node;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
+import dev.orrery.spec.internal.data.RowTable;
+import dev.orrery.spec.internal.study.SweepPlan;
+import dev.orrery.spec.internal.study.SweepRun;
 import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** The rows of a sweep's finished runs. They are fetched a page at a time, as they are sent. */
-final class Results implements Iterable<List<@Nullable Object>>, Csv.Table {
+/** The samples of a sweep's finished runs. They are fetched a page at a time, as they are sent. */
+final class Results {
   private static final long CELLS_PER_PAGE = 200_000;
 
   private final SweepTable table;
   private final Sweep sweep;
-  private final Plan plan;
+  private final SweepPlan plan;
   private final int runsPerPage;
   private final List<SweepTable.Stored> firstPage;
 
@@ -27,73 +21,36 @@ final class Results implements Iterable<List<@Nullable Object>>, Csv.Table {
     this.table = table;
     this.sweep = sweep;
     this.plan = table.plan(sweep);
-    long rowsPerRun = plan.sampleEvery == 0 ? 1 : plan.ticks / plan.sampleEvery + 1;
-    this.runsPerPage = (int) Math.max(1, CELLS_PER_PAGE / (rowsPerRun * columns().size()));
+    this.runsPerPage =
+        (int) Math.max(1, CELLS_PER_PAGE / (plan.rowsPerRun() * plan.columns().size()));
     this.firstPage = table.runs(sweep, -1, runsPerPage);
   }
 
   /** About the memory that it holds while it is sent. */
   long pageBytes() {
-    // The first page and the one under way, and the rows of a run, which take more than their text.
-    return 4 * firstPage.stream().mapToLong(run -> run.samples().length()).sum();
+    // The first page, and the rows of the one under way, which take more than their text.
+    return 10 * firstPage.stream().mapToLong(run -> run.samples().length()).sum();
   }
 
-  List<String> columns() {
-    return plan.columns();
+  /** The rows, with these columns of {@link SweepRun#ENDING} after the usual ones. */
+  RowTable with(List<String> ending) {
+    return new RowTable(
+        Stream.concat(plan.columns().stream(), ending.stream()).toList(),
+        () ->
+            Stream.iterate(firstPage, page -> !page.isEmpty(), this::after)
+                .flatMap(List::stream)
+                .flatMap(run -> SweepRun.rows(plan, run.number(), run.samples(), ending).stream())
+                .iterator(),
+        0);
   }
 
-  @Override
-  public Iterator<List<@Nullable Object>> iterator() {
-    return new Iterator<>() {
-      private Iterator<SweepTable.Stored> page = firstPage.iterator();
-      private Iterator<List<@Nullable Object>> rows = Collections.emptyIterator();
-      private int lastRun = -1;
-
-      @Override
-      public boolean hasNext() {
-        if (!rows.hasNext() && !page.hasNext() && lastRun < sweep.total() - 1) {
-          page = table.runs(sweep, lastRun, runsPerPage).iterator();
-          if (!page.hasNext() && !sweep.isRunning()) {
-            throw new Problem(
-                Problem.Kind.NOT_FOUND, "The sweep was deleted while its results were sent.");
-          }
-        }
-        if (!rows.hasNext() && page.hasNext()) {
-          SweepTable.Stored run = page.next();
-          lastRun = run.number();
-          rows = rowsOf(run).iterator();
-        }
-        return rows.hasNext();
-      }
-
-      @Override
-      public List<@Nullable Object> next() {
-        if (!hasNext()) {
-          throw new NoSuchElementException();
-        }
-        return rows.next();
-      }
-    };
-  }
-
-  private List<List<@Nullable Object>> rowsOf(SweepTable.Stored run) {
-    List<@Nullable Object> heading = plan.heading(run.number());
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Node sample : ExactJson.read(run.samples()).elements()) {
-      List<@Nullable Object> row = new ArrayList<>(heading);
-      sample.elements().forEach(cell -> row.add(cell.value()));
-      rows.add(row);
+  private List<SweepTable.Stored> after(List<SweepTable.Stored> page) {
+    int last = page.get(page.size() - 1).number();
+    List<SweepTable.Stored> next = table.runs(sweep, last, runsPerPage);
+    if (next.isEmpty() && sweep.done() == sweep.total() && last < sweep.total() - 1) {
+      throw new Problem(
+          Problem.Kind.NOT_FOUND, "The sweep was deleted while its results were sent.");
     }
-    return rows;
-  }
-
-  @Override
-  public void writeTo(Csv csv) throws IOException {
-    csv.row(columns());
-    for (List<@Nullable Object> row : this) {
-      row.replaceAll(
-          cell -> cell instanceof Map || cell instanceof List ? new Csv.AsJson(cell) : cell);
-      csv.row(row);
-    }
+    return next;
   }
 }

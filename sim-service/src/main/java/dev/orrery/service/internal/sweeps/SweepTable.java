@@ -8,18 +8,28 @@ import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Receipt;
-import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.service.internal.store.TableRows;
+import dev.orrery.spec.internal.data.RowTable;
+import dev.orrery.spec.internal.study.SweepPlan;
+import java.sql.Types;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.SqlParameterValue;
 
 /** Sweeps and their finished runs in the database, which is their only home. */
 final class SweepTable {
   private static final int MAX_SWEEPS = 1000;
   private static final String SELECT =
-      "SELECT name, id, total, done, failed FROM sweeps WHERE " + Database.NOT_DELETED;
+      "SELECT name, id, total, done, failed, stopped, snapshot FROM sweeps WHERE "
+          + Database.NOT_DELETED;
 
   private final Database database;
 
@@ -31,11 +41,14 @@ final class SweepTable {
   }
 
   /** Adds a sweep with no runs, and tells of it. */
-  Outcome add(Plan plan, @Nullable Claim claim) {
-    Sweep sweep = new Sweep(plan.name, Database.newId(), plan.total(), 0, 0);
-    Outcome outcome = new Outcome(true, sweep.describe());
+  Outcome add(SweepPlan plan, @Nullable Long snapshot, boolean replace, @Nullable Claim claim) {
+    Sweep sweep = new Sweep(plan.name, Database.newId(), plan.total(), 0, 0, false, snapshot);
+    Outcome outcome = new Outcome(true, sweep.describe(plan));
     return database.write(
         sql -> {
+          if (replace) {
+            sql.update(database.deleteFrom("sweeps") + " WHERE name = ?", plan.name);
+          }
           if (requireNonNull(
                   sql.queryForObject(
                       "SELECT count(*) FROM sweeps WHERE " + Database.NOT_DELETED, Integer.class))
@@ -45,18 +58,21 @@ final class SweepTable {
           }
           int added =
               sql.update(
-                  "INSERT INTO sweeps (name, id, total, done, failed, plan) VALUES (?, ?, ?, 0, 0, ?) ON CONFLICT DO NOTHING",
+                  "INSERT INTO sweeps (name, id, total, done, failed, plan, snapshot) VALUES (?, ?, ?, 0, 0, ?, ?) ON CONFLICT DO NOTHING",
                   sweep.name(),
                   sweep.id(),
                   sweep.total(),
-                  plan.write());
+                  plan.write(),
+                  new SqlParameterValue(Types.BIGINT, snapshot));
           Receipt receipt = Receipt.of(claim, outcome);
           if (receipt != null) {
             receipt.checkIsFirst(sql);
           }
           if (added == 0) {
             throw WorldException.conflict(
-                    "There is a sweep named '" + plan.name + "'. Use another name, or delete it.")
+                    "There is a sweep named '"
+                        + plan.name
+                        + "'. Use another name, or add ?replace=true.")
                 .within(List.of("name"));
           }
           Receipt.writeAll(sql, Stream.ofNullable(receipt).toList());
@@ -71,7 +87,7 @@ final class SweepTable {
   }
 
   List<Sweep> running() {
-    return select(" AND done < total");
+    return select(" AND done < total AND stopped = 0");
   }
 
   Sweep get(String name) {
@@ -99,10 +115,12 @@ final class SweepTable {
                         row.getLong(2),
                         row.getInt(3),
                         row.getInt(4),
-                        row.getInt(5))));
+                        row.getInt(5),
+                        row.getInt(6) != 0,
+                        row.getObject(7) == null ? null : row.getLong(7))));
   }
 
-  Plan plan(Sweep sweep) {
+  SweepPlan plan(Sweep sweep) {
     List<String> found =
         database.read(
             sql ->
@@ -114,7 +132,13 @@ final class SweepTable {
       throw new WorldException(
           WorldException.Kind.NOT_FOUND, "The sweep '" + sweep.name() + "' was deleted meanwhile.");
     }
-    return Plan.read(found.get(0));
+    return SweepPlan.read(found.get(0));
+  }
+
+  void stop(Sweep sweep) {
+    database.write(
+        sql ->
+            sql.update("UPDATE sweeps SET stopped = 1 WHERE id = ? AND done < total", sweep.id()));
   }
 
   void delete(Sweep sweep) {
@@ -135,30 +159,62 @@ final class SweepTable {
     return finished;
   }
 
-  /** Stores a run, unless it is there already or its sweep is gone. */
-  void finish(long sweep, Run run) {
-    String samples = ExactJson.write(run.samples());
+  /**
+   * Stores pieces of runs in one transaction, but for those that are there already, or whose sweep
+   * has gone or stopped.
+   */
+  void store(List<RunWriter.Piece> pieces) {
+    // In the order of their ids, so that two nodes cannot wait for each other's locks.
+    Map<Long, List<RunWriter.Piece>> bySweep =
+        pieces.stream()
+            .collect(
+                Collectors.groupingBy(piece -> piece.job().id, TreeMap::new, Collectors.toList()));
     database.write(
         sql -> {
-          // This locks the sweep's row, so that it cannot be deleted before the run is in.
-          boolean added =
-              sql.update(
-                          "UPDATE sweeps SET done = done WHERE id = ? AND " + Database.NOT_DELETED,
-                          sweep)
-                      == 1
-                  && sql.update(
-                          "INSERT INTO sweep_runs (sweep, run, samples) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-                          sweep,
-                          run.number(),
-                          samples)
-                      == 1;
-          return added
-              ? sql.update(
-                  "UPDATE sweeps SET done = done + 1, failed = failed + ? WHERE id = ?",
-                  run.failed() ? 1 : 0,
-                  sweep)
-              : 0;
+          bySweep.forEach((sweep, own) -> store(sql, sweep, own));
+          return true;
         });
+  }
+
+  private static void store(JdbcTemplate sql, long sweep, List<RunWriter.Piece> pieces) {
+    // This locks the sweep's row, so that it cannot be deleted before the runs are in.
+    if (sql.update(
+            "UPDATE sweeps SET done = done WHERE id = ? AND stopped = 0 AND "
+                + Database.NOT_DELETED,
+            sweep)
+        == 0) {
+      return;
+    }
+    pieces.forEach(
+        piece ->
+            TableRows.OF_SWEEPS.append(sql, sweep, piece.run(), piece.rows(), piece.firstSerial()));
+    List<RunWriter.Piece> ended = pieces.stream().filter(piece -> piece.samples() != null).toList();
+    int[] added =
+        sql.batchUpdate(
+            "INSERT INTO sweep_runs (sweep, run, samples) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+            ended.stream()
+                .map(piece -> new Object[] {sweep, piece.run(), piece.samples()})
+                .toList());
+    int failed =
+        IntStream.range(0, added.length).map(i -> ended.get(i).failed() ? added[i] : 0).sum();
+    sql.update(
+        "UPDATE sweeps SET done = done + ?, failed = failed + ? WHERE id = ?",
+        IntStream.of(added).sum(),
+        failed,
+        sweep);
+  }
+
+  /** Some rows of one of its world's tables, from the finished runs. */
+  RowTable rows(Sweep sweep, String table, TableRows.Range range) {
+    SweepPlan plan = plan(sweep);
+    List<String> columns = plan.tables().get(table);
+    if (columns == null) {
+      throw WorldException.unknown(
+          WorldException.Kind.NOT_FOUND, "table", table, plan.tables().keySet());
+    }
+    RowTable rows =
+        TableRows.OF_SWEEPS.read(database, sweep.id(), table, columns, range, plan::heading);
+    return new RowTable(plan.columnsOf(table, rows.columns()), rows.rows(), rows.dropped());
   }
 
   /** Up to this many finished runs after one, in order. */

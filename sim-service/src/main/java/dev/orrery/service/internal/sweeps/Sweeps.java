@@ -1,19 +1,34 @@
 package dev.orrery.service.internal.sweeps;
 
+import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Snapshots;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.WorldFactory;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Origin;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.study.SweepPlan;
+import dev.orrery.spec.internal.study.SweepRun;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,9 +46,15 @@ public final class Sweeps implements UnpausedLifecycle {
   private final IntSupplier busyWorlds;
   private final Supplier<Share> share;
   private final Agenda agenda;
+  private final RunWriter writer;
+  private final Snapshots snapshots;
+
+  /** By the ids of the sweeps whose end somebody waits for. */
+  private final Map<Long, CompletableFuture<Sweep>> awaited = new ConcurrentHashMap<>();
+
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(cores + 1, Daemons.named("orrery-sweep-"));
+      Executors.newScheduledThreadPool(cores + 2, Daemons.named("orrery-sweep-"));
   private volatile boolean running;
 
   /**
@@ -42,19 +63,64 @@ public final class Sweeps implements UnpausedLifecycle {
    * @param busyWorlds how many live worlds are using a core at this moment
    */
   public Sweeps(
-      Database database, WorldFactory factory, IntSupplier busyWorlds, Supplier<Share> share) {
+      Database database,
+      Snapshots snapshots,
+      WorldFactory factory,
+      IntSupplier busyWorlds,
+      Supplier<Share> share) {
     this.table = new SweepTable(database);
     this.factory = factory;
     this.busyWorlds = busyWorlds;
     this.share = share;
     this.agenda = new Agenda(table);
+    this.writer = new RunWriter(table);
+    this.snapshots = snapshots;
   }
 
-  Outcome submit(Plan plan, @Nullable Claim claim) {
-    plan.check(factory);
-    Outcome sweep = table.add(plan, claim);
+  /** Adds a sweep, whose runs begin from a spec, or go on from a state if there is one. */
+  Outcome submit(
+      Node asked,
+      Origin.Start start,
+      @Nullable SavedWorld state,
+      boolean replace,
+      @Nullable Claim claim) {
+    SweepPlan plan = SweepPlan.of(asked, start, factory.source(state));
+    Outcome sweep =
+        table.add(
+            plan, state == null ? null : snapshots.write(state.toSnapshot()).id(), replace, claim);
     refresh();
     return sweep;
+  }
+
+  /** Ends a sweep, and keeps its finished runs. */
+  void stop(String name) {
+    table.stop(table.get(name));
+    refresh();
+  }
+
+  /** Completes once a sweep is done or stopped. */
+  CompletableFuture<Sweep> whenEnded(Sweep sweep) {
+    return sweep.isRunning()
+        ? awaited.computeIfAbsent(sweep.id(), id -> new CompletableFuture<>()).copy()
+        : CompletableFuture.completedFuture(sweep);
+  }
+
+  private void answerAwaited() {
+    Set<Long> ids = Set.copyOf(awaited.keySet());
+    Map<Long, Sweep> all =
+        ids.isEmpty()
+            ? Map.of()
+            : table.all().stream().collect(Collectors.toMap(Sweep::id, sweep -> sweep));
+    for (long id : ids) {
+      Sweep sweep = all.get(id);
+      CompletableFuture<Sweep> end = sweep != null && sweep.isRunning() ? null : awaited.remove(id);
+      if (end != null && sweep != null) {
+        end.complete(sweep);
+      } else if (end != null) {
+        end.completeExceptionally(
+            new Problem(Problem.Kind.NOT_FOUND, "The sweep was deleted or replaced meanwhile."));
+      }
+    }
   }
 
   void delete(String name) {
@@ -65,6 +131,7 @@ public final class Sweeps implements UnpausedLifecycle {
   private void refresh() {
     try {
       agenda.refresh(share.get());
+      answerAwaited();
     } catch (StoreException storeAway) {
       // It is tried again every second.
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -76,6 +143,7 @@ public final class Sweeps implements UnpausedLifecycle {
   public void start() {
     running = true;
     var unused = threads.scheduleWithFixedDelay(this::refresh, 0, 1, TimeUnit.SECONDS);
+    threads.execute(() -> writer.work(this::refresh));
     IntStream.range(0, cores).forEach(worker -> threads.execute(() -> work(worker)));
   }
 
@@ -85,9 +153,24 @@ public final class Sweeps implements UnpausedLifecycle {
         Agenda.Task task = agenda.take();
         Pause pause = new Pause(worker, task.job());
         try {
-          store(task.job(), Run.of(task.job().plan, task.run(), factory, pause));
+          RunWriter.Output output = writer.new Output(task);
+          output.finish(
+              SweepRun.of(
+                  task.job().plan,
+                  task.run(),
+                  factory.source(stateOf(task.job())),
+                  pause,
+                  output::add));
         } catch (CancellationException over) {
-          // Its sweep is deleted, or a restart will run it again.
+          // Its sweep has ended, or a restart will run it again.
+        } catch (WorldException damaged) {
+          writer.new Output(task)
+              .finish(
+                  SweepRun.failed(
+                      task.job().plan,
+                      new ArrayList<>(),
+                      null,
+                      "Cannot read the state to begin from: " + damaged.getMessage()));
         }
       }
     } catch (InterruptedException stopped) {
@@ -95,15 +178,20 @@ public final class Sweeps implements UnpausedLifecycle {
     }
   }
 
-  private void store(Agenda.Job job, Run run) throws InterruptedException {
-    while (!job.over) {
+  private @Nullable SavedWorld stateOf(Agenda.Job job) throws InterruptedException {
+    SavedWorld state = job.state.get();
+    while (state == null && job.snapshot != null) {
+      if (job.over) {
+        throw new CancellationException();
+      }
       try {
-        table.finish(job.id, run);
-        return;
+        state = SavedWorld.of(snapshots.read(job.snapshot, Runtime.getRuntime().maxMemory()));
+        job.state = new SoftReference<>(state);
       } catch (StoreException | OutOfMemoryError tryAgain) {
         Thread.sleep(RETRY_MILLIS);
       }
     }
+    return state;
   }
 
   /** What a run does between ticks. The first worker never waits, so that sweeps always end. */
@@ -141,5 +229,6 @@ public final class Sweeps implements UnpausedLifecycle {
   public void stop() {
     running = false;
     threads.shutdownNow();
+    awaited.values().forEach(end -> end.completeExceptionally(Problem.shuttingDown()));
   }
 }

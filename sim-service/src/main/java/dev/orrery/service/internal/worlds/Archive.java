@@ -2,6 +2,7 @@ package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
@@ -17,6 +18,9 @@ import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.TableChunk;
+import dev.orrery.spec.internal.data.TableChunks;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -73,16 +77,25 @@ public final class Archive implements AutoCloseable {
     private final Course course;
     private final @Nullable Checkpoint first;
     private final Worlds.Created created;
+    private final TableChunks rows = new TableChunks();
 
     private Newcomer(WorldDefinition definition, WorldDefinition.Built built) {
       this.definition = definition;
       this.simulation = built.simulation();
       WorldMemoryGuard.of(simulation).checkNew();
       Course start = Course.of(definition, pauses);
+      SystemFailedException failure = built.failure();
+      try {
+        simulation.tables().begin(durable ? rows::add : chunk -> {});
+      } catch (SystemFailedException e) {
+        failure = failure == null ? e : failure;
+      }
       this.course =
-          built.failure() == null
+          failure == null
               ? start
-              : start.failed(WorldInfo.Failure.logged(definition.name(), 0, built.failure()));
+              : start.failed(
+                  WorldInfo.Failure.logged(
+                      definition.name(), simulation.world().getTick(), failure));
       built
           .simulation()
           .world()
@@ -111,8 +124,13 @@ public final class Archive implements AutoCloseable {
         journal.steered(course.write(), receipt);
         return new Berth(definition, simulation, course, null, journal, null, null);
       }
-      WorldLog stored = store.create(row(), first, replaced, receipt);
+      WorldLog stored = store.create(row(), first, rows(), replaced, receipt);
       return Berth.stored(definition, simulation, course, null, stored, history);
+    }
+
+    /** Takes the rows with which its tables begin. */
+    public List<TableChunk> rows() {
+      return rows.drain();
     }
 
     /** Its first snapshot. */
@@ -208,6 +226,17 @@ public final class Archive implements AutoCloseable {
       throw whyNotLoaded;
     }
     return saved;
+  }
+
+  /** A world that another process runs, as the store has it now or at a kept tick. */
+  public SavedWorld recallStored(String name, @Nullable Long tick) {
+    WorldRow row = store.row(name);
+    if (row == null) {
+      throw WorldEntry.gone(name);
+    }
+    long now = row.head().tick();
+    return SavedWorld.of(
+        history.at(store.unowned(row), tick == null ? now : tick, now), Json.object("name", name));
   }
 
   /** A running world as it was at another tick than this one of now. */

@@ -14,7 +14,11 @@ import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.TableRows;
+import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.TableSpec;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -50,7 +54,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
             (task, pool) -> {
               throw new Problem(
                   Problem.Kind.BUSY,
-                  "Too many forks and snapshots are under way. Try again shortly.");
+                  "Too many forks, snapshots and tables are under way. Try again shortly.");
             });
   }
 
@@ -99,6 +103,37 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
                     ? now.saved
                     : archive.recall(world.berth, now.info, requireNonNull(tick)),
             copier);
+  }
+
+  @Override
+  public CompletableFuture<RowTable> table(String name, String table, TableRows.Range range) {
+    return registry
+        .get(name)
+        .use(
+            world ->
+                world
+                    .readWithTicks(
+                        () -> {
+                          TableSpec spec =
+                              world
+                                  .simulation()
+                                  .tables()
+                                  .catalog()
+                                  .get(table, WorldException.Kind.NOT_FOUND)
+                                  .spec();
+                          WorldLog stored = world.berth.log();
+                          if (stored == null) {
+                            throw WorldException.conflict(
+                                "The rows of tables are kept in the store. Set orrery.store.enabled to true.");
+                          }
+                          TableRows.Range upToNow = range.upTo(world.info().tick());
+                          return (Supplier<RowTable>)
+                              () ->
+                                  archive
+                                      .store()
+                                      .table(stored.id(), table, spec.columnNames(), upToNow);
+                        })
+                    .thenApplyAsync(Supplier::get, copier));
   }
 
   @Override

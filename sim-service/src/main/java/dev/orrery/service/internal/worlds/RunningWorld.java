@@ -225,6 +225,11 @@ public final class RunningWorld {
     return post(reply -> answer(reply, readable(work), journal.commit().acknowledged()));
   }
 
+  /** A read whose answer also waits until the ticks so far are stored. */
+  <T> CompletableFuture<T> readWithTicks(Supplier<T> work) {
+    return post(reply -> answer(reply, readable(work), journal.flush().acknowledged()));
+  }
+
   /**
    * A read that costs less than handing it to another thread. While the world is idle, the caller's
    * thread takes a turn for it alone.
@@ -393,7 +398,10 @@ public final class RunningWorld {
     wakeWhenJournalHasRoom();
   }
 
-  /** Ticks that read inputs fill the journal while the store is away, and then have to wait. */
+  /**
+   * Ticks that read inputs or record tables fill the journal while the store is behind, and then
+   * have to wait.
+   */
   private void wakeWhenJournalHasRoom() {
     if (!awaitingRoom && journal.isFull()) {
       awaitingRoom = true;
@@ -436,7 +444,11 @@ public final class RunningWorld {
       long dropped = helm.pace.takeDroppedTicks();
       listeners.forEach(listener -> listener.ticked(nanos, dropped));
       Stepping step = helm.step();
-      String stoppedBy = step == null || failure != null ? null : step.afterTick();
+      String ending = step == null || failure != null ? null : step.afterTick();
+      if (ending != null && !ending.equals("failure")) {
+        failure = attempt(simulation.tables()::end);
+      }
+      String stoppedBy = failure == null ? ending : null;
       settle(
           failure,
           stoppedBy == null

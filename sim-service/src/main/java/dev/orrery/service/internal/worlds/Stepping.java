@@ -6,6 +6,7 @@ import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.study.Condition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -15,6 +15,7 @@ import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import jakarta.servlet.http.HttpServletRequest;
@@ -76,8 +77,12 @@ public final class WorldController {
       Node body = bare ? bodies.parseOptional(bytes, request) : bodies.parse(bytes, request);
       Map<String, @Nullable Object> spec = new LinkedHashMap<>(body.map());
       spec.putAll(overrides(parameters));
+      Map<String, String> resources = parameters.prefixed("res.");
       WorldDefinition definition =
-          new WorldDefinition(Node.root(spec), parameters.prefixed("res."));
+          new WorldDefinition(
+              Node.root(spec),
+              resources,
+              Origin.of(body.isPresent() ? Bodies.text(bytes, request) : "{}\n", resources));
       if (parameters.flag("dryRun")) {
         return Reply.when(
             CompletableFuture.completedFuture(factory.build(definition).warnings()),

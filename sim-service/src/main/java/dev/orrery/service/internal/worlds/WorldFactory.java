@@ -6,6 +6,7 @@ import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import dev.orrery.spec.internal.model.WorldLimits;
+import dev.orrery.spec.internal.study.WorldSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Builds worlds from specs and snapshots, with the Java modules that the application offers. */
 public final class WorldFactory {
@@ -41,8 +43,13 @@ public final class WorldFactory {
     return definition.build(modules, limits);
   }
 
+  /** What makes the worlds of a sweep, from a spec or from this state. */
+  public WorldSource source(@Nullable SavedWorld state) {
+    return new WorldSource(modules, limits, state);
+  }
+
   /** A new world that goes on from a saved one. */
-  Simulation restore(SavedWorld saved, WorldDefinition definition) {
+  public Simulation restore(SavedWorld saved, WorldDefinition definition) {
     return saved.restore(definition, modules, limits);
   }
 

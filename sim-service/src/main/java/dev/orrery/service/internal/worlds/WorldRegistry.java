@@ -302,8 +302,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
     String name = entry.name();
     // While a crash could bring the world back, its streams and requests are only told to return.
     RunningWorld world = entry.shut(WorldEntry.replaced(name));
-    Commit commit =
-        deletion.apply(world == null ? store.forDeleting(entry.row()) : world.berth.log());
+    Commit commit = deletion.apply(world == null ? store.unowned(entry.row()) : world.berth.log());
     unsettled.put(name, commit);
     forget(entry, WorldEntry.replaced(name));
     if (world != null) {

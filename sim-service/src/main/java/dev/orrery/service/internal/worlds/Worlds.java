@@ -8,11 +8,16 @@ import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.TableRows;
+import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +70,9 @@ public interface Worlds {
   /** A world now, or just before the tick after a kept one. What follows it may block. */
   CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease);
 
+  /** Some rows of a table, once all up to the present tick are stored. */
+  CompletableFuture<RowTable> table(String world, String table, TableRows.Range range);
+
   /** The names of all worlds, in order. This waits for none. */
   List<String> names();
 
@@ -108,5 +116,19 @@ public interface Worlds {
   /** Answers a read whose memory is not counted. */
   default <R> CompletableFuture<R> read(String world, Read<R> read) {
     return read(world, read, null);
+  }
+
+  /**
+   * Waits a while for the answer to a read. It is for long work that needs one, since what is
+   * chained to an answer may run on the world's thread.
+   */
+  default <R> R awaitRead(String world, Read<R> read) {
+    try {
+      return read(world, read).orTimeout(10, TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof TimeoutException
+          ? new Problem(Problem.Kind.BUSY, "The world is in a long tick. Try again shortly.")
+          : e;
+    }
   }
 }

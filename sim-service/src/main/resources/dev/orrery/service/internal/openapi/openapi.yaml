@@ -13,7 +13,7 @@ security: [{token: []}, {}]
 tags:
   - {name: worlds, description: "Make, steer and delete worlds"}
   - {name: entities, description: "Spawn, change and query entities"}
-  - {name: definitions, description: "Components, resources, prefabs, groups, rules, probes, layers, functions and invariants of a live world"}
+  - {name: definitions, description: "Components, resources, prefabs, groups, rules, probes, layers, functions, invariants and tables of a live world"}
   - {name: rules, description: Run rules and expressions}
   - {name: hierarchy, description: Trees of entities}
   - {name: graphs, description: Relations between entities}
@@ -38,6 +38,12 @@ x-shared:
     - &group {$ref: "#/components/parameters/group"}
     - &inactive {$ref: "#/components/parameters/includeInactive"}
     - &select {$ref: "#/components/parameters/select"}
+    - &column {$ref: "#/components/parameters/column"}
+    - &from {$ref: "#/components/parameters/from"}
+    - &to {$ref: "#/components/parameters/to"}
+    - &ofEntity {$ref: "#/components/parameters/ofEntity"}
+    - &partial {$ref: "#/components/parameters/partial"}
+    - &wait {$ref: "#/components/parameters/wait"}
     - &sort {$ref: "#/components/parameters/sort"}
     - &descending {$ref: "#/components/parameters/descending"}
     - &limit {$ref: "#/components/parameters/limit"}
@@ -71,6 +77,12 @@ x-shared:
     - &anExpression {description: Its expression, content: {application/json: {schema: {$ref: "#/components/schemas/ExpressionSpec"}}}}
     - &aLayer {description: The layer's shape, content: {application/json: {schema: {$ref: "#/components/schemas/Layer"}}}}
     - &aFunction {description: The function, content: {application/json: {schema: {$ref: "#/components/schemas/FunctionSpec"}}}}
+    - &aTable {description: The table, content: {application/json: {schema: {$ref: "#/components/schemas/TableSpec"}}}}
+    - &someRows
+      description: "The rows, oldest first"
+      headers: {Orrery-Dropped-Rows: {description: "For CSV: how many older rows were dropped, if any.", schema: *long}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Table"}}, text/csv: *csv}
+    - &someWarnings {description: What is allowed but probably not meant, content: {application/json: {schema: {$ref: "#/components/schemas/Warnings"}}}}
     - &aRun {description: What the rule did, content: {application/json: {schema: {$ref: "#/components/schemas/RunReport"}}}}
     - &aPlace {description: Its place, content: {application/json: {schema: {$ref: "#/components/schemas/Hierarchy"}}}}
     - &aSweep {description: The sweep, content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
@@ -128,13 +140,14 @@ paths:
               space: {size: [10, 2]}
               layers: {depth: {type: int, set: 9 - int(here.x)}}
               functions: {knots: {args: {speed: float}, value: speed * 1.94}}
+              tables: {log: {with: [hp], columns: {hp: hp, x: position.x}}}
               invariants: {sound: "entities(hp).all(o, o.hp >= 0)"}
               probes: {afloat: entities(hp).size()}
           application/yaml: {<<: *yaml, example: "name: lake\nresources: {wind: 0.5}\n"}
           application/vnd.orrery.snapshot: *snapshot
       responses:
         "201": {<<: *aWorld, headers: *location}
-        "200": {description: What a dry run has found, content: {application/json: {schema: {$ref: "#/components/schemas/Warnings"}}}}
+        "200": *someWarnings
         <<: *problems
   /api/worlds/{world}:
     parameters: [*world]
@@ -198,6 +211,46 @@ paths:
           description: The spec
           content: {application/json: {schema: {$ref: "#/components/schemas/WorldSpec"}}, application/yaml: *yaml}
         <<: *problems
+  /api/worlds/{world}/origin:
+    parameters: [*world]
+    get:
+      operationId: getOrigin
+      tags: [worlds]
+      summary: Show the spec that made a world, as it was sent
+      responses:
+        "200":
+          description: The spec
+          headers: {Orrery-Resources: {description: "The `res.` parameters that came with it, if any.", schema: {type: string}}}
+          content: {application/yaml: *yaml}
+        <<: *problems
+    put:
+      operationId: putOrigin
+      tags: [worlds]
+      summary: Replace the spec from which a world begins anew
+      parameters:
+        - name: res
+          in: query
+          description: Values for resources, each as a parameter named `res.<resource>`.
+          schema: {type: object, additionalProperties: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WorldSpec"}
+            example: {name: harbour, entities: [{key: ship, components: {hp: 9}}]}
+          application/yaml: *yaml
+      responses: {"200": *someWarnings, <<: *problems}
+  /api/worlds/{world}/restart:
+    parameters: [*world]
+    post:
+      operationId: restartWorld
+      tags: [worlds]
+      summary: Replace a world with a new one from its origin
+      parameters: [*once]
+      requestBody:
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Restart"}, example: {seed: 2, definitions: present}}
+      responses: {"201": *aWorld, <<: *problems}
   /api/worlds/{world}/systems:
     parameters: [*world]
     get:
@@ -242,7 +295,7 @@ paths:
       operationId: query
       tags: [entities]
       summary: Query entities
-      parameters: [*with, *without, *where, *group, *inactive, *select, *sort, *descending, *limit, *after, *format]
+      parameters: [*with, *without, *where, *group, *inactive, *select, *column, *sort, *descending, *limit, *after, *format]
       responses: {"200": *aPage, <<: *problems}
     post:
       operationId: spawn
@@ -410,7 +463,7 @@ paths:
       operationId: queryGroup
       tags: [definitions]
       summary: Query a group's members
-      parameters: [*with, *without, *where, *inactive, *select, *sort, *descending, *limit, *after, *format]
+      parameters: [*with, *without, *where, *inactive, *select, *column, *sort, *descending, *limit, *after, *format]
       responses: {"200": *aPage, <<: *problems}
     put:
       operationId: putGroup
@@ -590,6 +643,39 @@ paths:
       tags: [definitions]
       summary: Delete an invariant
       responses: *gone
+  /api/worlds/{world}/tables:
+    parameters: [*world]
+    get:
+      operationId: listTables
+      tags: [definitions]
+      summary: List the tables
+      responses:
+        "200": {description: The tables, content: {application/json: {schema: {$ref: "#/components/schemas/TableList"}}}}
+        <<: *problems
+  /api/worlds/{world}/tables/{name}:
+    parameters: [*world, {<<: *name, example: log}]
+    get:
+      operationId: getTable
+      tags: [definitions]
+      summary: Show the rows of a table
+      parameters: [*from, *to, *ofEntity, *format]
+      responses: {"200": *someRows, <<: *problems}
+    put:
+      operationId: putTable
+      tags: [definitions]
+      summary: Add a table, or replace one and keep its rows
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TableSpec"}
+            example: {with: [hp], columns: {hp: hp}, every: change}
+      responses: {"200": *aTable, "201": *aTable, <<: *problems}
+    delete:
+      operationId: deleteTable
+      tags: [definitions]
+      summary: Delete a table and its rows
+      responses: *gone
 
   /api/worlds/{world}/run:
     parameters: [*world]
@@ -630,7 +716,7 @@ paths:
       operationId: getSamples
       tags: [rules]
       summary: Show the samples of the probes
-      parameters: [{name: from, in: query, description: The first tick to show., schema: {<<: *long, minimum: 0}}, *format]
+      parameters: [*from, *format]
       responses:
         "200":
           description: A row for each sample
@@ -714,6 +800,7 @@ paths:
         - *group
         - *inactive
         - *select
+        - *column
         - *sort
         - *descending
         - *limit
@@ -902,26 +989,55 @@ paths:
       operationId: startSweep
       tags: [sweeps]
       summary: Run a spec for every combination of resource values and seeds
-      parameters: [*once]
+      parameters: [*wait, {<<: *flag, name: replace, description: Replaces a sweep of the same name.}, *once]
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/SweepSpec"}
-            example: {name: contagions, world: epidemic, vary: {contagion: [0.02, 0.08]}, seeds: 2, ticks: 3}
-      responses: {"202": {<<: *aSweep, headers: *location}, <<: *problems}
+            example:
+              name: contagions
+              world:
+                resources: {contagion: 0.05}
+                components: {sick: tag}
+                entities: [{count: 20, components: {age: 30}}]
+                rules: [{name: catch, with: [age], where: chance(res.contagion), do: [{set: {sick: true}}]}]
+                probes: {sick: entities(sick).size()}
+                tables: {people: {with: [age], columns: {sick: sick}, every: end}}
+              vary: {contagion: [0.02, 0.08]}
+              seeds: 2
+              ticks: 3
+      responses: {"202": {<<: *aSweep, headers: *location}, "200": *aSweep, <<: *problems}
   /api/sweeps/{sweep}:
     parameters: [*sweep]
     get:
       operationId: getSweep
       tags: [sweeps]
-      summary: Show how far a sweep has come
+      summary: Show how far a sweep has come, and what was asked
+      parameters: [*wait]
       responses: {"200": *aSweep, <<: *problems}
     delete:
       operationId: deleteSweep
       tags: [sweeps]
       summary: Cancel and forget a sweep
       responses: *gone
+  /api/sweeps/{sweep}/stop:
+    parameters: [*sweep]
+    post:
+      operationId: stopSweep
+      tags: [sweeps]
+      summary: End a sweep, and keep its finished runs
+      parameters: [*once]
+      responses: {"200": *aSweep, <<: *problems}
+  /api/sweeps/{sweep}/tables/{table}:
+    parameters: [*sweep, {<<: *name, name: table, description: The table's name., example: people}]
+    get:
+      operationId: getSweepTable
+      tags: [sweeps]
+      summary: Show the rows of a table from all runs
+      description: Each row begins with `run`, `seed` and the varied resources.
+      parameters: [*from, *to, *ofEntity, *partial, *format]
+      responses: {"200": *someRows, <<: *problems}
   /api/sweeps/{sweep}/results:
     parameters: [*sweep]
     get:
@@ -930,7 +1046,8 @@ paths:
       summary: Show a sweep's samples in run order
       description: The columns are `run`, `seed`, the varied resources, `tick`, the probes and `error`.
       parameters:
-        - {<<: *flag, name: partial, description: "Shows the finished runs of a running sweep, which otherwise answers 409.", example: true}
+        - *partial
+        - {<<: *names, name: include, description: "More columns: `stoppedBy` and `skipped`."}
         - *format
       responses:
         "200":
@@ -958,6 +1075,12 @@ components:
     group: {<<: *text, name: group, description: A named filter that it must pass too.}
     includeInactive: {<<: *flag, name: includeInactive, description: Lets inactive entities match.}
     select: {<<: *names, name: select, description: The components to show; by default all.}
+    column: {name: column, in: query, description: "One more value for each entity, as `name:expression`.", schema: {type: array, items: {type: string}}}
+    from: {name: from, in: query, description: The first tick to show., schema: {<<: *long, minimum: 0}}
+    to: {name: to, in: query, description: The last tick to show., schema: {<<: *long, minimum: 0}}
+    ofEntity: {<<: *text, name: entity, description: The id or key of the only entity to show.}
+    partial: {<<: *flag, name: partial, description: "Shows the finished runs of a running sweep, which otherwise answers 409.", example: true}
+    wait: {<<: *flag, name: wait, description: Replies only once the sweep has ended.}
     sort: {<<: *text, name: sort, description: "An expression to order by, with nulls last and ties by id. Not with `after`."}
     descending: {<<: *flag, name: descending, description: Reverses `sort`.}
     limit: {name: limit, in: query, description: The size of a page; 100 by default., schema: {type: integer, minimum: 0, maximum: 10000}}
@@ -1082,6 +1205,7 @@ components:
         id: *id
         key: {type: string}
         components: *data
+        columns: *data
         tick: *tick
         warnings: *warnings
       examples: [{id: 1, key: ship, components: {hp: 7, position: {x: 0, y: 0}}}]
@@ -1158,6 +1282,15 @@ components:
       type: object
       required: [invariants]
       properties: {tick: *tick, invariants: *data}
+    TableList:
+      type: object
+      required: [tables]
+      properties: {tick: *tick, tables: *data}
+    Restart:
+      type: object
+      properties:
+        seed: {<<: *long, description: By default the world's.}
+        definitions: {type: string, enum: [present, original], description: By default the present ones.}
     Warnings:
       type: object
       required: [warnings]
@@ -1277,11 +1410,30 @@ components:
         seed: {<<: *long, description: By default the original's.}
     SweepSpec:
       type: object
-      required: [name, world, ticks]
+      required: [name, ticks]
       properties:
         name: {type: string}
         world: {description: "A world spec, or the name of an example."}
         vary: {type: object, additionalProperties: {type: array, items: {}}, description: The values of each resource.}
+        from:
+          type: object
+          description: In place of `world`, a live world to start from.
+          required: [world]
+          properties:
+            world: {type: string}
+            tick: {<<: *long, description: Any tick that is kept; by default the present one.}
+            origin: {type: boolean, description: Starts from its origin and not from its state.}
+            definitions: {type: string, enum: [present, original], description: With `origin`; by default the original ones.}
+        set: {<<: *data, description: Values of resources for all runs.}
+        points: {type: array, items: *data, description: Combinations of values of resources.}
+        sample:
+          type: object
+          required: [method, count, ranges]
+          properties:
+            method: {type: string, enum: [lhs, sobol]}
+            count: {type: integer}
+            ranges: {type: object, additionalProperties: {type: array, items: {type: number}}, description: The least and the greatest value of each resource.}
+            seed: *long
         seeds: {description: "A list of seeds, or their count from 0."}
         ticks: {<<: *long, description: The ticks of each run.}
         until: {type: string, description: An expression that ends a run early.}
@@ -1291,10 +1443,12 @@ components:
       required: [name, status, total, done, failed]
       properties:
         name: {type: string}
-        status: {type: string, description: "`running` or `done`."}
+        status: {type: string, description: "`running`, `done` or `stopped`."}
         total: {type: integer}
         done: {type: integer, description: Failed runs count too.}
         failed: {type: integer}
+        asked: {<<: *data, description: The sweep as it was sent.}
+        warnings: *warnings
       examples: [{name: contagions, status: running, total: 4, done: 1, failed: 0}]
     SweepList:
       type: object

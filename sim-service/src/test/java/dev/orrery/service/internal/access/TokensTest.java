@@ -55,6 +55,10 @@ class TokensTest {
       read  GET        …/layers …/functions …/invariants
       read  GET        …/layers/{name} …/functions/{name} …/invariants/{name}
       write PUT,DELETE …/layers/{name} …/functions/{name} …/invariants/{name}
+      read  GET        …/tables …/tables/{name} …/origin /api/sweeps/{sweep}/tables/{table}
+      write PUT,DELETE …/tables/{name}
+      write PUT        …/origin
+      write POST       …/restart /api/sweeps/{sweep}/stop
       read  GET        …/snapshot
       write POST       …/fork …/salvage
       read  GET        /api/sweeps /api/sweeps/{sweep} /api/sweeps/{sweep}/results

@@ -48,7 +48,7 @@ class StoreTest {
   }
 
   private WorldLog create(String name) {
-    WorldLog log = store.create(row(name), draft(0, 0), null, null);
+    WorldLog log = store.create(row(name), draft(0, 0), List.of(), null, null);
     log.commit().acknowledged().join();
     return log;
   }
@@ -136,7 +136,7 @@ class StoreTest {
         List.of(
             writing.commit(),
             deleting.delete(StoreException.away()),
-            store.create(row("a"), draft(0, 0), replaced, null).commit());
+            store.create(row("a"), draft(0, 0), List.of(), replaced, null).commit());
     owner.append("fresh", "", null);
     assertThat(stale).noneMatch(commit -> commit.ended().join());
     owner.commit().acknowledged().join();

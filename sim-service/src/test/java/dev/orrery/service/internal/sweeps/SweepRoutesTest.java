@@ -9,12 +9,15 @@ import dev.orrery.service.testing.ServiceTest;
 import dev.orrery.service.testing.TestServer;
 import dev.orrery.service.testing.Tree;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SweepRoutesTest extends ServiceTest {
   private static final String WALK =
@@ -22,7 +25,8 @@ class SweepRoutesTest extends ServiceTest {
       {resources: {stride: 1, label: a, wind: {type: vec2, value: [0, 0]}}, entities: [{components: {x: 0}}],
        rules: [{name: walk, with: [x], do: [{increase: {x: res.stride + res.wind.x}}]},
                {name: runaway, with: [x], observe: [change], where: x < -1, do: [{increase: {x: -1}}]}],
-       probes: {covered: 'entities(x).sum(e, e.x)'}}
+       probes: {covered: 'entities(x).sum(e, e.x)'},
+       tables: {steps: {with: [x], columns: {stride: x}, keep: 2}}}
       """;
 
   @AfterEach
@@ -132,9 +136,10 @@ class SweepRoutesTest extends ServiceTest {
       submit(before, keys).expect(202);
       submit(before, keys).problem(409);
       SweepTable table = first.bean(Sweeps.class).table;
-      Run marked = new Run(2, List.of(Arrays.asList(9L, 9.5, null)), false);
-      table.finish(table.get("s").id(), marked);
-      table.finish(table.get("s").id(), marked);
+      Agenda.Job job = new Agenda.Job(table.get("s"), table.plan(table.get("s")), new BitSet());
+      RunWriter.Piece marked = new RunWriter.Piece(job, 2, List.of(), 0, "[[9,9.5,null]]", false);
+      table.store(List.of(marked, marked));
+      table.store(List.of(marked));
       before.get("/api/sweeps/s").has("{status: running, done: 1}");
       before.send("GET", "/api/sweeps/s/results").problem(409);
       before.get("/api/sweeps/s/results?partial").at("rows").each("0").is("[2]");
@@ -151,5 +156,98 @@ class SweepRoutesTest extends ServiceTest {
     api.send("GET", "/api/sweeps/s/results").problem(404);
     submit(api, "ticks: 0").expect(202);
     results(api).at("rows").is("[[0, 0, 0, 0.0, null]]");
+  }
+
+  private Tree finished(String keys) {
+    return api.send("POST", "/api/sweeps?wait&replace", "{name: s, " + keys + "}")
+        .expect(200)
+        .has("{status: done}");
+  }
+
+  @Test
+  void pointsAreCrossedWithVaryAndTablesHaveTheirValuesInFront() {
+    finished(
+            "world: "
+                + WALK
+                + ", points: [{stride: 1, wind.x: 10}, {stride: 2, wind.x: 0}], vary: {label: [a, b]}, ticks: 3, until: 'entities(x).first().x > 20'")
+        .at("asked")
+        .has("{ticks: 3}");
+    Tree results =
+        api.get("/api/sweeps/s/results?include=stoppedBy,skipped")
+            .has(
+                "{columns: [run, seed, label, stride, wind.x, tick, covered, error, stoppedBy, skipped]}");
+    results.at("rows/1").is("[1, 0, b, 1, 10, 2, 22, null, until, 0]");
+    results.at("rows/2").is("[2, 0, a, 2, 0, 3, 6, null, ticks, 0]");
+    Tree steps =
+        api.get("/api/sweeps/s/tables/steps?from=2")
+            .has(
+                "{columns: [run, seed, label, stride, wind.x, tick, id, key, steps.stride], dropped: 6}");
+    steps.at("rows").each("8").is("[22, 22, 4, 6, 4, 6]");
+    assertThat(api.send("GET", "/api/sweeps/s/tables/step").problem(404).text("detail"))
+        .contains("'steps'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lhs", "sobol"})
+  void aSampleHasOnePointInEachPartOfEachRange(String method) {
+    finished(
+        "world: {resources: {a: 0, n: {type: int, value: 0}}}, ticks: 0, sample: {method: %s, count: 16, ranges: {a: [2, 18], n: [-3, 12]}}"
+            .formatted(method));
+    List<Tree> rows = api.get("/api/sweeps/s/results").at("rows").elements();
+    assertThat(rows.stream().map(row -> (long) row.number("2") - 2))
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 16).boxed().toList());
+    assertThat(rows.stream().map(row -> row.whole("3")))
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(-3, 13).boxed().toList());
+  }
+
+  @Test
+  void aVariedStructKeepsItsOtherFields() {
+    String spec =
+        "resources: {rates: {infect: 0.3, recover: 0.1}}, probes: {both: res.rates.infect + res.rates.recover}";
+    finished("world: {" + spec + "}, vary: {rates: [{infect: 0.5}]}, ticks: 1");
+    api.get("/api/sweeps/s/results").at("rows/0/4").is("0.6");
+    api.send(
+            "POST",
+            "/api/worlds?name=w&paused&res.rates=" + Client.encode("{infect: 0.5}"),
+            "{" + spec + "}")
+        .expect(201);
+    api.world("w").eval("res.rates").is("{infect: 0.5, recover: 0.1}");
+  }
+
+  @Test
+  void whatASweepWouldIgnoreIsNamed() {
+    assertThat(
+            finished(
+                    "world: {sampleEvery: 5, resources: {n: 1}, setup: {do: {set: {res.n: 1}}}}, vary: {n: [1, 2]}, ticks: 1")
+                .at("warnings")
+                .elements())
+        .satisfiesExactly(
+            first -> assertThat((String) first.value()).contains("/world/setup", "res.n"),
+            second -> assertThat((String) second.value()).contains("sampleEvery: 5"));
+  }
+
+  @Test
+  void runsGoOnFromAWorldOrBeginFromItsOrigin() {
+    api.send("POST", "/api/worlds?name=w&paused&res.stride=3", WALK).expect(201);
+    api.world("w").post("/step?ticks=10");
+    finished("from: {world: w, tick: 4}, vary: {stride: [0, 1]}, ticks: 2");
+    api.get("/api/sweeps/s/results")
+        .at("rows")
+        .is("[[0, 0, 0, 6, 12, null], [1, 0, 1, 6, 14, null]]");
+    finished("from: {world: w}, ticks: 1").at("asked/from").is("{world: w, tick: 10}");
+    finished("from: {world: w, origin: true}, ticks: 2");
+    api.get("/api/sweeps/s/results").at("rows").is("[[0, 0, 2, 6, null]]");
+    api.send("POST", "/api/sweeps", "{name: t, from: {world: v}, ticks: 1}")
+        .problem(422)
+        .has("{pointer: /from/world}");
+  }
+
+  @Test
+  void aSweepThatIsStoppedKeepsItsFinishedRuns() {
+    submit(api, "vary: {stride: [1, 0, 0]}, ticks: 10000000, until: 'res.stride > 0'").expect(202);
+    eventually(() -> api.get("/api/sweeps/s").has("{done: 1}"));
+    api.post("/api/sweeps/s/stop").has("{status: stopped, done: 1}");
+    api.get("/api/sweeps/s?wait").has("{status: stopped}");
+    api.get("/api/sweeps/s/results").at("rows").each("0").is("[0]");
   }
 }

@@ -28,6 +28,7 @@ import dev.orrery.spec.internal.rules.RuleSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
@@ -126,6 +127,7 @@ class RecoveryTest {
                 "halve",
                 Host.node("{with: [luck], do: [{set: {luck: luck / 2}}]}"),
                 "roll"),
+            new Command.SetOrigin("name: w", Map.of("r", "1")),
             new TreeCommand.Insert("a", "b", -1),
             new TreeCommand.Insert("a", "c", 0),
             new TreeCommand.Detach("a", "b"),

@@ -1,4 +1,4 @@
-package dev.orrery.service.internal.worlds;
+package dev.orrery.spec.internal.study;
 
 import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
@@ -10,7 +10,9 @@ import java.util.function.Supplier;
 
 /** An {@code until}: a condition on a whole world, tested between ticks. */
 public final class Condition {
-  final List<String> warnings;
+  /** The traps in it. */
+  public final List<String> warnings;
+
   private final Simulation simulation;
   private final Compiled<Formula> formula;
 
@@ -20,7 +22,13 @@ public final class Condition {
     this.simulation = simulation;
     Supplier<Formula> compile =
         () -> new Formula(context, false, scope -> scope.condition(condition));
-    this.warnings = context.warnings().during(compile::get);
+    this.warnings =
+        context
+            .warnings()
+            .during(
+                () -> {
+                  var unused = compile.get();
+                });
     this.formula = new Compiled<>(context, compile);
   }
 

@@ -1,0 +1,58 @@
+package dev.orrery.spec.internal.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.spec.internal.data.BadCells;
+import dev.orrery.spec.internal.data.ColumnTypes;
+import dev.orrery.spec.internal.data.EntityImport;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.document.DocumentException;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.expression.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+
+/** The {@code entities} of a world spec: entity specs, and tables of entities as CSV. */
+final class InitialEntities {
+  /** A table can be read only once the types of its columns are known. */
+  private final List<BiFunction<Context, WorldLimits, List<EntitySpec>>> parts = new ArrayList<>();
+
+  InitialEntities(Node entities) {
+    for (Node node : entities.oneOrMany()) {
+      if (node.value() instanceof Map && node.get("csv").isPresent()) {
+        node.allowing("a table of entities", List.of("csv", "keyPrefix"));
+        byte[] text = SpecFiles.text(node.get("csv")).getBytes(UTF_8);
+        parts.add((context, limits) -> read(node, text, context, limits));
+      } else {
+        List<EntitySpec> one = List.of(EntitySpec.parse(node));
+        parts.add((context, limits) -> one);
+      }
+    }
+  }
+
+  List<EntitySpec> in(Context context, WorldLimits limits) {
+    return parts.stream().flatMap(part -> part.apply(context, limits).stream()).toList();
+  }
+
+  private static List<EntitySpec> read(
+      Node node, byte[] text, Context context, WorldLimits limits) {
+    Node csv = node.get("csv");
+    var options =
+        new EntityImport.Options(
+            UTF_8,
+            Objects.requireNonNullElse(node.get("keyPrefix").textOrNull(), ""),
+            false,
+            DocumentLimits.DEFAULT,
+            limits.entities());
+    try {
+      EntityImport table = EntityImport.read(text, ColumnTypes.of(context.world()), options);
+      table.warnings().forEach(warning -> context.warnings().add(csv, warning));
+      return EntitySpec.parseAll(csv.withValue(table.specs().value()));
+    } catch (BadCells | DocumentException e) {
+      throw csv.refuse(String.valueOf(e.getMessage()));
+    }
+  }
+}

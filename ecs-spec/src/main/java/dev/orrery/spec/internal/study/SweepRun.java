@@ -1,0 +1,125 @@
+package dev.orrery.spec.internal.study;
+
+import dev.orrery.ecs.SystemFailedException;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.data.TableChunk;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of a sweep gave.
+ *
+ * @param samples for each sample its tick, the probes, and the error or null. The last also has the
+ *     cells of {@link #ENDING}
+ * @param last its world as it has ended; null if that could not be made
+ */
+public record SweepRun(
+    List<List<@Nullable Object>> samples, boolean failed, @Nullable Simulation last) {
+  /** The columns that tell how a run has ended. */
+  public static final List<String> ENDING = List.of("stoppedBy", "skipped");
+
+  private static final System.Logger log = System.getLogger(SweepRun.class.getName());
+
+  /**
+   * Runs it. {@code betweenTicks} and {@code tables} may throw {@link CancellationException} or
+   * {@link UncheckedIOException}, which are no fault of the run.
+   */
+  public static SweepRun of(
+      SweepPlan plan,
+      int number,
+      WorldSource source,
+      Runnable betweenTicks,
+      Consumer<TableChunk> tables) {
+    List<List<@Nullable Object>> samples = new ArrayList<>();
+    Simulation simulation = null;
+    String error;
+    try {
+      WorldDefinition.Built built = plan.start(number, source);
+      simulation = built.simulation();
+      String stoppedBy =
+          plan.run.perform(
+              built,
+              new Run.Observer() {
+                @Override
+                public void sampled(List<@Nullable Object> row) {
+                  row.add(null);
+                  samples.add(row);
+                }
+
+                @Override
+                public void recorded(TableChunk chunk) {
+                  tables.accept(chunk);
+                }
+
+                @Override
+                public void beforeTick() {
+                  betweenTicks.run();
+                }
+              });
+      samples.get(samples.size() - 1).addAll(List.of(stoppedBy, Run.skippedIn(simulation)));
+      return new SweepRun(samples, false, simulation);
+    } catch (CancellationException | UncheckedIOException e) {
+      throw e;
+    } catch (SystemFailedException | WorldException e) {
+      error = e.getMessage();
+    } catch (OutOfMemoryError e) {
+      error = "There is not enough memory for this run. Make the world smaller, or raise the heap.";
+    } catch (RuntimeException | StackOverflowError e) {
+      log.log(
+          System.Logger.Level.WARNING,
+          "Run " + number + " of the sweep '" + plan.name + "' failed",
+          e);
+      error = "The run failed inside Orrery. The log says why.";
+    }
+    return failed(plan, samples, simulation, error);
+  }
+
+  /** A run that has failed after these samples. */
+  public static SweepRun failed(
+      SweepPlan plan,
+      List<List<@Nullable Object>> samples,
+      @Nullable Simulation simulation,
+      @Nullable String error) {
+    List<@Nullable Object> row =
+        new ArrayList<>(List.of(simulation == null ? 0L : simulation.world().getTick()));
+    row.addAll(Collections.nCopies(plan.probes().size(), null));
+    row.addAll(
+        Arrays.asList(error, "failure", simulation == null ? 0L : Run.skippedIn(simulation)));
+    samples.add(row);
+    return new SweepRun(samples, true, simulation);
+  }
+
+  /**
+   * The rows of the results, from a run's samples as JSON. They have the plan's columns, and then
+   * these of {@link #ENDING}.
+   */
+  public static List<List<@Nullable Object>> rows(
+      SweepPlan plan, int number, String samples, List<String> ending) {
+    int width = plan.probes().size() + 2;
+    List<Node> stored = ExactJson.read(samples).elements();
+    List<Node> last = stored.get(stored.size() - 1).elements();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Node sample : stored) {
+      List<@Nullable Object> row = new ArrayList<>();
+      sample.elements().subList(0, width).forEach(cell -> row.add(cell.value()));
+      // Format 1 does not have these.
+      ending.forEach(
+          column ->
+              row.add(
+                  last.size() > width ? last.get(width + ENDING.indexOf(column)).value() : null));
+      rows.add(row);
+    }
+    rows.replaceAll(plan.heading(number));
+    return rows;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.orrery.spec.internal.study;
+
+import dev.orrery.ecs.WorldModule;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.ResourceOverrides;
+import dev.orrery.spec.internal.model.SavedWorld;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import dev.orrery.spec.internal.model.WorldLimits;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the worlds of a sweep.
+ *
+ * @param state what each world goes on from; null if each is made from the spec
+ */
+public record WorldSource(
+    List<WorldModule> modules, WorldLimits limits, @Nullable SavedWorld state) {
+  WorldDefinition.Built make(Node spec, long seed, Map<String, String> resources) {
+    if (state == null) {
+      Map<String, @Nullable Object> seeded = new LinkedHashMap<>(spec.map());
+      seeded.put("seed", seed);
+      return new WorldDefinition(spec.withValue(seeded), resources).build(modules, limits);
+    }
+    Simulation simulation =
+        state.restore(state.definition(Json.object("seed", seed)), modules, limits);
+    ResourceOverrides.of(resources).applyTo(simulation.world());
+    return new WorldDefinition.Built(simulation, null, List.of());
+  }
+}

@@ -1,0 +1,182 @@
+package dev.orrery.cli.internal;
+
+import dev.orrery.spec.internal.data.Csv;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.study.SweepPlan;
+import dev.orrery.spec.internal.study.SweepRun;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sweep",
+    description = "Runs a sweep on all cores. Run again, it goes on where it has stopped.")
+final class SweepCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "A sweep, as YAML or JSON.")
+  private Path path = Path.of("");
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      required = true,
+      description = "Where samples.csv, a CSV file for each table and manifest.json go.")
+  private Path folder = Path.of("");
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "How many runs at once. By default, one for each core.")
+  private int threads = Runtime.getRuntime().availableProcessors();
+
+  @Mixin private ModuleJars jars = new ModuleJars();
+
+  private final PrintStream err;
+
+  SweepCommand(PrintStream err) {
+    this.err = err;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (threads < 1) {
+      throw new Refusal("--threads must be 1 or more.");
+    }
+    SweepFile sweep = new SweepFile(new SpecFile(path), jars.load());
+    sweep.warnings().forEach(err::println);
+    SweepPlan plan = sweep.plan;
+    String modules =
+        sweep.source.modules().stream()
+            .map(module -> module.getName() + " " + module.getVersion())
+            .sorted()
+            .collect(Collectors.joining(", "));
+    String hash = Results.sha256(plan.write() + sweep.stateChecksum + modules);
+    Results results = new Results(folder, plan.tables().keySet());
+    if (Files.exists(results.manifest)) {
+      results.clearRuns();
+      Node manifest = new SpecFile(results.manifest).root;
+      checkSame(hash, manifest.get("specHash").value());
+      err.println("All " + plan.total() + " runs are in " + folder + " already.");
+      return status(manifest.get("failed").whole(0, 0, Long.MAX_VALUE));
+    }
+    Path mark = results.runs.resolve("hash");
+    if (Files.exists(mark)) {
+      checkSame(hash, Files.readString(mark));
+    } else {
+      Files.writeString(mark, hash);
+    }
+    runMissing(sweep, results);
+    return status(collect(plan, results, hash));
+  }
+
+  private void checkSame(String hash, @Nullable Object found) {
+    if (!hash.equals(found)) {
+      throw new Refusal(
+          folder
+              + ": It has the results of another sweep, or the files have changed since. Delete it, or give --out another folder.");
+    }
+  }
+
+  private int status(long failed) {
+    if (failed > 0) {
+      err.println(failed + " of the runs have failed. The column error of samples.csv says why.");
+    }
+    return failed > 0 ? 1 : 0;
+  }
+
+  private void runMissing(SweepFile sweep, Results results) throws InterruptedException {
+    List<Integer> missing =
+        IntStream.range(0, sweep.plan.total())
+            .filter(run -> !Files.exists(results.fileOf(run)))
+            .boxed()
+            .toList();
+    Progress progress = new Progress(err, sweep.plan.total(), sweep.plan.total() - missing.size());
+    ExecutorService workers = Executors.newFixedThreadPool(threads);
+    try {
+      for (Future<?> run :
+          missing.stream()
+              .map(
+                  number ->
+                      workers.submit(
+                          () -> {
+                            perform(sweep, number, results);
+                            progress.advance();
+                            return number;
+                          }))
+              .toList()) {
+        run.get();
+      }
+    } catch (ExecutionException e) {
+      throw new Refusal(
+          "Cannot keep a run: " + e.getCause() + ". Mend that, and run the same command again.");
+    } finally {
+      workers.shutdownNow();
+    }
+  }
+
+  private static void perform(SweepFile sweep, int number, Results results) throws IOException {
+    try (RunFile file = new RunFile(results.fileOf(number))) {
+      SweepRun run = SweepRun.of(sweep.plan, number, sweep.source, () -> {}, file::add);
+      Simulation last = run.last();
+      file.finish(
+          Json.object(
+              "samples",
+              ExactJson.write(run.samples()),
+              "failed",
+              run.failed(),
+              "checksum",
+              last == null ? "" : last.world().checksum()));
+    }
+  }
+
+  /** Writes the files, and tells how many runs have failed. */
+  private static int collect(SweepPlan plan, Results results, String hash) throws IOException {
+    StringBuilder checksums = new StringBuilder();
+    int failed = 0;
+    try (OutputStream out = results.openSamples()) {
+      Csv csv = new Csv(out);
+      csv.row(Stream.concat(plan.columns().stream(), SweepRun.ENDING.stream()).toList());
+      for (int number = 0; number < plan.total(); number++) {
+        Node run = RunFile.read(results.fileOf(number), (table, columns, rows) -> {});
+        for (List<@Nullable Object> row :
+            SweepRun.rows(plan, number, run.get("samples").text(), SweepRun.ENDING)) {
+          csv.row(row);
+        }
+        checksums.append(run.get("checksum").text()).append('\n');
+        failed += run.get("failed").bool(false) ? 1 : 0;
+      }
+      csv.flush();
+    }
+    results.writeTables(plan.total(), plan.tables(), plan::columnsOf, plan::heading);
+    results.finish(
+        hash,
+        Json.object(
+            "settings",
+            plan.asked.value(),
+            "runs",
+            plan.total(),
+            "failed",
+            failed,
+            "checksum",
+            Results.sha256(checksums.toString())));
+    return failed;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.orrery.service.internal.worlds;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Beginning;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.DefinitionRead;
+import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Idempotency;
+import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Origin;
+import dev.orrery.spec.internal.model.WorldDefinition;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** The routes of the spec that made a world, and of beginning anew from it. */
+@Controller
+@RequestMapping("/api/worlds/{world}")
+public final class OriginController {
+  private final Worlds worlds;
+  private final WorldFactory factory;
+  private final Bodies bodies;
+  private final Idempotency idempotency;
+
+  OriginController(Worlds worlds, WorldFactory factory, Bodies bodies, Idempotency idempotency) {
+    this.worlds = worlds;
+    this.factory = factory;
+    this.bodies = bodies;
+    this.idempotency = idempotency;
+  }
+
+  @GetMapping("/origin")
+  DeferredResult<Reply> get(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    return Reply.when(
+        worlds.read(world, new DefinitionRead.Beginnings(), RequestBudget.leaseOf(request)),
+        beginning -> {
+          Origin origin = beginning.requireOrigin(WorldException.Kind.NOT_FOUND);
+          Reply reply =
+              Reply.bytes(
+                  200,
+                  "application/yaml;charset=UTF-8",
+                  out -> {
+                    try (InputStream text = origin.open()) {
+                      text.transferTo(out);
+                    }
+                  });
+          String resources =
+              origin.resources().entrySet().stream()
+                  .map(
+                      value ->
+                          "res."
+                              + URLEncoder.encode(value.getKey(), UTF_8)
+                              + "="
+                              + URLEncoder.encode(value.getValue(), UTF_8))
+                  .collect(Collectors.joining("&"));
+          return resources.isEmpty() ? reply : reply.header("Orrery-Resources", resources);
+        });
+  }
+
+  @PutMapping("/origin")
+  DeferredResult<Reply> put(@PathVariable String world, HttpServletRequest request) {
+    Map<String, String> resources = Parameters.of(request, "res.").prefixed("res.");
+    byte[] bytes = bodies.bytes(request);
+    Map<String, @Nullable Object> spec = new LinkedHashMap<>(bodies.parse(bytes, request).map());
+    spec.put("name", worlds.describe(world).join().name());
+    List<String> warnings =
+        factory.build(new WorldDefinition(Node.root(spec), resources)).warnings();
+    return Reply.when(
+        worlds.write(world, new Command.SetOrigin(Bodies.text(bytes, request), resources)),
+        done -> Reply.ok(Json.object("warnings", warnings)));
+  }
+
+  @PostMapping("/restart")
+  DeferredResult<Reply> restart(@PathVariable String world, HttpServletRequest request) {
+    Parameters.of(request);
+    Node body = bodies.readOptional(request).allowing("a restart", List.of("seed", "definitions"));
+    boolean present = Beginning.asksForPresent(body.get("definitions"), true);
+    return Reply.when(
+        idempotency.once(
+            request,
+            claim ->
+                worlds
+                    .create(anew(world, body.get("seed"), present), true, claim)
+                    .thenApply(Worlds.Created::toOutcome)),
+        Reply::of);
+  }
+
+  private WorldDefinition anew(String world, Node seed, boolean present) {
+    Beginning beginning = worlds.awaitRead(world, new DefinitionRead.Beginnings());
+    WorldInfo now = worlds.describe(world).join();
+    Origin.Start start = beginning.start(present, bodies.limits());
+    start
+        .spec()
+        .putAll(
+            Json.object(
+                "name",
+                world,
+                "paused",
+                now.status() != WorldInfo.Status.RUNNING,
+                "seed",
+                seed.whole(beginning.seed(), -WorldDefinition.MAX_SEED, WorldDefinition.MAX_SEED)));
+    Origin origin = beginning.requireOrigin(WorldException.Kind.CONFLICT);
+    return new WorldDefinition(
+            Node.root(start.spec()), start.resources(), present ? origin : origin.unchanged())
+        .withTickRate(now.tickRate());
+  }
+}
