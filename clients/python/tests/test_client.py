@@ -10,7 +10,7 @@ from orrery import Conflict, Invalid, NotFound, Orrery, OrreryWarning, Problem, 
 
 HERD = """
 name: herd
-components: {position: vec2, age: int, sick: tag, note: string, born: timestamp, likes: list<int>}
+components: {position: vec2, age: int, sick: tag, dead: tag, note: string, born: timestamp, likes: list<int>}
 resources: {rates: {grow: 1, fall: 2}}
 entities:
   - {key: a, components: {position: [1, 2], age: 9007199254740993, sick: {}, note: "=1", born: "2026-01-31", likes: [1]}}
@@ -25,7 +25,7 @@ tables:
 
 def test_entities_have_the_types_of_their_components(orrery: Orrery) -> None:
     frame = orrery.create(HERD).entities("position", columns={"right": "position.x > 2"})
-    assert frame["sick"].mean() == 0.5
+    assert list(frame[["sick", "dead"]].mean()) == [0.5, 0]
     assert list(frame["right"]) == [False, True]
     assert frame["age"].dtype == "Int64" and frame["age"][1] == 9007199254740993
     assert list(frame["note"]) == ["=1", "007"]
@@ -52,7 +52,7 @@ def test_problems_are_exceptions(orrery: Orrery) -> None:
         orrery.create({"name": "w", "ruls": []})
     assert invalid.value.pointer == "/ruls"
     with pytest.raises(NotFound):
-        orrery.world("no/such").info()
+        orrery.world("none").info()
     with pytest.raises(Problem) as stranger:
         Orrery(token="wrong").worlds()
     assert stranger.value.status == 401

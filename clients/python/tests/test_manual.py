@@ -43,7 +43,7 @@ def test_the_study_gives_the_same_numbers_in_python_and_from_the_command_line(or
 def test_the_page_of_the_package(orrery: Orrery) -> None:
     names: dict[str, Any] = {}
     exec("".join(blocks("python.md", "python")), names)
-    assert names["people"]["sick"].mean() == names["curve"]["sick"][50] / 2000
+    assert names["people"]["immune"].mean() == names["curve"]["immune"][50] / 2000 > 0
     assert names["event"].name == "add"
 
 

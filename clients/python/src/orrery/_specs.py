@@ -27,7 +27,7 @@ def text_of(spec: Spec) -> str:
 def _with_files(text: str, folder: Path) -> str:
     """Replaces only the names, so that the world's origin keeps its comments and its numbers as they were typed."""
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = yaml.SafeLoader(text).get_single_node()
     except yaml.YAMLError:
         return text  # The service says what is wrong with it, or reads it as JSON.
     edits = {key.start_mark.index: (key, name) for key, name in _file_names(root)}

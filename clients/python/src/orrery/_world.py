@@ -87,7 +87,10 @@ class World:
         warn(*self._connection.get(self._path + "/entities", {**query, "limit": 0})["warnings"])
         computed = tuple(f"{name}:{expression}" for name, expression in (columns or {}).items())
         csv = self._connection.send("GET", self._path + "/entities", {**query, "column": computed, "format": "csv"})
-        return _frames.of_entities(csv.text, self._connection.get(self._path + "/components")["components"])
+        frame = _frames.of_entities(csv.text, self._connection.get(self._path + "/components")["components"])
+        # A tag that nobody has is a share of 0, and no missing column.
+        own = {} if select is not None else self._connection.get(self._path + "/spec")["components"]
+        return frame.assign(**{name: False for name, kind in own.items() if kind == "tag" and name not in frame})
 
     def samples(self) -> pd.DataFrame:
         """The probes, by tick."""

@@ -7,7 +7,20 @@ import java.util.TreeMap;
 /** Runs the suite that the first argument names. Further arguments are JMH's own options. */
 public final class Benchmarks {
   private static final Map<String, Suite> SUITES =
-      new TreeMap<>(Map.<String, Suite>ofEntries(Map.entry("iteration", IterationBenchmark::report), Map.entry("systems", SystemsBenchmark::report), Map.entry("kernel", KernelBenchmark::report), Map.entry("library", LibraryReport::report), Map.entry("rules", RulesBenchmark::report), Map.entry("models", ModelsBenchmark::report), Map.entry("growth", GrowthBenchmark::report), Map.entry("scaling", ScalingBenchmark::report), Map.entry("churn", Churn::report), Map.entry("structure", StructureBenchmark::report), Map.entry("snapshot", SnapshotBenchmark::report), Map.entry("space", SpaceBenchmark::report)));
+      new TreeMap<>(
+          Map.<String, Suite>ofEntries(
+              Map.entry("iteration", IterationBenchmark::report),
+              Map.entry("systems", SystemsBenchmark::report),
+              Map.entry("kernel", KernelBenchmark::report),
+              Map.entry("library", LibraryReport::report),
+              Map.entry("rules", RulesBenchmark::report),
+              Map.entry("models", ModelsBenchmark::report),
+              Map.entry("growth", GrowthBenchmark::report),
+              Map.entry("scaling", ScalingBenchmark::report),
+              Map.entry("churn", Churn::report),
+              Map.entry("structure", StructureBenchmark::report),
+              Map.entry("snapshot", SnapshotBenchmark::report),
+              Map.entry("space", SpaceBenchmark::report)));
 
   private Benchmarks() {}
 

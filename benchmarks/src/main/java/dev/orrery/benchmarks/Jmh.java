@@ -26,7 +26,7 @@ final class Jmh {
 
   private static final int ROUNDS = 4;
 
-private final CommandLineOptions options;
+  private final CommandLineOptions options;
   private final List<RunResult> results = new ArrayList<>();
 
   private final List<String> rows;
@@ -59,25 +59,28 @@ private final CommandLineOptions options;
   }
 
   /**
- * The time of each of these methods in the fastest iteration of several forks. The methods take turns, so that a slow minute of the machine does not fall on one alone.
- */
-Map<String, Double> measureInTurn(Class<?> type, List<String> methods, Map<String, String> parameters) throws RunnerException {
- Map<String, Double> times = new HashMap<>();
- for (int round = 0; round < ROUNDS; round++) {
-  for (String method : methods) {
-   measured.remove(List.of(type, method, parameters));
-   times.merge(method, fastestOnce(type, method, parameters), Math::min);
+   * The time of each of these methods in the fastest iteration of several forks. The methods take
+   * turns, so that a slow minute of the machine does not fall on one alone.
+   */
+  Map<String, Double> measureInTurn(
+      Class<?> type, List<String> methods, Map<String, String> parameters) throws RunnerException {
+    Map<String, Double> times = new HashMap<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      for (String method : methods) {
+        measured.remove(List.of(type, method, parameters));
+        times.merge(method, fastestOnce(type, method, parameters), Math::min);
+      }
+    }
+    return times;
   }
- }
- return times;
-}
 
-/** The same for its fastest iteration, which a slow spell of the machine moves least. */
-double fastestOnce(Class<?> type, String method, Map<String, String> parameters) throws RunnerException {
- return runOnce(type, method, parameters).getPrimaryResult().getStatistics().getMin();
-}
+  /** The same for its fastest iteration, which a slow spell of the machine moves least. */
+  double fastestOnce(Class<?> type, String method, Map<String, String> parameters)
+      throws RunnerException {
+    return runOnce(type, method, parameters).getPrimaryResult().getStatistics().getMin();
+  }
 
-/** The bytes that one call allocated in that same measurement. */
+  /** The bytes that one call allocated in that same measurement. */
   double allocatedOnce(Class<?> type, String method, Map<String, String> parameters)
       throws RunnerException {
     return allocationOf(runOnce(type, method, parameters));

@@ -14,9 +14,16 @@ class Chronicle(private val database: JdbcClient) {
   @EventListener(condition = "#event.name == 'fell'")
   fun record(event: WorldEvent.Emitted) {
     log.info("In {}, {} fell in tick {}", event.world, event.source, event.tick)
-    database.sql("insert into fallen values (?, ?)").params("${event.data["team"]}", event.tick).update()
+    database
+      .sql("insert into fallen values (?, ?)")
+      .params("${event.data["team"]}", event.tick)
+      .update()
   }
 
   fun losses(team: String): Int =
-    database.sql("select count(*) from fallen where team = ?").param(team).query(Int::class.java).single()
+    database
+      .sql("select count(*) from fallen where team = ?")
+      .param(team)
+      .query(Int::class.java)
+      .single()
 }

@@ -23,11 +23,13 @@ class CommandPost(orrery: Orrery, private val chronicle: Chronicle) {
   @GetMapping("/") fun home() = "Welcome to the skirmish"
 
   @PostMapping("/soldiers")
-  fun enlist(@RequestBody body: Recruit): Long = field.spawn(*recruit(Team(body.teamName), body.at)).id
+  fun enlist(@RequestBody body: Recruit): Long =
+    field.spawn(*recruit(Team(body.teamName), body.at)).id
 
   @GetMapping("/soldiers/{id}")
   fun health(@PathVariable id: Long): Health =
-    field.read { it.find<Health>(Entity(id)) } ?: throw ResponseStatusException(HttpStatus.NOT_FOUND)
+    field.read { it.find<Health>(Entity(id)) }
+      ?: throw ResponseStatusException(HttpStatus.NOT_FOUND)
 
   /** Tells whether the order was taken: both must be alive, and enemies. */
   @PostMapping("/attacks")

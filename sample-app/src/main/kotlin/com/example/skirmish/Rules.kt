@@ -6,7 +6,12 @@ import dev.orrery.kotlin.*
 
 private const val SIGHT = 10.0
 
-private data class Fighter(val position: Position, val team: Team, val soldier: Soldier, val order: Order)
+private data class Fighter(
+  val position: Position,
+  val team: Team,
+  val soldier: Soldier,
+  val order: Order,
+)
 
 /** The game's systems. [mud] tells how much of their speed the weather leaves to soldiers. */
 fun skirmish(mud: () -> Double) =
@@ -18,23 +23,26 @@ fun skirmish(mud: () -> Double) =
     val blows = hits.reader("wound")
     val healths = declare<Health>().store
 
-    world.addSystem("guard") {
-      fighters.update { (position, team, _, order), row ->
-        if (order.task == Task.Guard) {
-          val enemy = space.within(position.at, SIGHT).find { world.get<Team>(it) != team }
-          enemy?.let { row.set(Order(Task.Attack(it))) }
+    world
+      .addSystem("guard") {
+        fighters.update { (position, team, _, order), row ->
+          if (order.task == Task.Guard) {
+            val enemy = space.within(position.at, SIGHT).find { world.get<Team>(it) != team }
+            enemy?.let { row.set(Order(Task.Attack(it))) }
+          }
         }
       }
-    }.every(5)
+      .every(5)
 
     world.addSystem("obey") { tick ->
       fighters.update { (position, _, soldier, order), row ->
         val task = order.task
-        val goal = when (task) {
-          Task.Guard -> return@update
-          is Task.Move -> task.to
-          is Task.Attack -> world.find<Position>(task.target)?.at
-        }
+        val goal =
+          when (task) {
+            Task.Guard -> return@update
+            is Task.Move -> task.to
+            is Task.Attack -> world.find<Position>(task.target)?.at
+          }
         val way = goal?.minus(position.at)
         when {
           way == null || (task is Task.Move && way.length() < 0.01) -> row.set(Order())

@@ -15,7 +15,9 @@ class SkirmishApplication {
   @Bean
   fun security(http: HttpSecurity): SecurityFilterChain =
     http
-      .authorizeHttpRequests { it.requestMatchers("/", "/error").permitAll().anyRequest().authenticated() }
+      .authorizeHttpRequests {
+        it.requestMatchers("/", "/error").permitAll().anyRequest().authenticated()
+      }
       .httpBasic(withDefaults())
       // Its clients are programs, which keep no session.
       .csrf { it.ignoringRequestMatchers("/soldiers", "/attacks") }

@@ -34,23 +34,32 @@ class EmbeddingTest {
   }
 
   @Test
-void bothKindsOfRouteSeeOneWorldAndEachKeepsItsJson() {
-  String id = game.send("POST /soldiers", PLAYER, "{\"team_name\": \"red\", \"at\": {\"x\": 1, \"y\": 1}}").substring(4);
-  assertThat(game.send("POST /api/worlds/field/step?ticks=3", BEARER, "")).startsWith("200").contains("\"entityCount\":5");
-  assertThat(game.get("/soldiers/" + id, PLAYER)).isEqualTo("200 {\"max_points\":20,\"points\":20}");
-  assertThat(game.get("/api/worlds/field/entities/" + id, BEARER)).contains("\"maxPoints\":20");
+  void bothKindsOfRouteSeeOneWorldAndEachKeepsItsJson() {
+    String id =
+        game.send(
+                "POST /soldiers", PLAYER, "{\"team_name\": \"red\", \"at\": {\"x\": 1, \"y\": 1}}")
+            .substring(4);
+    assertThat(game.send("POST /api/worlds/field/step?ticks=3", BEARER, ""))
+        .startsWith("200")
+        .contains("\"entityCount\":5");
+    assertThat(game.get("/soldiers/" + id, PLAYER))
+        .isEqualTo("200 {\"max_points\":20,\"points\":20}");
+    assertThat(game.get("/api/worlds/field/entities/" + id, BEARER)).contains("\"maxPoints\":20");
 
-  String form = "application/x-www-form-urlencoded";
-  assertThat(game.send("POST /attacks", PLAYER, "target=2&soldier=" + id, "Content-Type", form)).isEqualTo("200 true");
-  assertThat(game.get("/api/worlds/field/entities/" + id, BEARER)).contains("\"order\":{\"task\":{\"attack\":{\"target\":2}}}");
-  assertThat(game.get("/losses/red", PLAYER)).isEqualTo("200 0");
-  assertThat(game.beans.getBean(Orrery.class).worldNames()).containsExactly("field");
-}
+    String form = "application/x-www-form-urlencoded";
+    assertThat(game.send("POST /attacks", PLAYER, "target=2&soldier=" + id, "Content-Type", form))
+        .isEqualTo("200 true");
+    assertThat(game.get("/api/worlds/field/entities/" + id, BEARER))
+        .contains("\"order\":{\"task\":{\"attack\":{\"target\":2}}}");
+    assertThat(game.get("/losses/red", PLAYER)).isEqualTo("200 0");
+    assertThat(game.beans.getBean(Orrery.class).worldNames()).containsExactly("field");
+  }
 
   @Test
   void eachCredentialOpensItsOwnRoutesOnly() {
     assertThat(game.get("/", null)).isEqualTo("200 Welcome to the skirmish");
-    for (String path : List.of("/soldiers/1", "/actuator/health", "/api/tickets", "/api/worldsfair")) {
+    for (String path :
+        List.of("/soldiers/1", "/actuator/health", "/api/tickets", "/api/worldsfair")) {
       assertThat(game.get(path, BEARER)).startsWith("401").doesNotContain("orrery");
     }
     assertThat(game.get("/api/worlds", PLAYER)).startsWith("401").contains("urn:orrery");
@@ -83,9 +92,15 @@ void bothKindsOfRouteSeeOneWorldAndEachKeepsItsJson() {
   }
 
   @Test
-void theManualQuotesItsSettings() throws IOException {
-  List<String> snippets = Pattern.compile("(?s)```properties\\R(.*?)```").matcher(Files.readString(Path.of("../docs/spring.md"))).results().map(snippet -> snippet.group(1)).toList();
-  assertThat(snippets).isNotEmpty();
-  assertThat(Files.readString(Path.of("src/main/resources/application.properties"))).contains(snippets);
-}
+  void theManualQuotesItsSettings() throws IOException {
+    List<String> snippets =
+        Pattern.compile("(?s)```properties\\R(.*?)```")
+            .matcher(Files.readString(Path.of("../docs/spring.md")))
+            .results()
+            .map(snippet -> snippet.group(1))
+            .toList();
+    assertThat(snippets).isNotEmpty();
+    assertThat(Files.readString(Path.of("src/main/resources/application.properties")))
+        .contains(snippets);
+  }
 }

@@ -1,16 +1,15 @@
 package com.example.skirmish;
 
-import org.springframework.context.annotation.Bean;
-import dev.orrery.ecs.WorldModule;
-
 import static com.example.skirmish.Running.BEARER;
 import static com.example.skirmish.Running.PLAYER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.ecs.WorldModule;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.web.servlet.config.annotation.PathMatchConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
@@ -26,10 +25,12 @@ class OtherHostsTest {
 
   @TempDir private Path folder;
 
-static class Rules {
-  @Bean
-  WorldModule rules() { return RulesKt.skirmish(() -> 1.0); }
-}
+  static class Rules {
+    @Bean
+    WorldModule rules() {
+      return RulesKt.skirmish(() -> 1.0);
+    }
+  }
 
   @EnableAutoConfiguration
   @Import({CommandPost.class, Chronicle.class, Rules.class})
@@ -64,7 +65,12 @@ static class Rules {
       assertThat(host.send("POST /api/worlds/field/step", PLAYER, "", foreign))
           .startsWith("403")
           .contains("allowed-origins");
-      assertThat(host.send("POST /soldiers", PLAYER, "{\"team_name\":\"oak\",\"at\":{\"x\":1,\"y\":1}}", foreign))
+      assertThat(
+              host.send(
+                  "POST /soldiers",
+                  PLAYER,
+                  "{\"team_name\":\"oak\",\"at\":{\"x\":1,\"y\":1}}",
+                  foreign))
           .startsWith("200");
     }
   }

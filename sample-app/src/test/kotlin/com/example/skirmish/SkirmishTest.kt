@@ -24,7 +24,11 @@ import org.junit.jupiter.api.Timeout
 import org.springframework.beans.factory.annotation.Autowired
 
 @OrreryTest
-class SkirmishTest(@Autowired orrery: Orrery, @Autowired private val chronicle: Chronicle, @Autowired private val post: CommandPost) {
+class SkirmishTest(
+  @Autowired orrery: Orrery,
+  @Autowired private val chronicle: Chronicle,
+  @Autowired private val post: CommandPost,
+) {
   private val field = orrery.world("field")
 
   private fun enlist(team: String, x: Double) = field.spawn(*recruit(Team(team), Vec2(x, 100.0)))
@@ -50,7 +54,8 @@ class SkirmishTest(@Autowired orrery: Orrery, @Autowired private val chronicle: 
     field.step(5)
     assertThat(taskOf(soldier)).isInstanceOf(Task.Move::class.java)
     field.step(25)
-    assertThat(field.read { it.get<Position>(soldier).at }.distanceTo(Vec2(3.0, 104.0))).isLessThan(0.01)
+    assertThat(field.read { it.get<Position>(soldier).at }.distanceTo(Vec2(3.0, 104.0)))
+      .isLessThan(0.01)
     assertThat(taskOf(soldier)).isEqualTo(Task.Guard)
   }
 
@@ -68,7 +73,8 @@ class SkirmishTest(@Autowired orrery: Orrery, @Autowired private val chronicle: 
 
   @Test
   fun `only an enemy can be attacked`() {
-    val (soldier, friend, enemy) = listOf(enlist("red", 0.0), enlist("red", 1.0), enlist("blue", 50.0))
+    val (soldier, friend, enemy) =
+      listOf(enlist("red", 0.0), enlist("red", 1.0), enlist("blue", 50.0))
     assertThat(post.attack(soldier.id, friend.id)).isFalse()
     assertThat(post.attack(soldier.id, 999)).isFalse()
     assertThat(taskOf(soldier)).isEqualTo(Task.Guard)
@@ -81,10 +87,12 @@ class SkirmishTest(@Autowired orrery: Orrery, @Autowired private val chronicle: 
   fun `a flow tells of the first wound`(): Unit = runBlocking {
     field.awaitSpawn(*recruit(Team("green"), Vec2(15.0, 9.0)))
     val wound =
-      field.events(EventFilter.all().with(Health::class).initial())
+      field
+        .events(EventFilter.all().with(Health::class).initial())
         .onEach { if (it is WorldEvent.Reset) field.awaitStep(20) }
         .filterIsInstance<WorldEvent.Changed>()
         .first()
-    assertThat(wound.entity.getOrNull<Health>()?.points).isLessThan(wound.old.getOrNull<Health>()?.points)
+    assertThat(wound.entity.getOrNull<Health>()?.points)
+      .isLessThan(wound.old.getOrNull<Health>()?.points)
   }
 }

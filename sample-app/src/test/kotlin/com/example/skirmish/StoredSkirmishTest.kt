@@ -18,7 +18,13 @@ import org.springframework.context.annotation.Bean
 class StoredSkirmishTest {
   @TempDir private lateinit var folder: Path
 
-  private fun start() = Child.java(folder, "com.example.skirmish.SkirmishApplicationKt", "--server.port=0", "--${Running.WITH_TOKEN}")
+  private fun start() =
+    Child.java(
+      folder,
+      "com.example.skirmish.SkirmishApplicationKt",
+      "--server.port=0",
+      "--${Running.WITH_TOKEN}",
+    )
 
   private fun Child.client(): Client {
     val port = Regex("started on port (\\d+)")
@@ -28,7 +34,10 @@ class StoredSkirmishTest {
 
   /** The entities that the chronicle has heard to fall in a world, each with its tick. */
   private fun Child.fallen(world: String) =
-    Regex("In $world, entity (\\d+) fell in tick (\\d+)").findAll(output()).map { it.groupValues[1] to it.groupValues[2].toLong() }.toList()
+    Regex("In $world, entity (\\d+) fell in tick (\\d+)")
+      .findAll(output())
+      .map { it.groupValues[1] to it.groupValues[2].toLong() }
+      .toList()
 
   @Test
   fun `after kill -9 and a fork, nothing is heard twice and no write is lost`() {
@@ -79,15 +88,17 @@ class StoredSkirmishTest {
 
   @Test
   fun `its store opens after a field is renamed`() {
-    val entities = Running(SkirmishApplication::class.java, folder).use { game ->
-      val field = game.beans.getBean(Orrery::class.java).world("field")
-      field.step(50)
-      field.set(field.read { it.entity("red") }, Health(maxPoints = 77, points = 5))
-      field.read { it.entityCount }
-    }
+    val entities =
+      Running(SkirmishApplication::class.java, folder).use { game ->
+        val field = game.beans.getBean(Orrery::class.java).world("field")
+        field.step(50)
+        field.set(field.read { it.entity("red") }, Health(maxPoints = 77, points = 5))
+        field.read { it.entityCount }
+      }
     Running(NextRelease::class.java, folder).use { game ->
       val field = game.beans.getBean(Orrery::class.java).world("field")
-      assertThat(field.read { it.get<NextRelease.Health>(it.entity("red")) }).isEqualTo(NextRelease.Health(limit = 77, points = 5))
+      assertThat(field.read { it.get<NextRelease.Health>(it.entity("red")) })
+        .isEqualTo(NextRelease.Health(limit = 77, points = 5))
       assertThat(field.read { it.entityCount }).isEqualTo(entities)
       assertThat(field.step(1)).isEqualTo(51)
     }

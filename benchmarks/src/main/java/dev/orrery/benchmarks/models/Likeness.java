@@ -1,13 +1,12 @@
 package dev.orrery.benchmarks.models;
 
-import java.util.stream.Collectors;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Checks that all ways of writing a model behave alike, though their random numbers differ. */
 public final class Likeness {
@@ -23,13 +22,14 @@ public final class Likeness {
    */
   public static List<String> check(Model model, int scale, int seeds) {
     Map<String, double[][]> outcomes = new TreeMap<>();
-    List<Way> ways = model.ways(); for (Way way : ways) {
+    List<Way> ways = model.ways();
+    for (Way way : ways) {
       for (int seed = 0; seed < seeds; seed++) {
         Run run = model.prepare(way, scale, seed + 1000 * way.name().charAt(0)).get();
         for (Map.Entry<String, Double> outcome : model.outcome(run, scale).entrySet()) {
           double[][] byWay =
-              outcomes.computeIfAbsent(
-                  outcome.getKey(), name -> new double[ways.size()][seeds]); byWay[ways.indexOf(way)][seed] = outcome.getValue();
+              outcomes.computeIfAbsent(outcome.getKey(), name -> new double[ways.size()][seeds]);
+          byWay[ways.indexOf(way)][seed] = outcome.getValue();
         }
       }
     }
@@ -40,7 +40,13 @@ public final class Likeness {
           String row =
               String.format(
                   Locale.ROOT,
-                  "| %s | %,d | %s | %s |", model.title(), model.agents(scale), name, Arrays.stream(means).mapToObj(mean -> String.format(Locale.ROOT, "%,.3f", mean)).collect(Collectors.joining(" | ")));
+                  "| %s | %,d | %s | %s |",
+                  model.title(),
+                  model.agents(scale),
+                  name,
+                  Arrays.stream(means)
+                      .mapToObj(mean -> String.format(Locale.ROOT, "%,.3f", mean))
+                      .collect(Collectors.joining(" | ")));
           double variance = mean(Arrays.stream(byWay).mapToDouble(Likeness::variance).toArray());
           double allowed = STANDARD_ERRORS * Math.sqrt(2 * variance / seeds);
           if (!Arrays.stream(means).allMatch(mean -> Math.abs(mean - means[0]) <= allowed)) {

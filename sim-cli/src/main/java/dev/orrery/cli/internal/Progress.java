@@ -8,7 +8,11 @@ final class Progress {
   private static final int BAR = 30;
 
   private final PrintStream out;
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // JDK 22 to 24 always have one, and then get a bar in a log.
   private final boolean terminal = System.console() != null;
+
   private final int total;
   private final int before;
   private final long startNanos = System.nanoTime();

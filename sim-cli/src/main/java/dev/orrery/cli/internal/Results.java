@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * manifest.json}.
  */
 final class Results {
+  /** The file among the runs that tells which sweep they are of. */
+  static final String SWEEP_MARK = "hash";
+
   private static final String SAMPLES = "samples";
 
   private final Path folder;
@@ -56,10 +59,6 @@ final class Results {
     this.manifest = folder.resolve("manifest.json");
   }
 
-  Path fileOf(int run) {
-    return runs.resolve(Integer.toString(run));
-  }
-
   OutputStream openSamples() throws IOException {
     return Files.newOutputStream(folder.resolve(SAMPLES + ".csv"));
   }
@@ -72,6 +71,7 @@ final class Results {
    * @param heading for each run, what is done to its rows
    */
   void writeTables(
+      FinishedRuns finished,
       int count,
       Map<String, List<String>> known,
       BiFunction<String, List<String>, List<String>> header,
@@ -80,8 +80,7 @@ final class Results {
     Map<String, Set<String>> all = new TreeMap<>();
     known.forEach((table, columns) -> all.put(table, new LinkedHashSet<>(columns)));
     for (int run = 0; run < count && !all.isEmpty(); run++) {
-      RunFile.read(
-          fileOf(run), (table, columns, rows) -> requireNonNull(all.get(table)).addAll(columns));
+      finished.read(run, (table, columns, rows) -> requireNonNull(all.get(table)).addAll(columns));
     }
     for (Map.Entry<String, Set<String>> wanted : all.entrySet()) {
       List<String> columns = List.copyOf(wanted.getValue());
@@ -90,8 +89,8 @@ final class Results {
         csv.row(header.apply(wanted.getKey(), columns));
         for (int run = 0; run < count; run++) {
           UnaryOperator<List<@Nullable Object>> headed = heading.apply(run);
-          RunFile.read(
-              fileOf(run),
+          finished.read(
+              run,
               (table, own, rows) -> {
                 for (List<@Nullable Object> row :
                     table.equals(wanted.getKey())

@@ -153,14 +153,22 @@ final class RunCommand implements Callable<Integer> {
         .all()
         .forEach((name, table) -> tables.put(name, table.spec().columnNames()));
     Results results = new Results(into, tables.keySet());
+    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK))) {
+      throw new Refusal(into + ": It has a sweep that is not finished. Give --out another folder.");
+    }
     Files.deleteIfExists(results.manifest);
+    results.clearRuns();
+    Files.createDirectory(results.runs);
     Ending ending;
     try (OutputStream samples = results.openSamples();
-        RunFile rows = new RunFile(results.fileOf(0))) {
+        FinishedRuns.Writer rows = new FinishedRuns.Writer(results.runs)) {
       ending = perform(run, built, samples, rows::add);
-      rows.finish(Map.of());
+      rows.finish(0, Map.of());
     }
-    results.writeTables(1, tables, (table, columns) -> columns, number -> UnaryOperator.identity());
+    try (FinishedRuns finished = new FinishedRuns(results.runs)) {
+      results.writeTables(
+          finished, 1, tables, (table, columns) -> columns, number -> UnaryOperator.identity());
+    }
     World world = simulation.world();
     results.finish(
         specHash,

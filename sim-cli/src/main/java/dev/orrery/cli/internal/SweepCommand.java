@@ -12,8 +12,11 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -77,7 +80,7 @@ final class SweepCommand implements Callable<Integer> {
       err.println("All " + plan.total() + " runs are in " + folder + " already.");
       return status(manifest.get("failed").whole(0, 0, Long.MAX_VALUE));
     }
-    Path mark = results.runs.resolve("hash");
+    Path mark = results.runs.resolve(Results.SWEEP_MARK);
     if (Files.exists(mark)) {
       checkSame(hash, Files.readString(mark));
     } else {
@@ -102,27 +105,27 @@ final class SweepCommand implements Callable<Integer> {
     return failed > 0 ? 1 : 0;
   }
 
-  private void runMissing(SweepFile sweep, Results results) throws InterruptedException {
-    List<Integer> missing =
-        IntStream.range(0, sweep.plan.total())
-            .filter(run -> !Files.exists(results.fileOf(run)))
-            .boxed()
-            .toList();
+  private void runMissing(SweepFile sweep, Results results)
+      throws IOException, InterruptedException {
+    Queue<Integer> missing;
+    try (FinishedRuns finished = new FinishedRuns(results.runs)) {
+      missing =
+          IntStream.range(0, sweep.plan.total())
+              .filter(run -> !finished.has(run))
+              .boxed()
+              .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
+    }
     Progress progress = new Progress(err, sweep.plan.total(), sweep.plan.total() - missing.size());
+    Callable<Boolean> worker =
+        () -> {
+          work(sweep, missing, results, progress);
+          return true;
+        };
     ExecutorService workers = Executors.newFixedThreadPool(threads);
     try {
-      for (Future<?> run :
-          missing.stream()
-              .map(
-                  number ->
-                      workers.submit(
-                          () -> {
-                            perform(sweep, number, results);
-                            progress.advance();
-                            return number;
-                          }))
-              .toList()) {
-        run.get();
+      for (Future<Boolean> work :
+          workers.invokeAll(Collections.nCopies(Math.min(threads, missing.size()), worker))) {
+        work.get();
       }
     } catch (ExecutionException e) {
       throw new Refusal(
@@ -132,18 +135,24 @@ final class SweepCommand implements Callable<Integer> {
     }
   }
 
-  private static void perform(SweepFile sweep, int number, Results results) throws IOException {
-    try (RunFile file = new RunFile(results.fileOf(number))) {
-      SweepRun run = SweepRun.of(sweep.plan, number, sweep.source, () -> {}, file::add);
-      Simulation last = run.last();
-      file.finish(
-          Json.object(
-              "samples",
-              ExactJson.write(run.samples()),
-              "failed",
-              run.failed(),
-              "checksum",
-              last == null ? "" : last.world().checksum()));
+  private static void work(
+      SweepFile sweep, Queue<Integer> missing, Results results, Progress progress)
+      throws IOException {
+    try (FinishedRuns.Writer out = new FinishedRuns.Writer(results.runs)) {
+      for (Integer number = missing.poll(); number != null; number = missing.poll()) {
+        SweepRun run = SweepRun.of(sweep.plan, number, sweep.source, () -> {}, out::add);
+        Simulation last = run.last();
+        out.finish(
+            number,
+            Json.object(
+                "samples",
+                ExactJson.write(run.samples()),
+                "failed",
+                run.failed(),
+                "checksum",
+                last == null ? "" : last.world().checksum()));
+        progress.advance();
+      }
     }
   }
 
@@ -151,11 +160,12 @@ final class SweepCommand implements Callable<Integer> {
   private static int collect(SweepPlan plan, Results results, String hash) throws IOException {
     StringBuilder checksums = new StringBuilder();
     int failed = 0;
-    try (OutputStream out = results.openSamples()) {
+    try (FinishedRuns finished = new FinishedRuns(results.runs);
+        OutputStream out = results.openSamples()) {
       Csv csv = new Csv(out);
       csv.row(Stream.concat(plan.columns().stream(), SweepRun.ENDING.stream()).toList());
       for (int number = 0; number < plan.total(); number++) {
-        Node run = RunFile.read(results.fileOf(number), (table, columns, rows) -> {});
+        Node run = finished.read(number, (table, columns, rows) -> {});
         for (List<@Nullable Object> row :
             SweepRun.rows(plan, number, run.get("samples").text(), SweepRun.ENDING)) {
           csv.row(row);
@@ -164,8 +174,8 @@ final class SweepCommand implements Callable<Integer> {
         failed += run.get("failed").bool(false) ? 1 : 0;
       }
       csv.flush();
+      results.writeTables(finished, plan.total(), plan.tables(), plan::columnsOf, plan::heading);
     }
-    results.writeTables(plan.total(), plan.tables(), plan::columnsOf, plan::heading);
     results.finish(
         hash,
         Json.object(

@@ -21,6 +21,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
@@ -164,14 +165,15 @@ class OrreryCommandTest {
   void aSweepGoesOnWhereItHasStoppedAndMixesNoResults() throws IOException {
     write("oven.yaml", OVEN);
     write("sweep.yaml", "{world: oven.yaml, vary: {power: [1, 3, 60]}, ticks: 2}");
-    // The third run cannot be kept, as on a full disk.
-    Path obstacle = Files.createDirectories(folder.resolve("out/.runs/2.part"));
-    assertThat(orrery("sweep @sweep.yaml --out @out --threads 1").err)
-        .contains("run the same command again");
-    Files.delete(obstacle);
-    try (RunFile marked = new RunFile(folder.resolve("out/.runs/0"))) {
-      marked.finish(Map.of("samples", "[[2,-1.0,null,\"ticks\",0]]", "checksum", ""));
+    // An earlier try has finished the first run, and was killed in the second.
+    try (FinishedRuns.Writer earlier =
+        new FinishedRuns.Writer(Files.createDirectories(folder.resolve("out/.runs")))) {
+      earlier.finish(0, Map.of("samples", "[[2,-1.0,null,\"ticks\",0]]", "checksum", ""));
+      earlier.finish(1, Map.of());
     }
+    File cut = folder.resolve("out/.runs").toFile().listFiles()[0];
+    Files.write(
+        cut.toPath(), Arrays.copyOf(Files.readAllBytes(cut.toPath()), (int) cut.length() - 1));
     Result result = orrery("sweep @sweep.yaml --out @out");
     assertThat(result.err).contains("3 of 3 runs", "1 of the runs have failed");
     assertThat(lines("out/samples.csv"))

@@ -1,6 +1,5 @@
 package dev.orrery.service.internal;
 
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.graph.GraphModule;
 import dev.orrery.hierarchy.HierarchyModule;
@@ -12,6 +11,7 @@ import dev.orrery.service.internal.monitoring.WorldsEndpoint;
 import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
 import dev.orrery.service.internal.rules.Examples;
 import dev.orrery.service.internal.store.Database;
+import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.streams.StreamSettings;
 import dev.orrery.service.internal.streams.Streams;
 import dev.orrery.service.internal.streams.Subscriptions;

@@ -1,7 +1,5 @@
 package dev.orrery.ecs.internal.snapshots;
 
-import java.lang.annotation.Target;
-
 import dev.orrery.ecs.internal.running.EventChannel;
 import dev.orrery.ecs.internal.running.EventChannels;
 import dev.orrery.ecs.internal.storage.Migration;

@@ -1,7 +1,5 @@
 package dev.orrery.ecs.internal.space;
 
-import java.lang.annotation.Target;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Geometry;

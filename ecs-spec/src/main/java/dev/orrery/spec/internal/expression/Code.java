@@ -1,7 +1,5 @@
 package dev.orrery.spec.internal.expression;
 
-import dev.orrery.ecs.Row;
-
 import static org.objectweb.asm.Opcodes.*;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.CHECKCAST;

@@ -34,7 +34,7 @@ class GridPropertyTest {
     }
 
     int cell(Object point) {
-      return (int) ((Vec2) point).y() * width + (int) ((Vec2) point).x();
+      return ((int) ((Vec2) point).y()) * width + (int) ((Vec2) point).x();
     }
 
     List<Integer> cells(Object points) {

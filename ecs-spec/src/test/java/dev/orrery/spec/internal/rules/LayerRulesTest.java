@@ -1,15 +1,12 @@
 package dev.orrery.spec.internal.rules;
 
-import static org.assertj.core.api.Assertions.within;
-
-import static dev.orrery.spec.internal.rules.Runs.number;
-
 import static dev.orrery.ecs.WorldException.Kind.CONFLICT;
 import static dev.orrery.ecs.WorldException.Kind.INVALID;
 import static dev.orrery.spec.internal.model.Specs.node;
 import static dev.orrery.spec.internal.model.Specs.refusal;
 import static dev.orrery.spec.internal.model.Specs.world;
 import static dev.orrery.spec.internal.rules.Runs.eval;
+import static dev.orrery.spec.internal.rules.Runs.number;
 import static dev.orrery.spec.internal.rules.Runs.run;
 import static dev.orrery.spec.internal.rules.Runs.write;
 import static org.assertj.core.api.Assertions.assertThat;

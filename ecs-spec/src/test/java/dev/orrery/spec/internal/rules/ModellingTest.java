@@ -213,13 +213,7 @@ class ModellingTest {
 
   @Test
   void aChainThatIsTooLongToCompileIsRefused() {
-    assertThatThrownBy(
-            () ->
-                eval(
-                    world("space: {size: [9, 9]}\nlayers: {g: float}"),
-                    "cells(vec2(4, 4), 1)"
-                        + ".filter(c, g[c] >= 0).map(c, c)".repeat(80)
-                        + ".size()"))
+    assertThatThrownBy(() -> eval(world(""), "[1]" + ".take(1)".repeat(290) + ".size()"))
         .hasMessageContaining("too long to compile");
   }
 

@@ -56,7 +56,7 @@ class RuleRoutesTest extends ServiceTest {
           PUT    | /groups/g                 | {where: nn > 1}                             | 422 | /where      | 'n'
           GET    | /eval                     | ``                                          | 400 |             | expr
           GET    | /eval?expr=n              | ``                                          | 422 |             | no self
-          GET    | /eval?expr=sqr(2)         | ``                                          | 422 |             | 'sqrt'
+          GET    | /eval?expr=sqtr(2)         | ``                                          | 422 |             | 'sqrt'
           GET    | /eval?expr=n&self=z       | ``                                          | 404 |             | 'z'
           GET    | /entities?where=n         | ``                                          | 422 |             | a bool
           GET    | /entities?sort=vec2(1,1)  | ``                                          | 422 |             | vec2

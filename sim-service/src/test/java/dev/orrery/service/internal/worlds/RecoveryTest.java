@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.Installation;
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldModule;
+import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.DefinitionCommand;
 import dev.orrery.service.internal.commands.DefinitionKind;
@@ -128,6 +130,9 @@ class RecoveryTest {
                 Host.node("{with: [luck], do: [{set: {luck: luck / 2}}]}"),
                 "roll"),
             new Command.SetOrigin("name: w", Map.of("r", "1")),
+            new Command.Declaring(
+                Node.root(Map.of("rank", WorldAccess.exactText(Type.INT))),
+                new EntityCommand.Patch("a", Host.node("{rank: 3}"))),
             new TreeCommand.Insert("a", "b", -1),
             new TreeCommand.Insert("a", "c", 0),
             new TreeCommand.Detach("a", "b"),
