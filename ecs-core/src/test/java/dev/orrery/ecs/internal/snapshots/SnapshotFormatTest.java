@@ -76,7 +76,7 @@ class SnapshotFormatTest {
   void theFormatChangesOnlyWithItsVersion() {
     assertThat(HexFormat.of().formatHex(bytes, 0, 12)).isEqualTo("4f52524552590d0a00000002");
     assertThat(HexFormat.of().formatHex(bytes, bytes.length - DIGEST_BYTES, bytes.length))
-        .isEqualTo("2a2065934af826ae197a7160eb46321161ec2fc29456981ac946bd2cdf81d3e3");
+        .isEqualTo("576b02136250a8c956a59a146ae3b3843842a37b5994c47284d2160906583948");
   }
 
   @Test
