@@ -43,7 +43,7 @@ public final class Ledger implements AutoCloseable {
   private static final String TABLES =
       """
     tables:
-      notes: {with: [note], columns: {note: note}, every: change}
+      notes: {with: [note], columns: {number: self.id}, every: change}
       places: {with: [position], where: self.id % 50 == 1, columns: {x: position.x}}
     """;
 
@@ -168,6 +168,7 @@ public final class Ledger implements AutoCloseable {
             .filter(chunk -> chunk.table.equals(table))
             .flatMap(chunk -> TableChunk.read(chunk.text(), chunk.columns, chunk.columns))
             .toList();
+    assertThat(rows).as("%s of %s", table, world).isNotEmpty();
     assertThat(send("GET", "/api/worlds/" + world + "/tables/" + table, "").expect(200).at("rows"))
         .as("%s of %s", table, world)
         .isEqualTo(Tree.parse(Json.toText(rows)));
