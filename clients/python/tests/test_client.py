@@ -73,11 +73,14 @@ def test_files_beside_a_spec_are_put_in(orrery: Orrery) -> None:
         "name: town # é😀\nspace: {size: [2, 2]}\nlayers:\n  height:\n    file: map.txt\nentities: [{csv: people.csv}]\n"
     )
     world = orrery.create("model/town.yaml")
-    assert world.eval("name + string(age + height[vec2(1, 1)])", "ann") == "Zoë\r\n😀7.5"
+    assert world.eval("name + string(age + height[vec2(1, 1)])", "ann") == "Zoë\n😀7.5"
     checksum = world.checksum()
     world.step()
     world.restart()
     assert world.checksum() == checksum
+    Path("model/people.csv").write_bytes("name\nZoë".encode("cp1252"))
+    with pytest.raises(ValueError, match="people.csv is not text in UTF-8"):
+        orrery.create("model/town.yaml")
 
 
 def test_a_sweep_goes_on_from_a_world(orrery: Orrery) -> None:
@@ -88,7 +91,12 @@ def test_a_sweep_goes_on_from_a_world(orrery: Orrery) -> None:
     assert list(results["far"]) == [5.0, 105.0]
     assert list(results["stoppedBy"]) == ["ticks", "ticks"]
     assert list(sweep.table("track", start=3)["rates.grow"]) == [0, 0, 100, 100]
+    assert sweep.table("track", start=99)["tick"].dtype == "Int64"
+    sweep = orrery.sweep("on", world, origin=True, ticks=1, points=pd.DataFrame({"rates.grow": [7]}), replace=True)
+    assert list(sweep.results()["far"]) == [10.0]
     sweep.delete()
+    world.save("herd.orrery")
+    assert b"herd" in Path("herd.orrery").read_bytes()
 
 
 def test_events_go_on_after_an_id_and_across_a_restart(orrery: Orrery, service: Service) -> None:

@@ -11,6 +11,9 @@ from ._http import warn
 
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 
+# The types of the service's own columns, for a frame whose cells do not show them.
+OWN_COLUMNS = {"run": "Int64", "seed": "Int64", "tick": "Int64", "id": "Int64", "key": "string", "error": "string"}
+
 # The apostrophe with which the service's CSV keeps a text from running as a spreadsheet's formula.
 GUARD = re.compile(r"^'(?='*(?:[\t\r\n]|\s*[=+\-@]))")
 
@@ -20,7 +23,8 @@ def of_table(table: Mapping[str, Any], what: str) -> pd.DataFrame:
         warn(f"The {table['dropped']} oldest rows of {what} were dropped, and are not in this frame.")
     columns = zip(*table["rows"]) if table["rows"] else [()] * len(table["columns"])
     frame = pd.DataFrame({name: _series(list(values)) for name, values in zip(table["columns"], columns)})
-    return frame.astype({name: "string" for name in ("key", "error") if name in frame and frame[name].isna().all()})
+    unknown = {name: kind for name, kind in OWN_COLUMNS.items() if name in frame and frame[name].isna().all()}
+    return frame.astype(unknown)
 
 
 def _series(values: list[Any]) -> pd.Series:

@@ -5,6 +5,7 @@ import warnings
 from typing import Any, Mapping
 from urllib.parse import quote
 
+import pandas as pd
 import requests
 
 from ._errors import OrreryWarning, problem
@@ -13,8 +14,16 @@ CONNECT_SECONDS = 10
 
 
 def to_json(value: Any) -> str:
-    """Also takes NumPy's numbers and arrays."""
-    return json.dumps(value, default=lambda other: other.tolist())
+    """Also takes NumPy's numbers and arrays, and a frame as a list of its rows."""
+    return json.dumps(value, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        return value.to_dict("records")
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"A {type(value).__name__} cannot be sent. Give numbers, texts, lists and dicts.")
 
 
 def as_parameter(value: Any) -> str:

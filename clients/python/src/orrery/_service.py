@@ -3,6 +3,8 @@
 import os
 from typing import Any, Mapping, Sequence
 
+import pandas as pd
+
 from . import _specs
 from ._http import Connection, route, to_json
 from ._sweep import Sweep
@@ -50,23 +52,27 @@ class Orrery:
         ticks: int,
         seeds: int | Sequence[int] | None = None,
         vary: Mapping[str, Any] | None = None,
-        points: Sequence[Mapping[str, Any]] | None = None,
+        points: Sequence[Mapping[str, Any]] | pd.DataFrame | None = None,
         sample: Mapping[str, Any] | None = None,
         resources: Mapping[str, Any] | None = None,
         until: str | None = None,
         sample_every: int | None = None,
         from_tick: int | None = None,
+        origin: bool = False,
         replace: bool = False,
         wait: bool = True,
         progress: bool = True,
     ) -> Sweep:
-        """Runs a spec for many values and seeds. Given a `World`, each run goes on from its state, now or `from_tick`."""
-        if from_tick is not None and not isinstance(world, World):
-            raise ValueError("from_tick needs a World to start from, and this is a spec.")
+        """Runs a spec for many values and seeds. Given a `World`, each run goes on from its state, now or `from_tick`.
+
+        With `origin`, each run begins anew from the spec that made that world.
+        """
+        if (from_tick is not None or origin) and not isinstance(world, World):
+            raise ValueError("from_tick and origin need a World to start from, and this is a spec.")
         asked = {
             "name": name,
             "world": None if isinstance(world, World) else self._text_of(world),
-            "from": {"world": world.name, "tick": from_tick} if isinstance(world, World) else None,
+            "from": {"world": world.name, "tick": from_tick, "origin": origin} if isinstance(world, World) else None,
             "set": resources,
             "vary": vary and {path: _listed(values) for path, values in vary.items()},
             "points": points,

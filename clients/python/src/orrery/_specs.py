@@ -1,6 +1,7 @@
 """Turns what a caller gives as a spec into the text that is sent."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any, Iterator, Mapping, Union
 
@@ -21,7 +22,14 @@ def text_of(spec: Spec) -> str:
         return _with_files(to_json(spec), Path())
     if isinstance(spec, str) and ("\n" in spec or ": " in spec or spec.startswith("{")):
         return _with_files(spec, Path())
-    return _with_files(Path(spec).read_text("utf-8-sig"), Path(spec).parent)
+    return _with_files(_read(Path(spec)), Path(spec).parent)
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"The file {path} is not text in UTF-8. Save it as that.") from error
 
 
 def _with_files(text: str, folder: Path) -> str:
@@ -32,7 +40,7 @@ def _with_files(text: str, folder: Path) -> str:
         return text  # The service says what is wrong with it, or reads it as JSON.
     edits = {key.start_mark.index: (key, name) for key, name in _file_names(root)}
     for start, (key, name) in sorted(edits.items(), reverse=True):
-        lines = (folder / name.value).read_bytes().decode("utf-8-sig").split("\n")
+        lines = re.split("\r?\n", _read(folder / name.value))
         new_key = "csv" if key.value == "csv" else "text"
         text = f'{text[:start]}"{new_key}": {to_json(lines)}{text[name.end_mark.index:]}'
     return text

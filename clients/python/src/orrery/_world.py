@@ -1,5 +1,7 @@
 """One world of a service."""
 
+import os
+from pathlib import Path
 from typing import Any, Iterator, Literal, Mapping, Sequence
 
 import pandas as pd
@@ -56,6 +58,10 @@ class World:
 
     def checksum(self) -> str:
         return str(self._connection.get(self._path + "/checksum")["checksum"])
+
+    def save(self, path: "str | os.PathLike[str]") -> None:
+        """Writes its snapshot to a file."""
+        Path(path).write_bytes(self._connection.send("GET", self._path + "/snapshot").content)
 
     def eval(self, expression: str, entity: int | str | None = None) -> Any:
         """The value of an expression, whose `self` is the entity with this id or key."""

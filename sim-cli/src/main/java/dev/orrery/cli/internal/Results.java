@@ -34,20 +34,24 @@ final class Results {
   /** The file among the runs that tells which sweep they are of. */
   static final String SWEEP_MARK = "hash";
 
+  /** The file among the runs that lists the results which are being written. */
+  private static final String CLAIMED = "files";
+
   private static final String SAMPLES = "samples";
 
   private final Path folder;
+  private final List<String> files;
 
   /** The runs that have ended. It is deleted once the manifest is written. */
   final Path runs;
 
-  final Path manifest;
+  private final Path manifest;
 
-  Results(Path folder, Set<String> tables) throws IOException {
-    Set<String> files = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    files.add(SAMPLES);
+  Results(Path folder, Set<String> tables) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+ names.add(SAMPLES);
     for (String table : tables) {
-      if (!files.add(table)) {
+      if (!names.add(table)) {
         throw new Refusal(
             "The table '"
                 + table
@@ -55,8 +59,53 @@ final class Results {
       }
     }
     this.folder = folder;
-    this.runs = Files.createDirectories(folder.resolve(".runs"));
+    this.files = Stream.concat(Stream.of(SAMPLES), tables.stream()).map(name -> name + ".csv").toList();
+    this.runs = folder.resolve(".runs");
     this.manifest = folder.resolve("manifest.json");
+  }
+
+  /** The manifest of the command that has last finished here; it is not present if none has. */
+  Node earlier() {
+    if (!Files.exists(manifest)) {
+      return Node.root(null);
+    }
+    Node found = new SpecFile(manifest).root;
+    if (!(found.value() instanceof Map<?, ?> keys && keys.containsKey("specHash"))) {
+      throw inTheWay(manifest);
+    }
+    return found;
+  }
+
+  /** The first of its files that is not there, or null. */
+  @Nullable Path missing() {
+    return files.stream().map(folder::resolve).filter(file -> !Files.exists(file)).findFirst().orElse(null);
+  }
+
+  /**
+   * Deletes the results of the last command, and refuses to write over any other file, which may be
+   * the data that a spec reads.
+   */
+  void claim() throws IOException {
+    Path claimed = runs.resolve(CLAIMED);
+    Set<String> ours = new TreeSet<>(Files.exists(claimed) ? Files.readAllLines(claimed) : List.of());
+    earlier().get("files").elements().forEach(name -> ours.add(name.text()));
+    for (String name : files) {
+      if (Files.exists(folder.resolve(name)) && !ours.contains(name)) {
+        throw inTheWay(folder.resolve(name));
+      }
+    }
+    Files.createDirectories(runs);
+    try (Stream<Path> all = Files.list(folder)) {
+      for (Path file : all.filter(file -> ours.contains(file.getFileName().toString())).toList()) {
+        Files.delete(file);
+      }
+    }
+    Files.deleteIfExists(manifest);
+    Files.write(claimed, files);
+  }
+
+  private static Refusal inTheWay(Path file) {
+    return new Refusal(file + ": The results would overwrite this file, which is not an earlier result. Give --out another folder.");
   }
 
   OutputStream openSamples() throws IOException {
@@ -111,7 +160,7 @@ final class Results {
    */
   void finish(String specHash, Map<String, @Nullable Object> rest) throws IOException {
     Map<String, @Nullable Object> all =
-        Json.object("version", OrreryCommand.VERSION, "specHash", specHash);
+        Json.object("version", OrreryCommand.VERSION, "specHash", specHash, "files", files);
     all.putAll(rest);
     Files.writeString(
         manifest,
@@ -121,13 +170,19 @@ final class Results {
     clearRuns();
   }
 
-  void clearRuns() throws IOException {
-    try (Stream<Path> files = Files.list(runs)) {
-      for (Path file : files.toList()) {
+  private void clearRuns() throws IOException {
+    try (Stream<Path> all = Files.list(runs)) {
+      for (Path file : all.toList()) {
         Files.delete(file);
       }
     }
     Files.delete(runs);
+  }
+
+  /** Forgets the runs of a command that was interrupted. */
+  void dropRuns() throws IOException {
+    clearRuns();
+    Files.write(Files.createDirectory(runs).resolve(CLAIMED), files);
   }
 
   static String sha256(String text) {

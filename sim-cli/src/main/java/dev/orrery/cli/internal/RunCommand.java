@@ -153,12 +153,11 @@ final class RunCommand implements Callable<Integer> {
         .all()
         .forEach((name, table) -> tables.put(name, table.spec().columnNames()));
     Results results = new Results(into, tables.keySet());
-    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK))) {
-      throw new Refusal(into + ": It has a sweep that is not finished. Give --out another folder.");
+    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK)) || results.earlier().get("runs").isPresent()) {
+      throw new Refusal(into + ": It has the results of a sweep. Give --out another folder.");
     }
-    Files.deleteIfExists(results.manifest);
-    results.clearRuns();
-    Files.createDirectory(results.runs);
+    results.claim();
+    results.dropRuns();
     Ending ending;
     try (OutputStream samples = results.openSamples();
         FinishedRuns.Writer rows = new FinishedRuns.Writer(results.runs)) {

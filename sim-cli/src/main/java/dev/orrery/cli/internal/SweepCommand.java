@@ -63,7 +63,11 @@ final class SweepCommand implements Callable<Integer> {
     if (threads < 1) {
       throw new Refusal("--threads must be 1 or more.");
     }
-    SweepFile sweep = new SweepFile(new SpecFile(path), jars.load());
+    SpecFile file = new SpecFile(path);
+    if (!SweepFile.isSweep(file)) {
+      throw new Refusal(path + ": This is no sweep, as it has neither world nor from. Run a world spec with orrery run, or name it in a sweep: {world: FILE, ticks: 100, seeds: 10}.");
+    }
+    SweepFile sweep = new SweepFile(file, jars.load());
     sweep.warnings().forEach(err::println);
     SweepPlan plan = sweep.plan;
     String modules =
@@ -73,19 +77,22 @@ final class SweepCommand implements Callable<Integer> {
             .collect(Collectors.joining(", "));
     String hash = Results.sha256(plan.write() + sweep.stateChecksum + modules);
     Results results = new Results(folder, plan.tables().keySet());
-    if (Files.exists(results.manifest)) {
-      results.clearRuns();
-      Node manifest = new SpecFile(results.manifest).root;
-      checkSame(hash, manifest.get("specHash").value());
-      err.println("All " + plan.total() + " runs are in " + folder + " already.");
-      return status(manifest.get("failed").whole(0, 0, Long.MAX_VALUE));
+    Node earlier = results.earlier();
+    if (earlier.isPresent()) {
+      checkSame(hash, earlier.get("specHash").value());
+      Path missing = results.missing();
+      if (missing == null) {
+        err.println("All " + plan.total() + " runs are in " + folder + " already.");
+        return status(earlier.get("failed").whole(0, 0, Long.MAX_VALUE));
+      }
+      err.println(missing + " is missing, so the sweep runs again.");
     }
     Path mark = results.runs.resolve(Results.SWEEP_MARK);
     if (Files.exists(mark)) {
       checkSame(hash, Files.readString(mark));
-    } else {
-      Files.writeString(mark, hash);
     }
+    results.claim();
+    Files.writeString(mark, hash);
     runMissing(sweep, results);
     return status(collect(plan, results, hash));
   }

@@ -217,4 +217,37 @@ class OrreryCommandTest {
     assertThat(orrery("run @w.yaml --ticks 0 --module @ticks.jar").out)
         .isEqualTo("tick,answer\n0,42.0\n");
   }
+
+@Test
+  void resultsReplaceEarlierResultsAndNoOtherFile() throws IOException {
+    write("oven.yaml", OVEN);
+    write("alarms.csv", "mine");
+    assertThat(orrery("run @oven.yaml --ticks 1 --out @").err).contains("alarms.csv: The results would overwrite");
+    assertThat(lines("alarms.csv")).containsExactly("mine");
+
+    assertThat(orrery("run @oven.yaml --ticks 1 --out @out").status).isZero();
+    write("oven.yaml", OVEN.replace("alarms:", "bells:"));
+    assertThat(orrery("run @oven.yaml --ticks 1 --out @out").status).isZero();
+    assertThat(folder.resolve("out").toFile().list())
+        .containsExactlyInAnyOrder("samples.csv", "bells.csv", "last.csv", "manifest.json");
+
+    write("sweep.yaml", "{world: oven.yaml, ticks: 1}");
+    assertThat(orrery("sweep @sweep.yaml --out @swept").status).isZero();
+    assertThat(orrery("run @oven.yaml --ticks 1 --out @swept").err).contains("results of a sweep");
+    Files.delete(folder.resolve("swept/last.csv"));
+    assertThat(orrery("sweep @sweep.yaml --out @swept").err).contains("last.csv is missing");
+    assertThat(lines("swept/last.csv")).hasSize(2);
+  }
+
+  @Test
+  void lineEndsDoNotChangeASpecsHashAndEachBadCellIsNamed() throws IOException {
+    write("w.yaml", "{name: w, components: {age: int}, entities: {csv: people.csv}}");
+    write("people.csv", "age\n1\n");
+    orrery("run @w.yaml --ticks 0 --out @unix");
+    write("people.csv", "age\r\n1\r\n");
+    orrery("run @w.yaml --ticks 0 --out @windows");
+    assertThat(manifest("windows").get("specHash").text()).isEqualTo(manifest("unix").get("specHash").text());
+    write("people.csv", "age\nx\ny\n");
+    assertThat(orrery("check @w.yaml").out).contains("In line 2", "In line 3");
+  }
 }

@@ -24,8 +24,7 @@ record Answer(Response head, Content.Source body) {
       List.of(
           "Allow",
           "Cache-Control",
-          "Content-Disposition",
-          "Location",
+          "Content-Disposition", "Content-Encoding", "Location", "Orrery-Dropped-Rows", "Orrery-Resources",
           "Retry-After",
           "WWW-Authenticate",
           "X-Accel-Buffering");

@@ -44,7 +44,7 @@ public final class Ledger implements AutoCloseable {
       """
     tables:
       notes: {with: [note], columns: {number: self.id}, every: change}
-      places: {with: [position], where: self.id % 50 == 1, columns: {x: position.x}}
+      turns: {with: [note], where: (self.id + tick) % 10 == 0, columns: {at: time}}
     """;
 
   private final Supplier<Client> api;
@@ -157,7 +157,7 @@ public final class Ledger implements AutoCloseable {
               .expect(200)
               .has("{total: %s}", writes.size());
           assertThat(found.text("checksum")).as(name).isEqualTo(model.world().checksum());
-          List.of("notes", "places").forEach(table -> verifyTable(name, table, recorded));
+          List.of("notes", "turns").forEach(table -> verifyTable(name, table, recorded));
         });
   }
 

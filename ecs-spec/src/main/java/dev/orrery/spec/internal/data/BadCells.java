@@ -27,18 +27,23 @@ public final class BadCells extends RuntimeException {
     this.cells = List.copyOf(cells.subList(0, Math.min(cells.size(), MAX_LISTED)));
   }
 
+  /** The listed mistakes as one text, for a reader who gets no list. */
+  public String describeAll() {
+    return cells.stream().map(BadCells::describe).collect(Collectors.joining("\n"));
+  }
+
+  private static String describe(Cell cell) {
+    return "In line %d%s: %s"
+        .formatted(cell.line, cell.column.isEmpty() ? "" : ", column " + Node.describe(cell.column), cell.detail);
+  }
+
   private static String summary(List<Cell> cells) {
-    Cell first = cells.get(0);
+    
     String more =
         cells.size() >= MAX_LISTED
             ? " The first " + MAX_LISTED + " mistakes are listed."
             : cells.size() > 1 ? " All " + cells.size() + " mistakes are listed." : "";
-    return "Nothing was imported. In line %d%s: %s%s"
-        .formatted(
-            first.line,
-            first.column.isEmpty() ? "" : ", column " + Node.describe(first.column),
-            first.detail,
-            more);
+    return "Nothing was imported. " + describe(cells.get(0)) + more;
   }
 
   /** Why the table was refused. */

@@ -51,7 +51,9 @@ final class InitialEntities {
       EntityImport table = EntityImport.read(text, ColumnTypes.of(context.world()), options);
       table.warnings().forEach(warning -> context.warnings().add(csv, warning));
       return EntitySpec.parseAll(csv.withValue(table.specs().value()));
-    } catch (BadCells | DocumentException e) {
+    } catch (BadCells e) {
+      throw csv.refuse(e.describeAll());
+    } catch (DocumentException e) {
       throw csv.refuse(String.valueOf(e.getMessage()));
     }
   }

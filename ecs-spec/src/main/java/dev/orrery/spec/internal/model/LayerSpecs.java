@@ -73,18 +73,20 @@ public final class LayerSpecs {
       throw node.refuse(
           "Cannot name a layer '" + name + "': expressions know that name. Use another.");
     }
-    Node given =
-        node.value() instanceof Map
-            ? node.allowing("a layer", List.of("type", "set", "values", "text", "file")).get("type")
-            : node.value() instanceof List ? node.withValue(null) : node;
-    Type type =
-        given.isPresent()
-            ? TypeSpec.parse(given)
-            : layers.contains(name) ? layers.get(name).getType() : Type.FLOAT;
+    Type type = typeIn(node, layers.contains(name) ? layers.get(name).getType() : Type.FLOAT);
     if (!layers.contains(name)) {
       memory.beforeHolding((long) Long.BYTES * lattice.size());
     }
     node.at(() -> layers.declare(name, type, lattice.width, lattice.height));
+  }
+
+  /** The type that a layer's spec gives, or else this one. */
+  static Type typeIn(Node node, Type otherwise) {
+    Node given =
+        node.value() instanceof Map
+            ? node.allowing("a layer", List.of("type", "set", "values", "text", "file")).get("type")
+            : node.value() instanceof List ? node.withValue(null) : node;
+    return given.isPresent() ? TypeSpec.parse(given) : otherwise;
   }
 
   void fill(String name, Node node) {

@@ -123,8 +123,8 @@ public final class Origin {
     Node present = ExactJson.read(ExactJson.write(now));
     Map<String, @Nullable Object> spec = original(limits).spec;
     DEFINITIONS.forEach(key -> spec.put(key, present.get(key).value()));
-    spec.put(
-        "layers", overlaid(present.get("layers"), Node.root(spec).get("layers").map(), Map.of()));
+    Node layers = present.get("layers");
+    spec.put("layers", overlaid(layers, ofSameType(Node.root(spec).get("layers"), layers), Map.of()));
     Map<String, @Nullable Object> values =
         overlaid(present.get("resources"), Node.root(spec).get("resources").map(), changed);
     spec.put("resources", values);
@@ -134,10 +134,18 @@ public final class Origin {
         .removeIf(
             path -> {
               String name = path.replaceFirst("\\..*", "");
-              return !values.containsKey(name)
+              return values.keySet().stream().noneMatch(name::equalsIgnoreCase)
                   || changed.keySet().stream().anyMatch(name::equalsIgnoreCase);
             });
     return new Start(spec, overrides);
+  }
+
+  /** Those of the spec's layers that the world has not declared anew with another type. */
+  private static Map<String, @Nullable Object> ofSameType(Node layers, Node present) {
+    Map<String, @Nullable Object> same = new LinkedHashMap<>(layers.map());
+    same.keySet()
+        .removeIf(name -> !LayerSpecs.typeIn(layers.get(name), Type.FLOAT).toString().equals(present.get(name).value()));
+    return same;
   }
 
   /**

@@ -26,10 +26,16 @@ import org.jspecify.annotations.Nullable;
  * URL, under a name or under a path such as {@code rates.infect}. The fields that a value leaves
  * out stay as they are.
  */
-public record ResourceOverrides(SortedMap<String, String> byPath) {
+public record ResourceOverrides(List<Map.Entry<String, String>> inOrder) {
   /** These values, by their paths. */
   public static ResourceOverrides of(Map<String, String> values) {
-    return new ResourceOverrides(new TreeMap<>(values));
+    return new ResourceOverrides(List.of()).then(values);
+  }
+
+  /** These values, and then some more, which win where both name a field. */
+  public ResourceOverrides then(Map<String, String> later) {
+    return new ResourceOverrides(
+        Stream.concat(inOrder.stream(), new TreeMap<>(later).entrySet().stream()).toList());
   }
 
   /** A value of a document, as it would be typed. */
@@ -66,8 +72,10 @@ public record ResourceOverrides(SortedMap<String, String> byPath) {
 
   /** Sets those whose resources are of some types. */
   void applyTo(World world, Predicate<Type> wanted) {
-    byPath.forEach(
-        (path, text) -> {
+    inOrder.forEach(
+        override -> {
+          String path = override.getKey();
+          String text = override.getValue();
           Type type = typeAt(world.getResources(), path);
           try {
             if (wanted.test(typeAt(world.getResources(), nameIn(path)))) {
@@ -129,7 +137,7 @@ public record ResourceOverrides(SortedMap<String, String> byPath) {
   /** What each path names now. */
   Map<String, String> valuesIn(World world) {
     Map<String, String> values = new TreeMap<>();
-    for (String path : byPath.keySet()) {
+    for (String path : inOrder.stream().map(Map.Entry::getKey).toList()) {
       Object value = plainValue(world, nameIn(path));
       for (String step : Stream.of(path.split("\\.", -1)).skip(1).toList()) {
         value = value instanceof Map<?, ?> fields ? fields.get(step) : null;

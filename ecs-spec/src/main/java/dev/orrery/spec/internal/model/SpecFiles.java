@@ -59,7 +59,7 @@ public final class SpecFiles {
           newKey,
           List.of(
               Documents.decode(Files.readAllBytes(folder.resolve(name.text())), null)
-                  .split("\n", -1)));
+                  .split("\r?\n", -1)));
     } catch (IOException | InvalidPathException e) {
       throw name.refuse(
           "Cannot read the file '%s' in %s. Its path counts from the folder of the spec."

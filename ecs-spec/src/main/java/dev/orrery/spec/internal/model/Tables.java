@@ -77,6 +77,10 @@ public final class Tables {
                         .map(column -> new Formula(context, true, scope -> scope.any(column)))
                         .toList()),
             new Compiled<>(context, () -> filters.conditions(filterOf(spec))));
+    long[] compared = digests.remove(name);
+    if (compared != null) {
+      world.onUndo(() -> digests.put(name, compared));
+    }
     return node.at(() -> catalog.put(Node.checkName(name), table));
   }
 

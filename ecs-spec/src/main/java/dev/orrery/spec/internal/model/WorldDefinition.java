@@ -93,6 +93,11 @@ public final class WorldDefinition {
   /** The same for a world that is to keep the text that it came from. */
   public WorldDefinition(
       Node root, Map<String, String> resourceOverrides, @Nullable Origin origin) {
+    this(root, ResourceOverrides.of(resourceOverrides), origin);
+  }
+
+  /** The same with values that are applied in a given order. */
+  public WorldDefinition(Node root, ResourceOverrides resourceOverrides, @Nullable Origin origin) {
     this.origin = origin;
     this.root = root.allowing("a world spec", KEYS);
     if (!root.get("name").isPresent()) {
@@ -109,7 +114,7 @@ public final class WorldDefinition {
       SpaceSpec.parse(root.get("space"));
     }
     this.entities = new InitialEntities(root.get("entities"));
-    this.resourceOverrides = ResourceOverrides.of(resourceOverrides);
+    this.resourceOverrides = resourceOverrides;
   }
 
   /** The spec as it is written. */
@@ -137,7 +142,7 @@ public final class WorldDefinition {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(root.map());
     spec.put("tickRate", pace);
     spec.put("dt", dt);
-    return new WorldDefinition(Node.root(spec), resourceOverrides.byPath(), origin);
+    return new WorldDefinition(Node.root(spec), resourceOverrides, origin);
   }
 
   /** Whether it starts paused. */

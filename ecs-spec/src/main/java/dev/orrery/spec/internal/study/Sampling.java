@@ -19,6 +19,7 @@ import org.hipparchus.util.MathArrays;
 /** Draws the points of a sweep's {@code sample}, which spread evenly over ranges of resources. */
 final class Sampling {
   private static final int MAX_RANGES = 100;
+  private static final int MAX_VALUES = 1_000_000;
 
   private Sampling() {}
 
@@ -34,7 +35,7 @@ final class Sampling {
     if (!sample.get("count").isPresent()) {
       throw sample.get("count").expected("the number of points");
     }
-    int count = (int) sample.get("count").whole(1, 1, SweepPlan.MAX_RUNS);
+    int count = (int) sample.get("count").whole(1, 1, Math.min(SweepPlan.MAX_RUNS, MAX_VALUES / ranges.size()));
     double[][] shares =
         switch (String.valueOf(sample.get("method").value())) {
           case "lhs" ->

@@ -133,7 +133,7 @@ public final class SweepPlan {
         Json.object("world", world, "resources", start.resources());
     SweepPlan draft = new SweepPlan(asked, Node.root(settled));
     Simulation simulation =
-        source.make(draft.world(), draft.seeds.get(0), start.resources()).simulation();
+        source.make(draft.world(), draft.seeds.get(0), ResourceOverrides.of(start.resources())).simulation();
     if (asked.get("sample").isPresent()) {
       settled.put(
           "sampled", Sampling.points(asked.get("sample"), simulation.world().getResources()));
@@ -171,11 +171,18 @@ public final class SweepPlan {
       }
     }
     for (String path : paths) {
-      if (!varied.add(path) || asked.get("set").map().containsKey(path)) {
+      if (varied.stream().anyMatch(other -> overlap(path, other))
+          || asked.get("set").map().keySet().stream().anyMatch(path::equalsIgnoreCase)) {
         throw place.refuse("The resource '" + path + "' gets values in two places. Keep one.");
       }
+      varied.add(path);
     }
     factors.add(choices);
+  }
+
+  /** Whether two paths name the same value, or one names a field of the other. */
+  private static boolean overlap(String one, String other) {
+    return (one + ".").regionMatches(true, 0, other + ".", 0, Math.min(one.length(), other.length()) + 1);
   }
 
   private List<Long> parseSeeds() {
@@ -342,12 +349,18 @@ public final class SweepPlan {
 
   /** The world of a run, just as the parameters seed and res.… would make it. */
   WorldDefinition.Built start(int number, WorldSource source) {
-    Map<String, String> overrides = new TreeMap<>();
-    settled.get("resources").members().forEach((path, text) -> overrides.put(path, text.text()));
-    for (Map<String, Node> values : List.of(asked.get("set").members(), valuesOf(number))) {
-      values.forEach((path, value) -> overrides.put(path, ResourceOverrides.asText(value.value())));
-    }
-    return source.make(world(), seedOf(number), overrides);
+    return source.make(
+        world(),
+        seedOf(number),
+        ResourceOverrides.of(asText(settled.get("resources").members()))
+            .then(asText(asked.get("set").members()))
+            .then(asText(valuesOf(number))));
+  }
+
+  private static Map<String, String> asText(Map<String, Node> values) {
+    Map<String, String> texts = new TreeMap<>();
+    values.forEach((path, value) -> texts.put(path, ResourceOverrides.asText(value.value())));
+    return texts;
   }
 
   private long seedOf(int number) {

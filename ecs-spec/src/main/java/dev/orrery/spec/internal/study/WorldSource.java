@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorldSource(
     List<WorldModule> modules, WorldLimits limits, @Nullable SavedWorld state) {
-  WorldDefinition.Built make(Node spec, long seed, Map<String, String> resources) {
+  WorldDefinition.Built make(Node spec, long seed, ResourceOverrides resources) {
     if (state == null) {
       Map<String, @Nullable Object> seeded = new LinkedHashMap<>(spec.map());
       seeded.put("seed", seed);
-      return new WorldDefinition(spec.withValue(seeded), resources).build(modules, limits);
+      return new WorldDefinition(spec.withValue(seeded), resources, null).build(modules, limits);
     }
     Simulation simulation =
         state.restore(state.definition(Json.object("seed", seed)), modules, limits);
-    ResourceOverrides.of(resources).applyTo(simulation.world());
+    resources.applyTo(simulation.world());
     return new WorldDefinition.Built(simulation, null, List.of());
   }
 }

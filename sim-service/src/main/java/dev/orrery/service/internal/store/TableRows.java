@@ -59,6 +59,12 @@ public enum TableRows {
 
   private record Newest(long lastRow, long serial) {}
 
+  private record Place(int run, long row) {
+    boolean isAfter(Stored chunk) {
+      return run > chunk.run || (run == chunk.run && row > chunk.lastRow);
+    }
+  }
+
   private record Stored(
       int run, long firstRow, long lastRow, int count, String columns, String cells) {}
 
@@ -190,6 +196,13 @@ public enum TableRows {
                         range.to,
                         run,
                         lastRow));
+    List<Place> end =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT run, last_row" + wanted + " ORDER BY run DESC, last_row DESC LIMIT 1",
+                    (row, i) -> new Place(row.getInt(1), row.getLong(2)),
+                    owner, name, range.from, range.to));
     List<Stored> first = pageAfter.apply(0, 0L);
     long dropped =
         database.read(
@@ -208,7 +221,7 @@ public enum TableRows {
             Stream.iterate(
                     first,
                     page -> !page.isEmpty(),
-                    page -> next(page.get(page.size() - 1), pageAfter))
+                    page -> next(page.get(page.size() - 1), end, pageAfter))
                 .flatMap(List::stream)
                 .flatMap(
                     chunk ->
@@ -220,13 +233,19 @@ public enum TableRows {
         dropped);
   }
 
-  private static List<Stored> next(Stored last, BiFunction<Integer, Long, List<Stored>> pageAfter) {
+  /**
+   * The page after a chunk. It fails, so that the reply breaks off, if rows have gone meanwhile.
+   *
+   * @param end the last row that was wanted and there when reading began, if any
+   */
+  private static List<Stored> next(
+      Stored last, List<Place> end, BiFunction<Integer, Long, List<Stored>> pageAfter) {
     List<Stored> page = pageAfter.apply(last.run, last.lastRow);
-    if (!page.isEmpty()
-        && page.get(0).run == last.run
-        && page.get(0).firstRow != last.lastRow + 1) {
+    if (page.isEmpty()
+        ? end.stream().anyMatch(place -> place.isAfter(last))
+        : page.get(0).run == last.run && page.get(0).firstRow != last.lastRow + 1) {
       throw WorldException.conflict(
-          "Rows were dropped while the table was sent. Pause the world, or raise the table's keep.");
+          "Rows were dropped or deleted while the table was sent. Pause the world, or raise the table's keep.");
     }
     return page;
   }

@@ -85,9 +85,16 @@ public final class Sweeps implements UnpausedLifecycle {
       boolean replace,
       @Nullable Claim claim) {
     SweepPlan plan = SweepPlan.of(asked, start, factory.source(state));
-    Outcome sweep =
-        table.add(
-            plan, state == null ? null : snapshots.write(state.toSnapshot()).id(), replace, claim);
+    Long snapshot = state == null ? null : snapshots.write(state.toSnapshot()).id();
+    Outcome sweep;
+    try {
+      sweep = table.add(plan, snapshot, replace, claim);
+    } catch (WorldException | Problem refusal) {
+      if (snapshot != null) {
+        snapshots.discard(snapshot);
+      }
+      throw refusal;
+    }
     refresh();
     return sweep;
   }

@@ -35,6 +35,8 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class OriginController {
+  private static final int MAX_HEADER_CHARS = 3000;
+
   private final Worlds worlds;
   private final WorldFactory factory;
   private final Bodies bodies;
@@ -63,17 +65,23 @@ public final class OriginController {
                       text.transferTo(out);
                     }
                   });
-          String resources =
-              origin.resources().entrySet().stream()
-                  .map(
-                      value ->
-                          "res."
-                              + URLEncoder.encode(value.getKey(), UTF_8)
-                              + "="
-                              + URLEncoder.encode(value.getValue(), UTF_8))
-                  .collect(Collectors.joining("&"));
+          String resources = asQuery(origin.resources());
           return resources.isEmpty() ? reply : reply.header("Orrery-Resources", resources);
         });
+  }
+
+  /** Servers and proxies bound a reply's headers, so a value that does not fit is left out. */
+  private static String asQuery(Map<String, String> resources) {
+    StringJoiner query = new StringJoiner("&");
+    resources.forEach(
+        (path, value) -> {
+          String name = "res." + URLEncoder.encode(path, UTF_8);
+          Stream.of(name + "=" + URLEncoder.encode(value, UTF_8), name)
+              .filter(part -> query.length() + part.length() < MAX_HEADER_CHARS)
+              .findFirst()
+              .ifPresent(query::add);
+        });
+    return query.toString();
   }
 
   @PutMapping("/origin")

@@ -106,4 +106,13 @@ class TableRoutesTest extends ServiceTest {
     assertThat(world.send("GET", "/entities?column=heat").problem(400).text("detail"))
         .contains("name:expression");
   }
+
+@Test
+  void aReplacedTableOfChangesBeginsWithAllEntities() {
+    String table = "{with: [heat], where: heat > 4, columns: {hot: heat > 4}, every: change}";
+    Client world = world(OVENS + "tables: {t: " + table + "}");
+    world.send("PUT", "/tables/t", table).expect(200);
+    world.post("/step");
+    world.get("/tables/t").at("rows").each("0").is("[0, 1]");
+  }
 }

@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.store;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -272,5 +274,23 @@ class StoreTest {
         "INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success) VALUES (99, '99', 'later', 'SQL', 'V99.sql', '', 0, true)");
     close();
     assertThatThrownBy(() -> new Database(location)).hasMessageContaining("Cannot open the", "99");
+  }
+
+@Test
+  void aTableThatIsDeletedWhileItIsReadDoesNotEndAsIfItWereWhole() {
+    List<String> columns = List.of("tick", "id", "key");
+    List<TableChunk> chunks = new ArrayList<>();
+    for (long tick = 0; tick < 10; tick++) {
+      chunks.add(new TableChunk("t", 100, columns, tick));
+      chunks.get((int) tick).add(List.of(tick, 1L, "a"));
+    }
+    WorldRow row = row("w");
+    store.create(row, draft(0, 0), chunks, null, null).commit().acknowledged().join();
+    TableRows.Range all = new TableRows.Range(0, 99, null);
+    assertThat(store.table(row.id(), "t", columns, all).rows()).hasSize(10);
+
+    RowTable begun = store.table(row.id(), "t", columns, all);
+    database.write(sql -> sql.update("DELETE FROM world_rows"));
+    assertThatThrownBy(() -> begun.rows().forEach(cells -> {})).hasMessageContaining("deleted");
   }
 }

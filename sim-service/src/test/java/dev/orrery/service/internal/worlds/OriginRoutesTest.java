@@ -89,4 +89,17 @@ class OriginRoutesTest extends ServiceTest {
     assertThat(api.send("POST", "/api/worlds?name=w", "{" + keys + "}").problem(422).text("detail"))
         .contains("none is read here");
   }
+
+@Test
+  void aRestartKeepsAParameterInAnyCaseAndALayersNewType() {
+    String spec = "{resources: {speed: 1, note: a}, space: {size: [1, 1]}, layers: {soil: [[0.5]]}}";
+    api.send("POST", "/api/worlds?name=w&paused&res.Speed=7&res.note=" + "x".repeat(4000), spec).expect(201);
+    Client world = api.world("w");
+    assertThat(world.send("GET", "/origin").header("Orrery-Resources")).isEqualTo("res.Speed=7&res.note");
+    world.delete("/layers/soil");
+    world.send("PUT", "/layers/soil", "{type: bool}").expect(201);
+    world.send("POST", "/restart").expect(201);
+    world.eval("res.speed").is("7");
+    world.eval("soil[vec2(0, 0)]").is("false");
+  }
 }
