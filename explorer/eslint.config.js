@@ -21,5 +21,5 @@ export default [
       ],
     },
   },
-  { ignores: ["src/**", "web/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["src/**", "sample-game/**", "clients/**"], languageOptions: { globals: globals.node } },
 ];

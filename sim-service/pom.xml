@@ -35,6 +35,14 @@
       <artifactId>spring-security-web</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-jose</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-resource-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>explorer</artifactId>
       <version>${project.version}</version>
@@ -110,6 +118,10 @@
       <resource>
         <directory>../examples</directory>
         <targetPath>dev/orrery/examples</targetPath>
+      </resource>
+      <resource>
+        <directory>../clients/js</directory>
+        <targetPath>META-INF/resources/orrery</targetPath>
       </resource>
       <resource>
         <directory>${project.build.directory}/swagger-ui</directory>

@@ -1,9 +1,10 @@
-/** @typedef {{x: number, y: number}} Vec2 */
-/** @typedef {{name: string, score: number}} Player */
-/** @typedef {{ids: number[], columns: [Vec2[], (Player | null)[]]}} Frame */
+import { join } from "/orrery/player.js";
+
+/** @import { Player, Status } from "/orrery/player.js" */
 
 const WORLD = "/api/worlds/coins";
 const PIXELS_PER_UNIT = 15;
+const REJOIN_MILLIS = 1000;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -11,118 +12,133 @@ const form = /** @type {HTMLFormElement} */ (document.querySelector("form"));
 const scores = /** @type {HTMLElement} */ (document.querySelector("ol"));
 const notice = /** @type {HTMLElement} */ (document.querySelector("[role=status]"));
 
-/** This tab's entity, once it has joined. @type {number | undefined} */
+/** @type {Player | undefined} */
 let me;
-/** @type {EventSource | undefined} */
-let frames;
 /** @type {Set<string>} */
 const keysDown = new Set();
-/** Requests go one after another, or a key's release could overtake its press. */
-let requests = Promise.resolve();
+/** Where a finger or the mouse is held down, in units of the field. @type {number[] | undefined} */
+let finger;
+let lastHeading = "";
 
-/** @param {() => Promise<void>} request */
-function enqueue(request) {
-  requests = requests.then(request).catch((error) => {
-    notice.textContent = error.message;
-  });
-}
-
-/** @param {string} path @param {object} body */
-function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return fetch(WORLD + path, { method: "POST", headers, body: JSON.stringify(body) });
-}
-
-/** @param {Response} response */
-async function replyOf(response) {
-  const reply = await response.json();
-  if (!response.ok) {
-    throw new Error(reply.detail);
-  }
-  notice.textContent = "";
-  return reply;
-}
-
-async function join() {
-  if (me === undefined) {
-    const player = { name: new FormData(form).get("name") };
-    const response = await post("/entities", { prefab: "player", components: { player } });
-    [me] = (await replyOf(response)).ids;
+/** Joins as the player of this tab's ticket, or else as a new one. @param {string} name */
+async function play(name) {
+  try {
+    me = await join(WORLD, {
+      name,
+      ticket: sessionStorage.getItem("ticket") ?? undefined,
+      onChange: draw,
+      onEmit: ({ data }) => (notice.textContent = `${data.name} has dug up a treasure.`),
+      onStatus: (status) => showStatus(status, name),
+    });
+    sessionStorage.setItem("name", name);
+    sessionStorage.setItem("ticket", me.ticket);
     form.hidden = true;
+  } catch (refusal) {
+    notice.textContent = /** @type {Error} */ (refusal).message;
+    form.hidden = false;
   }
 }
 
-/** Sends the direction of the keys that are down, which also says that the player is still here. */
-async function steer() {
-  if (me === undefined) {
-    return;
-  }
-  const down = (/** @type {string} */ arrow) => Number(keysDown.has(`Arrow${arrow}`));
-  const heading = [down("Right") - down("Left"), down("Up") - down("Down")];
-  const response = await post(`/rules/steer/run?self=${me}`, { heading });
-  if (response.status === 404) {
+/** @param {Status} status @param {string} name */
+function showStatus(status, name) {
+  notice.textContent = status === "open" ? "" : "Connecting…";
+  lastHeading = "";
+  if (status === "left") {
     me = undefined;
-    form.hidden = false;
-    throw new Error("You were away for too long. Join again.");
+    setTimeout(() => play(name), REJOIN_MILLIS);
+  } else if (status === "open") {
+    steer();
   }
-  await replyOf(response);
+}
+
+/** Sends the direction towards the finger, or that of the keys, if it has changed. */
+function steer() {
+  const here = me?.views.around?.get(me.entity);
+  const down = (/** @type {string} */ arrow) => Number(keysDown.has(`Arrow${arrow}`));
+  let heading = [down("Right") - down("Left"), down("Up") - down("Down")];
+  if (finger && here) {
+    const [dx, dy] = [finger[0] - here.x / 10, finger[1] - here.y / 10];
+    const distance = Math.hypot(dx, dy);
+    heading = distance < 1 ? [0, 0] : [dx, dy].map((axis) => Math.round((4 * axis) / distance));
+  }
+  if (me && `${heading}` !== lastHeading) {
+    lastHeading = `${heading}`;
+    me.call("steer", { heading }).catch(() => (lastHeading = ""));
+  }
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (me === undefined || !event.key.startsWith("Arrow")) {
+  if (me && event.key.startsWith("Arrow")) {
+    event.preventDefault();
+    keysDown[event.type === "keydown" ? "add" : "delete"](event.key);
+    steer();
+  }
+}
+
+/** @param {PointerEvent} event */
+function onPointer(event) {
+  const unitsPerPixel = canvas.width / canvas.clientWidth / PIXELS_PER_UNIT;
+  const at = [event.offsetX, canvas.clientHeight - event.offsetY];
+  finger = event.buttons ? at.map((axis) => axis * unitsPerPixel) : undefined;
+  steer();
+}
+
+/** @param {number} x @param {number} y @param {number} radius @param {string} color */
+function disc(x, y, radius, color, label = "") {
+  const [left, top] = [x * PIXELS_PER_UNIT, canvas.height - y * PIXELS_PER_UNIT];
+  pen.fillStyle = color;
+  pen.beginPath();
+  pen.arc(left, top, radius * PIXELS_PER_UNIT, 0, 2 * Math.PI);
+  pen.fill();
+  pen.fillText(label, left, top - (radius + 0.4) * PIXELS_PER_UNIT);
+}
+
+function draw() {
+  if (!me) {
     return;
   }
-  event.preventDefault();
-  if (!event.repeat) {
-    keysDown[event.type === "keydown" ? "add" : "delete"](event.key);
-    enqueue(steer);
-  }
-}
-
-/** @param {Frame} frame */
-function draw({ ids, columns: [positions, players] }) {
+  const { entity, views } = me;
+  const [here, secrets] = [views.around.get(entity), views.secrets.get(entity)];
   pen.reset();
-  pen.font = "14px system-ui";
+  pen.font = "16px system-ui";
   pen.textAlign = "center";
-  positions.forEach((position, i) => {
-    const player = players[i];
-    const x = position.x * PIXELS_PER_UNIT;
-    const y = canvas.height - position.y * PIXELS_PER_UNIT;
-    pen.fillStyle = !player ? "gold" : ids[i] === me ? "lime" : "deepskyblue";
-    pen.beginPath();
-    pen.arc(x, y, (player ? 1 : 0.5) * PIXELS_PER_UNIT, 0, 2 * Math.PI);
-    pen.fill();
-    pen.fillText(player?.name ?? "", x, y - 1.4 * PIXELS_PER_UNIT);
-  });
-  const ranking = players.filter((player) => player !== null).sort((a, b) => b.score - a.score);
-  scores.replaceChildren(
-    ...ranking.map(({ name, score }) =>
-      Object.assign(document.createElement("li"), { textContent: `${name}: ${score}` }),
-    ),
-  );
-}
-
-/** A browser has six connections for a host, so only a tab in sight keeps a stream open. */
-function watch() {
-  frames?.close();
-  if (!document.hidden) {
-    frames = new EventSource(`${WORLD}/frames?with=position&column=position&column=player&fps=30`);
-    frames.addEventListener("frame", (event) => draw(JSON.parse(event.data)));
+  if (here && secrets) {
+    disc(here.x / 10, here.y / 10, secrets.sight, "#24344a");
+    disc(secrets.treasure.x, secrets.treasure.y, 0.7, "hotpink", "your treasure");
   }
+  views.around.forEach(({ x, y, name }, id) => {
+    const color = name === null ? "gold" : id === entity ? "lime" : "deepskyblue";
+    disc(x / 10, y / 10, name === null ? 0.5 : 1, color, name ?? "");
+  });
+  scores.replaceChildren(
+    ...[...views.scores.values()]
+      .sort((a, b) => b.score - a.score)
+      .map(({ name, score }) =>
+        Object.assign(document.createElement("li"), { textContent: `${name}: ${score}` }),
+      ),
+  );
+  steer();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  keysDown.clear();
-  enqueue(join);
+  form.hidden = true;
+  play(`${new FormData(form).get("name")}`);
 });
 addEventListener("keydown", onKey);
 addEventListener("keyup", onKey);
 addEventListener("blur", () => {
   keysDown.clear();
-  enqueue(steer);
+  steer();
 });
-document.addEventListener("visibilitychange", watch);
-setInterval(() => enqueue(steer), 2000);
-watch();
+canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+for (const type of /** @type {const} */ (["down", "move", "up", "cancel"])) {
+  canvas.addEventListener(`pointer${type}`, onPointer);
+}
+
+const known = sessionStorage.getItem("name");
+if (known) {
+  form.hidden = true;
+  play(known);
+}

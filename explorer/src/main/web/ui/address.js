@@ -29,6 +29,11 @@ export function link(page, name, options = {}) {
  * @param {Record<string, string | number | null>} changes */
 export function setOptions(changes) {
   const { page, name, options } = address.get();
+  const now = read();
+  if (now.page !== page || now.name !== name) {
+    // The user has just gone back, and a timer of the page that they have left must not undo that.
+    return;
+  }
   history.replaceState(null, "", link(page, name, { ...options, ...changes }));
   address.set(read());
 }

@@ -1,7 +1,11 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
 import dev.orrery.ecs.internal.changes.ChangeSet;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,34 @@ public final class Change {
     shape = changes.shape(index);
     oldRow = changes.oldRow(index);
     currentRow = changes.currentRow(index);
+  }
+
+  /**
+   * The changes of a set, each made when it is read.
+   *
+   * @hidden
+   */
+  @Internal
+  public static List<Change> listOf(ChangeSet changes) {
+    return new Listed(changes);
+  }
+
+  private static final class Listed extends AbstractList<Change> implements RandomAccess {
+    private final ChangeSet changes;
+
+    Listed(ChangeSet changes) {
+      this.changes = changes;
+    }
+
+    @Override
+    public Change get(int index) {
+      return new Change(changes, Objects.checkIndex(index, size()));
+    }
+
+    @Override
+    public int size() {
+      return changes.size();
+    }
   }
 
   /** The sort of change. */

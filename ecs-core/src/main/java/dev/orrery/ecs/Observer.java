@@ -1,11 +1,11 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.Internal;
+import dev.orrery.ecs.internal.access.ChangeView;
 import dev.orrery.ecs.internal.changes.ChangeCollector;
 import dev.orrery.ecs.internal.changes.ChangeSet;
 import dev.orrery.ecs.internal.running.Observers;
 import dev.orrery.ecs.internal.storage.Filter;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -88,6 +88,20 @@ public final class Observer {
     return onAll(Observers.Phase.END, callback);
   }
 
+  /**
+   * Like {@link #onFlush}, for a host's streams, which share the work of finding changes.
+   *
+   * @hidden
+   */
+  @Internal
+  public ChangeView share(Set<Change.Kind> kinds, @Nullable List<String> shown) {
+    return new ChangeView(
+        observers.shared,
+        new ChangeCollector.Interest(filter, watched, EnumSet.allOf(Change.Kind.class), true),
+        kinds,
+        shown);
+  }
+
   Registration onAll(Observers.Phase phase, Consumer<List<Change>> callback) {
     return add(phase, EnumSet.allOf(Change.Kind.class), new WholeRound(callback));
   }
@@ -109,9 +123,7 @@ public final class Observer {
   private record WholeRound(Consumer<List<Change>> callback) implements Observers.Callback {
     @Override
     public void accept(ChangeSet changes, int index) {
-      Change[] all = new Change[changes.size()];
-      Arrays.setAll(all, i -> new Change(changes, i));
-      callback.accept(Collections.unmodifiableList(Arrays.asList(all)));
+      callback.accept(List.copyOf(Change.listOf(changes)));
     }
 
     @Override

@@ -62,6 +62,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -164,7 +165,8 @@ public final class World {
                 List.of(schema, resourceValues.schema, channels.schema), settings.moduleVersions()),
             inputs,
             layerSet,
-            new TimedCalls(timers, ticker));
+            new TimedCalls(timers, ticker),
+            observers.shared);
     layers = new Layers(guard, layerSet);
     components = new Components(guard, schema, storage.tables, commands, writes.transactions);
     resources = new Resources(guard, resourceValues, coercion, writes.transactions);
@@ -533,7 +535,22 @@ public final class World {
    */
   public Emitted emit(
       String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
-    return events.emit(event, source, data);
+    return events.emit(event, source, data, List.of());
+  }
+
+  /** Like {@link #emit}, and in a service the players who have these entities hear it too. */
+  public Emitted emitTo(
+      Collection<Entity> players,
+      String event,
+      @Nullable Entity source,
+      Map<String, ? extends @Nullable Object> data) {
+    return events.emit(event, source, data, List.copyOf(new LinkedHashSet<>(players)));
+  }
+
+  /** Like {@link #emit}, and in a service all players hear it too. */
+  public Emitted emitToAll(
+      String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
+    return events.emit(event, source, data, null);
   }
 
   /** Calls back with the emitted events at the end of each flush that has any. It may not write. */

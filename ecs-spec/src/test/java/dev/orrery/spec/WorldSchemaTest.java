@@ -54,6 +54,8 @@ class WorldSchemaTest {
           Map.entry("/$defs/later", "{name: w, setup: [{do: {later: {'%s': null}}}]}"),
           Map.entry("/$defs/relation", "{name: w, setup: [{do: {relate: {'%s': null}}}]}"),
           Map.entry("/$defs/event", "{name: w, setup: [{do: {emit: {'%s': null}}}]}"),
+          Map.entry("/$defs/players", "{name: w, players: {'%s': null}}"),
+          Map.entry("/$defs/playerView", "{name: w, players: {sees: {v: {'%s': null}}}}"),
           Map.entry("/$defs/table", "{name: w, tables: {t: {'%s': null}}}"),
           Map.entry("/$defs/view", "{name: w, view: {'%s': null}}"));
 

@@ -5,7 +5,9 @@ import static com.example.skirmish.Running.PLAYER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.WorldModule;
+import dev.orrery.service.Orrery;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -85,6 +87,24 @@ class OtherHostsTest {
       assertThat(host.get("/app/api/worlds/field/entities/3", null)).startsWith("401");
       assertThat(host.get("/app/api/worlds/field/entities/3", BEARER)).contains("oak");
       assertThat(host.get("/app/v1/api/worlds", null)).startsWith("403");
+    }
+  }
+
+  @Test
+  void aTicketPassesTheApplicationsSecurityOnAPlayersRoutesAlone() {
+    try (Running host = new Running(SkirmishApplication.class, folder)) {
+      Orrery orrery = host.beans.getBean(Orrery.class);
+      orrery.create(
+          "{name: w, prefabs: {p: {components: {hp: 1}}}, rules: [{name: r, args: {}, with: [hp], do: []}], players: {prefab: p, calls: [r]}}");
+      String ticket = "Bearer " + orrery.world("w").join("Ann").ticket();
+      assertThat(host.send("POST /api/worlds/w/play/r", ticket, "{}")).startsWith("200");
+      assertThat(host.get("/orrery/player.js", null)).startsWith("200");
+      assertThat(host.get("/api/worlds/w/entities", ticket)).startsWith("401");
+      assertThat(host.get("/soldiers/1", ticket)).startsWith("401");
+      for (String stranger : Arrays.asList(null, ticket + "x")) {
+        assertThat(host.send("POST /api/worlds/w/players", stranger, "{\"name\": \"Ann\"}"))
+            .startsWith("401");
+      }
     }
   }
 }

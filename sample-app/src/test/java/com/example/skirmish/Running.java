@@ -8,6 +8,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
@@ -33,6 +34,7 @@ final class Running implements AutoCloseable {
             "logging.level.root=warn",
             "spring.main.banner-mode=off",
             "spring.security.user.password=hay",
+            "spring.datasource.url=jdbc:h2:mem:" + UUID.randomUUID(),
             "orrery.worlds.field.paused=true",
             "orrery.store.directory=" + folder);
     beans =

@@ -38,7 +38,9 @@ public final class EventFilter {
 
   static EventFilter of(Set<Change.Kind> kinds, boolean emits) {
     return new EventFilter(
-        new Topic(new FilterSpec(EVERYONE, null, false), null, kinds, emits), false);
+        new Topic(
+            new FilterSpec(EVERYONE, null, false), null, kinds, emits ? null : Set.of(), true),
+        false);
   }
 
   /**
@@ -80,8 +82,7 @@ public final class EventFilter {
 
   /** See {@link #select(Class...)}. */
   public EventFilter select(String... components) {
-    return new EventFilter(
-        new Topic(topic.filter(), List.of(components), topic.kinds(), topic.emits()), initial);
+    return new EventFilter(topic.about(topic.filter(), List.of(components)), initial);
   }
 
   /**
@@ -94,8 +95,7 @@ public final class EventFilter {
 
   private EventFilter and(GroupSpec more) {
     FilterSpec filter = new FilterSpec(topic.filter().parts().and(more), null, false);
-    return new EventFilter(
-        new Topic(filter, topic.select(), topic.kinds(), topic.emits()), initial);
+    return new EventFilter(topic.about(filter, topic.select()), initial);
   }
 
   private static List<String> namesOf(Class<?>[] components) {

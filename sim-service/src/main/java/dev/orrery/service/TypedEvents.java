@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.EntityState;
-import dev.orrery.service.internal.streams.Delta;
 import dev.orrery.service.internal.streams.Event;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.spec.internal.data.Node;
@@ -16,9 +15,8 @@ final class TypedEvents {
 
   static WorldEvent of(String world, Event event) {
     long tick = event.tick();
-    if (event.subject() instanceof Delta delta) {
-      Change change = delta.change();
-      return switch (delta.kind()) {
+    if (event.subject() instanceof Change change) {
+      return switch (change.getKind()) {
         case ADD -> new WorldEvent.Added(world, tick, change.getCurrent());
         case CHANGE -> new WorldEvent.Changed(world, tick, change.getCurrent(), change.getOld());
         case REMOVE -> new WorldEvent.Removed(world, tick, change.getOld(), change.isDespawned());

@@ -6,8 +6,10 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.access.PlayerTicket;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.worlds.Control;
 import dev.orrery.service.internal.worlds.WorldInfo;
@@ -163,6 +165,20 @@ public final class WorldHandle {
 
   private int matched(Command run) {
     return (int) write(run).get("matched").whole(0, 0, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Joins as the player of this name, who gets the same entity again for as long as that lives.
+   * Give the ticket to that player alone.
+   *
+   * @throws WorldException if the world is full, or its spec has no {@code players}
+   */
+  public JoinResult join(String player) {
+    PlayerTicket ticket = PlayerTicket.create();
+    Command join =
+        new PlayerCommand.Join(
+            PlayerCommand.Join.checkName(Node.root(player)), player, ticket.digest());
+    return new JoinResult((Entity) requireNonNull(write(join).value()), ticket.text());
   }
 
   /** Stops ticking, and ends a step under way. */

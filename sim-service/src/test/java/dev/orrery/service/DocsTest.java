@@ -97,6 +97,11 @@ class DocsTest extends ServiceTest {
   }
 
   @Test
+  void aPlayerPlaysAsItsPageShows() throws IOException {
+    replay(page("players.md"));
+  }
+
+  @Test
   void layersWorkAsTheirPageShows() throws IOException {
     replay(page("layers.md"));
   }

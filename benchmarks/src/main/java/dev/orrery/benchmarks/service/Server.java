@@ -31,7 +31,7 @@ final class Server implements AutoCloseable {
   private final Process process;
 
   /** Runs a main class or a source file, and waits until it listens. */
-  Server(int port, String classpath, String main, List<String> properties, Path log)
+  Server(int port, String heap, String classpath, String main, List<String> properties, Path log)
       throws IOException, InterruptedException {
     address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     // This throws if the port is taken, so that no load goes to somebody else's server.
@@ -41,8 +41,8 @@ final class Server implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 java,
-                "-Xms2g",
-                "-Xmx2g",
+                "-Xms" + heap,
+                "-Xmx" + heap,
                 "-XX:+AlwaysPreTouch",
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "-XX:+UseTransparentHugePages",

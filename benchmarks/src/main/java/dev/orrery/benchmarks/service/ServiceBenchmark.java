@@ -13,8 +13,11 @@ import java.util.stream.Stream;
 public final class ServiceBenchmark {
   private static final String SERVICE = "dev.orrery.service.internal.app.OrreryApplication";
 
+  private static final String HEAP = "2g";
+
   /** The worlds come last, as they are left running. */
-  private static final List<String> PARTS = List.of("read", "write", "streams", "bulk", "worlds");
+  private static final List<String> PARTS =
+      List.of("read", "write", "streams", "filters", "players", "bulk", "worlds");
 
   private final int port;
   private final String classpath;
@@ -43,11 +46,13 @@ public final class ServiceBenchmark {
   }
 
   private void run(List<String> parts) throws IOException, InterruptedException {
-    try (Server service = service(port, "--orrery.store.directory=" + folder.resolve("data"))) {
+    try (Server service =
+        service(port, HEAP, "--orrery.store.directory=" + folder.resolve("data"))) {
       if (parts.contains("read")) {
         try (Server bare =
             new Server(
                 port + 1,
+                HEAP,
                 classpath,
                 "benchmarks/src/bare/Bare.java",
                 List.of("--server.tomcat.accept-count=1024"),
@@ -56,12 +61,21 @@ public final class ServiceBenchmark {
         }
       }
       if (parts.contains("write")) {
-        try (Server unstored = service(port + 1, "--orrery.store.enabled=false")) {
+        try (Server unstored = service(port + 1, HEAP, "--orrery.store.enabled=false")) {
           Requests.write(service, unstored);
         }
       }
       if (parts.contains("streams")) {
         Subscribers.measure(service);
+      }
+      if (parts.contains("filters")) {
+        try (Server small =
+            service(port + 1, "1g", "--orrery.store.directory=" + folder.resolve("filters"))) {
+          Filters.measure(small);
+        }
+      }
+      if (parts.contains("players")) {
+        Players.measure(service);
       }
       if (parts.contains("bulk")) {
         BulkRoutes.measure(service);
@@ -72,12 +86,13 @@ public final class ServiceBenchmark {
     }
   }
 
-  private Server service(int at, String store) throws IOException, InterruptedException {
+  private Server service(int at, String heap, String store)
+      throws IOException, InterruptedException {
     List<String> all = new ArrayList<>(properties);
     all.add(store);
     // Without a URL of its own, it could pick up somebody's database from the environment.
     all.addAll(List.of("--orrery.store.url=", "--spring.datasource.url="));
-    return new Server(at, classpath, SERVICE, all, folder.resolve(at + ".log"));
+    return new Server(at, heap, classpath, SERVICE, all, folder.resolve(at + ".log"));
   }
 
   /** Also after Ctrl-C, which no {@code finally} outlives. */

@@ -3,6 +3,7 @@ package dev.orrery.kotlin.spring
 import dev.orrery.ecs.Entity
 import dev.orrery.ecs.World
 import dev.orrery.service.CallResult
+import dev.orrery.service.JoinResult
 import dev.orrery.service.WorldHandle
 import dev.orrery.service.Writes
 import kotlin.reflect.KClass
@@ -51,6 +52,9 @@ public suspend fun WorldHandle.awaitPatch(entity: Entity, components: Map<String
 public suspend fun WorldHandle.awaitRemove(entity: Entity, type: KClass<*>): Unit = waiting {
   remove(entity, type.java)
 }
+
+/** See [WorldHandle.join]. */
+public suspend fun WorldHandle.awaitJoin(player: String): JoinResult = waiting { join(player) }
 
 /** See [WorldHandle.despawn]. */
 public suspend fun WorldHandle.awaitDespawn(entity: Entity): Unit = waiting { despawn(entity) }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.spec.internal.data.Csv;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TableChunk;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -49,7 +50,7 @@ final class Results {
 
   Results(Path folder, Set<String> tables) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
- names.add(SAMPLES);
+    names.add(SAMPLES);
     for (String table : tables) {
       if (!names.add(table)) {
         throw new Refusal(
@@ -59,7 +60,8 @@ final class Results {
       }
     }
     this.folder = folder;
-    this.files = Stream.concat(Stream.of(SAMPLES), tables.stream()).map(name -> name + ".csv").toList();
+    this.files =
+        Stream.concat(Stream.of(SAMPLES), tables.stream()).map(name -> name + ".csv").toList();
     this.runs = folder.resolve(".runs");
     this.manifest = folder.resolve("manifest.json");
   }
@@ -78,7 +80,11 @@ final class Results {
 
   /** The first of its files that is not there, or null. */
   @Nullable Path missing() {
-    return files.stream().map(folder::resolve).filter(file -> !Files.exists(file)).findFirst().orElse(null);
+    return files.stream()
+        .map(folder::resolve)
+        .filter(file -> !Files.exists(file))
+        .findFirst()
+        .orElse(null);
   }
 
   /**
@@ -87,7 +93,8 @@ final class Results {
    */
   void claim() throws IOException {
     Path claimed = runs.resolve(CLAIMED);
-    Set<String> ours = new TreeSet<>(Files.exists(claimed) ? Files.readAllLines(claimed) : List.of());
+    Set<String> ours =
+        new TreeSet<>(Files.exists(claimed) ? Files.readAllLines(claimed) : List.of());
     earlier().get("files").elements().forEach(name -> ours.add(name.text()));
     for (String name : files) {
       if (Files.exists(folder.resolve(name)) && !ours.contains(name)) {
@@ -105,7 +112,9 @@ final class Results {
   }
 
   private static Refusal inTheWay(Path file) {
-    return new Refusal(file + ": The results would overwrite this file, which is not an earlier result. Give --out another folder.");
+    return new Refusal(
+        file
+            + ": The results would overwrite this file, which is not an earlier result. Give --out another folder.");
   }
 
   OutputStream openSamples() throws IOException {

@@ -153,7 +153,8 @@ final class RunCommand implements Callable<Integer> {
         .all()
         .forEach((name, table) -> tables.put(name, table.spec().columnNames()));
     Results results = new Results(into, tables.keySet());
-    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK)) || results.earlier().get("runs").isPresent()) {
+    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK))
+        || results.earlier().get("runs").isPresent()) {
       throw new Refusal(into + ": It has the results of a sweep. Give --out another folder.");
     }
     results.claim();

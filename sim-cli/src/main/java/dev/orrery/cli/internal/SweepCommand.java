@@ -65,7 +65,9 @@ final class SweepCommand implements Callable<Integer> {
     }
     SpecFile file = new SpecFile(path);
     if (!SweepFile.isSweep(file)) {
-      throw new Refusal(path + ": This is no sweep, as it has neither world nor from. Run a world spec with orrery run, or name it in a sweep: {world: FILE, ticks: 100, seeds: 10}.");
+      throw new Refusal(
+          path
+              + ": This is no sweep, as it has neither world nor from. Run a world spec with orrery run, or name it in a sweep: {world: FILE, ticks: 100, seeds: 10}.");
     }
     SweepFile sweep = new SweepFile(file, jars.load());
     sweep.warnings().forEach(err::println);

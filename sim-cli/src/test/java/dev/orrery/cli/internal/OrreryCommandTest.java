@@ -218,11 +218,12 @@ class OrreryCommandTest {
         .isEqualTo("tick,answer\n0,42.0\n");
   }
 
-@Test
+  @Test
   void resultsReplaceEarlierResultsAndNoOtherFile() throws IOException {
     write("oven.yaml", OVEN);
     write("alarms.csv", "mine");
-    assertThat(orrery("run @oven.yaml --ticks 1 --out @").err).contains("alarms.csv: The results would overwrite");
+    assertThat(orrery("run @oven.yaml --ticks 1 --out @").err)
+        .contains("alarms.csv: The results would overwrite");
     assertThat(lines("alarms.csv")).containsExactly("mine");
 
     assertThat(orrery("run @oven.yaml --ticks 1 --out @out").status).isZero();
@@ -246,7 +247,8 @@ class OrreryCommandTest {
     orrery("run @w.yaml --ticks 0 --out @unix");
     write("people.csv", "age\r\n1\r\n");
     orrery("run @w.yaml --ticks 0 --out @windows");
-    assertThat(manifest("windows").get("specHash").text()).isEqualTo(manifest("unix").get("specHash").text());
+    assertThat(manifest("windows").get("specHash").text())
+        .isEqualTo(manifest("unix").get("specHash").text());
     write("people.csv", "age\nx\ny\n");
     assertThat(orrery("check @w.yaml").out).contains("In line 2", "In line 3");
   }

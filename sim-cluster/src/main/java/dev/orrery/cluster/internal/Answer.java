@@ -24,7 +24,11 @@ record Answer(Response head, Content.Source body) {
       List.of(
           "Allow",
           "Cache-Control",
-          "Content-Disposition", "Content-Encoding", "Location", "Orrery-Dropped-Rows", "Orrery-Resources",
+          "Content-Disposition",
+          "Content-Encoding",
+          "Location",
+          "Orrery-Dropped-Rows",
+          "Orrery-Resources",
           "Retry-After",
           "WWW-Authenticate",
           "X-Accel-Buffering");

@@ -30,6 +30,7 @@ final class NodeClient implements AutoCloseable {
   private static final List<String> PASSED_ON =
       List.of(
           "Accept",
+          "Accept-Encoding",
           "Authorization",
           "Content-Type",
           "Cookie",

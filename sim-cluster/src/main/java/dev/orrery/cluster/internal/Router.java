@@ -23,6 +23,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -42,6 +43,7 @@ final class Router implements Filter {
   private static final String ANSWER = Answer.class.getName();
   private static final String SERVED_HERE = Router.class.getName();
   private static final Pattern WORLD = Pattern.compile("/api/worlds/([^/]+)(/.*)?", Pattern.DOTALL);
+  private static final Set<String> STREAMS = Set.of("/events", "/frames", "/play");
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   /** A browser's EventSource gives up for good at a 503, so streams wait out a whole takeover. */
@@ -124,7 +126,7 @@ final class Router implements Filter {
     }
     forward(
         world.group(1),
-        "/events".equals(world.group(2)) || "/frames".equals(world.group(2)),
+        request.getMethod().equals("GET") && STREAMS.contains(String.valueOf(world.group(2))),
         request,
         response);
     return true;

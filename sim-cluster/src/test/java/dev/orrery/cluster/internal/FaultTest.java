@@ -4,7 +4,10 @@ import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.service.testing.Child;
+import dev.orrery.service.testing.Client;
+import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.Ledger;
+import dev.orrery.service.testing.Nginx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +31,14 @@ class FaultTest {
   private static final List<String> WORLDS =
       IntStream.range(0, 30).mapToObj(i -> "world-" + i).toList();
   private static final List<String> EXAMPLES = List.of("skirmish", "warehouse", "orrery");
+
+  /** Its name comes after those of the other worlds. */
+  private static final String GAME =
+      """
+      {name: zoo, paused: true, components: {score: int}, prefabs: {p: {components: {score: 0}}},
+       rules: [{name: win, args: {}, with: [score], do: [{increase: {score: 1}}]}],
+       players: {prefab: p, leaveAfter: 3600, calls: [win], sees: {all: {with: [score], show: {score: score}}}}}
+      """;
 
   private LocalCluster cluster;
   private Ledger ledger;
@@ -56,6 +67,9 @@ class FaultTest {
         // At their own pace, they would leave two cores no time to start a node.
         ledger.send("PATCH", "/api/worlds/" + WORLDS.get(i), "{tickRate: 4}").expect(200);
       }
+      ledger.send("POST", "/api/worlds", GAME).expect(201);
+      String ticket =
+          ledger.send("POST", "/api/worlds/zoo/players", "{name: Ann}").expect(201).text("ticket");
       List<Follower> followers =
           WORLDS.stream().map(world -> new Follower(world, cluster::any)).toList();
       try {
@@ -71,12 +85,35 @@ class FaultTest {
         ledger.finish();
         ledger.verify();
         IntStream.range(0, WORLDS.size()).forEach(i -> verify(WORLDS.get(i), followers.get(i)));
+        playBehindNginx(folder, ticket);
         System.out.printf("%d acknowledged writes%n", ledger.count());
       } catch (AssertionError | RuntimeException e) {
         System.out.println(cluster.output());
         throw e;
       } finally {
         followers.forEach(Follower::close);
+      }
+    }
+  }
+
+  /** A ticket from before the faults opens a compressed stream and calls, through every node. */
+  private void playBehindNginx(Path folder, String ticket) throws IOException {
+    if (!Nginx.isInstalled()) {
+      System.out.println("Leaving out the player: nginx is not installed.");
+      return;
+    }
+    try (Nginx nginx =
+        new Nginx(folder, IntStream.range(0, LocalCluster.SIZE).mapToObj(cluster::at).toList())) {
+      Client player = new Client(nginx.port, "/api/worlds/zoo", ticket);
+      // Two requests a round, so that both the stream and the call come to each node in turn.
+      for (int score = 0; score < LocalCluster.SIZE; score++) {
+        try (EventStream stream = player.play("Accept-Encoding: gzip")) {
+          assertThat(stream.isCompressed()).isTrue();
+          stream.next().is("reset", "{reason: start}");
+          stream.next().is("delta", "{columns: {score: [%s]}}", score);
+          player.post("/play/win");
+          stream.next().is("delta", "{columns: {score: [%s]}}", score + 1);
+        }
       }
     }
   }

@@ -9,6 +9,7 @@ import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.monitoring.WorldMeters;
 import dev.orrery.service.internal.monitoring.WorldsEndpoint;
 import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
+import dev.orrery.service.internal.players.Lobby;
 import dev.orrery.service.internal.rules.Examples;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Store;
@@ -99,7 +100,8 @@ public final class OrreryAutoConfiguration {
       Streams streams,
       Subscriptions subscriptions,
       ObjectProvider<MeterRegistry> registry) {
-    List<WorldListener.Factory> listeners = new ArrayList<>(List.of(streams, subscriptions));
+    List<WorldListener.Factory> listeners =
+        new ArrayList<>(List.of(streams, subscriptions, Lobby.factory(streams)));
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
     OrreryProperties.Scheduler scheduler = properties.scheduler();
@@ -149,7 +151,8 @@ public final class OrreryAutoConfiguration {
             streams.bufferSize().toBytes(),
             total,
             streams.heartbeat(),
-            streams.resumeWindow()));
+            streams.resumeWindow(),
+            streams.compressionMemory().toBytes()));
   }
 
   @Bean

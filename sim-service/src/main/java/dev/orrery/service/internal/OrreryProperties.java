@@ -155,12 +155,14 @@ public record OrreryProperties(
    * @param totalBufferSize What all filters keep together; by default an eighth of the heap.
    * @param heartbeat How long a stream may be silent before it gets a comment.
    * @param resumeWindow How long a filter is kept after its last client left.
+   * @param compressionMemory The memory outside the heap for compressing players' streams.
    */
   public record Streams(
       @DefaultValue("32MB") DataSize bufferSize,
       @Nullable DataSize totalBufferSize,
       @DefaultValue("15s") Duration heartbeat,
-      @DefaultValue("90s") Duration resumeWindow) {
+      @DefaultValue("90s") Duration resumeWindow,
+      @DefaultValue("256MB") DataSize compressionMemory) {
     /** Refuses sizes and times of zero or less. */
     public Streams {
       checkPositive("streams.buffer-size", bufferSize.toBytes());

@@ -8,6 +8,7 @@ import dev.orrery.service.internal.explorer.ExplorerController;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.ProblemAdvice;
 import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.players.PlayerController;
 import dev.orrery.service.internal.rules.ExampleController;
 import dev.orrery.service.internal.rules.RuleController;
 import dev.orrery.service.internal.streams.StreamController;
@@ -40,6 +41,7 @@ import org.springframework.context.annotation.Import;
   RuleController.class,
   ExampleController.class,
   StreamController.class,
+  PlayerController.class,
   ExplorerController.class,
   ProblemAdvice.class
 })

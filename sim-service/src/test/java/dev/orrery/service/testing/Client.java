@@ -135,6 +135,16 @@ public record Client(String host, int port, String base, String token) {
     return send("POST", "/run", rule).expect(200);
   }
 
+  /** Joins this world, and returns a client of it that bears the player's ticket. */
+  public Client join(String name) {
+    return bearing(send("POST", "/players", "{name: '" + name + "'}").expect(201).text("ticket"));
+  }
+
+  /** Opens the stream of the player whose ticket this bears. Each header is a whole line. */
+  public EventStream play(String... headers) {
+    return new EventStream(port, base + "/play?ticket=" + token, headers);
+  }
+
   /** Opens this world's frames. */
   public EventStream frames(String query) {
     return new EventStream(port, base + "/frames?" + query);

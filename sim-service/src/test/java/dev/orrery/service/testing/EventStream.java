@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 
 /** Server-Sent Events on a socket that is read only when asked, so that a test can stall it. */
 public final class EventStream implements AutoCloseable {
   private final Socket socket = new Socket();
   private final InputStream in;
+  private final InputStream body;
   private int chunkLeft;
   private boolean ended;
 
@@ -45,6 +47,10 @@ public final class EventStream implements AutoCloseable {
       assertThat(String.join("\n", head))
           .startsWith("HTTP/1.1 200")
           .contains("text/event-stream", "chunked");
+      body =
+          head.contains("Content-Encoding: gzip")
+              ? new GZIPInputStream(new Chunks())
+              : new Chunks();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -66,19 +72,36 @@ public final class EventStream implements AutoCloseable {
     return line.toString().strip();
   }
 
+  /** The bytes of the body, one at a time, so that no read waits for more than is asked. */
+  private final class Chunks extends InputStream {
+    @Override
+    public int read() throws IOException {
+      if (!ended && chunkLeft == 0) {
+        String size = framingLine();
+        chunkLeft = Integer.parseInt(size.isEmpty() ? framingLine() : size, 16);
+        ended = chunkLeft == 0;
+      }
+      chunkLeft--;
+      return ended ? -1 : EventStream.this.read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int next = read();
+      into[offset] = (byte) next;
+      return next < 0 ? -1 : 1;
+    }
+  }
+
+  public boolean isCompressed() {
+    return body instanceof GZIPInputStream;
+  }
+
   /** The next line, which CR ends as LF does; null once the stream has ended in good order. */
   public String line() {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     try {
-      while (!ended) {
-        if (chunkLeft == 0) {
-          String size = framingLine();
-          chunkLeft = Integer.parseInt(size.isEmpty() ? framingLine() : size, 16);
-          ended = chunkLeft == 0;
-          continue;
-        }
-        chunkLeft--;
-        int next = read();
+      for (int next = body.read(); next >= 0; next = body.read()) {
         if (next == '\n' || next == '\r') {
           return line.toString(UTF_8);
         }

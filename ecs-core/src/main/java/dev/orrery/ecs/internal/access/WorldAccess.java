@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.access;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.changes.SharedChanges;
 import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.snapshots.ObjectSizes;
 import dev.orrery.ecs.internal.snapshots.TablesState;
@@ -45,6 +46,7 @@ public final class WorldAccess {
   private final WorldStates states;
   private final Upgrades upgrades;
   private final Inputs inputs;
+  private final SharedChanges sharedChanges;
 
   public WorldAccess(
       ThreadGuard guard,
@@ -56,7 +58,9 @@ public final class WorldAccess {
       Upgrades upgrades,
       Inputs inputs,
       LayerSet layers,
-      TimedCalls timedCalls) {
+      TimedCalls timedCalls,
+      SharedChanges sharedChanges) {
+    this.sharedChanges = sharedChanges;
     this.layers = layers;
     this.timedCalls = timedCalls;
     this.writes = writes;
@@ -137,6 +141,13 @@ public final class WorldAccess {
   /** How many steps the atomic write under way holds, to be able to undo itself. */
   public int undoSteps() {
     return storage.undo.size();
+  }
+
+  /**
+   * Lets each {@link ChangeView} read what has changed since the last call, which follows a flush.
+   */
+  public void publishChanges(Runnable readers) {
+    sharedChanges.publish(readers);
   }
 
   public TimedCalls timedCalls() {

@@ -11,6 +11,7 @@ import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.storage.Tables;
 import dev.orrery.ecs.internal.values.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -39,11 +40,16 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
       Filter filter,
       @Nullable List<String> watched,
       Set<Change.Kind> kinds,
-      boolean followsDeaths) {}
+      boolean followsDeaths) {
+    boolean watches(String foldedName) {
+      return watched == null || watched.contains(foldedName);
+    }
+  }
 
   private final Storage storage;
   private final Changes changes;
-  private final Interest interest;
+  private final List<Interest> interests;
+  private final boolean followsDeaths;
   private final boolean wantsAdds;
   private final boolean wantsChanges;
   private final boolean wantsRemoves;
@@ -61,17 +67,30 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
   private @Nullable Referrers referrers;
 
   public ChangeCollector(Storage storage, Changes changes, Interest interest) {
+    this(storage, changes, List.of(interest));
+  }
+
+  /**
+   * One for all that any of several observers wants. It then also reports an entity that has only
+   * moved to another table, which may take it out of one's filter and into another's.
+   */
+  ChangeCollector(Storage storage, Changes changes, List<Interest> interests) {
     this.storage = storage;
     this.changes = changes;
-    this.interest = interest;
-    this.wantsAdds = interest.kinds.contains(Change.Kind.ADD);
-    this.wantsChanges = interest.kinds.contains(Change.Kind.CHANGE);
-    this.wantsRemoves = interest.kinds.contains(Change.Kind.REMOVE);
+    this.interests = interests;
+    this.followsDeaths = interests.stream().anyMatch(Interest::followsDeaths);
+    this.wantsAdds = wants(Change.Kind.ADD);
+    this.wantsChanges = wants(Change.Kind.CHANGE);
+    this.wantsRemoves = wants(Change.Kind.REMOVE);
+  }
+
+  private boolean wants(Change.Kind kind) {
+    return interests.stream().anyMatch(interest -> interest.kinds.contains(kind));
   }
 
   public void start() {
     storage.tables.addListener(this);
-    if (interest.followsDeaths) {
+    if (followsDeaths) {
       storage.deathListeners.add(deathListener);
     }
   }
@@ -85,8 +104,15 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
 
   @Override
   public void added(Table table) {
-    if (interest.filter.matches(table)) {
-      subscriptions.put(table, changes.subscribe(this, table, table.columns(interest.watched)));
+    List<Interest> matching = interests.stream().filter(one -> one.filter.matches(table)).toList();
+    if (!matching.isEmpty()) {
+      Column[] columns =
+          Arrays.stream(table.columns)
+              .filter(
+                  column ->
+                      matching.stream().anyMatch(one -> one.watches(column.definition.folded)))
+              .toArray(Column[]::new);
+      subscriptions.put(table, changes.subscribe(this, table, columns));
     }
   }
 
@@ -233,11 +259,13 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
     RowCopies current = copiesOf(now);
     int oldRow = touched.row(index);
     List<String> changed = old == null ? current.names : differences(old, oldRow, now, row);
-    if (old != null && changed.isEmpty()) {
+    if (old != null
+        && changed.isEmpty()
+        && (interests.size() == 1 || old.archetype.equals(now.table.archetype))) {
       return;
     }
     int currentRow = current.append(now.columns, row);
-    if (interest.followsDeaths) {
+    if (followsDeaths) {
       current.remap(currentRow, target -> storage.contains(target) ? target : 0);
       indexReferences(now, row, changed);
     }

@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.changes;
 
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.internal.storage.RowCopies;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,10 @@ public final class ChangeSet {
     }
   }
 
-  private final long[] ids;
-  private final Shape[] shapes;
-  private final int[] oldRows;
-  private final int[] currentRows;
+  private long[] ids;
+  private Shape[] shapes;
+  private int[] oldRows;
+  private int[] currentRows;
   private @Nullable String @Nullable [] keys;
   private int size;
 
@@ -43,6 +44,18 @@ public final class ChangeSet {
     shapes = new Shape[capacity];
     oldRows = new int[capacity];
     currentRows = new int[capacity];
+  }
+
+  /** Makes sure that one more fits. */
+  void makeRoom() {
+    if (size == ids.length) {
+      int capacity = Math.max(4, 2 * size);
+      ids = Arrays.copyOf(ids, capacity);
+      shapes = Arrays.copyOf(shapes, capacity);
+      oldRows = Arrays.copyOf(oldRows, capacity);
+      currentRows = Arrays.copyOf(currentRows, capacity);
+      keys = keys == null ? null : Arrays.copyOf(keys, capacity);
+    }
   }
 
   void add(

@@ -41,7 +41,7 @@ public final class Subscription {
   /** Where rows of this table are copied to until the reader next reads. */
   RowCopies copies() {
     if (copies == null) {
-      copies = new RowCopies(columns, usual);
+      copies = new RowCopies(table.archetype, columns, usual);
     }
     return copies;
   }

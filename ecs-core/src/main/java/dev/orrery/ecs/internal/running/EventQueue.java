@@ -35,11 +35,14 @@ public final class EventQueue {
 
   /** Queues an event with a copy of this data. */
   public Emitted emit(
-      String event, @Nullable Entity source, Map<String, ? extends @Nullable Object> data) {
+      String event,
+      @Nullable Entity source,
+      Map<String, ? extends @Nullable Object> data,
+      @Nullable List<Entity> recipients) {
     guard.writersScope();
     Map<String, @Nullable Object> copy = new LinkedHashMap<>();
     data.forEach((name, value) -> copy.put(name, Coercion.data(value, Place.of(name))));
-    Emitted emitted = new Emitted(event, source, Collections.unmodifiableMap(copy));
+    Emitted emitted = new Emitted(event, source, Collections.unmodifiableMap(copy), recipients);
     add(emitted);
     return emitted;
   }

@@ -5,6 +5,7 @@ import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.internal.changes.ChangeCollector;
 import dev.orrery.ecs.internal.changes.ChangeSet;
 import dev.orrery.ecs.internal.changes.Changes;
+import dev.orrery.ecs.internal.changes.SharedChanges;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.writes.Commands;
@@ -64,6 +65,9 @@ public final class Observers {
 
   private record Delivery(Listener listener, ChangeSet changes) {}
 
+  /** The changes for streams, which their host asks for after a flush. */
+  public final SharedChanges shared;
+
   private final ThreadGuard guard;
   private final Storage storage;
   private final Changes changes;
@@ -83,6 +87,7 @@ public final class Observers {
       Commands commands,
       EventQueue events,
       Clock clock) {
+    this.shared = new SharedChanges(storage, changes);
     this.guard = guard;
     this.storage = storage;
     this.changes = changes;

@@ -2,7 +2,6 @@ package dev.orrery.ecs.internal.storage;
 
 import dev.orrery.ecs.internal.values.Names;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -65,30 +64,32 @@ public record Filter(
   }
 
   public boolean matches(Table table) {
+    return matches(table.archetype);
+  }
+
+  public boolean matches(List<Definition> archetype) {
     int found = 0;
-    for (Column column : table.columns) {
-      Definition definition = column.definition;
+    for (Definition definition : archetype) {
       if (without.contains(definition.folded)) {
         return false;
       } else if (with.contains(definition.folded)) {
         found++;
-      } else if (definition.hidden && !asksFor(definition.folded, table)) {
+      } else if (definition.hidden && !asksFor(definition.folded, archetype)) {
         return false;
       }
     }
     for (List<String> choice : choices) {
-      if (choice.stream().allMatch(name -> table.column(name) == null)) {
+      if (archetype.stream().noneMatch(definition -> choice.contains(definition.folded))) {
         return false;
       }
     }
     return found == with.size();
   }
 
-  private boolean asksFor(String hidden, Table table) {
+  private boolean asksFor(String hidden, List<Definition> archetype) {
     return includesHidden
         || including.contains(hidden)
-        || Arrays.stream(table.columns)
-            .map(column -> column.definition)
+        || archetype.stream()
             .anyMatch(named -> with.contains(named.folded) && named.reveals.contains(hidden));
   }
 }

@@ -5,12 +5,16 @@ import dev.orrery.ecs.internal.values.Binding;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.ValueType;
 import dev.orrery.ecs.internal.values.Values;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Copies of some rows of some columns. Once it is handed out, it no longer changes. */
 public final class RowCopies {
+  /** All components of the table that the rows are from, if that was given. */
+  public final List<Definition> archetype;
+
   public final List<String> names;
   public final Definition[] definitions;
   public final ValueType[] types;
@@ -19,10 +23,11 @@ public final class RowCopies {
   private int capacity;
 
   public RowCopies(Column[] columns) {
-    this(columns, 0);
+    this(List.of(), columns, 0);
   }
 
-  public RowCopies(Column[] columns, int capacity) {
+  public RowCopies(List<Definition> archetype, Column[] columns, int capacity) {
+    this.archetype = archetype;
     this.capacity = capacity;
     definitions = new Definition[columns.length];
     types = new ValueType[columns.length];
@@ -35,6 +40,16 @@ public final class RowCopies {
       arrays[i] = Leaves.allocate(types[i], capacity);
     }
     names = List.of(spelled);
+  }
+
+  /** Room for copies of some components of other copies, which are given by their indexes. */
+  public RowCopies(RowCopies source, int[] components) {
+    archetype = source.archetype;
+    names = Arrays.stream(components).mapToObj(source.names::get).toList();
+    definitions =
+        Arrays.stream(components).mapToObj(i -> source.definitions[i]).toArray(Definition[]::new);
+    types = Arrays.stream(components).mapToObj(i -> source.types[i]).toArray(ValueType[]::new);
+    arrays = Arrays.stream(types).map(type -> Leaves.allocate(type, 0)).toArray(Object[][]::new);
   }
 
   /** Copies a row of the columns that this was made for, and returns its index here. */

@@ -42,7 +42,7 @@ public final class Table {
   /** Those of them whose despawn waits. */
   public final Bits doomed = new Bits();
 
-  final List<Definition> archetype;
+  public final List<Definition> archetype;
   final UndoLog undo;
 
   /** False before it is among the world's tables, and once it is dropped. */

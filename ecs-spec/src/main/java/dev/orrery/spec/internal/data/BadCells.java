@@ -2,6 +2,7 @@ package dev.orrery.spec.internal.data;
 
 import dev.orrery.ecs.WorldException;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The refusal of a table, with the places in it that are wrong. */
 public final class BadCells extends RuntimeException {
@@ -34,11 +35,14 @@ public final class BadCells extends RuntimeException {
 
   private static String describe(Cell cell) {
     return "In line %d%s: %s"
-        .formatted(cell.line, cell.column.isEmpty() ? "" : ", column " + Node.describe(cell.column), cell.detail);
+        .formatted(
+            cell.line,
+            cell.column.isEmpty() ? "" : ", column " + Node.describe(cell.column),
+            cell.detail);
   }
 
   private static String summary(List<Cell> cells) {
-    
+
     String more =
         cells.size() >= MAX_LISTED
             ? " The first " + MAX_LISTED + " mistakes are listed."

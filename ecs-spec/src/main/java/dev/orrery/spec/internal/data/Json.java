@@ -19,9 +19,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.SerializableString;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonpCharacterEscapes;
 
 /**
  * Writes plain trees and the values of worlds as strict JSON on one line. An {@link EntityState} is
@@ -37,7 +40,20 @@ public final class Json {
           .rootValueSeparator("")
           .build();
 
+  private static final JsonFactory FOR_LINES =
+      FACTORY.rebuild().characterEscapes(new LineBreakEscapes()).build();
+
   private Json() {}
+
+  private static final class LineBreakEscapes extends JsonpCharacterEscapes {
+    private static final long serialVersionUID = 1;
+    private static final SerializedString NEXT_LINE = new SerializedString("\\u0085");
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return character == 0x85 ? NEXT_LINE : super.getEscapeSequence(character);
+    }
+  }
 
   /** An ordered mapping from names and values in turn. Values may be null. */
   public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
@@ -53,9 +69,12 @@ public final class Json {
     return type != null && !type.isOpaque() && !name.startsWith("_");
   }
 
-  /** A generator that neither flushes nor closes the stream. */
-  public static JsonGenerator generator(OutputStream out) {
-    return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+  /**
+   * A generator that neither flushes nor closes the stream. It also escapes U+0085, U+2028 and
+   * U+2029, at which some readers of lines would cut.
+   */
+  public static JsonGenerator lineGenerator(OutputStream out) {
+    return FOR_LINES.createGenerator(ObjectWriteContext.empty(), out);
   }
 
   /** The value as text. */
@@ -67,7 +86,7 @@ public final class Json {
 
   /** Writes the value in UTF-8. */
   public static void write(OutputStream out, @Nullable Object value) {
-    try (JsonGenerator json = generator(out)) {
+    try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out)) {
       write(json, value);
     }
   }
@@ -125,15 +144,25 @@ public final class Json {
 
   /** An emitted event as streams and replies show it. */
   public static Map<String, @Nullable Object> emitted(long tick, Emitted emitted) {
-    return object(
-        "tick",
-        tick,
-        "event",
-        emitted.getEvent(),
-        "source",
-        emitted.getSource(),
-        "data",
-        emitted.getData());
+    Map<String, @Nullable Object> shown =
+        object(
+            "tick",
+            tick,
+            "event",
+            emitted.getEvent(),
+            "source",
+            emitted.getSource(),
+            "data",
+            emitted.getData());
+    if (emitted.isForAll() || !emitted.getRecipients().isEmpty()) {
+      shown.put("to", emitted.isForAll() ? "all" : emitted.getRecipients());
+    }
+    return shown;
+  }
+
+  /** An emitted event as a player gets it, without who has acted and who else hears of it. */
+  public static Map<String, @Nullable Object> heard(long tick, Emitted emitted) {
+    return object("tick", tick, "event", emitted.getEvent(), "data", emitted.getData());
   }
 
   /** The components that are shown, by name. */

@@ -10,6 +10,7 @@ import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.Draws;
 import dev.orrery.ecs.internal.access.Scalars;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ public abstract class Program {
   long skipped;
   int lastSkipped;
   long lastSkipper;
+  LongStream.Builder matches = LongStream.builder();
 
   private long streams;
   private boolean random;
@@ -170,6 +172,10 @@ public abstract class Program {
       return world.keyOf(new Entity(id));
     }
     return change != null && id == self ? change.getOld().getKey() : null;
+  }
+
+  final void noteMatch(long id) {
+    matches.add(id);
   }
 
   final void countMatch() {

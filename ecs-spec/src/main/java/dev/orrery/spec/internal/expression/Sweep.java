@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -49,6 +50,7 @@ public final class Sweep {
   private final List<Leaf> lent = new ArrayList<>();
   private @Nullable Term where;
   private boolean possible = true;
+  private boolean listing;
 
   Sweep(Unit unit, List<String> required) {
     this.unit = unit;
@@ -58,6 +60,22 @@ public final class Sweep {
   /** Only rows that pass this. */
   public void where(@Nullable Term condition) {
     where = condition;
+  }
+
+  /** Makes it a loop for {@link #matches}. */
+  void listMatches() {
+    listing = true;
+  }
+
+  /** The ids in order of the members that pass its condition. */
+  long[] matches(Group group) {
+    Program program = unit.program();
+    try {
+      group.longChunks(this::run);
+      return program.matches.build().sorted().toArray();
+    } finally {
+      program.matches = LongStream.builder();
+    }
   }
 
   /** Adds a set or an increase that happens if all the conditions hold. */
@@ -243,6 +261,9 @@ public final class Sweep {
     if (where != null) {
       where.expr.require(code, next);
       code.call(Code.THIS, "countMatch");
+    }
+    if (listing) {
+      code.call(Code.THIS, "noteMatch", row.self(code).slot());
     }
     List<Val> values = new ArrayList<>();
     List<Slot> present = new ArrayList<>();

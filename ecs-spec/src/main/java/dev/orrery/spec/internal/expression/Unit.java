@@ -133,6 +133,21 @@ public final class Unit {
     return slots;
   }
 
+  /** Gives a name to an entity, and returns its slot for {@link Program#setVariable}. */
+  int takeEntity(String name, Runnable onUse) {
+    Expr entity = whileAlive(newVariable(Sort.ENTITY));
+    scope =
+        scope.with(
+            name,
+            new Expr(
+                Sort.ENTITY,
+                (code, ifNull) -> {
+                  onUse.run();
+                  return entity.emit(code, ifNull);
+                }));
+    return variableCount - 1;
+  }
+
   /** An entity that came as an argument may have died in an earlier turn. */
   private static Expr whileAlive(Expr argument) {
     if (!argument.sort.is(Sort.Kind.ENTITY)) {

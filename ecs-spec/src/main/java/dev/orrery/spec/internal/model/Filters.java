@@ -11,6 +11,7 @@ import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.Selector;
 import java.util.Collection;
 import java.util.List;
 
@@ -76,6 +77,12 @@ public final class Filters {
 
   private Formula condition(Expression where) {
     return new Formula(context, true, scope -> scope.condition(where));
+  }
+
+  /** The same as one loop, for a filter that is tested again and again. */
+  public Selector selector(FilterSpec filter) {
+    GroupSpec all = resolve(filter);
+    return new Selector(context, select(filter), all.with(), all.where(), List.of(), false);
   }
 
   /** Whether the same entities pass a filter's conditions until the world changes. */

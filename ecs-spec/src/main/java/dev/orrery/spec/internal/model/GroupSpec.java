@@ -4,6 +4,7 @@ import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.expression.Expression;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,6 +25,13 @@ public record GroupSpec(List<String> with, List<String> without, List<Expression
         names(node.get("with")),
         names(node.get("without")),
         Stream.ofNullable(Expression.parseIfPresent(node.get("where"))).toList());
+  }
+
+  /** The filter that stands among other keys of a mapping. */
+  static GroupSpec parseAmong(Node node) {
+    Map<String, @Nullable Object> filter = new LinkedHashMap<>(node.map());
+    filter.keySet().retainAll(KEYS);
+    return parse(node.withValue(filter));
   }
 
   private static List<String> names(Node node) {

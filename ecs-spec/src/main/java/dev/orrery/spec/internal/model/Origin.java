@@ -2,6 +2,7 @@ package dev.orrery.spec.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
@@ -124,7 +125,8 @@ public final class Origin {
     Map<String, @Nullable Object> spec = original(limits).spec;
     DEFINITIONS.forEach(key -> spec.put(key, present.get(key).value()));
     Node layers = present.get("layers");
-    spec.put("layers", overlaid(layers, ofSameType(Node.root(spec).get("layers"), layers), Map.of()));
+    spec.put(
+        "layers", overlaid(layers, ofSameType(Node.root(spec).get("layers"), layers), Map.of()));
     Map<String, @Nullable Object> values =
         overlaid(present.get("resources"), Node.root(spec).get("resources").map(), changed);
     spec.put("resources", values);
@@ -144,7 +146,11 @@ public final class Origin {
   private static Map<String, @Nullable Object> ofSameType(Node layers, Node present) {
     Map<String, @Nullable Object> same = new LinkedHashMap<>(layers.map());
     same.keySet()
-        .removeIf(name -> !LayerSpecs.typeIn(layers.get(name), Type.FLOAT).toString().equals(present.get(name).value()));
+        .removeIf(
+            name ->
+                !LayerSpecs.typeIn(layers.get(name), Type.FLOAT)
+                    .toString()
+                    .equals(present.get(name).value()));
     return same;
   }
 

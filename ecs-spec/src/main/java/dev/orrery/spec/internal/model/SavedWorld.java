@@ -27,7 +27,8 @@ public final class SavedWorld {
 
   /**
    * {@code spec} without components and resources, {@code writes} in this tick, {@code samples},
-   * and if there are any, the tables' {@code digests} and the values of the {@code origin}.
+   * and if there are any, the tables' {@code digests}, the players' {@code seats} and the values of
+   * the {@code origin}.
    */
   private final Node rest;
 
@@ -61,6 +62,10 @@ public final class SavedWorld {
     }
     if (!simulation.tables().catalog().all().isEmpty()) {
       rest.put("digests", simulation.tables().save());
+    }
+    Players players = simulation.players();
+    if (players != null) {
+      rest.put("seats", players.save());
     }
     return new SavedWorld(
         origin == null ? world : world.withSection(ORIGIN, VERSION, origin.packed),
@@ -112,6 +117,9 @@ public final class SavedWorld {
     simulation.context().occasions().restore(rest.get("writes").whole(0, 0, Long.MAX_VALUE));
     simulation.probes().restore(rest.get("samples"));
     simulation.tables().restore(rest.get("digests"));
+    if (rest.get("seats").isPresent()) {
+      simulation.requirePlayers().restore(rest.get("seats"));
+    }
     Snapshot.Section origin = world.findSection(ORIGIN);
     if (origin != null) {
       simulation.setOrigin(Origin.restore(origin.getBytes(), rest.get(ORIGIN)));

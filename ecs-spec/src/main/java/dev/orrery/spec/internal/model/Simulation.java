@@ -12,6 +12,7 @@ import dev.orrery.graph.Graph;
 import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.rules.Invariants;
@@ -51,6 +52,7 @@ public final class Simulation {
   private final ScanCache scans = new ScanCache();
   private long checkedVersion = -1;
   private @Nullable Origin origin;
+  private @Nullable Players players;
 
   /**
    * @param ofModules the components that its modules declare
@@ -157,6 +159,24 @@ public final class Simulation {
   /** Its tables. */
   public Tables tables() {
     return tables;
+  }
+
+  /** Its players; null if its spec has none. */
+  public @Nullable Players players() {
+    return players;
+  }
+
+  /** Its players, for one who wants to join or to play. */
+  public Players requirePlayers() {
+    if (players == null) {
+      throw WorldException.conflict(
+          "Nobody can join this world. Give its spec the key players, and make it anew.");
+    }
+    return players;
+  }
+
+  void definePlayers(Node node) {
+    players = node.isPresent() ? new Players(this, PlayersSpec.parse(node)) : null;
   }
 
   /** The spec that made it; null if that is not known. */
@@ -270,6 +290,9 @@ public final class Simulation {
       probes.checkUnbroken();
       tables.checkUnbroken();
       checkedVersion = context.version();
+    }
+    if (players != null) {
+      players.checkUnbroken();
     }
   }
 

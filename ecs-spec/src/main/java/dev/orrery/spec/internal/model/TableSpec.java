@@ -26,7 +26,6 @@ public record TableSpec(
   static final List<String> LEADING = List.of("tick", "id", "key");
 
   private static final long DEFAULT_KEEP = 10_000_000;
-  private static final List<String> FILTER = List.of("with", "without", "where");
 
   /** When it gets rows. */
   enum When {
@@ -61,13 +60,12 @@ public record TableSpec(
     if (when == When.PERIODICALLY && every.isExpression()) {
       throw every.expected("a number of ticks, end or change");
     }
-    Map<String, @Nullable Object> filter = new LinkedHashMap<>(node.map());
-    filter.keySet().retainAll(FILTER);
+
     return new TableSpec(
         node,
         when,
         when == When.PERIODICALLY ? every.whole(1, 1, Long.MAX_VALUE) : 0,
-        GroupSpec.parse(node.withValue(filter)),
+        GroupSpec.parseAmong(node),
         parseColumns(node.get("columns")),
         event,
         node.get("keep").whole(DEFAULT_KEEP, 1, 1L << 40));

@@ -65,8 +65,9 @@ public final class WorldDefinition {
           "layers",
           "functions",
           "invariants",
-          "tables");
-  private static final List<String> FIXED = List.of("modules", "space", "view");
+          "tables",
+          "players");
+  private static final List<String> FIXED = List.of("modules", "space", "view", "players");
 
   private final Node root;
   private final String name;
@@ -278,6 +279,7 @@ public final class WorldDefinition {
     root.get("probes").members().forEach(simulation.probes()::define);
     root.get("invariants").members().forEach(simulation.invariants()::define);
     defineTables(simulation, false);
+    simulation.definePlayers(root.get("players"));
   }
 
   /**

@@ -385,7 +385,7 @@ final class Actions {
 
   private Step emit(Node body, Scope scope) {
     requireMapping(body, "{event: died, data: {at: position}}");
-    body.allowing("emit", List.of("event", "data"));
+    body.allowing("emit", List.of("event", "data", "to"));
     String event = body.get("event").text();
     if (!EVENT.matcher(event).matches()) {
       throw body.get("event").expected("a name of up to 128 ASCII letters, digits and _ . : -");
@@ -394,15 +394,21 @@ final class Actions {
     body.get("data")
         .members()
         .forEach((name, value) -> terms.put(name, scope.any(Expression.parse(value))));
+    Recipients to = new Recipients(body.get("to"), scope);
     return effects.prepared(
         Effects.Kind.EMIT,
         () -> {
           unit.work().keep(1L + terms.size());
           Map<String, @Nullable Object> data = new LinkedHashMap<>();
           terms.forEach((name, term) -> data.put(name, term.value()));
-          long self = unit.program().self();
+          List<Entity> players = to.find();
+          long id = unit.program().self();
+          Entity self = id == 0 ? null : new Entity(id);
           return () ->
-              effects.log.sent(world.emit(event, self == 0 ? null : new Entity(self), data));
+              effects.log.sent(
+                  to.all
+                      ? world.emitToAll(event, self, data)
+                      : world.emitTo(players, event, self, data));
         });
   }
 }

@@ -35,7 +35,11 @@ final class Sampling {
     if (!sample.get("count").isPresent()) {
       throw sample.get("count").expected("the number of points");
     }
-    int count = (int) sample.get("count").whole(1, 1, Math.min(SweepPlan.MAX_RUNS, MAX_VALUES / ranges.size()));
+    int count =
+        (int)
+            sample
+                .get("count")
+                .whole(1, 1, Math.min(SweepPlan.MAX_RUNS, MAX_VALUES / ranges.size()));
     double[][] shares =
         switch (String.valueOf(sample.get("method").value())) {
           case "lhs" ->

@@ -133,7 +133,9 @@ public final class SweepPlan {
         Json.object("world", world, "resources", start.resources());
     SweepPlan draft = new SweepPlan(asked, Node.root(settled));
     Simulation simulation =
-        source.make(draft.world(), draft.seeds.get(0), ResourceOverrides.of(start.resources())).simulation();
+        source
+            .make(draft.world(), draft.seeds.get(0), ResourceOverrides.of(start.resources()))
+            .simulation();
     if (asked.get("sample").isPresent()) {
       settled.put(
           "sampled", Sampling.points(asked.get("sample"), simulation.world().getResources()));
@@ -182,7 +184,8 @@ public final class SweepPlan {
 
   /** Whether two paths name the same value, or one names a field of the other. */
   private static boolean overlap(String one, String other) {
-    return (one + ".").regionMatches(true, 0, other + ".", 0, Math.min(one.length(), other.length()) + 1);
+    return (one + ".")
+        .regionMatches(true, 0, other + ".", 0, Math.min(one.length(), other.length()) + 1);
   }
 
   private List<Long> parseSeeds() {

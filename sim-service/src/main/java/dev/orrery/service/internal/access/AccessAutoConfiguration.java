@@ -21,6 +21,8 @@ import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.web.DefaultSecurityFilterChain;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.handler.MappedInterceptor;
@@ -44,14 +46,34 @@ public final class AccessAutoConfiguration {
   Routes orreryRoutes(
       ObjectProvider<DispatcherServletPath> servlet,
       ObjectProvider<WholeServer> wholeServer,
+      AccessProperties access,
       Environment environment) {
     String prefix = servlet.getIfUnique(() -> () -> "/").getPrefix();
-    return new Routes(prefix, healthPath(environment), wholeServer.getIfAvailable() != null);
+    return new Routes(
+        prefix,
+        healthPath(environment),
+        wholeServer.getIfAvailable() != null,
+        access.publicPaths());
   }
 
   @Bean
-  FilterRegistrationBean<Gate> orreryGate(AccessProperties access, Routes routes) {
-    return Gate.registration(access, routes);
+  Credentials orreryCredentials(
+      AccessProperties access,
+      Routes routes,
+      ObjectProvider<JwtDecoder> own,
+      Environment environment,
+      ResourceLoader files) {
+    JwtSettings jwt = JwtSettings.of(environment);
+    return Credentials.of(
+        access,
+        jwt.areSet() ? own.getIfUnique(() -> jwt.decoder(files)) : null,
+        routes.coverWholeServer());
+  }
+
+  @Bean
+  FilterRegistrationBean<Gate> orreryGate(
+      AccessProperties access, Credentials credentials, Routes routes) {
+    return Gate.registration(access, credentials, routes);
   }
 
   @Bean
@@ -99,7 +121,7 @@ public final class AccessAutoConfiguration {
   @Order(Ordered.HIGHEST_PRECEDENCE)
   @ConditionalOnBean(name = "springSecurityFilterChain")
   SecurityFilterChain orreryAdmittedChain() {
-    return new DefaultSecurityFilterChain(request -> CallerFilter.tokenOf(request) != null);
+    return new DefaultSecurityFilterChain(CallerFilter::isOursToCheck);
   }
 
   /** Even where Actuator is told to show values, and in whichever of them a secret stands. */

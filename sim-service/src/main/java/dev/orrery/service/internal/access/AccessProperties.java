@@ -15,6 +15,7 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
  * @param allowedHosts Names beside loopback by which a service without tokens may be called, such
  *     as sim.example.com or *.example.com.
  * @param allowedOrigins Sites whose pages may call the service, such as https://app.example.com.
+ * @param publicPaths Files of your own that anybody may read, such as /index.html or /game/**.
  */
 @ConfigurationProperties(AccessProperties.PREFIX)
 public record AccessProperties(
@@ -22,18 +23,25 @@ public record AccessProperties(
     @DefaultValue List<String> writeTokens,
     @DefaultValue("false") boolean open,
     @DefaultValue List<String> allowedHosts,
-    @DefaultValue List<String> allowedOrigins) {
+    @DefaultValue List<String> allowedOrigins,
+    @DefaultValue List<String> publicPaths) {
   static final String PREFIX = "orrery.access";
 
   private static final Pattern TOKEN = Pattern.compile("[!-~]+");
   private static final Pattern HOST =
       Pattern.compile("\\*|((\\*\\.)?[\\w.-]+|\\[[0-9A-Fa-f:.]+])(:[0-9]+)?");
+  private static final Pattern PATH = Pattern.compile("(/[\\w.-]+)+(/\\*\\*)?");
   private static final Pattern ORIGIN = Pattern.compile("\\*|[a-z][a-z0-9+.-]*://[^/\\s]+/?");
 
   /** Refuses what no request could match. */
   public AccessProperties {
     checkTokens("read-tokens", readTokens);
     checkTokens("write-tokens", writeTokens);
+    check(
+        "public-paths",
+        publicPaths,
+        PATH,
+        "a file such as /index.html, or a folder such as /game/**");
     check("allowed-hosts", allowedHosts, HOST, "a name with no scheme, such as sim.example.com");
     check(
         "allowed-origins",

@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.access;
 
+import dev.orrery.service.internal.http.BodyIntake;
 import dev.orrery.service.internal.http.Problem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -8,17 +9,25 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
+import org.springframework.security.oauth2.jwt.JwtException;
+import org.springframework.security.oauth2.server.resource.authentication.JwtGrantedAuthoritiesConverter;
 import org.springframework.security.web.servletapi.SecurityContextHolderAwareRequestWrapper;
 
-/** Finds out who calls, by token or ticket. It refuses nobody: a stranger stays anonymous. */
+/** Finds out who calls, by token, JWT or ticket. It refuses nobody: a stranger stays anonymous. */
 final class CallerFilter extends HttpFilter {
   static final String READ = "orrery:read";
   static final String WRITE = "orrery:write";
@@ -28,13 +37,24 @@ final class CallerFilter extends HttpFilter {
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
   private static final Pattern TICKET = Pattern.compile("(?:^|&)ticket=([^&]*)");
 
-  private final transient List<Token> tokens;
+  private static final String ADMITTED = CallerFilter.class.getName();
+  private static final int MAX_PLAYERS_BODY_BYTES = 8 << 10;
+  private static final Logger log = LoggerFactory.getLogger(CallerFilter.class);
+
+  private final transient Credentials credentials;
   private final transient Routes routes;
 
-  /** With no tokens, everybody may write. */
-  CallerFilter(List<Token> tokens, Routes routes) {
-    this.tokens = tokens;
+  /** Unless credentials are required, everybody may write. */
+  CallerFilter(Credentials credentials, Routes routes) {
+    this.credentials = credentials;
     this.routes = routes;
+  }
+
+  /**
+   * Whether our own checks decide on a request, so that an application's filter chains must not.
+   */
+  static boolean isOursToCheck(HttpServletRequest request) {
+    return Boolean.TRUE.equals(request.getAttribute(ADMITTED));
   }
 
   /** The token that came with the request or signed its ticket, if one of them holds. */
@@ -46,16 +66,90 @@ final class CallerFilter extends HttpFilter {
   protected void doFilter(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    Token borne = borne(request);
-    Token token = borne != null ? borne : behindTicket(request);
-    request.setAttribute(TOKEN, token);
-    if (tokens.isEmpty() || (borne != null && borne.writes())) {
+    Caller caller;
+    try {
+      caller = identify(request);
+    } catch (JwtException | JwtDecoderInitializationException e) {
+      log.warn("Cannot get the keys that JWTs are signed with: {}", e.getMessage());
+      Refusals.send(
+          request,
+          response,
+          Problem.Kind.UNAVAILABLE,
+          "The keys that JWTs are signed with cannot be had. Try again shortly.");
+      return;
+    }
+    request.setAttribute(Caller.ATTRIBUTE, caller);
+    if (routes.isForPlayers(request)) {
+      BodyIntake.limit(request, MAX_PLAYERS_BODY_BYTES);
+    }
+    if (!credentials.required() && !routes.coverWholeServer()) {
+      // It is the embedding application that says who calls.
+      chain.doFilter(request, response);
+      return;
+    }
+    if (caller.writes() || !credentials.required()) {
       admit("writer", READ, WRITE);
-    } else if (token != null) {
+    } else if (caller.reads()) {
       admit("reader", READ);
+    } else if (caller.subject() != null) {
+      admit("player");
     }
     // Actuator asks the request for its principal before it shows the details of health.
     chain.doFilter(new SecurityContextHolderAwareRequestWrapper(request, ""), response);
+  }
+
+  private Caller identify(HttpServletRequest request) {
+    String bearer = find(BEARER, request.getHeader("Authorization"), true);
+    boolean forPlayers = routes.isForPlayers(request);
+    Token borne =
+        bearer == null
+            ? null
+            : credentials.tokens().stream()
+                .filter(token -> token.is(bearer))
+                .findFirst()
+                .orElse(null);
+    Token token = borne != null ? borne : behindTicket(request);
+    PlayerTicket borneTicket = forPlayers && borne == null ? PlayerTicket.parse(bearer) : null;
+    PlayerTicket ticket =
+        borneTicket == null && forPlayers ? PlayerTicket.parse(ticketOf(request)) : borneTicket;
+    Jwt jwt =
+        bearer != null
+                && borne == null
+                && borneTicket == null
+                && (credentials.required() || forPlayers)
+            ? decode(bearer)
+            : null;
+    Set<String> scopes =
+        jwt == null
+            ? Set.of()
+            : AuthorityUtils.authorityListToSet(new JwtGrantedAuthoritiesConverter().convert(jwt));
+    // Where no credential is required, one who shows a player's is taken for no more than that.
+    boolean unchecked = !credentials.required() && ticket == null && jwt == null;
+    boolean writes =
+        unchecked || (borne != null && borne.writes()) || scopes.contains("SCOPE_orrery.write");
+    boolean reads = writes || token != null || scopes.contains("SCOPE_orrery.read");
+    request.setAttribute(TOKEN, token);
+    request.setAttribute(
+        ADMITTED, (!unchecked && (reads || forPlayers)) || routes.isPlayersScript(request));
+    return new Caller(
+        reads,
+        writes,
+        jwt == null ? null : jwt.getSubject(),
+        ticket,
+        credentials.required()
+            && bearer != null
+            && borne == null
+            && borneTicket == null
+            && jwt == null);
+  }
+
+  private @Nullable Jwt decode(String bearer) {
+    JwtDecoder decoder = credentials.jwts();
+    try {
+      return decoder == null || !bearer.contains(".") ? null : decoder.decode(bearer);
+    } catch (BadJwtException invalid) {
+      return null;
+    }
   }
 
   private static void admit(String name, String... rights) {
@@ -66,13 +160,6 @@ final class CallerFilter extends HttpFilter {
     SecurityContextHolder.setContext(context);
   }
 
-  private @Nullable Token borne(HttpServletRequest request) {
-    String presented = find(BEARER, request.getHeader("Authorization"), true);
-    return presented == null
-        ? null
-        : tokens.stream().filter(token -> token.is(presented)).findFirst().orElse(null);
-  }
-
   private @Nullable Token behindTicket(HttpServletRequest request) {
     String text = ticketOf(request);
     Ticket ticket = text == null ? null : Ticket.parse(text);
@@ -81,7 +168,10 @@ final class CallerFilter extends HttpFilter {
       return null;
     }
     Instant now = Instant.now();
-    return tokens.stream().filter(one -> ticket.admits(one, world, now)).findFirst().orElse(null);
+    return credentials.tokens().stream()
+        .filter(one -> ticket.admits(one, world, now))
+        .findFirst()
+        .orElse(null);
   }
 
   /** From the URL alone: asking the container for a parameter can consume the body. */
@@ -103,7 +193,9 @@ final class CallerFilter extends HttpFilter {
     boolean stream = routes.streamedWorld(request) != null;
     String detail;
     if (presented) {
-      detail = "The token is not one of orrery.access.read-tokens or write-tokens. Check it.";
+      detail =
+          "The token is not one of orrery.access.read-tokens or write-tokens%s. Check it."
+              .formatted(credentials.jwts() == null ? "" : ", nor a valid JWT");
     } else if (ticketOf(request) == null) {
       detail =
           "Send a token in the header Authorization: Bearer <token>."

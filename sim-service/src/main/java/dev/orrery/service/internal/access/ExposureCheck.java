@@ -33,12 +33,14 @@ final class ExposureCheck implements BeanFactoryPostProcessor {
           "A token has fewer than {} characters, and could be guessed. Make one with: openssl rand -hex 32",
           SOUND_TOKEN_LENGTH);
     }
-    if (access.hasTokens() || access.open()) {
+    boolean wholeServer = beans.getBeanNamesForType(WholeServer.class, false, false).length > 0;
+    if (access.hasTokens()
+        || access.open()
+        || (wholeServer && JwtSettings.of(environment).areSet())) {
       return;
     }
     requireLoopback(settings, "server.address");
-    if (beans.getBeanNamesForType(WholeServer.class, false, false).length > 0
-        && ManagementPortType.get(environment) == ManagementPortType.DIFFERENT) {
+    if (wholeServer && ManagementPortType.get(environment) == ManagementPortType.DIFFERENT) {
       requireLoopback(settings, "management.server.address");
     }
   }

@@ -43,16 +43,13 @@ final class Gate implements Filter {
   private final Routes routes;
   private final FilterChainProxy security;
 
-  private Gate(AccessProperties access, Routes routes) {
+  private Gate(AccessProperties access, Credentials credentials, Routes routes) {
     this.routes = routes;
-    SiteGuard sites = new SiteGuard(access);
+    SiteGuard sites = new SiteGuard(access, !credentials.required());
     List<Filter> filters = new ArrayList<>(List.of(headers(access), sites, sites.corsFilter()));
-    CallerFilter callers = new CallerFilter(Token.allOf(access), routes);
-    // Otherwise it is the embedding application that says who calls.
-    if (access.hasTokens() || routes.coverWholeServer()) {
-      filters.add(callers);
-    }
-    if (access.hasTokens()) {
+    CallerFilter callers = new CallerFilter(credentials, routes);
+    filters.add(callers);
+    if (credentials.required()) {
       filters.addAll(
           List.of(new AnonymousAuthenticationFilter("orrery"), refusals(callers), rights()));
     }
@@ -68,9 +65,10 @@ final class Gate implements Filter {
                 "The path has //, a dot segment, a semicolon, or an encoded slash, dot or percent sign. No name or key needs those: take them out."));
   }
 
-  static FilterRegistrationBean<Gate> registration(AccessProperties access, Routes routes) {
+  static FilterRegistrationBean<Gate> registration(
+      AccessProperties access, Credentials credentials, Routes routes) {
     FilterRegistrationBean<Gate> registration =
-        new FilterRegistrationBean<>(new Gate(access, routes));
+        new FilterRegistrationBean<>(new Gate(access, credentials, routes));
     registration.setName("orreryGate");
     registration.setOrder(ORDER);
     registration.setDispatcherTypes(DispatcherType.REQUEST);
@@ -116,14 +114,16 @@ final class Gate implements Filter {
                 request,
                 response,
                 Problem.Kind.FORBIDDEN,
-                "This token may only read. Send one of orrery.access.write-tokens."));
+                Caller.of(request).reads()
+                    ? "This token may only read. Send one of orrery.access.write-tokens, or a JWT with the scope orrery.write."
+                    : "This JWT may only join as a player. It needs the scope orrery.read or orrery.write."));
     return filter;
   }
 
   private Filter rights() {
     return new AuthorizationFilter(
         RequestMatcherDelegatingAuthorizationManager.builder()
-            .requestMatchers(routes::needsNoToken)
+            .requestMatchers(routes::needsNoToken, routes::isForPlayers)
             .permitAll()
             .add(routes::needsReadToken, hasAuthority(CallerFilter.READ))
             .add(AnyRequestMatcher.INSTANCE, hasAuthority(CallerFilter.WRITE))

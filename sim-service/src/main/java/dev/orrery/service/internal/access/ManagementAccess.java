@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.access;
 
+import java.util.List;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -15,8 +16,8 @@ public final class ManagementAccess {
 
   @Bean
   FilterRegistrationBean<Gate> orreryManagementGate(
-      AccessProperties access, Environment environment) {
+      AccessProperties access, Credentials credentials, Environment environment) {
     String health = AccessAutoConfiguration.healthPath(environment);
-    return Gate.registration(access, new Routes("", health, true));
+    return Gate.registration(access, credentials, new Routes("", health, true, List.of()));
   }
 }

@@ -6,6 +6,7 @@ import static org.springframework.http.HttpMethod.OPTIONS;
 import static org.springframework.http.HttpMethod.POST;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ final class Routes {
   private final RequestMatcher streams;
   private final RequestMatcher tickets;
   private final RequestMatcher free;
+  private final RequestMatcher players;
+  private final RequestMatcher playersScript;
+  private final RequestMatcher publicFiles;
 
   /**
    * The routes under a servlet.
@@ -33,14 +37,24 @@ final class Routes {
    * @param prefix the servlet's path, or nothing
    * @param health the path of the health endpoint
    * @param wholeServer false inside another application, whose own routes are none of our concern
+   * @param publicPaths the patterns of further paths that anybody may read
    */
-  Routes(String prefix, String health, boolean wholeServer) {
+  Routes(String prefix, String health, boolean wholeServer, List<String> publicPaths) {
     this.prefix = prefix;
     this.wholeServer = wholeServer;
     tickets = any(POST, TICKETS);
     streams = readable("/api/worlds/{world}/events", "/api/worlds/{world}/frames");
+    players =
+        new OrRequestMatcher(
+            any(POST, "/api/worlds/{world}/players", "/api/worlds/{world}/play/{rule}"),
+            readable("/api/worlds/{world}/play"),
+            any(HttpMethod.DELETE, "/api/worlds/{world}/play"));
+    playersScript = readable("/orrery/player.js", "/orrery/player.d.ts");
+    publicFiles =
+        publicPaths.isEmpty() ? request -> false : readable(publicPaths.toArray(String[]::new));
     api =
         new OrRequestMatcher(
+            playersScript,
             any(null, "/api/worlds/**", "/api/sweeps/**", "/api/examples/**", "/orrery/*.json"),
             readable("/explorer/**"),
             any(OPTIONS, TICKETS),
@@ -72,7 +86,18 @@ final class Routes {
 
   /** Health, and fixed files: a browser or an editor cannot send a token to fetch them. */
   boolean needsNoToken(HttpServletRequest request) {
-    return free.matches(request);
+    return free.matches(request)
+        || playersScript.matches(request)
+        || (publicFiles.matches(request) && !api.matches(request));
+  }
+
+  /** The routes that check a player's credential themselves. */
+  boolean isForPlayers(HttpServletRequest request) {
+    return players.matches(request);
+  }
+
+  boolean isPlayersScript(HttpServletRequest request) {
+    return playersScript.matches(request);
   }
 
   boolean needsReadToken(HttpServletRequest request) {

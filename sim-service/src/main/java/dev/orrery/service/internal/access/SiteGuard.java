@@ -33,13 +33,16 @@ final class SiteGuard extends OncePerRequestFilter {
   private static final Pattern DEFAULT_PORT = Pattern.compile(":(80|443)$");
 
   private final AccessProperties access;
+  private final boolean guarded;
   private final List<String> hosts;
   private final CorsConfiguration cors = new CorsConfiguration();
 
   /** Nearly all requests have the same Host, which then need not be matched again. */
   private volatile @Nullable String lastKnown;
 
-  SiteGuard(AccessProperties access) {
+  /** Unless it is {@code guarded}, it only sees to CORS. */
+  SiteGuard(AccessProperties access, boolean guarded) {
+    this.guarded = guarded;
     this.access = access;
     hosts = access.allowedHosts().stream().map(SiteGuard::nameOf).toList();
     cors.setAllowedOriginPatterns(access.allowedOrigins());
@@ -60,7 +63,7 @@ final class SiteGuard extends OncePerRequestFilter {
       throws IOException, ServletException {
     // The header as it came: a page can forge X-Forwarded-Host, which getServerName may follow.
     String host = Objects.requireNonNullElse(request.getHeader("Host"), request.getServerName());
-    boolean guarded = !access.hasTokens();
+
     if (guarded && !answersTo(host)) {
       Refusals.send(
           request,

@@ -2,6 +2,7 @@ package dev.orrery.service.internal.access;
 
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
@@ -19,8 +20,10 @@ final class TicketController {
   private static final Token NONE = new Token("no token", false);
 
   private final Bodies bodies;
+  private final Credentials credentials;
 
-  TicketController(Bodies bodies) {
+  TicketController(Bodies bodies, Credentials credentials) {
+    this.credentials = credentials;
     this.bodies = bodies;
   }
 
@@ -28,7 +31,13 @@ final class TicketController {
   Reply issue(HttpServletRequest request) {
     Parameters.of(request);
     Node body = bodies.read(request).allowing("a request for a ticket", List.of("world"));
-    Token token = Objects.requireNonNullElse(CallerFilter.tokenOf(request), NONE);
+    Token borne = CallerFilter.tokenOf(request);
+    if (borne == null && credentials.required()) {
+      throw new Problem(
+          Problem.Kind.FORBIDDEN,
+          "A ticket is signed with a token, and a JWT is none. Read the stream with fetch, and send the JWT in its header.");
+    }
+    Token token = Objects.requireNonNullElse(borne, NONE);
     Ticket ticket = Ticket.issue(token, body.get("world").name(), Instant.now());
     return Reply.ok(
             Json.object("ticket", ticket.text(), "expiresAt", ticket.expiresAt().toString()))

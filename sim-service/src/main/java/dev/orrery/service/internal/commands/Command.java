@@ -14,6 +14,7 @@ public sealed interface Command
         TreeCommand,
         GraphCommand,
         RuleCommand,
+        PlayerCommand,
         Command.Declaring,
         Command.Sequence,
         Command.SetOrigin {

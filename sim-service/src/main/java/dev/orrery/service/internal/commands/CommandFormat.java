@@ -1,5 +1,6 @@
 package dev.orrery.service.internal.commands;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
@@ -37,7 +38,8 @@ public final class CommandFormat {
     return kind.compareTo(DefinitionKind.PROBES) <= 0
         && !(command instanceof Command.Sequence
             || command instanceof Command.Declaring
-            || command instanceof Command.SetOrigin);
+            || command instanceof Command.SetOrigin
+            || command instanceof PlayerCommand);
   }
 
   private static Map<String, @Nullable Object> fields(Command command) {
@@ -76,6 +78,21 @@ public final class CommandFormat {
     } else if (command instanceof RuleCommand.Call c) {
       return Json.object(
           "op", "call", "name", c.rule(), "value", c.arguments().value(), "self", c.self());
+    } else if (command instanceof PlayerCommand.Join c) {
+      return Json.object(
+          "op", "join", "name", c.name(), "account", c.account(), "ticket", c.ticket());
+    } else if (command instanceof PlayerCommand.Call c) {
+      return Json.object(
+          "op",
+          "play",
+          "player",
+          c.player().id(),
+          "name",
+          c.rule(),
+          "value",
+          c.arguments().value());
+    } else if (command instanceof PlayerCommand.Leave c) {
+      return Json.object("op", "leave", "player", c.player().id());
     } else if (command instanceof Command.Declaring c) {
       return Json.object("op", "declaring", "types", c.types().value(), "value", fields(c.write()));
     } else if (command instanceof Command.SetOrigin c) {
@@ -133,6 +150,11 @@ public final class CommandFormat {
       case "run" -> new RuleCommand.RunOnce(RuleSpec.parse(value, field.apply("name")));
       case "call" ->
           new RuleCommand.Call(field.apply("name"), value, entry.get("self").textOrNull());
+      case "join" ->
+          new PlayerCommand.Join(
+              field.apply("name"), entry.get("account").textOrNull(), field.apply("ticket"));
+      case "play" -> new PlayerCommand.Call(player(entry), field.apply("name"), value);
+      case "leave" -> new PlayerCommand.Leave(player(entry));
       case "origin" ->
           new Command.SetOrigin(
               field.apply("text"),
@@ -143,6 +165,10 @@ public final class CommandFormat {
           new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());
       default -> throw entry.get("op").expected("an operation that this release knows");
     };
+  }
+
+  private static Entity player(Node entry) {
+    return new Entity(entry.get("player").whole(1, 1, Long.MAX_VALUE));
   }
 
   private static Pair pair(Node pair) {

@@ -7,6 +7,7 @@ import dev.orrery.ecs.internal.access.Upgrades;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.CommandFormat;
 import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.store.Entry;
 import dev.orrery.spec.internal.model.Simulation;
@@ -150,7 +151,8 @@ final class Replay {
       return () -> Outcome.EMPTY;
     }
     return upgrades.asWrittenUnder(
-        command instanceof RuleCommand ? Map.of() : versions, () -> command.applyTo(simulation));
+        command instanceof RuleCommand || command instanceof PlayerCommand ? Map.of() : versions,
+        () -> command.applyTo(simulation));
   }
 
   private String apply(Command command) {

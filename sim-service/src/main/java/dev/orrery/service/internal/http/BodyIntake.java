@@ -23,6 +23,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
  */
 public final class BodyIntake implements HandlerInterceptor {
   private static final String BODY = BodyIntake.class.getName();
+  private static final String LIMIT = BODY + ".limit";
   private static final int THREAD_SHARE = 8;
   private static final Set<String> METHODS_WITH_BODIES = Set.of("POST", "PUT", "PATCH");
 
@@ -34,6 +35,11 @@ public final class BodyIntake implements HandlerInterceptor {
 
     this.maxBytes = Math.toIntExact(maxBytes);
     this.waitingThreads = new Semaphore(threads / THREAD_SHARE);
+  }
+
+  /** Gives one request a lower limit than the others have. */
+  public static void limit(HttpServletRequest request, int bytes) {
+    request.setAttribute(LIMIT, bytes);
   }
 
   /** The body of a request as it came, or its refusal. This may be asked once. */
@@ -69,8 +75,16 @@ public final class BodyIntake implements HandlerInterceptor {
     if (!mayHaveBody(request) || request.getAttribute(BODY) != null) {
       return true;
     }
+    int limit =
+        request.getAttribute(LIMIT) instanceof Integer own ? Math.min(own, maxBytes) : maxBytes;
     IncomingBody body =
-        new IncomingBody(RequestBudget.leaseOf(request), request.getContentLengthLong(), maxBytes);
+        new IncomingBody(
+            RequestBudget.leaseOf(request),
+            request.getContentLengthLong(),
+            limit,
+            limit == maxBytes
+                ? "Send it in parts, or raise orrery.limits.body-size."
+                : "Send less.");
     request.setAttribute(BODY, body);
     if (waitingThreads.tryAcquire()) {
       try {
@@ -129,7 +143,7 @@ public final class BodyIntake implements HandlerInterceptor {
       lease.record(Lease.CONNECTION_BYTES);
       new Listener(
               request.startAsync(),
-              new IncomingBody(lease, Long.MAX_VALUE - 1, 0),
+              new IncomingBody(lease, Long.MAX_VALUE - 1, 0, ""),
               AsyncContext::complete)
           .start();
     }

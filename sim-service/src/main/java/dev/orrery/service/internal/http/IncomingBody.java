@@ -22,6 +22,7 @@ final class IncomingBody {
 
   private final Lease lease;
   private final int maxBytes;
+  private final String adviceIfLarger;
   private final List<byte[]> pieces = new ArrayList<>();
   private byte[] piece;
   private int filled;
@@ -29,7 +30,8 @@ final class IncomingBody {
   private @Nullable RuntimeException refusal;
 
   /** A body of the announced length, or of an unknown one if that is negative. */
-  IncomingBody(Lease lease, long announced, int maxBytes) {
+  IncomingBody(Lease lease, long announced, int maxBytes, String adviceIfLarger) {
+    this.adviceIfLarger = adviceIfLarger;
     this.lease = lease;
     this.maxBytes = maxBytes;
     // One byte more than was announced, so that the end is found without a second piece.
@@ -87,8 +89,7 @@ final class IncomingBody {
   private Problem tooLarge() {
     return new Problem(
         Problem.Kind.BODY_TOO_LARGE,
-        "A body may have %d bytes. Send it in parts, or raise orrery.limits.body-size."
-            .formatted(maxBytes));
+        "A body may have %d bytes. %s".formatted(maxBytes, adviceIfLarger));
   }
 
   /** All of it, or the refusal. This may be asked once. */

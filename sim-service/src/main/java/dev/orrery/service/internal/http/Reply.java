@@ -184,6 +184,9 @@ public final class Reply implements View {
       response.setContentType(type);
     }
     response.setHeader("X-Content-Type-Options", "nosniff");
+    if (status == 401 && !response.containsHeader("WWW-Authenticate")) {
+      response.setHeader("WWW-Authenticate", "Bearer realm=\"orrery\"");
+    }
     headers.forEach(response::setHeader);
   }
 }

@@ -202,7 +202,10 @@ public enum TableRows {
                 sql.query(
                     "SELECT run, last_row" + wanted + " ORDER BY run DESC, last_row DESC LIMIT 1",
                     (row, i) -> new Place(row.getInt(1), row.getLong(2)),
-                    owner, name, range.from, range.to));
+                    owner,
+                    name,
+                    range.from,
+                    range.to));
     List<Stored> first = pageAfter.apply(0, 0L);
     long dropped =
         database.read(

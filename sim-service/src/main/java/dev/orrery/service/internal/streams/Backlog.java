@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +31,11 @@ final class Backlog {
   /** What a feed may keep even when all feeds together are past their budget. */
   private static final long GUARANTEED_BYTES = 64 * 1024;
 
+  private static final long SMALL_BATCH = GUARANTEED_BYTES / WAITING_EVENT_BYTES;
+
+  /** For this long, a batch that is larger than the buffer is encoded no faster than it is read. */
+  private static final long PACING_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   private static final Logger log = LoggerFactory.getLogger(Backlog.class);
 
   /** Someone who reads. */
@@ -41,11 +47,12 @@ final class Backlog {
     void wake();
   }
 
-  private record Waiting(List<Event> events, CompletableFuture<Boolean> stored) {}
+  private record Waiting(List<Event> events, CompletableFuture<Boolean> stored, long madeNanos) {}
 
   private final String epoch = Long.toString(ThreadLocalRandom.current().nextLong() >>> 1, 36);
   private final long capacity;
   private final Budget budget;
+  private final Budget waitingBudget;
   private final Executor encoder;
   private final Set<Reader> readers = ConcurrentHashMap.newKeySet();
   private final NavigableMap<Long, Segment> segments = new TreeMap<>();
@@ -60,12 +67,21 @@ final class Backlog {
   private long furthest;
 
   private long bytes;
+  private long waitingBytes;
+
+  /** The bytes of the segments past {@link #furthest}. */
+  private long unreadBytes;
+
   private boolean encoding;
   private boolean retired;
   private boolean closed;
   private long idleSinceNanos = System.nanoTime();
 
-  Backlog(long capacity, Budget budget, Executor encoder) {
+  /** When {@link #expire} was last called. */
+  private long expiredNanos = idleSinceNanos;
+
+  Backlog(long capacity, Budget budget, Budget waitingBudget, Executor encoder) {
+    this.waitingBudget = waitingBudget;
     this.capacity = capacity;
     this.budget = budget;
     this.encoder = encoder;
@@ -94,6 +110,8 @@ final class Backlog {
     }
     readers.add(reader);
     furthest = end;
+    unreadBytes = 0;
+    encodeSoon();
     return end;
   }
 
@@ -137,27 +155,50 @@ final class Backlog {
       return null;
     }
     Segment segment = requireNonNull(segments.floorEntry(next)).getValue();
-    furthest = Math.max(furthest, segment.end());
+    if (segment.end() > furthest) {
+      furthest = segment.end();
+      unreadBytes -= segment.weight();
+      encodeSoon();
+    }
     return segment;
   }
 
   /**
-   * Appends events. The newest batch is always taken, however large.
+   * Appends events, however many, unless all feeds together have too many waiting and this one
+   * would have more than its share. Tells whether it has.
    *
    * @param stored tells when they may be sent, or that they never may
    */
-  synchronized void append(List<Event> batch, CompletableFuture<Boolean> stored) {
-    long waitingBytes = (end - encoded) * WAITING_EVENT_BYTES;
-    if (waiting.size() > 1 && waitingBytes > allowance()) {
+  synchronized boolean append(List<Event> batch, CompletableFuture<Boolean> stored) {
+    if (waitingBytes > allowance() && waitingBytes - largestWaitingBytes() > allowance()) {
       waiting.clear();
       encoded = end;
       dropBefore(end);
+      accountWaiting();
+    }
+    long wanted = waitingBytes + (long) batch.size() * WAITING_EVENT_BYTES;
+    if (waitingBudget.isSpent() && batch.size() > SMALL_BATCH && wanted > waitingBudget.share()) {
+      return false;
     }
     if (!closed) {
-      waiting.put(end, new Waiting(batch, stored));
+      waiting.put(end, new Waiting(batch, stored, System.nanoTime()));
       end += batch.size();
+      accountWaiting();
       encodeSoon();
     }
+    return true;
+  }
+
+  private long largestWaitingBytes() {
+    return WAITING_EVENT_BYTES
+        * waiting.values().stream().mapToLong(batch -> batch.events.size()).max().orElse(0);
+  }
+
+  /** A batch holds all of its memory until its last event is encoded. */
+  private void accountWaiting() {
+    long now = waiting.isEmpty() ? 0 : (end - waiting.firstKey()) * WAITING_EVENT_BYTES;
+    waitingBudget.resize(waitingBytes, now);
+    waitingBytes = now;
   }
 
   /** Only feeds above their share give way, or one's old history would cost another its news. */
@@ -168,10 +209,20 @@ final class Backlog {
   }
 
   private void encodeSoon() {
-    if (!encoding && !waiting.isEmpty()) {
+    if (!encoding && !waiting.isEmpty() && !isAheadOfReaders()) {
       encoding = true;
       var unused = waiting.firstEntry().getValue().stored.thenRunAsync(this::encodeOne, encoder);
     }
+  }
+
+  /**
+   * Whether more of a batch could push out a part of it that even the fastest reader still needs.
+   */
+  private boolean isAheadOfReaders() {
+    return unreadBytes > allowance() / 2
+        && !readers.isEmpty()
+        && encoded > waiting.firstKey()
+        && expiredNanos - waiting.firstEntry().getValue().madeNanos < PACING_NANOS;
   }
 
   /** Encodes one segment and then goes to the back of the line, so that feeds take turns. */
@@ -210,6 +261,7 @@ final class Backlog {
   private synchronized void withdrawWaiting() {
     waiting.clear();
     end = encoded;
+    accountWaiting();
   }
 
   private synchronized void store(Segment segment) {
@@ -220,8 +272,10 @@ final class Backlog {
     Map.Entry<Long, Waiting> batch = requireNonNull(waiting.firstEntry());
     if (batch.getKey() + batch.getValue().events.size() == encoded) {
       waiting.pollFirstEntry();
+      accountWaiting();
     }
     segments.put(segment.first(), segment);
+    unreadBytes += segment.end() > furthest ? segment.weight() : 0;
     account(segment.weight());
     trim();
   }
@@ -249,12 +303,14 @@ final class Backlog {
 
   /** Closes if nobody has read for the whole window; otherwise drops what nobody can want back. */
   synchronized void expire(long nowNanos, long windowNanos) {
+    expiredNanos = nowNanos;
     if (readers.isEmpty() && nowNanos - idleSinceNanos > windowNanos) {
       close();
     }
     trim();
     // A client's departure is noticed late, so what it may have missed is kept for twice as long.
     dropRead(nowNanos, 2 * windowNanos);
+    encodeSoon();
   }
 
   /** Drops all that only a returning client could want, and closes if it has no reader. */
@@ -281,6 +337,7 @@ final class Backlog {
     closed = true;
     waiting.clear();
     segments.clear();
+    accountWaiting();
     account(-bytes);
     readers.forEach(Reader::wake);
   }

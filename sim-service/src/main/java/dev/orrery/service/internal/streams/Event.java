@@ -1,7 +1,5 @@
 package dev.orrery.service.internal.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.EntityState;
@@ -16,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One event, before it is encoded.
  *
- * @param subject a {@link Delta}, the {@link EntityState} of an initial add, an {@link Emitted}, or
- *     else the event's data as a plain tree
+ * @param subject a {@link Change}, the {@link EntityState} of an initial add, an {@link Emitted},
+ *     or else the event's data as a plain tree
  */
 public record Event(String name, long tick, Object subject) {
   static Event sync(long tick) {
@@ -41,32 +39,38 @@ public record Event(String name, long tick, Object subject) {
     return new Event("add", tick, entity);
   }
 
-  static Event of(long tick, Delta delta) {
-    return new Event(delta.kind().name().toLowerCase(Locale.ROOT), tick, delta);
+  static Event of(long tick, Change change, boolean withOld) {
+    return new Event(
+        change.getKind().name().toLowerCase(Locale.ROOT),
+        tick,
+        withOld ? change : new WithoutOld(change));
   }
+
+  private record WithoutOld(Change change) {}
 
   /** Its data as a plain tree. */
   Object data() {
     if (subject instanceof Emitted emitted) {
       return Json.emitted(tick, emitted);
     }
-    return subject instanceof Delta delta
-        ? dataOf(delta)
-        : subject instanceof EntityState state ? entity(state) : subject;
+    if (subject instanceof Change change) {
+      return dataOf(change, true);
+    }
+    if (subject instanceof WithoutOld bare) {
+      return dataOf(bare.change, false);
+    }
+    return subject instanceof EntityState state ? entity(state) : subject;
   }
 
-  private Object dataOf(Delta delta) {
-    Change change = delta.change();
+  private Object dataOf(Change change, boolean withOld) {
     Map<String, @Nullable Object> data = entity(change.getCurrent());
-    if (delta.kind() == Change.Kind.REMOVE) {
-      data.remove("components");
-      data.put("old", shown(Json.components(change.getOld()), delta));
-      data.put("despawned", change.isDespawned());
-    } else {
-      shown((Map<?, ?>) requireNonNull(data.get("components")), delta);
+    boolean removed = change.getKind() == Change.Kind.REMOVE;
+    if (withOld && change.getKind() != Change.Kind.ADD) {
+      data.put("old", removed ? Json.components(change.getOld()) : differences(change));
     }
-    if (delta.kind() == Change.Kind.CHANGE) {
-      data.put("old", shown(differences(change), delta));
+    if (removed) {
+      data.remove("components");
+      data.put("despawned", change.isDespawned());
     }
     return data;
   }
@@ -75,11 +79,6 @@ public record Event(String name, long tick, Object subject) {
     Map<String, @Nullable Object> data = Json.object("tick", tick);
     data.putAll(Json.entity(entity));
     return data;
-  }
-
-  private static Map<?, ?> shown(Map<?, ?> components, Delta delta) {
-    components.keySet().removeIf(name -> !delta.shows().test((String) name));
-    return components;
   }
 
   private static Map<String, @Nullable Object> differences(Change change) {

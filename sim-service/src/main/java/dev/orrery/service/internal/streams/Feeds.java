@@ -1,17 +1,21 @@
 package dev.orrery.service.internal.streams;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldListener;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Feeds implements WorldListener {
   /** How many feeds without a client one world keeps for those that may come back. */
   private static final int MAX_IDLE = 256;
+
+  private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Streams streams;
   private final RunningWorld running;
@@ -28,6 +34,7 @@ public final class Feeds implements WorldListener {
   private final Set<Viewer> viewers = ConcurrentHashMap.newKeySet();
   private final List<Event> emitted = new ArrayList<>();
   private final LongAdder published = new LongAdder();
+  private long windowStart = System.nanoTime();
   private volatile @Nullable String closedBecause;
 
   Feeds(Streams streams, RunningWorld running) {
@@ -72,21 +79,21 @@ public final class Feeds implements WorldListener {
     discardClosed();
     Feed feed = feeds.get(topic);
     if (feed != null) {
-      feed.watch().mend(feed::publish);
+      feed.watch.mend(feed::publish);
     }
     long cursor =
-        feed == null || lastEventId == null ? -1 : feed.backlog().resume(subscriber, lastEventId);
+        feed == null || lastEventId == null ? -1 : feed.backlog.resume(subscriber, lastEventId);
     if (feed != null && cursor >= 0) {
-      return new Opening(feed.backlog(), cursor, List.of());
+      return new Opening(feed.backlog, cursor, List.of());
     }
     return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
   }
 
-  /** Begins at the present with a reset. */
-  Opening reset(Subscriber subscriber, Topic topic, boolean initial, String reason) {
+  /** Begins at the present with a reset, for this reason or else for that of the feed's last. */
+  Opening reset(Subscriber subscriber, Topic topic, boolean initial, @Nullable String reason) {
 
     Feed feed = feeds.get(topic);
-    long cursor = feed == null ? -1 : feed.backlog().join(subscriber);
+    long cursor = feed == null ? -1 : feed.backlog.join(subscriber);
     while (feed == null || cursor < 0) {
       discardUnused();
       feed =
@@ -96,31 +103,34 @@ public final class Feeds implements WorldListener {
               running,
               published);
       feeds.put(topic, feed);
-      cursor = feed.backlog().join(subscriber);
+      cursor = feed.backlog.join(subscriber);
     }
     try {
       Capture state =
           initial
-              ? running.readFor(subscriber.lease, feed.watch()::capture, Capture::getBytes)
+              ? running.readFor(subscriber.lease, feed.watch::capture, Capture::getBytes)
               : simulation.world().capture(List.of());
-      return new Opening(feed.backlog(), cursor, feed.watch().opening(reason, state));
+      return new Opening(
+          feed.backlog,
+          cursor,
+          feed.watch.opening(requireNonNullElse(reason, feed.watch.lastReason()), state));
     } catch (RuntimeException | OutOfMemoryError e) {
-      feed.backlog().leave(subscriber);
+      feed.backlog.leave(subscriber);
       throw e;
     }
   }
 
   private void discardUnused() {
-    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog().isIdle()).toList();
-    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog().close());
+    List<Feed> idle = feeds.values().stream().filter(feed -> feed.backlog.isIdle()).toList();
+    idle.subList(0, Math.max(0, idle.size() - MAX_IDLE)).forEach(feed -> feed.backlog.close());
     discardClosed();
   }
 
   private void discardClosed() {
     for (Iterator<Feed> each = feeds.values().iterator(); each.hasNext(); ) {
       Feed feed = each.next();
-      if (feed.backlog().isClosed()) {
-        feed.watch().close();
+      if (feed.backlog.isClosed()) {
+        feed.watch.close();
         each.remove();
       }
     }
@@ -135,10 +145,38 @@ public final class Feeds implements WorldListener {
   public void flushed() {
     if (!feeds.isEmpty()) {
       discardClosed();
-      feeds.values().forEach(feed -> feed.watch().flushed(emitted, feed::publish));
+      feeds.values().forEach(feed -> feed.flushed(emitted));
+      shedLoad();
     }
     emitted.clear();
     viewers.forEach(Viewer::flushed);
+  }
+
+  /**
+   * If feeds take over half of the time of a world that is behind its pace, the dearest rest a
+   * while.
+   */
+  private void shedLoad() {
+    long window = System.nanoTime() - windowStart;
+    if (window < WINDOW_NANOS) {
+      return;
+    }
+    windowStart += window;
+    long spent = feeds.values().stream().mapToLong(feed -> feed.spentNanos).sum();
+    if (spent > window / 2 && running.lagNanos() > running.lastTickNanos() / 2) {
+      for (Feed feed :
+          feeds.values().stream()
+              .sorted(Comparator.comparingLong(one -> -one.spentNanos))
+              .toList()) {
+        if (spent > window / 4) {
+          feed.watch.suspend(
+              "The world's streams took more than half of its time, and this was among the dearest.",
+              feed::publish);
+          spent -= feed.spentNanos;
+        }
+      }
+    }
+    feeds.values().forEach(feed -> feed.spentNanos = 0);
   }
 
   @Override

@@ -4,8 +4,8 @@ import dev.orrery.ecs.Capture;
 import dev.orrery.ecs.Change;
 import dev.orrery.ecs.Components;
 import dev.orrery.ecs.Observer;
-import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.ChangeView;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.GroupSpec;
 import dev.orrery.spec.internal.model.Simulation;
@@ -15,12 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A topic as the world's definitions read it at one time: its observer, and what that shows. */
+/**
+ * A topic as the world's definitions read it at one time: its part of the changes, and what it
+ * shows of them.
+ */
 final class Lens {
   private final Simulation simulation;
   private final FilterSpec filter;
@@ -29,11 +30,8 @@ final class Lens {
   /** Null for all. */
   private final @Nullable List<String> shown;
 
-  private final Predicate<String> shows;
   private final List<String> named;
-  private final List<Change> changes = new ArrayList<>();
-  private final @Nullable Registration observer;
-  private final Set<Change.Kind> kinds;
+  private final @Nullable ChangeView changes;
   private Map<String, Type> types = Map.of();
   private long typesVersion = -1;
 
@@ -41,50 +39,42 @@ final class Lens {
   Lens(Simulation simulation, Topic topic) {
     this.simulation = simulation;
     this.filter = topic.filter();
-    this.kinds = topic.kinds();
+
     GroupSpec parts = simulation.filters().resolve(filter);
     membership = parts.where().isEmpty() ? null : new Membership(simulation, filter);
     shown = topic.select() != null ? topic.select() : parts.with().isEmpty() ? null : parts.with();
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    names.addAll(Objects.requireNonNullElse(shown, List.of()));
-    shows = shown == null ? name -> true : names::contains;
-    List<String> watched = new ArrayList<>(names);
-    watched.addAll(membership == null ? List.of() : membership.components());
+    List<String> watched = new ArrayList<>(Objects.requireNonNullElse(shown, List.of()));
+    watched.addAll(membership == null ? Set.of() : membership.components());
     named = Stream.concat(parts.names().stream(), watched.stream()).toList();
     haveTypesChanged();
-    Observer all = simulation.filters().select(filter).observe().named("stream");
-    observer =
-        kinds.isEmpty()
+    Observer all = simulation.filters().select(filter).observe();
+    changes =
+        topic.kinds().isEmpty()
             ? null
             : (shown == null ? all : all.watching(watched.toArray(String[]::new)))
-                .onFlush(changes::addAll);
+                .share(topic.kinds(), shown);
   }
 
-  /** What the flushes since the last call mean to the stream. */
-  List<Delta> drain() {
-    if (changes.isEmpty()) {
+  /** How many entities it has to look at in the changes that are being published. */
+  int changedCount() {
+    return changes == null ? 0 : changes.size();
+  }
+
+  /** What those changes mean to the stream. */
+  List<Change> shownChanges() {
+    if (changes == null || changes.size() == 0) {
       return List.of();
     }
-    if (membership != null) {
-      membership.begin();
-    }
-    List<Delta> deltas = new ArrayList<>();
-    for (Change change : changes) {
-      Change.Kind kind = membership == null ? change.getKind() : membership.update(change);
-      boolean unseen =
-          kind == Change.Kind.CHANGE
-              && membership != null
-              && change.getChanged().stream().noneMatch(shows);
-      if (kind != null && kinds.contains(kind) && !unseen) {
-        deltas.add(new Delta(kind, change, shows));
-      }
-    }
-    changes.clear();
-    return deltas;
+    return membership == null ? Change.listOf(changes.changes()) : membership.update(changes);
+  }
+
+  /** Whether definitions have changed so that the stream must begin anew. */
+  boolean isOutdated() {
+    return haveTypesChanged() || (membership != null && membership.isOutdated());
   }
 
   /** Whether a component that it uses has another type now. One that is new is no change. */
-  boolean haveTypesChanged() {
+  private boolean haveTypesChanged() {
     Components components = simulation.world().getComponents();
     if (typesVersion == simulation.world().access().componentsVersion()) {
       return false;
@@ -117,8 +107,8 @@ final class Lens {
   }
 
   void close() {
-    if (observer != null) {
-      observer.close();
+    if (changes != null) {
+      changes.close();
     }
   }
 }

@@ -1,70 +1,76 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.Change;
-import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.ecs.internal.access.ChangeView;
 import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.Selector;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.Simulation;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Which of the entities that have a filter's components also pass its {@code where}. */
 final class Membership {
-  private static final int BYTES_PER_MEMBER = 64;
+  /** A loop over all entities is the faster once one in this many has changed. */
+  private static final int LOOP_SHARE = 8;
 
   private final Context context;
-  private final Compiled<List<Formula>> conditions;
-  private final Set<Entity> passing = new HashSet<>();
+  private final Group group;
+  private final Compiled<Selector> selector;
+  private final Map<String, ?> functions;
+
+  /** Their ids in order. */
+  private long[] passing;
 
   /** Refuses a condition that could change without a change to the entity's own components. */
   Membership(Simulation simulation, FilterSpec filter) {
     context = simulation.context();
-    conditions = new Compiled<>(context, () -> simulation.filters().conditions(filter));
-    for (Formula condition : conditions.get()) {
-      if (condition.uses().beyondSelf() != null) {
-        throw WorldException.invalid(
-            "The where of an events stream may read only the entity's own components, and this uses %s. Use frames, or a rule that sets a tag."
-                .formatted(condition.uses().beyondSelf()));
-      }
+    group = simulation.filters().select(filter);
+    selector = new Compiled<>(context, () -> simulation.filters().selector(filter));
+    functions = Map.copyOf(context.functions().catalog().all());
+    String beyond = selector.get().uses().beyondSelf();
+    if (beyond != null) {
+      throw WorldException.invalid(
+          "The where of an events stream may read only the entity's own components, and this uses %s. Use frames, or a rule that sets a tag."
+              .formatted(beyond));
     }
-    begin();
-    simulation.filters().select(filter).toList().stream()
-        .filter(this::passes)
-        .forEach(passing::add);
+    passing = begin().matches();
   }
 
   /** The components that the conditions read. */
-  List<String> components() {
-    return conditions.get().stream().flatMap(condition -> condition.uses().own().stream()).toList();
+  Set<String> components() {
+    return selector.get().uses().own();
+  }
+
+  /** Whether a function that the conditions may call has been replaced or deleted. */
+  boolean isOutdated() {
+    return !context.functions().catalog().all().entrySet().containsAll(functions.entrySet());
   }
 
   long bytes() {
-    return (long) BYTES_PER_MEMBER * passing.size();
-  }
-
-  /** Must come before the changes of each flush. */
-  void begin() {
-    context.occasions().beginRead();
-    conditions.get().forEach(condition -> condition.begin(0));
+    return (long) Long.BYTES * passing.length;
   }
 
   /**
-   * Takes a change in, and tells what it is to one who sees only those that pass; null if nothing.
+   * Takes the changes of a flush in, and tells what they are to one who sees only those that pass.
    */
-  Change.@Nullable Kind update(Change change) {
-    Entity entity = change.getEntity();
-    if (change.getKind() != Change.Kind.REMOVE && passes(entity)) {
-      return passing.add(entity) ? Change.Kind.ADD : Change.Kind.CHANGE;
-    }
-    return passing.remove(entity) ? Change.Kind.REMOVE : null;
+  List<Change> update(ChangeView changes) {
+    Selector test = begin();
+    long[] passed = passing;
+    passing =
+        changes.size() > group.count() / LOOP_SHARE
+            ? test.matches()
+            : changes.retest(passed, test::test);
+    return Change.listOf(changes.changes(passed, passing));
   }
 
-  private boolean passes(Entity entity) {
-    return conditions.get().stream().allMatch(condition -> condition.test(entity));
+  private Selector begin() {
+    context.occasions().beginRead();
+    selector.get().begin(0);
+    return selector.get();
   }
 }

@@ -30,7 +30,7 @@ record Segment(long first, byte[] bytes, int[] starts, boolean restart, long mad
     ByteArrayOutputStream out = new ByteArrayOutputStream(512);
     IntStream.Builder starts = IntStream.builder();
     boolean restart = false;
-    try (JsonGenerator json = Json.generator(out)) {
+    try (JsonGenerator json = Json.lineGenerator(out)) {
       for (int i = from; i < events.size() && out.size() < FULL_BYTES; i++) {
         Event event = events.get(i);
         restart |= i == from && event.name().equals("reset");

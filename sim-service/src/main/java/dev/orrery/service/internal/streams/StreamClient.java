@@ -15,28 +15,31 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** An open stream of either kind: what the events and the frames have in common. */
-abstract class StreamClient implements Connection.Source {
+/** An open stream of any kind: what events, frames and players have in common. */
+public abstract class StreamClient implements Connection.Source {
   private static final byte[] HEARTBEAT = ": keep-alive\n\n".getBytes(UTF_8);
 
   final Streams streams;
-  final RunningWorld world;
+  protected final RunningWorld world;
   final Feeds feeds;
 
   /** Holds the connection, and the initial state or the frame that is on its way. */
-  final Lease lease;
+  protected final Lease lease;
 
   private final Connection connection;
+  private boolean mayCompress;
 
   // Only the connection's pump uses these.
   private boolean begun;
+  private @Nullable Compressor compressor;
   private boolean finished;
 
   private volatile long lastSentNanos = System.nanoTime();
   private volatile boolean heartbeatDue;
   private volatile boolean shuttingDown;
 
-  StreamClient(Streams streams, RunningWorld world, HttpServletRequest request) throws IOException {
+  protected StreamClient(Streams streams, RunningWorld world, HttpServletRequest request)
+      throws IOException {
     this.streams = streams;
     this.world = world;
     this.lease = RequestBudget.leaseOf(request);
@@ -45,13 +48,13 @@ abstract class StreamClient implements Connection.Source {
   }
 
   /** Asks the world for what it is to send first. */
-  abstract void open();
+  protected abstract void open();
 
   /** The next events, or null if there are none for now. */
-  abstract @Nullable ByteBuffer nextEvents(HttpServletResponse response);
+  protected abstract @Nullable ByteBuffer nextEvents(HttpServletResponse response);
 
   /** Lets go of all that it holds. */
-  abstract void letGo();
+  protected abstract void letGo();
 
   final void start() {
     feeds.add(this);
@@ -65,7 +68,7 @@ abstract class StreamClient implements Connection.Source {
   }
 
   /** Has the client woken when this is done. */
-  final <T> CompletableFuture<T> wakeAfter(CompletableFuture<T> work) {
+  protected final <T> CompletableFuture<T> wakeAfter(CompletableFuture<T> work) {
     var unused = work.whenComplete((result, failure) -> wake());
     return work;
   }
@@ -104,7 +107,12 @@ abstract class StreamClient implements Connection.Source {
       heartbeatDue = false;
       lastSentNanos = System.nanoTime();
     }
-    return bytes;
+    return bytes == null || compressor == null ? bytes : compressor.compress(bytes, finished);
+  }
+
+  /** Why the world is gone, or null. */
+  protected final @Nullable String worldClosedBecause() {
+    return feeds.closedBecause();
   }
 
   final boolean hasBegun() {
@@ -112,11 +120,15 @@ abstract class StreamClient implements Connection.Source {
   }
 
   /** Sets the head of the stream, unless that is done. */
-  final void begin(HttpServletResponse response) {
+  protected final void begin(HttpServletResponse response) {
     if (!begun) {
       begun = true;
       response.setContentType("text/event-stream;charset=UTF-8");
       response.setHeader("Cache-Control", "no-store");
+      compressor = mayCompress ? streams.newCompressor() : null;
+      if (compressor != null) {
+        response.setHeader("Content-Encoding", "gzip");
+      }
       // Otherwise nginx, as it comes, holds events back until its buffer is full.
       response.setHeader("X-Accel-Buffering", "no");
       // A resumed stream may have nothing to say, but its client waits for the head.
@@ -125,7 +137,8 @@ abstract class StreamClient implements Connection.Source {
   }
 
   /** Ends the response because the world has refused a request for it. */
-  final @Nullable ByteBuffer refuse(CompletionException refusal, HttpServletResponse response) {
+  protected final @Nullable ByteBuffer refuse(
+      CompletionException refusal, HttpServletResponse response) {
     Problem problem = Problem.of(refusal, false);
     finished = true;
     if (!begun) {
@@ -141,9 +154,23 @@ abstract class StreamClient implements Connection.Source {
     };
   }
 
-  final ByteBuffer close(String reason) {
+  protected final ByteBuffer close(String reason) {
     finished = true;
     return encode(Event.closed(reason));
+  }
+
+  /** As many of these events as make one piece, which are taken from the list. */
+  protected static ByteBuffer encodeSome(List<Event> events) {
+    Segment segment = Segment.encode(0, events, 0, i -> null);
+    events.subList(0, segment.starts().length).clear();
+    return ByteBuffer.wrap(segment.bytes());
+  }
+
+  /**
+   * Has it compressed if the client accepts that and there is room. This comes before it begins.
+   */
+  protected final void compressIfAccepted(HttpServletRequest request) {
+    mayCompress = Compressor.isAcceptedBy(request.getHeader("Accept-Encoding"));
   }
 
   static ByteBuffer encode(Event event) {
@@ -153,6 +180,9 @@ abstract class StreamClient implements Connection.Source {
   @Override
   public final void release() {
     letGo();
+    if (compressor != null) {
+      compressor.close();
+    }
     lease.close();
     feeds.remove(this);
     streams.remove(this);

@@ -3,18 +3,12 @@ package dev.orrery.service.internal.streams;
 import dev.orrery.ecs.Change;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.http.Parameters;
-import dev.orrery.service.internal.http.Problem;
-import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.memory.NoRoomException;
-import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -27,7 +21,7 @@ public final class StreamController {
   private static final int MAX_FRAME_LIMIT = 1_000_000;
   private static final double DEFAULT_FPS = 20;
   private static final double MAX_FPS = 240;
-  private static final long MAX_OPENING_SECONDS = 30;
+
   private static final List<String> OBSERVABLE = List.of("add", "change", "remove", "emit");
 
   private final WorldRegistry worlds;
@@ -42,12 +36,23 @@ public final class StreamController {
   Object events(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters =
         Parameters.of(
-            request, Parameters.FILTER, "select", "observe", "initial", "lastEventId", "ticket");
+            request,
+            Parameters.FILTER,
+            "select",
+            "observe",
+            "event",
+            "old",
+            "initial",
+            "lastEventId",
+            "ticket");
     List<String> observed = parameters.choices("observe", OBSERVABLE);
     Set<Change.Kind> kinds = EnumSet.allOf(Change.Kind.class);
     kinds.removeIf(kind -> !observed.contains(kind.name().toLowerCase(Locale.ROOT)));
-    Topic topic =
-        new Topic(parameters.filter(), parameters.list("select"), kinds, observed.contains("emit"));
+    List<String> named = parameters.names("event");
+    Set<String> events =
+        !observed.contains("emit") ? Set.of() : named.isEmpty() ? null : Set.copyOf(named);
+    boolean old = parameters.text("old") == null || parameters.flag("old");
+    Topic topic = new Topic(parameters.filter(), parameters.list("select"), kinds, events, old);
     String lastEventId =
         Stream.of(request.getHeader("Last-Event-ID"), parameters.text("lastEventId"))
             .filter(id -> id != null && !id.isBlank())
@@ -78,34 +83,7 @@ public final class StreamController {
         world, (running, opened) -> new Viewer(streams, running, frame, periodNanos, opened));
   }
 
-  /** Opens a stream once its world is awake. From then on, the stream itself keeps it so. */
-  private Object open(String name, Streams.Opener opener) {
-    CompletableFuture<RunningWorld> awake = new CompletableFuture<>();
-    CompletableFuture<Boolean> opened = new CompletableFuture<>();
-    var unused =
-        worlds
-            .get(name)
-            .use(
-                world -> {
-                  awake.complete(world);
-                  return opened.completeOnTimeout(false, MAX_OPENING_SECONDS, TimeUnit.SECONDS);
-                })
-            .exceptionally(awake::completeExceptionally);
-    return Reply.soon(
-        awake,
-        world ->
-            (model, request, response) -> {
-              try {
-                if (request.getMethod().equals("HEAD")) {
-                  response.setContentType("text/event-stream");
-                } else {
-                  streams.open(world, request, opener);
-                }
-              } catch (Problem | NoRoomException refusal) {
-                Reply.problem(refusal, request).render(model, request, response);
-              } finally {
-                opened.complete(true);
-              }
-            });
+  private Object open(String world, Streams.Opener opener) {
+    return streams.open(worlds.get(world), running -> opener);
   }
 }

@@ -1,9 +1,11 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.store.Daemons;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.RunningWorld;
@@ -15,13 +17,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What all streams of this process share: threads, budgets, the heartbeat and the shutdown. */
 public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_MILLIS = 1000;
+  private static final long MAX_OPENING_SECONDS = 30;
 
   /** Each feed and each connection waits here at most once, which bounds the queue. */
   final ScheduledThreadPoolExecutor executor;
@@ -29,6 +36,8 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   final MemoryAccount memory;
   private final Lease backlogLease;
   private final Budget backlogBytes;
+  private final Budget waitingBytes;
+  private final Semaphore compressors;
   private final StreamSettings settings;
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
 
@@ -43,6 +52,10 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     this.settings = settings;
     this.memory = memory;
     this.backlogBytes = new Budget(settings.totalBytes());
+    this.waitingBytes = new Budget(settings.totalBytes());
+    this.compressors =
+        new Semaphore(
+            (int) Math.min(settings.maxStreams(), settings.compressionBytes() / Compressor.BYTES));
     executor =
         new ScheduledThreadPoolExecutor(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
@@ -69,12 +82,57 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   }
 
   /** Makes the client of a request. */
-  interface Opener {
+  public interface Opener {
     StreamClient open(RunningWorld world, HttpServletRequest request) throws IOException;
   }
 
+  /**
+   * The reply that opens a stream once its world is awake. From then on, the stream keeps it so.
+   *
+   * @param admit gives the opener, or refuses the caller
+   */
+  public Object open(WorldEntry entry, Function<RunningWorld, Opener> admit) {
+    CompletableFuture<RunningWorld> awake = new CompletableFuture<>();
+    CompletableFuture<Boolean> opened = new CompletableFuture<>();
+    var unused =
+        entry
+            .use(
+                world -> {
+                  awake.complete(world);
+                  return opened.completeOnTimeout(false, MAX_OPENING_SECONDS, TimeUnit.SECONDS);
+                })
+            .exceptionally(awake::completeExceptionally);
+    return Reply.soon(
+        awake,
+        world ->
+            (model, request, response) -> {
+              try {
+                Opener opener = admit.apply(world);
+                if (request.getMethod().equals("HEAD")) {
+                  response.setContentType("text/event-stream");
+                } else {
+                  open(world, request, opener);
+                }
+              } catch (Problem | NoRoomException refusal) {
+                Reply.problem(refusal, request).render(model, request, response);
+              } finally {
+                opened.complete(true);
+              }
+            });
+  }
+
+  /** Runs a short task on the streams' threads after a while. */
+  public ScheduledFuture<?> after(long nanos, Runnable task) {
+    return executor.schedule(task, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** A compressor for one stream; null if their budget is spent. */
+  @Nullable Compressor newCompressor() {
+    return compressors.tryAcquire() ? new Compressor(compressors::release) : null;
+  }
+
   /** Turns a request into a stream, which answers it from now on. */
-  synchronized void open(RunningWorld world, HttpServletRequest request, Opener opener)
+  private synchronized void open(RunningWorld world, HttpServletRequest request, Opener opener)
       throws IOException {
     if (stopped) {
       throw Problem.shuttingDown();
@@ -99,7 +157,7 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   }
 
   Backlog newBacklog(Runnable onClose) {
-    Backlog backlog = new Backlog(settings.feedBytes(), backlogBytes, executor);
+    Backlog backlog = new Backlog(settings.feedBytes(), backlogBytes, waitingBytes, executor);
     backlogs.put(backlog, onClose);
     return backlog;
   }
@@ -127,7 +185,7 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
             onClose.run();
           }
         });
-    backlogLease.record(backlogBytes.used());
+    backlogLease.record(backlogBytes.used() + waitingBytes.used());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.RunningWorld;
@@ -118,7 +120,9 @@ final class SubscribedWorld implements WorldListener {
         .delivery()
         .add(
             name,
-            anew ? opening(subscription, "definition") : events,
+            anew
+                ? opening(subscription, requireNonNull(watches.get(subscription)).lastReason())
+                : events,
             world.whenStoredWithTicks(),
             () -> opening(subscription, "overflow"));
   }

@@ -42,7 +42,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   @Override
-  void open() {
+  protected void open() {
     awaited =
         wakeAfter(world.submit(() -> feeds.open(this, topic, initial, lastEventId), this::discard));
   }
@@ -53,7 +53,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   @Override
-  @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
+  protected @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
     if (awaited != null) {
       return awaited.isDone() ? enter(awaited, response) : null;
     }
@@ -71,7 +71,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
       return closedBecause != null && cursor >= source.end() ? close(closedBecause) : null;
     }
     if (initial && segment.restart() && cursor == segment.first()) {
-      return reset("definition");
+      return reset(null);
     }
     int start = segment.starts()[(int) (cursor - segment.first())];
     cursor = segment.end();
@@ -108,7 +108,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
     return ByteBuffer.wrap(segment.bytes());
   }
 
-  private @Nullable ByteBuffer reset(String reason) {
+  private @Nullable ByteBuffer reset(@Nullable String reason) {
     leave();
     awaited =
         wakeAfter(world.submit(() -> feeds.reset(this, topic, initial, reason), this::discard));
@@ -129,7 +129,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   @Override
-  void letGo() {
+  protected void letGo() {
     leave();
     if (awaited != null) {
       var unused = awaited.thenAccept(this::discard);

@@ -45,7 +45,7 @@ final class Viewer extends StreamClient {
   }
 
   @Override
-  void open() {
+  protected void open() {
     dueNanos = System.nanoTime() + periodNanos;
     awaited =
         wakeAfter(
@@ -65,7 +65,7 @@ final class Viewer extends StreamClient {
   }
 
   @Override
-  @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
+  protected @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
     if (awaited != null) {
       return awaited.isDone() ? frame(awaited, response) : null;
     }
@@ -79,7 +79,7 @@ final class Viewer extends StreamClient {
     if (changed && wait <= 0) {
       open();
     } else if (changed && (alarm == null || alarm.getDelay(TimeUnit.NANOSECONDS) <= 0)) {
-      alarm = streams.executor.schedule(this::wake, wait, TimeUnit.NANOSECONDS);
+      alarm = streams.after(wait, this::wake);
     }
     return null;
   }
@@ -104,7 +104,7 @@ final class Viewer extends StreamClient {
   }
 
   @Override
-  void letGo() {
+  protected void letGo() {
     if (alarm != null) {
       alarm.cancel(false);
     }

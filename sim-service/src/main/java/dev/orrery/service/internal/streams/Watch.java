@@ -1,19 +1,26 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.Capture;
+import dev.orrery.ecs.Change;
+import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.spec.internal.model.GroupSpec;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each flush into the events of one topic in one world. Only the world's turn uses it. */
 final class Watch {
+
+  private static final long SUSPENSION_SECONDS = 10;
 
   private final Simulation simulation;
   private final Topic topic;
@@ -26,6 +33,10 @@ final class Watch {
   private @Nullable Lens lens;
   private String breakage = "";
   private long brokenVersion;
+  private String lastReason = "definition";
+
+  /** When it may follow the world again; null unless it has been suspended. */
+  private @Nullable Long suspendedUntil;
 
   private Watch(Simulation simulation, Topic topic, Lease lease) {
     this.simulation = simulation;
@@ -62,31 +73,80 @@ final class Watch {
     return name == null ? null : simulation.filters().groups().all().get(name);
   }
 
-  /** Publishes what the last flush brought. */
+  /** How many changes the last flush has brought it to look at. */
+  int changedCount() {
+    return lens == null ? 0 : lens.changedCount();
+  }
+
+  /** Publishes what the last flush brought. Whatever that costs, it does not fail the world. */
   void flushed(List<Event> emitted, Consumer<List<Event>> publish) {
-    boolean redefined =
-        (lens == null ? brokenVersion != simulation.context().version() : lens.haveTypesChanged())
-            || !Objects.equals(group, currentGroup());
-    List<Delta> deltas = List.of();
     try {
-      deltas = lens == null ? deltas : lens.drain();
+      publishChanges(emitted, publish);
+      lease.resize(lens == null ? 0 : lens.bytes());
+    } catch (NoRoomException | WorldException | OutOfMemoryError e) {
+      suspend("There was not enough memory for this stream's events.", publish);
+    }
+  }
+
+  private void publishChanges(List<Event> emitted, Consumer<List<Event>> publish) {
+    boolean redefined = isOutdated();
+    List<Change> changes = List.of();
+    try {
+      changes = lens == null ? changes : lens.shownChanges();
     } catch (WorldException whereFailed) {
       redefined = true;
     }
     long tick = simulation.world().getTick();
-    List<Event> after = new ArrayList<>(topic.emits() ? emitted : List.of());
-    if (!deltas.isEmpty() || !after.isEmpty()) {
+    List<Event> after = new ArrayList<>(emitted);
+    after.removeIf(event -> !topic.shows((Emitted) event.subject()));
+    if (!changes.isEmpty() || !after.isEmpty()) {
       // No sync if a type has grown: the holders that did not change lack its new field so far.
       if (!redefined) {
         after.add(Event.sync(tick));
       }
-      publish.accept(new Batch<>(List.of(), deltas, delta -> Event.of(tick, delta), after));
+      publish.accept(
+          new Batch<>(List.of(), changes, change -> Event.of(tick, change, topic.old()), after));
     }
     if (redefined) {
+      lastReason = suspendedUntil == null ? "definition" : "overload";
+      suspendedUntil = null;
       refocus();
       publish.accept(resetEvents());
     }
-    lease.record(lens == null ? 0 : lens.bytes());
+  }
+
+  private boolean isOutdated() {
+    if (suspendedUntil != null) {
+      return !isSuspended();
+    }
+    return (lens == null ? brokenVersion != simulation.context().version() : lens.isOutdated())
+        || !Objects.equals(group, currentGroup());
+  }
+
+  private boolean isSuspended() {
+    return suspendedUntil != null && suspendedUntil - System.nanoTime() > 0;
+  }
+
+  /** Has nothing match for a while, and tells the readers why. */
+  void suspend(String why, Consumer<List<Event>> publish) {
+    stopObserving();
+    lease.record(0);
+    // Spread out, so that those suspended together do not all come back in one tick.
+    suspendedUntil =
+        System.nanoTime()
+            + (long)
+                (ThreadLocalRandom.current().nextDouble(1, 2)
+                    * TimeUnit.SECONDS.toNanos(SUSPENSION_SECONDS));
+    lastReason = "overload";
+    breakage =
+        "%s Nothing matches for %d to %d seconds. Narrow its filter, or use frames."
+            .formatted(why, SUSPENSION_SECONDS, 2 * SUSPENSION_SECONDS);
+    publish.accept(resetEvents());
+  }
+
+  /** The reason of the last reset that it has published. */
+  String lastReason() {
+    return lastReason;
   }
 
   /**
@@ -94,14 +154,15 @@ final class Watch {
    * a limit can be mended by a change of data, but is too costly to try at every flush.
    */
   void mend(Consumer<List<Event>> publish) {
-    if (lens == null) {
+    if (lens == null && !isSuspended()) {
       lens = new Lens(simulation, topic);
+      suspendedUntil = null;
       publish.accept(resetEvents());
     }
   }
 
   private List<Event> resetEvents() {
-    return opening("definition", simulation.world().capture(List.of()));
+    return opening(lastReason, simulation.world().capture(List.of()));
   }
 
   /** A reset, an add for each of these entities, and a sync. */

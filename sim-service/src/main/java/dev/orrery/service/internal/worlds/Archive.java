@@ -21,6 +21,7 @@ import dev.orrery.service.internal.store.WorldRow;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.TableChunk;
 import dev.orrery.spec.internal.data.TableChunks;
+import dev.orrery.spec.internal.model.Players;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -167,8 +168,12 @@ public final class Archive implements AutoCloseable {
 
   /** A world that goes on from a saved one. */
   public Newcomer restore(SavedWorld saved, WorldDefinition definition) {
-    return new Newcomer(
-        definition, new WorldDefinition.Built(factory.restore(saved, definition), null, List.of()));
+    Simulation simulation = factory.restore(saved, definition);
+    Players players = simulation.players();
+    if (players != null) {
+      players.dropTickets();
+    }
+    return new Newcomer(definition, new WorldDefinition.Built(simulation, null, List.of()));
   }
 
   /** Refuses what could not be stored now. */

@@ -254,7 +254,8 @@ public final class RunningWorld {
     return journal.commit().acknowledged().thenApply(stored -> now);
   }
 
-  CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
+  /** Applies a write between two ticks, and flushes. */
+  public CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
     String entry = journal.entryFor(command);
     return post(
         reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
@@ -488,7 +489,10 @@ public final class RunningWorld {
     Throwable afterwards =
         attempt(
             () -> {
-              listeners.forEach(WorldListener::flushed);
+              simulation
+                  .world()
+                  .access()
+                  .publishChanges(() -> listeners.forEach(WorldListener::flushed));
               caches.recount();
               journal.keepHouse();
             });

@@ -38,7 +38,8 @@ public record WorldInfo(
     STEPPING,
     FAILED;
 
-    boolean isAdvancing() {
+    /** Whether it runs ticks. */
+    public boolean isAdvancing() {
       return this == RUNNING || this == STEPPING;
     }
 

@@ -18,6 +18,7 @@ tags:
   - {name: hierarchy, description: Trees of entities}
   - {name: graphs, description: Relations between entities}
   - {name: streams, description: Server-Sent Events}
+  - {name: players, description: Clients that may call some rules and see some of a world}
   - {name: history, description: "Checksums, snapshots and forks"}
   - {name: sweeps, description: One spec run for many values and seeds}
 
@@ -50,6 +51,7 @@ x-shared:
     - &after {$ref: "#/components/parameters/after"}
     - &format {$ref: "#/components/parameters/format"}
     - &self {$ref: "#/components/parameters/self"}
+    - &playerTicket {$ref: "#/components/parameters/playerTicket"}
     - &ticket {$ref: "#/components/parameters/ticket"}
   name: &name {name: name, in: path, required: true, description: Its name., schema: {type: string}}
   flag: &flag {in: query, schema: {type: boolean}}
@@ -128,7 +130,7 @@ paths:
               paused: true
               components: {position: vec2, hp: int, miles: float, cargo: float}
               resources: {wind: 0.5, toll: 3}
-              prefabs: {buoy: {components: {position: [0, 0]}}}
+              prefabs: {buoy: {components: {position: [0, 0]}}, boat: {components: {position: [1, 0]}}}
               entities:
                 - {key: ship, components: {position: [0, 0], hp: 7}, children: [{key: dinghy, components: {name: dinghy}}]}
                 - {key: dock, components: {position: [9, 0]}}
@@ -137,6 +139,8 @@ paths:
               rules:
                 - {name: drift, with: [position, hp], do: [{increase: {position.x: res.wind}}]}
                 - {name: repair, args: {amount: int}, with: [hp], do: [{increase: {hp: args.amount}}]}
+                - {name: hail, args: {}, with: [position], do: [{emit: {event: ahoy, to: all}}]}
+              players: {prefab: boat, calls: [hail], sees: {around: {with: [position], within: 5, show: {x: position.x}}}}
               space: {size: [10, 2]}
               layers: {depth: {type: int, set: 9 - int(here.x)}}
               functions: {knots: {args: {speed: float}, value: speed * 1.94}}
@@ -880,6 +884,8 @@ paths:
           description: The events to send; by default all.
           explode: false
           schema: {type: array, items: {type: string, enum: [add, change, remove, emit]}}
+        - {<<: *names, name: event, description: The names of the emitted events to send; by default all.}
+        - {<<: *flag, name: old, description: "False leaves `old` out of changes and removes."}
         - {<<: *flag, name: initial, description: Sends an `add` for each match after every `reset`., example: true}
         - {<<: *text, name: lastEventId, description: Goes on after this event.}
         - {name: Last-Event-ID, in: header, description: Wins over `lastEventId`., schema: {type: string}}
@@ -916,6 +922,63 @@ paths:
             text/event-stream:
               schema: {type: string}
               example: "event: frame\ndata: {\"tick\":0,\"total\":1,\"ids\":[1],\"columns\":[[{\"x\":0.0,\"y\":0.0}]]}\n\n"
+        <<: *problems
+  /api/worlds/{world}/players:
+    parameters: [*world]
+    post:
+      operationId: joinAsPlayer
+      tags: [players]
+      summary: Join as a player
+      description: |
+        It needs a write token or a JWT, unless the world has `players.join: anyone`. The same name, the same subject or a ticket
+        gets the same entity again. A full world answers 409.
+      security: [{token: []}, {playerTicket: []}, {}]
+      parameters: [*playerTicket]
+      requestBody:
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/JoinRequest"}, example: {name: Ann}}
+      responses:
+        "201": {description: The player, content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}}
+        <<: *problems
+  /api/worlds/{world}/play:
+    parameters: [*world, *playerTicket]
+    get:
+      operationId: streamViews
+      tags: [players]
+      summary: Follow what a player sees and hears
+      description: |
+        The reply never ends, so use an SSE client. It is compressed if the client accepts gzip.
+
+        | event | data |
+        |---|---|
+        | `reset` | `{tick, reason, entity, views}`: forget what you knew |
+        | `delta` | `{tick, view, ids, columns, gone}` |
+        | `emit` | `{tick, event, data}` |
+        | `closed` | `{reason}` |
+      security: [{playerTicket: []}]
+      responses:
+        "200":
+          description: The stream
+          content: {text/event-stream: {schema: {type: string}}}
+        <<: *problems
+    delete:
+      operationId: leaveAsPlayer
+      tags: [players]
+      summary: Leave, which despawns the player's entity
+      security: [{playerTicket: []}]
+      responses: *gone
+  /api/worlds/{world}/play/{rule}:
+    parameters: [*world, {<<: *name, name: rule, description: "One of the world's `players.calls`.", example: hail}, *playerTicket]
+    post:
+      operationId: callAsPlayer
+      tags: [players]
+      summary: Call a rule for the player's own entity
+      security: [{playerTicket: []}]
+      requestBody:
+        content:
+          application/json: {schema: *data, example: {}}
+      responses:
+        "200": {description: What the rule has emitted to this player, content: {application/json: {schema: {$ref: "#/components/schemas/PlayerReply"}}}}
         <<: *problems
   /api/tickets:
     post:
@@ -1057,7 +1120,8 @@ paths:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: "One of orrery.access.read-tokens or write-tokens, if any are set."}
+    token: {type: http, scheme: bearer, description: "One of orrery.access.read-tokens or write-tokens, if any are set; or a JWT, if an issuer is set."}
+    playerTicket: {type: http, scheme: bearer, description: "From POST …/players, for a player's routes only."}
     ticket: {type: apiKey, in: query, name: ticket, description: "From POST /api/tickets, for streams only."}
   parameters:
     world: {<<: *name, name: world, description: The world's name., example: harbour}
@@ -1087,6 +1151,7 @@ components:
     after: {name: after, in: query, description: The id after which the page begins., schema: {<<: *long, minimum: 0}}
     format: {name: format, in: query, description: Wins over Accept., schema: {type: string, enum: [json, csv]}}
     self: {<<: *text, name: self, description: The id or key of the entity that is `self`., example: ship}
+    playerTicket: {<<: *text, name: ticket, description: "A player's ticket, unless it is sent as a bearer token."}
     ticket: {<<: *text, name: ticket, description: Takes the place of a token.}
   responses:
     Refused:
@@ -1312,6 +1377,7 @@ components:
         tick: *tick
         event: {type: string}
         source: {type: [integer, "null"], format: int64, description: The acting entity.}
+        to: {description: "The players who hear it, if any: `all`, or a list of ids."}
         data: {}
     Evaluation:
       type: object
@@ -1387,6 +1453,17 @@ components:
       type: object
       required: [id, relations]
       properties: {id: *id, relations: *ids}
+    JoinRequest:
+      type: object
+      properties: {name: {type: string, maxLength: 64, description: Needed unless a JWT or a ticket says who joins.}}
+    Player:
+      type: object
+      required: [entity, ticket]
+      properties: {entity: *id, ticket: {type: string}}
+    PlayerReply:
+      type: object
+      required: [tick, emitted]
+      properties: {tick: *tick, emitted: {type: array, items: {$ref: "#/components/schemas/Emitted"}}}
     TicketRequest:
       type: object
       required: [world]

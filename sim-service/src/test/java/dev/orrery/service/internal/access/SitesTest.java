@@ -49,7 +49,8 @@ class SitesTest extends ServiceTest {
     MockHttpServletRequest request = new MockHttpServletRequest("GET", "/api/worlds");
     request.addHeader("Host", host);
     MockHttpServletResponse response = new MockHttpServletResponse();
-    new SiteGuard(new AccessProperties(List.of(), List.of(), true, List.of(), List.of()))
+    new SiteGuard(
+            new AccessProperties(List.of(), List.of(), true, List.of(), List.of(), List.of()), true)
         .doFilter(request, response, new MockFilterChain());
     assertThat(response.getStatus()).isEqualTo(status);
   }

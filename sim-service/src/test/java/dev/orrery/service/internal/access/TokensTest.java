@@ -66,6 +66,10 @@ class TokensTest {
       write DELETE     /api/sweeps/{sweep}
       read  GET        /api/examples /api/examples/{name} /v3/api-docs /orrery/openapi.json
       read  POST       /api/tickets
+      write POST       …/players
+      play  GET,DELETE …/play
+      play  POST       …/play/{rule}
+      none  GET        /orrery/player.js /orrery/player.d.ts
       none  GET        / /explorer/{*path} /explorer/index.html /orrery/world.schema.json
       none  GET        /swagger-ui.html /orrery/swagger-ui/index.html
       none  GET,HEAD   /actuator/health /actuator/health/liveness /actuator/health/readiness
@@ -132,7 +136,15 @@ class TokensTest {
             .toList();
     assertThat(String.join(" ", answers))
         .isEqualTo(
-            Map.of("none", "in in in in", "read", "401 401 in in", "write", "401 401 403 in")
+            Map.of(
+                    "none",
+                    "in in in in",
+                    "read",
+                    "401 401 in in",
+                    "write",
+                    "401 401 403 in",
+                    "play",
+                    "401 401 401 401")
                 .get(row.needs));
   }
 

@@ -107,7 +107,7 @@ class TableRoutesTest extends ServiceTest {
         .contains("name:expression");
   }
 
-@Test
+  @Test
   void aReplacedTableOfChangesBeginsWithAllEntities() {
     String table = "{with: [heat], where: heat > 4, columns: {hot: heat > 4}, every: change}";
     Client world = world(OVENS + "tables: {t: " + table + "}");

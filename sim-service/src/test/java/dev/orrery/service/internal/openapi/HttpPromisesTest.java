@@ -44,6 +44,7 @@ class HttpPromisesTest extends ServiceTest {
       addWhatItsExampleGets(operation);
     }
     addEvents();
+    addPlayersEvents();
     for (Problem.Kind kind : Problem.Kind.values()) {
       Tree problem = Tree.parse(new Problem(kind, "").toJson());
       lines.add("problem " + problem.text("type") + ": " + problem.whole("status"));
@@ -165,20 +166,33 @@ class HttpPromisesTest extends ServiceTest {
     Client world = world("entities: [{key: a, components: {hp: 1}}]");
     try (EventStream events = world.stream("with=hp&initial");
         EventStream frames = world.frames("with=hp&column=hp")) {
-      addEvent(frames.next());
+      addEvent("event ", frames.next());
       world.patch("a", "{hp: 2}");
       world.run("{with: [hp], do: [{emit: {event: hit}}]}");
       world.delete("/entities/a");
       world.delete("");
       for (Received event = events.next(); event != null; event = events.next()) {
-        addEvent(event);
+        addEvent("event ", event);
       }
     }
   }
 
-  private void addEvent(Received event) {
+  private void addPlayersEvents() {
+    Client world =
+        world(
+            "components: {hp: int}, prefabs: {p: {components: {hp: 1}}}, players: {prefab: p, sees: {v: {with: hp}}}");
+    try (EventStream stream = world.join("Ann").play()) {
+      world.run("{do: [{emit: {event: hit, to: all}}]}");
+      world.delete("");
+      for (Received event = stream.next(); event != null; event = stream.next()) {
+        addEvent("player's event ", event);
+      }
+    }
+  }
+
+  private void addEvent(String kind, Received event) {
     for (Object field : ((Map<?, ?>) event.data().value()).keySet()) {
-      lines.add("event " + event.name() + "." + field);
+      lines.add(kind + event.name() + "." + field);
     }
   }
 }

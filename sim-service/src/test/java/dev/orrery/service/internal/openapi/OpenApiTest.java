@@ -124,7 +124,14 @@ class OpenApiTest extends ServiceTest {
   static Response sendExample(Client api, Operation operation, String type) {
     JsonNode example = operation.bodies().path(type).path("example");
     String body = type.equals("application/json") ? example.toString() : example.asString();
-    return api.send(operation.method, operation.exampleTarget(), body, "Content-Type", type);
+    return callerOf(api, operation)
+        .send(operation.method, operation.exampleTarget(), body, "Content-Type", type);
+  }
+
+  private static Client callerOf(Client api, Operation operation) {
+    return operation.path.matches(".*/play(/.*)?")
+        ? api.bearing(api.world("harbour").join("Bo").token())
+        : api;
   }
 
   static void runExampleOf(Client api, String route) {
@@ -173,7 +180,8 @@ class OpenApiTest extends ServiceTest {
         .matches(
             headers ->
                 headers.contains("Idempotency-Key")
-                    == (operation.method.equals("POST") && !operation.path.equals("/api/tickets")));
+                    == (operation.method.equals("POST")
+                        && !operation.path.matches("/api/tickets|.*/play.*")));
   }
 
   @ParameterizedTest
@@ -183,10 +191,13 @@ class OpenApiTest extends ServiceTest {
     if (operation.path.startsWith("/api/sweeps/")) {
       runExampleOf(api, "POST /api/sweeps");
     }
+
     if (operation.node.at("/responses/200/content").has("text/event-stream")) {
-      assertThat(api.statusOf("GET", operation.exampleTarget())).isEqualTo(200);
+      assertThat(callerOf(api, operation).statusOf("GET", operation.exampleTarget()))
+          .isEqualTo(200);
     } else if (operation.bodies().isEmpty()) {
-      assertDocumented(operation, api.send(operation.method, operation.exampleTarget()));
+      assertDocumented(
+          operation, callerOf(api, operation).send(operation.method, operation.exampleTarget()));
     } else {
       JsonNode json = operation.bodies().get("application/json");
       assertFits(json.get("example"), json.get("schema"));

@@ -1,7 +1,5 @@
 package dev.orrery.service.internal.store;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +8,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.testing.Databases;
+import dev.orrery.spec.internal.data.RowTable;
+import dev.orrery.spec.internal.data.TableChunk;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -276,12 +277,13 @@ class StoreTest {
     assertThatThrownBy(() -> new Database(location)).hasMessageContaining("Cannot open the", "99");
   }
 
-@Test
+  @Test
   void aTableThatIsDeletedWhileItIsReadDoesNotEndAsIfItWereWhole() {
     List<String> columns = List.of("tick", "id", "key");
     List<TableChunk> chunks = new ArrayList<>();
     for (long tick = 0; tick < 10; tick++) {
-      chunks.add(new TableChunk("t", 100, columns, tick));
+      // Chunks that differ in their keep are not joined.
+      chunks.add(new TableChunk("t", 100 + tick, columns, tick));
       chunks.get((int) tick).add(List.of(tick, 1L, "a"));
     }
     WorldRow row = row("w");

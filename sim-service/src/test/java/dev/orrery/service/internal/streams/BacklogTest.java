@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.service.internal.store.Commit;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +13,8 @@ class BacklogTest {
   private static final int MIB = 1 << 20;
 
   private final Budget budget = new Budget(2 * MIB);
-  private final Backlog backlog = new Backlog(2 * MIB, budget, Runnable::run);
+  private final Budget waiting = new Budget(2 * MIB);
+  private final Backlog backlog = new Backlog(2 * MIB, budget, waiting, Runnable::run);
 
   private static final class Reader implements Backlog.Reader {
     private long cursor;
@@ -58,7 +60,7 @@ class BacklogTest {
   @Test
   void theHistoryOfOneFeedDoesNotCostAnotherItsNews() {
     fill(backlog);
-    Backlog other = new Backlog(2 * MIB, budget, Runnable::run);
+    Backlog other = new Backlog(2 * MIB, budget, waiting, Runnable::run);
     Reader reader = new Reader();
     other.join(reader);
     other.append(kibibytes(500), Commit.DONE.ended());
@@ -73,6 +75,7 @@ class BacklogTest {
   void itClosesAndGivesBackItsBytesOnceNoReaderCanUseIt() {
     backlog.join(new Reader());
     backlog.append(kibibytes(3000), Commit.DONE.ended());
+    backlog.expire(System.nanoTime() + TimeUnit.MINUTES.toNanos(1), Long.MAX_VALUE / 4);
     assertThat(backlog.isClosed()).isTrue();
     budget.resize(0, 2 * MIB);
     assertThat(budget.isSpent()).isFalse();
@@ -86,5 +89,26 @@ class BacklogTest {
     assertThat(backlog.hasLost(2000)).isFalse();
     backlog.expire(System.nanoTime() + window + 1, window);
     assertThat(backlog.isClosed()).isTrue();
+  }
+
+  @Test
+  void aBatchLargerThanTheBufferReachesAReaderThatKeepsUp() {
+    Reader reader = new Reader();
+    backlog.join(reader);
+    backlog.append(kibibytes(20_000), Commit.DONE.ended());
+    backlog.append(kibibytes(1), Commit.DONE.ended());
+    backlog.append(kibibytes(1), Commit.DONE.ended());
+    assertThat(budget.isSpent()).isFalse();
+    reader.catchUp(backlog);
+    assertThat(reader.cursor).isEqualTo(20_002);
+    assertThat(waiting.used()).isZero();
+  }
+
+  @Test
+  void aLargeBatchIsRefusedWhileAllFeedsHaveTooMuchWaiting() {
+    Backlog other = new Backlog(2 * MIB, budget, waiting, Runnable::run);
+    assertThat(other.append(kibibytes(20_000), new CompletableFuture<>())).isTrue();
+    assertThat(backlog.append(kibibytes(20_000), new CompletableFuture<>())).isFalse();
+    assertThat(backlog.append(kibibytes(10), new CompletableFuture<>())).isTrue();
   }
 }

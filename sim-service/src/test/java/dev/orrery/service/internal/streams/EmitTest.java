@@ -7,6 +7,7 @@ import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.Received;
 import dev.orrery.service.testing.ServiceTest;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class EmitTest extends ServiceTest {
@@ -65,6 +66,19 @@ class EmitTest extends ServiceTest {
           .problem(422);
       world.run("{do: [{emit: {event: kept}}]}");
       stream.only().is("emit", "{event: kept}");
+    }
+  }
+
+  @Test
+  void aStreamChoosesEventsByNameAndMayLeaveOldValuesOut() {
+    Client world = world("entities: [{key: a, components: {note: x}}]");
+    try (EventStream stream = world.stream("event=b,c&old=false").started()) {
+      world.run("{do: [{emit: {event: a}}, {emit: {event: b, to: entity('a')}}]}");
+      stream.only().is("emit", "{event: b, to: [1]}");
+      world.patch("a", "{note: \"\\u2028\\u2029\\u0085é\"}");
+      assertThat(Stream.generate(stream::line).filter(line -> line.startsWith("data")).findFirst())
+          .contains(
+              "data: {\"tick\":0,\"id\":1,\"key\":\"a\",\"components\":{\"note\":\"\\u2028\\u2029\\u0085é\"}}");
     }
   }
 }

@@ -1,8 +1,10 @@
 package dev.orrery.service.internal.streams;
 
 import static dev.orrery.service.testing.Client.encode;
+import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.service.internal.worlds.WorldRegistry;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.Received;
@@ -55,6 +57,55 @@ class WhereTest extends ServiceTest {
       assertThat(stream.only().data().text("warnings/0")).contains("uses tick");
       assertThat(world.send("GET", "/events?group=g").problem(422).text("detail"))
           .contains("uses tick");
+    }
+  }
+
+  @Test
+  void replacingAFunctionThatItCallsResetsTheStream() {
+    Client world =
+        world(
+            "entities: [{components: {hp: 5}}], functions: {low: {args: {n: float}, value: n < 3}}");
+    try (EventStream stream = world.stream("initial&where=low(hp)").started()) {
+      world.send("PUT", "/functions/low", "{args: {n: float}, value: n < 9}").expect(200);
+      assertThat(stream.batch().stream().map(Received::name)).containsExactly("reset", "add");
+    }
+  }
+
+  @Test
+  void aFilterWithoutClientsIsDroppedOnceItHasCostMuch() {
+    Client world =
+        world(
+            "modules: [motion], entities: [{count: 50000, components: {position: [0, 0], velocity: [1, 0]}}]");
+    String query = "with=position&where=" + Client.encode("position.y > 1");
+    String id;
+    try (EventStream stream = world.stream(query)) {
+      stream.next();
+      id = stream.next().id();
+    }
+    eventually(
+        () ->
+            assertThat(SERVER.bean(WorldRegistry.class).get("w").running().streamCount()).isZero());
+    world.post("/step?ticks=41");
+    try (EventStream stream = world.stream(query, "Last-Event-ID: " + id)) {
+      stream.next().is("reset", "{reason: expired}");
+    }
+  }
+
+  @Test
+  void aFilterThatKeepsAWorldFromItsPaceIsSuspendedAndToldWhy() {
+    Client world =
+        world(
+            "tickRate: 1000, modules: [motion], entities: [{key: a, components: {hp: 1}}, {count: 1000, components: {position: [0, 0], velocity: [1, 0]}}]");
+    String dear = Client.encode("range(2000).sum(i, sin(i + position.x)) > 1e9");
+    try (EventStream costly = world.stream("with=position&where=" + dear).started();
+        EventStream cheap = world.stream("with=hp").started()) {
+      world.post("/resume");
+      Received reset = costly.only();
+      reset.is("reset", "{reason: overload}");
+      assertThat(reset.data().text("warnings/0")).contains("half of its time");
+      world.patch("a", "{hp: 2}");
+      cheap.only().is("change", "{components: {hp: 2}}");
+      world.get("").has("{status: running}");
     }
   }
 }

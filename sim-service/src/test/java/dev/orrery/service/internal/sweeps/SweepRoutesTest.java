@@ -251,13 +251,16 @@ class SweepRoutesTest extends ServiceTest {
     api.get("/api/sweeps/s/results").at("rows").each("0").is("[0]");
   }
 
-@Test
+  @Test
   void variedValuesWinOverSetOnesWhichWinOverThoseOfTheOrigin() {
-    String spec = "{resources: {r: {a: 0, b: 0, c: 0}}, probes: {sum: res.r.a + res.r.b + res.r.c}}";
+    String spec =
+        "{resources: {r: {a: 0, b: 0, c: 0}}, probes: {sum: res.r.a + res.r.b + res.r.c}}";
     api.send("POST", "/api/worlds?name=w&paused&res.r.a=1&res.r.b=2&res.r.c=3", spec).expect(201);
-    finished("from: {world: w, origin: true}, set: {r.a: 10, r.b: 20}, vary: {r: [{a: 100}]}, ticks: 1");
+    finished(
+        "from: {world: w, origin: true}, set: {r.a: 10, r.b: 20}, vary: {r: [{a: 100}]}, ticks: 1");
     api.get("/api/sweeps/s/results").at("rows/0/4").is("123");
     String overlapping = "{name: t, ticks: 1, world: " + spec + ", vary: {R: [{a: 1}], r.a: [2]}}";
-    assertThat(api.send("POST", "/api/sweeps", overlapping).problem(422).text("detail")).contains("two places");
+    assertThat(api.send("POST", "/api/sweeps", overlapping).problem(422).text("detail"))
+        .contains("two places");
   }
 }

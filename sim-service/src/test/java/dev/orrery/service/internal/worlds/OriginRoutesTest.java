@@ -90,12 +90,15 @@ class OriginRoutesTest extends ServiceTest {
         .contains("none is read here");
   }
 
-@Test
+  @Test
   void aRestartKeepsAParameterInAnyCaseAndALayersNewType() {
-    String spec = "{resources: {speed: 1, note: a}, space: {size: [1, 1]}, layers: {soil: [[0.5]]}}";
-    api.send("POST", "/api/worlds?name=w&paused&res.Speed=7&res.note=" + "x".repeat(4000), spec).expect(201);
+    String spec =
+        "{resources: {speed: 1, note: a}, space: {size: [1, 1]}, layers: {soil: [[0.5]]}}";
+    api.send("POST", "/api/worlds?name=w&paused&res.Speed=7&res.note=" + "x".repeat(4000), spec)
+        .expect(201);
     Client world = api.world("w");
-    assertThat(world.send("GET", "/origin").header("Orrery-Resources")).isEqualTo("res.Speed=7&res.note");
+    assertThat(world.send("GET", "/origin").header("Orrery-Resources"))
+        .isEqualTo("res.Speed=7&res.note");
     world.delete("/layers/soil");
     world.send("PUT", "/layers/soil", "{type: bool}").expect(201);
     world.send("POST", "/restart").expect(201);

@@ -1,0 +1,99 @@
+package dev.orrery.spec.internal.expression;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
+import dev.orrery.ecs.internal.access.WorldAccess;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The conditions of a filter, compiled both as a loop over a group's arrays and as a test of one
+ * entity, and further expressions for the entities that pass.
+ */
+public final class Selector {
+  private final WorldAccess world;
+  private final Group group;
+  private final Unit unit;
+  private final Sweep sweep;
+  private final Term condition;
+  private final List<Term> columns;
+  private final Program program;
+  private final int viewerSlot;
+  private boolean usesViewer;
+
+  /**
+   * Compiles them.
+   *
+   * @param with the components that all of the group have
+   * @param hasViewer whether the expressions may name the entity {@code viewer}
+   */
+  public Selector(
+      Context context,
+      Group group,
+      List<String> with,
+      List<Expression> where,
+      List<Expression> columns,
+      boolean hasViewer) {
+    this.world = context.world().access();
+    this.group = group;
+    this.unit = new Unit(context, true);
+    this.viewerSlot = hasViewer ? unit.takeEntity("viewer", () -> usesViewer = true) : -1;
+    List<Expr> tests =
+        where.stream().map(one -> unit.scope().condition(one).inline().expr).toList();
+    this.condition =
+        unit.term(Expr.condition((code, no) -> tests.forEach(test -> test.require(code, no))));
+    this.sweep =
+        unit.sweep(
+            with.stream()
+                .filter(unit.reads::isComponent)
+                .map(name -> world.accessor(name).getName())
+                .toList());
+    sweep.where(condition);
+    sweep.listMatches();
+    this.columns = columns.stream().map(unit.scope()::any).toList();
+    this.program = unit.link();
+  }
+
+  /** What its expressions read. */
+  public Uses uses() {
+    return unit.uses;
+  }
+
+  /** Whether its results may differ from one viewer to another. */
+  public boolean usesViewer() {
+    return usesViewer;
+  }
+
+  /** Must come before any evaluation, and again once the world has changed. */
+  public void begin(long stream) {
+    program.begin(stream);
+  }
+
+  public void setViewer(Entity viewer) {
+    program.setVariable(viewerSlot, viewer);
+  }
+
+  /** The ids in order of all that pass. */
+  public long[] matches() {
+    return sweep.matches(group);
+  }
+
+  /** Whether a member of the group passes. */
+  public boolean test(long id) {
+    program.turn(id, world.locate(id));
+    return condition.test();
+  }
+
+  /** For each further expression, its values in plain form for these entities. */
+  public @Nullable Object[][] columns(long[] ids) {
+    unit.work().keep((long) ids.length * columns.size());
+    @Nullable Object[][] values = new Object[columns.size()][ids.length];
+    for (int row = 0; row < ids.length; row++) {
+      program.turn(ids[row], world.locate(ids[row]));
+      for (int column = 0; column < values.length; column++) {
+        values[column][row] = columns.get(column).value();
+      }
+    }
+    return values;
+  }
+}

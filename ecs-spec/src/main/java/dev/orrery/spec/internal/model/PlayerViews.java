@@ -1,0 +1,88 @@
+package dev.orrery.spec.internal.model;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Group;
+import dev.orrery.spec.internal.expression.Compiled;
+import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.RadiusQuery;
+import dev.orrery.spec.internal.expression.Selector;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what players see. */
+public final class PlayerViews {
+  /** The entities of one view in id order, and a column of their values for each that it shows. */
+  @SuppressWarnings("ArrayRecordComponent") // Never changed or compared, and shared without a copy.
+  public record Rows(long[] ids, @Nullable Object[][] columns) {}
+
+  private record View(Selector selector, @Nullable RadiusQuery within, boolean filtered) {
+    boolean isTheSameForAll() {
+      return within == null && !selector.usesViewer();
+    }
+
+    Rows seenBy(Entity player) {
+      selector.setViewer(player);
+      long[] ids = within == null ? selector.matches() : within.around(player);
+      if (within != null && filtered) {
+        ids = Arrays.stream(ids).filter(selector::test).toArray();
+      }
+      return new Rows(ids, selector.columns(ids));
+    }
+  }
+
+  private final Context context;
+  private final Compiled<List<View>> views;
+
+  PlayerViews(Context context, Filters filters, PlayersSpec spec) {
+    this.context = context;
+    this.views =
+        new Compiled<>(
+            context,
+            () ->
+                spec.sees().values().stream()
+                    .map(view -> compile(context, filters, view))
+                    .toList());
+  }
+
+  private static View compile(Context context, Filters filters, PlayersSpec.View view) {
+    GroupSpec filter = view.filter();
+    Group group = filters.select(new FilterSpec(filter, null, false));
+    return new View(
+        new Selector(
+            context, group, filter.with(), filter.where(), List.copyOf(view.show().values()), true),
+        view.within() == null ? null : new RadiusQuery(context, group, view.within()),
+        !filter.where().isEmpty());
+  }
+
+  void checkUnbroken() {
+    Compiled.checkUnbroken("the players' views", views::get);
+  }
+
+  /**
+   * Begins one read for any number of players. The result gives a player's views, in the order of
+   * the spec, until the world changes.
+   */
+  public Function<Entity, List<Rows>> begin() {
+    context.occasions().beginRead();
+    List<View> all = views.get();
+    for (View view : all) {
+      view.selector.begin(context.occasions().inRead());
+      if (view.within != null) {
+        view.within.begin(context.occasions().inRead());
+      }
+    }
+    Map<View, Rows> common = new HashMap<>();
+    return player ->
+        all.stream()
+            .map(
+                view ->
+                    view.isTheSameForAll()
+                        ? common.computeIfAbsent(view, same -> view.seenBy(player))
+                        : view.seenBy(player))
+            .toList();
+  }
+}

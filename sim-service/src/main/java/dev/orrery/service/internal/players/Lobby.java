@@ -1,0 +1,258 @@
+package dev.orrery.service.internal.players;
+
+import dev.orrery.ecs.Emitted;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.PlayerCommand;
+import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.service.internal.streams.Event;
+import dev.orrery.service.internal.streams.Streams;
+import dev.orrery.service.internal.worlds.RunningWorld;
+import dev.orrery.service.internal.worlds.WorldListener;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.model.PlayerViews;
+import dev.orrery.spec.internal.model.Players;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves the players of one world in memory. It works their views out after each tick, and soon
+ * after a write that no tick follows. That may take half of the world's time; past this, it leaves
+ * ticks out.
+ */
+public final class Lobby implements WorldListener {
+  private static final Logger log = LoggerFactory.getLogger(Lobby.class);
+  private static final double VIEW_NANOS_PER_SECOND = 0.5e9;
+
+  /** How long the views of a running world may wait for its next tick. */
+  private static final long TICK_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final double STRANGERS_PER_SECOND = 20;
+
+  private final Streams streams;
+  private final RunningWorld running;
+  private final World world;
+  private final Players players;
+  private final Attendance attendance;
+  private final TokenBucket strangers;
+  private final TokenBucket viewTime =
+      new TokenBucket(VIEW_NANOS_PER_SECOND, VIEW_NANOS_PER_SECOND / 2);
+
+  // Only the world's turn uses these.
+  private final List<Emitted> emitted = new ArrayList<>();
+  private long flushedTick;
+  private long refreshedNanos = System.nanoTime();
+  private boolean stale;
+  private boolean refreshPlanned;
+  private long failures;
+
+  private volatile @Nullable Future<?> rollCall;
+
+  private Lobby(Streams streams, RunningWorld running, Players players) {
+    this.streams = streams;
+    this.running = running;
+    this.world = running.simulation().world();
+    this.players = players;
+    this.attendance = new Attendance(players);
+    this.strangers =
+        new TokenBucket(STRANGERS_PER_SECOND, STRANGERS_PER_SECOND + players.spec.max());
+    this.flushedTick = world.getTick();
+    world.onEmit(emitted::addAll);
+    planRollCall();
+  }
+
+  /** Gives one to each world that has players. */
+  public static WorldListener.Factory factory(Streams streams) {
+    return (entry, running) -> {
+      Players players = running.simulation().players();
+      return players == null ? reason -> {} : new Lobby(streams, running, players);
+    };
+  }
+
+  /** Counts a request of a player, or refuses it. Any thread may ask. */
+  void countRequest(Entity player) {
+    if (!attendance.mayCall(player)) {
+      throw new Problem(
+          Problem.Kind.BUSY,
+          "A player may make %s requests a second. Slow down."
+              .formatted(
+                  BigDecimal.valueOf(players.spec.callsPerSecond())
+                      .stripTrailingZeros()
+                      .toPlainString()));
+    }
+  }
+
+  /** Counts the join of one who has shown no write token, or refuses it. */
+  void countJoin() {
+    if (!strangers.tryTake()) {
+      throw new Problem(Problem.Kind.BUSY, "Too many are joining. Try again shortly.");
+    }
+  }
+
+  private void planRollCall() {
+    long period = (long) (1e9 * Math.max(0.05, Math.min(1, players.spec.leaveAfter() / 4)));
+    rollCall = streams.after(period, this::dropAbsent);
+  }
+
+  private void dropAbsent() {
+    if (!running.isClosed()) {
+      planRollCall();
+      for (Entity player : attendance.absent()) {
+        var unused = running.write(new PlayerCommand.Leave(player), null);
+      }
+    }
+  }
+
+  /** Begins a stream with a reset and the present views. */
+  boolean admit(PlayerStream stream) {
+    if (!world.contains(stream.player)) {
+      throw PlayerController.noTicket();
+    }
+    CompletableFuture<Boolean> stored = running.whenStored();
+    PlayerStream oldest = attendance.add(stream);
+    if (oldest != null) {
+      oldest.end("replaced", stored);
+    }
+    if (stream.hasEnded()) {
+      attendance.remove(stream);
+    }
+    stream.addReset(world.getTick(), "start", stored);
+    if (viewTime.nanosUntil(0) == 0) {
+      show(List.of(stream));
+    } else {
+      noteStale();
+    }
+    return true;
+  }
+
+  void remove(PlayerStream stream) {
+    attendance.remove(stream);
+  }
+
+  /** A stream has caught up. Any thread may tell. */
+  void refreshSoon() {
+    running.later(this::noteStale);
+  }
+
+  @Override
+  public void flushed() {
+    boolean ticked = flushedTick != world.getTick();
+    flushedTick = world.getTick();
+    if (ticked && viewTime.nanosUntil(0) == 0) {
+      refresh();
+    } else {
+      sendEmitted();
+      noteStale();
+    }
+  }
+
+  private void noteStale() {
+    stale = true;
+    if (!refreshPlanned) {
+      refreshPlanned = true;
+      var unused = streams.after(nanosUntilRefresh(), () -> running.later(this::refreshIfStale));
+    }
+  }
+
+  private long nanosUntilRefresh() {
+    long forTick =
+        running.info().status().isAdvancing()
+            ? refreshedNanos + TICK_WAIT_NANOS - System.nanoTime()
+            : 0;
+    return Math.max(forTick, viewTime.nanosUntil(0));
+  }
+
+  private void refreshIfStale() {
+    refreshPlanned = false;
+    if (stale && nanosUntilRefresh() > 0) {
+      noteStale();
+    } else if (stale) {
+      refresh();
+    }
+  }
+
+  private void refresh() {
+    stale = false;
+    refreshedNanos = System.nanoTime();
+    List<PlayerStream> all = attendance.streams();
+    show(all);
+    sendEmitted();
+    for (PlayerStream stream : all) {
+      if (!world.contains(stream.player)) {
+        stream.end("left", running.whenStored());
+      }
+    }
+  }
+
+  private void show(List<PlayerStream> audience) {
+    if (audience.isEmpty()) {
+      return;
+    }
+    long start = System.nanoTime();
+    CompletableFuture<Boolean> stored = running.whenStored();
+    Function<Entity, List<PlayerViews.Rows>> views = players.views().begin();
+    for (PlayerStream stream : audience) {
+      try {
+        if (stream.wantsViews() && world.contains(stream.player)) {
+          stream.addViews(world.getTick(), views.apply(stream.player), stored);
+        }
+      } catch (WorldException | NoRoomException | OutOfMemoryError e) {
+        stream.end("overload", stored);
+        if (Long.bitCount(++failures) == 1) {
+          log.warn(
+              "In the world '{}', the views of {} streams so far were too costly. {}",
+              running.info().name(),
+              failures,
+              e.getMessage());
+        }
+      }
+    }
+    viewTime.charge((double) (System.nanoTime() - start));
+  }
+
+  private void sendEmitted() {
+    if (emitted.isEmpty()) {
+      return;
+    }
+    long tick = world.getTick();
+    Map<PlayerStream, List<Event>> heard = new IdentityHashMap<>();
+    for (Emitted one : emitted) {
+      if (one.isForAll() || !one.getRecipients().isEmpty()) {
+        Event event = new Event("emit", tick, Json.heard(tick, one));
+        for (PlayerStream stream : audienceOf(one)) {
+          heard.computeIfAbsent(stream, same -> new ArrayList<>()).add(event);
+        }
+      }
+    }
+    emitted.clear();
+    heard.forEach((stream, events) -> stream.addEvents(tick, events, running.whenStored()));
+  }
+
+  private List<PlayerStream> audienceOf(Emitted event) {
+    return event.isForAll()
+        ? attendance.streams()
+        : event.getRecipients().stream()
+            .flatMap(player -> attendance.streamsOf(player).stream())
+            .toList();
+  }
+
+  @Override
+  public void closed(String reason) {
+    Future<?> planned = rollCall;
+    if (planned != null) {
+      planned.cancel(false);
+    }
+  }
+}
