@@ -21,5 +21,8 @@ export default [
       ],
     },
   },
-  { ignores: ["src/**", "sample-game/**", "clients/**"], languageOptions: { globals: globals.node } },
+  {
+    ignores: ["src/**", "sample-game/**", "clients/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

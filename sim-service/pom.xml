@@ -121,7 +121,7 @@
       </resource>
       <resource>
         <directory>../clients/js</directory>
-        <targetPath>META-INF/resources/orrery</targetPath>
+        <targetPath>dev/orrery/service/internal/players</targetPath>
       </resource>
       <resource>
         <directory>${project.build.directory}/swagger-ui</directory>

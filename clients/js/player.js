@@ -74,7 +74,8 @@ class Player {
     const call = this.#lastCall.then(async () => {
       const url = `${this.#url}/${encodeURIComponent(rule)}`;
       const signal = AbortSignal.timeout(CALL_MILLIS);
-      return (await (await send(url, this.ticket, { method: "POST", body, signal })).json()).emitted;
+      return (await (await send(url, this.ticket, { method: "POST", body, signal })).json())
+        .emitted;
     });
     this.#waitingCalls++;
     this.#lastCall = call.catch(() => {}).then(() => this.#waitingCalls--);
@@ -105,7 +106,7 @@ class Player {
   }
 
   async #follow() {
-    for (let wait = FIRST_RETRY_MILLIS; !this.#closed; ) {
+    for (let wait = FIRST_RETRY_MILLIS; !this.#closed;) {
       const began = Date.now();
       try {
         await this.#read();
@@ -128,7 +129,7 @@ class Player {
     const connection = (this.#connection = new AbortController());
     const response = await send(this.#url, this.ticket, { signal: connection.signal });
     const pieces = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = ""; pieces; ) {
+    for (let rest = ""; pieces;) {
       const silence = setTimeout(() => connection.abort(), SILENCE_MILLIS);
       const { done, value } = await pieces.read().finally(() => clearTimeout(silence));
       if (done) {

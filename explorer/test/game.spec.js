@@ -9,7 +9,10 @@ const test = /** @type {typeof base.extend<{}, {service: Service}>} */ (base.ext
   service: [
     // eslint-disable-next-line no-empty-pattern -- Playwright requires the braces.
     async ({}, use) => {
-      const service = new Service({ read: "reading-5d1c7e0b9a3f4682", write: "writing-0c4e5d1c7e0b9a3f" });
+      const service = new Service({
+        read: "reading-5d1c7e0b9a3f4682",
+        write: "writing-0c4e5d1c7e0b9a3f",
+      });
       service.copyIn(fileURLToPath(new URL("../../sample-game", import.meta.url)));
       await service.start();
       await use(service);
@@ -111,6 +114,8 @@ test("two players steer, score, keep secrets, and outlast a reload, a restart an
   await bo.close();
   await service.send("POST", "worlds/coins/restart");
   await expect(scores(ann)).toHaveText([/^Ann: \d+$/]);
-  await expect.poll(() => service.get("worlds/coins/entities?with=player")).toMatchObject({ total: 1 });
+  await expect
+    .poll(() => service.get("worlds/coins/entities?with=player"))
+    .toMatchObject({ total: 1 });
   expect(faults).toEqual([]);
 });

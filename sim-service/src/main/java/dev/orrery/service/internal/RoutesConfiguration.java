@@ -1,5 +1,7 @@
 package dev.orrery.service.internal;
 
+import dev.orrery.service.internal.players.ScriptController;
+
 import dev.orrery.service.internal.entities.DefinitionController;
 import dev.orrery.service.internal.entities.EntityController;
 import dev.orrery.service.internal.entities.QueryController;
@@ -41,7 +43,7 @@ import org.springframework.context.annotation.Import;
   RuleController.class,
   ExampleController.class,
   StreamController.class,
-  PlayerController.class,
+  PlayerController.class, ScriptController.class,
   ExplorerController.class,
   ProblemAdvice.class
 })

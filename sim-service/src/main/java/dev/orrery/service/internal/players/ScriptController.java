@@ -1,0 +1,28 @@
+package dev.orrery.service.internal.players;
+
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import dev.orrery.service.internal.http.Reply;
+
+import org.springframework.core.io.ClassPathResource;
+
+/** Serves the players' JavaScript module, wherever an application keeps its own static files. */
+@Controller
+public final class ScriptController {
+  ScriptController() {}
+
+  @GetMapping("/orrery/player.js")
+  Reply script() {
+    return file("player.js", "text/javascript;charset=UTF-8");
+  }
+
+  @GetMapping("/orrery/player.d.ts")
+  Reply types() {
+    return file("player.d.ts", "text/plain;charset=UTF-8");
+  }
+
+  private static Reply file(String name, String type) {
+    return Reply.bytes(200, type, out -> out.write(new ClassPathResource(name, ScriptController.class).getContentAsByteArray()))
+        .header("Cache-Control", "no-cache");
+  }
+}
