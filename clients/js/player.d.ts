@@ -8,13 +8,16 @@ export interface Emitted {
   data: Record<string, any>;
 }
 
-/** `left` is final: the player has left, or its entity or its world is gone. */
-export type Status = "connecting" | "open" | "left";
+/**
+ * The last two are final. `left`: the player has left, or its entity or its world is gone.
+ * `closed`: `close` was called, or newer streams of the same player have replaced this one.
+ */
+export type Status = "connecting" | "open" | "left" | "closed";
 
 export interface JoinOptions {
   /** The player's name. Without it, only a `ticket` or a JWT can join. */
   name?: string;
-  /** A ticket from before, which joins as the same player if it still holds. */
+  /** A ticket from before, which joins as the same player if it still holds. Otherwise `name` makes a new one. */
   ticket?: string;
   /** A JWT, or a write token, for a world that is not open to anyone. */
   token?: string;
@@ -31,7 +34,7 @@ export interface Player {
   readonly status: Status;
   /** The tick of the last change. */
   readonly tick: number;
-  /** Each view by its name, as a map from entity to row. They are there once the status is `open`. */
+  /** Each view by its name, as a map from entity to row. The stream fills them, a moment after a join or a call. */
   readonly views: Record<string, Map<number, Row>>;
   /** Calls a rule, after all earlier calls, and gives what it has emitted to this player. */
   call(rule: string, args?: object): Promise<Emitted[]>;
@@ -41,10 +44,10 @@ export interface Player {
   close(): void;
 }
 
-/** A request that the service has refused. */
+/** A request that the service has refused. One that does not reach it fails as `fetch` does. */
 export class Refusal extends Error {
   status: number;
 }
 
-/** Joins the world at a URL such as `/api/worlds/coins`, and follows it until the player has left. */
+/** Joins the world at a URL such as `/api/worlds/coins`, which must be whole in Node. It resolves once the stream is open. */
 export function join(world: string, options?: JoinOptions): Promise<Player>;

@@ -13,6 +13,7 @@ export class Refusal extends Error {
   /** @param {number} status @param {string} detail */
   constructor(status, detail) {
     super(detail);
+    this.name = "Refusal";
     this.status = status;
   }
 }
@@ -32,14 +33,19 @@ async function send(url, bearer, init) {
 }
 
 /** @type {typeof import("./player.d.ts").join} */
-export async function join(world, options = {}) {
+export async function join(url, options = {}) {
+  const world = url.replace(/\/$/, "");
   const { name, token, ticket } = options;
   const query = token && ticket ? `?ticket=${encodeURIComponent(ticket)}` : "";
   const response = await send(`${world}/players${query}`, token ?? ticket, {
     method: "POST",
     body: JSON.stringify({ name }),
   });
-  return new Player(world, await response.json(), options);
+  const joined = await response.json();
+  return new Promise((resolve) => {
+    /** @type {Player} */
+    const player = new Player(world, joined, options, () => resolve(player));
+  });
 }
 
 class Player {
@@ -50,14 +56,21 @@ class Player {
   views = Object.create(null);
   #url;
   #options;
+  #onSettled;
   #closed = false;
   #connection = new AbortController();
   /** Calls go one after another, or a key's release could overtake its press. @type {Promise<unknown>} */
   #lastCall = Promise.resolve();
   #waitingCalls = 0;
 
-  /** @param {string} world @param {{entity: number, ticket: string}} joined @param {JoinOptions} options */
-  constructor(world, { entity, ticket }, options) {
+  /**
+   * @param {string} world
+   * @param {{entity: number, ticket: string}} joined
+   * @param {JoinOptions} options
+   * @param {() => void} onSettled is called once its stream has opened, or never will
+   */
+  constructor(world, { entity, ticket }, options, onSettled) {
+    this.#onSettled = onSettled;
     this.entity = entity;
     this.ticket = ticket;
     this.#url = `${world}/play`;
@@ -84,24 +97,26 @@ class Player {
 
   async leave() {
     await send(this.#url, this.ticket, { method: "DELETE" });
-    this.#end();
+    this.#end("left");
   }
 
   close() {
+    this.#end("closed");
+  }
+
+  /** @param {Status} status */
+  #end(status) {
+    this.#setStatus(status);
     this.#closed = true;
     this.#connection.abort();
   }
 
-  #end() {
-    this.close();
-    this.#setStatus("left");
-  }
-
   /** @param {Status} status */
   #setStatus(status) {
-    if (this.status !== status && this.status !== "left") {
+    if (this.status !== status && !this.#closed) {
       this.status = status;
-      queueMicrotask(() => this.#options.onStatus?.(status));
+      this.#onSettled();
+      setTimeout(() => this.#options.onStatus?.(status));
     }
   }
 
@@ -112,7 +127,7 @@ class Player {
         await this.#read();
       } catch (failure) {
         if (failure instanceof Refusal && failure.status === 401) {
-          this.#end();
+          this.#end("left");
         }
       }
       if (!this.#closed) {
@@ -138,8 +153,8 @@ class Player {
       const events = (rest + value).split("\n\n");
       rest = events.pop() ?? "";
       if (events.filter((event) => this.#apply(event)).length > 0) {
-        // Apart from this loop, so that a callback that throws cannot break the stream.
-        queueMicrotask(() => this.#options.onChange?.());
+        // Callbacks come after join has returned, and one that throws cannot break the stream.
+        setTimeout(() => this.#options.onChange?.());
       }
     }
   }
@@ -157,9 +172,9 @@ class Player {
       this.tick = data.tick;
       applyDelta(this.views[data.view], data);
     } else if (name === "emit") {
-      queueMicrotask(() => this.#options.onEmit?.(data));
+      setTimeout(() => this.#options.onEmit?.(data));
     } else if (name === "closed" && ["left", "deleted", "replaced"].includes(data.reason)) {
-      this.#end();
+      this.#end(data.reason === "replaced" ? "closed" : "left");
     }
     return name === "reset" || name === "delta";
   }

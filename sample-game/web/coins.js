@@ -41,7 +41,8 @@ async function play(name) {
 
 /** @param {Status} status @param {string} name */
 function showStatus(status, name) {
-  notice.textContent = status === "open" ? "" : "Connecting…";
+  notice.textContent = 
+    status === "open" ? "" : status === "closed" ? "You play in another tab." : "Connecting…";
   lastHeading = "";
   if (status === "left") {
     me = undefined;
@@ -91,7 +92,9 @@ function disc(x, y, radius, color, label = "") {
   pen.beginPath();
   pen.arc(left, top, radius * PIXELS_PER_UNIT, 0, 2 * Math.PI);
   pen.fill();
-  pen.fillText(label, left, top - (radius + 0.4) * PIXELS_PER_UNIT);
+  const half = pen.measureText(label).width / 2;
+  const above = top - (radius + 0.4) * PIXELS_PER_UNIT;
+  pen.fillText(label, Math.min(Math.max(left, half), canvas.width - half), Math.max(above, 30));
 }
 
 function draw() {
@@ -101,7 +104,7 @@ function draw() {
   const { entity, views } = me;
   const [here, secrets] = [views.around.get(entity), views.secrets.get(entity)];
   pen.reset();
-  pen.font = "16px system-ui";
+  pen.font = `${(14 * canvas.width) / canvas.clientWidth}px system-ui`;
   pen.textAlign = "center";
   if (here && secrets) {
     disc(here.x / 10, here.y / 10, secrets.sight, "#24344a");

@@ -166,7 +166,8 @@ public final class World {
             inputs,
             layerSet,
             new TimedCalls(timers, ticker),
-            observers.shared);
+            observers.shared,
+            clock);
     layers = new Layers(guard, layerSet);
     components = new Components(guard, schema, storage.tables, commands, writes.transactions);
     resources = new Resources(guard, resourceValues, coercion, writes.transactions);

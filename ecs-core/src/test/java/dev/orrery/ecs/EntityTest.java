@@ -107,7 +107,8 @@ class EntityTest {
 
   @Test
   void aKeyHasAFixedForm() {
-    for (String key : List.of("", "1a", "a b", "é", "-a", "a\n", "k".repeat(129))) {
+    for (String key :
+        List.of("", "17", "1.5", "12E3", ".a", "a b", "é", "-a", "a\n", "k".repeat(129))) {
       assertRefused(INVALID, () -> world.blueprint().key(key), "key");
     }
     assertThat(world.keyOf(world.blueprint().key("k".repeat(128)).spawn())).hasSize(128);

@@ -8,6 +8,7 @@ import dev.orrery.spec.internal.data.ColumnTypes;
 import dev.orrery.spec.internal.data.Csv;
 import dev.orrery.spec.internal.data.EntityImport;
 import dev.orrery.spec.internal.data.EntityTable;
+import dev.orrery.spec.internal.data.ImportOptions;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.model.EntitySpec;
@@ -54,7 +55,7 @@ public final class CsvTarget {
 
   private static EntityImport read(byte[] body, DocumentLimits limits) {
     return EntityImport.read(
-        body, ColumnTypes.of(WORLD), new EntityImport.Options(null, "", false, limits, 50));
+        body, ColumnTypes.of(WORLD), ImportOptions.plain(null, "", limits, 50));
   }
 
   private static void checkExport(List<Entity> entities) {

@@ -102,6 +102,20 @@ class DocsTest extends ServiceTest {
   }
 
   @Test
+  void feedsAndThePastWorkAsTheirPagesShow() throws IOException {
+    replay(page("feeds.md"));
+    replay(page("past.md"));
+  }
+
+  @Test
+  void theSampleTwinGoesAsItsPageSays() throws IOException {
+    for (String file : List.of("plant.yaml", "assets.csv")) {
+      Files.copy(Path.of("../sample-twin", file), folder.resolve(file));
+    }
+    replay(page("../sample-twin/README.md"));
+  }
+
+  @Test
   void layersWorkAsTheirPageShows() throws IOException {
     replay(page("layers.md"));
   }

@@ -9,15 +9,17 @@ import dev.orrery.spec.internal.document.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +31,12 @@ final class Server implements AutoCloseable {
 
   final InetSocketAddress address;
   private final Process process;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .executor(Runnable::run)
+          .build();
 
   /** Runs a main class or a source file, and waits until it listens. */
   Server(int port, String heap, String classpath, String main, List<String> properties, Path log)
@@ -93,22 +101,20 @@ final class Server implements AutoCloseable {
   }
 
   InputStream open(String method, String path, String type, byte[] body) throws IOException {
-    URI uri = URI.create("http://127.0.0.1:" + address.getPort() + path);
-    HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
-    connection.setRequestMethod(method);
-    connection.setReadTimeout(REPLY_MILLIS);
-    connection.setRequestProperty("Accept", "*/*");
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + address.getPort() + path))
+            .timeout(Duration.ofMillis(REPLY_MILLIS))
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
     if (body.length > 0) {
-      connection.setRequestProperty("Content-Type", type);
-      connection.setDoOutput(true);
-      connection.setFixedLengthStreamingMode(body.length);
-      connection.getOutputStream().write(body);
+      request.header("Content-Type", type);
     }
-    if (connection.getResponseCode() >= 300) {
-      String problem = new String(connection.getErrorStream().readAllBytes(), UTF_8);
-      throw new IOException(method + " " + path + " was refused: " + problem);
+    HttpResponse<InputStream> reply =
+        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream()).join();
+    if (reply.statusCode() >= 300) {
+      throw new IOException(
+          method + " " + path + " was refused: " + new String(reply.body().readAllBytes(), UTF_8));
     }
-    return connection.getInputStream();
+    return reply.body();
   }
 
   /** The processor time that it has used. */

@@ -17,7 +17,7 @@ public final class ServiceBenchmark {
 
   /** The worlds come last, as they are left running. */
   private static final List<String> PARTS =
-      List.of("read", "write", "streams", "filters", "players", "bulk", "worlds");
+      List.of("read", "write", "streams", "filters", "players", "feed", "past", "bulk", "worlds");
 
   private final int port;
   private final String classpath;
@@ -76,6 +76,12 @@ public final class ServiceBenchmark {
       }
       if (parts.contains("players")) {
         Players.measure(service);
+      }
+      if (parts.contains("feed")) {
+        Twin.feed(service);
+      }
+      if (parts.contains("past")) {
+        Twin.past(service);
       }
       if (parts.contains("bulk")) {
         BulkRoutes.measure(service);

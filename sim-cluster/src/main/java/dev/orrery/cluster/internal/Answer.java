@@ -26,6 +26,8 @@ record Answer(Response head, Content.Source body) {
           "Cache-Control",
           "Content-Disposition",
           "Content-Encoding",
+          "ETag",
+          "Orrery-Warnings",
           "Location",
           "Orrery-Dropped-Rows",
           "Orrery-Resources",

@@ -103,6 +103,22 @@ final class ClusterWorlds implements Worlds {
   }
 
   @Override
+  public <R> CompletableFuture<R> readAt(String world, long tick, Read<R> read, Lease lease) {
+    return local.readAt(world, tick, read, lease);
+  }
+
+  @Override
+  public <R> CompletableFuture<R> ask(
+      String world, @Nullable Long from, @Nullable Long to, Asking<R> asking, Lease lease) {
+    return local.ask(world, from, to, asking, lease);
+  }
+
+  @Override
+  public @Nullable Long keptFrom(WorldInfo world) {
+    return local.keptFrom(world);
+  }
+
+  @Override
   public List<String> names() {
     return shared.names();
   }

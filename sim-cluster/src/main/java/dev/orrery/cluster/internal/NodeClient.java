@@ -35,6 +35,7 @@ final class NodeClient implements AutoCloseable {
           "Content-Type",
           "Cookie",
           Bodies.IDEMPOTENCY_KEY,
+          "If-Match",
           "Last-Event-ID");
 
   private static final Pattern RELAXED = Pattern.compile("[\"<>\\[\\\\\\]^`{|}]");

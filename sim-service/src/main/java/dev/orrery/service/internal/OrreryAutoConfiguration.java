@@ -122,8 +122,8 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  LocalWorlds orreryWorlds(Archive archive, WorldRegistry registry) {
-    return new LocalWorlds(archive, registry);
+  LocalWorlds orreryWorlds(Archive archive, WorldRegistry registry, MemoryAccount memory) {
+    return new LocalWorlds(archive, registry, memory);
   }
 
   @Bean

@@ -1,7 +1,5 @@
 package dev.orrery.service.internal;
 
-import dev.orrery.service.internal.players.ScriptController;
-
 import dev.orrery.service.internal.entities.DefinitionController;
 import dev.orrery.service.internal.entities.EntityController;
 import dev.orrery.service.internal.entities.QueryController;
@@ -10,9 +8,13 @@ import dev.orrery.service.internal.explorer.ExplorerController;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.ProblemAdvice;
 import dev.orrery.service.internal.memory.Heap;
+import dev.orrery.service.internal.past.PastController;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.players.PlayerController;
+import dev.orrery.service.internal.players.ScriptController;
 import dev.orrery.service.internal.rules.ExampleController;
 import dev.orrery.service.internal.rules.RuleController;
+import dev.orrery.service.internal.streams.Departures;
 import dev.orrery.service.internal.streams.StreamController;
 import dev.orrery.service.internal.structure.GraphController;
 import dev.orrery.service.internal.structure.TreeController;
@@ -43,7 +45,11 @@ import org.springframework.context.annotation.Import;
   RuleController.class,
   ExampleController.class,
   StreamController.class,
-  PlayerController.class, ScriptController.class,
+  PlayerController.class,
+  PastController.class,
+  Reads.class,
+  Departures.class,
+  ScriptController.class,
   ExplorerController.class,
   ProblemAdvice.class
 })

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.CommandFormat;
+import dev.orrery.service.internal.commands.EntityCommand;
+import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.TestServer;
@@ -107,7 +109,9 @@ class FormatsTest {
             Stream.of(Command.class.getPermittedSubclasses())
                 // Format 2 has brought these.
                 .filter(Class::isSealed)
+                .filter(family -> family != PlayerCommand.class)
                 .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
+                .filter(kind -> kind != EntityCommand.Merge.class)
                 .toList());
   }
 }

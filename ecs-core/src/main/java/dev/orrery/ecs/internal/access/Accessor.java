@@ -77,6 +77,11 @@ public final class Accessor {
     return definition.readOnly;
   }
 
+  /** Whether its type was declared, and so does not follow the values that are written. */
+  public boolean isDeclared() {
+    return definition.declared;
+  }
+
   /** The number of the field at a dotted path; "" for a component that is a single value. */
   public int field(String path) {
     return type.leafAt(definition.name, path);

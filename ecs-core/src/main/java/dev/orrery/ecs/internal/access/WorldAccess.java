@@ -3,6 +3,7 @@ package dev.orrery.ecs.internal.access;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.changes.SharedChanges;
+import dev.orrery.ecs.internal.running.Clock;
 import dev.orrery.ecs.internal.running.Inputs;
 import dev.orrery.ecs.internal.snapshots.ObjectSizes;
 import dev.orrery.ecs.internal.snapshots.TablesState;
@@ -24,6 +25,7 @@ import dev.orrery.ecs.internal.writes.WritePath;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,7 @@ public final class WorldAccess {
   private final WorldStates states;
   private final Upgrades upgrades;
   private final Inputs inputs;
+  private final Clock clock;
   private final SharedChanges sharedChanges;
 
   public WorldAccess(
@@ -59,7 +62,9 @@ public final class WorldAccess {
       Inputs inputs,
       LayerSet layers,
       TimedCalls timedCalls,
-      SharedChanges sharedChanges) {
+      SharedChanges sharedChanges,
+      Clock clock) {
+    this.clock = clock;
     this.sharedChanges = sharedChanges;
     this.layers = layers;
     this.timedCalls = timedCalls;
@@ -148,6 +153,16 @@ public final class WorldAccess {
    */
   public void publishChanges(Runnable readers) {
     sharedChanges.publish(readers);
+  }
+
+  /** Tells a listener the name of each system, observer and timed call as soon as it has run. */
+  public void afterEachWriter(Consumer<String> listener) {
+    clock.afterWriter = listener;
+  }
+
+  /** Tells that listener of code that the world itself has not run. */
+  public void noteWriter(String name) {
+    clock.afterWriter.accept(name);
   }
 
   public TimedCalls timedCalls() {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * follows all that any of them watches, and each stream takes its part of the result.
  */
 public final class SharedChanges {
+  private static final int MAX_KEPT_CHANGES = 1 << 19;
+
   private final Storage storage;
   private final Changes changes;
 
@@ -67,8 +69,15 @@ public final class SharedChanges {
 
   /** Those of the changes being published that concern an interest. */
   public RelevantChanges partOf(ChangeCollector.Interest interest) {
-    return published.size() == 0
-        ? RelevantChanges.NONE
-        : parts.computeIfAbsent(interest, same -> new RelevantChanges(published, interest));
+    RelevantChanges part = published.size() == 0 ? RelevantChanges.NONE : parts.get(interest);
+    if (part == null) {
+      // Each part takes memory in proportion to the whole set, so only a few large ones are kept.
+      if ((long) parts.size() * published.size() > MAX_KEPT_CHANGES) {
+        parts.clear();
+      }
+      part = new RelevantChanges(published, interest);
+      parts.put(interest, part);
+    }
+    return part;
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.ecs.internal.running;
 
 import dev.orrery.ecs.Tick;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
+import java.util.function.Consumer;
 
 /** A world's simulated time. */
 public final class Clock {
@@ -13,6 +14,9 @@ public final class Clock {
 
   /** Finished ticks, and the one under way. */
   public long tick;
+
+  /** Hears the name of each system, observer or timed call that has just run. */
+  public Consumer<String> afterWriter = name -> {};
 
   public Clock(double dt, long seed) {
     this.dt = dt;

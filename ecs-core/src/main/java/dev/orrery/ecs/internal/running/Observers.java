@@ -183,6 +183,7 @@ public final class Observers {
   private void tellAndNoteWriter(Delivery delivery, Set<String> writers) {
     long before = changes.reports();
     tell(delivery);
+    clock.afterWriter.accept(delivery.listener.name);
     if (changes.reports() != before) {
       writers.add(delivery.listener.name);
     }

@@ -57,11 +57,13 @@ public final class SystemRunner {
       SystemEntry system = systems.get(first);
       if (system.enabled && system.access == null) {
         failure = runAlone(system);
+        clock.afterWriter.accept(system.name);
       } else if (system.enabled) {
         next = endOfBatch(systems, first);
         failure =
             new SystemBatch(guard, pool, storage, commands, filters, systems.subList(first, next))
                 .run(clock);
+        clock.afterWriter.accept(system.name);
       }
     }
     return failure;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns loosely written data into the plain form of a type, or says exactly what is wrong. */
 public final class Coercion {
-  private static final Pattern NUMBER =
+  static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
   private static final Set<String> NON_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 

@@ -34,7 +34,10 @@ public final class Inference {
         : Scalar.of(binding.type) != null ? binding.type.orNull() : binding.type;
   }
 
-  /** The type with the fields that this value adds: the same object if it adds none. */
+  /**
+   * The type with the fields that this value adds or makes optional; the same object if there are
+   * none.
+   */
   public static ValueType grow(ValueType type, @Nullable Object value, Place place) {
     if (type.kind != Type.Kind.STRUCT || !(value instanceof Map<?, ?> fields)) {
       return type;
@@ -46,7 +49,10 @@ public final class Inference {
       if (field == null) {
         changed.put(name, infer(entry.getValue(), place.then(name)));
       } else {
-        ValueType grown = grow(field.type(), entry.getValue(), place.then(name));
+        ValueType grown =
+            entry.getValue() == null
+                ? field.type().orNull()
+                : grow(field.type(), entry.getValue(), place.then(name));
         if (!grown.equals(field.type())) {
           changed.put(field.name(), grown);
         }
@@ -57,7 +63,7 @@ public final class Inference {
     }
     Map<String, ValueType> all = new LinkedHashMap<>(type.getFields());
     all.putAll(changed);
-    return struct(all, place);
+    return type.optional ? struct(all, place).orNull() : struct(all, place);
   }
 
   private static ValueType struct(Map<String, ValueType> fields, Place place) {

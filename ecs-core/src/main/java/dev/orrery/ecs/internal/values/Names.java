@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The rules for names and keys, and how they are shown in errors. */
 public final class Names {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
-  private static final Pattern KEY = Pattern.compile("[A-Za-z_][A-Za-z0-9_.:-]{0,127}");
+  private static final Pattern KEY = Pattern.compile("[A-Za-z0-9_:][A-Za-z0-9_.:@~-]{0,127}");
   private static final int MAX_QUOTED = 130;
   private static final int MAX_LISTED = 16;
   private static final int MAX_COMPARED = 10_000;
@@ -49,11 +49,12 @@ public final class Names {
   }
 
   public static void checkKey(String key) {
-    if (!KEY.matcher(key).matches()) {
+    if (!KEY.matcher(key).matches()
+        || (key.charAt(0) <= '9' && Coercion.NUMBER.matcher(key).matches())) {
       throw WorldException.invalid(
           "Cannot use the key "
               + quote(key)
-              + ": use up to 128 ASCII letters, digits and _ . : -, with a letter or _ first.");
+              + ": use up to 128 ASCII letters, digits and _ : . - @ ~, with none of the last four first. A key cannot be a number.");
     }
   }
 

@@ -33,7 +33,7 @@ public final class BadCells extends RuntimeException {
     return cells.stream().map(BadCells::describe).collect(Collectors.joining("\n"));
   }
 
-  private static String describe(Cell cell) {
+  static String describe(Cell cell) {
     return "In line %d%s: %s"
         .formatted(
             cell.line,

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -63,7 +64,11 @@ public final class Csv {
     } else if (value instanceof AsJson json) {
       return quote(Json.toText(json.value));
     } else if (value instanceof Double number) {
-      return NumberOutput.toString(number, true);
+      String text = NumberOutput.toString(number, true);
+      boolean ordinary = Math.abs(number) >= 1e-7 && Math.abs(number) < 1e21;
+      return ordinary && text.contains("E")
+          ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+          : text;
     } else if (value instanceof Entity entity) {
       return Long.toString(entity.id());
     } else if (value instanceof Map

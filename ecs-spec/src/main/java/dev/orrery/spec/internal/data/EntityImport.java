@@ -1,16 +1,15 @@
 package dev.orrery.spec.internal.data;
 
+import dev.orrery.ecs.Row;
+
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ImportColumn.Role;
 import dev.orrery.spec.internal.document.DocumentException;
-import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Sheet;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -33,7 +32,9 @@ public final class EntityImport {
       Pattern.compile("(?i)\\s*(grand )?(totale?|totaal|sum|summe|gesamt|gesamtergebnis):?\\s*");
 
   private final Sheet sheet;
-  private final Options options;
+  private final ImportOptions options;
+  private final CellReader reader;
+  private final ColumnNames names;
   private final Numerals numerals;
   private final List<ImportColumn> columns = new ArrayList<>();
   private final List<BadCells.Cell> mistakes = new ArrayList<>();
@@ -41,34 +42,30 @@ public final class EntityImport {
   private final List<Integer> lines = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
-  /** The new components that no row has given a value yet. */
-  private final Set<String> unseen = new HashSet<>();
+  /** In a feed, what is wrong with each row that cannot be read, by its index. */
+  private final Map<Integer, String> faults = new HashMap<>();
+
+  private Map<String, @Nullable Object> declarations = Map.of();
+  private int keyless;
+  private int disabled;
 
   private int rowCount;
   private long bytes;
   private boolean refersById;
   private Sheet.@Nullable Row last;
 
-  /**
-   * How a body is read.
-   *
-   * @param charset the one that the sender names, or null
-   * @param keyPrefix what is put before every key and every reference to an entity
-   * @param upsert whether a row may change an entity that is there
-   */
-  public record Options(
-      @Nullable Charset charset,
-      String keyPrefix,
-      boolean upsert,
-      DocumentLimits limits,
-      int maxRows) {}
-
-  private EntityImport(byte[] body, ColumnTypes world, Options options) {
+  private EntityImport(byte[] body, ColumnTypes world, ImportOptions options) {
     this.options = options;
     this.sheet =
         Sheet.read(
-            body, options.charset, options.limits, name -> ImportColumn.isKnown(name, world));
+            body,
+            options.charset(),
+            options.limits(),
+            name -> options.names().containsKey(name) || ImportColumn.isKnown(name, world));
     this.numerals = new Numerals(sheet.separator() == ';');
+    this.reader = new CellReader(numerals, options.keyPrefix(), options.limits());
+    sheet.visit(this::measure);
+    this.names = new ColumnNames(sheet, options, reader::key);
   }
 
   /**
@@ -77,20 +74,59 @@ public final class EntityImport {
    * @throws DocumentException if it is no CSV
    * @throws BadCells if names or values are wrong
    */
-  public static EntityImport read(byte[] body, ColumnTypes world, Options options) {
+  public static EntityImport read(byte[] body, ColumnTypes world, ImportOptions options) {
     EntityImport table = new EntityImport(body, world, options);
     table.readHeader(world);
+    if (options.mode() == ImportOptions.Mode.FEED
+        && table.columns.stream()
+            .noneMatch(column -> column.role == Role.KEY || column.role == Role.ID)) {
+      table.note(
+          table.sheet.headerLine(),
+          "",
+          "A feed needs a column key or id. To name one, add ?map=header:key.");
+    }
     table.refuseMistakes();
-    table.sheet.visit(table::measure);
     table.sheet.visit(table::survey);
-    CellReader cells = new CellReader(table.numerals, options.keyPrefix, options.limits);
-    table.sheet.visit(row -> table.convert(row, cells));
+    ImportSchema schema = new ImportSchema(table.columns, world, options);
+    Set<String> there = table.keysInUse();
+    table.sheet.visit(
+        row ->
+            options.mode() == ImportOptions.Mode.FEED
+                ? table.addReading(row)
+                : table.addSpec(row, schema, there));
     table.refuseMistakes();
+    table.declarations = schema.declarations();
     table.warn();
     return table;
   }
 
-  /** One entity spec for each row, as plain data. */
+  /** The types that the request gives its components, which must be declared first. */
+  public Node declarations() {
+    return Node.root(declarations);
+  }
+
+  /** In a feed, what is wrong with the row at an index; null if it could be read. */
+  public @Nullable String faultAt(int index) {
+    return faults.get(index);
+  }
+
+  private Set<String> keysInUse() {
+    int key =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).role == Role.KEY)
+            .findFirst()
+            .orElse(-1);
+    return key < 0 || options.mode() != ImportOptions.Mode.UPSERT
+        ? Set.of()
+        : options
+            .keysInUse()
+            .apply(names.cellsOf(key).stream().map(cell -> options.keyPrefix() + cell).toList());
+  }
+
+  /**
+   * The entity specs of the rows, as plain data. In a feed there is one for each, with its key or
+   * id.
+   */
   public Node specs() {
     return Node.root(specs);
   }
@@ -110,17 +146,11 @@ public final class EntityImport {
     String column =
         columns.stream()
             .map(one -> one.name)
-            .filter(name -> overlap(name, place))
+            .filter(name -> ImportColumn.overlap(name, place))
             .findFirst()
             .orElse("");
     return new BadCells(
         refusal.getKind(), List.of(new BadCells.Cell(line, column, refusal.getMessage())));
-  }
-
-  /** Whether two paths are equal, or one leads on from the other. */
-  private static boolean overlap(String a, String b) {
-    int shared = Math.min(a.length(), b.length());
-    return shared > 0 && (a + ".").regionMatches(true, 0, b + ".", 0, shared + 1);
   }
 
   private void refuseMistakes() {
@@ -131,13 +161,9 @@ public final class EntityImport {
 
   private void readHeader(ColumnTypes world) {
     NavigableSet<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : sheet.columns()) {
+    for (String name : names.names) {
       try {
-        ImportColumn column = new ImportColumn(name, world);
-        columns.add(column);
-        if (column.isNew) {
-          unseen.add(column.path.get(0).toLowerCase(Locale.ROOT));
-        }
+        columns.add(new ImportColumn(name, world, options.types().get(name), numerals));
         checkAlone(name, taken);
       } catch (WorldException e) {
         if (!note(sheet.headerLine(), name, e.getMessage())) {
@@ -149,8 +175,11 @@ public final class EntityImport {
 
   /** No character of a name sorts before a dot, so a path that overlaps another is next to it. */
   private static void checkAlone(String name, NavigableSet<String> taken) {
+    if (name.equalsIgnoreCase("id") && taken.contains(name)) {
+      return;
+    }
     for (String other : new String[] {taken.floor(name), taken.ceiling(name)}) {
-      if (other != null && overlap(name, other)) {
+      if (other != null && ImportColumn.overlap(name, other)) {
         throw WorldException.invalid(
             "The column '%s' holds the same data. Rename or delete one.".formatted(other));
       }
@@ -169,10 +198,10 @@ public final class EntityImport {
     for (String cell : row.cells()) {
       bytes += cell == null ? 0 : CELL_BYTES + cell.length();
     }
-    if (++rowCount > options.maxRows || bytes > options.limits.maxTreeBytes()) {
+    if (++rowCount > options.maxRows() || bytes > options.limits().maxTreeBytes()) {
       String detail =
-          rowCount > options.maxRows
-              ? "A world may have %d entities. Send fewer rows.".formatted(options.maxRows)
+          rowCount > options.maxRows()
+              ? "A world may have %d entities. Send fewer rows.".formatted(options.maxRows())
               : "There is no memory for so many cells at once. Send the rows in parts, or raise the heap.";
       throw new BadCells(
           WorldException.Kind.LIMIT, List.of(new BadCells.Cell(row.line(), "", detail)));
@@ -186,7 +215,9 @@ public final class EntityImport {
       for (int i = 0; i < Math.min(row.cells().size(), columns.size()); i++) {
         String cell = row.cells().get(i);
         if (cell != null) {
-          columns.get(i).see(row.line(), cell, numerals);
+          columns
+              .get(i)
+              .see(row.line(), cell, row.quoted().get(i) && cell.indexOf(sheet.separator()) < 0);
         }
       }
     }
@@ -211,7 +242,7 @@ public final class EntityImport {
   private boolean repeatsHeader(Sheet.Row row) {
     String first = row.cells().get(0);
     return first != null
-        && first.contains(columns.get(0).name)
+        && first.contains(sheet.columns().get(0))
         && columns.size() > 1
         && row.cells().stream()
             .map(cell -> cell == null ? "" : cell.replace("\uFEFF", "").strip())
@@ -219,35 +250,63 @@ public final class EntityImport {
             .equals(sheet.columns());
   }
 
-  private boolean convert(Sheet.Row row, CellReader reader) {
-    if (!fits(row)) {
-      return note(row.line(), "", misfit(row));
-    } else if (repeatsHeader(row)) {
-      return note(row.line(), "", "This line repeats the header. Delete it.");
-    }
+  /** Tells whether to go on. */
+  private boolean addSpec(Sheet.Row row, ImportSchema schema, Set<String> keysInUse) {
     Map<String, @Nullable Object> spec = new TreeMap<>();
-    Map<String, @Nullable Object> components = branch(spec, "components");
+    Map<String, @Nullable Object> components = ImportSchema.newMapping();
+    if (!convert(row, spec, components) || !mistakes.isEmpty()) {
+      return mistakes.size() < BadCells.MAX_LISTED;
+    }
+    Map<String, @Nullable Object> samples = schema.samplesFor(components);
+    if (!samples.isEmpty()) {
+      specs.add(Json.object("count", 0L, "components", samples));
+      lines.add(row.line());
+    }
+    if (!spec.containsKey("prefab")
+        && !(spec.get("key") instanceof String key && keysInUse.contains(key))) {
+      schema.markMissing(components, row.line());
+    }
+    keyless += spec.containsKey("key") ? 0 : 1;
+    disabled += components.get("disabled") == null ? 0 : 1;
+    specs.add(spec);
+    lines.add(row.line());
+    return true;
+  }
+
+  private boolean addReading(Sheet.Row row) {
+    Map<String, @Nullable Object> spec = new TreeMap<>();
+    convert(row, spec, ImportSchema.newMapping());
+    if (!mistakes.isEmpty()) {
+      faults.put(specs.size(), BadCells.describe(mistakes.get(0)));
+      mistakes.clear();
+    }
+    lines.add(row.line());
+    return specs.add(spec);
+  }
+
+  /**
+   * Fills a spec and its components in. False if the row cannot be read, or there are too many
+   * mistakes.
+   */
+  private boolean convert(
+      Sheet.Row row, Map<String, @Nullable Object> spec, Map<String, @Nullable Object> components) {
+    if (!fits(row) || repeatsHeader(row)) {
+      note(row.line(), "", fits(row) ? "This line repeats the header. Delete it." : misfit(row));
+      return false;
+    }
+    spec.put("components", components);
     for (int i = 0; i < Math.min(row.cells().size(), columns.size()); i++) {
       ImportColumn column = columns.get(i);
       String cell = row.cells().get(i);
-      boolean text = column.role == Role.DATA && column.type().getKind() == Type.Kind.STRING;
       try {
-        if (cell != null && (text || !cell.isBlank())) {
-          convert(column, cell, reader, spec, components);
+        if (cell != null && !column.isMissing(cell)) {
+          convert(column, cell, spec, components);
         }
       } catch (WorldException e) {
         if (!note(row.line(), column.name, e.getMessage())) {
           return false;
         }
       }
-    }
-    if (mistakes.isEmpty()) {
-      completeNew(components);
-      if (!options.upsert && !spec.containsKey("prefab")) {
-        markMissing(components);
-      }
-      specs.add(spec);
-      lines.add(row.line());
     }
     return true;
   }
@@ -268,12 +327,17 @@ public final class EntityImport {
   private void convert(
       ImportColumn column,
       String cell,
-      CellReader reader,
       Map<String, @Nullable Object> spec,
       Map<String, @Nullable Object> components) {
+    boolean feed = options.mode() == ImportOptions.Mode.FEED;
     switch (column.role) {
-      case ID, READ_ONLY -> {}
-      case KEY -> spec.put("key", reader.key(cell));
+      case IGNORED, READ_ONLY -> {}
+      case ID -> {
+        if (feed && cell.strip().matches("[0-9]{1,18}")) {
+          spec.put("id", Long.valueOf(cell.strip()));
+        }
+      }
+      case KEY -> spec.put("key", feed ? options.keyPrefix() + cell.strip() : reader.key(cell));
       case PREFAB -> spec.put("prefab", Node.checkName(cell.strip()));
       case UNNAMED ->
           throw WorldException.invalid(
@@ -283,62 +347,14 @@ public final class EntityImport {
         Object value = reader.read(column.name, column.type(), cell);
         refersById |= value instanceof Long && column.type().getKind() == Type.Kind.ENTITY;
         if (value != null || column.path.size() == 1) {
-          holder(components, column.path).put(column.path.get(column.path.size() - 1), value);
+          ImportSchema.put(components, column.path, value);
         }
       }
     }
   }
 
-  /** A new component takes its type from its first value, so that must show every field. */
-  private void completeNew(Map<String, @Nullable Object> components) {
-    if (unseen.isEmpty()) {
-      return;
-    }
-    Set<String> first = new HashSet<>();
-    for (String name : components.keySet()) {
-      if (unseen.remove(name.toLowerCase(Locale.ROOT))) {
-        first.add(name.toLowerCase(Locale.ROOT));
-      }
-    }
-    for (ImportColumn column : first.isEmpty() ? List.<ImportColumn>of() : columns) {
-      if (first.contains(column.path.get(0).toLowerCase(Locale.ROOT))) {
-        holder(components, column.path)
-            .putIfAbsent(
-                column.path.get(column.path.size() - 1),
-                column.type().getKind() == Type.Kind.FLOAT ? (Object) 0.0 : "");
-      }
-    }
-  }
-
-  /** An optional field whose cell is empty is null, and does not get the default of its class. */
-  private void markMissing(Map<String, @Nullable Object> components) {
-    for (ImportColumn column : columns) {
-      if (column.path.size() == 2
-          && column.type().isOptional()
-          && components.get(column.path.get(0)) instanceof Map) {
-        holder(components, column.path).putIfAbsent(column.path.get(1), null);
-      }
-    }
-  }
-
-  /** The mapping that holds the last step of a path. */
-  private static Map<String, @Nullable Object> holder(
-      Map<String, @Nullable Object> components, List<String> path) {
-    Map<String, @Nullable Object> holder = components;
-    for (int i = 0; i < path.size() - 1; i++) {
-      holder = branch(holder, path.get(i));
-    }
-    return holder;
-  }
-
-  private static Map<String, @Nullable Object> branch(
-      Map<String, @Nullable Object> parent, String name) {
-    return Node.root(
-            parent.computeIfAbsent(name, absent -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER)))
-        .map();
-  }
-
   private void warn() {
+    warnings.addAll(names.warnings);
     if (sheet.hasTitle()) {
       warnings.add(
           "The header was found in line %d, and the text above it was passed over."
@@ -350,7 +366,17 @@ public final class EntityImport {
           "Line %d looks like a row of totals, and became an entity like the others."
               .formatted(last.line()));
     }
-    if (refersById && columns.stream().anyMatch(column -> column.role == Role.ID)) {
+    if (names.isOwnExport() && options.mode() == ImportOptions.Mode.UPSERT && keyless > 0) {
+      warnings.add(
+          "%d rows have no key, so they became new entities. To change entities by their id, send the file with PATCH in place of POST."
+              .formatted(keyless));
+    }
+    if (!names.isOwnExport()) {
+      warnOfBuiltIns();
+    }
+    if (refersById
+        && options.mode() != ImportOptions.Mode.FEED
+        && columns.stream().anyMatch(column -> column.role == Role.ID)) {
       warnings.add(
           "Some cells refer to entities by id. Those are ids of this world, not of the id column. To refer to rows, rename that column to key and add ?keyPrefix=row-.");
     }
@@ -359,6 +385,21 @@ public final class EntityImport {
       if (warning != null && warnings.size() < BadCells.MAX_LISTED) {
         warnings.add(warning);
       }
+    }
+  }
+
+  private void warnOfBuiltIns() {
+    columns.stream()
+        .filter(column -> column.role == Role.READ_ONLY)
+        .forEach(
+            column ->
+                warnings.add(
+                    "The column '%s' was ignored, as the world keeps that component itself. To keep it, add ?map=%1$s:another_name."
+                        .formatted(column.name)));
+    if (disabled > 0) {
+      warnings.add(
+          "The column 'disabled' hides %d rows from queries and rules. Query with includeInactive, or add ?map=disabled:another_name."
+              .formatted(disabled));
     }
   }
 }

@@ -14,25 +14,36 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Entities as a table with one column for each leaf field. */
 public final class EntityTable implements Csv.Table {
   private final Capture entities;
+  private final List<String> fields;
+  private final List<String> warnings;
   private final Map<String, Type> components = new LinkedHashMap<>();
 
   private final Map<String, List<@Nullable Object>> computed;
 
   /** A table of these entities, with columns for these components. */
   public EntityTable(Capture entities, Map<String, Type> components) {
-    this(entities, components, Map.of());
+    this(entities, components, Map.of(), List.of(), List.of());
   }
 
-  /** The same with more columns, each of which has a value for each entity. */
+  /**
+   * The same with more columns, each of which has a value for each entity.
+   *
+   * @param fields the paths of the only fields that are shown of their components
+   */
   public EntityTable(
       Capture entities,
       Map<String, Type> components,
-      Map<String, List<@Nullable Object>> computed) {
+      Map<String, List<@Nullable Object>> computed,
+      List<String> fields,
+      List<String> warnings) {
+    this.fields = fields;
+    this.warnings = warnings;
     this.computed = computed;
     this.entities = entities;
     this.components.putAll(components);
@@ -44,12 +55,31 @@ public final class EntityTable implements Csv.Table {
     return entities;
   }
 
+  /** What was asked for, and is not in it. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  private boolean shows(String column) {
+    String component = column.split("\\.", 2)[0];
+    return fields.stream().noneMatch(field -> ImportColumn.overlap(field, component))
+        || fields.stream().anyMatch(field -> ImportColumn.overlap(field, column));
+  }
+
+  private static List<@Nullable Object> pick(List<@Nullable Object> cells, int[] columns) {
+    return columns.length == cells.size()
+        ? cells
+        : IntStream.of(columns).<@Nullable Object>mapToObj(cells::get).toList();
+  }
+
   @Override
   public void writeTo(Csv csv) throws IOException {
     List<@Nullable Object> cells = new ArrayList<>(List.of("id", "key"));
     components.forEach((name, type) -> addHeaders(name, type, cells));
     cells.addAll(computed.keySet());
-    csv.row(cells);
+    int[] shown =
+        IntStream.range(0, cells.size()).filter(i -> shows(String.valueOf(cells.get(i)))).toArray();
+    csv.row(pick(cells, shown));
     int row = 0;
     for (EntityState entity : entities) {
       cells.clear();
@@ -60,7 +90,7 @@ public final class EntityTable implements Csv.Table {
         cells.add(column.get(row));
       }
       row++;
-      csv.row(cells);
+      csv.row(pick(cells, shown));
     }
   }
 

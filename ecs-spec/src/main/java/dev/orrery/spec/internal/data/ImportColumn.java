@@ -5,7 +5,6 @@ import dev.orrery.ecs.WorldException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,11 @@ final class ImportColumn {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
   private static final int MAX_DEPTH = 32;
 
+  /** The name of a column that is passed over. No header can have it. */
+  static final String IGNORED = "\n";
+
   enum Role {
+    IGNORED,
     ID,
     KEY,
     PREFAB,
@@ -32,22 +35,44 @@ final class ImportColumn {
   /** Whether the world has not seen its component. */
   final boolean isNew;
 
-  private final @Nullable Type declared;
-  private int filled;
-  private int numberLike;
-  private BadCells.@Nullable Cell firstText;
+  /** The type that the world has for it, or that the request gives it; or null. */
+  final @Nullable Type declared;
+
+  /** The line of the first row in which it got a default for want of a value, or 0. */
+  int firstDefaulted;
+
+  private final Numerals numerals;
+  private final ColumnSurvey survey;
 
   /**
    * The column of this name.
    *
    * @throws WorldException if the name leads nowhere
    */
-  ImportColumn(String name, ColumnTypes world) {
+  ImportColumn(String name, ColumnTypes world, @Nullable Type asked, Numerals numerals) {
+    this.numerals = numerals;
+    this.survey = new ColumnSurvey(name);
     this.name = name;
     this.path = List.of(name.split("\\.", MAX_DEPTH));
     this.role = roleOf(name, world);
     this.isNew = role == Role.DATA && !world.types().containsKey(path.get(0));
-    this.declared = role == Role.DATA ? resolve(world.types()) : null;
+    Type known = role == Role.DATA ? resolve(world.types()) : null;
+    if (asked != null && known != null && !asked.required().equals(known.required())) {
+      throw WorldException.invalid(
+          "It has the type %s in this world, and cannot become %s. Use another name."
+              .formatted(known, asked));
+    }
+    this.declared = asked != null && (known == null || asked.isOptional()) ? asked : known;
+  }
+
+  /** Whether two paths are equal, or one leads on from the other. */
+  static boolean overlap(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    return shared > 0 && (a + ".").regionMatches(true, 0, b + ".", 0, shared + 1);
+  }
+
+  String component() {
+    return path.get(0);
   }
 
   static boolean isKnown(String name, ColumnTypes world) {
@@ -62,6 +87,7 @@ final class ImportColumn {
   private static Role roleOf(String name, ColumnTypes world) {
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "" -> Role.UNNAMED;
+      case IGNORED -> Role.IGNORED;
       case "id" -> Role.ID;
       case "key" -> Role.KEY;
       case "prefab" -> Role.PREFAB;
@@ -72,7 +98,7 @@ final class ImportColumn {
   private @Nullable Type resolve(Map<String, Type> components) {
     if (!path.stream().allMatch(NAME.asMatchPredicate())) {
       throw WorldException.invalid(
-          "Cannot name a column %s: use ASCII letters, digits and _, with no digit first and a dot before each field, as in position.x. If this line is a title, delete it."
+          "Cannot name a column %s: use ASCII letters, digits and _, with no digit first and a dot before each field, as in position.x."
               .formatted(Node.describe(name)));
     }
     Type type = components.get(path.get(0));
@@ -96,32 +122,52 @@ final class ImportColumn {
   }
 
   /** Looks at a filled cell. All cells must be seen before {@link #type} is asked. */
-  void see(int line, String cell, Numerals numerals) {
+  void see(int line, String cell, boolean quoted) {
     if (role != Role.DATA || cell.isBlank()) {
       return;
     }
     if (declared == null) {
-      filled++;
-      boolean number = numerals.isNumber(cell);
-      numberLike += number || Numerals.looksLikeNumber(cell) ? 1 : 0;
-      if (!number && firstText == null) {
-        firstText = new BadCells.Cell(line, name, cell);
-      }
+      survey.see(line, cell, quoted, numerals);
+    } else if (isNumber(declared) && numerals.isNumber(cell)) {
+      numerals.noteNumber(quoted);
     }
-    if (Set.of(Type.Kind.FLOAT, Type.Kind.INT, Type.Kind.DECIMAL).contains(type().getKind())) {
+    if (declared == null ? survey.mayBeNumeric() : isNumber(declared)) {
       numerals.see(cell);
     }
   }
 
-  Type type() {
-    return declared != null ? declared : filled > 0 && firstText == null ? Type.FLOAT : Type.STRING;
+  private static boolean isNumber(Type type) {
+    return type.getKind() == Type.Kind.FLOAT
+        || type.getKind() == Type.Kind.INT
+        || type.getKind() == Type.Kind.DECIMAL;
   }
 
-  /** Tells of a column that became text though it mostly holds numbers; otherwise null. */
+  /** Whether a cell holds no value. Among texts, keys and JSON, NA and null may be meant. */
+  boolean isMissing(@Nullable String cell) {
+    if (cell == null || role != Role.DATA) {
+      return cell == null || cell.isBlank();
+    }
+    return switch (type().getKind()) {
+      case STRING -> false;
+      case ENTITY, JSON -> cell.isBlank();
+      default ->
+          cell.isBlank()
+              || (declared == null
+                  ? ColumnSurvey.isMissingNumber(cell)
+                  : ColumnSurvey.isMissing(cell));
+    };
+  }
+
+  Type type() {
+    return declared != null ? declared : survey.isNumeric(numerals) ? Type.FLOAT : Type.STRING;
+  }
+
+  /** Tells of what was read in a way that its author may not expect; otherwise null. */
   @Nullable String warning() {
-    return firstText == null || 2L * numberLike < filled
-        ? null
-        : "The column '%s' is text, because line %d has %s. Declare its type to say what it holds."
-            .formatted(name, firstText.line(), Node.describe(firstText.detail()));
+    if (firstDefaulted > 0) {
+      return "The column '%s' has no value in line %d, and cannot be missing, so it got its default there. Fill it in, or declare it with ?type=%1$s:%s?."
+          .formatted(name, firstDefaulted, type());
+    }
+    return declared == null && role == Role.DATA ? survey.warning(numerals) : null;
   }
 }

@@ -256,7 +256,7 @@ public final class Node {
   }
 
   /** A value as an error shows it. */
-  static String describe(@Nullable Object value) {
+  public static String describe(@Nullable Object value) {
     if (value instanceof String text) {
       boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;
       return "'"

@@ -31,6 +31,7 @@ final class Numerals {
   private final boolean decimalCommas;
   private boolean sawComma;
   private boolean sawPoint;
+  private boolean sawBareNumber;
 
   Numerals(boolean decimalCommas) {
     this.decimalCommas = decimalCommas;
@@ -48,6 +49,15 @@ final class Numerals {
       sawComma = COMMA_DECIMAL.matcher(text).matches();
       sawPoint |= POINT_DECIMAL.matcher(text).matches() && !AMBIGUOUS.matcher(text).matches();
     }
+  }
+
+  void noteNumber(boolean quoted) {
+    sawBareNumber |= !quoted;
+  }
+
+  /** Whether the file leaves numbers out of quotes, so that quotes mark text. */
+  boolean hasBareNumbers() {
+    return sawBareNumber;
   }
 
   /** Whether the cell can only be a number, so that a column of such needs no declaration. */

@@ -1,6 +1,7 @@
 package dev.orrery.spec.internal.data;
 
 import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,16 @@ public final class TypeSpec {
         .map(Map.Entry::getValue)
         .findFirst()
         .orElse(null);
+  }
+
+  /** The type of the component, or the field of one, at a dotted path; null if there is none. */
+  public static @Nullable Type at(World world, String path) {
+    String[] steps = path.split("\\.", -1);
+    Type type = world.getComponents().typeOf(steps[0]);
+    for (int i = 1; type != null && i < steps.length; i++) {
+      type = type.getKind() == Type.Kind.MAP ? null : field(type, steps[i]);
+    }
+    return type;
   }
 
   /** Whether a value of the type can refer to an entity. */

@@ -3,10 +3,14 @@ package dev.orrery.spec.internal.data;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.NonPrintableStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Writes as YAML what {@link Json} writes as JSON. */
@@ -14,7 +18,31 @@ public final class Yaml {
   private static final DocumentLimits OWN_OUTPUT =
       new DocumentLimits(Integer.MAX_VALUE, 1024, Integer.MAX_VALUE);
 
+  /**
+   * Text that a reader of YAML 1.1, such as PyYAML, may take for a bool, a number, a time or a
+   * command.
+   */
+  private static final Pattern MISREAD =
+      Pattern.compile("(?i)yes|no|on|off|=|<<|[-+.]{0,2}[0-9][0-9a-fox_:.+tz -]*");
+
   private Yaml() {}
+
+  /** Writes what readers of YAML 1.1 understand in the same way. */
+  private static final class Cautious extends StandardRepresenter {
+    Cautious(DumpSettings settings) {
+      super(settings);
+    }
+
+    @Override
+    protected org.snakeyaml.engine.v2.nodes.Node representScalar(
+        Tag tag, String value, ScalarStyle style) {
+      if (tag.equals(Tag.FLOAT)) {
+        return super.representScalar(tag, value.replaceFirst("E(?=[0-9])", "E+"), style);
+      }
+      boolean quoted = tag.equals(Tag.STR) && MISREAD.matcher(value).matches();
+      return super.representScalar(tag, value, quoted ? ScalarStyle.SINGLE_QUOTED : style);
+    }
+  }
 
   /** The value as a YAML 1.2 document. */
   public static String toText(Object value) {
@@ -26,7 +54,7 @@ public final class Yaml {
             .setSplitLines(false)
             .build();
     // Through JSON, so that vectors and entities have one form, and no node is shared as an alias.
-    return new Dump(settings)
+    return new Dump(settings, new Cautious(settings))
         .dumpToString(Documents.read(Json.toText(value), Format.JSON, OWN_OUTPUT));
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.spec.internal.document;
 
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,9 @@ public final class Sheet {
    *
    * @param line where it begins in the file, from 1
    * @param cells null for an empty one, which a pair of quotes is not
+   * @param quoted the cells that are in quotes
    */
-  public record Row(int line, List<@Nullable String> cells) {}
+  public record Row(int line, List<@Nullable String> cells, BitSet quoted) {}
 
   private Sheet(String text, DocumentLimits limits, Predicate<String> known) {
     this.source = new Source("CSV", text);
@@ -111,11 +113,12 @@ public final class Sheet {
     int line = header.line() + 1;
 
     Row row() {
-      Row row = new Row(line, new ArrayList<>());
+      Row row = new Row(line, new ArrayList<>(), new BitSet());
       do {
         if (row.cells.size() == SheetHeader.MAX_COLUMNS) {
           throw SheetHeader.tooWide(source, at);
         }
+        row.quoted.set(row.cells.size(), source.charAt(afterSpaces()) == '"');
         row.cells.add(cell());
       } while (take(header.separator()));
       takeLineEnd();

@@ -28,6 +28,7 @@ record SheetHeader(
   private static final int MAX_CHARS = 1 << 20;
   private static final int MAX_TITLE_LINES = 20;
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.]*");
+  private static final Pattern LETTER = Pattern.compile("\\p{L}");
   private static final Pattern FILLED = Pattern.compile("[^\\s,;\"]");
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=[,;\\t]\"?[,;\\t]*");
   private static final Pattern EDGES = Pattern.compile("^[\\h\"]++|(?<![\\h\"])[\\h\"]++$");
@@ -68,9 +69,9 @@ record SheetHeader(
   private static SheetHeader of(String text, int line, int end, boolean titled) {
     char separator = ',';
     for (char other : new char[] {';', '\t'}) {
-      separator = count(text, other) > count(text, separator) ? other : separator;
+      separator = split(text, other).size() > split(text, separator).size() ? other : separator;
     }
-    List<String> cells = List.of(text.split(String.valueOf(separator), MAX_COLUMNS + 1));
+    List<String> cells = split(text, separator);
     return new SheetHeader(
         cells.stream().map(EDGES::matcher).map(SheetHeader::withoutEdges).toList(),
         line,
@@ -85,8 +86,21 @@ record SheetHeader(
     return edges.replaceAll("");
   }
 
-  private static long count(String text, char wanted) {
-    return text.chars().filter(c -> c == wanted).count();
+  /** A separator inside a quoted name is part of it. */
+  private static List<String> split(String text, char separator) {
+    List<String> cells = new ArrayList<>();
+    boolean paired = text.chars().filter(c -> c == '"').count() % 2 == 0;
+    boolean inQuotes = false;
+    int start = 0;
+    for (int at = 0; at < text.length() && cells.size() < MAX_COLUMNS; at++) {
+      inQuotes ^= paired && text.charAt(at) == '"';
+      if (text.charAt(at) == separator && !inQuotes) {
+        cells.add(text.substring(start, at));
+        start = at + 1;
+      }
+    }
+    cells.add(text.substring(start));
+    return cells;
   }
 
   /**
@@ -101,18 +115,28 @@ record SheetHeader(
       SheetHeader line = lines.get(i);
       boolean sure = line.filled().anyMatch(known);
       boolean valid = line.filled().allMatch(NAME.asMatchPredicate());
+      boolean wordy =
+          valid || (lines.get(0).isProse() && line.filled().allMatch(LETTER.asPredicate()));
       long width = line.filled().count();
       boolean continued = i + 1 < lines.size() && lines.get(i + 1).names.size() >= width;
       if (sure && (width > widest || (widest == 1 && valid && lines.get(0).isProse()))) {
         return line;
       }
-      if (i > 0 && valid && width > widest && continued && !plausible) {
+      if (i > 0 && wordy && width > widest && continued && !plausible) {
         guess = line;
       }
       widest = Math.max(widest, width);
-      plausible |= valid && width > 1;
+      plausible |= wordy && (width > 1 || line.hasRowLabels());
     }
     return guess;
+  }
+
+  /**
+   * Whether only its first name is missing, as it is where pandas or R have written the rows'
+   * labels.
+   */
+  private boolean hasRowLabels() {
+    return names.size() > 1 && names.get(0).isEmpty() && filled().count() == names.size() - 1;
   }
 
   private boolean isProse() {

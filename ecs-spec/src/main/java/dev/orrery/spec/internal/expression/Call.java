@@ -57,7 +57,11 @@ record Call(Scope scope, Syntax.Call syntax) {
     return joined(scope, syntax, values);
   }
 
-  static List<Expr> joined(Scope scope, Syntax at, List<Expr> values) {
+  static List<Expr> joined(Scope scope, Syntax at, List<Expr> given) {
+    List<Expr> values =
+        given.stream().anyMatch(value -> value.sort.isNumber())
+            ? given.stream().map(scope.unit.conversions::jsonAsNumber).toList()
+            : given;
     Sort sort = Sort.NULL;
     for (Expr value : values) {
       Sort both = sort.join(value.sort);

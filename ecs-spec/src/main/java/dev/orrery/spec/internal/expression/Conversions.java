@@ -82,6 +82,16 @@ final class Conversions {
     code.jumpIf(code.call(Maths.class, "less", entity.part(1), code.number(0L)), ifNull);
   }
 
+  /** A json value as a float, which is null unless it holds a number. Any other stays as it is. */
+  Expr jsonAsNumber(Expr expr) {
+    return expr.sort.is(Sort.Kind.JSON)
+        ? unboxing(
+            Sort.FLOAT,
+            (code, ifNull) ->
+                code.call(Values.class, "numberOrNull", expr.emit(code, ifNull).slot()))
+        : expr;
+  }
+
   /** The expression as a sort that {@link Sort#join} gave for it. */
   Expr widen(Expr expr, Sort to) {
     if (expr.sort.equals(to)) {

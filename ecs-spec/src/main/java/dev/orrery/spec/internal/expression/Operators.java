@@ -60,9 +60,9 @@ final class Operators {
   }
 
   private static Expr arithmetic(Call call, String operation) {
-    Expr a = call.any(0);
-    Expr b = call.any(1);
     Conversions conversions = call.conversions();
+    Expr a = conversions.jsonAsNumber(call.any(0));
+    Expr b = conversions.jsonAsNumber(call.any(1));
     boolean scales = operation.equals("multiply") || operation.equals("divide");
     if (a.sort.isNumber() && b.sort.isNumber()) {
       Sort sort = operation.equals("divide") ? Sort.FLOAT : requireNonNull(a.sort.join(b.sort));
@@ -145,7 +145,7 @@ final class Operators {
 
   private static Expr order(Call call, String method, boolean swapped) {
     int drawsBefore = call.unit().uses.draws;
-    List<Expr> sides = call.all();
+    List<Expr> sides = call.all().stream().map(call.conversions()::jsonAsNumber).toList();
     Sort sort = sides.get(0).sort.join(sides.get(1).sort);
     if (sort == null || !(sort.isNumber() || sort.is(Sort.Kind.STRING))) {
       throw call.wrong(

@@ -135,7 +135,8 @@ public final class Scope {
   }
 
   Expr fit(Syntax syntax, Sort wanted) {
-    Expr expr = type(syntax);
+    Expr expr =
+        wanted.equals(Sort.FLOAT) ? unit.conversions.jsonAsNumber(type(syntax)) : type(syntax);
     if (!wanted.equals(wanted.join(expr.sort))) {
       String hint =
           wanted.is(Sort.Kind.STRING) && syntax instanceof Syntax.Name name
@@ -150,7 +151,9 @@ public final class Scope {
   }
 
   Expr expect(Syntax syntax, String what, Predicate<Sort> test) {
-    return check(syntax, type(syntax), what, test);
+    Expr expr = type(syntax);
+    boolean wantsNumber = !test.test(expr.sort) && test.test(Sort.FLOAT);
+    return check(syntax, wantsNumber ? unit.conversions.jsonAsNumber(expr) : expr, what, test);
   }
 
   static Expr check(Syntax syntax, Expr expr, String what, Predicate<Sort> test) {

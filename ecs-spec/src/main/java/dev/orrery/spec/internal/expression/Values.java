@@ -245,4 +245,8 @@ final class Values {
         });
     return list.stream().map(Keyed::element).toList();
   }
+
+  static @Nullable Object numberOrNull(Object json) {
+    return json instanceof Number number ? (Object) number.doubleValue() : null;
+  }
 }

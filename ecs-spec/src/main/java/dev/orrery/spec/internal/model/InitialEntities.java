@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.spec.internal.data.BadCells;
 import dev.orrery.spec.internal.data.ColumnTypes;
 import dev.orrery.spec.internal.data.EntityImport;
+import dev.orrery.spec.internal.data.ImportOptions;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
@@ -40,11 +41,10 @@ final class InitialEntities {
   private static List<EntitySpec> read(
       Node node, byte[] text, Context context, WorldLimits limits) {
     Node csv = node.get("csv");
-    var options =
-        new EntityImport.Options(
+    ImportOptions options =
+        ImportOptions.plain(
             UTF_8,
             Objects.requireNonNullElse(node.get("keyPrefix").textOrNull(), ""),
-            false,
             DocumentLimits.DEFAULT,
             limits.entities());
     try {

@@ -26,6 +26,7 @@ final class PlayerArguments {
   private final World world;
   private final Entity player;
   private boolean namesTheDead;
+  private @Nullable String current;
 
   private PlayerArguments(World world, Entity player) {
     this.world = world;
@@ -45,13 +46,19 @@ final class PlayerArguments {
               .map(one -> one.getKey() + ": " + one.getValue())
               .collect(Collectors.joining(", "));
       throw WorldException.invalid(
-          "The rule '%s' takes {%s}. Numbers must be finite, and an entity is given by its id."
-              .formatted(rule.name(), wanted));
+          "%sThe rule '%s' takes {%s}. Numbers must be finite, and an entity is given by its id."
+              .formatted(
+                  check.current == null
+                      ? ""
+                      : "The argument " + check.current + " is missing or wrong. ",
+                  rule.name(),
+                  wanted));
     }
     return !check.namesTheDead;
   }
 
   private void argument(Node arguments, String name, Type type) {
+    current = name;
     if ((!arguments.map().containsKey(name) && !type.isOptional())
         || !isFinite(world.access().coerce(name, type, withLivingIds(type, arguments.get(name))))) {
       throw arguments.get(name).expected("a " + type);

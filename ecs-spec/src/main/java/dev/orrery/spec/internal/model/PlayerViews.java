@@ -6,6 +6,7 @@ import dev.orrery.spec.internal.expression.Compiled;
 import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.RadiusQuery;
 import dev.orrery.spec.internal.expression.Selector;
+import dev.orrery.spec.internal.expression.Work;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what players see. */
 public final class PlayerViews {
+  /** Each has a budget of its own, so that no player can spend another's. */
+  private static final long WORK_PER_PLAYER = Work.PER_READ / 10;
+
   /** The entities of one view in id order, and a column of their values for each that it shows. */
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared, and shared without a copy.
   public record Rows(long[] ids, @Nullable Object[][] columns) {}
@@ -76,13 +80,15 @@ public final class PlayerViews {
       }
     }
     Map<View, Rows> common = new HashMap<>();
-    return player ->
-        all.stream()
-            .map(
-                view ->
-                    view.isTheSameForAll()
-                        ? common.computeIfAbsent(view, same -> view.seenBy(player))
-                        : view.seenBy(player))
-            .toList();
+    return player -> {
+      context.work().allow(WORK_PER_PLAYER);
+      return all.stream()
+          .map(
+              view ->
+                  view.isTheSameForAll()
+                      ? common.computeIfAbsent(view, same -> view.seenBy(player))
+                      : view.seenBy(player))
+          .toList();
+    };
   }
 }

@@ -81,19 +81,12 @@ public final class Players {
       }
     }
     String path = spec.namePath();
-    if (path != null && !isText(path.split("\\.", -1))) {
+    Type type = path == null ? Type.STRING : TypeSpec.at(world, path);
+    if (type == null || type.getKind() != Type.Kind.STRING) {
       throw spec.node()
           .get("name")
           .expected("a declared string component or field, such as player.name");
     }
-  }
-
-  private boolean isText(String[] path) {
-    Type type = world.getComponents().typeOf(path[0]);
-    for (int i = 1; type != null && i < path.length; i++) {
-      type = TypeSpec.field(type, path[i]);
-    }
-    return type != null && type.getKind() == Type.Kind.STRING;
   }
 
   void checkUnbroken() {
@@ -108,6 +101,11 @@ public final class Players {
   /** All of them. The entity of one may have died since the last join. */
   public List<Seat> seats() {
     return seats.all;
+  }
+
+  /** Whether it has as many as it may. */
+  public boolean isFull() {
+    return seats.all.stream().filter(seat -> !seat.tickets.isEmpty()).count() >= spec.max();
   }
 
   /** The player who has the ticket of this digest, or null. */

@@ -63,7 +63,8 @@ public record PlayersSpec(
     node.allowing("a player's view", List.of("with", "without", "where", "within", "show"));
     if (node.get("with").oneOrMany().isEmpty()) {
       throw node.get("with")
-          .refuse("A view needs with: the components of the entities that it shows.");
+          .refuse(
+              "A view needs with: the components of the entities that it shows. For values of the whole world, show them on the player's own entity: where: self == viewer.");
     }
     Map<String, Expression> show = new LinkedHashMap<>();
     for (String name : node.get("show").map().keySet()) {

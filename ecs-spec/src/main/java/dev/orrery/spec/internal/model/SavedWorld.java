@@ -44,6 +44,19 @@ public final class SavedWorld {
    *     tickRate
    */
   public static SavedWorld of(Simulation simulation, Map<String, @Nullable Object> heading) {
+    return of(simulation, heading, simulation.probes().save());
+  }
+
+  /**
+   * The same for a copy that is only read, which needs no name and no samples, and is quicker to
+   * restore without.
+   */
+  public static SavedWorld withoutSamples(Simulation simulation) {
+    return of(simulation, Json.object("name", "copy"), Map.of());
+  }
+
+  private static SavedWorld of(
+      Simulation simulation, Map<String, @Nullable Object> heading, Object samples) {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(heading);
     spec.putAll(simulation.settings());
     spec.putAll(simulation.describeBehaviour());
@@ -54,7 +67,7 @@ public final class SavedWorld {
             "writes",
             simulation.context().occasions().writesInTick(),
             "samples",
-            simulation.probes().save());
+            samples);
     Snapshot world = simulation.world().snapshot();
     Origin origin = simulation.origin();
     if (origin != null) {

@@ -263,9 +263,17 @@ public final class Simulation {
 
   /** Applies an outside write, all or nothing. One that would break a definition is refused. */
   public <T> T write(Supplier<T> write) {
+    return writeMore(() -> memory.write(write));
+  }
+
+  /**
+   * The same for a later part of a write whose first part stands. It is never refused for a lack of
+   * memory, since a replay would not refuse it.
+   */
+  public <T> T writeMore(Supplier<T> write) {
     Supplier<T> checked =
         () -> {
-          T result = memory.write(write);
+          T result = write.get();
           checkUnbroken();
           return result;
         };
@@ -293,6 +301,11 @@ public final class Simulation {
     }
     if (players != null) {
       players.checkUnbroken();
+    }
+    if (settings.get("clock") instanceof String clock
+        && world.getResources().typeOf(clock) == null) {
+      throw WorldException.conflict(
+          "Cannot delete the resource '" + clock + "': it is the world's clock.");
     }
   }
 
@@ -324,6 +337,15 @@ public final class Simulation {
   /** The living entity with this id or key. */
   public Entity entity(String idOrKey) {
     return find(world, idOrKey);
+  }
+
+  /** The same, or null if there is none. */
+  public @Nullable Entity findOrNull(String idOrKey) {
+    Entity entity =
+        ID.matcher(idOrKey).matches() ? new Entity(Long.parseLong(idOrKey)) : world.find(idOrKey);
+    return entity != null && world.contains(entity) && !Hierarchy.of(world).isPrefab(entity)
+        ? entity
+        : null;
   }
 
   static Entity find(World world, String idOrKey) {

@@ -66,8 +66,9 @@ public final class WorldDefinition {
           "functions",
           "invariants",
           "tables",
-          "players");
-  private static final List<String> FIXED = List.of("modules", "space", "view", "players");
+          "players",
+          "clock");
+  private static final List<String> FIXED = List.of("modules", "space", "view", "players", "clock");
 
   private final Node root;
   private final String name;
@@ -146,6 +147,11 @@ public final class WorldDefinition {
     return new WorldDefinition(Node.root(spec), resourceOverrides, origin);
   }
 
+  /** The name of the resource in which a host keeps the real time; null if there is none. */
+  public @Nullable String clock() {
+    return root.get("clock").textOrNull();
+  }
+
   /** Whether it starts paused. */
   public boolean paused() {
     return paused;
@@ -173,6 +179,10 @@ public final class WorldDefinition {
     World world = root.get("modules").at(builder::build);
     Set<String> ofModules = world.getComponents().getTypes().keySet();
     declareComponents(world.getComponents());
+    String clock = clock();
+    if (clock != null) {
+      root.get("clock").perform(() -> world.getResources().declare(clock, Type.parse("timestamp")));
+    }
     Map<String, ResourceSpec> references = setResources(world);
     SpaceSpec space = space(world);
     Simulation simulation = simulate(world, space, ofModules, limits);

@@ -199,6 +199,7 @@ public final class Rules {
         emittedValues += emitted;
         context.work().keep(emitted > 0 ? emittedValues : 0);
         context.work().release();
+        context.world().access().noteWriter(name);
       }
     } catch (RuntimeException e) {
       throw SystemFailedException.threw("Rule", name, context.world().getTick(), e);

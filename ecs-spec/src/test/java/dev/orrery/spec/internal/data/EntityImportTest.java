@@ -40,8 +40,7 @@ class EntityImportTest {
     return EntityImport.read(
         body,
         ColumnTypes.of(world.world()),
-        new EntityImport.Options(
-            null, keyPrefix, false, new DocumentLimits(1 << 20, 8, 200, 600_000), 1000));
+        ImportOptions.plain(null, keyPrefix, new DocumentLimits(1 << 20, 8, 200, 600_000), 1000));
   }
 
   /** In the tables of these tests, ¶ ends a line. */
@@ -144,9 +143,7 @@ class EntityImportTest {
           key,mass¶a,1,5             | 2 | ``         | 3 cells
           key,mass,hp¶a,1            | 2 | ``         | 2 cells
           key,hp¶a,1¶key,hp          | 3 | ``         | repeats the header
-          ,hp¶0,1                    | 2 | ``         | Column 1 has no name
-          key,first name¶a,Bern      | 1 | first name | Cannot name a column
-          first name,kind¶Bo,parent  | 1 | first name | Cannot name a column
+          hp,¶0,1                    | 2 | ``         | Column 2 has no name
           hp,HP¶1,2                  | 1 | HP         | same data
           p,p_q,p.x¶1,2,3            | 1 | p.x        | same data
           position.w¶1               | 1 | position.w | Unknown field
@@ -203,6 +200,7 @@ class EntityImportTest {
     assertThat(read("id,key,foe,size,city¶1,a,,1,Bern¶2,b,a,2,Basel").warnings()).isEmpty();
     assertThat(read("Towns¶id,foe,size¶1,,12%¶2,1,3¶Total,,").warnings())
         .satisfiesExactly(
+            id -> assertThat(id).contains("'id' was ignored"),
             title -> assertThat(title).contains("line 2"),
             total -> assertThat(total).contains("Line 5", "totals"),
             ids -> assertThat(ids).contains("keyPrefix"),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -38,7 +39,7 @@ final class CallerFilter extends HttpFilter {
   private static final Pattern TICKET = Pattern.compile("(?:^|&)ticket=([^&]*)");
 
   private static final String ADMITTED = CallerFilter.class.getName();
-  private static final int MAX_PLAYERS_BODY_BYTES = 8 << 10;
+
   private static final Logger log = LoggerFactory.getLogger(CallerFilter.class);
 
   private final transient Credentials credentials;
@@ -80,7 +81,7 @@ final class CallerFilter extends HttpFilter {
     }
     request.setAttribute(Caller.ATTRIBUTE, caller);
     if (routes.isForPlayers(request)) {
-      BodyIntake.limit(request, MAX_PLAYERS_BODY_BYTES);
+      BodyIntake.limit(request, Caller.MAX_PLAYERS_BODY_BYTES);
     }
     if (!credentials.required() && !routes.coverWholeServer()) {
       // It is the embedding application that says who calls.
@@ -91,8 +92,6 @@ final class CallerFilter extends HttpFilter {
       admit("writer", READ, WRITE);
     } else if (caller.reads()) {
       admit("reader", READ);
-    } else if (caller.subject() != null) {
-      admit("player");
     }
     // Actuator asks the request for its principal before it shows the details of health.
     chain.doFilter(new SecurityContextHolderAwareRequestWrapper(request, ""), response);
@@ -140,7 +139,10 @@ final class CallerFilter extends HttpFilter {
             && bearer != null
             && borne == null
             && borneTicket == null
-            && jwt == null);
+            && jwt == null,
+        borne != null
+            ? "token " + (credentials.tokens().indexOf(borne) + 1)
+            : jwt == null ? null : jwt.getSubject());
   }
 
   private @Nullable Jwt decode(String bearer) {
@@ -150,6 +152,11 @@ final class CallerFilter extends HttpFilter {
     } catch (BadJwtException invalid) {
       return null;
     }
+  }
+
+  /** Whether this filter has made an authentication, whose name then tells only of its rights. */
+  static boolean isOwn(Authentication user) {
+    return AuthorityUtils.authorityListToSet(user.getAuthorities()).contains(READ);
   }
 
   private static void admit(String name, String... rights) {
@@ -189,6 +196,14 @@ final class CallerFilter extends HttpFilter {
 
   /** Tells a stranger what was missing, and never repeats what they sent. */
   void challenge(HttpServletRequest request, HttpServletResponse response) {
+    if (Caller.of(request).subject() != null) {
+      Refusals.send(
+          request,
+          response,
+          Problem.Kind.FORBIDDEN,
+          "This JWT may only join as a player. It needs the scope orrery.read or orrery.write.");
+      return;
+    }
     boolean presented = find(BEARER, request.getHeader("Authorization"), true) != null;
     boolean stream = routes.streamedWorld(request) != null;
     String detail;

@@ -114,9 +114,7 @@ final class Gate implements Filter {
                 request,
                 response,
                 Problem.Kind.FORBIDDEN,
-                Caller.of(request).reads()
-                    ? "This token may only read. Send one of orrery.access.write-tokens, or a JWT with the scope orrery.write."
-                    : "This JWT may only join as a player. It needs the scope orrery.read or orrery.write."));
+                "This token may only read. Send one of orrery.access.write-tokens, or a JWT with the scope orrery.write."));
     return filter;
   }
 

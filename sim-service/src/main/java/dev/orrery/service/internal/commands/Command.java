@@ -15,11 +15,54 @@ public sealed interface Command
         GraphCommand,
         RuleCommand,
         PlayerCommand,
+        FeedCommand,
+        Command.Conditional,
+        Command.SetClock,
         Command.Declaring,
         Command.Sequence,
         Command.SetOrigin {
   /** Applies the write, and returns how to show its outcome once the world has been flushed. */
   Supplier<Outcome> applyTo(Simulation simulation);
+
+  /** Whoever applies commands to a world: its turn, or a replay. */
+  interface Host {
+    /**
+     * Applies a command all or nothing, and flushes.
+     *
+     * @param first false for a later part of a write whose first part stands
+     */
+    Supplier<Outcome> write(Command part, boolean first);
+  }
+
+  /** Has a host apply it. Only a feed may take more than one atomic write. */
+  default Supplier<Outcome> runOn(Simulation simulation, Host host) {
+    return host.write(this, true);
+  }
+
+  /**
+   * A write that is made only if its entity still has one of these tags. The journal keeps only the
+   * write.
+   */
+  record Conditional(String entity, List<String> tags, Command write) implements Command {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      if (!tags.contains("*")
+          && !tags.contains(
+              EntityTags.of(Views.entity(simulation.world(), simulation.entity(entity))))) {
+        throw new EntityTags.Outdated();
+      }
+      return write.applyTo(simulation);
+    }
+  }
+
+  /** Sets the resource that holds the real time. */
+  record SetClock(String resource, String time) implements Command {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      simulation.world().getResources().set(resource, time);
+      return Outcome.NOTHING;
+    }
+  }
 
   /**
    * A write of Java objects. It first gives the components that the world lacks the types of their
@@ -38,12 +81,15 @@ public sealed interface Command
     }
   }
 
-  /** Several writes as one. */
+  /** Several writes as one, whose outcome is that of the last. */
   record Sequence(List<Command> commands) implements Command {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
-      commands.forEach(command -> command.applyTo(simulation));
-      return Outcome.NOTHING;
+      Supplier<Outcome> last = Outcome.NOTHING;
+      for (Command command : commands) {
+        last = command.applyTo(simulation);
+      }
+      return last;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.rules.RuleSpec;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,9 +26,42 @@ public final class CommandFormat {
 
   /** The command as JSON. */
   public static String write(Command command) {
-    Map<String, @Nullable Object> entry = Json.object("v", isOfVersion1(command) ? 1 : 2);
-    entry.putAll(fields(command));
+    return write(command, null);
+  }
+
+  /** The same with the name of who has sent it, if that is known. */
+  public static String write(Command command, @Nullable String caller) {
+    Command write =
+        command instanceof Command.Conditional conditional ? conditional.write() : command;
+    Map<String, @Nullable Object> entry = Json.object("v", isOfVersion1(write) ? 1 : 2);
+    entry.putAll(fields(write));
+    if (caller != null) {
+      entry.put("by", caller);
+    }
     return ExactJson.write(entry);
+  }
+
+  /**
+   * What a history says of the request behind an entry: its operation, and its caller if that is
+   * known.
+   */
+  public static Map<String, @Nullable Object> describeRequest(String text) {
+    Node entry = ExactJson.read(text);
+    Node write = entry;
+    while (List.of("declaring", "sequence").contains(write.get("op").text())) {
+      List<Node> parts = write.get("value").oneOrMany();
+      write = parts.get(parts.size() - 1);
+    }
+    Map<String, @Nullable Object> by =
+        Json.object("kind", "request", "name", write.get("op").text());
+    if (entry.get("by").isPresent() || write.get("player").isPresent()) {
+      by.put(
+          "caller",
+          entry.get("by").isPresent()
+              ? entry.get("by").text()
+              : "player " + write.get("player").value());
+    }
+    return by;
   }
 
   private static boolean isOfVersion1(Command command) {
@@ -39,7 +73,10 @@ public final class CommandFormat {
         && !(command instanceof Command.Sequence
             || command instanceof Command.Declaring
             || command instanceof Command.SetOrigin
-            || command instanceof PlayerCommand);
+            || command instanceof PlayerCommand
+            || command instanceof FeedCommand
+            || command instanceof EntityCommand.Merge
+            || command instanceof Command.SetClock);
   }
 
   private static Map<String, @Nullable Object> fields(Command command) {
@@ -48,6 +85,14 @@ public final class CommandFormat {
       return Json.object("op", "spawn", "specs", specs, "upsert", c.upsert());
     } else if (command instanceof EntityCommand.Patch c) {
       return Json.object("op", "patch", "entity", c.entity(), "value", c.components().value());
+    } else if (command instanceof EntityCommand.Merge c) {
+      return Json.object("op", "merge", "entity", c.entity(), "value", c.components().value());
+    } else if (command instanceof FeedCommand c) {
+      List<?> rows =
+          c.readings().stream().map(row -> Arrays.asList(row.entity(), row.components())).toList();
+      return Json.object("op", "feed", "value", rows, "newer", c.newer());
+    } else if (command instanceof Command.SetClock c) {
+      return Json.object("op", "clock", "name", c.resource(), "value", c.time());
     } else if (command instanceof EntityCommand.Despawn c) {
       return Json.object("op", "despawn", "entity", c.entity(), "keepChildren", c.keepChildren());
     } else if (command instanceof EntityCommand.SetComponent c) {
@@ -125,6 +170,13 @@ public final class CommandFormat {
           new EntityCommand.Spawn(
               EntitySpec.parseAll(entry.get("specs")), entry.get("upsert").bool(false));
       case "patch" -> new EntityCommand.Patch(field.apply("entity"), value);
+      case "merge" -> new EntityCommand.Merge(field.apply("entity"), value);
+      case "feed" ->
+          new FeedCommand(
+              value.elements().stream().map(CommandFormat::reading).toList(),
+              entry.get("newer").textOrNull(),
+              false);
+      case "clock" -> new Command.SetClock(field.apply("name"), value.text());
       case "despawn" ->
           new EntityCommand.Despawn(field.apply("entity"), entry.get("keepChildren").bool(false));
       case "set" ->
@@ -165,6 +217,22 @@ public final class CommandFormat {
           new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());
       default -> throw entry.get("op").expected("an operation that this release knows");
     };
+  }
+
+  /**
+   * One that could not be read has no components. It is kept, as it may decide where the world is
+   * flushed.
+   */
+  private static FeedCommand.Reading reading(Node row) {
+    List<Node> parts = row.elements();
+    if (parts.size() != 2) {
+      throw row.expected("an entity and its components");
+    }
+    return new FeedCommand.Reading(
+        0,
+        parts.get(0).value(),
+        parts.get(1).value(),
+        parts.get(1).isPresent() ? null : "It could not be read.");
   }
 
   private static Entity player(Node entry) {

@@ -7,6 +7,7 @@ import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -37,6 +38,27 @@ public sealed interface EntityCommand extends Command {
       components.perform(() -> world.patch(target, values));
       var shown = Views.entityAfterFlush(world, target);
       return () -> new Outcome(false, typos.addTo(shown.get()));
+    }
+  }
+
+  /** A patch that also merges into json values and maps. */
+  record Merge(String entity, Node components) implements EntityCommand {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      World world = simulation.world();
+      Entity target = simulation.entity(entity);
+      Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      components
+          .map()
+          .forEach(
+              (name, patch) ->
+                  values.put(
+                      name,
+                      MergePatch.resolve(
+                          world.getComponents().typeOf(name),
+                          Views.component(world, target, name),
+                          patch)));
+      return new Patch(entity, components.withValue(values)).applyTo(simulation);
     }
   }
 

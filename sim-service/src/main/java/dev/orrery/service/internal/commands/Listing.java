@@ -10,6 +10,7 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.EntityTable;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.Simulation;
@@ -41,7 +42,7 @@ public record Listing(
 
   Map<String, @Nullable Object> page(Simulation simulation) {
     Map<String, @Nullable Object> page = heading(simulation);
-    List<String> warnings = new ArrayList<>(warnings(simulation));
+    List<String> warnings = new ArrayList<>(warnings(simulation, select));
     AtomicReference<Found> result = new AtomicReference<>();
     warnings.addAll(simulation.context().warnings().during(() -> result.set(find(simulation))));
     Found found = requireNonNull(result.get());
@@ -60,11 +61,21 @@ public record Listing(
   /** The columns are the components that are named or that any match holds. */
   EntityTable table(Simulation simulation) {
     heading(simulation);
-    warnings(simulation);
+    List<String> fields =
+        select == null
+            ? List.of()
+            : select.stream().filter(path -> isField(simulation, path)).toList();
+    List<String> selected =
+        select == null
+            ? null
+            : select.stream()
+                .map(path -> fields.contains(path) ? path.split("\\.", 2)[0] : path)
+                .toList();
+    List<String> warnings = warnings(simulation, selected);
     List<Entity> listed = find(simulation).page.entities();
-    Capture entities = simulation.capture(listed, select);
+    Capture entities = simulation.capture(listed, selected);
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    wanted.addAll(select != null ? select : simulation.filters().resolve(filter).with());
+    wanted.addAll(selected != null ? selected : simulation.filters().resolve(filter).with());
     wanted.addAll(entities.getTypes().keySet());
     Map<String, Type> components = simulation.context().components();
     components.keySet().removeIf(name -> !wanted.contains(name));
@@ -76,7 +87,16 @@ public record Listing(
                 + "' already. Use another name, or leave the component out of select.");
       }
     }
-    return new EntityTable(entities, components, compute(simulation, listed));
+    return new EntityTable(
+        entities,
+        components,
+        compute(simulation, listed),
+        fields.isEmpty() ? fields : requireNonNull(select),
+        warnings);
+  }
+
+  private static boolean isField(Simulation simulation, String path) {
+    return path.contains(".") && TypeSpec.at(simulation.world(), path) != null;
   }
 
   private Map<String, List<@Nullable Object>> compute(
@@ -143,9 +163,9 @@ public record Listing(
     return heading;
   }
 
-  private List<String> warnings(Simulation simulation) {
+  private List<String> warnings(Simulation simulation, @Nullable List<String> selected) {
     List<String> names = new ArrayList<>(simulation.filters().resolve(filter).names());
-    names.addAll(select == null ? List.of() : select);
+    names.addAll(selected == null ? List.of() : selected);
     return simulation.filters().checkNames(names);
   }
 }

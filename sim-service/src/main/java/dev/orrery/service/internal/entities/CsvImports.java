@@ -1,34 +1,52 @@
 package dev.orrery.service.internal.entities;
 
+import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.Command;
+import dev.orrery.service.internal.commands.DefinitionCommand;
+import dev.orrery.service.internal.commands.DefinitionKind;
 import dev.orrery.service.internal.commands.DefinitionRead;
 import dev.orrery.service.internal.commands.EntityCommand;
+import dev.orrery.service.internal.commands.FeedCommand;
+import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
+import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
+import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.BadCells;
 import dev.orrery.spec.internal.data.ColumnTypes;
 import dev.orrery.spec.internal.data.EntityImport;
+import dev.orrery.spec.internal.data.ImportOptions;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.EntitySpec;
 import jakarta.servlet.http.HttpServletRequest;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Spawns the rows of a CSV body. They become entity specs first, and go the way of all others. */
+/**
+ * Spawns or feeds the rows of a CSV body. They become plain data first, and go the way of all
+ * others.
+ */
 final class CsvImports {
   /** A browser on a machine with Excel sends a .csv file under the last of these. */
   private static final Set<String> SUBTYPES =
       Set.of("csv", "x-csv", "comma-separated-values", "tab-separated-values", "vnd.ms-excel");
+
+  /** The parameters that only CSV takes. */
+  static final List<String> PARAMETERS = List.of("keyPrefix", "map", "type");
 
   private final Worlds worlds;
   private final Bodies bodies;
@@ -45,31 +63,113 @@ final class CsvImports {
   }
 
   /** Takes the body. Its rows are read only if this request is no repeat. */
-  Receipts.Work prepare(
-      String world, HttpServletRequest request, String keyPrefix, boolean upsert) {
+  Receipts.Work prepareSpawn(
+      String world, HttpServletRequest request, Parameters parameters, boolean upsert) {
     byte[] body = bodies.bytes(request);
-    Charset charset = Bodies.mediaType(request.getContentType()).getCharset();
-    var options = new EntityImport.Options(charset, keyPrefix, upsert, bodies.limits(), maxRows);
+    ImportOptions options =
+        options(
+            upsert ? ImportOptions.Mode.UPSERT : ImportOptions.Mode.SPAWN,
+            world,
+            request,
+            parameters);
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
-      List<String> warnings = table.warnings();
-      if (claim != null) {
-        claim.amend(outcome -> warned(outcome, warnings));
-      }
-      return worlds
-          .write(world, new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert), claim)
-          .handle(
-              (outcome, failure) -> {
-                if (failure != null) {
-                  throw placed(failure, table);
-                }
-                return warned(outcome, warnings);
-              });
+      List<Command> commands = new ArrayList<>();
+      table
+          .declarations()
+          .members()
+          .forEach(
+              (name, type) ->
+                  commands.add(
+                      new DefinitionCommand.Define(DefinitionKind.COMPONENTS, name, type, null)));
+      commands.add(new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert));
+      return write(
+          world,
+          commands.size() == 1 ? commands.get(0) : new Command.Sequence(commands),
+          table,
+          claim);
     };
   }
 
-  private static EntityImport read(byte[] body, ColumnTypes types, EntityImport.Options options) {
+  /** Applies the feed that is made of the body's rows. */
+  CompletableFuture<Outcome> feed(
+      String world,
+      HttpServletRequest request,
+      Parameters parameters,
+      Function<List<FeedCommand.Reading>, Command> feed) {
+    if (!parameters.names("type").isEmpty()) {
+      throw new Problem(
+          Problem.Kind.BAD_PARAMETER,
+          "A feed declares nothing. PUT the type to …/components/{name} first.");
+    }
+    ImportOptions options = options(ImportOptions.Mode.FEED, world, request, parameters);
+    EntityImport table =
+        read(bodies.bytes(request), worlds.awaitRead(world, new DefinitionRead.Columns()), options);
+    List<FeedCommand.Reading> readings = new ArrayList<>();
+    for (Node row : table.specs().elements()) {
+      FeedCommand.Reading reading = FeedCommand.Reading.parse(readings.size(), row);
+      String fault = table.faultAt(readings.size());
+      readings.add(
+          fault == null
+              ? reading
+              : new FeedCommand.Reading(reading.index(), reading.entity(), null, fault));
+    }
+    return worlds
+        .write(world, feed.apply(readings))
+        .thenApply(outcome -> warned(outcome, table.warnings()));
+  }
+
+  private ImportOptions options(
+      ImportOptions.Mode mode, String world, HttpServletRequest request, Parameters parameters) {
+    Map<String, Type> types = new LinkedHashMap<>();
+    parameters
+        .pairs("type", false, "firmware:string")
+        .forEach((name, type) -> types.put(name, parseType(type)));
+    return new ImportOptions(
+        mode,
+        Bodies.mediaType(request.getContentType()).getCharset(),
+        Objects.requireNonNullElse(parameters.text("keyPrefix"), ""),
+        parameters.pairs("map", true, "Station:key"),
+        types,
+        keys ->
+            worlds.awaitRead(
+                world,
+                new MeasureRead.ByCode<>(
+                    now ->
+                        keys.stream()
+                            .filter(key -> now.find(key) != null)
+                            .collect(Collectors.toSet()))),
+        bodies.limits(),
+        maxRows);
+  }
+
+  private static Type parseType(String text) {
+    try {
+      return Type.parse(text);
+    } catch (WorldException e) {
+      throw new Problem(Problem.Kind.BAD_PARAMETER, "In the parameter type: " + e.getMessage());
+    }
+  }
+
+  private CompletableFuture<Outcome> write(
+      String world, Command command, EntityImport table, @Nullable Claim claim) {
+    List<String> warnings = table.warnings();
+    if (claim != null) {
+      claim.amend(outcome -> warned(outcome, warnings));
+    }
+    return worlds
+        .write(world, command, claim)
+        .handle(
+            (outcome, failure) -> {
+              if (failure != null) {
+                throw placed(failure, table);
+              }
+              return warned(outcome, warnings);
+            });
+  }
+
+  private static EntityImport read(byte[] body, ColumnTypes types, ImportOptions options) {
     try {
       return EntityImport.read(body, types, options);
     } catch (BadCells e) {

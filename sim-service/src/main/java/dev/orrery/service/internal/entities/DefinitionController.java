@@ -11,6 +11,7 @@ import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
@@ -38,9 +39,11 @@ public final class DefinitionController {
       "/{kind:components|resources|prefabs|groups|rules|probes|layers|functions|invariants|tables}";
 
   private final Worlds worlds;
+  private final Reads reads;
   private final Bodies bodies;
 
-  DefinitionController(Worlds worlds, Bodies bodies) {
+  DefinitionController(Worlds worlds, Reads reads, Bodies bodies) {
+    this.reads = reads;
     this.worlds = worlds;
     this.bodies = bodies;
   }
@@ -72,10 +75,8 @@ public final class DefinitionController {
   @GetMapping(KIND)
   DeferredResult<Reply> list(
       @PathVariable String world, @PathVariable String kind, HttpServletRequest request) {
-    Parameters.of(request);
     return Reply.when(
-        worlds.read(
-            world, new DefinitionRead.Definitions(DefinitionKind.of(kind)), leaseOf(request)),
+        reads.answer(world, new DefinitionRead.Definitions(DefinitionKind.of(kind)), request),
         Reply::ok);
   }
 
@@ -85,22 +86,23 @@ public final class DefinitionController {
       @PathVariable String kind,
       @PathVariable String name,
       HttpServletRequest request) {
-    Parameters.of(request);
     return Reply.when(
-        worlds.read(
-            world,
-            new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name),
-            leaseOf(request)),
+        reads.answer(
+            world, new DefinitionRead.OneDefinition(DefinitionKind.of(kind), name), request),
         Reply::of);
   }
 
   @GetMapping("/layers/{name}")
   DeferredResult<Reply> layer(
       @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
-    boolean csv = Formats.wanted("csv", Parameters.of(request, "format"), request);
+    Parameters parameters = Parameters.of(request, "tick", "format");
+    boolean csv = Formats.wanted("csv", parameters, request);
     return Reply.when(
-        worlds.read(
-            world, new DefinitionRead.OneDefinition(DefinitionKind.LAYERS, name), leaseOf(request)),
+        reads.answer(
+            world,
+            new DefinitionRead.OneDefinition(DefinitionKind.LAYERS, name),
+            parameters,
+            request),
         rows -> csv ? asCsv(Node.root(rows.body())) : Reply.of(rows));
   }
 

@@ -1,15 +1,17 @@
 package dev.orrery.service.internal.entities;
 
-import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
-
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityCommand;
 import dev.orrery.service.internal.commands.EntityRead;
+import dev.orrery.service.internal.commands.EntityTags;
+import dev.orrery.service.internal.commands.FeedCommand;
+import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
@@ -19,8 +21,12 @@ import dev.orrery.spec.internal.model.WorldLimits;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,7 +37,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of single entities, and the one that spawns them. */
+/** The routes of single entities, and those that spawn and feed many. */
 @Controller
 @RequestMapping("/api/worlds/{world}/entities")
 public final class EntityController {
@@ -39,11 +45,14 @@ public final class EntityController {
   private static final String AS_CSV = " Send CSV with the header Content-Type: text/csv.";
 
   private final Worlds worlds;
+  private final Reads reads;
   private final Bodies bodies;
   private final Idempotency idempotency;
   private final CsvImports imports;
 
-  EntityController(Worlds worlds, Bodies bodies, Idempotency idempotency, WorldLimits limits) {
+  EntityController(
+      Worlds worlds, Reads reads, Bodies bodies, Idempotency idempotency, WorldLimits limits) {
+    this.reads = reads;
     this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
@@ -52,14 +61,17 @@ public final class EntityController {
 
   @PostMapping
   DeferredResult<Reply> spawn(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "upsert", "keyPrefix");
+    Parameters parameters = Parameters.of(request, CsvImports.PARAMETERS, "upsert");
     boolean upsert = parameters.flag("upsert");
-    String keyPrefix = Objects.requireNonNullElse(parameters.text("keyPrefix"), "");
     Receipts.Work work;
     if (CsvImports.isCsv(request)) {
-      work = imports.prepare(world, request, keyPrefix, upsert);
+      work = imports.prepareSpawn(world, request, parameters, upsert);
     } else {
-      Command spawn = new EntityCommand.Spawn(specs(request, keyPrefix), upsert);
+      Node body = readDocument(request, parameters);
+      Command spawn =
+          new EntityCommand.Spawn(
+              body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body)),
+              upsert);
       work = claim -> worlds.write(world, spawn, claim);
     }
     String route = request.getContextPath() + "/api/worlds/" + world + "/entities/";
@@ -75,23 +87,66 @@ public final class EntityController {
         });
   }
 
-  private List<EntitySpec> specs(HttpServletRequest request, String keyPrefix) {
-    if (!keyPrefix.isEmpty()) {
-      throw new Problem(Problem.Kind.BAD_PARAMETER, "keyPrefix is for CSV alone." + AS_CSV);
+  @PatchMapping
+  DeferredResult<Reply> feed(@PathVariable String world, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, CsvImports.PARAMETERS, "newer", "onError");
+    String newer = parameters.text("newer");
+    boolean allOrNothing = "refuse".equals(parameters.choice("onError", List.of("skip", "refuse")));
+    Function<List<FeedCommand.Reading>, Command> feed =
+        readings -> new FeedCommand(readings, newer, allOrNothing);
+    if (CsvImports.isCsv(request)) {
+      return Reply.when(imports.feed(world, request, parameters, feed), Reply::of);
+    }
+    List<Node> rows = readDocument(request, parameters).oneOrMany();
+    return Reply.when(
+        worlds.write(
+            world,
+            feed.apply(
+                IntStream.range(0, rows.size())
+                    .mapToObj(i -> FeedCommand.Reading.parse(i, rows.get(i)))
+                    .toList())),
+        Reply::of);
+  }
+
+  private Node readDocument(HttpServletRequest request, Parameters parameters) {
+    for (String name : CsvImports.PARAMETERS) {
+      if (!parameters.names(name).isEmpty()) {
+        throw new Problem(Problem.Kind.BAD_PARAMETER, name + " is for CSV alone." + AS_CSV);
+      }
     }
     Node body = bodies.read(request);
     // YAML takes a table for one long text.
     if (body.value() instanceof String text && TABLE.matcher(text).lookingAt()) {
       throw body.refuse("The body looks like a table." + AS_CSV);
     }
-    return body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body));
+    return body;
+  }
+
+  /** Makes a write to an entity, on the condition of the request's If-Match if it has one. */
+  private CompletableFuture<Outcome> write(
+      String world, String entity, Command command, HttpServletRequest request) {
+    String header = request.getHeader("If-Match");
+    // A proxy that compresses marks an ETag as weak, and a shell takes its quotes off.
+    return worlds.write(
+        world,
+        header == null
+            ? command
+            : new Command.Conditional(
+                entity,
+                Stream.of(header.split(",", -1))
+                    .map(tag -> tag.strip().replaceAll("^W/|\"", ""))
+                    .toList(),
+                command));
+  }
+
+  private static Reply tagged(@Nullable Object entity) {
+    return Reply.ok(entity).header("ETag", '"' + EntityTags.of(entity) + '"');
   }
 
   @GetMapping("/{entity}")
   Object get(@PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
-    Parameters.of(request);
     return Reply.soon(
-        worlds.read(world, new EntityRead.OneEntity(entity), leaseOf(request)), Reply::ok);
+        reads.answer(world, new EntityRead.OneEntity(entity), request), EntityController::tagged);
   }
 
   @PatchMapping("/{entity}")
@@ -99,7 +154,11 @@ public final class EntityController {
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     Parameters.of(request);
     Node components = EntitySpec.parsePatch(bodies.read(request));
-    return Reply.soon(worlds.write(world, new EntityCommand.Patch(entity, components)), Reply::of);
+    Command patch =
+        Bodies.mediaType(request.getContentType()).getSubtype().equals("merge-patch+json")
+            ? new EntityCommand.Merge(entity, components)
+            : new EntityCommand.Patch(entity, components);
+    return Reply.soon(write(world, entity, patch, request), done -> tagged(done.body()));
   }
 
   @DeleteMapping("/{entity}")
@@ -107,7 +166,8 @@ public final class EntityController {
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
     boolean keepChildren = Parameters.of(request, "keepChildren").flag("keepChildren");
     return Reply.soon(
-        worlds.write(world, new EntityCommand.Despawn(entity, keepChildren)), Reply::noContent);
+        write(world, entity, new EntityCommand.Despawn(entity, keepChildren), request),
+        Reply::noContent);
   }
 
   @GetMapping("/{entity}/components/{name}")
@@ -116,9 +176,8 @@ public final class EntityController {
       @PathVariable String entity,
       @PathVariable String name,
       HttpServletRequest request) {
-    Parameters.of(request);
     return Reply.soon(
-        worlds.read(world, new EntityRead.OneComponent(entity, name), leaseOf(request)), Reply::of);
+        reads.answer(world, new EntityRead.OneComponent(entity, name), request), Reply::of);
   }
 
   @PutMapping("/{entity}/components/{name}")
@@ -129,7 +188,11 @@ public final class EntityController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.soon(
-        worlds.write(world, new EntityCommand.SetComponent(entity, name, bodies.read(request))),
+        write(
+            world,
+            entity,
+            new EntityCommand.SetComponent(entity, name, bodies.read(request)),
+            request),
         Reply::of);
   }
 
@@ -141,7 +204,8 @@ public final class EntityController {
       HttpServletRequest request) {
     Parameters.of(request);
     return Reply.soon(
-        worlds.write(world, new EntityCommand.SetComponent(entity, name, Node.root(null))),
+        write(
+            world, entity, new EntityCommand.SetComponent(entity, name, Node.root(null)), request),
         Reply::noContent);
   }
 }

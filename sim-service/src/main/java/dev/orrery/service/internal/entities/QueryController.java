@@ -1,7 +1,5 @@
 package dev.orrery.service.internal.entities;
 
-import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
-
 import dev.orrery.service.internal.commands.EntityRead;
 import dev.orrery.service.internal.commands.Listing;
 import dev.orrery.service.internal.commands.Scope;
@@ -10,7 +8,7 @@ import dev.orrery.service.internal.http.Formats;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import jakarta.servlet.http.HttpServletRequest;
@@ -38,12 +36,13 @@ public final class QueryController {
           "column",
           "limit",
           "after",
-          "format");
+          "format",
+          "tick");
 
-  private final Worlds worlds;
+  private final Reads reads;
 
-  QueryController(Worlds worlds) {
-    this.worlds = worlds;
+  QueryController(Reads reads) {
+    this.reads = reads;
   }
 
   @GetMapping("/entities")
@@ -86,9 +85,10 @@ public final class QueryController {
             limit);
     return csv
         ? Reply.when(
-            worlds.read(world, new EntityRead.Export(listing), leaseOf(request)), Reply::csv)
+            reads.answer(world, new EntityRead.Export(listing), parameters, request),
+            table -> Reply.csv(table).warning(table.warnings()))
         : Reply.when(
-            worlds.read(world, new EntityRead.Query(listing), leaseOf(request)), Reply::ok);
+            reads.answer(world, new EntityRead.Query(listing), parameters, request), Reply::ok);
   }
 
   private static @Nullable Sorting sorting(Parameters parameters) {

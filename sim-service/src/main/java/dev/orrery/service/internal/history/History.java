@@ -1,7 +1,5 @@
 package dev.orrery.service.internal.history;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Checkpoint;
@@ -14,6 +12,7 @@ import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -96,13 +95,7 @@ public final class History implements AutoCloseable {
 
   /** The same, in a simulation that is made so. */
   public Replayed recover(WorldLog log, Function<SavedWorld, Simulation> making) {
-    return replay(
-        log,
-        newest(log.id()),
-        log.head().tick(),
-        log.head().seq(),
-        making,
-        Replay.Differences.NONE_ALLOWED);
+    return replay(log, making, Replay.Differences.NONE_ALLOWED);
   }
 
   /** A world as far as its journal goes, and what went otherwise on the way. */
@@ -111,9 +104,7 @@ public final class History implements AutoCloseable {
   /** Replays all of a journal, whatever comes out otherwise than it did. */
   public Salvaged salvage(WorldLog log) {
     Salvage report = new Salvage();
-    return new Salvaged(
-        replay(log, newest(log.id()), log.head().tick(), log.head().seq(), restore, report),
-        report);
+    return new Salvaged(replay(log, restore, report), report);
   }
 
   /**
@@ -133,7 +124,7 @@ public final class History implements AutoCloseable {
     return last.seq() == log.head().seq() && last.tick() == log.head().tick() ? read(last) : null;
   }
 
-  private SavedWorld read(Checkpoint checkpoint) {
+  SavedWorld read(Checkpoint checkpoint) {
     return SavedWorld.of(store.snapshots().read(checkpoint.id(), Runtime.getRuntime().maxMemory()));
   }
 
@@ -147,62 +138,115 @@ public final class History implements AutoCloseable {
 
   /** The world just before the tick after this one began. All up to then must be committed. */
   public Simulation at(WorldLog log, long tick, long now) {
-    Checkpoint start = startFor(log, tick, now);
-    for (int tries = 0; tries < MAX_TRIES; tries++) {
-      Replayed replayed = null;
-      WorldException damage = null;
+    for (int tries = 1; ; tries++) {
+      checkKept(tick, keptFrom(log.id(), now), now, "tick");
       try {
-        replayed = replay(log, start, tick, 0, restore, Replay.Differences.NONE_ALLOWED);
-      } catch (WorldException e) {
-        damage = e;
-      }
-      // A new snapshot may have made the store drop some of what was being read.
-      Checkpoint used = start;
-      start = startFor(log, tick, now);
-      if (start.equals(used)) {
-        if (replayed == null || replayed.mismatch != null) {
-          String why =
-              replayed == null ? requireNonNull(damage).getMessage() : replayed.mismatch + ".";
-          throw WorldException.conflict(
-              "Cannot go back to tick %d: %s Use a later tick.".formatted(tick, why));
+        Checkpoint start = lastUpTo(checkpoints(log.id()), tick);
+        List<Playback> copy = new ArrayList<>(1);
+        play(
+            log,
+            Playback.Position.of(start),
+            tick,
+            () -> {
+              copy.add(new Playback(this, log, read(start), start.seq()));
+              copy.get(0).playTo(tick, List.of(), new Playback.Watcher() {}, () -> {});
+            });
+        return copy.get(0).simulation();
+      } catch (StoreException e) {
+        if (e.kind() != StoreException.Kind.BUSY || tries == MAX_TRIES) {
+          throw e;
         }
-        return replayed.simulation;
       }
     }
-    throw new StoreException(
+  }
+
+  interface Playing {
+    void run() throws Replay.Mismatch;
+  }
+
+  /** Plays from a position on, and refuses a result that cannot be trusted. */
+  void play(WorldLog log, Playback.Position start, long tick, Playing playing) {
+    String why = null;
+    try {
+      playing.run();
+    } catch (Replay.Mismatch e) {
+      why = e.getMessage() + ".";
+    } catch (WorldException e) {
+      if (e.getKind() == WorldException.Kind.LIMIT) {
+        throw e;
+      }
+      why = e.getMessage();
+    }
+    // A new snapshot may have made the store drop some of what was being read.
+    if (Playback.Position.of(checkpoints(log.id()).get(0)).compareTo(start) > 0) {
+      throw changing();
+    }
+    if (why != null) {
+      throw WorldException.conflict(
+          "Cannot go back to tick %d: %s Use a later tick.".formatted(tick, why));
+    }
+  }
+
+  private static StoreException changing() {
+    return new StoreException(
         StoreException.Kind.BUSY, "The world's past is changing too fast. Try again shortly.");
   }
 
-  private Checkpoint startFor(WorldLog log, long tick, long now) {
-    List<Checkpoint> usable =
-        store.checkpoints(log.id()).stream()
-            .filter(saved -> saved.writtenBy().equals(release))
-            .toList();
-    long oldest =
-        usable.isEmpty() ? now : Math.max(usable.get(0).tick(), now - store.retention().ticks());
-    if (tick < oldest || tick > now) {
-      throw notKept(tick, Math.min(oldest, now), now);
+  /**
+   * A world's checkpoints that this release can replay from, oldest first. There is at least one.
+   */
+  List<Checkpoint> checkpoints(long world) {
+    List<Checkpoint> usable = usable(world);
+    if (usable.isEmpty()) {
+      throw changing();
     }
-    return usable.stream()
-        .filter(saved -> saved.tick() <= tick)
-        .reduce((older, newer) -> newer)
-        .orElseThrow();
+    return usable;
   }
 
-  /** The refusal of a tick outside the kept range. */
-  public static WorldException notKept(long tick, long oldest, long now) {
-    return WorldException.invalid(
-            "Tick %d is not kept. Choose one from %d to %d.".formatted(tick, oldest, now))
-        .within(List.of("tick"));
+  private List<Checkpoint> usable(long world) {
+    return store.checkpoints(world).stream()
+        .filter(saved -> saved.writtenBy().equals(release))
+        .toList();
+  }
+
+  /** The last of these up to a tick, or else the oldest. */
+  static Checkpoint lastUpTo(List<Checkpoint> checkpoints, long tick) {
+    return checkpoints.stream()
+        .filter(saved -> saved.tick() <= tick)
+        .reduce(checkpoints.get(0), (older, newer) -> newer);
+  }
+
+  /** The oldest tick of a world that can be had again. */
+  public long keptFrom(long world, long now) {
+    List<Checkpoint> usable = usable(world);
+    return usable.isEmpty()
+        ? now
+        : Math.min(now, Math.max(usable.get(0).tick(), now - store.retention().ticks()));
+  }
+
+  Simulation restoreForReplay(SavedWorld saved) {
+    Simulation simulation = restore.apply(saved);
+    simulation.world().access().setReplaying(true);
+    return simulation;
+  }
+
+  List<Entry> entries(WorldLog log, long afterSeq, long lastTick) {
+    return store.entries(log, afterSeq, lastTick);
+  }
+
+  /** Refuses a tick outside the kept range, which a request has under this name. */
+  public static void checkKept(long tick, long oldest, long now, String name) {
+    if (tick < oldest || tick > now) {
+      throw WorldException.invalid(
+              "Tick %d is not kept. Choose one from %d to %d.".formatted(tick, oldest, now))
+          .within(List.of(name));
+    }
   }
 
   private Replayed replay(
-      WorldLog log,
-      Checkpoint start,
-      long tick,
-      long leastSeq,
-      Function<SavedWorld, Simulation> making,
-      Replay.Differences differences) {
+      WorldLog log, Function<SavedWorld, Simulation> making, Replay.Differences differences) {
+    Checkpoint start = newest(log.id());
+    long tick = log.head().tick();
     Restored restored = restore(start, making);
     Simulation simulation = restored.simulation;
     Replay replay = new Replay(simulation, start.seq(), differences);
@@ -215,7 +259,7 @@ public final class History implements AutoCloseable {
           replay.play(entry);
         }
       } while (!page.isEmpty());
-      replay.expectUpTo(leastSeq);
+      replay.expectUpTo(log.head().seq());
       replay.advanceTo(tick);
     } catch (Replay.Mismatch e) {
       return new Replayed(restored.definition, simulation, false, e.getMessage());

@@ -43,7 +43,7 @@ public interface Journal {
   }
 
   /** The entry for a command. This is for the thread that parsed it. */
-  default String entryFor(Command command) {
+  default String entryFor(Command command, @Nullable String caller) {
     return "";
   }
 

@@ -11,9 +11,11 @@ import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.store.Entry;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ final class Replay {
   private final Differences differences;
   private final Upgrades upgrades;
   private long seq;
+
+  /** Hears of each write before the flush that follows it. */
+  Consumer<Entry> afterWrite = entry -> {};
 
   /** The versions of the modules under which the next entry was made. */
   private Map<String, Integer> versions;
@@ -134,7 +139,7 @@ final class Replay {
     } else if (upgraded != null) {
       versions = upgraded;
     } else if (!entry.text().equals(Notes.CHECK)) {
-      return apply(CommandFormat.read(entry.text()));
+      return apply(entry);
     } else if (upgrades.keepsChecksums(versions)) {
       return world.checksum();
     }
@@ -147,17 +152,36 @@ final class Replay {
    */
   private Supplier<Outcome> applyAsWritten(Command command) {
     if (command instanceof Command.Sequence sequence) {
-      sequence.commands().forEach(this::applyAsWritten);
-      return () -> Outcome.EMPTY;
+      Supplier<Outcome> last = () -> Outcome.EMPTY;
+      for (Command part : sequence.commands()) {
+        last = applyAsWritten(part);
+      }
+      return last;
     }
     return upgrades.asWrittenUnder(
         command instanceof RuleCommand || command instanceof PlayerCommand ? Map.of() : versions,
         () -> command.applyTo(simulation));
   }
 
-  private String apply(Command command) {
-    Supplier<Outcome> outcome = simulation.write(() -> applyAsWritten(command));
-    world.flush();
+  private String apply(Entry entry) {
+    List<SystemFailedException> failures = new ArrayList<>(0);
+    Supplier<Outcome> outcome =
+        CommandFormat.read(entry.text())
+            .runOn(
+                simulation,
+                (part, first) -> {
+                  Supplier<Outcome> shown = simulation.writeMore(() -> applyAsWritten(part));
+                  afterWrite.accept(entry);
+                  try {
+                    world.flush();
+                  } catch (SystemFailedException e) {
+                    failures.add(e);
+                  }
+                  return shown;
+                });
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
     return proof(world, outcome.get());
   }
 

@@ -81,8 +81,8 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public String entryFor(Command command) {
-    return CommandFormat.write(command);
+  public String entryFor(Command command, @Nullable String caller) {
+    return CommandFormat.write(command, caller);
   }
 
   @Override

@@ -50,6 +50,13 @@ public final class Bodies {
     return parseOptional(bytes(request), request);
   }
 
+  /** The same for a body that may have only so many bytes, also with its YAML aliases expanded. */
+  public Node readSmall(HttpServletRequest request, int maxBytes) {
+    return new Bodies(
+            new DocumentLimits(maxBytes, limits.maxDepth(), limits.maxStringChars()), heap)
+        .readOptional(request);
+  }
+
   /** The document in a request's {@link #bytes}, which is absent if they are blank. */
   public Node parseOptional(byte[] bytes, HttpServletRequest request) {
     return Documents.isBlank(bytes) ? Node.root(null) : parse(bytes, request);

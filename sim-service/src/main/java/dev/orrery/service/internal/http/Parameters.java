@@ -60,17 +60,20 @@ public final class Parameters {
   public static Parameters of(HttpServletRequest request, List<String> shared, String... more) {
     List<String> allowed = Stream.concat(shared.stream(), Stream.of(more)).toList();
     Parameters parameters = new Parameters(request.getQueryString());
-    for (String name : parameters.values.keySet()) {
+    String hint =
+        String.valueOf(request.getQueryString()).contains("&&")
+            ? " In a URL, & ends a parameter: write && as %26%26."
+            : "";
+    for (Map.Entry<String, List<String>> given : parameters.values.entrySet()) {
+      String name = given.getKey();
       if (!allowed.contains(name) && !allowed.contains(name.substring(0, name.indexOf('.') + 1))) {
         String unknown =
             WorldException.unknown(WorldException.Kind.INVALID, "parameter", name, allowed)
                 .getMessage();
-        boolean cut = requireNonNull(request.getQueryString()).contains("&&");
-        throw bad(
-            unknown
-                + (cut
-                    ? " In a URL, & ends a parameter: write && as %26%26."
-                    : allowed.isEmpty() ? " This route takes none." : ""));
+        throw bad(unknown + (allowed.isEmpty() ? " This route takes none." : "") + hint);
+      }
+      if (!hint.isEmpty() && given.getValue().get(0).startsWith("=")) {
+        throw bad("The value of the parameter " + name + " begins with =." + hint);
       }
     }
     return parameters;
@@ -166,6 +169,26 @@ public final class Parameters {
       throw new Problem(Problem.Kind.PAST_LIMIT, rule);
     }
     return number.longValue();
+  }
+
+  /** A tick, or null if none is given. */
+  public @Nullable Long tick(String name) {
+    return text(name) == null ? null : whole(name, 0, 0, Long.MAX_VALUE);
+  }
+
+  /**
+   * The pairs of a parameter that may be given several times. Each is cut at its first or last
+   * colon.
+   */
+  public Map<String, String> pairs(String name, boolean atLast, String example) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String text : values.getOrDefault(name, List.of())) {
+      int colon = atLast ? text.lastIndexOf(':') : text.indexOf(':');
+      if (colon < 0 || pairs.put(text.substring(0, colon), text.substring(colon + 1)) != null) {
+        throw bad("Write each %s as in %1$s=%s, once for a column.".formatted(name, example));
+      }
+    }
+    return pairs;
   }
 
   /** The id after which a page begins. */

@@ -3,6 +3,8 @@ package dev.orrery.service.internal.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.EntityTags;
+import dev.orrery.service.internal.commands.FeedCommand;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.spec.internal.data.Json;
@@ -37,6 +39,7 @@ public final class Problem extends RuntimeException {
     NOT_FOUND(404, "Not found"),
     METHOD_NOT_ALLOWED(405, "The route does not take this method"),
     CONFLICT(409, "The request clashes with the world"),
+    PRECONDITION_FAILED(412, "The entity has changed"),
     BODY_TOO_LARGE(413, "The body is too large"),
     UNSUPPORTED_MEDIA_TYPE(415, "The body's type is not supported"),
     INVALID(422, "The request is wrong"),
@@ -86,6 +89,10 @@ public final class Problem extends RuntimeException {
       return of(e, "");
     } else if (failure instanceof StoreException e) {
       return of(e);
+    } else if (failure instanceof EntityTags.Outdated e) {
+      return new Problem(Kind.PRECONDITION_FAILED, requireNonNull(e.getMessage()));
+    } else if (failure instanceof FeedCommand.Refused e) {
+      return new Problem(Kind.INVALID, requireNonNull(e.getMessage())).with("rejected", e.rejected);
     } else if (failure instanceof NoRoomException e) {
       return new Problem(Kind.BUSY, requireNonNull(e.getMessage()));
     } else if (failure instanceof OutOfMemoryError) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.spec.internal.data.Csv;
+import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.RowTable;
 import jakarta.servlet.http.HttpServletRequest;
@@ -12,7 +13,9 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +37,9 @@ public final class Reply implements View {
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
+
+  /** Servers and proxies bound the headers of a reply, some at 4 KB. */
+  public static final int MAX_HEADER_CHARS = 3000;
 
   private static final long MOMENT_MILLIS = 10;
 
@@ -154,6 +160,18 @@ public final class Reply implements View {
     } catch (ExecutionException | CancellationException | TimeoutException notYetOrFailed) {
       return when(result, reply);
     }
+  }
+
+  /**
+   * Gives warnings in a header, as a list in JSON, for a body that has no place for them. Those
+   * that do not fit are left out.
+   */
+  public Reply warning(List<String> warnings) {
+    List<String> fitting = new ArrayList<>(warnings);
+    while (ExactJson.write(fitting).length() > MAX_HEADER_CHARS) {
+      fitting.remove(fitting.size() - 1);
+    }
+    return warnings.isEmpty() ? this : header("Orrery-Warnings", ExactJson.write(fitting));
   }
 
   /** Adds a header. */

@@ -29,6 +29,11 @@ public final class Lease implements AutoCloseable {
     this.drop = drop;
   }
 
+  /** Whether its request has ended, or has been given up. */
+  public boolean isClosed() {
+    return closed;
+  }
+
   /** How many bytes it is for. */
   public long bytes() {
     return bytes;

@@ -16,6 +16,7 @@ final class Attendance {
 
   private static final class Presence {
     final TokenBucket calls;
+    final TokenBucket openings = new TokenBucket(1, 2 * MAX_STREAMS);
     final List<PlayerStream> streams = new ArrayList<>();
     List<String> tickets = List.of();
     long seenNanos = System.nanoTime();
@@ -38,6 +39,10 @@ final class Attendance {
 
   synchronized boolean mayCall(Entity player) {
     return presenceOf(player).calls.tryTake();
+  }
+
+  synchronized boolean mayOpen(Entity player) {
+    return presenceOf(player).openings.tryTake();
   }
 
   /** Adds a stream, and returns the player's oldest if that is now one too many. */

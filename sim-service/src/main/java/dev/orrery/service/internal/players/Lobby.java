@@ -1,5 +1,7 @@
 package dev.orrery.service.internal.players;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.orrery.ecs.Emitted;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
@@ -16,6 +18,7 @@ import dev.orrery.spec.internal.model.PlayerViews;
 import dev.orrery.spec.internal.model.Players;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,10 @@ public final class Lobby implements WorldListener {
   private static final long TICK_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final double STRANGERS_PER_SECOND = 20;
+  private static final int MAX_SUBJECTS = 1024;
+
+  /** Only a write shows that a client has gone, so a player's stream is never silent for longer. */
+  private static final long MAX_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Streams streams;
   private final RunningWorld running;
@@ -47,6 +54,8 @@ public final class Lobby implements WorldListener {
   private final Players players;
   private final Attendance attendance;
   private final TokenBucket strangers;
+  private final LoadingCache<String, TokenBucket> subjects =
+      Caffeine.newBuilder().maximumSize(MAX_SUBJECTS).build(subject -> new TokenBucket(1, 10));
   private final TokenBucket viewTime =
       new TokenBucket(VIEW_NANOS_PER_SECOND, VIEW_NANOS_PER_SECOND / 2);
 
@@ -94,10 +103,20 @@ public final class Lobby implements WorldListener {
     }
   }
 
-  /** Counts the join of one who has shown no write token, or refuses it. */
-  void countJoin() {
-    if (!strangers.tryTake()) {
-      throw new Problem(Problem.Kind.BUSY, "Too many are joining. Try again shortly.");
+  /** Counts a player's new stream, or refuses it. */
+  void countStream(Entity player) {
+    if (!attendance.mayOpen(player)) {
+      throw new Problem(Problem.Kind.BUSY, "A player may open one stream a second. Slow down.");
+    }
+  }
+
+  /**
+   * Counts the join of one who has shown no write token, or refuses it. Each subject of a JWT is
+   * counted apart.
+   */
+  void countJoin(@Nullable String subject) {
+    if (!(subject == null ? strangers : subjects.get(subject)).tryTake()) {
+      throw new Problem(Problem.Kind.BUSY, "There are too many joins. Try again shortly.");
     }
   }
 
@@ -109,6 +128,9 @@ public final class Lobby implements WorldListener {
   private void dropAbsent() {
     if (!running.isClosed()) {
       planRollCall();
+      attendance
+          .streams()
+          .forEach(stream -> stream.beatIfQuietSince(System.nanoTime() - MAX_SILENCE_NANOS));
       for (Entity player : attendance.absent()) {
         var unused = running.write(new PlayerCommand.Leave(player), null);
       }
@@ -128,7 +150,7 @@ public final class Lobby implements WorldListener {
     if (stream.hasEnded()) {
       attendance.remove(stream);
     }
-    stream.addReset(world.getTick(), "start", stored);
+    tell(stream, () -> stream.addReset(world.getTick(), "start", stored));
     if (viewTime.nanosUntil(0) == 0) {
       show(List.of(stream));
     } else {
@@ -203,23 +225,33 @@ public final class Lobby implements WorldListener {
     long start = System.nanoTime();
     CompletableFuture<Boolean> stored = running.whenStored();
     Function<Entity, List<PlayerViews.Rows>> views = players.views().begin();
+    Map<Entity, List<PlayerViews.Rows>> seen = new HashMap<>();
     for (PlayerStream stream : audience) {
-      try {
-        if (stream.wantsViews() && world.contains(stream.player)) {
-          stream.addViews(world.getTick(), views.apply(stream.player), stored);
-        }
-      } catch (WorldException | NoRoomException | OutOfMemoryError e) {
-        stream.end("overload", stored);
-        if (Long.bitCount(++failures) == 1) {
-          log.warn(
-              "In the world '{}', the views of {} streams so far were too costly. {}",
-              running.info().name(),
-              failures,
-              e.getMessage());
-        }
+      if (stream.wantsViews() && world.contains(stream.player)) {
+        tell(
+            stream,
+            () ->
+                stream.addViews(
+                    world.getTick(), seen.computeIfAbsent(stream.player, views), stored));
       }
     }
     viewTime.charge((double) (System.nanoTime() - start));
+  }
+
+  /** If an update passes a limit of work or memory, its stream ends, and the world goes on. */
+  private void tell(PlayerStream stream, Runnable update) {
+    try {
+      update.run();
+    } catch (WorldException | NoRoomException | OutOfMemoryError e) {
+      stream.end("overload", running.whenStored());
+      if (Long.bitCount(++failures) == 1) {
+        log.warn(
+            "In the world '{}', {} streams of players so far were too costly. {}",
+            running.info().name(),
+            failures,
+            e.getMessage());
+      }
+    }
   }
 
   private void sendEmitted() {
@@ -237,7 +269,9 @@ public final class Lobby implements WorldListener {
       }
     }
     emitted.clear();
-    heard.forEach((stream, events) -> stream.addEvents(tick, events, running.whenStored()));
+    heard.forEach(
+        (stream, events) ->
+            tell(stream, () -> stream.addEvents(tick, events, running.whenStored())));
   }
 
   private List<PlayerStream> audienceOf(Emitted event) {

@@ -55,7 +55,11 @@ public final class PlayerController {
   DeferredResult<Reply> join(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request, "ticket");
     Caller caller = Caller.of(request);
-    Node name = bodies.readOptional(request).allowing("a join", List.of("name")).get("name");
+    Node name =
+        bodies
+            .readSmall(request, Caller.MAX_PLAYERS_BODY_BYTES)
+            .allowing("a join", List.of("name"))
+            .get("name");
     WorldEntry entry = caller.writes() ? worlds.get(world) : find(world, mayNotJoin(caller));
     return Reply.when(entry.use(running -> join(running, caller, name)), Function.identity());
   }
@@ -92,7 +96,7 @@ public final class PlayerController {
     String label =
         account != null && !name.isPresent() ? account : PlayerCommand.Join.checkName(name);
     if (!caller.writes()) {
-      world.listener(Lobby.class).countJoin();
+      world.listener(Lobby.class).countJoin(caller.subject());
     }
     PlayerTicket ticket = PlayerTicket.create();
     CompletableFuture<Outcome> outcome =
@@ -102,9 +106,11 @@ public final class PlayerController {
             : hidingCause(
                 outcome,
                 refusal ->
-                    new Problem(
-                        Problem.Kind.CONFLICT,
-                        "The world is full, or cannot take a player now. Try again later.")))
+                    players.isFull()
+                        ? new Problem(
+                            Problem.Kind.CONFLICT,
+                            "The world is full. Try again when a player has left.")
+                        : cannotNow()))
         .thenApply(done -> joined(requireNonNull(done.body()), ticket));
   }
 
@@ -132,6 +138,7 @@ public final class PlayerController {
         find(world, noTicket()),
         running -> {
           Entity player = admit(running, ticket);
+          running.listener(Lobby.class).countStream(player);
           return (same, opened) -> new PlayerStream(streams, running, player, opened);
         });
   }
@@ -140,7 +147,7 @@ public final class PlayerController {
   Object call(@PathVariable String world, @PathVariable String rule, HttpServletRequest request) {
     Parameters.of(request, "ticket");
     PlayerTicket ticket = ticketOf(request);
-    Node arguments = bodies.readOptional(request);
+    Node arguments = bodies.readSmall(request, Caller.MAX_PLAYERS_BODY_BYTES);
     return Reply.soon(
         find(world, noTicket())
             .use(
@@ -189,13 +196,17 @@ public final class PlayerController {
     return ticket;
   }
 
-  /** The usual refusal of an unknown world names others. */
+  /** The usual refusal of an unknown world names others. One without players is not even woken. */
   private WorldEntry find(String world, Problem refusal) {
     try {
-      return worlds.get(world);
+      WorldEntry entry = worlds.get(world);
+      if (entry.mayHavePlayers()) {
+        return entry;
+      }
     } catch (WorldException unknown) {
-      throw refusal;
+      // It is refused as a world without players is.
     }
+    throw refusal;
   }
 
   /**

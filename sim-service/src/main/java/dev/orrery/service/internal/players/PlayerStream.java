@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.streams.Event;
 import dev.orrery.service.internal.streams.StreamClient;
 import dev.orrery.service.internal.streams.Streams;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +37,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlayerStream extends StreamClient {
   private static final int MAX_WAITING_VIEWS = 32;
-  private static final int MAX_WAITING_EVENTS = 1024;
-  private static final int BYTES_PER_VALUE = 32;
+  private static final long MAX_WAITING_EVENT_BYTES = 256 << 10;
+
+  /** How long a client has to read the end of its stream. */
+  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
   private static final PlayerViews.Rows NO_ROWS =
       new PlayerViews.Rows(new long[0], new Object[0][]);
 
@@ -44,6 +50,7 @@ final class PlayerStream extends StreamClient {
       long tick,
       List<PlayerViews.Rows> views,
       List<Event> events,
+      long bytes,
       CompletableFuture<Boolean> stored) {}
 
   final Entity player;
@@ -53,7 +60,8 @@ final class PlayerStream extends StreamClient {
   // Under its own lock.
   private final Deque<Update> waiting = new ArrayDeque<>();
   private int waitingViews;
-  private int waitingEvents;
+  private long waitingEventBytes;
+  private long viewBytes;
   private volatile boolean behind;
   private volatile @Nullable String endedBecause;
 
@@ -97,6 +105,7 @@ final class PlayerStream extends StreamClient {
                     tick,
                     Json.object(
                         "tick", tick, "reason", reason, "entity", player, "views", columns))),
+            0,
             stored));
   }
 
@@ -108,32 +117,46 @@ final class PlayerStream extends StreamClient {
       behind = true;
       wake();
     } else if (!rows.isEmpty()) {
-      long values = 0;
+      viewBytes = 0;
       for (PlayerViews.Rows view : rows) {
-        values += (long) view.ids().length * (1 + view.columns().length);
+        viewBytes += (long) Long.BYTES * view.ids().length;
+        for (@Nullable Object[] column : view.columns()) {
+          viewBytes += ResultSize.of(Arrays.asList(column));
+        }
       }
-      // Beside those that wait, it holds the last that it has sent, and the delta on its way.
-      long bytes = Lease.CONNECTION_BYTES + BYTES_PER_VALUE * values * (waitingViews + 2);
-      if (bytes > lease.bytes() || bytes < lease.bytes() / 2) {
-        lease.resize(bytes);
-      }
-      add(new Update(tick, rows, List.of(), stored));
+      add(new Update(tick, rows, List.of(), 0, stored));
     }
   }
 
   synchronized void addEvents(long tick, List<Event> events, CompletableFuture<Boolean> stored) {
-    if (waitingEvents > MAX_WAITING_EVENTS) {
+    if (waitingEventBytes > MAX_WAITING_EVENT_BYTES) {
       waiting.clear();
       waitingViews = 0;
-      waitingEvents = 0;
+      waitingEventBytes = 0;
       behind = true;
       addReset(tick, "overflow", stored);
     }
-    add(new Update(tick, List.of(), events, stored));
+    add(
+        new Update(
+            tick,
+            List.of(),
+            events,
+            events.stream().mapToLong(event -> ResultSize.of(event.subject())).sum(),
+            stored));
   }
 
+  /** Refuses an update for which there is no memory. */
   private synchronized void add(Update update) {
     if (endedBecause == null) {
+      // Beside the views that wait, it holds the last that it has sent, and the delta on its way.
+      long bytes =
+          Lease.CONNECTION_BYTES
+              + viewBytes * (waitingViews + 2)
+              + waitingEventBytes
+              + update.bytes;
+      if (bytes > lease.bytes() || bytes < lease.bytes() / 2) {
+        lease.resize(bytes);
+      }
       waiting.add(update);
       count(update, 1);
       wake();
@@ -142,14 +165,20 @@ final class PlayerStream extends StreamClient {
 
   private void count(Update update, int sign) {
     waitingViews += update.views.isEmpty() ? 0 : sign;
-    waitingEvents += sign * update.events.size();
+    waitingEventBytes += sign * update.bytes;
   }
 
-  /** Ends it with {@code closed}, after what waits and once the cause is stored. */
+  /**
+   * Ends it with {@code closed}, after what waits and once the cause is stored. A client that does
+   * not read is cut off.
+   */
   synchronized void end(String reason, CompletableFuture<Boolean> stored) {
-    add(new Update(0, List.of(), List.of(), stored));
-    endedBecause = endedBecause == null ? reason : endedBecause;
-    wake();
+    if (endedBecause == null) {
+      waiting.add(new Update(0, List.of(), List.of(), 0, stored));
+      endedBecause = reason;
+      var unused = streams.after(GRACE_NANOS, this::cutOff);
+      wake();
+    }
   }
 
   // The client's side

@@ -1,10 +1,9 @@
 package dev.orrery.service.internal.players;
 
+import dev.orrery.service.internal.http.Reply;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
-import dev.orrery.service.internal.http.Reply;
-
-import org.springframework.core.io.ClassPathResource;
 
 /** Serves the players' JavaScript module, wherever an application keeps its own static files. */
 @Controller
@@ -22,7 +21,12 @@ public final class ScriptController {
   }
 
   private static Reply file(String name, String type) {
-    return Reply.bytes(200, type, out -> out.write(new ClassPathResource(name, ScriptController.class).getContentAsByteArray()))
+    return Reply.bytes(
+            200,
+            type,
+            out ->
+                out.write(
+                    new ClassPathResource(name, ScriptController.class).getContentAsByteArray()))
         .header("Cache-Control", "no-cache");
   }
 }

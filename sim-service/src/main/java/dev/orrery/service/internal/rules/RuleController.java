@@ -11,6 +11,7 @@ import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.RowTable;
@@ -29,10 +30,12 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class RuleController {
   private final Worlds worlds;
+  private final Reads reads;
   private final Bodies bodies;
   private final Idempotency idempotency;
 
-  RuleController(Worlds worlds, Bodies bodies, Idempotency idempotency) {
+  RuleController(Worlds worlds, Reads reads, Bodies bodies, Idempotency idempotency) {
+    this.reads = reads;
     this.idempotency = idempotency;
     this.worlds = worlds;
     this.bodies = bodies;
@@ -57,14 +60,17 @@ public final class RuleController {
 
   @GetMapping("/eval")
   DeferredResult<Reply> evaluate(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "expr", "self");
+    Parameters parameters = Parameters.of(request, "tick", "expr", "self");
     Expression expression = parameters.expression("expr");
     if (expression == null) {
       throw new Problem(Problem.Kind.BAD_PARAMETER, "Give the expression as the parameter expr.");
     }
     return Reply.when(
-        worlds.read(
-            world, new MeasureRead.Evaluate(expression, parameters.text("self")), leaseOf(request)),
+        reads.answer(
+            world,
+            new MeasureRead.Evaluate(expression, parameters.text("self")),
+            parameters,
+            request),
         Reply::ok);
   }
 
@@ -95,7 +101,6 @@ public final class RuleController {
 
   @GetMapping("/checksum")
   DeferredResult<Reply> checksum(@PathVariable String world, HttpServletRequest request) {
-    Parameters.of(request);
-    return Reply.when(worlds.read(world, new MeasureRead.Checksum(), leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, new MeasureRead.Checksum(), request), Reply::ok);
   }
 }

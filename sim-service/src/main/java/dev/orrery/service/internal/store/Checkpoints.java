@@ -10,6 +10,8 @@ final class Checkpoints {
   /** Leaves out what a salvage or a failover has set aside. */
   private static final String IN_HISTORY = "seq >= (SELECT first_seq FROM worlds WHERE id = world)";
 
+  private static final long MAX_BYTES_OF_A_TICK = 32 << 20;
+
   private Checkpoints() {}
 
   /** A world's checkpoints, oldest first. */
@@ -53,12 +55,14 @@ final class Checkpoints {
     if (kept.size() > 1) {
       // This bounds the journal of a world that is written to and never ticks.
       Checkpoint newest = kept.get(kept.size() - 1);
-      sql.update(
-          "DELETE FROM journal WHERE world = ? AND seq > ? AND seq <= ? AND tick = ?",
-          world,
-          kept.get(kept.size() - 2).seq(),
-          newest.seq(),
-          newest.tick());
+      String ofTick = " FROM journal WHERE world = ? AND seq > ? AND seq <= ? AND tick = ?";
+      Object[] range = {world, kept.get(kept.size() - 2).seq(), newest.seq(), newest.tick()};
+      Long bytes =
+          sql.queryForObject(
+              "SELECT coalesce(sum(octet_length(entry)), 0)" + ofTick, Long.class, range);
+      if (bytes != null && bytes > Math.min(MAX_BYTES_OF_A_TICK, retention.bytes())) {
+        sql.update("DELETE" + ofTick, range);
+      }
     }
   }
 }

@@ -18,7 +18,8 @@ public record Retention(long ticks, long bytes) {
     for (int i = all.size() - 2; i >= 0 && kept.getFirst().tick() > newest.tick() - ticks; i--) {
       Checkpoint older = all.get(i);
       // A tick means the moment just before the next, so only the last checkpoint in it is of use.
-      if (older.tick() < kept.getFirst().tick()) {
+      // The oldest stays all the same, since an entity's history begins there.
+      if (older.tick() < kept.getFirst().tick() || i == 0) {
         weight += older.weight();
         if (weight > bytes || !older.writtenBy().equals(newest.writtenBy())) {
           break;

@@ -35,6 +35,7 @@ public final class Feeds implements WorldListener {
   private final List<Event> emitted = new ArrayList<>();
   private final LongAdder published = new LongAdder();
   private long windowStart = System.nanoTime();
+  private boolean returnPlanned;
   private volatile @Nullable String closedBecause;
 
   Feeds(Streams streams, RunningWorld running) {
@@ -147,6 +148,7 @@ public final class Feeds implements WorldListener {
       discardClosed();
       feeds.values().forEach(feed -> feed.flushed(emitted));
       shedLoad();
+      planReturn();
     }
     emitted.clear();
     viewers.forEach(Viewer::flushed);
@@ -177,6 +179,22 @@ public final class Feeds implements WorldListener {
       }
     }
     feeds.values().forEach(feed -> feed.spentNanos = 0);
+  }
+
+  /** A suspension ends at a flush, which a paused world may never have. */
+  private void planReturn() {
+    if (!returnPlanned && feeds.values().stream().anyMatch(feed -> feed.watch.awaitsReturn())) {
+      returnPlanned = true;
+      var unused = streams.after(WINDOW_NANOS, () -> running.later(this::endSuspensions));
+    }
+  }
+
+  private void endSuspensions() {
+    returnPlanned = false;
+    feeds.values().stream()
+        .filter(feed -> feed.watch.awaitsReturn())
+        .forEach(feed -> feed.flushed(List.of()));
+    planReturn();
   }
 
   @Override

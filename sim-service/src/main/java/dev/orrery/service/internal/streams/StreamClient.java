@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class StreamClient implements Connection.Source {
   private static final byte[] HEARTBEAT = ": keep-alive\n\n".getBytes(UTF_8);
 
-  final Streams streams;
+  protected final Streams streams;
   protected final RunningWorld world;
   final Feeds feeds;
 
@@ -74,7 +74,7 @@ public abstract class StreamClient implements Connection.Source {
   }
 
   /** Has a comment sent if nothing was since then. That is also how a departure gets noticed. */
-  final void beatIfQuietSince(long nanos) {
+  public final void beatIfQuietSince(long nanos) {
     if (lastSentNanos - nanos < 0) {
       heartbeatDue = true;
       wake();
@@ -87,7 +87,8 @@ public abstract class StreamClient implements Connection.Source {
     wake();
   }
 
-  final void cutOff() {
+  /** Ends the response at once. */
+  protected final void cutOff() {
     connection.end();
   }
 

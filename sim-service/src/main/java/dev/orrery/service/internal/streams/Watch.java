@@ -123,6 +123,11 @@ final class Watch {
         || !Objects.equals(group, currentGroup());
   }
 
+  /** Whether it has been suspended, and has not begun anew since. */
+  boolean awaitsReturn() {
+    return suspendedUntil != null;
+  }
+
   private boolean isSuspended() {
     return suspendedUntil != null && suspendedUntil - System.nanoTime() > 0;
   }

@@ -1,6 +1,5 @@
 package dev.orrery.service.internal.structure;
 
-import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.graph.JoinMode;
@@ -11,6 +10,7 @@ import dev.orrery.service.internal.commands.Pair;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.spec.internal.model.EntitySpec;
 import jakarta.servlet.http.HttpServletRequest;
@@ -33,47 +33,47 @@ public final class GraphController {
   private static final String PAIR = "/{graph}/relations/{start}/{end}";
 
   private final Worlds worlds;
+  private final Reads reads;
   private final Bodies bodies;
 
-  GraphController(Worlds worlds, Bodies bodies) {
+  GraphController(Worlds worlds, Reads reads, Bodies bodies) {
+    this.reads = reads;
     this.worlds = worlds;
     this.bodies = bodies;
   }
 
   @GetMapping
   DeferredResult<Reply> graphs(@PathVariable String world, HttpServletRequest request) {
-    Parameters.of(request);
-    return Reply.when(worlds.read(world, new GraphRead.Graphs(), leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, new GraphRead.Graphs(), request), Reply::ok);
   }
 
   @GetMapping(PAIR)
   DeferredResult<Reply> get(@PathVariable Map<String, String> path, HttpServletRequest request) {
     return Reply.when(
-        worlds.read(world(path), new GraphRead.OneRelation(pair(path, request)), leaseOf(request)),
-        Reply::ok);
+        reads.answer(world(path), new GraphRead.OneRelation(pair(path)), request), Reply::ok);
   }
 
   @PutMapping(PAIR)
   DeferredResult<Reply> relate(@PathVariable Map<String, String> path, HttpServletRequest request) {
+    Parameters.of(request);
     Command command =
-        new GraphCommand.Relate(
-            pair(path, request), EntitySpec.parsePatch(bodies.readOptional(request)));
+        new GraphCommand.Relate(pair(path), EntitySpec.parsePatch(bodies.readOptional(request)));
     return Reply.when(worlds.write(world(path), command), Reply::of);
   }
 
   @DeleteMapping(PAIR)
   DeferredResult<Reply> unrelate(
       @PathVariable Map<String, String> path, HttpServletRequest request) {
+    Parameters.of(request);
     return Reply.when(
-        worlds.write(world(path), new GraphCommand.Unrelate(pair(path, request))),
-        Reply::noContent);
+        worlds.write(world(path), new GraphCommand.Unrelate(pair(path))), Reply::noContent);
   }
 
   @GetMapping("/{graph}/join")
   DeferredResult<Reply> join(
       @PathVariable String world, @PathVariable String graph, HttpServletRequest request) {
     Parameters parameters =
-        Parameters.of(request, Parameters.FILTER, "mode", "nodeWith", "limit", "after");
+        Parameters.of(request, Parameters.FILTER, "tick", "mode", "nodeWith", "limit", "after");
     String mode =
         Objects.requireNonNullElse(
             parameters.choice("mode", List.of("start", "end", "all")), "all");
@@ -85,15 +85,14 @@ public final class GraphController {
             parameters.names("nodeWith"),
             parameters.after(),
             parameters.limit());
-    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, read, parameters, request), Reply::ok);
   }
 
   private static String world(Map<String, String> path) {
     return requireNonNull(path.get("world"));
   }
 
-  private static Pair pair(Map<String, String> path, HttpServletRequest request) {
-    Parameters.of(request);
+  private static Pair pair(Map<String, String> path) {
     return new Pair(
         requireNonNull(path.get("graph")),
         requireNonNull(path.get("start")),

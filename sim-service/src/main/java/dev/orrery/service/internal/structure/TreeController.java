@@ -1,11 +1,10 @@
 package dev.orrery.service.internal.structure;
 
-import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
-
 import dev.orrery.service.internal.commands.TreeCommand;
 import dev.orrery.service.internal.commands.TreeRead;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.worlds.Worlds;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
@@ -22,29 +21,30 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class TreeController {
   private final Worlds worlds;
+  private final Reads reads;
 
-  TreeController(Worlds worlds) {
+  TreeController(Worlds worlds, Reads reads) {
+    this.reads = reads;
     this.worlds = worlds;
   }
 
   @GetMapping("/entities/{entity}/hierarchy")
   DeferredResult<Reply> place(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
-    Parameters.of(request);
-    return Reply.when(worlds.read(world, new TreeRead.Place(entity), leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, new TreeRead.Place(entity), request), Reply::ok);
   }
 
   @GetMapping("/entities/{entity}/children")
   DeferredResult<Reply> children(
       @PathVariable String world, @PathVariable String entity, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "recursive", "name", "with");
+    Parameters parameters = Parameters.of(request, "tick", "recursive", "name", "with");
     TreeRead read =
         new TreeRead.Children(
             entity,
             parameters.flag("recursive"),
             parameters.text("name"),
             parameters.names("with"));
-    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, read, parameters, request), Reply::ok);
   }
 
   @PutMapping("/entities/{entity}/children/{child}")
@@ -76,10 +76,10 @@ public final class TreeController {
 
   @GetMapping("/tree")
   DeferredResult<Reply> tree(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "expanded", "offset", "limit");
+    Parameters parameters = Parameters.of(request, "tick", "expanded", "offset", "limit");
     int offset = (int) parameters.whole("offset", 0, 0, Integer.MAX_VALUE);
     TreeRead read =
         new TreeRead.Rows(Set.copyOf(parameters.names("expanded")), offset, parameters.limit());
-    return Reply.when(worlds.read(world, read, leaseOf(request)), Reply::ok);
+    return Reply.when(reads.answer(world, read, parameters, request), Reply::ok);
   }
 }

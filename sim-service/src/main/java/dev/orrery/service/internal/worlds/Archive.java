@@ -141,9 +141,7 @@ public final class Archive implements AutoCloseable {
 
     /** A row for it in the store, with a new id and no owner. */
     public WorldRow row() {
-      String summary =
-          new Summary(created.world(), WorldMemoryGuard.of(simulation).bytesToLoad())
-              .write(0, release);
+      String summary = Summary.of(created.world(), simulation).write(0, release);
       return new WorldRow(
           definition.name(),
           Database.newId(),
@@ -246,11 +244,20 @@ public final class Archive implements AutoCloseable {
 
   /** A running world as it was at another tick than this one of now. */
   SavedWorld recall(Berth world, WorldInfo now, long tick) {
-    if (world.log() == null) {
-      throw History.notKept(tick, now.tick(), now.tick());
-    }
+    History.checkKept(tick, keptFrom(world, now.tick()), now.tick(), "tick");
     return Berth.save(
-        world.definition(), history.at(world.log(), tick, now.tick()), now.tickRate());
+        world.definition(),
+        history.at(requireNonNull(world.log()), tick, now.tick()),
+        now.tickRate());
+  }
+
+  /** The oldest tick of a running world that can be had again. It asks the store. */
+  long keptFrom(Berth world, long now) {
+    return world.log() == null ? now : history.keptFrom(world.log().id(), now);
+  }
+
+  History history() {
+    return history;
   }
 
   @Override

@@ -39,8 +39,7 @@ public final class CopyController {
   @GetMapping("/snapshot")
   DeferredResult<Reply> snapshot(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, "tick");
-    Long tick =
-        parameters.text("tick") == null ? null : parameters.whole("tick", 0, 0, Long.MAX_VALUE);
+    Long tick = parameters.tick("tick");
     return Reply.when(
         worlds.save(world, tick, RequestBudget.leaseOf(request)),
         saved ->

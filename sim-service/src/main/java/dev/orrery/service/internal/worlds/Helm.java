@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ final class Helm {
   private WorldInfo.Status status;
   private WorldInfo.@Nullable Failure failure;
   private @Nullable Stepping step;
+
+  /** When the world's clock was set; null if not since it last stood still. */
+  private @Nullable Long clockSetNanos;
 
   /** If the course is that of a step, the world is paused unless it is given the rest of that. */
   Helm(String world, Course course, @Nullable Stepping step, long nowNanos) {
@@ -35,6 +39,14 @@ final class Helm {
 
   boolean isTickDue(long nowNanos) {
     return is(WorldInfo.Status.STEPPING) || (is(WorldInfo.Status.RUNNING) && pace.isDue(nowNanos));
+  }
+
+  boolean isClockDue(long nowNanos) {
+    return clockSetNanos == null || nowNanos - clockSetNanos >= TimeUnit.SECONDS.toNanos(1);
+  }
+
+  void noteClockSet(long nowNanos) {
+    clockSetNanos = nowNanos;
   }
 
   /** The step under way, or null. */
@@ -64,6 +76,7 @@ final class Helm {
     status = reason == null ? WorldInfo.Status.PAUSED : WorldInfo.Status.FAILED;
     failure = reason;
     step = null;
+    clockSetNanos = null;
   }
 
   private void checkNot(WorldInfo.Status wrong, String operation) {

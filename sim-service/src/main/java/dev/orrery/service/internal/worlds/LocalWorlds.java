@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
@@ -8,12 +9,16 @@ import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.EntityRead;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Read;
+import dev.orrery.service.internal.history.History;
+import dev.orrery.service.internal.history.Past;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.data.RowTable;
@@ -37,25 +42,32 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
   private final Archive archive;
   private final WorldRegistry registry;
   private final ExecutorService copier;
+  private final ExecutorService rewinder;
+  private final Past past;
 
   /** Serves the worlds of this registry. */
-  public LocalWorlds(Archive archive, WorldRegistry registry) {
+  public LocalWorlds(Archive archive, WorldRegistry registry, MemoryAccount memory) {
     this.archive = archive;
     this.registry = registry;
+    this.past = new Past(archive.history(), memory);
     int cores = Runtime.getRuntime().availableProcessors();
-    this.copier =
-        new ThreadPoolExecutor(
-            cores,
-            cores,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING_COPIES),
-            Daemons.named("orrery-copy-"),
-            (task, pool) -> {
-              throw new Problem(
-                  Problem.Kind.BUSY,
-                  "Too many forks, snapshots and tables are under way. Try again shortly.");
-            });
+    this.copier = pool(cores, "orrery-copy-", "forks, snapshots and tables");
+    // Apart, so that a long series holds up no fork.
+    this.rewinder = pool(cores + 2, "orrery-past-", "reads of the past");
+  }
+
+  private static ExecutorService pool(int threads, String name, String work) {
+    return new ThreadPoolExecutor(
+        threads,
+        threads,
+        0,
+        TimeUnit.SECONDS,
+        new ArrayBlockingQueue<>(MAX_WAITING_COPIES),
+        Daemons.named(name),
+        (task, pool) -> {
+          throw new Problem(
+              Problem.Kind.BUSY, "Too many " + work + " are under way. Try again shortly.");
+        });
   }
 
   @Override
@@ -137,6 +149,78 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
   }
 
   @Override
+  public <R> CompletableFuture<R> readAt(String name, long tick, Read<R> read, Lease lease) {
+    return registry
+        .get(name)
+        .use(
+            world ->
+                world
+                    .read(
+                        () ->
+                            world.info().tick() == tick
+                                ? List.of(
+                                    world.readFor(
+                                        lease, () -> read.from(world.simulation()), ResultSize::of))
+                                : List.<R>of())
+                    .thenCompose(
+                        live ->
+                            live.isEmpty()
+                                ? ask(
+                                    world,
+                                    tick,
+                                    tick,
+                                    (from, to, same) -> Past.at(tick, read),
+                                    lease)
+                                : CompletableFuture.completedFuture(live.get(0))));
+  }
+
+  @Override
+  public <R> CompletableFuture<R> ask(
+      String name, @Nullable Long from, @Nullable Long to, Asking<R> asking, Lease lease) {
+    return registry.get(name).use(world -> ask(world, from, to, asking, lease));
+  }
+
+  private <R> CompletableFuture<R> ask(
+      RunningWorld world, @Nullable Long from, @Nullable Long to, Asking<R> asking, Lease lease) {
+    return world
+        .readWithTicks(
+            () -> {
+              // The snapshot that the copy is made from has arrays of its own meanwhile.
+              lease.resize(lease.bytes() + 2 * world.simulation().world().access().arrayBytes());
+              return world.info().tick();
+            })
+        .thenApplyAsync(
+            now -> {
+              WorldLog log = world.berth.log();
+              if (log == null) {
+                throw WorldException.conflict(
+                    "The past is kept in the store. Set orrery.store.enabled to true.");
+              }
+              long oldest = archive.keptFrom(world.berth, now);
+              long first = requireNonNullElse(from, oldest);
+              long last = requireNonNullElse(to, now);
+              History.checkKept(first, oldest, now, "from");
+              History.checkKept(last, first, now, "to");
+              R answer = past.answer(log, asking.about(first, last, lease), lease);
+              lease.record(ResultSize.of(answer));
+              return answer;
+            },
+            rewinder);
+  }
+
+  @Override
+  public @Nullable Long keptFrom(WorldInfo info) {
+    try {
+      RunningWorld world = registry.get(info.name()).running();
+      return world == null || archive.store().isAway()
+          ? null
+          : archive.keptFrom(world.berth, info.tick());
+    } catch (StoreException | WorldException | Problem awayOrGone) {
+      return null;
+    }
+  }
+
+  @Override
   public List<String> names() {
     return registry.all().stream().map(WorldEntry::name).toList();
   }
@@ -214,5 +298,6 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
   @Override
   public void close() {
     copier.shutdownNow();
+    rewinder.shutdownNow();
   }
 }

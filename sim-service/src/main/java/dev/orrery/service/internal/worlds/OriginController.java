@@ -36,7 +36,6 @@ import org.springframework.web.context.request.async.DeferredResult;
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class OriginController {
-  private static final int MAX_HEADER_CHARS = 3000;
 
   private final Worlds worlds;
   private final WorldFactory factory;
@@ -71,14 +70,14 @@ public final class OriginController {
         });
   }
 
-  /** Servers and proxies bound a reply's headers, so a value that does not fit is left out. */
+  /** A value that does not fit into a header is left out. */
   private static String asQuery(Map<String, String> resources) {
     StringJoiner query = new StringJoiner("&");
     resources.forEach(
         (path, value) -> {
           String name = "res." + URLEncoder.encode(path, UTF_8);
           Stream.of(name + "=" + URLEncoder.encode(value, UTF_8), name)
-              .filter(part -> query.length() + part.length() < MAX_HEADER_CHARS)
+              .filter(part -> query.length() + part.length() < Reply.MAX_HEADER_CHARS)
               .findFirst()
               .ifPresent(query::add);
         });

@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.World;
+import dev.orrery.service.internal.access.Caller;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.Outcome;
@@ -9,13 +10,15 @@ import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.ReadCaches;
-import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
 import dev.orrery.service.internal.store.Head;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.Simulation;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -161,10 +165,7 @@ public final class RunningWorld {
   }
 
   private @Nullable String summarise(Head head) {
-    return helm.isAdvancing()
-        ? null
-        : new Summary(info, WorldMemoryGuard.of(simulation).bytesToLoad())
-            .write(head.seq(), release);
+    return helm.isAdvancing() ? null : Summary.of(info, simulation).write(head.seq(), release);
   }
 
   /** Has some housekeeping done in a later turn. */
@@ -256,18 +257,21 @@ public final class RunningWorld {
 
   /** Applies a write between two ticks, and flushes. */
   public CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
-    String entry = journal.entryFor(command);
+    String entry = journal.entryFor(command, Caller.currentName());
     return post(
         reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
   }
 
   CompletableFuture<Outcome> readThenWrite(Function<World, @Nullable Command> decide) {
     Read<@Nullable Command> read = new MeasureRead.ByCode<>(decide);
+    String caller = Caller.currentName();
     return post(
         reply -> {
           Command command = readable(() -> simulation.read(() -> read.from(simulation)));
           Outcome outcome =
-              command == null ? Outcome.EMPTY : apply(command, journal.entryFor(command), null);
+              command == null
+                  ? Outcome.EMPTY
+                  : apply(command, journal.entryFor(command, caller), null);
           answer(reply, outcome, journal.commit().acknowledged());
         });
   }
@@ -314,8 +318,18 @@ public final class RunningWorld {
   private Outcome apply(Command command, String entry, @Nullable Claim claim) {
     journal.checkWritable();
     long start = scheduler.nanoTime();
-    Supplier<Outcome> showing = simulation.write(() -> command.applyTo(simulation));
-    Throwable failure = attempt(simulation.world()::flush);
+    List<Throwable> failures = new ArrayList<>(0);
+    Supplier<Outcome> showing =
+        command.runOn(
+            simulation,
+            (part, first) -> {
+              Supplier<Supplier<Outcome>> write = () -> part.applyTo(simulation);
+              Supplier<Outcome> shown =
+                  first ? simulation.write(write) : simulation.writeMore(write);
+              Stream.ofNullable(attempt(simulation.world()::flush)).forEach(failures::add);
+              return shown;
+            });
+    Throwable failure = failures.isEmpty() ? null : failures.get(0);
     // From here on the write stands, so it is recorded even if it cannot be shown.
     Outcome outcome = null;
     try {
@@ -435,7 +449,7 @@ public final class RunningWorld {
   }
 
   private void advance(long deadline) {
-    while (isTickDue()) {
+    while (isTickDue() && setClock()) {
       long start = scheduler.nanoTime();
       if (helm.is(WorldInfo.Status.RUNNING)) {
         lagNanos = helm.pace.takeTick(start);
@@ -461,6 +475,23 @@ public final class RunningWorld {
         return;
       }
     }
+  }
+
+  /**
+   * Sets the world's clock if it has one and that is due, and tells whether the tick may follow.
+   */
+  private boolean setClock() {
+    String clock = berth.definition().clock();
+    if (clock == null || !helm.isClockDue(scheduler.nanoTime())) {
+      return true;
+    }
+    Command set =
+        new Command.SetClock(clock, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+    // While the store is away, the world ticks on with the last time that it could keep.
+    if (attempt(() -> apply(set, journal.entryFor(set, null), null)) == null) {
+      helm.noteClockSet(scheduler.nanoTime());
+    }
+    return isTickDue();
   }
 
   private boolean isTickDue() {

@@ -2,10 +2,12 @@ package dev.orrery.service.internal.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.WorldRow;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes about the memory that it takes to load the world
  */
-record Summary(WorldInfo info, long bytes) {
+record Summary(WorldInfo info, long bytes, boolean hasPlayers) {
+  static Summary of(WorldInfo info, Simulation simulation) {
+    return new Summary(
+        info, WorldMemoryGuard.of(simulation).bytesToLoad(), simulation.players() != null);
+  }
+
   /** The text for a world whose journal ends at this entry, as this release runs it. */
   String write(long seq, String release) {
     return ExactJson.write(
@@ -36,7 +43,9 @@ record Summary(WorldInfo info, long bytes) {
             "entityCount",
             info.entityCount(),
             "bytes",
-            bytes));
+            bytes,
+            "players",
+            hasPlayers));
   }
 
   /**
@@ -66,7 +75,7 @@ record Summary(WorldInfo info, long bytes) {
             whole(stored, "seed"),
             (int) whole(stored, "entityCount"),
             course.error());
-    return new Summary(info, whole(stored, "bytes"));
+    return new Summary(info, whole(stored, "bytes"), stored.get("players").bool(false));
   }
 
   /** What the row alone tells of a world that has still to be loaded. */

@@ -35,6 +35,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.servlet.View;
 
 /** The routes that make, show, steer and delete worlds. */
 @Controller
@@ -155,13 +156,21 @@ public final class WorldController {
   }
 
   @GetMapping("/{world}")
-  DeferredResult<Reply> describe(@PathVariable String world, HttpServletRequest request) {
+  DeferredResult<View> describe(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    return Reply.when(worlds.describe(world), info -> Reply.ok(info.describe()));
+    // As a view, it asks the store on a request's thread and not on the world's.
+    return Reply.when(
+        worlds.describe(world),
+        info ->
+            (model, same, response) -> {
+              Map<String, @Nullable Object> shown = info.describe();
+              shown.put("keptFrom", worlds.keptFrom(info));
+              Reply.ok(shown).render(model, same, response);
+            });
   }
 
   @PatchMapping("/{world}")
-  DeferredResult<Reply> setPace(@PathVariable String world, HttpServletRequest request) {
+  DeferredResult<? extends View> setPace(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     Node rate =
         bodies.read(request).allowing("a change to a world", List.of("tickRate")).get("tickRate");

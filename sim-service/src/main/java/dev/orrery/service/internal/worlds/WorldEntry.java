@@ -87,6 +87,14 @@ public final class WorldEntry {
     return asleep.summary.get().map(Summary::info).orElseGet(() -> Summary.guess(asleep.row));
   }
 
+  /** False if its spec is known to have no players. This does not wake it. */
+  public boolean mayHavePlayers() {
+    RunningWorld world = running;
+    return world != null
+        ? world.simulation().players() != null
+        : requireNonNull(stored).summary.get().map(Summary::hasPlayers).orElse(true);
+  }
+
   /** What the store should say of it. It must be a stored world. */
   WorldRow row() {
     RunningWorld world = running;

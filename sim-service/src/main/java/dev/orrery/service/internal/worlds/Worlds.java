@@ -5,6 +5,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Read;
+import dev.orrery.service.internal.history.Past;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
@@ -72,6 +73,24 @@ public interface Worlds {
 
   /** Some rows of a table, once all up to the present tick are stored. */
   CompletableFuture<RowTable> table(String world, String table, TableRows.Range range);
+
+  /** A read as it would have been answered at the end of a kept tick. */
+  <R> CompletableFuture<R> readAt(String world, long tick, Read<R> read, Lease lease);
+
+  /** Makes a question about the ticks in a range. */
+  interface Asking<R> {
+    Past.Question<R> about(long from, long to, Lease lease);
+  }
+
+  /** Answers a question about the past: by default, from the oldest kept tick to the present. */
+  <R> CompletableFuture<R> ask(
+      String world, @Nullable Long from, @Nullable Long to, Asking<R> asking, Lease lease);
+
+  /**
+   * The oldest tick of a world at this tick that can be read; null if the store cannot tell now.
+   * This may block.
+   */
+  @Nullable Long keptFrom(WorldInfo world);
 
   /** The names of all worlds, in order. This waits for none. */
   List<String> names();

@@ -52,6 +52,11 @@ x-shared:
     - &format {$ref: "#/components/parameters/format"}
     - &self {$ref: "#/components/parameters/self"}
     - &playerTicket {$ref: "#/components/parameters/playerTicket"}
+    - &atTick {$ref: "#/components/parameters/tick"}
+    - &ifMatch {$ref: "#/components/parameters/ifMatch"}
+    - &keyPrefix {$ref: "#/components/parameters/keyPrefix"}
+    - &map {$ref: "#/components/parameters/map"}
+    - &type {$ref: "#/components/parameters/type"}
     - &ticket {$ref: "#/components/parameters/ticket"}
   name: &name {name: name, in: path, required: true, description: Its name., schema: {type: string}}
   flag: &flag {in: query, schema: {type: boolean}}
@@ -70,7 +75,7 @@ x-shared:
   snapshot: &snapshot {schema: {type: string, format: binary}}
   replies:
     - &aWorld {description: The world, content: {application/json: {schema: {$ref: "#/components/schemas/World"}}}}
-    - &anEntity {description: The entity, content: {application/json: {schema: {$ref: "#/components/schemas/Entity"}}}}
+    - &anEntity {description: The entity, headers: {ETag: {description: What If-Match takes., schema: {type: string}}}, content: {application/json: {schema: {$ref: "#/components/schemas/Entity"}}}}
     - &aValue {description: The bare value, content: {application/json: {schema: {}}}}
     - &aType {description: The type, content: {application/json: {schema: {$ref: "#/components/schemas/TypeSpec"}}}}
     - &aPrefab {description: The prefab, content: {application/json: {schema: {$ref: "#/components/schemas/EntitySpec"}}}}
@@ -90,6 +95,7 @@ x-shared:
     - &aSweep {description: The sweep, content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
     - &aPage
       description: A page of the matches; as CSV, all of them
+      headers: {Orrery-Warnings: {description: "For CSV: the warnings, as a list in JSON.", schema: {type: string}}}
       content:
         application/json: {schema: {$ref: "#/components/schemas/EntityPage"}}
         text/csv: {<<: *csv, example: "id,key,hp,position.x,position.y\r\n1,ship,7,0.0,0.0\r\n"}
@@ -299,7 +305,7 @@ paths:
       operationId: query
       tags: [entities]
       summary: Query entities
-      parameters: [*with, *without, *where, *group, *inactive, *select, *column, *sort, *descending, *limit, *after, *format]
+      parameters: [*with, *without, *where, *group, *inactive, *select, *column, *sort, *descending, *limit, *after, *format, *atTick]
       responses: {"200": *aPage, <<: *problems}
     post:
       operationId: spawn
@@ -308,7 +314,9 @@ paths:
       description: A single spec needs no list around it. CSV has the columns that a query gives, and optionally `prefab`.
       parameters:
         - {<<: *flag, name: upsert, description: Lays a spec whose key exists over that entity.}
-        - {<<: *text, name: keyPrefix, description: "For CSV: is put before every key and entity cell."}
+        - *keyPrefix
+        - *map
+        - *type
         - *once
       requestBody:
         required: true
@@ -327,27 +335,52 @@ paths:
           headers: *location
           content: {application/json: {schema: {$ref: "#/components/schemas/Spawned"}}}
         <<: *problems
+    patch:
+      operationId: feed
+      tags: [entities]
+      summary: Apply readings to entities that are there
+      description: Readings apply in order, and one that is wrong does not stop the others. A feed makes no entity.
+      parameters:
+        - {<<: *text, name: newer, description: "A field that each reading must raise, such as `reading.at`."}
+        - {name: onError, in: query, description: "`refuse` makes it all or nothing.", schema: {type: string, enum: [skip, refuse]}}
+        - *keyPrefix
+        - *map
+        - *type
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {$ref: "#/components/schemas/Reading"}}
+            example: [{key: ship, components: {hp: 6}}, {key: shop, components: {hp: 1}}]
+          application/x-ndjson: {schema: {type: string}, example: "{\"key\": \"ship\", \"components\": {\"hp\": 1}}\n"}
+          text/csv: {<<: *csv, example: "key,hp\nship,5\n"}
+      responses:
+        "200": {description: What came of them, content: {application/json: {schema: {$ref: "#/components/schemas/Fed"}}}}
+        <<: *problems
   /api/worlds/{world}/entities/{entity}:
     parameters: [*world, *entity]
     get:
       operationId: getEntity
       tags: [entities]
       summary: Show an entity
+      parameters: [*atTick]
       responses: {"200": *anEntity, <<: *problems}
     patch:
       operationId: patchEntity
       tags: [entities]
       summary: Change components field by field
+      parameters: [*ifMatch]
       requestBody:
         required: true
         content:
           application/json: {schema: {$ref: "#/components/schemas/Patch"}, example: {components: {position: {x: 3}, hp: null}}}
+          application/merge-patch+json: {schema: {$ref: "#/components/schemas/Patch"}}
       responses: {"200": *anEntity, <<: *problems}
     delete:
       operationId: despawn
       tags: [entities]
       summary: Despawn an entity and its family
-      parameters: [{<<: *flag, name: keepChildren, description: Detaches the children first.}]
+      parameters: [{<<: *flag, name: keepChildren, description: Detaches the children first.}, *ifMatch]
       responses: *gone
   /api/worlds/{world}/entities/{entity}/components/{name}:
     parameters: [*world, *entity, {<<: *name, example: position}]
@@ -355,17 +388,20 @@ paths:
       operationId: getComponent
       tags: [entities]
       summary: Show one component of an entity
+      parameters: [*atTick]
       responses: {"200": *aValue, <<: *problems}
     put:
       operationId: setComponent
       tags: [entities]
       summary: Replace one component whole
+      parameters: [*ifMatch]
       requestBody: {required: true, content: {application/json: {schema: {}, example: {x: 3, y: 4}}}}
       responses: {"200": *aValue, <<: *problems}
     delete:
       operationId: removeComponent
       tags: [entities]
       summary: Remove one component, if it is there
+      parameters: [*ifMatch]
       responses: *gone
 
   /api/worlds/{world}/components:
@@ -374,6 +410,7 @@ paths:
       operationId: listTypes
       tags: [definitions]
       summary: List the components with their types
+      parameters: [*atTick]
       responses:
         "200": {description: The types, content: {application/json: {schema: {$ref: "#/components/schemas/TypeList"}}}}
         <<: *problems
@@ -383,6 +420,7 @@ paths:
       operationId: getType
       tags: [definitions]
       summary: Show a component's type
+      parameters: [*atTick]
       responses: {"200": *aType, <<: *problems}
     put:
       operationId: putType
@@ -401,6 +439,7 @@ paths:
       operationId: listResources
       tags: [definitions]
       summary: List the resources with their values
+      parameters: [*atTick]
       responses:
         "200": {description: The values, content: {application/json: {schema: {$ref: "#/components/schemas/ResourceList"}}}}
         <<: *problems
@@ -410,6 +449,7 @@ paths:
       operationId: getResource
       tags: [definitions]
       summary: Show a resource's value
+      parameters: [*atTick]
       responses: {"200": *aValue, <<: *problems}
     put:
       operationId: putResource
@@ -428,6 +468,7 @@ paths:
       operationId: listPrefabs
       tags: [definitions]
       summary: List the prefabs
+      parameters: [*atTick]
       responses:
         "200": {description: The prefabs, content: {application/json: {schema: {$ref: "#/components/schemas/PrefabList"}}}}
         <<: *problems
@@ -437,6 +478,7 @@ paths:
       operationId: getPrefab
       tags: [definitions]
       summary: Show a prefab
+      parameters: [*atTick]
       responses: {"200": *aPrefab, <<: *problems}
     put:
       operationId: putPrefab
@@ -458,6 +500,7 @@ paths:
       operationId: listGroups
       tags: [definitions]
       summary: List the named filters
+      parameters: [*atTick]
       responses:
         "200": {description: The groups, content: {application/json: {schema: {$ref: "#/components/schemas/GroupList"}}}}
         <<: *problems
@@ -467,7 +510,7 @@ paths:
       operationId: queryGroup
       tags: [definitions]
       summary: Query a group's members
-      parameters: [*with, *without, *where, *inactive, *select, *column, *sort, *descending, *limit, *after, *format]
+      parameters: [*with, *without, *where, *inactive, *select, *column, *sort, *descending, *limit, *after, *format, *atTick]
       responses: {"200": *aPage, <<: *problems}
     put:
       operationId: putGroup
@@ -489,6 +532,7 @@ paths:
       operationId: listRules
       tags: [definitions]
       summary: List the rules in running order
+      parameters: [*atTick]
       responses:
         "200": {description: The rules, content: {application/json: {schema: {$ref: "#/components/schemas/RuleList"}}}}
         <<: *problems
@@ -498,6 +542,7 @@ paths:
       operationId: getRule
       tags: [definitions]
       summary: Show a rule
+      parameters: [*atTick]
       responses: {"200": *aRule, <<: *problems}
     put:
       operationId: putRule
@@ -523,6 +568,7 @@ paths:
       operationId: listProbes
       tags: [definitions]
       summary: List the probes
+      parameters: [*atTick]
       responses:
         "200": {description: The probes, content: {application/json: {schema: {$ref: "#/components/schemas/ProbeList"}}}}
         <<: *problems
@@ -532,6 +578,7 @@ paths:
       operationId: getProbe
       tags: [definitions]
       summary: Show a probe
+      parameters: [*atTick]
       responses: {"200": *anExpression, <<: *problems}
     put:
       operationId: putProbe
@@ -553,6 +600,7 @@ paths:
       operationId: listLayers
       tags: [definitions]
       summary: List the layers
+      parameters: [*atTick]
       responses:
         "200": {description: The layers, content: {application/json: {schema: {$ref: "#/components/schemas/LayerList"}}}}
         <<: *problems
@@ -562,7 +610,7 @@ paths:
       operationId: getLayer
       tags: [definitions]
       summary: Show a layer
-      parameters: [*format]
+      parameters: [*format, *atTick]
       responses:
         "200":
           description: Its rows, with y = 0 first
@@ -591,6 +639,7 @@ paths:
       operationId: listFunctions
       tags: [definitions]
       summary: List the functions
+      parameters: [*atTick]
       responses:
         "200": {description: The functions, content: {application/json: {schema: {$ref: "#/components/schemas/FunctionList"}}}}
         <<: *problems
@@ -600,6 +649,7 @@ paths:
       operationId: getFunction
       tags: [definitions]
       summary: Show a function
+      parameters: [*atTick]
       responses: {"200": *aFunction, <<: *problems}
     put:
       operationId: putFunction
@@ -623,6 +673,7 @@ paths:
       operationId: listInvariants
       tags: [definitions]
       summary: List the invariants
+      parameters: [*atTick]
       responses:
         "200": {description: The invariants, content: {application/json: {schema: {$ref: "#/components/schemas/InvariantList"}}}}
         <<: *problems
@@ -632,6 +683,7 @@ paths:
       operationId: getInvariant
       tags: [definitions]
       summary: Show an invariant
+      parameters: [*atTick]
       responses: {"200": *anExpression, <<: *problems}
     put:
       operationId: putInvariant
@@ -653,6 +705,7 @@ paths:
       operationId: listTables
       tags: [definitions]
       summary: List the tables
+      parameters: [*atTick]
       responses:
         "200": {description: The tables, content: {application/json: {schema: {$ref: "#/components/schemas/TableList"}}}}
         <<: *problems
@@ -710,7 +763,7 @@ paths:
       operationId: evaluate
       tags: [rules]
       summary: Work out an expression
-      parameters: [{<<: *text, name: expr, required: true, description: The expression., example: hp * 2}, *self]
+      parameters: [{<<: *text, name: expr, required: true, description: The expression., example: hp * 2}, *self, *atTick]
       responses:
         "200": {description: Its value, content: {application/json: {schema: {$ref: "#/components/schemas/Evaluation"}}}}
         <<: *problems
@@ -733,6 +786,7 @@ paths:
       operationId: getHierarchy
       tags: [hierarchy]
       summary: Show an entity's place in its tree
+      parameters: [*atTick]
       responses: {"200": *aPlace, <<: *problems}
   /api/worlds/{world}/entities/{entity}/children:
     parameters: [*world, *entity]
@@ -741,6 +795,7 @@ paths:
       tags: [hierarchy]
       summary: List children in pre-order, inactive ones included
       parameters:
+        - *atTick
         - {<<: *flag, name: recursive, description: Lists all descendants.}
         - {<<: *text, name: name, description: Only those whose `name` component is this.}
         - {<<: *names, name: with, description: Only those that have these components.}
@@ -773,6 +828,7 @@ paths:
       tags: [hierarchy]
       summary: List the rows of a tree view
       parameters:
+        - *atTick
         - {<<: *names, name: expanded, description: "The ids or keys of the open nodes, or `*`.", example: [ship]}
         - {name: offset, in: query, description: The rows to pass over., schema: {type: integer, minimum: 0}}
         - *limit
@@ -786,6 +842,7 @@ paths:
       operationId: listGraphs
       tags: [graphs]
       summary: List the graphs that have relations
+      parameters: [*atTick]
       responses:
         "200": {description: The graphs, content: {application/json: {schema: {$ref: "#/components/schemas/GraphList"}}}}
         <<: *problems
@@ -796,6 +853,7 @@ paths:
       tags: [graphs]
       summary: Query a graph's relations
       parameters:
+        - *atTick
         - {<<: *text, name: start, description: Only those that start at this id or key., example: ship}
         - {<<: *text, name: end, description: Only those that end at this id or key.}
         - *with
@@ -821,6 +879,7 @@ paths:
       operationId: getRelation
       tags: [graphs]
       summary: Show the relation of a pair
+      parameters: [*atTick]
       responses: {"200": *anEntity, <<: *problems}
     put:
       operationId: relate
@@ -840,6 +899,7 @@ paths:
       tags: [graphs]
       summary: List nodes, each with its relations that pass the filter
       parameters:
+        - *atTick
         - {name: mode, in: query, description: The end at which a node stands; by default either., schema: {type: string, enum: [start, end, all]}}
         - {<<: *names, name: nodeWith, description: The components that a node must have., example: [hp]}
         - *with
@@ -994,12 +1054,42 @@ paths:
         "200": {description: The ticket, content: {application/json: {schema: {$ref: "#/components/schemas/Ticket"}}}}
         <<: *problems
 
+  /api/worlds/{world}/entities/{entity}/history:
+    parameters: [*world, *entity]
+    get:
+      operationId: getHistory
+      tags: [history]
+      summary: List the changes of an entity, and who made each
+      parameters:
+        - *select
+        - *from
+        - *to
+        - {name: limit, in: query, description: "The changes after which the page ends with its tick; 1,000 by default.", schema: {type: integer, minimum: 0, maximum: 10000}}
+      responses:
+        "200": {description: "The changes, oldest first", content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+        <<: *problems
+  /api/worlds/{world}/series:
+    parameters: [*world]
+    get:
+      operationId: getSeries
+      tags: [history]
+      summary: Work out expressions over past ticks
+      parameters:
+        - {name: expr, in: query, required: true, description: An expression for each column., schema: {type: array, items: {type: string}}, example: [hp]}
+        - *self
+        - *from
+        - *to
+        - {name: every, in: query, description: The ticks from one row to the next., schema: {<<: *long, minimum: 1}}
+        - {<<: *flag, name: first, description: Gives only the first tick at which the first expression is true.}
+        - *format
+      responses: {"200": *someRows, <<: *problems}
   /api/worlds/{world}/checksum:
     parameters: [*world]
     get:
       operationId: getChecksum
       tags: [history]
       summary: Show a digest of a world's state
+      parameters: [*atTick]
       responses:
         "200": {description: The digest, content: {application/json: {schema: {$ref: "#/components/schemas/Checksum"}}}}
         <<: *problems
@@ -1151,6 +1241,11 @@ components:
     after: {name: after, in: query, description: The id after which the page begins., schema: {<<: *long, minimum: 0}}
     format: {name: format, in: query, description: Wins over Accept., schema: {type: string, enum: [json, csv]}}
     self: {<<: *text, name: self, description: The id or key of the entity that is `self`., example: ship}
+    tick: {name: tick, in: query, description: Answers as at the end of this kept tick., schema: {<<: *long, minimum: 0}}
+    ifMatch: {name: If-Match, in: header, description: "The entity's ETag. If the entity has changed since, the answer is 412.", schema: {type: string}}
+    keyPrefix: {<<: *text, name: keyPrefix, description: "For CSV: is put before every key and entity cell."}
+    map: {name: map, in: query, description: "For CSV: gives a column a name, as `header:name`.", schema: {type: array, items: {type: string}}}
+    type: {name: type, in: query, description: "For CSV that spawns: declares a column's type, as `name:type`.", schema: {type: array, items: {type: string}}}
     playerTicket: {<<: *text, name: ticket, description: "A player's ticket, unless it is sent as a bearer token."}
     ticket: {<<: *text, name: ticket, description: Takes the place of a token.}
   responses:
@@ -1179,6 +1274,7 @@ components:
         line: {type: integer}
         column: {type: integer}
         errors: {type: array, items: {$ref: "#/components/schemas/BadCell"}, description: The first 100 bad cells of a CSV body.}
+        rejected: {type: array, items: {$ref: "#/components/schemas/Rejection"}, description: The readings for which a feed was refused.}
       examples:
         - {type: "urn:orrery:problem:not-found", title: Not found, status: 404, detail: "Unknown world 'harbor'. Did you mean 'harbour'?"}
     BadCell:
@@ -1203,6 +1299,7 @@ components:
         entityCount: {type: integer}
         error: {anyOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
         stoppedBy: {type: string, description: "After a step: `ticks`, `until`, `pause` or `failure`."}
+        keptFrom: {type: [integer, "null"], format: int64, description: "From GET: the oldest tick that can be read or forked. Null while the store is away."}
         salvage: {$ref: "#/components/schemas/Salvage"}
         warnings: *warnings
       examples:
@@ -1453,6 +1550,51 @@ components:
       type: object
       required: [id, relations]
       properties: {id: *id, relations: *ids}
+    Reading:
+      type: object
+      properties: {key: {type: string}, id: *id, components: *data}
+    Fed:
+      type: object
+      required: [tick, applied, rejected]
+      properties:
+        tick: *tick
+        applied: {type: integer}
+        rejected: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
+        warnings: *warnings
+    Rejection:
+      type: object
+      required: [index, reason, detail]
+      properties:
+        index: {type: integer, description: "The reading's place, from 0."}
+        key: {description: Its key or id; null if it has neither.}
+        reason: {type: string, description: "`unknown`, `invalid` or `stale`."}
+        detail: {type: string}
+    History:
+      type: object
+      required: [from, to, initial, changes]
+      properties:
+        from: *long
+        to: *long
+        initial: {<<: *data, description: The entity's components before the first change.}
+        changes: {type: array, items: {$ref: "#/components/schemas/EntityChange"}}
+        next: {type: [integer, "null"], format: int64, description: "The next page's `from`, or null on the last page."}
+        warnings: *warnings
+    EntityChange:
+      type: object
+      required: [tick, component, by]
+      properties:
+        tick: *tick
+        component: {type: string}
+        value: {description: Null if the component was removed or the entity died.}
+        old: {description: Null if the entity lacked the component.}
+        by: {$ref: "#/components/schemas/Author"}
+    Author:
+      type: object
+      required: [kind, name]
+      properties:
+        kind: {type: string, description: "`rule`, `system`, `request` or `unknown`."}
+        name: {type: string, description: "That of the rule or system, or the request's operation."}
+        caller: {type: string, description: "Who sent the request, if that is known."}
     JoinRequest:
       type: object
       properties: {name: {type: string, maxLength: 64, description: Needed unless a JWT or a ticket says who joins.}}

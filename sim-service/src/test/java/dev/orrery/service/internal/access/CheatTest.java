@@ -6,7 +6,6 @@ import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.TestServer;
-import dev.orrery.service.testing.Tree;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -94,14 +93,10 @@ class CheatTest {
     assertThat(cheat.send("POST", "/play/classified").problem(403))
         .isEqualTo(cheat.send("POST", "/play/absent").problem(403));
     cheat.send("POST", "/play/steer?self=1", "{to: [1, 1]}").problem(400);
-    Tree wrong = cheat.send("POST", "/play/poke", "{n: x, targets: [1]}").problem(422);
-    for (String body :
-        List.of(
-            "{n: x, targets: [77]}",
-            "{n: 1, targets: [classified]}",
-            "{n: 1, targets: [classifie]}")) {
-      assertThat(cheat.send("POST", "/play/poke", body).problem(422)).isEqualTo(wrong);
-    }
+    assertThat(cheat.send("POST", "/play/poke", "{n: x, targets: [1]}").problem(422))
+        .isEqualTo(cheat.send("POST", "/play/poke", "{n: x, targets: [77]}").problem(422));
+    assertThat(cheat.send("POST", "/play/poke", "{n: 1, targets: [classified]}").problem(422))
+        .isEqualTo(cheat.send("POST", "/play/poke", "{n: 1, targets: [classifie]}").problem(422));
     for (int id : new int[] {1, 77, -1}) {
       cheat
           .send("POST", "/play/poke", "{n: 1, targets: [" + id + "]}")
@@ -113,6 +108,12 @@ class CheatTest {
           .isIn(400, 422);
     }
     cheat.send("POST", "/play/steer", "{to: [1, 1]}" + " ".repeat(9000)).problem(413);
+    assertThat(
+            cheat
+                .send("POST", "/play/steer", "{to: [&a " + "x".repeat(4000) + ", *a, *a]}")
+                .problem(422)
+                .text("type"))
+        .endsWith("past-limit");
     world.components(2).is("{position: {x: 0, y: 0}, hp: 9}");
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.service.internal.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -77,6 +78,8 @@ class JwtTest {
 
       Client ann = world.bearing(jwt(key, "ann", "", "game", 600));
       ann.send("GET", "/entities").problem(403);
+      assertThat(server.client().bearing(ann.token()).send("GET", "/actuator/health").text())
+          .doesNotContain("components");
       ann.send("POST", "/players").expect(201).has("{entity: 1}");
       ann.send("POST", "/players", "{name: bo}").expect(201).has("{entity: 1}");
       world

@@ -27,7 +27,13 @@ import tools.jackson.databind.node.ObjectNode;
 /** Holds the OpenAPI document against the running service. */
 class OpenApiTest extends ServiceTest {
   private static final Set<String> PAGES =
-      Set.of("GET /", "GET /explorer/{*path}", "GET /swagger-ui.html", "GET /v3/api-docs", "GET /orrery/player.js", "GET /orrery/player.d.ts");
+      Set.of(
+          "GET /",
+          "GET /explorer/{*path}",
+          "GET /swagger-ui.html",
+          "GET /v3/api-docs",
+          "GET /orrery/player.js",
+          "GET /orrery/player.d.ts");
   private static final Pattern KNOWN = Pattern.compile("Known: (.*)\\.");
   private static final SchemaRegistry SCHEMAS =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);

@@ -183,4 +183,23 @@ class PlayersTest extends ServiceTest {
                 .text("detail"))
         .contains("players");
   }
+
+  @Test
+  void aReaderThatFallsFarBehindItsEventsIsReset() {
+    Client world = world(game(""));
+    try (EventStream stream = world.join("Ann").play()) {
+      String flood =
+          "{do: [{emit: {event: e, to: all, data: {text: \"'%s'\"}}, each: {i: range(100)}}]}"
+              .formatted("x".repeat(4000));
+      for (int i = 0; i < 60; i++) {
+        world.run(flood);
+      }
+      assertThat(
+              Stream.generate(stream::next)
+                  .filter(event -> event.name().equals("reset"))
+                  .limit(2)
+                  .map(event -> event.data().text("reason")))
+          .containsExactly("start", "overflow");
+    }
+  }
 }

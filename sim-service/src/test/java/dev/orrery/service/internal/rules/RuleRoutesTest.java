@@ -65,7 +65,7 @@ class RuleRoutesTest extends ServiceTest {
           GET    | /samples?from=x           | ``                                          | 400 |             | from
           GET    | /samples?format=yaml      | ``                                          | 400 |             | csv
           GET    | /spec?format=csv          | ``                                          | 400 |             | yaml
-          GET    | /checksum?tick=1          | ``                                          | 400 |             | 'tick'
+          GET    | /checksum?page=1          | ``                                          | 400 |             | 'page'
           POST   | /step?until=1             | ``                                          | 422 |             | a bool
           GET    | /frames?column=lnk        | ``                                          | 422 |             | 'link'
           GET    | /frames?where=n           | ``                                          | 422 |             | a bool

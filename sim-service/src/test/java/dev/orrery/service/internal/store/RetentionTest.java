@@ -18,9 +18,11 @@ class RetentionTest {
   }
 
   @Test
-  void ofOneTickOnlyTheLastIsKept() {
-    assertThat(new Retention(100, 1000).keep(List.of(at(0, 0), at(0, 1), at(5, 2), at(5, 3))))
-        .containsExactly(at(0, 1), at(5, 3));
+  void ofOneTickOnlyTheLastIsKeptBesideTheOldestOfAll() {
+    assertThat(
+            new Retention(100, 1000)
+                .keep(List.of(at(0, 0), at(0, 1), at(0, 2), at(5, 3), at(5, 4))))
+        .containsExactly(at(0, 0), at(0, 2), at(5, 4));
   }
 
   @Test

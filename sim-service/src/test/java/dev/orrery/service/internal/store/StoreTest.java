@@ -175,7 +175,12 @@ class StoreTest {
       log.flush().acknowledged().join();
     }
     assertThat(store.checkpoints(log.id())).map(Checkpoint::tick).containsExactly(100L, 150L, 200L);
-    assertThat(texts(log)).isEmpty();
+    assertThat(texts(log)).containsExactly("at 150", "at 200", "at 200", "at 200");
+    // The writes of one tick are kept for the history of entities, up to a bound.
+    log.append("x".repeat(32 << 20), "", null);
+    log.add(draft(200, log.head().seq()));
+    log.flush().acknowledged().join();
+    assertThat(texts(log)).containsExactly("at 150");
     store.tidy();
     assertThat(Databases.count(database, "snapshot_pieces")).isEqualTo(3);
     log.delete(StoreException.away()).acknowledged().join();

@@ -64,7 +64,7 @@ final class Host implements AutoCloseable {
             memory,
             List.of(),
             new WorldRegistry.Settings(2, 100, 100, Duration.ofDays(1)));
-    worlds = new LocalWorlds(archive, registry);
+    worlds = new LocalWorlds(archive, registry, new MemoryAccount(heap));
     if (loads) {
       registry.start();
       worlds.list().join();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldModule;
@@ -13,10 +14,12 @@ import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.DefinitionCommand;
 import dev.orrery.service.internal.commands.DefinitionKind;
 import dev.orrery.service.internal.commands.EntityCommand;
+import dev.orrery.service.internal.commands.FeedCommand;
 import dev.orrery.service.internal.commands.GraphCommand;
 import dev.orrery.service.internal.commands.MeasureRead;
 import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.commands.Pair;
+import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.commands.TreeCommand;
 import dev.orrery.service.internal.store.Location;
@@ -110,10 +113,17 @@ class RecoveryTest {
 
   @Test
   void everyKindOfWriteIsReplayed() {
-    host.create("w", DICE);
+    host.create(
+        "w",
+        DICE
+            + ", clock: now, prefabs: {p: {components: {luck: 0}}}, players: {prefab: p, calls: [gift]}");
+    Entity player = new Entity(0);
     Pair pair = new Pair("likes", "a", "b");
     List<Command> commands =
         List.of(
+            new PlayerCommand.Join("Ann", null, "digest"),
+            new PlayerCommand.Call(player, "gift", Host.node("{n: 2}")),
+            new PlayerCommand.Leave(player),
             new EntityCommand.Spawn(
                 EntitySpec.parseAll(
                     Host.node("[{key: a, set: {luck: 'random()'}}, {key: b}, {key: c}, {key: d}]")),
@@ -121,6 +131,14 @@ class RecoveryTest {
             new EntityCommand.Spawn(
                 EntitySpec.parseAll(Host.node("{key: a, components: {odd: .nan}}")), true),
             new EntityCommand.Patch("b", Host.node("{luck: 2, text: \"\\0 é😀\"}")),
+            new EntityCommand.Merge("b", Host.node("{cfg: {mode: eco}}")),
+            new Command.Conditional(
+                "b", List.of("*"), new EntityCommand.Patch("b", Host.node("{luck: 4}"))),
+            new FeedCommand(
+                List.of(FeedCommand.Reading.parse(0, Host.node("{key: b, components: {luck: 9}}"))),
+                "luck",
+                false),
+            new Command.SetClock("now", "2024-01-31T12:00:00Z"),
             new EntityCommand.SetComponent("c", "big", Host.node("1e19")),
             new EntityCommand.SetComponent("b", "text", Node.root(null)),
             new DefinitionCommand.Define(DefinitionKind.RESOURCES, "r", Host.node("[1, 2]"), null),

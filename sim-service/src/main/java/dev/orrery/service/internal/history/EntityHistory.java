@@ -1,0 +1,170 @@
+package dev.orrery.service.internal.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.commands.CommandFormat;
+import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.store.Entry;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes of one entity over past ticks, and who made each. It looks at the entity after every
+ * request, system and rule. A key stands for whichever entity has it at the time.
+ */
+public final class EntityHistory implements Past.Question<Object> {
+  private static final long BYTES_PER_CHANGE = 400;
+
+  /**
+   * What is asked.
+   *
+   * @param select the components to follow; null for all
+   * @param limit the changes after which it ends with the tick that it is in
+   */
+  public record Asked(String entity, @Nullable List<String> select, int limit) {}
+
+  private final Asked asked;
+  private final long from;
+  private final long to;
+  private final Lease lease;
+  private final List<Object> changes = new ArrayList<>();
+
+  private @Nullable Simulation copy;
+  private Map<String, @Nullable Object> initial = Map.of();
+  private Map<String, @Nullable Object> last = Map.of();
+  private boolean seen;
+
+  /** For the ticks in a range, within the memory of a lease. */
+  public EntityHistory(Asked asked, long from, long to, Lease lease) {
+    this.asked = asked;
+    this.from = from;
+    this.to = to;
+    this.lease = lease;
+  }
+
+  @Override
+  public long firstTick() {
+    return from - 1;
+  }
+
+  @Override
+  public long lastTick() {
+    return to;
+  }
+
+  @Override
+  public void began(Simulation next, boolean atCreation) {
+    boolean first = copy == null;
+    copy = next;
+    next.world()
+        .access()
+        .afterEachWriter(
+            name -> look(() -> by(next.rules().find(name) == null ? "system" : "rule", name)));
+    if (first && !atCreation) {
+      last = read(next);
+      initial = last;
+    } else {
+      look(() -> first ? by("request", "create") : by("unknown", ""));
+    }
+  }
+
+  private static Object by(String kind, String name) {
+    return Json.object("kind", kind, "name", name);
+  }
+
+  @Override
+  public void wrote(Entry entry) {
+    look(() -> CommandFormat.describeRequest(entry.text()));
+  }
+
+  @Override
+  public boolean tickEnded() {
+    lease.resize(Math.max(lease.bytes(), BYTES_PER_CHANGE * changes.size()));
+    return changes.size() < asked.limit;
+  }
+
+  private void look(Supplier<Object> author) {
+    Simulation simulation = requireNonNull(copy);
+    long tick = simulation.world().getTick();
+    Map<String, @Nullable Object> now = read(simulation);
+    if (tick < from) {
+      initial = now;
+    } else if (!now.equals(last)) {
+      Object by = author.get();
+      Set<String> names = new LinkedHashSet<>(now.keySet());
+      names.addAll(last.keySet());
+      for (String name : names) {
+        if (!Objects.equals(now.get(name), last.get(name))) {
+          changes.add(
+              Json.object(
+                  "tick",
+                  tick,
+                  "component",
+                  name,
+                  "value",
+                  now.get(name),
+                  "old",
+                  last.get(name),
+                  "by",
+                  by));
+        }
+      }
+    }
+    last = now;
+  }
+
+  private Map<String, @Nullable Object> read(Simulation simulation) {
+    Entity entity = simulation.findOrNull(asked.entity);
+    seen |= entity != null;
+    if (entity == null) {
+      return Map.of();
+    }
+    Map<String, @Nullable Object> components =
+        new LinkedHashMap<>(
+            Json.components(simulation.capture(List.of(entity), asked.select).get(0)));
+    // In a change, null stands for both a missing value and a missing component.
+    components.values().removeIf(Objects::isNull);
+    return components;
+  }
+
+  @Override
+  public Object answer(Simulation played) {
+    if (!seen) {
+      throw neverThere(asked.entity, from, to);
+    }
+    long reached = played.world().getTick();
+    return Json.object(
+        "from",
+        from,
+        "to",
+        reached,
+        "initial",
+        initial,
+        "changes",
+        changes,
+        "next",
+        reached < to ? reached + 1 : null,
+        "warnings",
+        played.filters().warnAbout(requireNonNullElse(asked.select, List.of())));
+  }
+
+  static WorldException neverThere(String entity, long from, long to) {
+    return new WorldException(
+        WorldException.Kind.NOT_FOUND,
+        "There was no entity %s from tick %d to %d. Check its id or key."
+            .formatted(Node.describe(entity), from, to));
+  }
+}
