@@ -41,7 +41,7 @@ async function play(name) {
 
 /** @param {Status} status @param {string} name */
 function showStatus(status, name) {
-  notice.textContent = 
+  notice.textContent =
     status === "open" ? "" : status === "closed" ? "You play in another tab." : "Connecting…";
   lastHeading = "";
   if (status === "left") {

@@ -117,13 +117,10 @@ class RecoveryTest {
         "w",
         DICE
             + ", clock: now, prefabs: {p: {components: {luck: 0}}}, players: {prefab: p, calls: [gift]}");
-    Entity player = new Entity(0);
+    Entity player = new Entity(4);
     Pair pair = new Pair("likes", "a", "b");
     List<Command> commands =
         List.of(
-            new PlayerCommand.Join("Ann", null, "digest"),
-            new PlayerCommand.Call(player, "gift", Host.node("{n: 2}")),
-            new PlayerCommand.Leave(player),
             new EntityCommand.Spawn(
                 EntitySpec.parseAll(
                     Host.node("[{key: a, set: {luck: 'random()'}}, {key: b}, {key: c}, {key: d}]")),
@@ -131,6 +128,9 @@ class RecoveryTest {
             new EntityCommand.Spawn(
                 EntitySpec.parseAll(Host.node("{key: a, components: {odd: .nan}}")), true),
             new EntityCommand.Patch("b", Host.node("{luck: 2, text: \"\\0 é😀\"}")),
+            new PlayerCommand.Join("Ann", null, "digest"),
+            new PlayerCommand.Call(player, "gift", Host.node("{n: 2}")),
+            new PlayerCommand.Leave(player),
             new EntityCommand.Merge("b", Host.node("{cfg: {mode: eco}}")),
             new Command.Conditional(
                 "b", List.of("*"), new EntityCommand.Patch("b", Host.node("{luck: 4}"))),
