@@ -1,7 +1,5 @@
 package dev.orrery.spec.internal.data;
 
-import dev.orrery.ecs.Row;
-
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ImportColumn.Role;

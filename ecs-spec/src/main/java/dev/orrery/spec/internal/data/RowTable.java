@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.data;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +24,12 @@ public record RowTable(List<String> columns, Iterable<List<@Nullable Object>> ro
   /** Its form in JSON. */
   public Map<String, @Nullable Object> describe() {
     return Json.object("columns", columns, "rows", rows, "dropped", dropped);
+  }
+
+  /** This table with at most so many rows. */
+  public RowTable first(long limit) {
+    Iterable<List<@Nullable Object>> limited =
+        () -> StreamSupport.stream(rows.spliterator(), false).limit(limit).iterator();
+    return new RowTable(columns, limited, dropped);
   }
 }

@@ -56,6 +56,13 @@ public final class LayerSpecs {
     return context.world().access().layer(name).rows();
   }
 
+  /** A layer as one shade for each cell, which is far shorter than its rows. */
+  public Map<String, @Nullable Object> shades(String name) {
+    Layer layer = layers.get(name);
+    memory.beforeHolding(4L * layer.getWidth() * layer.getHeight());
+    return LayerShades.of(layer);
+  }
+
   /**
    * Declares a layer and fills it, and tells whether it is new. It is written as a type, as rows,
    * or as {@code {type, set}} or {@code {type, values}}.

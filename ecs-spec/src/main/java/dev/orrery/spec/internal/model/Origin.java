@@ -97,6 +97,11 @@ public final class Origin {
     return new Origin(packed, resources, more);
   }
 
+  /** This origin with another text, and the same values of resources. */
+  public Origin withText(String text) {
+    return new Origin(of(text, resources).packed, resources, changed);
+  }
+
   /** This origin, for a world that has begun anew with its original definitions. */
   public Origin unchanged() {
     return new Origin(packed, resources, Map.of());

@@ -56,7 +56,7 @@ public final class Simulation {
 
   /**
    * @param ofModules the components that its modules declare
-   * @param settings those parts of the world's spec that never change
+   * @param settings the parts of the world's spec that are neither definitions nor entities
    */
   Simulation(
       Context context,
@@ -189,6 +189,14 @@ public final class Simulation {
     Origin old = origin;
     origin = replacement;
     world.onUndo(() -> origin = old);
+  }
+
+  /** Replaces how the explorer shows it. An atomic write covers this. */
+  public void setView(Node view) {
+    ViewSpec.check(view, context);
+    Object old = settings.get("view");
+    settings.compute("view", (key, same) -> view.value());
+    world.onUndo(() -> settings.compute("view", (key, same) -> old));
   }
 
   /** Notes that a request has set a resource, which a restart is to keep. */

@@ -11,12 +11,7 @@ import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.expression.Lattice;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Unit;
 import dev.orrery.spec.internal.expression.UserFunctions;
 import dev.orrery.spec.internal.rules.RuleSpec;
 import dev.orrery.spec.internal.rules.RunReport;
@@ -247,7 +242,8 @@ public final class WorldDefinition {
               }
             });
     defineGroupsAndProbes(simulation);
-    checkView(simulation.context());
+    ViewSpec.check(root.get("view"), simulation.context());
+    ViewSpec.warnOfRanges(root.get("resources"), simulation.context().warnings());
     settle(simulation.probes()::sample, failures);
   }
 
@@ -369,28 +365,6 @@ public final class WorldDefinition {
     prefabs.keySet().forEach(simulation.prefabs()::plan);
     simulation.rules().addAll(rules);
     simulation.rules().install();
-  }
-
-  private void checkView(Context context) {
-    Node view =
-        root.get("view").allowing("a view", List.of("color", "size", "heading", "label", "ground"));
-    Map<String, Sort> sorts =
-        Map.of("color", Sort.STRING, "size", Sort.FLOAT, "heading", Sort.VEC2);
-    Scope scope = new Unit(context, true).scope();
-    view.members()
-        .forEach(
-            (key, node) -> {
-              if (key.equals("ground")) {
-                node.perform(() -> context.lattice.checkHasCells("ground"));
-                Formula.ofCell(context, cell -> cell.of(Sort.STRING, Expression.parse(node)));
-                return;
-              }
-              Sort sort = sorts.get(key);
-              var unused =
-                  sort == null
-                      ? scope.any(Expression.parse(node))
-                      : scope.of(sort, Expression.parse(node));
-            });
   }
 
   private static void settle(Runnable work, List<SystemFailedException> failures) {

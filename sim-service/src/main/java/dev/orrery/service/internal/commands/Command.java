@@ -20,7 +20,8 @@ public sealed interface Command
         Command.SetClock,
         Command.Declaring,
         Command.Sequence,
-        Command.SetOrigin {
+        Command.SetOrigin,
+        Command.Revise {
   /** Applies the write, and returns how to show its outcome once the world has been flushed. */
   Supplier<Outcome> applyTo(Simulation simulation);
 
@@ -90,6 +91,20 @@ public sealed interface Command
         last = command.applyTo(simulation);
       }
       return last;
+    }
+  }
+
+  /**
+   * Replaces the text of the origin, and the view. The values that requests have given to resources
+   * stay.
+   */
+  record Revise(String text, Node view) implements Command {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      Origin old = simulation.origin();
+      simulation.setOrigin(old == null ? Origin.of(text, Map.of()) : old.withText(text));
+      simulation.setView(view);
+      return Outcome.NOTHING;
     }
   }
 

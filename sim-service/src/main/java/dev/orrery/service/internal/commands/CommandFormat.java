@@ -73,6 +73,7 @@ public final class CommandFormat {
         && !(command instanceof Command.Sequence
             || command instanceof Command.Declaring
             || command instanceof Command.SetOrigin
+            || command instanceof Command.Revise
             || command instanceof PlayerCommand
             || command instanceof FeedCommand
             || command instanceof EntityCommand.Merge
@@ -142,6 +143,8 @@ public final class CommandFormat {
       return Json.object("op", "declaring", "types", c.types().value(), "value", fields(c.write()));
     } else if (command instanceof Command.SetOrigin c) {
       return Json.object("op", "origin", "text", c.text(), "value", c.resources());
+    } else if (command instanceof Command.Revise c) {
+      return Json.object("op", "revise", "text", c.text(), "value", c.view().value());
     } else if (command instanceof Command.Sequence c) {
       return Json.object(
           "op", "sequence", "value", c.commands().stream().map(CommandFormat::fields).toList());
@@ -212,6 +215,7 @@ public final class CommandFormat {
               field.apply("text"),
               value.map().keySet().stream()
                   .collect(Collectors.toMap(path -> path, path -> value.get(path).text())));
+      case "revise" -> new Command.Revise(field.apply("text"), value);
       case "declaring" -> new Command.Declaring(entry.get("types"), read(value));
       case "sequence" ->
           new Command.Sequence(value.elements().stream().map(CommandFormat::read).toList());

@@ -1,16 +1,66 @@
 package dev.orrery.service.internal.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.EntityTable;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** The questions about entities and their components. */
 public sealed interface EntityRead<R> extends Read<R> {
+  /**
+   * What a spawn would make: how many entities, the first of them, and the types of their
+   * components.
+   */
+  record Preview(Command spawn) implements EntityRead<Outcome> {
+    private static final int SHOWN = 10;
+
+    @Override
+    public Outcome from(Simulation simulation) {
+      return Trial.of(
+          simulation,
+          () ->
+              new Outcome(
+                  false,
+                  describe(simulation.world(), Node.root(spawn.applyTo(simulation).get().body()))));
+    }
+
+    private static Object describe(World world, Node spawned) {
+      List<Entity> entities =
+          ((List<?>) requireNonNull(spawned.get("ids").value()))
+              .stream().map(Entity.class::cast).toList();
+      Map<String, Object> types = new TreeMap<>();
+      world
+          .getComponents()
+          .getTypes()
+          .forEach(
+              (name, type) -> {
+                if (Json.shows(name, type)
+                    && entities.stream().anyMatch(entity -> world.contains(entity, name))) {
+                  types.put(name, TypeSpec.describe(type));
+                }
+              });
+      return Json.object(
+          "count",
+          entities.size(),
+          "components",
+          types,
+          "entities",
+          entities.stream().limit(SHOWN).map(entity -> Views.entity(world, entity)).toList(),
+          "warnings",
+          spawned.get("warnings").elements().stream().map(Node::text).toList());
+    }
+  }
+
   /** One entity. */
   record OneEntity(String entity) implements EntityRead<Object> {
     @Override

@@ -77,20 +77,11 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
     }
   }
 
-  /** Takes back a trial of the readings. */
-  private static final class Tried extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    Tried() {
-      super(null, null, false, false);
-    }
-  }
-
   @Override
   public Supplier<Outcome> runOn(Simulation simulation, Host host) {
     List<List<Reading>> rounds = rounds();
     if (allOrNothing && rounds.size() > 1) {
-      tryAll(simulation);
+      var unused = Trial.of(simulation, () -> applyTo(simulation));
     }
     NearMisses typos = new NearMisses(simulation);
     List<Object> rejected = new ArrayList<>();
@@ -136,18 +127,6 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
     }
     rounds.add(readings.subList(start, readings.size()));
     return rounds;
-  }
-
-  private void tryAll(Simulation simulation) {
-    try {
-      simulation.write(
-          () -> {
-            var unused = applyTo(simulation);
-            throw new Tried();
-          });
-    } catch (Tried allWouldApply) {
-      // Now they can be applied round by round.
-    }
   }
 
   /** Applies all readings with no flush between them. The outcome is the list of rejections. */

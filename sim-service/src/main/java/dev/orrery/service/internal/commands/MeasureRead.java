@@ -58,13 +58,14 @@ public sealed interface MeasureRead<R> extends Read<R> {
 
   /**
    * Some expressions for each of the first entities that pass a filter, a list for each; some
-   * layers; and an expression for each cell.
+   * layers; one layer as shades; and an expression for each cell.
    */
   record Frame(
       FilterSpec filter,
       List<Expression> columns,
       int limit,
       List<String> layers,
+      @Nullable String shades,
       @Nullable Expression ground)
       implements MeasureRead<Object> {
     @Override
@@ -92,6 +93,9 @@ public sealed interface MeasureRead<R> extends Read<R> {
                 rows.computeIfAbsent(
                     name, same -> Node.root(name).at(() -> simulation.layers().rows(name))));
         frame.put("layers", rows);
+      }
+      if (shades != null) {
+        frame.put("shades", Node.root(shades).at(() -> simulation.layers().shades(shades)));
       }
       if (ground != null) {
         frame.put("ground", simulation.layers().evaluate(ground));

@@ -58,13 +58,22 @@ final class CsvImports {
     this.maxRows = maxRows;
   }
 
+  /** Carries a spawn out, or only tries it. */
+  interface Spawner {
+    CompletableFuture<Outcome> spawn(Command command, @Nullable Claim claim);
+  }
+
   static boolean isCsv(HttpServletRequest request) {
     return SUBTYPES.contains(Bodies.mediaType(request.getContentType()).getSubtype());
   }
 
   /** Takes the body. Its rows are read only if this request is no repeat. */
   Receipts.Work prepareSpawn(
-      String world, HttpServletRequest request, Parameters parameters, boolean upsert) {
+      String world,
+      HttpServletRequest request,
+      Parameters parameters,
+      boolean upsert,
+      Spawner spawner) {
     byte[] body = bodies.bytes(request);
     ImportOptions options =
         options(
@@ -85,7 +94,7 @@ final class CsvImports {
                       new DefinitionCommand.Define(DefinitionKind.COMPONENTS, name, type, null)));
       commands.add(new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert));
       return write(
-          world,
+          spawner,
           commands.size() == 1 ? commands.get(0) : new Command.Sequence(commands),
           table,
           claim);
@@ -152,14 +161,14 @@ final class CsvImports {
     }
   }
 
-  private CompletableFuture<Outcome> write(
-      String world, Command command, EntityImport table, @Nullable Claim claim) {
+  private static CompletableFuture<Outcome> write(
+      Spawner spawner, Command command, EntityImport table, @Nullable Claim claim) {
     List<String> warnings = table.warnings();
     if (claim != null) {
       claim.amend(outcome -> warned(outcome, warnings));
     }
-    return worlds
-        .write(world, command, claim)
+    return spawner
+        .spawn(command, claim)
         .handle(
             (outcome, failure) -> {
               if (failure != null) {

@@ -11,6 +11,8 @@ import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
+import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
@@ -61,18 +63,28 @@ public final class EntityController {
 
   @PostMapping
   DeferredResult<Reply> spawn(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, CsvImports.PARAMETERS, "upsert");
+    Parameters parameters = Parameters.of(request, CsvImports.PARAMETERS, "upsert", "dryRun");
     boolean upsert = parameters.flag("upsert");
+    boolean dryRun = parameters.flag("dryRun");
+    Lease lease = RequestBudget.leaseOf(request);
+    CsvImports.Spawner spawner =
+        (spawn, claim) ->
+            dryRun
+                ? worlds.read(world, new EntityRead.Preview(spawn), lease)
+                : worlds.write(world, spawn, claim);
     Receipts.Work work;
     if (CsvImports.isCsv(request)) {
-      work = imports.prepareSpawn(world, request, parameters, upsert);
+      work = imports.prepareSpawn(world, request, parameters, upsert, spawner);
     } else {
       Node body = readDocument(request, parameters);
       Command spawn =
           new EntityCommand.Spawn(
               body.isPresent() ? EntitySpec.parseAll(body) : List.of(EntitySpec.parse(body)),
               upsert);
-      work = claim -> worlds.write(world, spawn, claim);
+      work = claim -> spawner.spawn(spawn, claim);
+    }
+    if (dryRun) {
+      return Reply.when(work.begin(null), Reply::of);
     }
     String route = request.getContextPath() + "/api/worlds/" + world + "/entities/";
     return Reply.when(

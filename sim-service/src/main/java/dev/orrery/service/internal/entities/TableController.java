@@ -24,10 +24,12 @@ public final class TableController {
   @GetMapping("/api/worlds/{world}/tables/{name}")
   DeferredResult<Reply> rows(
       @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, Parameters.RANGE, "format");
+    Parameters parameters = Parameters.of(request, Parameters.RANGE, "format", "limit");
+    long limit = parameters.whole("limit", Long.MAX_VALUE, 0, Long.MAX_VALUE);
     boolean csv = Formats.wanted("csv", parameters, request);
     RequestBudget.leaseOf(request).resize(TableRows.READER_BYTES);
     return Reply.when(
-        worlds.table(world, name, parameters.range()), table -> Reply.table(table, csv));
+        worlds.table(world, name, parameters.range()),
+        table -> Reply.table(table.first(limit), csv));
   }
 }

@@ -6,9 +6,11 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.commands.Beginning;
 import dev.orrery.service.internal.commands.Command;
 import dev.orrery.service.internal.commands.DefinitionRead;
+import dev.orrery.service.internal.commands.Revision;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
+import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.spec.internal.data.Json;
@@ -86,14 +88,31 @@ public final class OriginController {
 
   @PutMapping("/origin")
   DeferredResult<Reply> put(@PathVariable String world, HttpServletRequest request) {
-    Map<String, String> resources = Parameters.of(request, "res.").prefixed("res.");
+    Parameters parameters = Parameters.of(request, "res.", "apply");
+    Map<String, String> resources = parameters.prefixed("res.");
+    if (parameters.flag("apply") && !resources.isEmpty()) {
+      throw new Problem(
+          Problem.Kind.BAD_PARAMETER,
+          "res. does not go with apply. PUT the resource to the world instead.");
+    }
     byte[] bytes = bodies.bytes(request);
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(bodies.parse(bytes, request).map());
+    String text = Bodies.text(bytes, request);
     spec.put("name", worlds.describe(world).join().name());
     List<String> warnings =
         factory.build(new WorldDefinition(Node.root(spec), resources)).warnings();
+    if (parameters.flag("apply")) {
+      Revision revision =
+          new Revision(
+              worlds.awaitRead(world, new DefinitionRead.Beginnings()),
+              Node.root(spec),
+              bodies.limits());
+      return Reply.when(
+          worlds.write(world, revision.toCommand(text)),
+          done -> Reply.ok(revision.describe(warnings)));
+    }
     return Reply.when(
-        worlds.write(world, new Command.SetOrigin(Bodies.text(bytes, request), resources)),
+        worlds.write(world, new Command.SetOrigin(text, resources)),
         done -> Reply.ok(Json.object("warnings", warnings)));
   }
 

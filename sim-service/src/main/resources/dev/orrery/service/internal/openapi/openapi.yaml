@@ -238,6 +238,7 @@ paths:
       tags: [worlds]
       summary: Replace the spec from which a world begins anew
       parameters:
+        - {<<: *flag, name: apply, description: Also makes in the running world what differs between the old origin and this one.}
         - name: res
           in: query
           description: Values for resources, each as a parameter named `res.<resource>`.
@@ -314,6 +315,7 @@ paths:
       description: A single spec needs no list around it. CSV has the columns that a query gives, and optionally `prefab`.
       parameters:
         - {<<: *flag, name: upsert, description: Lays a spec whose key exists over that entity.}
+        - {<<: *flag, name: dryRun, description: "Changes nothing, and shows what the spawn would make."}
         - *keyPrefix
         - *map
         - *type
@@ -330,6 +332,7 @@ paths:
           application/x-ndjson: {schema: {type: string}, example: "{\"components\": {\"hp\": 1}}\n{\"components\": {\"hp\": 2}}\n"}
           text/csv: {<<: *csv, example: "key,hp,position.x,position.y\nferry,9,1.5,2\n"}
       responses:
+        "200": {description: The preview of a dry run, content: {application/json: {schema: {$ref: "#/components/schemas/SpawnPreview"}}}}
         "201":
           description: The top-level entities, in order
           headers: *location
@@ -715,7 +718,7 @@ paths:
       operationId: getTable
       tags: [definitions]
       summary: Show the rows of a table
-      parameters: [*from, *to, *ofEntity, *format]
+      parameters: [*from, *to, *ofEntity, *format, {name: limit, in: query, description: The most rows., schema: {<<: *long, minimum: 0}}]
       responses: {"200": *someRows, <<: *problems}
     put:
       operationId: putTable
@@ -969,11 +972,12 @@ paths:
         - *where
         - *group
         - *inactive
-        - {name: column, in: query, description: An expression for each array of `columns`., schema: {type: array, items: {type: string}}, example: [position]}
-        - {<<: *names, name: layer, description: "Layers to send as rows, in `layers`."}
-        - {<<: *text, name: ground, description: "An expression of the cell `here`, to send as rows in `ground`."}
+        - &frameColumn {name: column, in: query, description: An expression for each array of `columns`., schema: {type: array, items: {type: string}}, example: [position]}
+        - &frameShades {<<: *text, name: shades, description: "A layer to send as one byte for each cell, in `shades`."}
+        - &frameLayer {<<: *names, name: layer, description: "Layers to send as rows, in `layers`."}
+        - &frameGround {<<: *text, name: ground, description: "An expression of the cell `here`, to send as rows in `ground`."}
         - {name: fps, in: query, description: The most frames a second; 20 by default., schema: {type: number, exclusiveMinimum: 0, maximum: 240}}
-        - {name: limit, in: query, description: "The most entities in a frame; 100,000 by default.", schema: {type: integer, minimum: 0, maximum: 1000000}}
+        - &frameLimit {name: limit, in: query, description: "The most entities in a frame; 100,000 by default.", schema: {type: integer, minimum: 0, maximum: 1000000}}
         - *ticket
       responses:
         "200":
@@ -982,6 +986,16 @@ paths:
             text/event-stream:
               schema: {type: string}
               example: "event: frame\ndata: {\"tick\":0,\"total\":1,\"ids\":[1],\"columns\":[[{\"x\":0.0,\"y\":0.0}]]}\n\n"
+        <<: *problems
+  /api/worlds/{world}/frame:
+    parameters: [*world]
+    get:
+      operationId: getFrame
+      tags: [streams]
+      summary: Show one picture, of now or of a kept tick
+      parameters: [*with, *without, *where, *group, *inactive, *frameColumn, *frameLayer, *frameShades, *frameGround, *frameLimit, *atTick]
+      responses:
+        "200": {description: "The frame: `{tick, total, ids, columns}`", content: {application/json: {schema: *data}}}
         <<: *problems
   /api/worlds/{world}/players:
     parameters: [*world]
@@ -1390,6 +1404,14 @@ components:
       required: [tick, ids]
       properties: {tick: *tick, ids: *ids, warnings: *warnings}
       examples: [{tick: 0, ids: [5, 6, 7, 8]}]
+    SpawnPreview:
+      type: object
+      required: [count, components, entities, warnings]
+      properties:
+        count: *long
+        components: {<<: *data, description: The types of the components that the entities would have.}
+        entities: {description: The first ten., type: array, items: {$ref: "#/components/schemas/Entity"}}
+        warnings: *warnings
     Patch:
       type: object
       properties:
@@ -1456,7 +1478,10 @@ components:
     Warnings:
       type: object
       required: [warnings]
-      properties: {warnings: *warnings}
+      properties:
+        warnings: *warnings
+        applied: {description: "With `apply`: what has changed in the running world.", type: array, items: {type: string}}
+        needsRestart: {description: "With `apply`: what takes effect only at a restart.", type: array, items: {type: string}}
     RunReport:
       type: object
       required: [tick, matched, skipped]

@@ -59,7 +59,7 @@ class TokensTest {
       write PUT,DELETE …/tables/{name}
       write PUT        …/origin
       write POST       …/restart /api/sweeps/{sweep}/stop
-      read  GET        …/snapshot …/series …/entities/{entity}/history
+      read  GET        …/snapshot …/frame …/series …/entities/{entity}/history
       write PATCH      …/entities
       write POST       …/fork …/salvage
       read  GET        /api/sweeps /api/sweeps/{sweep} /api/sweeps/{sweep}/results

@@ -117,6 +117,25 @@ class DirtyFilesTest extends ServiceTest {
   }
 
   @Test
+  void aDryRunShowsWhatAnImportWouldMakeAndLeavesNoTrace() {
+    Client world = world("");
+    Tree before = world.get("/checksum");
+    Tree preview =
+        world
+            .send(
+                "POST",
+                "/entities?dryRun&type=n:int",
+                "key,Höhe,n\na,1.5,\nb,2,7\n",
+                "Content-Type",
+                "text/csv")
+            .expect(200);
+    preview.has("{count: 2, components: {hohe: float, n: int}}");
+    preview.at("entities/1").has("{key: b, components: {hohe: 2, n: 7}}");
+    assertThat(preview.text("warnings/0")).contains("Höhe");
+    assertThat(world.get("/checksum")).isEqualTo(before);
+  }
+
+  @Test
   void aMergePatchKeepsTheOtherMembersOfJson() {
     Client world =
         world(

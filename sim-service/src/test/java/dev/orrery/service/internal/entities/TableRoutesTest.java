@@ -48,6 +48,8 @@ class TableRoutesTest extends ServiceTest {
     }
     heats(world, "?entity=a&from=2&to=3").is("[2, 3]");
     heats(world, "?entity=2&to=1").is("[5, 6]");
+    assertThat(world.get("/tables/t?limit=2").at("rows").elements())
+        .isEqualTo(world.get("/tables/t").at("rows").elements().subList(0, 2));
     Response csv = world.send("GET", "/tables/t?format=csv&from=4");
     assertThat(csv.text()).isEqualTo("tick,id,key,heat,text\r\n4,1,a,4,'=a\r\n4,2,,6,\r\n");
     assertThat(csv.header("Orrery-Dropped-Rows")).isEqualTo("1");

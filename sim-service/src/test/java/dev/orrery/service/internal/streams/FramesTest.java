@@ -7,6 +7,7 @@ import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.ServiceTest;
 import dev.orrery.service.testing.Tree;
+import java.util.Base64;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -92,5 +93,28 @@ class FramesTest extends ServiceTest {
       frames.next().is("closed", "{reason: deleted}");
       assertThat(frames.next()).isNull();
     }
+  }
+
+  @Test
+  void oneFrameShowsAKeptTickWithALayerAsShades() {
+    Client world =
+        world(
+            """
+      space: {size: [2, 2]}, layers: {heat: [[1, 2], [3, .nan]], wall: bool}, entities: [{components: {n: 0}}],
+      rules: [{name: up, with: [n], do: [{increase: {n: 1, "heat[vec2(0, 0)]": 1}}]}]
+      """);
+    world.post("/step?ticks=5");
+    String cells = Base64.getEncoder().encodeToString(new byte[] {0, 127, (byte) 254, (byte) 255});
+    world
+        .get("/frame?tick=0&column=n&shades=heat")
+        .is(
+            "{tick: 0, total: 1, ids: [1], columns: [[0]], shades: {width: 2, height: 2, min: 1, max: 3, cells: '%s'}}",
+            cells);
+    world
+        .get("/frame?column=n&shades=wall")
+        .has("{tick: 5, columns: [[5]]}")
+        .at("shades")
+        .has("{min: 0, max: 1, cells: AAAAAA==}");
+    world.send("GET", "/frame?shades=heet").problem(422);
   }
 }

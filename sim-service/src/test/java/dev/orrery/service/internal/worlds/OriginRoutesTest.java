@@ -6,7 +6,9 @@ import dev.orrery.ecs.World;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.ServiceTest;
+import dev.orrery.service.testing.Tree;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,6 +69,90 @@ class OriginRoutesTest extends ServiceTest {
     world.send("PUT", "/origin", "entities: [{count: 5, components: {purse: 1}}]").expect(200);
     world.get("").has("{entityCount: 2}");
     world.send("POST", "/restart").expect(201).has("{entityCount: 5}");
+  }
+
+  @Test
+  void anAppliedOriginChangesOnlyWhatItsTextHasChanged() {
+    Client world = town();
+    world.send("PUT", "/resources/pay", "5").expect(200);
+    world.send("PUT", "/probes/mine", "tick").expect(201);
+    world.post("/step");
+    String edited =
+        """
+      resources: {people: {type: int, value: 2000}, pay: 1.10, tax: 2}
+      components: {rich: tag}
+      entities: [{count: res.people, components: {purse: 9}}]
+      rules: [{name: pay, with: [purse], do: [{increase: {purse: -res.tax}}]},
+        {name: earn, with: [purse], do: [{increase: {purse: res.pay}}, {set: {rich: purse > 2}}]}]
+      view: {size: purse, sliders: {tax: {min: 0, max: 5, step: 0.5}}}
+      """;
+    world
+        .send("PUT", "/origin?apply", edited)
+        .expect(200)
+        .is(
+            """
+      {warnings: [], needsRestart: [entities],
+       applied: [components/rich, resources/paid, resources/tax, rules/earn, rules/pay, view]}
+      """);
+    world.post("/step");
+    world.eval("entities(rich).map(o, o.purse)").is("[8, 8]");
+    world.get("/rules").at("rules").each("name").is("[pay, earn]");
+    world.get("/probes").at("probes").is("{mine: tick}");
+    assertThat(world.send("GET", "/origin").text()).isEqualTo(edited);
+    world.send("POST", "/fork", "{name: f}").expect(201);
+    api.world("f").get("/spec").at("view/sliders").is("{tax: {min: 0, max: 5, step: 0.5}}");
+    world.send("POST", "/restart").expect(201).has("{entityCount: 2}");
+    world.get("/resources").at("resources").is("{pay: 5, people: 2, tax: 2}");
+  }
+
+  @Test
+  void anAppliedOriginReordersRulesAndKeepsTheStateOfLayers() {
+    String spec =
+        "{space: {size: [1, 1]}, layers: {soil: [[%d]]}, rules: [{name: %s, do: []}, {name: %s, do: []}]}";
+    api.send("POST", "/api/worlds?name=w&paused", spec.formatted(1, "a", "b")).expect(201);
+    Client world = api.world("w");
+    world
+        .send("PUT", "/origin?apply", spec.formatted(2, "b", "a"))
+        .expect(200)
+        .has("{needsRestart: [layers/soil]}");
+    world.get("/rules").at("rules").each("name").is("[b, a]");
+    world.get("/layers/soil").is("[[1]]");
+  }
+
+  @Test
+  void anOriginThatTheRunningWorldRefusesLeavesNoTrace() {
+    Client world = town();
+    world.send("PUT", "/probes/mine", "res.paid").expect(201);
+    Tree spec = world.get("/spec");
+    world.send("PUT", "/origin?apply", "{resources: {tax: 1}, view: {size: 2}}").problem(409);
+    assertThat(world.get("/spec")).isEqualTo(spec);
+    assertThat(world.send("GET", "/origin").text()).isEqualTo(TOWN);
+  }
+
+  @Test
+  void aRangeBelongsInTheViewAndInAResourceMakesAStruct() {
+    String dry = "/api/worlds?name=w&dryRun";
+    assertThat(
+            api.send(
+                    "POST",
+                    dry,
+                    "{resources: {a: {type: float, value: 1, max: 2}}, probes: {p: res.a.max}}")
+                .expect(200)
+                .text("warnings/0"))
+        .contains("res.a.value", "sliders");
+    for (String sliders :
+        List.of(
+            "{b: {min: 0, max: 1}}",
+            "{a: {min: 1, max: 1}}",
+            "{a: {max: 1}}",
+            "{a: {min: 0, max: 1, step: 0}}",
+            "{s: {min: 0, max: 1}}")) {
+      assertThat(
+              api.send("POST", dry, "{resources: {a: 1, s: x}, view: {sliders: " + sliders + "}}")
+                  .problem(422)
+                  .text("pointer"))
+          .startsWith("/view/sliders/");
+    }
   }
 
   @Test

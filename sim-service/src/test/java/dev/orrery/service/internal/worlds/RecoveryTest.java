@@ -116,8 +116,8 @@ class RecoveryTest {
     host.create(
         "w",
         DICE
-            + ", clock: now, prefabs: {p: {components: {luck: 0}}}, players: {prefab: p, calls: [gift]}");
-    Entity player = new Entity(4);
+            + ", resources: {now: {type: timestamp, value: 2024-01-01}}, prefabs: {p: {components: {luck: 0}}}, players: {prefab: p, calls: [gift]}");
+    Entity player = new Entity(5);
     Pair pair = new Pair("likes", "a", "b");
     List<Command> commands =
         List.of(
@@ -148,6 +148,7 @@ class RecoveryTest {
                 Host.node("{with: [luck], do: [{set: {luck: luck / 2}}]}"),
                 "roll"),
             new Command.SetOrigin("name: w", Map.of("r", "1")),
+            new Command.Revise("name: v", Host.node("{size: luck}")),
             new Command.Declaring(
                 Node.root(Map.of("rank", WorldAccess.exactText(Type.INT))),
                 new EntityCommand.Patch("a", Host.node("{rank: 3}"))),
