@@ -1,4 +1,4 @@
-import { button, expect, field, openWorld, stage, test, YARD } from "./support/fixtures.js";
+import { button, enter, expect, field, openWorld, stage, test, YARD } from "./support/fixtures.js";
 
 /** @import { Page } from "@playwright/test" */
 
@@ -61,10 +61,39 @@ test("a restart of the service is shown, and heals by itself", async ({
   await openWorld(page, "yard?entity=1");
   await service.stop();
   await expect(page.getByRole("alert")).toContainText("The connection to the service is lost");
+  await enter(page, "hp.now", "8");
+  await expect(page.getByText("The service did not answer")).toBeVisible();
   await service.start();
-  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await field(page, "hp.now").press("Enter");
+  await expect
+    .poll(() => service.get("worlds/yard/entities/a/components/hp"))
+    .toEqual({ now: 8, max: 9 });
   await button(page, "Step").click();
   await expect(stage(page)).toHaveAttribute("data-tick", "5");
   await expect(field(page, "position.x")).toHaveValue("25");
   await expect(button(page, "x 25")).toBeVisible();
+});
+
+test("a service that hangs with its connections open is not shown as running", async ({
+  page,
+  service,
+}) => {
+  await service.send("POST", "worlds?paused=false", YARD);
+  await openWorld(page, "yard");
+  await expect(page.locator(".badge")).toHaveText("running");
+  service.freeze(true);
+  try {
+    await expect(page.getByRole("alert")).toContainText("The connection to the service is lost");
+    await expect(page.locator(".badge")).toHaveText("unknown");
+  } finally {
+    service.freeze(false);
+  }
+  await expect(page.getByRole("alert")).toBeHidden();
+  await button(page, "Pause").click();
+  await expect(page.locator(".badge")).toHaveText("paused");
+  await expect(stage(page)).toHaveAttribute(
+    "data-tick",
+    `${(await service.get("worlds/yard")).tick}`,
+  );
 });

@@ -5,6 +5,7 @@ import {
   enter,
   expect,
   field,
+  openPanel,
   region,
   test,
   YARD,
@@ -36,6 +37,20 @@ test("a fork from an earlier tick is plotted over its original", async ({
   await expect(button(page, "x 55")).toBeVisible();
   await expect(button(page, "x in yard 40")).toBeVisible();
 
+  // However far ahead the original is, the legend and the plot begin on the fork's ticks.
+  await service.send("POST", "worlds/yard/step?ticks=5000");
+  await expect(button(page, "Show all")).toBeVisible();
+  await expect(button(page, "x in yard 40")).toBeVisible();
+  await button(page, "Show all").click();
+  await expect(button(page, "x in yard 40")).toBeVisible();
+  const plot = region(page, "Probes").locator(".u-over");
+  await plot.dragTo(plot, {
+    sourcePosition: { x: 300, y: 20 },
+    targetPosition: { x: 400, y: 20 },
+    steps: 3,
+  });
+  await expect(region(page, "Probes")).toContainText(/Show all.*tick [23]\d{3}/);
+
   await page.getByRole("tab", { name: "Experiment" }).click();
   await button(page, "Fork").click();
   await expect(page).toHaveTitle("yard-fork-fork · Orrery");
@@ -46,6 +61,9 @@ test("a sweep shows its progress, and plots its result", async ({ page }) => {
   await field(page, "Values of speed").fill("1..2 by 0.5, 4");
   await field(page, "Seeds").fill("2");
   await field(page, "Ticks").fill("10");
+  await openPanel(page, "Controls");
+  await openPanel(page, "Experiment");
+  await expect(region(page, "Sweep")).toContainText(/1, 1.5, 2, 4.*8 runs/);
   await button(page, "Start the sweep").click();
   await expect(page.getByRole("status")).toHaveText("8 of 8 runs");
   await expect(button(page, "x 60")).toBeVisible();
@@ -67,4 +85,49 @@ test("a snapshot is saved, and comes back when it is dropped", async ({ page, se
   expect(await service.get("worlds/yard-2/checksum")).toEqual(
     await service.get("worlds/yard/checksum"),
   );
+});
+
+test("a sweep is named, sampled and started from the present, and shows what it swept", async ({
+  page,
+  service,
+}) => {
+  await service.send("PUT", "worlds/yard/resources/wind", "{type: vec2, value: [0, 0]}");
+  await field(page, "Values of wind.x").fill("0..1");
+  await field(page, "Values of windy").fill("false, true");
+  await field(page, "Points to sample").fill("3");
+  await field(page, "Name of the sweep").fill("gusts");
+  await field(page, "Ticks").fill("10");
+  await page.getByLabel("Go on from the present").check();
+  await expect(region(page, "Sweep")).toContainText("30 runs");
+  await button(page, "Start the sweep").click();
+  await expect(page.getByRole("status")).toHaveText("30 of 30 runs");
+  await expect(region(page, "Design")).toContainText(
+    /yard, from tick 20.*windy false, true.*wind.x 3 points from 0 to 1/,
+  );
+  await field(page, "Across").selectOption("windy");
+  await expect(region(page, "Result").locator("figcaption")).toHaveText(/x 50\s+windy true/);
+});
+
+test("a sweep says why runs failed, can be stopped, and a taken name is explained", async ({
+  page,
+  service,
+  tolerate,
+}) => {
+  tolerate(/409.*sweeps$/);
+  await service.send("PUT", "worlds/yard/invariants/slow", "res.speed < 2");
+  async function start() {
+    await field(page, "Values of speed").fill("3, 1");
+    await field(page, "Name of the sweep").fill("long");
+    await field(page, "Ticks").fill("10000000");
+    await button(page, "Start the sweep").click();
+  }
+  await start();
+  await expect(region(page, "Failures")).toContainText(
+    /5 runs, first with seed = 0, speed = 3.*slow/,
+  );
+  await button(page, "Stop").click();
+  await expect(page.locator(".badge")).toHaveText("stopped");
+  await page.goBack();
+  await start();
+  await expect(page.getByRole("alert")).toHaveText(/'long'. Use another name.$/);
 });

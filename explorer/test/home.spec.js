@@ -56,3 +56,16 @@ test("a dropped file becomes a world, and never replaces one unasked", async ({
   await expect(page).toHaveTitle("mine · Orrery");
   expect((await service.get("worlds")).worlds).toHaveLength(2);
 });
+
+test("a folder, or two files, are refused in words", async ({ page, service }) => {
+  await page.goto("/");
+  await dropFile(page, ["a.yaml", "b.yaml"], YARD);
+  await expect(page.getByRole("alert")).toHaveText("That was 2 files. Drop one at a time.");
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [import.meta.dirname], dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+  await expect(page.getByRole("alert")).toContainText("test is a folder");
+  expect((await service.get("worlds")).worlds).toEqual([]);
+});

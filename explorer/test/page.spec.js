@@ -1,7 +1,18 @@
+import assert from "node:assert/strict";
 import { AxeBuilder } from "@axe-core/playwright";
-import { button, expect, field, openWorld, region, stage, test, YARD } from "./support/fixtures.js";
+import {
+  button,
+  dropFile,
+  expect,
+  field,
+  openWorld,
+  region,
+  stage,
+  test,
+  YARD,
+} from "./support/fixtures.js";
 
-const PANELS = ["Controls", "Rules", "Events", "Systems", "Experiment"];
+const PANELS = ["Controls", "Model", "Rules", "Events", "Systems", "Data", "Experiment"];
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 test("markup in names and values stays text", async ({ page, service, tolerate }) => {
@@ -71,7 +82,7 @@ test("an address brings back what was in sight, or says what is missing", async 
 
 test("watching a world in every panel does not change its course", async ({ page, service }) => {
   await service.example("skirmish");
-  await openWorld(page, "skirmish?q=chance(0.5)&entity=3");
+  await openWorld(page, "skirmish?q=chance(0.5)&entity=3&histogram=random()&series=random()");
   for (const name of PANELS) {
     await page.getByRole("tab", { name }).click();
     const { tick } = await service.send("POST", "worlds/skirmish/step?ticks=40");
@@ -82,7 +93,7 @@ test("watching a world in every panel does not change its course", async ({ page
     "worlds?name=unseen&paused=true",
     await service.get("examples/skirmish"),
   );
-  await service.send("POST", "worlds/unseen/step?ticks=200");
+  await service.send("POST", "worlds/unseen/step?ticks=280");
   expect(await service.get("worlds/skirmish/checksum")).toEqual(
     await service.get("worlds/unseen/checksum"),
   );
@@ -130,3 +141,34 @@ for (const [colorScheme, width] of /** @type {const} */ ([
     );
   });
 }
+
+test("on a phone, nothing covers anything else, and a refusal comes into sight", async ({
+  page,
+  service,
+  tolerate,
+}) => {
+  tolerate(/422/);
+  await page.setViewportSize({ width: 390, height: 720 });
+  await page.goto("/");
+  await page.getByText("wolf-sheep").first().scrollIntoViewIfNeeded();
+  await dropFile(page, "bad.yaml", "name: a\nrulez: []");
+  await expect(page.getByRole("alert")).toBeInViewport();
+
+  const name = "a-world-with-a-rather-long-name";
+  await service.example("epidemic", 3);
+  await service.send("POST", "worlds/epidemic/fork", `{name: ${name}}`);
+  await page.evaluate(() => sessionStorage.setItem("orrery.token", "any"));
+  await page.goto(`/#/worlds/${name}?compare=epidemic`);
+  await page.reload();
+  await expect(page.locator(".dashed").first()).toBeVisible();
+  const box = async (/** @type {import("@playwright/test").Locator} */ part) =>
+    (await part.boundingBox()) ?? assert.fail();
+  const [plot, tabs] = [await box(page.locator(".uplot")), await box(page.getByRole("tablist"))];
+  expect(plot.y + plot.height).toBeLessThanOrEqual(tabs.y);
+  await button(page, "Forget the token").click({ trial: true });
+  for (const part of [page.getByRole("heading", { name }), page.getByRole("tablist")]) {
+    expect(await part.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(
+      0,
+    );
+  }
+});

@@ -31,7 +31,7 @@ test("with tokens on, the page asks for one and never puts it in an address", as
   await enter(page, "Token", READ);
   await expect(stage(page)).toHaveAttribute("data-tick", "0");
   await button(page, "Step").click();
-  await expect(page.getByRole("alert")).toContainText("token");
+  await expect(page.getByRole("alert")).toContainText("This token may only watch. Forget it");
 
   await button(page, "Forget the token").click();
   await enter(page, "Token", WRITE);
@@ -45,4 +45,10 @@ test("with tokens on, the page asks for one and never puts it in an address", as
   );
   expect(addresses.join()).toContain("/frames?");
   expect([...addresses, page.url()].join()).not.toContain("token-that");
+
+  const other = await context.newPage();
+  await other.goto("/#/worlds/yard");
+  await enter(other, "Token", WRITE);
+  await button(other, "Forget the token").click();
+  await expect(field(page, "Token")).toBeVisible();
 });

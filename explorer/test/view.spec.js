@@ -13,6 +13,7 @@ import {
   YARD,
 } from "./support/fixtures.js";
 
+const HIGHEST = [0xc9, 0xc4, 0x3f];
 const [RED, LIME, BLUE] = [
   [255, 0, 0],
   [0, 255, 0],
@@ -59,6 +60,12 @@ for (const neighbours of [8, 6]) {
     await openWorld(page, "field");
     await expect.poll(() => colorAt(page, 50, 80)).toEqual(RED);
     expect(await colorAt(page, 50, 20)).toEqual(BLUE);
+    await field(page, "Layer").selectOption("high");
+    await expect(page.getByTestId("legend")).toHaveText("false true");
+    await expect.poll(() => colorAt(page, 50, 80)).toEqual(HIGHEST);
+    await stage(page).hover({ position: await pixelOf(page, 50, 80) });
+    await expect(page.getByTestId("cell")).toHaveText(/^high true at (49|50), (79|80|84|85)$/);
+    await field(page, "Layer").selectOption("Ground");
     await service.send("PUT", "worlds/field/layers/high", "{set: true}");
     await expect.poll(() => colorAt(page, 50, 20)).toEqual(RED);
   });
@@ -138,21 +145,29 @@ test("a restart takes a seed, keeps settings and resets what rules have counted"
     await service.get("worlds/twin/checksum"),
   );
 
-  await openWorld(page, "twin");
-  await expect(page).toHaveTitle("twin · Orrery");
+  // Another client replaces the world, and the restart is of that world's own spec.
+  await service.send(
+    "POST",
+    "worlds?replace=true",
+    YARD.replace("entities:", "entities:\n  - {key: d}"),
+  );
+  await service.send("PUT", "worlds/yard/resources/speed", "3");
+  await service.send("POST", "worlds/yard/step?ticks=2");
+  await expect(field(page, "speed")).toHaveValue("3");
   await button(page, "Restart with a seed").click();
   await expect(page.getByRole("dialog")).toContainText(
-    "This needs the spec that the world began with",
+    "drops its 4 entities, and the history and plots of 2 ticks",
   );
-  await expect(button(page, "Restart")).toBeDisabled();
-  await field(page, "Choose its file").setInputFiles({
-    name: "y.yaml",
-    mimeType: "",
-    buffer: Buffer.from(YARD),
-  });
   await field(page, "Keep the present rules and settings").uncheck();
   await button(page, "Restart").click();
   await expect(field(page, "speed")).toHaveValue("1");
+  expect(await service.get("worlds/yard")).toMatchObject({ entityCount: 4, tick: 0 });
+
+  await button(page, "Restart with a seed").click();
+  await button(page, "Restart").click();
+  await page.goto("/#/worlds/twin");
+  await field(page, "Query").fill("a");
+  await expect(page).toHaveURL(/worlds\/twin\?q=a$/);
 });
 
 test("a crowd is painted in its places and colours, and can be clicked", async ({
@@ -173,4 +188,59 @@ test("a crowd is painted in its places and colours, and can be clicked", async (
   expect(await colorAt(page, 75, 75)).not.toEqual(BLUE);
   await stage(page).click({ position: await pixelOf(page, 50, 80) });
   await expect(region(page, "Inspector")).toContainText("loner #50001");
+});
+
+test("a world with a layer and no ground shows the layer, with its range", async ({
+  page,
+  service,
+}) => {
+  await service.send(
+    "POST",
+    "worlds",
+    "{name: hill, paused: true, space: {size: [100, 100]}, layers: {height: {set: here.x / 2}}}",
+  );
+  await openWorld(page, "hill");
+  await expect(page.getByTestId("legend")).toHaveText("0 49.5");
+  await expect.poll(() => colorAt(page, 99.5, 20)).toEqual(HIGHEST);
+  await stage(page).hover({ position: await pixelOf(page, 31.5, 7.5) });
+  await expect(page.getByTestId("cell")).toHaveText("height 15.5 at 31, 7");
+});
+
+test("the address keeps the camera", async ({ page, context, service }) => {
+  await service.send("POST", "worlds", YARD);
+  await openWorld(page, "yard");
+  const [from, to] = [await pixelOf(page, 80, 80), await pixelOf(page, 50, 50)];
+  await stage(page).dragTo(stage(page), { sourcePosition: from, targetPosition: to });
+  await expect(page).toHaveURL(/camera=(79|80)/);
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await expect(stage(other)).toHaveAttribute("data-tick");
+  await expect.poll(() => colorAt(other, 50, 50)).toEqual(LIME);
+  await button(other, "Fit everything").click();
+  await expect(other).not.toHaveURL(/camera/);
+});
+
+test("two quick steps both run whole, and a wrong count is explained", async ({
+  page,
+  service,
+}) => {
+  await service.example("boids");
+  await openWorld(page, "boids");
+  await field(page, "Ticks in a step").fill("100");
+  await button(page, "Step").dblclick();
+  await expect
+    .poll(() => service.get("worlds/boids"))
+    .toMatchObject({ tick: 200, status: "paused" });
+  await field(page, "Ticks in a step").fill("0.5");
+  await button(page, "Step").click();
+  await expect(page.getByRole("alert")).toContainText("A step is a whole number of ticks");
+});
+
+test("a world that stands still says what to press", async ({ page, service }) => {
+  await service.example("explosion");
+  await openWorld(page, "explosion");
+  await expect(region(page, "View")).toContainText("Press Play or Step");
+  await service.example("walkers", 1);
+  await openWorld(page, "walkers");
+  await expect(region(page, "View")).toContainText("Under Controls, try the action go");
 });

@@ -136,16 +136,39 @@ export async function downloadFrom(page, name) {
   return { name: file.suggestedFilename(), content: await readFile(await file.path()) };
 }
 
-/** @param {Page} page @param {string} name @param {string | Buffer} content */
-export async function dropFile(page, name, content) {
-  await expect(page.getByText("Drop a file")).toBeVisible();
+/** @param {Page} page @param {string | string[]} names @param {string | Buffer} content */
+export async function dropFile(page, names, content) {
+  await expect(page.locator(".drop, .workbench")).toBeVisible();
   const dataTransfer = await page.evaluateHandle(
-    (file) => {
+    (given) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
+      given.names.forEach((name) =>
+        transfer.items.add(new File([new Uint8Array(given.bytes)], name)),
+      );
       return transfer;
     },
-    { name, bytes: [...Buffer.from(content)] },
+    { names: [names].flat(), bytes: [...Buffer.from(content)] },
   );
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
+
+/** @param {Page} page @param {string} name */
+export const openPanel = (page, name) => page.getByRole("tab", { name }).click();
+
+/** Chooses from the dialog of a button such as "Spawn…". @param {Page} page @param {string} label @param {string} choice */
+export async function pick(page, label, choice) {
+  await button(page, `${label}…`).click();
+  await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
+}
+
+/** Replaces all the text of an editor. @param {import("@playwright/test").Locator} editor @param {string} text */
+export async function rewrite(editor, text) {
+  await editor.press("ControlOrMeta+a");
+  await editor.page().keyboard.insertText(text);
+}
+
+/** Does something that opens the log's stream, and waits for that. @param {Page} page @param {() => Promise<unknown>} act */
+export const listening = (page, act) => Promise.all([page.waitForResponse(/\/events/), act()]);
+
+/** @param {Page} page */
+export const logLines = (page) => page.getByRole("list", { name: "Events" }).getByRole("listitem");

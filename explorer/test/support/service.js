@@ -69,6 +69,11 @@ export class Service {
     }
   }
 
+  /** Freezes it with its connections open, or lets it go on. @param {boolean} frozen */
+  freeze(frozen) {
+    this.#process?.kill(frozen ? "SIGSTOP" : "SIGCONT");
+  }
+
   async close() {
     await this.stop();
     rmSync(this.#folder, { recursive: true, force: true });
@@ -77,7 +82,7 @@ export class Service {
   /**
    * @param {string} method
    * @param {string} path after `/api/`
-   * @param {string} [body] YAML or JSON
+   * @param {BodyInit} [body] YAML, JSON or a snapshot
    * @returns {Promise<any>}
    */
   async send(method, path, body) {

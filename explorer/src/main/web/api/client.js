@@ -1,5 +1,5 @@
 import { Cell } from "./cell.js";
-import { parseJson, toJson } from "./json.js";
+import { parseExact, parseJson, toJson } from "./json.js";
 import { Problem } from "./problem.js";
 import { keep, recall } from "./storage.js";
 
@@ -7,6 +7,8 @@ import { keep, recall } from "./storage.js";
 
 // Relative, so that a context path or a proxy's prefix is kept.
 const API = new URL("../../api/", import.meta.url);
+
+const HEARTBEAT_MILLIS = 5000;
 
 /** Whether the last request had an answer. */
 export const connected = new Cell(true);
@@ -21,6 +23,15 @@ export function setToken(value, scope) {
   keep("token", value, scope);
   tokenWanted.set(false);
   token.set(value);
+}
+
+const otherTabs = new BroadcastChannel("orrery.forget-token");
+otherTabs.onmessage = () => setToken(null);
+
+/** Forgets the token in every tab of this browser. */
+export function forgetToken() {
+  setToken(null);
+  otherTabs.postMessage(null);
 }
 
 /** @param {string | null} bearer @returns {Record<string, string>} */
@@ -71,6 +82,18 @@ export async function get(url) {
   return parseJson(await getText(url));
 }
 
+/** For what may be edited and sent back. @param {string} url @returns {Promise<any>} */
+export async function getExact(url) {
+  return parseExact(await getText(url));
+}
+
+/** For a route that always answers at once, so that a long silence means a service that hangs.
+ * @param {string} url @returns {Promise<any>} */
+export async function heartbeat(url) {
+  const response = await request(url, { signal: AbortSignal.timeout(HEARTBEAT_MILLIS) });
+  return parseJson(await response.text().catch(lost));
+}
+
 /** @param {string} method @param {string} url @param {unknown} [value] sent as JSON */
 export function send(method, url, value) {
   const body = value === undefined ? undefined : toJson(value);
@@ -85,17 +108,35 @@ export function send(method, url, value) {
  * @returns {Promise<any>}
  */
 export async function sendBody(method, url, body, type) {
+  const reply = await exchange(method, url, body, type);
+  writes.set(writes.get() + 1);
+  return reply;
+}
+
+/** Asks what a POST would do. @param {string} url @param {string | Blob} body @param {string} type */
+export function dryRun(url, body, type) {
+  const dry = new URL(url);
+  dry.searchParams.set("dryRun", "true");
+  return exchange("POST", dry.href, body, type);
+}
+
+/** @type {typeof sendBody} */
+async function exchange(method, url, body, type) {
   const response = await request(url, { method, body, headers: { "Content-Type": type } });
   const text = await response.text().catch(lost);
-  writes.set(writes.get() + 1);
   return text ? parseJson(text) : null;
 }
 
 /** Saves a reply as a file. A plain link could not carry the token.
  * @param {string} url @param {string} fileName */
 export async function download(url, fileName) {
+  saveFile(await (await request(url)).blob().catch(lost), fileName);
+}
+
+/** @param {Blob} content @param {string} fileName */
+export function saveFile(content, fileName) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request(url)).blob().catch(lost));
+  link.href = URL.createObjectURL(content);
   link.download = fileName;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

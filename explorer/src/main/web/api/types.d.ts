@@ -1,7 +1,10 @@
 /** The replies of the service, as far as the explorer reads them. */
 
-/** A whole number past 2^53 is a bigint. */
-export type Value = null | boolean | number | bigint | string | Value[] | { [key: string]: Value };
+import type { Verbatim } from "./json.js";
+
+/** A whole number past 2^53 is a bigint, and a number that was read for editing is verbatim. */
+export type Value =
+  null | boolean | number | bigint | Verbatim | string | Value[] | { [key: string]: Value };
 
 /** A type's name, or the types of its fields. */
 export type Type = string | { [field: string]: Type };
@@ -15,6 +18,8 @@ export interface World {
   tickRate: number;
   seed: number;
   entityCount: number;
+  /** The oldest tick that can be read, if the service keeps a past. */
+  keptFrom?: number | null;
   error: { tick: number; system: string | null; message: string } | null;
 }
 
@@ -49,9 +54,17 @@ export type View = Partial<
   Record<"color" | "size" | "heading" | "label" | "ground", string | number>
 >;
 
+export interface Range {
+  min: number;
+  max: number;
+  step?: number;
+}
+
 export interface Spec {
   space?: Space;
-  view?: View;
+  view?: View & { sliders?: Record<string, Range> };
+  layers?: Record<string, string>;
+  tables?: Record<string, unknown>;
   components?: Record<string, Type>;
   resources?: Record<string, Value>;
   prefabs?: Record<string, unknown>;
@@ -111,4 +124,12 @@ export interface Sweep {
   total: number;
   done: number;
   failed: number;
+  asked?: Record<string, any>;
+}
+
+export interface Change {
+  tick: number;
+  value: Value;
+  old: Value;
+  by: { kind: string; name: string; caller?: string };
 }

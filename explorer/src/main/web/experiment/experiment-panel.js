@@ -1,12 +1,12 @@
-import { download, get, route, send } from "../api/client.js";
-import { go, link, setOptions } from "../ui/address.js";
+import { download, get, route } from "../api/client.js";
+import { setOptions } from "../ui/address.js";
 import { freeName } from "../ui/format.js";
 import { useAction, usePoll } from "../ui/hooks.js";
 import { html, submitted } from "../ui/html.js";
 import { icon } from "../ui/icons.js";
 import { Choice, heading, labelled, refusal } from "../ui/parts.js";
 import { fromText } from "../ui/values.js";
-import { copyOrigin } from "../world/origin.js";
+import { forkWorld } from "./fork.js";
 import { SweepForm } from "./sweep-form.js";
 
 /** @import { World } from "../api/types.js" */
@@ -24,15 +24,13 @@ function Fork({ world, options }) {
   const action = useAction();
   const suggestion = freeName(`${world.name}-fork`, worlds);
   const onSubmit = submitted(({ name, tick, seed }) =>
-    action.run(async () => {
-      /** @type {World} */
-      const fork = await send("POST", route(["worlds", world.name, "fork"]), {
-        name: name.trim() || suggestion,
-        tick: tick ? fromText(tick, "int") : undefined,
-        seed: seed ? fromText(seed, "int") : undefined,
-      });
-      copyOrigin(world.name, fork.name);
-      go(link("worlds", fork.name, { compare: world.name, plots: options.plots }));
+    action.run(() => {
+      const whole = (/** @type {string} */ text) => (text ? fromText(text, "int") : undefined);
+      return forkWorld(
+        world.name,
+        { name: name.trim(), tick: whole(tick), seed: whole(seed) },
+        options,
+      );
     }),
   );
   const others = worlds.map(({ name }) => name).filter((name) => name !== world.name);

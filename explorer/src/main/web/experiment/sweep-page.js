@@ -1,18 +1,19 @@
 import { useMemo } from "preact/hooks";
-import { download, get, route, send } from "../api/client.js";
-import { toJson } from "../api/json.js";
+import { download, get, heartbeat, route, send } from "../api/client.js";
 import { go, setOptions } from "../ui/address.js";
 import { Chart } from "../ui/chart.js";
 import { DeleteButton } from "../ui/confirm.js";
-import { brief, count, counted } from "../ui/format.js";
+import { count, counted } from "../ui/format.js";
 import { emptyPage, TopBar } from "../ui/frame.js";
 import { useAction, usePoll, useTitle } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { icon } from "../ui/icons.js";
 import { badge, Choice, heading, refusal } from "../ui/parts.js";
+import { dataTable } from "../ui/table.js";
+import { design, failures } from "./sweep-report.js";
 import { isNumeric, rolesOf, summarise } from "./sweep-summary.js";
 
-/** @import { Sweep, Table, Value } from "../api/types.js" */
+/** @import { Sweep, Table } from "../api/types.js" */
 /** @import { Options } from "../ui/address.js" */
 
 const LISTED = 100;
@@ -20,7 +21,7 @@ const LISTED = 100;
 /** @param {{name: string, options: Options}} props */
 export function SweepPage({ name, options }) {
   useTitle(`${name} · Orrery`);
-  const status = usePoll(() => get(route(["sweeps", name])), [], 500);
+  const status = usePoll(() => heartbeat(route(["sweeps", name])), [], 500);
   /** @type {Sweep | undefined} */
   const sweep = status.data;
   /** @param {string} [format] */
@@ -46,6 +47,7 @@ export function SweepPage({ name, options }) {
           ${count(sweep.done)} of
           ${counted(sweep.total, "run")}${sweep.failed > 0 && `, ${count(sweep.failed)} failed`}
         </span>
+        ${sweep.status === "running" && html`<button onClick=${() => action.run(() => send("POST", route(["sweeps", name, "stop"])))}>Stop</button>`}
         <button onClick=${() => action.run(() => download(resultsIn("csv"), `${name}.csv`))}>
           ${icon("download")} CSV
         </button>
@@ -56,14 +58,15 @@ export function SweepPage({ name, options }) {
           perform=${() => send("DELETE", route(["sweeps", name])).then(() => go("#/"))}
         />
       </section>
-      ${refusal(action.problem ?? results.problem)}
-      ${results.last?.rows.length > 0 && html`<${Results} table=${results.last} options=${options} />`}
+      ${refusal(action.problem ?? results.problem)} ${sweep.asked && design(sweep.asked)}
+      ${results.last && failures(results.last)}
+      ${results.last?.rows.length > 0 && html`<${Results} table=${results.last} sampled=${Object.keys(sweep.asked?.sample?.ranges ?? {})} options=${options} />`}
     </main>
   `;
 }
 
-/** @param {{table: Table, options: Options}} props */
-function Results({ table, options }) {
+/** @param {{table: Table, sampled: string[], options: Options}} props */
+function Results({ table, sampled, options }) {
   const { xChoices, yChoices } = useMemo(() => {
     const { varied, probes } = rolesOf(table.columns);
     const axes = varied.filter((name) => isNumeric(table, name));
@@ -75,7 +78,9 @@ function Results({ table, options }) {
   }, [table]);
   const x = xChoices.find((name) => name === options.x) ?? xChoices[0];
   const y = yChoices.find((name) => name === options.y) ?? yChoices[0];
-  const { xs, lines, left } = useMemo(() => summarise(table, x, y), [table, x, y]);
+  const { xs, lines, left } = useMemo(() => summarise(table, x, y, sampled), [table, x, y]);
+  /** @param {string} name */
+  const isTruth = (name) => typeof table.rows[0][table.columns.indexOf(name)] === "boolean";
   /** @param {"x" | "y"} axis @param {string} value @param {string[]} choices */
   const chooser = (axis, value, choices) =>
     html`<${Choice}
@@ -84,43 +89,29 @@ function Results({ table, options }) {
       choices=${choices}
       choose=${(/** @type {string} */ name) => setOptions({ [axis]: name })}
     />`;
-  /** @param {Value} value */
-  const cell = (value) =>
-    typeof value === "number"
-      ? brief(value)
-      : typeof value === "string" || value === null
-        ? value
-        : toJson(value);
+
   return html`
     <section class="result" aria-label="Result">
       <div class="row wrap">
         ${chooser("y", y, yChoices)} against ${chooser("x", x, xChoices)}
         <span class="muted end">
           Lines are means; shades reach from the lowest run to the highest.
+          ${x === "tick" && "A run that has ended keeps its last value."}
           ${left > 0 && ` ${counted(left, "more line")} in the CSV.`}
         </span>
       </div>
-      <${Chart} xLabel=${x} xs=${xs} lines=${lines} points=${xs.length <= 60} />
+      <${Chart}
+        xLabel=${x}
+        xs=${xs}
+        lines=${lines}
+        points=${xs.length <= 60}
+        truthX=${isTruth(x)}
+        truthY=${isTruth(y)}
+      />
     </section>
     <section aria-label="Rows">
       ${heading(table.rows.length > LISTED ? `The first ${LISTED} of ${counted(table.rows.length, "row")}` : counted(table.rows.length, "row"))}
-      <div class="scroll" tabindex="0">
-        <table class="listing numbers">
-          <thead>
-            <tr>
-              ${table.columns.map((name) => html`<th>${name}</th>`)}
-            </tr>
-          </thead>
-          <tbody>
-            ${table.rows.slice(0, LISTED).map(
-              (row) =>
-                html`<tr>
-                  ${row.map((value) => html`<td>${cell(value)}</td>`)}
-                </tr>`,
-            )}
-          </tbody>
-        </table>
-      </div>
+      ${dataTable("Results", { ...table, rows: table.rows.slice(0, LISTED) })}
     </section>
   `;
 }

@@ -1,6 +1,10 @@
 import { toJson } from "../api/json.js";
+import { toNumber } from "../ui/values.js";
 
 /** @import { Table, Value } from "../api/types.js" */
+
+const MOST_LINES = 16;
+const MOST_TICKS = 500;
 
 /** The columns of results come as: run, seed, the varied resources, tick, the probes, error.
  * @param {string[]} columns */
@@ -9,53 +13,82 @@ export function rolesOf(columns) {
   return { varied: columns.slice(2, tick), probes: columns.slice(tick + 1, -1) };
 }
 
-/** @param {Value} value */
-const asNumber = (value) =>
-  ["number", "bigint", "boolean"].includes(typeof value) ? Number(value) : NaN;
-
 /** Whether a column can be an axis. @param {Table} table @param {string} name */
 export const isNumeric = ({ columns, rows }, name) =>
-  rows.every((row) => !Number.isNaN(asNumber(row[columns.indexOf(name)])));
+  rows.every((row) => toNumber(row[columns.indexOf(name)]) !== null);
+
+/** The rows of each run that has not failed. @param {Table} table */
+function runsOf({ rows }) {
+  /** @type {Map<Value, Value[][]>} */
+  const runs = new Map();
+  for (const row of rows) {
+    const run = runs.get(row[0]) ?? [];
+    run.push(row);
+    runs.set(row[0], run);
+  }
+  return [...runs.values()].filter((run) => run.every((row) => row.at(-1) === null));
+}
+
+/** The ticks of the run that went furthest, thinned out if they are many. @param {Value[][][]} runs @param {number} at */
+function ticksOf(runs, at) {
+  /** @param {Value[][]} run */
+  const end = (run) => Number(run.at(-1)?.[at] ?? -1);
+  const ticks = runs.reduce((a, b) => (end(b) > end(a) ? b : a), []).map((row) => Number(row[at]));
+  const stride = Math.ceil(ticks.length / MOST_TICKS);
+  return ticks.filter((_, i) => i % stride === 0 || i === ticks.length - 1);
+}
 
 /**
  * The mean, highest and lowest of one column against another, with a line for each mix of the other
- * varied resources. Failed runs are left out. Unless x is the tick, only a run's last row counts.
+ * varied resources. Failed runs are left out. Against the tick, a run that has ended keeps its last
+ * value, so every point is a mean of all runs. Otherwise only a run's last row counts.
  *
  * @param {Table} table
  * @param {string} x
  * @param {string} y
+ * @param {string[]} sampled resources whose values differ from point to point, and so make no lines
  */
-export function summarise({ columns, rows }, x, y) {
-  const others = rolesOf(columns).varied.filter((name) => name !== x);
+export function summarise(table, x, y, sampled = []) {
+  const { columns } = table;
+  const others = rolesOf(columns).varied.filter((name) => name !== x && !sampled.includes(name));
   const [xAt, yAt] = [columns.indexOf(x), columns.indexOf(y)];
-  const failed = new Set(rows.filter((row) => row.at(-1) !== null).map(([run]) => run));
+  const runs = runsOf(table);
+  const ticks = x === "tick" ? ticksOf(runs, xAt) : [];
+  /** @param {Value[][]} run @returns {(number | null)[][]} */
+  function pointsOf(run) {
+    let next = 0;
+    return x !== "tick"
+      ? [[xAt, yAt].map((at) => toNumber(run[run.length - 1][at]))]
+      : ticks.map((tick) => {
+          while (next < run.length && Number(run[next][xAt]) <= tick) {
+            next++;
+          }
+          return [tick, toNumber(run[next - 1]?.[yAt])];
+        });
+  }
+
   /** @type {Map<string, Map<number, {sum: number, count: number, high: number, low: number}>>} */
   const groups = new Map();
-  rows.forEach((row, i) => {
-    const [at, value] = [asNumber(row[xAt]), asNumber(row[yAt])];
-    if (
-      failed.has(row[0]) ||
-      Number.isNaN(at + value) ||
-      (x !== "tick" && rows[i + 1]?.[0] === row[0])
-    ) {
-      return;
-    }
+  for (const run of runs) {
     const label =
-      others.map((name) => `${name} = ${toJson(row[columns.indexOf(name)])}`).join(", ") || y;
+      others.map((name) => `${name} = ${toJson(run[0][columns.indexOf(name)])}`).join(", ") || y;
     const group = groups.get(label) ?? new Map();
-    const { sum = 0, count = 0, high = value, low = value } = group.get(at) ?? {};
-    group.set(at, {
-      sum: sum + value,
-      count: count + 1,
-      high: Math.max(high, value),
-      low: Math.min(low, value),
-    });
     groups.set(label, group);
-  });
-  const xs = [...new Set([...groups.values()].flatMap((group) => [...group.keys()]))].sort(
-    (a, b) => a - b,
-  );
-  const lines = [...groups].slice(0, MOST_LINES).map(([label, group], hue) => {
+    for (const [at, value] of pointsOf(run)) {
+      if (at !== null && value !== null) {
+        const { sum = 0, count = 0, high = value, low = value } = group.get(at) ?? {};
+        group.set(at, {
+          sum: sum + value,
+          count: count + 1,
+          high: Math.max(high, value),
+          low: Math.min(low, value),
+        });
+      }
+    }
+  }
+  const drawn = [...groups].slice(0, MOST_LINES);
+  const xs = [...new Set(drawn.flatMap(([, group]) => [...group.keys()]))].sort((a, b) => a - b);
+  const lines = drawn.map(([label, group], hue) => {
     const cells = xs.map((at) => group.get(at));
     return {
       label,
@@ -66,5 +99,3 @@ export function summarise({ columns, rows }, x, y) {
   });
   return { xs, lines, left: groups.size - lines.length };
 }
-
-const MOST_LINES = 16;

@@ -1,12 +1,12 @@
-import { useEffect, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { get, route, sendBody } from "../api/client.js";
 import { go, link } from "../ui/address.js";
+import { fileInput, oneFile } from "../ui/files.js";
 import { freeName } from "../ui/format.js";
-import { useAction, useLatest } from "../ui/hooks.js";
+import { useAction, useDrop } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { icon } from "../ui/icons.js";
 import { refusal } from "../ui/parts.js";
-import { forgetOrigin, keepOrigin, readOrigin } from "../world/origin.js";
 
 /** @import { World } from "../api/types.js" */
 
@@ -21,58 +21,44 @@ async function create(file, parameters) {
   const url = route(["worlds"], isSnapshot ? { name: await nameFor(file) } : parameters);
   /** @type {World} */
   const world = await sendBody("POST", url, file, "text/plain");
-  if (isSnapshot) {
-    forgetOrigin(world.name);
-  } else {
-    keepOrigin(world, await readOrigin(file));
-  }
+
   go(link("worlds", world.name));
 }
 
 /** Makes a world of a file that is chosen, or dropped anywhere on the page. */
 export function FileDrop() {
   const [file, setFile] = useState(/** @type {File | null} */ (null));
-  const [over, setOver] = useState(false);
   const action = useAction();
-  const take = useLatest((/** @type {File | undefined} */ given) => {
-    if (given) {
+  /** @param {File[]} files */
+  const take = (files) =>
+    action.run(async () => {
+      setFile(null);
+      const given = await oneFile(files);
       setFile(given);
-      action.run(() => create(given, {}));
-    }
-  });
-  useEffect(() => {
-    const listening = new AbortController();
-    /** @param {DragEvent} event */
-    function onDrag(event) {
-      event.preventDefault();
-      setOver(event.type === "dragover");
-      if (event.type === "drop") {
-        take.current(event.dataTransfer?.files[0]);
-      }
-    }
-    for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-      document.addEventListener(type, onDrag, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
-
-  /** @param {import("../ui/html.js").InputChange} event */
-  function onChange({ currentTarget }) {
-    take.current(currentTarget.files?.[0]);
-    currentTarget.value = "";
-  }
+      await create(given, {});
+    });
+  const over = useDrop(take);
   const { problem } = action;
   // A clash inside the spec has a place; one with another world has none.
   const nameTaken = problem?.status === 409 && ["", "/name"].includes(problem.pointer ?? "");
   const place = problem?.pointer && !nameTaken ? `, at ${problem.pointer}` : "";
+  const named = useMemo(
+    () =>
+      problem && file
+        ? { ...problem, message: `${file.name}${place}: ${problem.message}` }
+        : problem,
+    [problem],
+  );
   return html`<div class="stack">
     <label class=${over ? "drop over" : "drop"}>
       ${icon("upload")}
-      <strong>${action.busy ? `Loading ${file?.name}…` : "Drop a file to create a world"}</strong>
+      <strong
+        >${action.busy ? `Loading ${file?.name ?? ""}…` : "Drop a file to create a world"}</strong
+      >
       <span class="muted">A spec in YAML or JSON, or a snapshot. Or click to choose one.</span>
-      <input type="file" class="unseen" onChange=${onChange} />
+      ${fileInput(take)}
     </label>
-    ${problem && refusal({ message: `${file?.name}${place}: ${problem.message}` })}
+    ${refusal(named)}
     ${
       file &&
       nameTaken &&

@@ -4,7 +4,7 @@ import { freeName } from "../ui/format.js";
 import { useAction, usePoll } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { heading, refusal } from "../ui/parts.js";
-import { forgetOrigin } from "../world/origin.js";
+
 import { SETTINGS } from "./example-settings.js";
 import { PICTURED } from "./pictures/index.js";
 
@@ -33,14 +33,14 @@ export async function openExample(example, { play = false } = {}) {
       spec,
       "application/yaml",
     );
-    forgetOrigin(name);
   } else if (play && there.status === "paused") {
     await send("POST", route(["worlds", name, "resume"]));
   }
   go(link("worlds", name));
 }
 
-export function Gallery() {
+/** @param {{copy: (example: string) => void}} props */
+export function Gallery({ copy }) {
   /** @type {Example[]} */
   const examples = usePoll(() => get(route(["examples"])), [], 60_000).data?.examples ?? [];
   const action = useAction();
@@ -49,17 +49,22 @@ export function Gallery() {
     <div class="gallery">
       ${examples.map(
         ({ name, description }) =>
-          html`<button
-            class="card"
-            disabled=${action.busy}
-            onClick=${() => action.run(() => openExample(name))}
-          >
-            <img
-              alt=""
-              src=${PICTURED.includes(name) ? `home/pictures/${name}.webp` : "icon.svg"}
-            />
-            <strong>${name}</strong> <span class="muted">${description}</span>
-          </button>`,
+          html`<div class="example">
+            <button
+              class="card"
+              disabled=${action.busy}
+              onClick=${() => action.run(() => openExample(name))}
+            >
+              <img
+                alt=""
+                src=${PICTURED.includes(name) ? `home/pictures/${name}.webp` : "icon.svg"}
+              />
+              <strong>${name}</strong> <span class="muted">${description}</span>
+            </button>
+            <button class="chip" aria-label=${`Edit a copy of ${name}`} onClick=${() => copy(name)}>
+              Edit a copy
+            </button>
+          </div>`,
       )}
     </div>
   </section>`;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { get, route, send } from "../api/client.js";
+import { get, heartbeat, route, send } from "../api/client.js";
 import { link } from "../ui/address.js";
 import { DeleteButton } from "../ui/confirm.js";
 import { count } from "../ui/format.js";
@@ -8,19 +8,21 @@ import { useAction, usePoll, useTitle } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { badge, heading, refusal } from "../ui/parts.js";
-import { forgetOrigin } from "../world/origin.js";
+
 import { FileDrop } from "./file-drop.js";
 import { Gallery, openExample } from "./gallery.js";
+import { NewWorldDialog } from "./new-world.js";
 
 /** @import { Sweep, World } from "../api/types.js" */
 
 export function HomePage() {
   useTitle("Orrery");
-  const { data, problem } = usePoll(() => get(route(["worlds"])), [], 1000);
+  const { data, problem } = usePoll(() => heartbeat(route(["worlds"])), [], 1000);
   /** @type {World[]} */
   const worlds = data?.worlds ?? [];
   /** @type {Sweep[]} */
   const sweeps = usePoll(() => get(route(["sweeps"])), [], 2000).data?.sweeps ?? [];
+  const [creating, setCreating] = useState(/** @type {{example?: string} | null} */ (null));
   const action = useAction();
   return html`
     <${TopBar} />
@@ -32,20 +34,26 @@ export function HomePage() {
             Every entity, rule and number is yours to change while it runs. Then fork it, and see
             what your change did.
           </p>
-          <button
-            class="primary large"
-            disabled=${action.busy}
-            onClick=${() => action.run(() => openExample("boids", { play: true }))}
-          >
-            ${icon("play")} Watch a flock of birds
-          </button>
+          <div class="row wrap">
+            <button
+              class="primary large"
+              disabled=${action.busy}
+              onClick=${() => action.run(() => openExample("boids", { play: true }))}
+            >
+              ${icon("play")} Watch a flock of birds
+            </button>
+            <button class="large" onClick=${() => setCreating({})}>
+              ${icon("plus")} New world
+            </button>
+          </div>
           ${refusal(action.problem ?? problem)}
         </div>
         <${FileDrop} />
       </section>
       ${worlds.length > 0 && html`<${Worlds} worlds=${worlds} />`}
       ${sweeps.length > 0 && sweepList(sweeps)}
-      <${Gallery} />
+      <${Gallery} copy=${(/** @type {string} */ example) => setCreating({ example })} />
+      ${creating && html`<${NewWorldDialog} ...${creating} onClose=${() => setCreating(null)} />`}
     </main>
   `;
 }
@@ -76,7 +84,7 @@ function Worlds({ worlds }) {
             verb="Delete"
             subject=${name}
             warning="The world and its history will be gone for good."
-            perform=${() => send("DELETE", route(["worlds", name])).then(() => forgetOrigin(name))}
+            perform=${() => send("DELETE", route(["worlds", name]))}
           />
         </div>
       </td>

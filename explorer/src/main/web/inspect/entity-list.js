@@ -5,7 +5,7 @@ import { count, counted } from "../ui/format.js";
 import { useAction, usePoll } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { Choice, heading, refusal } from "../ui/parts.js";
+import { heading, Picker, refusal } from "../ui/parts.js";
 import { loadRows, PAGE, rowOf } from "./entity-rows.js";
 
 /** @import { Matches } from "../api/types.js" */
@@ -15,6 +15,7 @@ import { loadRows, PAGE, rowOf } from "./entity-rows.js";
 
 /** The open nodes go into a request's address. */
 const MOST_OPEN = 500;
+const EMPTY = "An empty entity";
 const PLUMBING = ["name", "parent", "worldTransform"];
 
 /** The tree of all entities, or the matches of the query. @param {Context & {query: Query}} props */
@@ -26,11 +27,11 @@ export function EntityList(props) {
 }
 
 /** @param {Context & {query: Query, matches: Matches}} props */
-function MatchList({ world, options, query: { filter, afters, setAfters }, matches }) {
+function MatchList({ world, options, at, query: { filter, afters, setAfters }, matches }) {
   const action = useAction();
   const { total, entities, next } = matches;
   const rows = useMemo(() => entities.map(rowOf), [entities]);
-  const csv = route(["worlds", world.name, "entities"], { ...filter, format: "csv" });
+  const csv = route(["worlds", world.name, "entities"], { ...filter, format: "csv", tick: at });
   const save = () => action.run(() => download(csv, `${world.name}-entities.csv`));
   return html`
     ${heading(counted(total, "match", "matches"), iconButton("download", "Download the matches as CSV", save))}
@@ -47,15 +48,16 @@ function MatchList({ world, options, query: { filter, afters, setAfters }, match
 }
 
 /** @param {Context} props */
-function Tree({ world, definitions, options }) {
+function Tree({ world, definitions, options, at }) {
   const [expanded, setExpanded] = useState(/** @type {number[]} */ ([]));
   /** Of each page up to the one in sight. */
   const [cursors, setCursors] = useState(/** @type {Cursor[]} */ ([{ offset: 0 }]));
   const page = cursors.length - 1;
   const { last, problem } = usePoll(
-    async () => ({ page, ...(await loadRows(world.name, expanded, cursors[page])) }),
+    async () => ({ page, ...(await loadRows(world.name, expanded, cursors[page], at)) }),
     [expanded, cursors],
     1500,
+    at,
   );
   const action = useAction();
   /** @param {number[]} ids @param {boolean} open */
@@ -75,19 +77,17 @@ function Tree({ world, definitions, options }) {
   /** @param {string} choice */
   const spawn = (choice) =>
     action.run(async () => {
-      const spec = choice === "*" ? {} : { prefab: choice };
+      const spec = choice === EMPTY ? {} : { prefab: choice };
       const { ids } = await send("POST", route(["worlds", world.name, "entities"]), spec);
       setOptions({ entity: ids[0] });
     });
-  const choices = [
-    ["", "Spawn…"],
-    ["*", "An empty entity"],
-    ...Object.keys(definitions.spec.prefabs ?? {}),
-  ];
+  const choices = [EMPTY, ...Object.keys(definitions.spec.prefabs ?? {})];
   return html`
     ${heading(
-      counted(world.entityCount, "entity", "entities"),
-      html`<${Choice} label="Spawn" value="" choices=${choices} choose=${spawn} />`,
+      at === undefined
+        ? counted(world.entityCount, "entity", "entities")
+        : `Entities at tick ${count(at)}`,
+      at === undefined && html`<${Picker} label="Spawn" choices=${choices} choose=${spawn} />`,
     )}
     ${refusal(action.problem ?? problem)}
     ${

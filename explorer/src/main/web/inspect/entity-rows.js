@@ -20,15 +20,16 @@ export function rowOf(entity) {
  * @param {string} world
  * @param {number[]} expanded
  * @param {Cursor} cursor
+ * @param {number | undefined} tick
  * @returns {Promise<{total: number, rows: Row[], next: Cursor | null}>}
  */
-export async function loadRows(world, expanded, { offset, after }) {
+export async function loadRows(world, expanded, { offset, after }, tick) {
   /** @param {import("../api/client.js").Parameters} parameters @returns {Promise<Matches>} */
   const query = (parameters) =>
-    get(route(["worlds", world, "entities"], { ...parameters, includeInactive: true }));
+    get(route(["worlds", world, "entities"], { ...parameters, includeInactive: true, tick }));
   /** @type {{total: number, rows: Row[]}} */
   const trees = await get(
-    route(["worlds", world, "tree"], { expanded: expanded.join(), offset, limit: PAGE }),
+    route(["worlds", world, "tree"], { expanded: expanded.join(), offset, limit: PAGE, tick }),
   );
   if (trees.rows.length > 0) {
     // Components only hint at what a row is, so one run of ids, which has most of them, will do.

@@ -1,21 +1,19 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { authorization, route, token } from "../api/client.js";
-import { parseJson, toJson } from "../api/json.js";
+import { parseJson } from "../api/json.js";
 import { follow } from "../api/stream.js";
 import { setOptions } from "../ui/address.js";
-import { brief } from "../ui/format.js";
+
 import { awake, useCell, useLatest } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { iconButton } from "../ui/icons.js";
 import { Choice, refusal, toggle } from "../ui/parts.js";
-import { isMapping } from "../ui/values.js";
-
-/** @import { Value } from "../api/types.js" */
-/** @typedef {{serial: number, kind: string, data: string}} Entry */
+import { lineOf } from "./event-line.js";
+/** @typedef {{serial: number, kind: string, data: string, line?: ReturnType<typeof lineOf>}} Entry */
 
 const KINDS = ["emit", "add", "remove", "change"];
 const KEPT = 200;
-const LONGEST = 300;
+
 const BEAT_MILLIS = 200;
 /** Past this the log stops reading until the next beat, and leaves the rest with the service. */
 const EVENTS_IN_A_BEAT = 2000;
@@ -31,19 +29,20 @@ export function EventLog({ world, definitions, options }) {
   const [problem, setProblem] = useState(/** @type {Error | undefined} */ (undefined));
   const self = options.only === "selected" && /^\d+$/.test(options.entity ?? "") && options.entity;
   const url = route(["worlds", world.name, "events"], {
-    observe: kinds.join(),
+    // To the service, an entity that gains a component has only changed.
+    observe: [...new Set([...kinds, ...(self ? ["change"] : [])])].join(),
     with: options.watch,
     where: self ? `self.id == ${self}` : null,
   });
   /** @param {Entry} entry */
-  const passes = ({ kind, data }) =>
-    `${kind} ${data}`.toLowerCase().includes(text.toLowerCase()) &&
-    !(self && kind === "emit" && `${parseJson(data).source}` !== self);
+  const passes = (entry) =>
+    (kinds.includes(entry.kind) || (self && lineIn(entry).reshapes)) &&
+    (!self || `${lineIn(entry).entity}` === self) &&
+    (!text || lineIn(entry).text.includes(text.toLowerCase()));
   const latestPasses = useLatest(passes);
   const cursor = useMemo(() => ({}), [url]);
   const [reading, bearer] = [useCell(awake) && !held && kinds.length > 0, useCell(token)];
 
-  useEffect(() => setEntries([]), [url]);
   useEffect(() => {
     if (!reading) {
       return undefined;
@@ -128,46 +127,20 @@ export function EventLog({ world, definitions, options }) {
 
 let serials = 0;
 
+/** Most events of a busy world are never shown, so each is put into words only when needed. @param {Entry} entry */
+const lineIn = (entry) => (entry.line ??= lineOf(entry.kind, entry.data));
+
 /** @param {{entry: Entry}} props */
 function Line({ entry }) {
   return useMemo(() => {
-    const { tick, id, key, source, event, data, components, old, despawned, reason } = parseJson(
-      entry.data,
-    );
-    const entity = id ?? source ?? null;
-    /** @type {Record<string, () => string>} */
-    const details = {
-      emit: () => describe(data),
-      add: () => describe(components),
-      remove: () => (despawned ? "despawned" : "no longer matches"),
-      change: () =>
-        Object.keys(old)
-          .map((name) => `${name}: ${describe(old[name])} → ${describe(components[name])}`)
-          .join(", "),
-      reset: () => `Some events were missed (${reason}).`,
-    };
+    const { tick, title, entity, who, detail } = lineIn(entry);
     return html`<li>
       <span class="muted">${tick}</span>
       <div>
-        <b data-kind=${entry.kind}>${event ?? entry.kind}</b>
-        ${
-          entity !== null &&
-          html`<button class="link" onClick=${() => setOptions({ entity })}>
-            ${key ?? `#${entity}`}
-          </button>`
-        }
-        <span>${details[entry.kind]().slice(0, LONGEST)}</span>
+        <b data-kind=${entry.kind}>${title}</b>
+        ${entity !== null && html`<button class="link" onClick=${() => setOptions({ entity })}>${who}</button>`}
+        <span>${detail}</span>
       </div>
     </li>`;
   }, [entry]);
-}
-
-/** @param {Value | undefined} value @returns {string} */
-function describe(value) {
-  if (isMapping(value)) {
-    return `{${Object.entries(value)
-      .map(([name, part]) => `${name}: ${describe(part)}`)
-      .join(", ")}}`;
-  }
-  return typeof value === "number" ? brief(value, 4) : toJson(value ?? null);
 }

@@ -1,4 +1,4 @@
-import { paintGround } from "./ground.js";
+import { imageOfColors, imageOfShades, paintGround } from "./ground.js";
 import { Raster } from "./raster.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -44,8 +44,11 @@ export class Painter {
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     const visible = this.#visible(scene);
     this.#space(scene);
-    if (scene.ground) {
-      paintGround(pen, camera, this.#raster, scene.plan, scene.ground);
+    const cells = scene.shades
+      ? imageOfShades(scene.shades)
+      : scene.ground && imageOfColors(scene.ground, this.#raster);
+    if (cells) {
+      paintGround(pen, camera, scene.plan, cells);
     }
     if (scene.parents) {
       this.#lines(scene, scene.parents, PARENT_LINE, false);

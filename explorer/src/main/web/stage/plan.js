@@ -1,5 +1,4 @@
-import { route } from "../api/client.js";
-import { HEX_ROW } from "./ground.js";
+import { HEX_ROW } from "./cells.js";
 
 /** @import { Definitions, Type, View } from "../api/types.js" */
 /** @import { Plan, Role } from "./types.js" */
@@ -48,17 +47,16 @@ export function viewOf({ spec, components }, entities) {
 const enclosed = (expression) => `(${expression}\n)`;
 
 /**
- * @param {string} world
  * @param {Definitions} definitions
- * @param {{entities: number, view: View, lit: string | null, parents: boolean, relations: boolean}} wishes
+ * @param {{entities: number, view: View, layer?: string, lit: string | null, parents: boolean, relations: boolean}} wishes
  * @returns {Plan}
  */
-export function planFrames(world, definitions, { entities, view, lit, parents, relations }) {
+export function planFrames(definitions, { entities, view, layer, lit, parents, relations }) {
   const path = placement(definitions);
-  const space = path || view.ground ? definitions.spec.space : undefined;
+  const space = path || view.ground || layer ? definitions.spec.space : undefined;
   const { size: extent, grid = false, neighbours } = space ?? {};
   const hexagons = Number(neighbours) === 6;
-  const cells = view.ground && extent ? extent[0] * extent[1] : 0;
+  const cells = (view.ground || layer) && extent ? extent[0] * extent[1] : 0;
   const parts = extent && entities > CROWD && !grid ? PARTS_OF_SPACE / Math.max(...extent) : 1;
   /** @param {string} expression */
   const length = (expression) => (parts === 1 ? expression : `round(${expression} * ${parts})`);
@@ -85,13 +83,15 @@ export function planFrames(world, definitions, { entities, view, lit, parents, r
   // A grid's positions are the middles of its cells.
   const shift = grid ? -0.5 : 0;
   return {
-    url: route(["worlds", world, "frames"], {
+    parameters: {
       with: path?.split(".")[0],
       without: !path && definitions.components.relation ? "relation" : null,
       column: roles.map((role) => String(wanted[role])),
-      ground: cells > 0 ? view.ground : null,
-      fps: Math.min(60, Math.ceil(1_800_000 / (entities + 5 * cells))),
-    }),
+      ground: cells > 0 && !layer ? view.ground : null,
+      shades: layer,
+    },
+    // A cell costs far less as a shade than as the name of a colour.
+    fps: Math.min(60, Math.ceil(1_800_000 / (entities + (layer ? 0.15 : 5) * cells))),
     roles,
     parts,
     color,

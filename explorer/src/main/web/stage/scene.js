@@ -1,4 +1,4 @@
-/** @import { Box, Plan, Role } from "./types.js" */
+/** @import { Box, Plan, Role, Shades } from "./types.js" */
 
 const DEFAULT_COLOR = "#7cc4ff";
 
@@ -8,10 +8,10 @@ export class Scene {
   #indexes;
 
   /**
-   * @param {{tick: number, total: number, ids: number[], columns: any[][], ground?: (string | null)[][]}} frame
+   * @param {{tick: number, total: number, ids: number[], columns: any[][], ground?: (string | null)[][], shades?: Shades}} frame
    * @param {Plan} plan
    */
-  constructor({ tick, total, ids, columns, ground }, plan) {
+  constructor({ tick, total, ids, columns, ground, shades }, plan) {
     /** @param {Role} role @returns {any[] | undefined} */
     const column = (role) => columns[plan.roles.indexOf(role)];
     /** Null, and the words for what is not finite, become NaN. @param {any[]} values */
@@ -31,6 +31,7 @@ export class Scene {
     this.total = total;
     this.ids = ids;
     this.ground = ground;
+    this.shades = shades;
     this.x = xs ? lengths(xs) : Float64Array.from(ids, (_, i) => i % across);
     this.y = ys ? lengths(ys) : Float64Array.from(ids, (_, i) => -Math.floor(i / across));
     this.sizes = xs && sizes && lengths(sizes);

@@ -1,12 +1,13 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { authorization, token } from "../api/client.js";
-import { setOptions } from "../ui/address.js";
+import { authorization, getText, route, token } from "../api/client.js";
+import { setOptions, useOption } from "../ui/address.js";
 import { brief, count, counted } from "../ui/format.js";
-import { awake, useCell } from "../ui/hooks.js";
+import { awake, useCell, usePoll } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
 import { iconButton } from "../ui/icons.js";
-import { refusal, toggle } from "../ui/parts.js";
+import { Choice, refusal, toggle } from "../ui/parts.js";
 import { listenForGestures } from "./gestures.js";
+import { LayerLegend } from "./layer-legend.js";
 import { placement, planFrames, sizeClass, viewOf } from "./plan.js";
 
 /** @import { Order, Painted, Report } from "./types.js" */
@@ -21,7 +22,11 @@ const policy = /** @type {any} */ (window).trustedTypes?.createPolicy("stage", {
 });
 
 /** @param {import("../world/world-page.js").Context & {lit: string | null}} props */
-export function Stage({ world, definitions, options, lit }) {
+export function Stage({ lit, ...context }) {
+  const { world, definitions, options, at } = context;
+  const [camera, setCamera] = useOption(options, "camera");
+  const reported = useRef("");
+  const [, refresh] = useState("");
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const worker = useRef(/** @type {Worker | null} */ (null));
   const painted = useRef(/** @type {Painted | null} */ (null));
@@ -43,6 +48,11 @@ export function Stage({ world, definitions, options, lit }) {
           setRefused(undefined);
         }
         painted.current = report;
+        refresh(`${report.range}`);
+        const place = report.placed ? cameraText(report) : "";
+        if (place !== reported.current) {
+          setCamera((reported.current = place));
+        }
         // A picture cannot be read, so tests and the benchmark read these.
         Object.assign(element.dataset, {
           tick: report.tick,
@@ -82,17 +92,47 @@ export function Stage({ world, definitions, options, lit }) {
   const relations = options.relations !== "off";
   const parents = options.parents === "on";
   const view = { ...viewOf(definitions, entities), ...viewIn(options) };
+  const layers = Object.keys(definitions.spec.layers ?? {});
+  const layer = options.layer
+    ? layers.find((name) => name === options.layer)
+    : view.ground
+      ? undefined
+      : layers[0];
   const plan = planFrames(
-    world.name,
     { ...definitions, graphs },
-    { entities, view, lit, parents, relations },
+    { entities, view, layer, lit, parents, relations },
   );
 
   const [isAwake, bearer] = [useCell(awake), useCell(token)];
   const [attempt, setAttempt] = useState(0);
+  const live = isAwake && at === undefined;
+  const url = route(["worlds", world.name, "frames"], { ...plan.parameters, fps: plan.fps });
   useEffect(() => {
-    give(isAwake ? { type: "watch", plan, headers: authorization(bearer) } : { type: "rest" });
-  }, [JSON.stringify(plan), isAwake, bearer, attempt]);
+    give(live ? { type: "watch", plan, url, headers: authorization(bearer) } : { type: "rest" });
+  }, [JSON.stringify(plan), live, bearer, attempt]);
+  const pastUrl = route(["worlds", world.name, "frame"], { ...plan.parameters, tick: at });
+  const past = usePoll(
+    async () => (at === undefined ? null : { plan, text: await getText(pastUrl) }),
+    [at === undefined],
+    60_000,
+    pastUrl,
+  );
+  useEffect(() => {
+    if (past.data) {
+      give({ type: "show", ...past.data });
+    }
+  }, [past.data]);
+  useLayoutEffect(() => {
+    const [x, y, scale] = camera.split("_").map(Number);
+    if (camera !== reported.current) {
+      reported.current = camera;
+      give(
+        Number.isFinite(x + y + scale) && scale > 0
+          ? { type: "place", x, y, scale }
+          : { type: "fit" },
+      );
+    }
+  }, [camera]);
   useEffect(() => {
     const timer = refused && setTimeout(() => setAttempt(attempt + 1), RETRY_MILLIS);
     return () => clearTimeout(timer);
@@ -102,6 +142,7 @@ export function Stage({ world, definitions, options, lit }) {
     give({ type: "select", id, follow: options.follow === "on" });
   }, [options.entity, options.follow]);
 
+  const [fault, hint] = [at === undefined ? refused : past.problem, hintFor(context)];
   return html`<section class="stage" aria-label="View">
     <canvas
       ref=${canvas}
@@ -115,6 +156,22 @@ export function Stage({ world, definitions, options, lit }) {
         toggle("Relations", relations, (on) => setOptions({ relations: on ? null : "off" }))
       }
       ${definitions.hasTrees && toggle("Parents", parents, (on) => setOptions({ parents: on ? "on" : null }))}
+      ${
+        layers.length > 0 &&
+        html`<${Choice}
+            label="Layer"
+            value=${layer ?? "-"}
+            choices=${[["-", view.ground ? "Ground" : "No layer"], ...layers]}
+            choose=${(/** @type {string} */ name) => setOptions({ layer: name })}
+          />
+          <${LayerLegend}
+            ...${context}
+            layer=${layer}
+            plan=${plan}
+            canvas=${canvas}
+            painted=${painted}
+          />`
+      }
     </div>
     <div class="overlay top-right">
       ${iconButton("plus", "Zoom in", () => give({ type: "zoom", factor: 1.5 }))}
@@ -122,8 +179,29 @@ export function Stage({ world, definitions, options, lit }) {
       ${iconButton("fit", "Fit everything", () => give({ type: "fit" }))}
     </div>
     <${Caption} painted=${painted} placed=${placement(definitions) !== null} />
-    ${refused && html`<div class="overlay centre">${refusal(refused)}</div>`}
+    ${fault && html`<div class="overlay centre">${refusal(fault)}</div>`}
+    ${hint && html`<p class="overlay hint">${hint}</p>`}
   </section>`;
+}
+
+/** The camera for an address, to about a pixel. @param {Painted} report */
+function cameraText({ x, y, scale }) {
+  const digits = Math.min(20, Math.max(0, Math.ceil(Math.log10(scale))));
+  return [x.toFixed(digits), y.toFixed(digits), scale.toPrecision(4)].map(Number).join("_");
+}
+
+/** What to press in a world that stands still. @param {import("../world/world-page.js").Context} context */
+function hintFor({ world, definitions: { spec }, at }) {
+  const actions = spec.rules?.filter((rule) => rule.args).map((rule) => rule.name) ?? [];
+  const called = JSON.stringify(spec.rules);
+  const forUser = actions.filter((name) => !called.includes(`"call":"${name}"`));
+  return at !== undefined
+    ? null
+    : world.status === "paused" && world.tick === 0
+      ? "This world is paused. Press Play or Step."
+      : forUser.length > 0
+        ? `Under Controls, try the action ${forUser[0]}.`
+        : null;
 }
 
 export const VIEW_KEYS = /** @type {const} */ (["color", "size", "heading", "label", "ground"]);

@@ -4,7 +4,8 @@ export type Role = "x" | "y" | "color" | "size" | "angle" | "label" | "lit" | "p
 
 /** What to ask the service for, and how to read its answer. */
 export interface Plan {
-  url: string;
+  parameters: import("../api/client.js").Parameters;
+  fps: number;
   /** What each column of a frame holds. */
   roles: Role[];
   /** The columns of lengths count in this many parts of a world unit. */
@@ -18,6 +19,15 @@ export interface Plan {
   hexagons: boolean;
 }
 
+/** A layer with one byte for each cell, in Base64. */
+export interface Shades {
+  width: number;
+  height: number;
+  min: number;
+  max: number;
+  cells: string;
+}
+
 export interface Box {
   left: number;
   bottom: number;
@@ -28,7 +38,9 @@ export interface Box {
 export type Order =
   | { type: "attach"; canvas: OffscreenCanvas }
   | { type: "resize"; width: number; height: number; ratio: number }
-  | { type: "watch"; plan: Plan; headers: Record<string, string> }
+  | { type: "watch"; plan: Plan; url: string; headers: Record<string, string> }
+  | { type: "show"; plan: Plan; text: string }
+  | { type: "place"; x: number; y: number; scale: number }
   | { type: "rest" }
   | { type: "select"; id: number | null; follow: boolean }
   | { type: "pan"; dx: number; dy: number }
@@ -45,6 +57,12 @@ export interface Painted {
   frames: number;
   /** CSS pixels to a world unit. */
   scale: number;
+  /** The point in the middle, and whether the user has put it there. */
+  x: number;
+  y: number;
+  placed: boolean;
+  /** The lowest and highest value of the layer in sight. */
+  range?: number[];
 }
 
 export type Report =

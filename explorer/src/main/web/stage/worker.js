@@ -47,8 +47,21 @@ function paint() {
   if (scene) {
     aim(scene);
     painter.paint(scene, selection.id, ratio);
-    const { tick, total, ids } = scene;
-    tell({ type: "painted", tick, total, shown: ids.length, frames, scale: camera.scale });
+    const { tick, total, ids, shades } = scene;
+    const { x, y, scale } = camera;
+    const range = shades && [shades.min, shades.max];
+    tell({
+      type: "painted",
+      tick,
+      total,
+      shown: ids.length,
+      frames,
+      x,
+      y,
+      scale,
+      placed: !fitting,
+      range,
+    });
   }
 }
 
@@ -80,19 +93,24 @@ function union(a, b) {
     : (a ?? b);
 }
 
-/** @param {Plan} plan @param {Record<string, string>} headers */
-function watch(plan, headers) {
-  watching.abort();
-  watching = new AbortController();
+/** @param {string} text a frame @param {Plan} plan */
+function show(text, plan) {
   if (scene && scene.plan.roles.includes("x") !== plan.roles.includes("x")) {
     [scene, roamed] = [null, null];
   }
-  follow(plan.url, headers, watching.signal, {
+  arrived = { text, plan };
+  askToPaint();
+}
+
+/** @param {{plan: Plan, url: string, headers: Record<string, string>}} order */
+function watch({ plan, url, headers }) {
+  watching.abort();
+  watching = new AbortController();
+  follow(url, headers, watching.signal, {
     events(events) {
       const frame = events.findLast(({ event }) => event === "frame");
       if (frame) {
-        arrived = { text: frame.data, plan };
-        askToPaint();
+        show(frame.data, plan);
       }
     },
     refused: (problem) => tell({ type: "refused", detail: problem.message }),
@@ -105,7 +123,9 @@ addEventListener("message", (/** @type {MessageEvent<Order>} */ { data: order })
       painter = new Painter(order.canvas, camera);
       return;
     case "watch":
-      return watch(order.plan, order.headers);
+      return watch(order);
+    case "show":
+      return show(order.text, order.plan);
     case "rest":
       return watching.abort();
     case "pick":
@@ -123,6 +143,10 @@ addEventListener("message", (/** @type {MessageEvent<Order>} */ { data: order })
     case "zoom":
       fitting = false;
       camera.zoom(order.factor, order.x, order.y);
+      break;
+    case "place":
+      fitting = false;
+      [camera.x, camera.y, camera.scale] = [order.x, order.y, order.scale];
       break;
     case "fit":
       [fitting, roamed] = [true, null];

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { download, route } from "../api/client.js";
 import { setOptions } from "../ui/address.js";
 import { Chart, HUES } from "../ui/chart.js";
@@ -31,10 +31,21 @@ export function Plots(props) {
       </section>`;
 }
 
+/** A probe keeps its colour as others come and go. One that is named for a colour gets that.
+ * @param {Map<string, number>} hues @param {string[]} names */
+function assignHues(hues, names) {
+  for (const name of names.filter((each) => !hues.has(each))) {
+    const taken = names.map((each) => hues.get(each) ?? HUES.indexOf(each));
+    const free = [...Array(names.length + 1).keys()].find((hue) => !taken.includes(hue));
+    hues.set(name, HUES.includes(name) ? HUES.indexOf(name) : (free ?? 0));
+  }
+}
+
 const addProbe = () => setOptions({ panel: "rules", edit: "probes/" });
 
 /** @param {import("../world/world-page.js").Context} props */
-function ProbePlots({ world, definitions, options }) {
+function ProbePlots({ world, definitions, options, at }) {
+  const hues = useRef(/** @type {Map<string, number>} */ (new Map())).current;
   const own = useSamples(world.name, JSON.stringify(definitions.spec.probes));
   const other = useSamples(options.compare, null);
   const action = useAction();
@@ -44,10 +55,9 @@ function ProbePlots({ world, definitions, options }) {
       [own.data, other.data].filter((table) => table !== undefined),
     );
     const [mine = new Map(), theirs] = own.data ? columns : [];
-    // A probe that is named for a colour gets it.
-    const free = [...HUES.keys()].filter((hue) => !mine.has(HUES[hue]));
-    const probes = [...mine].map(([label, values], i) => {
-      const hue = HUES.includes(label) ? HUES.indexOf(label) : (free.shift() ?? i);
+    assignHues(hues, [...mine.keys()]);
+    const probes = [...mine].map(([label, values]) => {
+      const hue = hues.get(label) ?? 0;
       const compared = theirs?.get(label);
       const dashed = compared && {
         label: `${label} in ${options.compare}`,
@@ -59,6 +69,12 @@ function ProbePlots({ world, definitions, options }) {
     });
     return { ticks, probes };
   }, [own.data, other.data]);
+
+  // An original that is far ahead must not shrink its fork to a speck.
+  const mine = other.data && own.data?.rows;
+  const range = mine?.length
+    ? [mine[0], mine[mine.length - 1]].map(([tick]) => Number(tick))
+    : undefined;
 
   const csv = route(["worlds", world.name, "samples"], { format: "csv" });
   const save = () => action.run(() => download(csv, `${world.name}-samples.csv`));
@@ -76,7 +92,14 @@ function ProbePlots({ world, definitions, options }) {
         probes.length > 0 &&
         (apart ? probes : [probes.flat()]).map(
           (lines) =>
-            html`<${Chart} key=${lines[0].label} xLabel="tick" xs=${ticks} lines=${lines} />`,
+            html`<${Chart}
+              key=${lines[0].label}
+              xLabel="tick"
+              xs=${ticks}
+              lines=${lines}
+              range=${range}
+              marker=${at}
+            />`,
         )
       }
     </div>

@@ -1,5 +1,6 @@
 import { get, route } from "../api/client.js";
 import { toJson } from "../api/json.js";
+import { toNumber } from "../ui/values.js";
 
 /** @import { Table } from "../api/types.js" */
 
@@ -53,7 +54,3 @@ export function alignSamples(tables) {
   });
   return { ticks, columns };
 }
-
-/** @param {unknown} value */
-export const toNumber = (value) =>
-  typeof value === "number" || typeof value === "bigint" ? Number(value) : null;

@@ -5,7 +5,7 @@ import { html } from "../ui/html.js";
 const SETTLE_MILLIS = 1000;
 
 /**
- * A spec gives no range, so this takes one that leaves room on both sides of a value.
+ * A range that leaves room on both sides of a value, for a resource that has none in the view.
  *
  * @param {number} value
  * @param {boolean} whole
@@ -21,8 +21,8 @@ export function rangeFor(value, whole) {
   return { min: value < 0 ? -max : 0, max, step: whole ? Math.max(1, step) : step };
 }
 
-/** @param {{label: string, value: number, whole: boolean, write: (value: number) => Promise<unknown>}} props */
-export function Slider({ label, value, whole, write }) {
+/** @param {{label: string, value: number, whole: boolean, given?: import("../api/types.js").Range, disabled: boolean, write: (value: number) => Promise<unknown>}} props */
+export function Slider({ label, value, whole, given, disabled, write }) {
   const range = useRef(rangeFor(value, whole));
   if (value < range.current.min || value > range.current.max) {
     range.current = rangeFor(value, whole);
@@ -47,12 +47,15 @@ export function Slider({ label, value, whole, write }) {
       box.timer = window.setTimeout(() => setHeld(null), SETTLE_MILLIS);
     }
   }
-  const { min, max } = range.current;
+  const { min, max, step = whole ? 1 : (max - min) / 100 } = given ?? range.current;
   return html`<input
     style=${{ "--filled": `${(100 * ((held ?? value) - min)) / (max - min)}%` }}
     type="range"
     aria-label=${label}
-    ...${range.current}
+    min=${min}
+    max=${max}
+    step=${step}
+    disabled=${disabled}
     value=${held ?? value}
     onInput=${onInput}
   />`;

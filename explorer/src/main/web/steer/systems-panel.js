@@ -1,4 +1,4 @@
-import { get, route, send } from "../api/client.js";
+import { get, getExact, route, send } from "../api/client.js";
 import { setOptions } from "../ui/address.js";
 import { brief, count, duration } from "../ui/format.js";
 import { useAction, usePoll } from "../ui/hooks.js";
@@ -25,7 +25,7 @@ export function SystemsPanel({ world, definitions }) {
   /** @param {string} name @param {boolean} enabled */
   async function enable(name, enabled) {
     const url = route(["worlds", world.name, "rules", name]);
-    await send("PUT", url, { ...(await get(url)), enabled });
+    await send("PUT", url, { ...(await getExact(url)), enabled });
   }
 
   /** @param {System} system */

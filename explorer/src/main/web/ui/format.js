@@ -1,3 +1,8 @@
+import { toJson } from "../api/json.js";
+import { isMapping } from "./values.js";
+
+/** @import { Value } from "../api/types.js" */
+
 const WHOLE = new Intl.NumberFormat("en");
 
 /** @param {number} value */
@@ -10,6 +15,24 @@ export const counted = (value, one, many = `${one}s`) =>
 /** With the digits that an eye takes in. @param {number} value */
 export function brief(value, digits = 5) {
   return `${Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits))}`;
+}
+
+/** A value on one line. @param {Value | undefined} value @returns {string} */
+export function describe(value, digits = 4) {
+  if (isMapping(value)) {
+    const fields = Object.entries(value).map(
+      ([name, part]) => `${name}: ${describe(part, digits)}`,
+    );
+    return `{${fields.join(", ")}}`;
+  }
+  return typeof value === "number" ? brief(value, digits) : toJson(value);
+}
+
+/** Two values, with enough digits to tell them apart. @param {Value | undefined} old @param {Value | undefined} now */
+export function describeChange(old, now) {
+  const digits =
+    [4, 5, 6, 8, 11, 14].find((some) => describe(old, some) !== describe(now, some)) ?? 17;
+  return `${describe(old, digits)} → ${describe(now, digits)}`;
 }
 
 /** @param {number} micros */

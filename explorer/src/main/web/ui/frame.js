@@ -1,6 +1,6 @@
 /** What surrounds every page. */
 import { useState } from "preact/hooks";
-import { connected, setToken, token, tokenWanted } from "../api/client.js";
+import { connected, forgetToken, setToken, token, tokenWanted } from "../api/client.js";
 import { useCell } from "./hooks.js";
 import { html, submitted } from "./html.js";
 import { iconButton } from "./icons.js";
@@ -17,7 +17,7 @@ export function TopBar({ children }) {
       </a>
       ${children}
       <div class="row end">
-        ${bearer && iconButton("key", "Forget the token", () => setToken(null))}
+        ${bearer && iconButton("key", "Forget the token", forgetToken)}
         ${iconButton("theme", "Switch between light and dark", switchTheme)}
       </div>
     </header>

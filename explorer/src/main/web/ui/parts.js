@@ -1,13 +1,30 @@
 /** The small parts that every page uses. */
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { InSight } from "./hooks.js";
 import { html } from "./html.js";
 import { iconButton } from "./icons.js";
 
 /** @import { Children } from "./html.js" */
 
-/** @param {{message: string} | undefined} problem */
-export const refusal = (problem) =>
-  problem && html`<p class="refusal" role="alert">${problem.message}</p>`;
+/** @typedef {{message: string, asked?: boolean}} Refused */
+
+/** @param {Refused | undefined} problem */
+export const refusal = (problem) => problem && html`<${Refusal} problem=${problem} />`;
+
+/** @param {{problem: Refused}} props */
+function Refusal({ problem }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (problem.asked) {
+      element.current?.scrollIntoView({ block: "nearest" });
+    }
+  }, [problem]);
+  return html`<p class="refusal" role="alert" ref=${element}>${problem.message}</p>`;
+}
+
+/** @param {string[]} warnings */
+export const cautions = (warnings) =>
+  warnings.map((warning) => html`<p class="refusal warning">${warning}</p>`);
 
 /** @param {string} status */
 export const badge = (status) => html`<span class="badge" data-status=${status}>${status}</span>`;
@@ -33,8 +50,8 @@ export const toggle = (label, on, set) =>
     ${label}
   </button>`;
 
-/** @param {{title: string, onClose?: () => void, children: Children}} props */
-export function Dialog({ title, onClose, children }) {
+/** @param {{title: string, onClose?: () => void, wide?: boolean, children: Children}} props */
+export function Dialog({ title, onClose, wide, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   useLayoutEffect(() => {
@@ -43,7 +60,12 @@ export function Dialog({ title, onClose, children }) {
     return () => element?.close();
   }, []);
   const closed = () => (onClose ? onClose() : dialog.current?.showModal());
-  return html`<dialog ref=${dialog} aria-labelledby=${id} onClose=${closed}>
+  return html`<dialog
+    ref=${dialog}
+    class=${wide ? "wide" : ""}
+    aria-labelledby=${id}
+    onClose=${closed}
+  >
     <div class="heading">
       <h2 id=${id}>${title}</h2>
       ${onClose && iconButton("close", "Close", onClose)}
@@ -53,10 +75,13 @@ export function Dialog({ title, onClose, children }) {
 }
 
 /**
- * @param {{label: string, tabs: string[], chosen: string, choose: (tab: string) => void, children: Children}} props
+ * A panel that has been opened stays in the page, so that it keeps what was typed and logged in it.
+ *
+ * @param {{label: string, tabs: string[], chosen: string, choose: (tab: string) => void, panel: (tab: string) => Children}} props
  */
-export function Tabs({ label, tabs, chosen, choose, children }) {
+export function Tabs({ label, tabs, chosen, choose, panel }) {
   const id = useId();
+  const opened = useRef(/** @type {Set<string>} */ (new Set())).current.add(chosen);
   /** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */
   function onKeyDown({ key, currentTarget }) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
@@ -81,9 +106,18 @@ export function Tabs({ label, tabs, chosen, choose, children }) {
           </button>`,
       )}
     </div>
-    <div role="tabpanel" key=${chosen} tabindex="0" aria-labelledby=${`${id}-${chosen}`}>
-      ${children}
-    </div>
+    ${[...opened].map(
+      (tab) =>
+        html`<div
+          role="tabpanel"
+          key=${tab}
+          hidden=${tab !== chosen}
+          tabindex="0"
+          aria-labelledby=${`${id}-${tab}`}
+        >
+          <${InSight.Provider} value=${tab === chosen}>${panel(tab)}<//>
+        </div>`,
+    )}
   `;
 }
 
@@ -115,4 +149,26 @@ export function Choice({ label, value, choices, choose }) {
       return html`<option key=${option} value=${option}>${text}</option>`;
     })}
   </select>`;
+}
+
+/**
+ * A button that offers things to do. A drop-down list would act at each press of an arrow key.
+ *
+ * @param {{label: string, choices: string[], choose: (choice: string) => unknown}} props
+ */
+export function Picker({ label, choices, choose }) {
+  const [open, setOpen] = useState(false);
+  /** @param {string} choice */
+  const pick = (choice) => () => {
+    setOpen(false);
+    choose(choice);
+  };
+  return html`<button type="button" onClick=${() => setOpen(true)}>${label}…</button> ${
+      open &&
+      html`<${Dialog} title=${label} onClose=${() => setOpen(false)}>
+        <div class="row wrap">
+          ${choices.map((choice) => html`<button onClick=${pick(choice)}>${choice}</button>`)}
+        </div>
+      <//>`
+    }`;
 }

@@ -5,7 +5,7 @@ import { useAction } from "./hooks.js";
 import { html } from "./html.js";
 import { iconButton } from "./icons.js";
 import { refusal } from "./parts.js";
-import { axesOf, fromText, isMapping, isOptional, toText } from "./values.js";
+import { axesOf, fromText, isMapping, isNumber, isOptional, toText } from "./values.js";
 
 /** @import { Type, Value } from "../api/types.js" */
 /** @import { Children, InputChange } from "./html.js" */
@@ -18,8 +18,9 @@ import { axesOf, fromText, isMapping, isOptional, toText } from "./values.js";
  * @param {Type} props.type
  * @param {Value} props.value
  * @param {(path: string[], part: Value) => unknown} [props.write] without it, it only shows
+ * @param {Set<string>} [props.unsettled] is kept to hold the fields whose text has not been taken
  */
-export function ValueEditor({ name, type, value, write }) {
+export function ValueEditor({ name, type, value, write, unsettled }) {
   const action = useAction();
 
   /** @param {Type} kind @param {Value} part @param {string[]} path @returns {Children} */
@@ -51,16 +52,25 @@ export function ValueEditor({ name, type, value, write }) {
           action.run(() => write?.(path, checked))}
       />`;
     }
+    /** @param {string} text */
+    const commit = (text) =>
+      action.run(() => {
+        unsettled?.add(label);
+        const parsed = fromText(text, kind);
+        unsettled?.delete(label);
+        return write?.(path, parsed);
+      });
+    function abandon() {
+      unsettled?.delete(label);
+      action.clear();
+    }
     const field = html`<${LiveField}
       label=${label}
       text=${toText(part, kind)}
       placeholder=${isOptional(kind) ? "null" : undefined}
-      short=${/^float\??$/.test(kind) && typeof part === "number" ? brief(part, 4) : undefined}
-      commit=${
-        write &&
-        ((/** @type {string} */ text) => action.run(() => write(path, fromText(text, kind))))
-      }
-      abandon=${action.clear}
+      short=${/^float\??$/.test(kind) && isNumber(part) ? brief(Number(`${part}`), 4) : undefined}
+      commit=${write && commit}
+      abandon=${abandon}
     />`;
     return kind === "entity" && part !== null
       ? html`<div class="row">
@@ -74,7 +84,7 @@ export function ValueEditor({ name, type, value, write }) {
 
 /**
  * A field that follows a changing value, but holds still while it has the focus. Enter, or leaving
- * it, commits what was typed. Escape drops it.
+ * it, commits what was typed. Escape drops it. In text of several lines, Shift+Enter begins another.
  *
  * @param {object} props
  * @param {string} props.label
@@ -100,7 +110,10 @@ export function LiveField({ label, text, short = text, placeholder, commit, aban
   }
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
-    if (event.key === "Enter") {
+    if (event.key === "Enter" && !event.shiftKey) {
+      event.preventDefault();
+      // What was refused is sent again: the service may have been away.
+      typed.current ??= refused ? draft : null;
       finish();
     } else if (event.key === "Escape") {
       typed.current = null;
@@ -109,7 +122,12 @@ export function LiveField({ label, text, short = text, placeholder, commit, aban
       abandon?.();
     }
   }
-  return html`<input
+  // An input would drop the line ends.
+  const control = useRef("input");
+  if (draft === null) {
+    control.current = /[\r\n]/.test(text) ? "textarea" : "input";
+  }
+  return html`<${control.current}
     class="code"
     aria-label=${label}
     aria-invalid=${refused}
@@ -129,5 +147,21 @@ export function LiveField({ label, text, short = text, placeholder, commit, aban
     onInput=${(/** @type {InputChange} */ event) => setDraft((typed.current = event.currentTarget.value))}
     onBlur=${finish}
     onKeyDown=${onKeyDown}
+  />`;
+}
+
+/** A field for an expression that the address holds.
+ * @param {import("./address.js").Options} options @param {string} name @param {string} label @param {string} placeholder */
+export function optionField(options, name, label, placeholder) {
+  /** @param {string} text */
+  async function commit(text) {
+    setOptions({ [name]: text.trim() });
+    return true;
+  }
+  return html`<${LiveField}
+    label=${label}
+    text=${options[name] ?? ""}
+    placeholder=${placeholder}
+    commit=${commit}
   />`;
 }

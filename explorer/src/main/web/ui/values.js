@@ -1,29 +1,34 @@
 /** Values as the text of a field, and back. */
-import { parseJson, toJson } from "../api/json.js";
+import { toJson, Verbatim } from "../api/json.js";
 import { Problem } from "../api/problem.js";
 
 /** @import { Type, Value } from "../api/types.js" */
 
 /** @param {unknown} value @returns {value is Record<string, Value>} */
 export const isMapping = (value) =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" &&
+  value !== null &&
+  !Array.isArray(value) &&
+  !(value instanceof Verbatim);
+
+/** @param {unknown} value */
+export const isNumber = (value) => typeof value === "number" || value instanceof Verbatim;
 
 /** The type that the service would infer. @param {Value} value @returns {Type} */
 export function inferType(value) {
   if (isMapping(value)) {
     const fields = Object.keys(value);
     const vector = { "x,y": "vec2", "x,y,z": "vec3" }[fields.join()];
-    return vector && Object.values(value).every((axis) => typeof axis === "number")
+    return vector && Object.values(value).every(isNumber)
       ? vector
       : Object.fromEntries(fields.map((field) => [field, inferType(value[field])]));
   }
   const names = new Map([
-    ["number", "float"],
     ["bigint", "int"],
     ["boolean", "bool"],
     ["string", "string"],
   ]);
-  return names.get(typeof value) ?? "json";
+  return isNumber(value) ? "float" : (names.get(typeof value) ?? "json");
 }
 
 /** The type of a resource, from its form in a spec. @param {Value} declared @returns {Type} */
@@ -99,12 +104,13 @@ export function fromText(text, type) {
       return BigInt(word);
     }
     const numeral = type === "entity" ? /^\d+$/ : /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-    return numeral.test(word) ? Number(word) : word;
+    return numeral.test(word) && Number.isFinite(Number(word)) ? Number(word) : word;
   }
   try {
-    return parseJson(text);
+    const value = JSON.parse(text);
+    return value === null || typeof value === "boolean" ? value : new Verbatim(text);
   } catch {
-    throw new Problem(400, { detail: `Write this ${type} as JSON, such as [1, 2] or ["a"].` });
+    throw Problem.mistake(`Write this ${type} as JSON, such as [1, 2] or ["a"].`);
   }
 }
 
@@ -114,3 +120,14 @@ export function withPart(whole, [step, ...rest], part) {
   const fields = isMapping(whole) ? whole : {};
   return step === undefined ? part : { ...fields, [step]: withPart(fields[step], rest, part) };
 }
+
+/** The paths of the single values inside a value, each with that value.
+ * @param {string} path @param {Value} value @returns {[string, Value][]} */
+export const leavesOf = (path, value) =>
+  isMapping(value)
+    ? Object.entries(value).flatMap(([name, part]) => leavesOf(`${path}.${name}`, part))
+    : [[path, value]];
+
+/** A value as a plot takes it, or null. @param {unknown} value */
+export const toNumber = (value) =>
+  ["number", "bigint", "boolean"].includes(typeof value) ? Number(value) : null;

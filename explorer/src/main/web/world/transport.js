@@ -1,5 +1,6 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { route, send } from "../api/client.js";
+import { Problem } from "../api/problem.js";
 import { count } from "../ui/format.js";
 import { useLatest } from "../ui/hooks.js";
 import { html } from "../ui/html.js";
@@ -9,25 +10,44 @@ import { RestartDialog } from "./restart-dialog.js";
 
 /** @import { InputChange } from "../ui/html.js" */
 
+const MOST_WAITING_STEPS = 8;
 const PACES = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000];
 
 /**
  * Play, pause, step, pace and restart.
- *
- * @param {object} props
- * @param {import("../api/types.js").World} props.world
- * @param {(work: () => unknown) => Promise<boolean>} props.run
- * @param {() => void} props.onRestarted
+ * @param {import("./world-page.js").Context & {run: (work: () => unknown) => Promise<boolean>}} props
  */
-export function Transport({ world, run, onRestarted }) {
+export function Transport({ run, ...context }) {
+  const { world } = context;
   const [restarting, setRestarting] = useState(false);
   const [ticks, setTicks] = useState("1");
   const moving = world.status === "running" || world.status === "stepping";
   /** @param {string} verb @param {{ticks?: string}} [parameters] */
   const command = (verb, parameters) =>
     send("POST", route(["worlds", world.name, verb], parameters));
-  const playOrPause = () => run(() => command(moving ? "pause" : "resume"));
-  const step = () => run(() => command("pause").then(() => command("step", { ticks })));
+  function playOrPause() {
+    steps.waiting = 0;
+    run(() => command(moving ? "pause" : "resume"));
+  }
+  // A pause would cut short the step before it, so each step waits its turn.
+  const steps = useRef({ last: Promise.resolve(true), waiting: 0 }).current;
+  async function stepNow() {
+    if (!/^[1-9]\d{0,6}$|^10{7}$/.test(ticks)) {
+      throw Problem.mistake("A step is a whole number of ticks, from 1 to 10,000,000.");
+    }
+    await command("pause");
+    await command("step", { ticks });
+  }
+  function step() {
+    if (steps.waiting < MOST_WAITING_STEPS) {
+      steps.waiting++;
+      steps.last = steps.last.then(
+        () =>
+          steps.waiting > 0 &&
+          run(stepNow).finally(() => (steps.waiting = Math.max(0, steps.waiting - 1))),
+      );
+    }
+  }
 
   const keys = useLatest(
     new Map([
@@ -76,13 +96,6 @@ export function Transport({ world, run, onRestarted }) {
     />
     ${iconButton("restart", "Restart with a seed", () => setRestarting(true))}
     <span class="clock">tick <b data-testid="tick">${count(world.tick)}</b></span>
-    ${
-      restarting &&
-      html`<${RestartDialog}
-        world=${world}
-        onClose=${() => setRestarting(false)}
-        onRestarted=${onRestarted}
-      />`
-    }
+    ${restarting && html`<${RestartDialog} ...${context} onClose=${() => setRestarting(false)} />`}
   </div>`;
 }

@@ -171,7 +171,7 @@ public final class WorldHandle {
    * Joins as the player of this name, who gets the same entity again for as long as that lives.
    * Give the ticket to that player alone.
    *
-   * @throws WorldException if the world is full, or its spec has no {@code players}
+   * @throws WorldException if the world is full, or its spec has no <code>players</code>
    */
   public JoinResult join(String player) {
     PlayerTicket ticket = PlayerTicket.create();

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ public final class Revision {
   private final List<Command> defines = new ArrayList<>();
   private final Deque<Command> deletes = new ArrayDeque<>();
   private final List<String> applied = new ArrayList<>();
-  private final SortedSet<String> needsRestart = new TreeSet<>();
+  private final Set<String> needsRestart = new TreeSet<>();
 
   /**
    * Compares a new spec with the origin of a world, or with its definitions if it has no origin.

@@ -19,7 +19,6 @@ import dev.orrery.spec.internal.model.Players;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -259,7 +258,7 @@ public final class Lobby implements WorldListener {
       return;
     }
     long tick = world.getTick();
-    Map<PlayerStream, List<Event>> heard = new IdentityHashMap<>();
+    Map<PlayerStream, List<Event>> heard = new HashMap<>();
     for (Emitted one : emitted) {
       if (one.isForAll() || !one.getRecipients().isEmpty()) {
         Event event = new Event("emit", tick, Json.heard(tick, one));

@@ -212,10 +212,13 @@ final class PlayerStream extends StreamClient {
   }
 
   /** The oldest update if it is stored. Otherwise it sees to being woken when there is one. */
+  @SuppressWarnings("ReferenceEquality") // One wake-up for each future is enough.
   private synchronized @Nullable Update take() {
     Update update = waiting.peek();
     if (update != null && !update.stored.isDone()) {
-      awaited = update.stored.equals(awaited) ? awaited : wakeAfter(update.stored);
+      if (awaited != update.stored) {
+        awaited = wakeAfter(update.stored);
+      }
       return null;
     }
     awaited = null;

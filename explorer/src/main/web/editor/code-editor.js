@@ -1,12 +1,15 @@
+import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import {
   bracketMatching,
   HighlightStyle,
+  indentService,
   StreamLanguage,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { StateEffect, StateField, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { setDiagnostics } from "@codemirror/lint";
+import { Transaction } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 /** YAML's keys, and in its values the words of expressions, which a YAML mode would leave plain. */
@@ -31,6 +34,12 @@ const language = StreamLanguage.define({
   languageData: { commentTokens: { line: "#" } },
 });
 
+/** A new line begins under the keys of the last one, or further in if that has opened a block. */
+const indentation = indentService.of((context, position) => {
+  const { text } = context.lineAt(position, -1);
+  return (text.match(/^ *(- +)*/)?.[0].length ?? 0) + (/:\s*$/.test(text) ? 2 : 0);
+});
+
 const colors = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
   { tag: tags.keyword, color: "var(--violet)" },
@@ -46,21 +55,32 @@ const look = EditorView.theme({
   ".cm-content": { padding: "8px 0", caretColor: "var(--text) !important" },
   ".cm-line": { paddingLeft: "calc(6px + 8ch)", textIndent: "-8ch" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--muted)", paddingLeft: "4px" },
-  ".fault": {
-    background: "var(--bad-ground)",
+  ".cm-lintRange": {
+    backgroundImage: "none !important",
+    backgroundColor: "var(--bad-ground)",
     textDecoration: "underline wavy var(--bad)",
     textDecorationSkipInk: "none",
     textUnderlineOffset: "3px",
   },
-});
-
-/** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
-const setFault = StateEffect.define();
-const fault = StateField.define({
-  create: () => Decoration.none,
-  update: (marks, { effects, docChanged }) =>
-    effects.find((effect) => effect.is(setFault))?.value ?? (docChanged ? Decoration.none : marks),
-  provide: (field) => EditorView.decorations.from(field),
+  ".cm-lintRange-warning": {
+    backgroundColor: "var(--caution-ground)",
+    textDecorationColor: "var(--caution)",
+  },
+  ".cm-tooltip": {
+    maxWidth: "min(440px, 90vw)",
+    border: "1px solid var(--line)",
+    borderRadius: "6px",
+    background: "var(--panel)",
+    boxShadow: "0 6px 20px #0003",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--code)", maxHeight: "16em" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 8px" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--accent-ground)",
+    color: "var(--text)",
+  },
+  ".cm-completionDetail": { color: "var(--muted)", fontStyle: "normal" },
+  ".cm-tooltip.cm-completionInfo": { maxWidth: "260px", padding: "6px 10px" },
 });
 
 // Left to itself, Chromium would keep the replaced text's colour in an inline style, against the policy.
@@ -77,7 +97,7 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
-/** An editor of YAML that can point at a fault. Tab leaves it, as it does any other field. */
+/** An editor of YAML that completes words and points at faults. Tab leaves it, as it does any other field. */
 export class CodeEditor {
   #view;
 
@@ -85,9 +105,12 @@ export class CodeEditor {
    * @param {HTMLElement} host
    * @param {string} label
    * @param {string} text
-   * @param {{apply: () => unknown, edited: (text: string) => void}} handlers
+   * @param {object} handlers
+   * @param {() => unknown} handlers.apply
+   * @param {(text: string) => void} handlers.edited
+   * @param {import("@codemirror/autocomplete").CompletionSource} handlers.complete
    */
-  constructor(host, label, text, { apply, edited }) {
+  constructor(host, label, text, { apply, edited, complete }) {
     // In a shadow root, CodeMirror adopts its styles. In the page it would add a style element,
     // which the content security policy refuses.
     const root = host.attachShadow({ mode: "open" });
@@ -107,10 +130,11 @@ export class CodeEditor {
         language,
         syntaxHighlighting(colors),
         look,
-        fault,
+        indentation,
+        autocompletion({ override: [complete], icons: false }),
         typeOverSelection,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions }) => {
           if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote))) {
             edited(this.text());
@@ -132,17 +156,15 @@ export class CodeEditor {
     }
   }
 
-  /** Marks a place until the next edit. @param {{from: number, to: number} | null} place @param {string} title */
-  mark(place, title) {
-    if (place && place.from < place.to) {
-      const mark = Decoration.mark({ class: "fault", attributes: { title } });
-      this.#view.dispatch({
-        effects: setFault.of(Decoration.set(mark.range(place.from, place.to))),
-        selection: { anchor: place.to },
-        scrollIntoView: true,
-      });
-      this.#view.focus();
-    }
+  /** @param {import("@codemirror/lint").Diagnostic[]} faults */
+  mark(faults) {
+    this.#view.dispatch(setDiagnostics(this.#view.state, faults));
+  }
+
+  /** @param {number} offset */
+  goTo(offset) {
+    this.#view.dispatch({ selection: { anchor: offset }, scrollIntoView: true });
+    this.#view.focus();
   }
 
   destroy() {

@@ -1,9 +1,32 @@
 /** Definitions as YAML text, and places in that text. */
-import { Document, isCollection, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+} from "yaml";
+import { Verbatim } from "../api/json.js";
+
+/** Writes a number as the service wrote it. @type {import("yaml").ScalarTag} */
+const verbatim = {
+  identify: (value) => value instanceof Verbatim,
+  tag: "tag:yaml.org,2002:float",
+  default: true,
+  resolve: (text) => new Verbatim(text),
+  stringify: ({ value }) => `${value}`,
+};
 
 /** @param {unknown} definition */
 export function toYaml(definition) {
-  const document = new Document(definition, { aliasDuplicateObjects: false });
+  const document = new Document(definition, {
+    aliasDuplicateObjects: false,
+    customTags: [verbatim],
+  });
   visit(document, {
     Seq(_, list) {
       list.flow = list.items.every(isScalar);
@@ -68,4 +91,62 @@ export function placeOf({ message, pointer, line, column }, text) {
   return isNode(first) && isNode(last) && first.range && last.range && !whole
     ? { from: first.range[0], to: text.slice(0, last.range[1]).trimEnd().length }
     : null;
+}
+
+/** A warning of the service begins with its place. @param {string} warning */
+export function parseWarning(warning) {
+  const [, pointer, message = warning] = warning.match(/^At (\/.*?): (.*)$/s) ?? [];
+  return { pointer, message };
+}
+
+/** What a text holds, as far as it can be read while it is being typed.
+ * @param {string} text @returns {Record<string, any>} */
+export function skim(text) {
+  try {
+    return Object(
+      parseDocument(text, { merge: true, uniqueKeys: false, logLevel: "silent" }).toJS(),
+    );
+  } catch {
+    // An alias has lost its anchor.
+    return {};
+  }
+}
+
+const CURSOR = "__cursor__";
+
+/**
+ * Where in the document's structure an offset lies.
+ *
+ * @param {string} text
+ * @param {number} offset
+ * @returns {{path: (string | number)[], isKey: boolean, siblings: string[]} | null} the path of a
+ *   key is that of its mapping. Null in a comment
+ */
+export function locate(text, offset) {
+  const [before, after] = [text.slice(0, offset), text.slice(offset)];
+  const alone = /(^|\n) *(- +)*[\w.]*$/.test(before) && /^[\w.]* *(\n|$)/.test(after);
+  /** @type {ReturnType<typeof locate>} */
+  let found = null;
+  visit(parseDocument(before + CURSOR + (alone ? ": " : "") + after), {
+    Scalar(role, node, ancestors) {
+      if (!String(node.value).includes(CURSOR)) {
+        return undefined;
+      }
+      const path = ancestors.flatMap((outer, i) => {
+        const inner = ancestors[i + 1] ?? node;
+        /** @type {(string | number)[]} */
+        const steps = isSeq(outer)
+          ? [outer.items.indexOf(inner)]
+          : isPair(outer) && outer.value === inner
+            ? [String(outer.key)]
+            : [];
+        return steps;
+      });
+      const mapping = ancestors.at(-2);
+      const siblings = isMap(mapping) ? mapping.items.map(({ key }) => String(key)) : [];
+      found = { path, isKey: role === "key", siblings };
+      return visit.BREAK;
+    },
+  });
+  return found;
 }
