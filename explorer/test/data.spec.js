@@ -40,24 +40,26 @@ test("a table is read and downloaded", async ({ page, service }) => {
   expect([name, `${content}`.trim().split("\n").length]).toEqual(["yard-track.csv", 151]);
 });
 
-test("a dropped CSV is shown with its warnings before it is imported", async ({
-  page,
-  service,
-  tolerate,
-}) => {
-  tolerate(/409.*dryRun/);
-  await openWorld(page, "yard");
-  await dropFile(page, "stations.csv", "key;Höhe (m);zip\na;1,5;8001\nz;2;8002\n");
-  await expect(page.getByRole("alert")).toContainText("'a'");
-  await page.getByLabel("Update the entities").check();
-  await expect(page.getByRole("dialog")).toContainText(/hohe_m: float.*Höhe \(m\)/);
-  await enter(page, "Declare types (type)", "zip: string");
-  await expect(page.getByRole("dialog")).toContainText("zip: string");
-  expect((await service.get("worlds/yard")).entityCount).toBe(3);
-  await button(page, "Import 2 rows").click();
-  await expect(region(page, "Entities")).toContainText("4 entities");
-  expect((await service.get("worlds/yard/entities/z")).components).toEqual({
-    hohe_m: 2,
-    zip: "8002",
-  });
-});
+test(
+  "a dropped CSV is shown with its warnings before it is imported",
+  { tag: "@main" },
+  async ({ page, service, tolerate }) => {
+    tolerate(/409.*dryRun/);
+    await openWorld(page, "yard");
+    await dropFile(page, "stations.csv", "key;Höhe (m);zip\na;1,5;8001\nz;2;8002\n");
+    await expect(page.getByRole("alert")).toContainText("'a'");
+    await page.getByLabel("Update the entities").check();
+    await expect(page.getByRole("dialog")).toContainText(
+      /hohe_m: float.*Höhe \(m\).*under "Rename columns"/,
+    );
+    await enter(page, "Declare types", "zip: string");
+    await expect(page.getByRole("dialog")).toContainText("zip: string");
+    expect((await service.get("worlds/yard")).entityCount).toBe(3);
+    await button(page, "Import 2 rows").click();
+    await expect(region(page, "Entities")).toContainText("4 entities");
+    expect((await service.get("worlds/yard/entities/z")).components).toEqual({
+      hohe_m: 2,
+      zip: "8002",
+    });
+  },
+);

@@ -57,7 +57,7 @@ test("a fork from an earlier tick is plotted over its original", async ({
   await expect(page.getByTestId("tick")).toHaveText("20");
 });
 
-test("a sweep shows its progress, and plots its result", async ({ page }) => {
+test("a sweep shows its progress, and plots its result", { tag: "@main" }, async ({ page }) => {
   await field(page, "Values of speed").fill("1..2 by 0.5, 4");
   await field(page, "Seeds").fill("2");
   await field(page, "Ticks").fill("10");

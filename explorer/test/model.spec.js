@@ -17,65 +17,65 @@ import {
 /** @param {Page} page */
 const editorOf = (page) => field(page, "The model as YAML");
 
-test("a new world has a working model, whose text is applied and kept as typed", async ({
-  page,
-  service,
-  tolerate,
-}) => {
-  tolerate(/(400|422).*dryRun|(404|503).*worlds\/my-world/);
-  await page.goto("/");
-  await button(page, "New world").click();
-  await button(page, "Create").click();
-  await expect(region(page, "View")).toContainText("200 entities");
-  await expect(editorOf(page)).toContainText("Walkers pass on a rumour");
+test(
+  "a new world has a working model, whose text is applied and kept as typed",
+  { tag: "@main" },
+  async ({ page, service, tolerate }) => {
+    tolerate(/(400|422).*dryRun|(404|503).*worlds\/my-world/);
+    await page.goto("/");
+    await button(page, "New world").click();
+    await button(page, "Create").click();
+    await expect(region(page, "View")).toContainText("200 entities");
+    await expect(editorOf(page)).toContainText("Walkers pass on a rumour");
 
-  const text = (await service.get("worlds/my-world/origin"))
-    .replace("count: 200", "count: 20")
-    .replace("  informed:", "  big: 1.50e11 * 1.5e11 # kept\n  informed:");
-  await rewrite(editorOf(page), text);
-  await button(page, "Apply").click();
-  await expect(page.getByRole("status")).toHaveText(
-    "Applied. Restart to see the change to entities",
-  );
-  await expect(button(page, "big 2.25e+22")).toBeVisible();
-  expect(await service.get("worlds/my-world/origin")).toBe(text);
-  await button(page, "Restart…").click();
-  await expect(page.getByRole("dialog")).toContainText("drops its 200 entities");
-  await button(page, "Restart").click();
-  await expect(region(page, "View")).toContainText("20 entities");
-  expect(`${(await downloadFrom(page, "Download")).content}`).toBe(text);
-});
+    const text = (await service.get("worlds/my-world/origin"))
+      .replace("count: 200", "count: 20")
+      .replace("  informed:", "  big: 1.50e11 * 1.5e11 # kept\n  informed:");
+    await rewrite(editorOf(page), text);
+    await button(page, "Apply").click();
+    await expect(page.getByRole("status")).toHaveText(
+      "Applied. Restart to see the change to entities",
+    );
+    await expect(button(page, "big 2.25e+22")).toBeVisible();
+    expect(await service.get("worlds/my-world/origin")).toBe(text);
+    await button(page, "Restart…").click();
+    await expect(page.getByRole("dialog")).toContainText("drops its 200 entities");
+    await button(page, "Restart").click();
+    await expect(region(page, "View")).toContainText("20 entities");
+    expect(`${(await downloadFrom(page, "Download")).content}`).toBe(text);
+  },
+);
 
-test("the editor completes with help, and marks errors and warnings as they are typed", async ({
-  page,
-  service,
-  tolerate,
-}) => {
-  tolerate(/(400|422).*dryRun/);
-  await service.send("POST", "worlds", YARD);
-  await openWorld(page, "yard?panel=model");
-  await rewrite(editorOf(page), "name: yard\nresources: {speed: 1}\n");
-  await page.keyboard.type("pro");
-  await expect(page.locator(".cm-completionInfo")).not.toBeEmpty();
-  await page.getByRole("option", { name: "probes" }).click();
-  await page.keyboard.type("\np: sq");
-  await expect(page.locator(".cm-completionInfo")).toHaveText("The square root.");
-  await page.getByRole("option", { name: "sqrt" }).click();
-  await page.keyboard.type("res.");
-  await expect(page.locator(".cm-completionLabel")).toHaveText(["speed"]);
-  await page.keyboard.type("sped)");
-  await expect(page.getByRole("alert")).toContainText(/Line 4.*Did you mean 'speed'\?/);
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("sped");
+test(
+  "the editor completes with help, and marks errors and warnings as they are typed",
+  { tag: "@main" },
+  async ({ page, service, tolerate }) => {
+    tolerate(/(400|422).*dryRun/);
+    await service.send("POST", "worlds", YARD);
+    await openWorld(page, "yard?panel=model");
+    await rewrite(editorOf(page), "name: yard\nresources: {speed: 1}\n");
+    await page.keyboard.type("pro");
+    await expect(page.locator(".cm-completionInfo")).not.toBeEmpty();
+    await page.getByRole("option", { name: "probes" }).click();
+    await page.keyboard.type("\np: sq");
+    await expect(page.locator(".cm-completionInfo")).toHaveText("The square root.");
+    await page.getByRole("option", { name: "sqrt" }).click();
+    await page.keyboard.type("res.");
+    await expect(page.locator(".cm-completionLabel")).toHaveText(["speed"]);
+    await page.keyboard.type("sped)");
+    await expect(page.getByRole("alert")).toContainText(/Line 4.*Did you mean 'speed'\?/);
+    await expect(page.locator(".cm-lintRange-error")).toHaveText("sped");
 
-  await rewrite(editorOf(page), "name: yard\nresources:\n  speed: {value: 1, max: 2}\n");
-  await expect(page.locator(".cm-lintRange-warning")).toHaveText("speed");
-  await expect(page.getByRole("alert")).toBeHidden();
-  await button(page, "Restart…").click();
-  await expect(page.getByRole("dialog")).toContainText(
-    /the world will be empty.*lacks the rule move, the rule heal, the probe x/,
-  );
-  expect(await service.get("worlds/yard/origin")).toBe(YARD);
-});
+    await rewrite(editorOf(page), "name: yard\nresources:\n  speed: {value: 1, max: 2}\n");
+    await expect(page.locator(".cm-lintRange-warning")).toHaveText("speed");
+    await expect(page.getByRole("alert")).toBeHidden();
+    await button(page, "Restart…").click();
+    await expect(page.getByRole("dialog")).toContainText(
+      /the world will be empty.*lacks the rule move, the rule heal, the probe x/,
+    );
+    expect(await service.get("worlds/yard/origin")).toBe(YARD);
+  },
+);
 
 test("a copy of an example opens in the editor", async ({ page, service }) => {
   await page.goto("/");

@@ -19,33 +19,37 @@ test.beforeEach(async ({ service }) => {
   await service.send("POST", "worlds/yard/step?ticks=2");
 });
 
-test("the timeline winds the view, the inspector and the query back", async ({ page, service }) => {
-  await openWorld(page, "yard?entity=1&q=velocity,position.x<35");
-  await expect(region(page, "Entities")).toContainText("0 matches");
-  await field(page, "Tick to show").fill("10");
-  await expect(stage(page)).toHaveAttribute("data-tick", "10");
-  await expect(region(page, "Entities")).toContainText("1 match");
-  await expect.poll(() => colorAt(page, 30, 20)).toEqual([255, 0, 0]);
-  await expect(field(page, "position.x")).toHaveValue("30");
-  await expect(field(page, "position.x")).not.toBeEditable();
-  await expect(field(page, "moves")).toHaveValue("10");
-  await expect(page).toHaveURL(/tick=10/);
-  await button(page, "Return to the present").click();
-  await expect(stage(page)).toHaveAttribute("data-tick", "40");
+test(
+  "the timeline winds the view, the inspector and the query back",
+  { tag: "@main" },
+  async ({ page, service }) => {
+    await openWorld(page, "yard?entity=1&q=velocity,position.x<35");
+    await expect(region(page, "Entities")).toContainText("0 matches");
+    await field(page, "Tick to show").fill("10");
+    await expect(stage(page)).toHaveAttribute("data-tick", "10");
+    await expect(region(page, "Entities")).toContainText("1 match");
+    await expect.poll(() => colorAt(page, 30, 20)).toEqual([255, 0, 0]);
+    await expect(field(page, "position.x")).toHaveValue("30");
+    await expect(field(page, "position.x")).not.toBeEditable();
+    await expect(field(page, "moves")).toHaveValue("10");
+    await expect(page).toHaveURL(/tick=10/);
+    await button(page, "Return to the present").click();
+    await expect(stage(page)).toHaveAttribute("data-tick", "40");
 
-  await field(page, "Tick to show").fill("0");
-  await button(page, "Play from here").click();
-  await expect(region(page, "Timeline")).toContainText(/tick [1-3]\d/);
-  await expect(region(page, "Timeline")).toContainText("now");
-  await expect(field(page, "position.x")).toHaveValue("60");
+    await field(page, "Tick to show").fill("0");
+    await button(page, "Play from here").click();
+    await expect(region(page, "Timeline")).toContainText(/tick [1-3]\d/);
+    await expect(region(page, "Timeline")).toContainText("now");
+    await expect(field(page, "position.x")).toHaveValue("60");
 
-  await field(page, "Tick to show").fill("7");
-  await button(page, "Fork from here").click();
-  await expect(page).toHaveTitle("yard-fork · Orrery");
-  expect(await service.get("worlds/yard-fork/checksum")).toEqual(
-    await service.get("worlds/yard/checksum?tick=7"),
-  );
-});
+    await field(page, "Tick to show").fill("7");
+    await button(page, "Fork from here").click();
+    await expect(page).toHaveTitle("yard-fork · Orrery");
+    expect(await service.get("worlds/yard-fork/checksum")).toEqual(
+      await service.get("worlds/yard/checksum?tick=7"),
+    );
+  },
+);
 
 test("the inspector shows a component's past, and who made each change", async ({ page }) => {
   await openWorld(page, "yard?entity=1");

@@ -109,27 +109,28 @@ test("each system shows its time, and a rule can be switched off", async ({ page
   expect(await service.get("worlds/yard/resources/moves")).toBe(5);
 });
 
-test("a rule's numbers stay as they are through the editor and the switch", async ({
-  page,
-  service,
-}) => {
-  await service.send(
-    "PUT",
-    "worlds/yard/rules/big",
-    "{with: [hp], let: {r: 1.5e11, two: 2.0}, do: [{set: {position.x: r * r}}]}",
-  );
-  const raw = async () => (await fetch(`${service.url}/api/worlds/yard/rules/big`)).text();
-  const before = await raw();
-  await openWorld(page, "yard?panel=rules&edit=rules/big");
-  await expect(field(page, "The rule as YAML")).toContainText("two: 2.0");
-  await button(page, "Apply").click();
-  await expect(page.getByRole("status")).toHaveText("Applied");
-  expect(await raw()).toBe(before);
-  await openPanel(page, "Systems");
-  await field(page, "Run big").click();
-  await expect(field(page, "Run big")).not.toBeChecked();
-  expect(await raw()).toContain(before.match(/"let":\{.*?\}/)?.[0]);
-});
+test(
+  "a rule's numbers stay as they are through the editor and the switch",
+  { tag: "@main" },
+  async ({ page, service }) => {
+    await service.send(
+      "PUT",
+      "worlds/yard/rules/big",
+      "{with: [hp], let: {r: 1.5e11, two: 2.0}, do: [{set: {position.x: r * r}}]}",
+    );
+    const raw = async () => (await fetch(`${service.url}/api/worlds/yard/rules/big`)).text();
+    const before = await raw();
+    await openWorld(page, "yard?panel=rules&edit=rules/big");
+    await expect(field(page, "The rule as YAML")).toContainText("two: 2.0");
+    await button(page, "Apply").click();
+    await expect(page.getByRole("status")).toHaveText("Applied");
+    expect(await raw()).toBe(before);
+    await openPanel(page, "Systems");
+    await field(page, "Run big").click();
+    await expect(field(page, "Run big")).not.toBeChecked();
+    expect(await raw()).toContain(before.match(/"let":\{.*?\}/)?.[0]);
+  },
+);
 
 test("an edit does not overwrite a newer change unseen", async ({ page, service }) => {
   await openWorld(page, "yard?panel=rules");

@@ -190,21 +190,22 @@ test("a crowd is painted in its places and colours, and can be clicked", async (
   await expect(region(page, "Inspector")).toContainText("loner #50001");
 });
 
-test("a world with a layer and no ground shows the layer, with its range", async ({
-  page,
-  service,
-}) => {
-  await service.send(
-    "POST",
-    "worlds",
-    "{name: hill, paused: true, space: {size: [100, 100]}, layers: {height: {set: here.x / 2}}}",
-  );
-  await openWorld(page, "hill");
-  await expect(page.getByTestId("legend")).toHaveText("0 49.5");
-  await expect.poll(() => colorAt(page, 99.5, 20)).toEqual(HIGHEST);
-  await stage(page).hover({ position: await pixelOf(page, 31.5, 7.5) });
-  await expect(page.getByTestId("cell")).toHaveText("height 15.5 at 31, 7");
-});
+test(
+  "a world with a layer and no ground shows the layer, with its range",
+  { tag: "@main" },
+  async ({ page, service }) => {
+    await service.send(
+      "POST",
+      "worlds",
+      "{name: hill, paused: true, space: {size: [100, 100]}, layers: {height: {set: here.x / 2}}}",
+    );
+    await openWorld(page, "hill");
+    await expect(page.getByTestId("legend")).toHaveText("0 49.5");
+    await expect.poll(() => colorAt(page, 99.5, 20)).toEqual(HIGHEST);
+    await stage(page).hover({ position: await pixelOf(page, 31.5, 7.5) });
+    await expect(page.getByTestId("cell")).toHaveText("height 15.5 at 31, 7");
+  },
+);
 
 test("the address keeps the camera", async ({ page, context, service }) => {
   await service.send("POST", "worlds", YARD);

@@ -1,27 +1,33 @@
 /*
  * Frames a second, and the delay of keys and clicks, in a world of moving entities. The service and
- * the browser run on this machine. Usage: npm run benchmark -- [entities…]
+ * the browser run on this machine. Usage: npm run benchmark -- [entities[+side of a layer]…]
  */
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../test/support/browser.js";
 import { Service } from "../test/support/service.js";
 
 const SECONDS = 10;
+const SCENT = `
+  - {name: mark, with: [position], do: [{increase: {"scent[position]": 1}}]}
+  - {name: spread, do: [{diffuse: {scent: 0.2}}]}`;
 const TEXT = "position.x < 500 && velocity.y > 0";
 
-/** @param {number} count */
-const spec = (count) => `
+/** With a side, the entities leave a scent in a layer, which spreads in every tick.
+ * @param {number} count @param {number} side */
+const spec = (count, side) => `
 name: crowd
 tickRate: 60
-space: {size: [1000, 1000], wrap: true}
+space: {size: [${side || 1000}, ${side || 1000}], wrap: true}
+layers: {${side ? "scent: float" : ""}}
 components: {position: vec2, velocity: vec2}
 entities:
   - count: ${count}
     set:
-      position: vec2(random(0, 1000), random(0, 1000))
+      position: vec2(random(), random()) * ${side || 1000}
       velocity: vec2(normal(0, 30), normal(0, 30))
 rules:
   - {name: move, with: [position, velocity], do: [{set: {position: confine(position + velocity * dt)}}]}
+${side ? SCENT : ""}
 view: {color: "velocity.x > 0 ? 'gold' : 'teal'"}
 `;
 
@@ -29,9 +35,10 @@ view: {color: "velocity.x > 0 ? 'gold' : 'teal'"}
 const quantile = (values, share) =>
   Math.round(values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]);
 
-/** @param {import("@playwright/test").Page} page @param {Service} service @param {number} entities */
-async function measure(page, service, entities) {
-  await service.send("POST", "worlds?replace=true", spec(entities));
+/** @param {import("@playwright/test").Page} page @param {Service} service @param {string} world */
+async function measure(page, service, world) {
+  const [entities, side = 0] = world.split("+").map(Number);
+  await service.send("POST", "worlds?replace=true", spec(entities, side));
   await page.goto(`${service.url}/#/worlds/crowd`);
   const canvas = page.locator(".stage canvas[data-frames]");
   const devtools = await page.context().newCDPSession(page);
@@ -79,6 +86,7 @@ async function measure(page, service, entities) {
   const { keys, clicks } = await delays.jsonValue();
   return {
     entities,
+    "layer's side": side,
     "frames/s": Math.round((last.frames - first.frames) / seconds),
     "ticks/s": Math.round((last.tick - first.tick) / seconds),
     "page thread %": Math.round((100 * (last.busy - first.busy)) / seconds),
@@ -95,9 +103,11 @@ await service.start();
 const browser = await chromium.launch(launchOptions);
 try {
   const results = [];
-  for (const entities of process.argv.length > 2 ? process.argv.slice(2) : [5000, 50_000]) {
+  for (const world of process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["5000", "50000", "10000+500"]) {
     const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-    results.push(await measure(page, service, Number(entities)));
+    results.push(await measure(page, service, world));
     await page.close();
   }
   console.table(results);

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { SETTINGS } from "../src/main/web/home/example-settings.js";
+import { STARTER } from "../src/main/web/home/starter.js";
 import { launchOptions } from "../test/support/browser.js";
 import { Service } from "../test/support/service.js";
 
@@ -19,6 +20,7 @@ const POSES = {
   maze: [120, 1],
   network: [500, 1],
   orrery: [1000, 0, "parents=on"],
+  queue: [900, 0],
   schelling: [30, 2],
   skirmish: [200, 1],
   snowflake: [28, 0],
@@ -107,6 +109,21 @@ async function manual() {
   await save("explorer", await open("worlds/boids?entity=7", "dark"), ".uplot");
 
   await service.example("epidemic", 160);
+  const past =
+    "tick=70&entity=5&past=position&panel=data&histogram=sick.until&series=entities(sick).size()";
+  await save(
+    "explorer-past",
+    await open(`worlds/epidemic?${past}`, "dark"),
+    "[aria-label='Over time'] .uplot",
+  );
+
+  await service.send("POST", "worlds?paused=true", STARTER);
+  await service.send("POST", "worlds/my-world/step?ticks=150");
+  const model = await open("worlds/my-world?panel=model", "light");
+  await model.locator(".cm-line", { hasText: "position: confine" }).click();
+  await model.keyboard.type(" + nor");
+  await save("explorer-model", model, ".cm-completionInfo");
+
   await service.send("POST", "worlds/epidemic/fork", "{name: masks, tick: 40}");
   await service.send("PUT", "worlds/masks/resources/contagion", "0.03");
   await service.send("POST", "worlds/masks/step?ticks=120");

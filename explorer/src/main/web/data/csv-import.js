@@ -12,6 +12,17 @@ import { dataTable } from "../ui/table.js";
 /** @import { Entity, Type } from "../api/types.js" */
 /** @typedef {{count: number, components: Record<string, Type>, entities: Entity[], warnings: string[]}} Preview */
 
+const LABELS = { map: "Rename columns", type: "Declare types", keyPrefix: "Prefix of keys" };
+
+/** The service names parameters, which are fields here. @param {string} message */
+const reworded = (message) =>
+  message
+    .replace(
+      /add \?(map|type|keyPrefix)=(\S*?)(?=[.,]?(\s|$))/g,
+      (_, /** @type {keyof LABELS} */ name, value) => `write ${value} under "${LABELS[name]}"`,
+    )
+    .replace(/\??upsert=true/, '"Update the entities"');
+
 /** @param {Preview} preview */
 function tableOf({ components, entities }) {
   const names = Object.keys(components);
@@ -74,17 +85,16 @@ export function CsvImport({ world, files, onClose }) {
     onClose=${onClose}
   >
     <form class="stack" onChange=${onChange} onSubmit=${submitted(() => {})}>
-      ${refusal(action.problem)}
-      ${shown && html`${dataTable("The first rows", tableOf(shown))} ${cautions(shown.warnings)}`}
+      ${refusal(action.problem && { message: reworded(action.problem.message) })}
+      ${shown && html`${dataTable("The first rows", tableOf(shown))} ${cautions(shown.warnings.map(reworded))}`}
       <div class="columns">
-        ${labelled("Rename columns (map)", { name: "map", class: "code", placeholder: "Station: key" })}
-        ${labelled("Declare types (type)", { name: "type", class: "code", placeholder: "zip: string" })}
-        ${labelled("Prefix of keys (keyPrefix)", { name: "keyPrefix", class: "code" })}
-        ${labelled("Encoding (charset)", { name: "encoding", class: "code", placeholder: "utf-8" })}
+        ${labelled(LABELS.map, { name: "map", class: "code", placeholder: "Station: key" })}
+        ${labelled(LABELS.type, { name: "type", class: "code", placeholder: "zip: string" })}
+        ${labelled(LABELS.keyPrefix, { name: "keyPrefix", class: "code" })}
+        ${labelled("Encoding", { name: "encoding", class: "code", placeholder: "utf-8" })}
       </div>
       <label class="row"
-        ><input type="checkbox" name="upsert" />Update the entities whose keys are there
-        (upsert)</label
+        ><input type="checkbox" name="upsert" />Update the entities whose keys are there</label
       >
       <div class="actions">
         <button type="button" class="primary" disabled=${!shown || action.busy} onClick=${save}>

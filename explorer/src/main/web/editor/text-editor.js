@@ -70,7 +70,8 @@ export function TextEditor(props) {
       class=${fault.warning ? "refusal warning" : "refusal"}
       role=${fault.warning ? null : "alert"}
     >
-      ${place && html`<button class="link" onClick=${jump}>Line ${line}</button> `}${fault.message}
+      ${place && html`<button class="link" onClick=${jump}>Line ${line}</button>`}
+      ${place ? fault.message.replace(/^At column \d+ of `[^`]*`: /, "") : fault.message}
     </p>`;
   }
   return html`

@@ -1,5 +1,5 @@
 /** The model that a new world begins with. */
-export const STARTER = `# Change this model, and press Apply. Ctrl+Space shows what can be typed.
+export const STARTER = `# Edit this, and press Apply. Ctrl+Space lists what fits.
 name: my-world
 description: Walkers pass on a rumour.
 space: {size: [100, 100], wrap: true}
@@ -10,7 +10,7 @@ components: # what an entity can have
 
 resources: # values of the whole world, as res.speed
   speed: 1
-  chatter: 0.05
+  chatter: 0.2
 
 entities: # what is there at tick 0
   - count: 200

@@ -68,7 +68,7 @@ export function QueryBar({ definitions, options, query }) {
         class="code"
         aria-label="Query"
         aria-invalid=${Boolean(query.problem)}
-        placeholder="tag, !tag, key, expression"
+        placeholder="tag, key, expression"
         title="Components, groups, keys, #ids and expressions, between commas: sick, !immune, position.x < 50"
         list="query-names"
         autocomplete="off"
