@@ -13,7 +13,7 @@
 
   <groupId>dev.orrery</groupId>
   <artifactId>orrery</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Orrery</name>
   <description>An entity-component-system for the JVM, and a service that runs its worlds</description>
@@ -31,10 +31,10 @@
     <module>ecs-kotlin</module>
     <module>orrery-spring-boot-starter</module>
     <module>orrery-bom</module>
-    <module>sample-app</module>
-    <module>api</module>
+    <module>samples/app</module>
+    <module>checks/api</module>
     <module>benchmarks</module>
-    <module>fuzz</module>
+    <module>checks/fuzz</module>
   </modules>
 
   <properties>
@@ -49,6 +49,8 @@
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
     <!-- Tests with this tag take minutes, and run only under -Pslow. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- The name of a jar on the module path. Each published module sets its own. -->
+    <module.name>dev.orrery.unpublished</module.name>
     <unpublished>false</unpublished>
     <!-- Tests end before the optimising compiler has paid for itself. CI tests generated code with it too. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
@@ -111,6 +113,16 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
         <plugin>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>

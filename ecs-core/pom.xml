@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>ecs-core</artifactId>
@@ -13,6 +13,7 @@
   <description>Entities, columns, queries, systems and observers</description>
 
   <properties>
+    <module.name>dev.orrery.ecs</module.name>
     <forkCount>2</forkCount>
   </properties>
 

@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>ecs-graph</artifactId>
   <name>ecs-graph</name>
   <description>Relations as entities, and joins over them</description>
+
+  <properties>
+    <module.name>dev.orrery.graph</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

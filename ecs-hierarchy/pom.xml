@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>ecs-hierarchy</artifactId>
@@ -13,6 +13,7 @@
   <description>Parents, linked groups, transforms, prefabs and conversion</description>
 
   <properties>
+    <module.name>dev.orrery.hierarchy</module.name>
     <forkCount>2</forkCount>
   </properties>
 

@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>ecs-kotlin</artifactId>
   <name>ecs-kotlin</name>
   <description>Reified queries, operators, builders and flows for Kotlin</description>
+
+  <properties>
+    <module.name>dev.orrery.kotlin</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -94,6 +98,30 @@
   </build>
 
   <profiles>
+    <!-- The Javadoc plugin cannot read Kotlin, so Dokka makes this module's API docs. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.dokka</groupId>
+            <artifactId>dokka-maven-plugin</artifactId>
+            <version>2.1.0</version>
+            <configuration>
+              <offlineMode>true</offlineMode>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>javadocJar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

@@ -22,7 +22,7 @@ export default [
     },
   },
   {
-    ignores: ["src/**", "sample-game/**", "clients/**"],
+    ignores: ["src/**", "samples/game/**", "clients/**"],
     languageOptions: { globals: globals.node },
   },
 ];

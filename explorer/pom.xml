@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>explorer</artifactId>
   <name>explorer</name>
   <description>The page that shows and steers worlds in a browser</description>
+
+  <properties>
+    <module.name>dev.orrery.explorer</module.name>
+  </properties>
 
   <!--
     index.html maps imports to these, and package.json has the same versions for their types.

@@ -6,7 +6,7 @@
   <!-- It has no parent, which would bring Spring Boot's versions into every project that imports it. -->
   <groupId>dev.orrery</groupId>
   <artifactId>orrery-bom</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>orrery-bom</name>
   <description>The versions of Orrery's artifacts</description>

@@ -6,12 +6,16 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>orrery-spring-boot-starter</artifactId>
   <name>orrery-spring-boot-starter</name>
   <description>All that a Spring Boot application needs to run worlds</description>
+
+  <properties>
+    <module.name>dev.orrery.starter</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

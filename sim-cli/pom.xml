@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>sim-cli</artifactId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>sim-cluster</artifactId>
@@ -13,6 +13,7 @@
   <description>The service with its worlds spread over several nodes</description>
 
   <properties>
+    <module.name>dev.orrery.cluster</module.name>
     <pekko.version>1.7.0</pekko.version>
   </properties>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.orrery</groupId>
     <artifactId>orrery</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>sim-service</artifactId>
@@ -13,6 +13,7 @@
   <description>Runs worlds behind HTTP and Server-Sent Events</description>
 
   <properties>
+    <module.name>dev.orrery.service</module.name>
     <forkCount>2</forkCount>
   </properties>
 

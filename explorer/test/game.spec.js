@@ -4,7 +4,7 @@ import { Service } from "./support/service.js";
 
 /** @import { BrowserContext, Page } from "@playwright/test" */
 
-/** The service, started among the files of `sample-game` as its README says. */
+/** The service, started among the files of `samples/game` as its README says. */
 const test = /** @type {typeof base.extend<{}, {service: Service}>} */ (base.extend)({
   service: [
     // eslint-disable-next-line no-empty-pattern -- Playwright requires the braces.
@@ -13,7 +13,7 @@ const test = /** @type {typeof base.extend<{}, {service: Service}>} */ (base.ext
         read: "reading-5d1c7e0b9a3f4682",
         write: "writing-0c4e5d1c7e0b9a3f",
       });
-      service.copyIn(fileURLToPath(new URL("../../sample-game", import.meta.url)));
+      service.copyIn(fileURLToPath(new URL("../../samples/game", import.meta.url)));
       await service.start();
       await use(service);
       await service.close();

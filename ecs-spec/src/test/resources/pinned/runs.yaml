@@ -56,3 +56,28 @@ warehouse:
 wolf-sheep:
   ticks: 150
   checksums: ["0e3380478a9b9de8312eaba48a877470", "99fbc84282073957472c16226d2e7ed0", "b4415245cece70171ee8277d09424026"]
+# These specs use what release 1.1.0 has added, and that release gives their checksums.
+ants-1.1:
+  ticks: 40
+  checksums: ["15b598e43ff5e9e346632327c4ae7974", "2728d4fec414416374d3b15e7588ebd6", "dc9a4482fba3ddc94e6dbf5a30912cc1"]
+civil-violence-1.1:
+  ticks: 30
+  checksums: ["32e7c203a1a602847ad01e4df5d9ab4e", "75bdce1db4fe4f07ae8c154617697356", "ac149a280f80992de7239dc79e47848c"]
+maze-1.1:
+  ticks: 150
+  checksums: ["b2d06258094001a65009acd704650a6d", "5e810122694f182cbdeb4f63703cb4ae", "923b555f259c9127d4cc1487ba90ee9f"]
+network-1.1:
+  ticks: 60
+  checksums: ["aee56d17e434fab8acf6f3e171eb2b66", "c41d1437d8422084894cf306eb0fe29e", "b22354c611f86fbf2eb574dfe0e4e884"]
+queue-1.1:
+  ticks: 400
+  checksums: ["18b90fdb024dbafd75c85759e47f1fa0", "d2f0f0e0db0553cd483423377436af0a", "e08d8f82e3fdc5fcc9bb5742db083800"]
+snowflake-1.1:
+  ticks: 20
+  checksums: ["3c2bc5c5ce55ddffd15b22ae7960bd56", "3c2bc5c5ce55ddffd15b22ae7960bd56", "3c2bc5c5ce55ddffd15b22ae7960bd56"]
+sugarscape-1.1:
+  ticks: 30
+  checksums: ["f463e4f3ced9902c79729e2bd841cfb3", "24d2d00ee0a113efc0ead57463d2d129", "913cbcc3138eed0d2f76a8b48b73431e"]
+termites-1.1:
+  ticks: 60
+  checksums: ["f3de61133d983b786ac84876ab8d7c9c", "573570edbc8e798011e35732b6d4c36d", "374299b13c101596c6137f3e31ae67d1"]

@@ -5,7 +5,7 @@ import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.storage.Tables;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import dev.orrery.ecs.internal.writes.Transactions;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +15,14 @@ public final class Components {
   private final ThreadGuard guard;
   private final Schema schema;
   private final Tables tables;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final Transactions transactions;
 
   Components(
       ThreadGuard guard,
       Schema schema,
       Tables tables,
-      Commands commands,
+      CommandApplier commands,
       Transactions transactions) {
     this.guard = guard;
     this.schema = schema;

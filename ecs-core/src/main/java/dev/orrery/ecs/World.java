@@ -51,7 +51,7 @@ import dev.orrery.ecs.internal.values.Coercion;
 import dev.orrery.ecs.internal.values.EntityList;
 import dev.orrery.ecs.internal.values.Names;
 import dev.orrery.ecs.internal.values.Values;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import dev.orrery.ecs.internal.writes.Entities;
 import dev.orrery.ecs.internal.writes.OutOfLine;
@@ -122,7 +122,7 @@ public final class World {
     changes = new Changes(storage.undo, pool);
     writes = new WritePath(guard, storage, schema, settings.maxEntities);
 
-    Commands commands = writes.commands;
+    CommandApplier commands = writes.commands;
     clock = new Clock(settings.dt, settings.seed);
     filters = new ChangeFilters(guard, storage, changes);
     channels = new EventChannels(guard, limits, storage.undo);

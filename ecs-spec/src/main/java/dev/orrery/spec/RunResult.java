@@ -6,7 +6,7 @@ import dev.orrery.spec.internal.data.TableChunk;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.TableSpec;
 import dev.orrery.spec.internal.model.WorldDefinition;
-import dev.orrery.spec.internal.study.Run;
+import dev.orrery.spec.internal.study.RunSchedule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -39,12 +39,12 @@ public final class RunResult {
     }
   }
 
-  RunResult(Run run, WorldDefinition.Built built) {
+  RunResult(RunSchedule run, WorldDefinition.Built built) {
     simulation = built.simulation();
     stoppedEarly =
         run.perform(
                 built,
-                new Run.Observer() {
+                new RunSchedule.Observer() {
                   @Override
                   public void sampled(List<@Nullable Object> row) {
                     samples.add(row);

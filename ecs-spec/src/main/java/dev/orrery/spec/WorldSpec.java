@@ -8,12 +8,12 @@ import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
 import dev.orrery.spec.internal.document.Format;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.ResourceOverrides;
 import dev.orrery.spec.internal.model.SpecFiles;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import dev.orrery.spec.internal.model.WorldLimits;
-import dev.orrery.spec.internal.study.Run;
+import dev.orrery.spec.internal.study.RunSchedule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -132,7 +132,7 @@ public final class WorldSpec {
       throw new IllegalArgumentException("Cannot run for " + ticks + " ticks. Give 0 or more.");
     }
     return new RunResult(
-        Run.of(definition, ticks, Expression.parseIfPresent(until)),
+        RunSchedule.of(definition, ticks, Expression.parseIfPresent(until)),
         definition.build(List.of(modules), WorldLimits.DEFAULT));
   }
 }

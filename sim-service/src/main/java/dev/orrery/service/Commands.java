@@ -1,11 +1,11 @@
 package dev.orrery.service;
 
 import dev.orrery.ecs.Entity;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionCommand;
-import dev.orrery.service.internal.commands.DefinitionKind;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.RuleCommand;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.DefinitionCommand;
+import dev.orrery.spec.internal.commands.DefinitionKind;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.commands.RuleCommand;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.EntitySpec;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.orrery.service;
 import dev.orrery.ecs.Change;
 import dev.orrery.service.internal.streams.Topic;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.GroupSpec;
 import java.util.Arrays;

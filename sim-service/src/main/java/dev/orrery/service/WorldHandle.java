@@ -7,14 +7,13 @@ import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.access.PlayerTicket;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.PlayerCommand;
-import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.worlds.Control;
 import dev.orrery.service.internal.worlds.WorldInfo;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.PlayerCommand;
+import dev.orrery.spec.internal.commands.RuleCommand;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.rules.RuleSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -136,7 +135,7 @@ public final class WorldHandle {
    * then a write, nothing can come between what a rule reads and what it changes.
    */
   public int runOnce(String rule) {
-    return matched(new RuleCommand.RunOnce(RuleSpec.parse(calls.parse(rule), "run")));
+    return matched(RuleCommand.RunOnce.of(calls.parse(rule)));
   }
 
   /** Calls a rule that has {@code args}, and returns how many entities it matched. */

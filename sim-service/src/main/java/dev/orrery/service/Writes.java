@@ -1,7 +1,7 @@
 package dev.orrery.service;
 
 import dev.orrery.ecs.Entity;
-import dev.orrery.service.internal.commands.Command;
+import dev.orrery.spec.internal.commands.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,9 @@
 package dev.orrery.service;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,6 +11,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.rules.Probes;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +81,19 @@ class ArchitectureTest {
             resideInAPackage(KERNEL)
                 .and(resideOutsideOfPackage("dev.orrery.ecs.internal.access"))
                 .and(resideOutsideOfPackage("dev.orrery.ecs.internal")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theServiceDoesNotReachIntoTheCompilerOrTheRuleEngine() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.orrery.service..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "dev.orrery.spec.internal.expression..", "dev.orrery.spec.internal.rules..")
+                .and(not(belongToAnyOf(Expression.class, Probes.class))))
         .check(CLASSES);
   }
 

@@ -110,9 +110,9 @@ class DocsTest extends ServiceTest {
   @Test
   void theSampleTwinGoesAsItsPageSays() throws IOException {
     for (String file : List.of("plant.yaml", "assets.csv")) {
-      Files.copy(Path.of("../sample-twin", file), folder.resolve(file));
+      Files.copy(Path.of("../samples/twin", file), folder.resolve(file));
     }
-    replay(page("../sample-twin/README.md"));
+    replay(page("../samples/twin/README.md"));
   }
 
   @Test

@@ -37,8 +37,9 @@ class SnippetsTest {
 
   @BeforeAll
   static void readTests() throws IOException {
-    StringBuilder code = new StringBuilder(Files.readString(Path.of("../consumers/run")));
-    try (Stream<Path> modules = Files.list(Path.of(".."))) {
+    StringBuilder code = new StringBuilder(Files.readString(Path.of("../checks/consumers/run")));
+    try (Stream<Path> modules =
+        Stream.concat(Files.list(Path.of("..")), Stream.of(Path.of("../samples/app")))) {
       for (Path module : modules.toList()) {
         for (Path file : files(module.resolve("src/test"), "(?!Snippets).*\\.(java|kt)")) {
           code.append(withoutLayout(Files.readString(file)));
@@ -49,7 +50,7 @@ class SnippetsTest {
       code.append(Files.readString(file));
     }
     // The tests of this application run all of it.
-    for (Path file : files(Path.of("../sample-app/src/main"), ".*\\.kt")) {
+    for (Path file : files(Path.of("../samples/app/src/main"), ".*\\.kt")) {
       code.append(withoutLayout(Files.readString(file)));
     }
     tests = code.toString();

@@ -17,10 +17,10 @@ final class Audience implements AutoCloseable {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(40);
 
   /** Follows the lines {@code id: epoch-number}. An id without a number belongs to a reset. */
-  private static final class Subscriber implements Reply.Body {
+  private static final class Subscriber implements HttpReply.Body {
     private static final String ID = "\nid: ";
 
-    final Reply reply = new Reply(this);
+    final HttpReply reply = new HttpReply(this);
     long last = -1;
     long gaps;
     private int matched;

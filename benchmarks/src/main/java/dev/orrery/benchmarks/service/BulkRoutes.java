@@ -41,11 +41,15 @@ final class BulkRoutes {
       many.round();
       few.round();
     }
-    Table.head("route", "10,000 entities, ms", "100,000, ms", "x the time", "target");
+    ResultTable.head("route", "10,000 entities, ms", "100,000, ms", "x the time", "target");
     for (String route : few.millis.keySet()) {
       double ratio = many.best(route) / few.best(route);
-      Table.row(
-          route, few.best(route), many.best(route), ratio, Table.verdict("15 x", ratio <= LIMIT));
+      ResultTable.row(
+          route,
+          few.best(route),
+          many.best(route),
+          ratio,
+          ResultTable.verdict("15 x", ratio <= LIMIT));
     }
   }
 

@@ -41,7 +41,7 @@ final class Load implements AutoCloseable {
     }
   }
 
-  private record Call(Reply reply, long dueNanos) {}
+  private record Call(HttpReply reply, long dueNanos) {}
 
   private final Server server;
   private final LongFunction<byte[]> requests;
@@ -109,7 +109,7 @@ final class Load implements AutoCloseable {
 
   private void send(long dueNanos) throws IOException {
     SelectionKey key = idle.isEmpty() ? connect() : idle.pop();
-    key.attach(new Call(new Reply((bytes, from, to) -> {}), dueNanos));
+    key.attach(new Call(new HttpReply((bytes, from, to) -> {}), dueNanos));
     ByteBuffer request = ByteBuffer.wrap(requests.apply(sent++));
     while (request.hasRemaining()) {
       ((SocketChannel) key.channel()).write(request);

@@ -39,7 +39,7 @@ final class ManyWorlds {
       service.send("POST", "/api/worlds?name=small-" + i, SMALL + "tickRate: " + TICK_RATE);
     }
     read(service, 3);
-    Table.head(
+    ResultTable.head(
         "1,000 worlds",
         "slowest, ticks a second",
         "mean",
@@ -76,13 +76,13 @@ final class ManyWorlds {
     before.forEach((name, tick) -> after.merge(name, -tick, Long::sum));
     DoubleSummaryStatistics paces =
         after.values().stream().mapToDouble(ticks -> ticks / seconds).summaryStatistics();
-    Table.row(
+    ResultTable.row(
         title,
         paces.getMin(),
         paces.getAverage(),
         (service.cpuNanos() - cpu) / 1e9 / seconds,
         reads.percentiles(),
-        Table.verdict(
+        ResultTable.verdict(
             "all keep pace",
             paces.getCount() == WORLDS && paces.getMin() >= KEEPS_PACE * TICK_RATE));
   }

@@ -98,7 +98,7 @@ final class Requests {
     }
     List<Load.Result> medians = rounds.stream().map(Requests::median).toList();
     long rate = (long) medians.stream().mapToDouble(Load.Result::perSecond).min().orElseThrow() / 2;
-    Table.head(
+    ResultTable.head(
         work,
         "requests a second",
         "x the first",
@@ -110,13 +110,13 @@ final class Requests {
     for (int i = 0; i < contenders.size(); i++) {
       Contender contender = contenders.get(i);
       double ratio = medians.get(i).perSecond() / medians.get(0).perSecond();
-      Table.row(
+      ResultTable.row(
           contender.name,
           Math.round(medians.get(i).perSecond()),
           ratio,
           Math.round(medians.get(i).cpuMicros()),
           Load.openLoop(contender.server, contender.requests, (double) rate, 3).percentiles(),
-          i < contenders.size() - 1 ? "" : Table.verdict(target + " x", ratio >= target));
+          i < contenders.size() - 1 ? "" : ResultTable.verdict(target + " x", ratio >= target));
     }
   }
 

@@ -71,11 +71,11 @@ public final class ServiceBenchmark {
       if (parts.contains("filters")) {
         try (Server small =
             service(port + 1, "1g", "--orrery.store.directory=" + folder.resolve("filters"))) {
-          Filters.measure(small);
+          FiltersBenchmark.measure(small);
         }
       }
       if (parts.contains("players")) {
-        Players.measure(service);
+        PlayersBenchmark.measure(service);
       }
       if (parts.contains("feed")) {
         Twin.feed(service);

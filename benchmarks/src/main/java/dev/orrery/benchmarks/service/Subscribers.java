@@ -61,7 +61,7 @@ final class Subscribers {
       listen(READING, STALLED, crowded);
     }
     double ratio = (crowded.tickSeconds / crowded.ticks) / (alone.tickSeconds / alone.ticks);
-    Table.head(
+    ResultTable.head(
         "subscribers",
         "stalled",
         "ticks a second",
@@ -75,14 +75,14 @@ final class Subscribers {
         STALLED,
         crowded,
         ratio,
-        Table.verdict("none lost", crowded.gaps == 0)
+        ResultTable.verdict("none lost", crowded.gaps == 0)
             + "; "
-            + Table.verdict(TARGET + " x", ratio <= TARGET));
+            + ResultTable.verdict(TARGET + " x", ratio <= TARGET));
   }
 
   private static void row(int subscribers, int stalled, Tally tally, double ratio, String verdict) {
     long micros = Math.round(tally.tickSeconds / tally.ticks * 1e6);
-    Table.row(
+    ResultTable.row(
         subscribers, stalled, tally.ticks / tally.seconds, micros, ratio, tally.gaps, verdict);
   }
 

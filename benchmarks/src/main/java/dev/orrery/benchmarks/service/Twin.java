@@ -32,13 +32,13 @@ final class Twin {
    */
   static void feed(Server service) throws IOException {
     String world = "/api/worlds/plant";
-    service.send("POST", "/api/worlds", Files.readString(Path.of("sample-twin/plant.yaml")));
+    service.send("POST", "/api/worlds", Files.readString(Path.of("samples/twin/plant.yaml")));
     String assets =
         IntStream.range(0, ASSETS)
             .mapToObj(i -> "a" + i + ",90\n")
             .collect(Collectors.joining("", "key,sensor.limit\n", ""));
     service.bytes("POST", world + "/entities", "text/csv", assets.getBytes(UTF_8));
-    Table.head("a feed in batches of 1,000", "readings a second", "target");
+    ResultTable.head("a feed in batches of 1,000", "readings a second", "target");
     for (String type : List.of("application/x-ndjson", "text/csv")) {
       long start = 0;
       for (int batch = -WARM_UP_BATCHES; batch < BATCHES; batch++) {
@@ -54,7 +54,7 @@ final class Twin {
         }
       }
       long perSecond = Math.round(BATCHES * BATCH * 1e9 / (System.nanoTime() - start));
-      Table.row(type, perSecond, Table.verdict("20,000", perSecond >= TARGET_READINGS));
+      ResultTable.row(type, perSecond, ResultTable.verdict("20,000", perSecond >= TARGET_READINGS));
     }
     service.send("DELETE", world, "");
   }
@@ -84,7 +84,7 @@ final class Twin {
     String spec =
         new String(service.bytes("GET", "/api/examples/epidemic", "", new byte[0]), UTF_8);
     Random ticks = new Random(1);
-    Table.head(
+    ResultTable.head(
         "round", "tick, microseconds", "first read, in ticks", "later reads: 50%", "99%", "target");
     for (int round = 1; round <= 2; round++) {
       String world = "/api/worlds/epidemic";
@@ -105,13 +105,13 @@ final class Twin {
               .toArray();
       Arrays.sort(reads);
       double slow = reads[READS * 99 / 100];
-      Table.row(
+      ResultTable.row(
           round,
           tickNanos / 1e3,
           first,
           reads[READS / 2],
           slow,
-          Table.verdict("500 ticks", slow <= TARGET_TICKS));
+          ResultTable.verdict("500 ticks", slow <= TARGET_TICKS));
       service.send("DELETE", world, "");
     }
   }

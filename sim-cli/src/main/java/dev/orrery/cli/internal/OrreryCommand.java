@@ -31,12 +31,15 @@ public final class OrreryCommand {
     System.exit(execute(System.out, System.err, args));
   }
 
+  static CommandLine commandLine(PrintStream out, PrintStream err) {
+    return new CommandLine(new OrreryCommand())
+        .addSubcommand(new CheckCommand(out))
+        .addSubcommand(new RunCommand(out, err))
+        .addSubcommand(new SweepCommand(err));
+  }
+
   static int execute(PrintStream out, PrintStream err, String... args) {
-    CommandLine command =
-        new CommandLine(new OrreryCommand())
-            .addSubcommand(new CheckCommand(out))
-            .addSubcommand(new RunCommand(out, err))
-            .addSubcommand(new SweepCommand(err));
+    CommandLine command = commandLine(out, err);
     command.getCommandSpec().version("orrery " + VERSION);
     return command
         .setOut(new PrintWriter(out, true, UTF_8))

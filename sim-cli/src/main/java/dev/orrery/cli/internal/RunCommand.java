@@ -9,13 +9,13 @@ import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TableChunk;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
 import dev.orrery.spec.internal.model.WorldLimits;
 import dev.orrery.spec.internal.rules.Rule;
 import dev.orrery.spec.internal.study.Condition;
-import dev.orrery.spec.internal.study.Run;
+import dev.orrery.spec.internal.study.RunSchedule;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -110,12 +110,12 @@ final class RunCommand implements Callable<Integer> {
     built
         .warnings()
         .forEach(warning -> err.println(file.warning(SpecFile.placeOf(warning), warning)));
-    Run run = Run.of(definition, ticks, condition(built.simulation()));
+    RunSchedule run = RunSchedule.of(definition, ticks, condition(built.simulation()));
     Ending ending =
         folder == null
             ? perform(run, built, out, chunk -> {})
-            : performInto(folder, run, built, Results.sha256(ExactJson.write(spec.value())));
-    long skipped = Run.skippedIn(built.simulation());
+            : performInto(folder, run, built, ResultFolder.sha256(ExactJson.write(spec.value())));
+    long skipped = RunSchedule.skippedIn(built.simulation());
     for (Rule rule : skipped == 0 ? List.<Rule>of() : built.simulation().rules().all()) {
       Rule.Skip last = rule.lastSkip();
       if (last != null) {
@@ -143,8 +143,8 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private Ending performInto(Path into, Run run, WorldDefinition.Built built, String specHash)
-      throws IOException {
+  private Ending performInto(
+      Path into, RunSchedule run, WorldDefinition.Built built, String specHash) throws IOException {
     Simulation simulation = built.simulation();
     Map<String, List<String>> tables = new TreeMap<>();
     simulation
@@ -152,8 +152,8 @@ final class RunCommand implements Callable<Integer> {
         .catalog()
         .all()
         .forEach((name, table) -> tables.put(name, table.spec().columnNames()));
-    Results results = new Results(into, tables.keySet());
-    if (Files.exists(results.runs.resolve(Results.SWEEP_MARK))
+    ResultFolder results = new ResultFolder(into, tables.keySet());
+    if (Files.exists(results.runs.resolve(ResultFolder.SWEEP_MARK))
         || results.earlier().get("runs").isPresent()) {
       throw new Refusal(into + ": It has the results of a sweep. Give --out another folder.");
     }
@@ -182,7 +182,7 @@ final class RunCommand implements Callable<Integer> {
             "stoppedBy",
             ending.stoppedBy,
             "skipped",
-            Run.skippedIn(simulation),
+            RunSchedule.skippedIn(simulation),
             "error",
             ending.error,
             "checksum",
@@ -191,7 +191,10 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private static Ending perform(
-      Run run, WorldDefinition.Built built, OutputStream samples, Consumer<TableChunk> tables)
+      RunSchedule run,
+      WorldDefinition.Built built,
+      OutputStream samples,
+      Consumer<TableChunk> tables)
       throws IOException {
     Csv csv = new Csv(samples);
     csv.row(
@@ -200,7 +203,7 @@ final class RunCommand implements Callable<Integer> {
       return new Ending(
           run.perform(
               built,
-              new Run.Observer() {
+              new RunSchedule.Observer() {
                 @Override
                 public void sampled(List<@Nullable Object> row) {
                   try {

@@ -77,8 +77,8 @@ final class SweepCommand implements Callable<Integer> {
             .map(module -> module.getName() + " " + module.getVersion())
             .sorted()
             .collect(Collectors.joining(", "));
-    String hash = Results.sha256(plan.write() + sweep.stateChecksum + modules);
-    Results results = new Results(folder, plan.tables().keySet());
+    String hash = ResultFolder.sha256(plan.write() + sweep.stateChecksum + modules);
+    ResultFolder results = new ResultFolder(folder, plan.tables().keySet());
     Node earlier = results.earlier();
     if (earlier.isPresent()) {
       checkSame(hash, earlier.get("specHash").value());
@@ -89,7 +89,7 @@ final class SweepCommand implements Callable<Integer> {
       }
       err.println(missing + " is missing, so the sweep runs again.");
     }
-    Path mark = results.runs.resolve(Results.SWEEP_MARK);
+    Path mark = results.runs.resolve(ResultFolder.SWEEP_MARK);
     if (Files.exists(mark)) {
       checkSame(hash, Files.readString(mark));
     }
@@ -114,7 +114,7 @@ final class SweepCommand implements Callable<Integer> {
     return failed > 0 ? 1 : 0;
   }
 
-  private void runMissing(SweepFile sweep, Results results)
+  private void runMissing(SweepFile sweep, ResultFolder results)
       throws IOException, InterruptedException {
     Queue<Integer> missing;
     try (FinishedRuns finished = new FinishedRuns(results.runs)) {
@@ -145,7 +145,7 @@ final class SweepCommand implements Callable<Integer> {
   }
 
   private static void work(
-      SweepFile sweep, Queue<Integer> missing, Results results, Progress progress)
+      SweepFile sweep, Queue<Integer> missing, ResultFolder results, Progress progress)
       throws IOException {
     try (FinishedRuns.Writer out = new FinishedRuns.Writer(results.runs)) {
       for (Integer number = missing.poll(); number != null; number = missing.poll()) {
@@ -166,7 +166,7 @@ final class SweepCommand implements Callable<Integer> {
   }
 
   /** Writes the files, and tells how many runs have failed. */
-  private static int collect(SweepPlan plan, Results results, String hash) throws IOException {
+  private static int collect(SweepPlan plan, ResultFolder results, String hash) throws IOException {
     StringBuilder checksums = new StringBuilder();
     int failed = 0;
     try (FinishedRuns finished = new FinishedRuns(results.runs);
@@ -195,7 +195,7 @@ final class SweepCommand implements Callable<Integer> {
             "failed",
             failed,
             "checksum",
-            Results.sha256(checksums.toString())));
+            ResultFolder.sha256(checksums.toString())));
     return failed;
   }
 }

@@ -17,7 +17,7 @@ public final class ClusterApplication {
                 "logging.level.org.apache.pekko=error",
                 "logging.level.org.apache.pekko.cluster.sbr=warn")
             .run(args);
-    if (context.getBean(Membership.class).awaitExpulsion()) {
+    if (context.getBean(ClusterMembership.class).awaitExpulsion()) {
       System.exit(1);
     }
   }

@@ -3,10 +3,10 @@ package dev.orrery.cluster.internal;
 import dev.orrery.service.internal.OrreryAutoConfiguration;
 import dev.orrery.service.internal.OrreryProperties;
 import dev.orrery.service.internal.http.BodyIntake;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.service.internal.streams.Streams;
-import dev.orrery.service.internal.worlds.Archive;
 import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldArchive;
 import dev.orrery.service.internal.worlds.Worlds;
 import jakarta.servlet.DispatcherType;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -28,8 +28,8 @@ import org.springframework.context.annotation.Primary;
   ClusterLease.class,
   SlotReconciler.class,
   NodeClient.class,
-  Census.class,
-  Membership.class,
+  ClusterWorldList.class,
+  ClusterMembership.class,
   Forwarder.class,
   ClusterEndpoint.class
 })
@@ -40,10 +40,10 @@ public final class ClusterAutoConfiguration {
   @Primary
   Worlds orreryClusterWorlds(
       LocalWorlds local,
-      Archive archive,
-      Store store,
+      WorldArchive archive,
+      WorldStore store,
       ClusterStore shared,
-      Membership membership,
+      ClusterMembership membership,
       OrreryProperties properties) {
     return new ClusterWorlds(
         local, archive, store, shared, membership::announce, properties.limits().worlds());
@@ -51,7 +51,7 @@ public final class ClusterAutoConfiguration {
 
   /** A node that is not a member is not ready. */
   @Bean
-  HealthIndicator clusterHealthIndicator(Membership membership) {
+  HealthIndicator clusterHealthIndicator(ClusterMembership membership) {
     return () -> (membership.isUp() ? Health.up() : Health.outOfService()).build();
   }
 
@@ -60,10 +60,10 @@ public final class ClusterAutoConfiguration {
   FilterRegistrationBean<Router> orreryRouter(
       SlotReconciler slots,
       Forwarder forwarder,
-      Census census,
+      ClusterWorldList worldList,
       Streams streams,
       BodyIntake intake) {
-    Router router = new Router(slots, forwarder, census, streams, intake);
+    Router router = new Router(slots, forwarder, worldList, streams, intake);
     FilterRegistrationBean<Router> registration = new FilterRegistrationBean<>(router);
     registration.addUrlPatterns("/api/worlds/*");
     registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);

@@ -16,10 +16,10 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 @Endpoint(id = "cluster")
 public final class ClusterEndpoint {
   private final ClusterProperties properties;
-  private final Membership membership;
+  private final ClusterMembership membership;
   private final ClusterStore store;
 
-  ClusterEndpoint(ClusterProperties properties, Membership membership, ClusterStore store) {
+  ClusterEndpoint(ClusterProperties properties, ClusterMembership membership, ClusterStore store) {
     this.properties = properties;
     this.membership = membership;
     this.store = store;
@@ -38,10 +38,10 @@ public final class ClusterEndpoint {
     Map<String, List<String>> worlds =
         store.names().stream()
             .collect(Collectors.groupingBy(name -> places.get(properties.slotOf(name))));
-    List<Membership.Peer> peers = membership.peers();
+    List<ClusterMembership.Peer> peers = membership.peers();
     boolean settled = !peers.isEmpty() && !places.contains("");
     List<Object> members = new ArrayList<>();
-    for (Membership.Peer peer : peers) {
+    for (ClusterMembership.Peer peer : peers) {
       int slots = Collections.frequency(places, peer.url());
       settled &= peer.isUp() && slots <= (places.size() + peers.size() - 1) / peers.size();
       members.add(

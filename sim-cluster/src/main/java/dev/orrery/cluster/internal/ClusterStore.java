@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Receipt;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.spec.internal.data.TableChunk;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ final class ClusterStore {
   private static final int MAX_REPLACEMENTS = 100;
 
   private final Database database;
-  private final Store store;
+  private final WorldStore store;
 
   /**
    * The worlds that were created, taken over or deleted after some point.
@@ -29,7 +29,7 @@ final class ClusterStore {
    */
   record Changes(List<String> names, long next) {}
 
-  ClusterStore(Database database, Store store) {
+  ClusterStore(Database database, WorldStore store) {
     this.database = database;
     this.store = store;
   }

@@ -1,20 +1,20 @@
 package dev.orrery.cluster.internal;
 
 import dev.orrery.ecs.World;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Receipt;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.TableRows;
-import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.service.internal.worlds.Control;
 import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldArchive;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Read;
 import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClusterWorlds implements Worlds {
   private final LocalWorlds local;
-  private final Archive archive;
-  private final Store store;
+  private final WorldArchive archive;
+  private final WorldStore store;
   private final ClusterStore shared;
   private final Function<String, CompletableFuture<?>> announce;
   private final int maxWorlds;
@@ -40,8 +40,8 @@ final class ClusterWorlds implements Worlds {
   /** {@code announce} has a world's node load it. */
   ClusterWorlds(
       LocalWorlds local,
-      Archive archive,
-      Store store,
+      WorldArchive archive,
+      WorldStore store,
       ClusterStore shared,
       Function<String, CompletableFuture<?>> announce,
       int maxWorlds) {
@@ -66,9 +66,9 @@ final class ClusterWorlds implements Worlds {
   }
 
   private CompletableFuture<Created> add(
-      String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
+      String name, Supplier<WorldArchive.Newcomer> build, boolean replace, @Nullable Claim claim) {
     Worlds.checkRoom(name, replace, store.row(name) != null, shared.count(), maxWorlds);
-    Archive.Newcomer newcomer = build.get();
+    WorldArchive.Newcomer newcomer = build.get();
     Created created = newcomer.created();
     if (!shared.deposit(
         newcomer.row(),
@@ -128,7 +128,7 @@ final class ClusterWorlds implements Worlds {
     return local.salvage(world, claim);
   }
 
-  /** Those of this node, which the {@link Census} puts together. */
+  /** Those of this node, which the {@link ClusterWorldList} puts together. */
   @Override
   public CompletableFuture<List<WorldInfo>> list() {
     return local.list();

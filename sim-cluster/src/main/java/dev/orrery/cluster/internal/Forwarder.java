@@ -1,6 +1,6 @@
 package dev.orrery.cluster.internal;
 
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import java.io.IOException;
@@ -25,11 +25,11 @@ final class Forwarder implements UnpausedLifecycle {
   private static final long RETRY_MILLIS = 100;
   private static final long LOOK_MILLIS = 500;
 
-  private final Membership membership;
+  private final ClusterMembership membership;
   private final NodeClient client;
   private final ScheduledExecutorService timer =
       new ScheduledThreadPoolExecutor(
-          1, Daemons.named("orrery-retry-"), new ThreadPoolExecutor.DiscardPolicy());
+          1, DaemonThreads.named("orrery-retry-"), new ThreadPoolExecutor.DiscardPolicy());
 
   /**
    * Each with the URL of its node. There are as many as the web server has connections, at most.
@@ -38,7 +38,7 @@ final class Forwarder implements UnpausedLifecycle {
 
   private volatile boolean running;
 
-  Forwarder(Membership membership, NodeClient client) {
+  Forwarder(ClusterMembership membership, NodeClient client) {
     this.membership = membership;
     this.client = client;
   }
@@ -47,14 +47,14 @@ final class Forwarder implements UnpausedLifecycle {
    * The answer of the world's node. It fails if none has taken the request in time; cancelling it
    * discards the answer.
    */
-  CompletableFuture<Answer> send(String world, NodeClient.Copy copy, Duration patience) {
+  CompletableFuture<NodeResponse> send(String world, NodeClient.Copy copy, Duration patience) {
     Delivery delivery = new Delivery(world, copy, System.nanoTime() + patience.toNanos());
     delivery.attempt();
     return delivery.answer;
   }
 
   private final class Delivery {
-    final CompletableFuture<Answer> answer = new CompletableFuture<>();
+    final CompletableFuture<NodeResponse> answer = new CompletableFuture<>();
     private final String world;
     private final NodeClient.Copy copy;
     private final long deadlineNanos;
@@ -71,16 +71,16 @@ final class Forwarder implements UnpausedLifecycle {
       var unused = membership.locate(world).thenCompose(this::sendTo).whenComplete(this::settle);
     }
 
-    private CompletableFuture<Answer> sendTo(String url) {
+    private CompletableFuture<NodeResponse> sendTo(String url) {
       if (!running || !membership.reachableUrls().contains(url)) {
         return CompletableFuture.failedFuture(new ConnectException());
       }
       Request request = client.to(url, copy).onRequestBegin(begun -> sent = true);
       underWay.put(request, url);
-      return Answer.to(request.onComplete(result -> underWay.remove(request)));
+      return NodeResponse.to(request.onComplete(result -> underWay.remove(request)));
     }
 
-    private void settle(@Nullable Answer got, @Nullable Throwable failure) {
+    private void settle(@Nullable NodeResponse got, @Nullable Throwable failure) {
       if (got != null && !got.isNotHere()) {
         if (!answer.complete(got)) {
           got.discard();

@@ -40,7 +40,7 @@ final class Router implements Filter {
   /** Marks the refusal of such a request by a node that has not touched it. */
   static final String NOT_HERE = "Orrery-Not-Here";
 
-  private static final String ANSWER = Answer.class.getName();
+  private static final String ANSWER = NodeResponse.class.getName();
   private static final String SERVED_HERE = Router.class.getName();
   private static final Pattern WORLD = Pattern.compile("/api/worlds/([^/]+)(/.*)?", Pattern.DOTALL);
   private static final Set<String> STREAMS = Set.of("/events", "/frames", "/play");
@@ -57,20 +57,20 @@ final class Router implements Filter {
 
   private final SlotReconciler slots;
   private final Forwarder forwarder;
-  private final Census census;
+  private final ClusterWorldList worldList;
   private final Streams streams;
   private final BodyIntake intake;
 
   Router(
       SlotReconciler slots,
       Forwarder forwarder,
-      Census census,
+      ClusterWorldList worldList,
       Streams streams,
       BodyIntake intake) {
     this.intake = intake;
     this.slots = slots;
     this.forwarder = forwarder;
-    this.census = census;
+    this.worldList = worldList;
     this.streams = streams;
   }
 
@@ -83,7 +83,7 @@ final class Router implements Filter {
     boolean answered = true;
     try {
       if (request.getAttribute(ANSWER) instanceof CompletableFuture<?> answer) {
-        ((Answer) answer.join()).passOn(request, response, streams);
+        ((NodeResponse) answer.join()).passOn(request, response, streams);
       } else {
         // A request whose body was slow to come is routed again, unless it has gone to a route
         // here.
@@ -113,7 +113,7 @@ final class Router implements Filter {
           path.equals("/api/worlds") && request.getMethod().equals("GET") && !forwarded;
       if (listing) {
         Parameters.of(request);
-        census.take(request).render(null, request, response);
+        worldList.take(request).render(null, request, response);
       }
       return listing;
     }
@@ -142,7 +142,7 @@ final class Router implements Filter {
       RequestBudget.leaseOf(request).resize(Lease.CONNECTION_BYTES);
     }
     NodeClient.Copy copy = NodeClient.Copy.of(request, BodyIntake.take(request));
-    CompletableFuture<Answer> answer =
+    CompletableFuture<NodeResponse> answer =
         forwarder.send(world, copy, stream ? STREAM_PATIENCE : PATIENCE);
     try {
       answer.get(MOMENT_MILLIS, TimeUnit.MILLISECONDS).passOn(request, response, streams);
@@ -155,7 +155,9 @@ final class Router implements Filter {
   }
 
   private static void awaitWithoutThread(
-      CompletableFuture<Answer> answer, HttpServletRequest request, HttpServletResponse response) {
+      CompletableFuture<NodeResponse> answer,
+      HttpServletRequest request,
+      HttpServletResponse response) {
     request.setAttribute(ANSWER, answer);
     AsyncContext async = request.startAsync(request, response);
     async.setTimeout(0);
@@ -168,17 +170,17 @@ final class Router implements Filter {
                   async.dispatch();
                 }
               } catch (IllegalStateException clientLeft) {
-                var unusedToo = answer.thenAccept(Answer::discard);
+                var unusedToo = answer.thenAccept(NodeResponse::discard);
               }
             });
   }
 
   /** Lets go of the answer if the client leaves while it waits. */
-  private record Departure(CompletableFuture<Answer> answer) implements AsyncListener {
+  private record Departure(CompletableFuture<NodeResponse> answer) implements AsyncListener {
     @Override
     public void onError(AsyncEvent event) {
       if (!answer.cancel(false)) {
-        var unused = answer.thenAccept(Answer::discard);
+        var unused = answer.thenAccept(NodeResponse::discard);
       }
       event.getAsyncContext().complete();
     }

@@ -1,9 +1,9 @@
 package dev.orrery.cluster.internal;
 
-import dev.orrery.service.internal.store.Daemons;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldRegistry;
 import java.util.HashSet;
@@ -44,21 +44,21 @@ final class SlotReconciler implements AutoCloseable {
 
   private final ClusterProperties properties;
   private final WorldRegistry worlds;
-  private final Store store;
+  private final WorldStore store;
   private final ClusterStore shared;
   private final ClusterLease lease;
   private final List<Place> places;
-  private final Vigil vigil = new Vigil(System::nanoTime);
+  private final PauseDetector pauseDetector = new PauseDetector(System::nanoTime);
   private final ScheduledExecutorService watch =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-vigil-"));
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-vigil-"));
   private final ScheduledExecutorService surveyor =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-survey-"));
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-survey-"));
   private final AtomicBoolean surveyQueued = new AtomicBoolean();
 
   /** Each slot waits here once to be closed, and each request that has created a world. */
   private final ExecutorService helpers =
       Executors.newFixedThreadPool(
-          Runtime.getRuntime().availableProcessors() + 1, Daemons.named("orrery-slot-"));
+          Runtime.getRuntime().availableProcessors() + 1, DaemonThreads.named("orrery-slot-"));
 
   // Only the surveyor uses these.
   private final Set<String> unsettled = new HashSet<>();
@@ -69,7 +69,7 @@ final class SlotReconciler implements AutoCloseable {
   SlotReconciler(
       ClusterProperties properties,
       WorldRegistry worlds,
-      Store store,
+      WorldStore store,
       ClusterStore shared,
       ClusterLease lease) {
     this.properties = properties;
@@ -78,7 +78,7 @@ final class SlotReconciler implements AutoCloseable {
     this.shared = shared;
     this.lease = lease;
     this.places = Stream.generate(Place::new).limit(properties.slots()).toList();
-    var unused = watch.scheduleWithFixedDelay(vigil::isInDoubt, 1, 1, TimeUnit.SECONDS);
+    var unused = watch.scheduleWithFixedDelay(pauseDetector::isInDoubt, 1, 1, TimeUnit.SECONDS);
     unused = surveyor.scheduleWithFixedDelay(this::surveySoon, 1, 1, TimeUnit.SECONDS);
   }
 
@@ -113,7 +113,7 @@ final class SlotReconciler implements AutoCloseable {
   }
 
   private boolean isInDoubt() {
-    return vigil.isInDoubt() || lease.isRefused();
+    return pauseDetector.isInDoubt() || lease.isRefused();
   }
 
   /**

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Head;
+import dev.orrery.service.internal.store.JournalHead;
 import dev.orrery.service.internal.store.Retention;
 import dev.orrery.service.internal.store.Snapshots;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.service.testing.Databases;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,13 +25,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ClusterStoreTest {
   private Database database;
-  private Store store;
+  private WorldStore store;
   private ClusterStore shared;
 
   @BeforeEach
   void open(@TempDir Path folder) {
     database = new Database(Databases.POSTGRESQL.empty(folder));
-    store = new Store(database, new Retention(100, Long.MAX_VALUE));
+    store = new WorldStore(database, new Retention(100, Long.MAX_VALUE));
     shared = new ClusterStore(database, store);
   }
 
@@ -45,7 +45,7 @@ class ClusterStoreTest {
 
   private boolean deposit(String name, boolean replace) {
     Snapshots.Draft draft = store.snapshots().write(World.builder().build().snapshot());
-    WorldRow row = new WorldRow(name, Database.newId(), 0, 0, new Head(0, 0, ""), null);
+    WorldRow row = new WorldRow(name, Database.newId(), 0, 0, new JournalHead(0, 0, ""), null);
     return shared.deposit(
         row, new Checkpoint(draft.id(), 0, 0, draft.bytes(), "now"), List.of(), replace, null);
   }

@@ -16,7 +16,9 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.type.filter.AnnotationTypeFilter;
 import org.springframework.util.ClassUtils;
 
-/** Holds the properties to api/properties.txt. Only this module sees those of all modules. */
+/**
+ * Holds the properties to checks/api/properties.txt. Only this module sees those of all modules.
+ */
 class PropertyPromisesTest {
   private final List<String> lines = new ArrayList<>();
 

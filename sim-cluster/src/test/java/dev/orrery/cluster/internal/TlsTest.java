@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.service.testing.AccidentTest;
 import dev.orrery.service.testing.Child;
 import dev.orrery.service.testing.Client;
+import dev.orrery.service.testing.Promises;
 import dev.orrery.service.testing.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,6 +47,15 @@ class TlsTest {
                 .hasSize(LocalCluster.SIZE)
                 .allMatch(member -> member.text("url").startsWith("https://"));
           });
+      Tree report = curl(cluster.at(0), "/actuator/cluster");
+      Promises.assertKept(
+          "cluster.txt",
+          Stream.concat(
+                  ((Map<?, ?>) report.value()).keySet().stream().map(String::valueOf),
+                  ((Map<?, ?>) report.at("members/0").value())
+                      .keySet().stream().map(field -> "members[]." + field))
+              .map(field -> "GET /actuator/cluster: " + field)
+              .toList());
       curl(cluster.at(0), "/api/worlds", "-d", "{name: w, paused: true}");
       for (int node = 0; node < LocalCluster.SIZE; node++) {
         curl(cluster.at(node), "/api/worlds/w/entities", "-d", "{}").has("{ids: [%s]}", node + 1);

@@ -9,17 +9,17 @@ import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.monitoring.WorldMeters;
 import dev.orrery.service.internal.monitoring.WorldsEndpoint;
 import dev.orrery.service.internal.monitoring.WorldsHealthIndicator;
-import dev.orrery.service.internal.players.Lobby;
+import dev.orrery.service.internal.players.PlayerHost;
 import dev.orrery.service.internal.rules.Examples;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.service.internal.streams.StreamSettings;
 import dev.orrery.service.internal.streams.Streams;
 import dev.orrery.service.internal.streams.Subscriptions;
-import dev.orrery.service.internal.sweeps.Share;
+import dev.orrery.service.internal.sweeps.NodeShare;
 import dev.orrery.service.internal.sweeps.Sweeps;
-import dev.orrery.service.internal.worlds.Archive;
 import dev.orrery.service.internal.worlds.LocalWorlds;
+import dev.orrery.service.internal.worlds.WorldArchive;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import dev.orrery.service.internal.worlds.WorldListener;
 import dev.orrery.service.internal.worlds.WorldRegistry;
@@ -94,14 +94,14 @@ public final class OrreryAutoConfiguration {
 
   @Bean
   WorldRegistry orreryWorldRegistry(
-      Archive archive,
+      WorldArchive archive,
       Heap heap,
       MemoryAccount memory,
       Streams streams,
       Subscriptions subscriptions,
       ObjectProvider<MeterRegistry> registry) {
     List<WorldListener.Factory> listeners =
-        new ArrayList<>(List.of(streams, subscriptions, Lobby.factory(streams)));
+        new ArrayList<>(List.of(streams, subscriptions, PlayerHost.factory(streams)));
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
     OrreryProperties.Scheduler scheduler = properties.scheduler();
@@ -122,18 +122,18 @@ public final class OrreryAutoConfiguration {
   }
 
   @Bean
-  LocalWorlds orreryWorlds(Archive archive, WorldRegistry registry, MemoryAccount memory) {
+  LocalWorlds orreryWorlds(WorldArchive archive, WorldRegistry registry, MemoryAccount memory) {
     return new LocalWorlds(archive, registry, memory);
   }
 
   @Bean
   Sweeps orrerySweeps(
       Database database,
-      Store store,
+      WorldStore store,
       WorldFactory factory,
       WorldRegistry worlds,
       ObjectProvider<Peers> peers) {
-    Peers cluster = peers.getIfAvailable(() -> () -> Share.ALL);
+    Peers cluster = peers.getIfAvailable(() -> () -> NodeShare.ALL);
     return new Sweeps(database, store.snapshots(), factory, worlds::busyCount, cluster::share);
   }
 

@@ -1,6 +1,5 @@
 package dev.orrery.service.internal;
 
-import dev.orrery.spec.internal.expression.Bounds;
 import dev.orrery.spec.internal.model.WorldLimits;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +61,9 @@ public record OrreryProperties(
       checkRange("limits.entities", entities, 1, WorldLimits.NONE.entities());
       checkRange("limits.components", components, MIN_COMPONENTS, WorldLimits.NONE.definitions());
       checkRange("limits.rules", rules, 1, WorldLimits.NONE.rules());
-      checkRange("limits.expression-length", expressionLength, 1, Bounds.MAX_LENGTH);
-      checkRange("limits.expression-depth", expressionDepth, 1, Bounds.MAX_DEPTH);
+      checkRange(
+          "limits.expression-length", expressionLength, 1, WorldLimits.MAX_EXPRESSION_LENGTH);
+      checkRange("limits.expression-depth", expressionDepth, 1, WorldLimits.MAX_EXPRESSION_DEPTH);
       checkRange("limits.request-line", requestLine.toBytes(), 1 << 10, 1 << 20);
       checkPositive("limits.worlds", worlds);
       checkPositive("limits.streams", streams);

@@ -1,6 +1,6 @@
 package dev.orrery.service.internal;
 
-import dev.orrery.service.internal.sweeps.Share;
+import dev.orrery.service.internal.sweeps.NodeShare;
 
 /**
  * The other nodes of a cluster. With a bean of this type the store is shared, and it is left to the
@@ -8,5 +8,5 @@ import dev.orrery.service.internal.sweeps.Share;
  */
 public interface Peers {
   /** This node's part of the runs of sweeps. */
-  Share share();
+  NodeShare share();
 }

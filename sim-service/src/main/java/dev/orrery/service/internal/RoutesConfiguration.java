@@ -9,12 +9,12 @@ import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.ProblemAdvice;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.past.PastController;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.players.PlayerController;
 import dev.orrery.service.internal.players.ScriptController;
 import dev.orrery.service.internal.rules.ExampleController;
 import dev.orrery.service.internal.rules.RuleController;
-import dev.orrery.service.internal.streams.Departures;
+import dev.orrery.service.internal.streams.DisconnectDetector;
 import dev.orrery.service.internal.streams.StreamController;
 import dev.orrery.service.internal.structure.GraphController;
 import dev.orrery.service.internal.structure.TreeController;
@@ -47,8 +47,8 @@ import org.springframework.context.annotation.Import;
   StreamController.class,
   PlayerController.class,
   PastController.class,
-  Reads.class,
-  Departures.class,
+  ReadDispatcher.class,
+  DisconnectDetector.class,
   ScriptController.class,
   ExplorerController.class,
   ProblemAdvice.class

@@ -3,11 +3,11 @@ package dev.orrery.service.internal;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Location;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.Retention;
-import dev.orrery.service.internal.store.Store;
-import dev.orrery.service.internal.worlds.Archive;
+import dev.orrery.service.internal.store.StoreLocation;
+import dev.orrery.service.internal.store.WorldStore;
+import dev.orrery.service.internal.worlds.WorldArchive;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,11 +43,11 @@ final class StoreConfiguration {
           "Set spring.datasource.url to jdbc:postgresql://host:5432/database, and leave orrery.store.enabled on.");
     }
     if (!settings.enabled()) {
-      return new Database(new Location.Folder(Files.createTempDirectory("orrery"), true));
+      return new Database(new StoreLocation.Folder(Files.createTempDirectory("orrery"), true));
     }
     if (url.startsWith(POSTGRESQL)) {
       return new Database(
-          new Location.Server(
+          new StoreLocation.Server(
               url,
               environment.getProperty(prefix + "username"),
               environment.getProperty(prefix + "password"),
@@ -61,12 +61,12 @@ final class StoreConfiguration {
           prefix + "url does not name a PostgreSQL database.",
           "Write it as jdbc:postgresql://host:5432/database, or leave it out for SQLite in orrery.store.directory.");
     }
-    return new Database(new Location.Folder(Path.of(settings.directory()), false));
+    return new Database(new StoreLocation.Folder(Path.of(settings.directory()), false));
   }
 
   @Bean
-  Store orreryStore(Database database) {
-    return new Store(
+  WorldStore orreryStore(Database database) {
+    return new WorldStore(
         database, new Retention(settings.keptTicks(), settings.historySize().toBytes()));
   }
 
@@ -81,18 +81,18 @@ final class StoreConfiguration {
   }
 
   @Bean
-  Archive orreryArchive(
+  WorldArchive orreryArchive(
       WorldFactory factory,
-      Store store,
+      WorldStore store,
       Receipts receipts,
       Heap heap,
       ObjectProvider<PausedStart> paused) {
-    return new Archive(
+    return new WorldArchive(
         factory,
         store,
         receipts,
         heap,
-        new Archive.Settings(
+        new WorldArchive.Settings(
             settings.enabled(),
             paused.getIfAvailable() != null,
             settings.onMismatch() == OrreryProperties.Store.OnMismatch.SALVAGE));

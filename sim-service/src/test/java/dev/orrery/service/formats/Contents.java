@@ -8,14 +8,18 @@ import dev.orrery.ecs.Resources;
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.World;
 import dev.orrery.hierarchy.Hierarchy;
+import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.WorldRegistry;
+import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.TestServer;
 import dev.orrery.service.testing.Tree;
 import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.document.DocumentLimits;
+import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +40,22 @@ final class Contents {
   static final Keyed STEP =
       new Keyed("step", "/api/worlds/stepping/step?ticks=9&until=tick%3E%3D5", "");
 
+  /** The worlds that are kept as snapshots too. Format 1 has only the first. */
+  static final List<String> WITH_SNAPSHOTS = List.of("harbour", "lagoon");
+
   private final TestServer server;
   private final List<String> lines = new ArrayList<>();
 
   private Contents(TestServer server) {
     this.server = server;
+  }
+
+  static Snapshot snapshotOf(TestServer server, String name) {
+    return server
+        .bean(Worlds.class)
+        .save(name, null, server.bean(MemoryAccount.class).open())
+        .join()
+        .toSnapshot();
   }
 
   /** A world as it is, and then the checksum that it reaches when it goes on. */
@@ -50,7 +65,7 @@ final class Contents {
     return contents.lines;
   }
 
-  /** The receipts, the sweeps and all worlds but {@code harbour}, once their work has ended. */
+  /** The receipts, the sweeps and the worlds that have no snapshot, once their work has ended. */
   static List<String> ofTheRest(TestServer server) {
     Contents contents = new Contents(server);
     Client api = server.client();
@@ -60,7 +75,7 @@ final class Contents {
     api.get("/api/sweeps").at("sweeps").elements().forEach(s -> contents.addSweep(s.text("name")));
     for (Tree world : api.get("/api/worlds").at("worlds").elements()) {
       contents.add("world", world.text("name"));
-      if (!world.text("name").equals("harbour")) {
+      if (!WITH_SNAPSHOTS.contains(world.text("name"))) {
         contents.addWorld(world.text("name"));
       }
     }
@@ -123,6 +138,14 @@ final class Contents {
     world.group().includingHidden().each(inRowOrder::add);
     inRowOrder.forEach(entity -> addEntity(world, entity));
     add("samples", simulation.probes().save());
+    world
+        .getLayers()
+        .getNames()
+        .forEach(name -> add("layer " + name, simulation.layers().rows(name)));
+    Origin origin = simulation.origin();
+    if (origin != null) {
+      add("origin", origin.present(simulation.describe(), DocumentLimits.DEFAULT).spec());
+    }
     return simulation;
   }
 

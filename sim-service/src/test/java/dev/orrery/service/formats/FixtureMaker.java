@@ -3,17 +3,23 @@ package dev.orrery.service.formats;
 import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.service.internal.memory.MemoryAccount;
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.internal.access.WorldAccess;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.Databases;
 import dev.orrery.service.testing.Response;
 import dev.orrery.service.testing.TestServer;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.data.Node;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * the live worlds, so they owe nothing to the code that reads a format.
  *
  * <pre>
- * mvn test -pl sim-service -am -Dtest=FixtureMaker -Dsurefire.failIfNoSpecifiedTests=false -Dformat=2
+ * mvn test -pl sim-service -am -Dtest=FixtureMaker -Dsurefire.failIfNoSpecifiedTests=false -Dformat=3
  * </pre>
  */
 class FixtureMaker {
@@ -107,6 +113,46 @@ class FixtureMaker {
         boats: entities(afloat).size()
       """;
 
+  /** What format 2 has added to a world. */
+  private static final String LAGOON =
+      """
+    # The origin keeps this comment.
+    name: lagoon
+    paused: true
+    seed: 5
+    space: {size: [3, 2], grid: true, neighbours: 4}
+    layers: {depth: [[1, 2, 3], [4, 5, .nan]], reef: {type: bool, set: here.x > 1}, fish: int}
+    components:
+      position: vec2
+      seen: timestamp
+      wait: duration
+      price: decimal
+      serial: uuid
+      tide: float?
+      flags: set<string>
+      stock: map<int>
+      task: "oneOf{idle: {}, sail: {to: vec2}}"
+      extra: json
+    resources: {now: {type: timestamp, value: "2026-01-31T09:30:00Z"}, rings: 0}
+    functions: {twice: {args: {x: float}, value: 2 * x}}
+    invariants: {calm: res.rings >= 0}
+    tables: {track: {with: [tide], columns: {tide: tide}, every: change}, bells: {event: bell}}
+    prefabs: {diver: {components: {position: [0, 0]}}}
+    players: {prefab: diver, calls: [swim], leaveAfter: 1000000}
+    entities:
+      - key: 3f2b-buoy
+        components:
+          {seen: 2026-01-01, wait: PT90S, price: "0.10", serial: 123e4567-e89b-12d3-a456-426614174000, tide: 1.5,
+           flags: [b, a], stock: {tea: 2}, task: {sail: {to: [1, 1]}}, extra: {a: 1, b: 2}}
+    setup: [{do: [{later: {in: 0.2, call: ring}}]}]
+    rules:
+      - {name: swim, args: {x: float}, with: [position], do: [{set: {position.x: args.x}}]}
+      - {name: breed, cells: true, do: [{increase: {"fish[here]": "randomInt(0, 2)"}}]}
+      - name: ring
+        args: {}
+        do: [{increase: {res.rings: twice(1)}}, {emit: {event: bell}}, {later: {in: 0.3, call: ring}}]
+    """;
+
   private static final String SMALL =
       "modules: [freight], resources: {n: 1}, probes: {sum: res.n}, rules: [{name: add, do: [{increase: {res.n: 'random()'}}]}]";
 
@@ -120,6 +166,7 @@ class FixtureMaker {
         new TestServer(new Freight(true, gate::join), "orrery.store.directory=" + store)) {
       try {
         writeToHarbour(server.client());
+        writeToLagoon(server);
         leaveAWorldInEachStatus(server);
         leaveSweeps(server.client());
         // This is what a kill would leave: no clean stop has taken snapshots.
@@ -128,15 +175,12 @@ class FixtureMaker {
       } finally {
         gate.complete(true);
       }
-      try (OutputStream out = Files.newOutputStream(folder.resolve("harbour.orrery"))) {
-        server
-            .bean(Worlds.class)
-            .save("harbour", null, server.bean(MemoryAccount.class).open())
-            .join()
-            .toSnapshot()
-            .writeTo(out);
+      for (String name : Contents.WITH_SNAPSHOTS) {
+        try (OutputStream out = Files.newOutputStream(folder.resolve(name + ".orrery"))) {
+          Contents.snapshotOf(server, name).writeTo(out);
+        }
+        Files.write(folder.resolve(name + ".txt"), Contents.ofWorld(server, name));
       }
-      Files.write(folder.resolve("harbour.txt"), Contents.ofWorld(server, "harbour"));
       Files.write(folder.resolve("rest.txt"), Contents.ofTheRest(server));
     }
   }
@@ -170,6 +214,47 @@ class FixtureMaker {
     world.run("{with: [afloat], do: [{set: {depth: 'random(1, 9)'}}]}");
     accept(world.send("POST", "/rules/refuel/run?self=ship", "{litres: 2.5}"));
     accept(world.send("PATCH", "", "{tickRate: 4}"));
+  }
+
+  private static void writeToLagoon(TestServer server) {
+    accept(server.client().send("POST", "/api/worlds?res.rings=1", LAGOON));
+    Client world = server.client().world("lagoon");
+    for (String name : List.of("Ann", "Bo")) {
+      Client player =
+          world.bearing(
+              world.send("POST", "/players", "{name: " + name + "}").expect(201).text("ticket"));
+      accept(player.send("POST", "/play/swim", "{x: 2}"));
+      if (name.equals("Bo")) {
+        player.delete("/play");
+      }
+    }
+    world.post("/step?ticks=5");
+    accept(
+        world.send(
+            "PATCH",
+            "/entities?newer=tide",
+            "[{key: 3f2b-buoy, components: {tide: 2}}, {key: 3f2b-buoy, components: {tide: 3}}]"));
+    accept(
+        world.send(
+            "PATCH",
+            "/entities/3f2b-buoy",
+            "{\"components\": {\"extra\": {\"a\": null}}}",
+            "Content-Type",
+            "application/merge-patch+json"));
+    accept(world.send("PUT", "/layers/silt", "{set: 'random()'}"));
+    accept(world.send("PUT", "/origin", LAGOON));
+    accept(
+        world.send("PUT", "/origin?apply", LAGOON + "view: {sliders: {rings: {min: 0, max: 9}}}"));
+    accept(world.send("PUT", "/resources/rings", "4"));
+    Command declaring =
+        new Command.Declaring(
+            Node.root(Map.of("rank", WorldAccess.exactText(Type.INT))),
+            new EntityCommand.Patch("3f2b-buoy", Node.root(Map.of("rank", 3L))));
+    for (Command command :
+        List.of(declaring, new Command.SetClock("now", "2026-02-01T00:00:00Z"))) {
+      server.bean(Worlds.class).write("lagoon", command).join();
+    }
+    world.post("/step?ticks=6").has("{stoppedBy: ticks}");
   }
 
   private static void accept(Response reply) {

@@ -1,15 +1,12 @@
 package dev.orrery.service.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.ecs.Snapshot;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.CommandFormat;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.PlayerCommand;
-import dev.orrery.service.internal.memory.MemoryAccount;
-import dev.orrery.service.internal.worlds.Worlds;
 import dev.orrery.service.testing.TestServer;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.CommandFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,28 +14,33 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/**
- * Opens what format version 1 stored. If this fails, mend the code and never the fixtures. The
- * checks of what is written now belong with the fixtures of the newest format.
- */
+/** Opens what each format version stored. If this fails, mend the code and never the fixtures. */
+@ParameterizedClass
+@ValueSource(ints = {1, FormatsTest.NEWEST})
 class FormatsTest {
+  static final int NEWEST = 2;
   static final Path FIXTURES = Path.of("src/test/formats");
-  private static final Path FIRST = FIXTURES.resolve("1");
 
-  @TempDir private static Path store;
+  private static Path folder;
   private static List<String> writes;
   private static TestServer server;
 
-  @BeforeAll
-  static void openACopy() throws IOException {
-    Path copy = Files.copy(FIRST.resolve("orrery.db"), store.resolve("orrery.db"));
+  @Parameter int format;
+
+  @BeforeParameterizedClassInvocation
+  static void openACopy(int format, @TempDir Path store) throws IOException {
+    folder = FIXTURES.resolve(String.valueOf(format));
+    Path copy = Files.copy(folder.resolve("orrery.db"), store.resolve("orrery.db"));
     JdbcTemplate sql = new JdbcTemplate(new DriverManagerDataSource("jdbc:sqlite:" + copy.toUri()));
     // Or they would have expired.
     sql.update("UPDATE receipts SET given_at = ?", System.currentTimeMillis());
@@ -49,41 +51,47 @@ class FormatsTest {
     server = new TestServer(new Freight(false, () -> {}), "orrery.store.directory=" + store);
   }
 
-  @AfterAll
+  @AfterParameterizedClassInvocation
   static void close() {
     if (server != null) {
       server.close();
     }
   }
 
+  private List<String> worldsWithSnapshots() {
+    return Contents.WITH_SNAPSHOTS.subList(0, format);
+  }
+
   private static void assertListed(List<String> found, String listing) throws IOException {
     assertThat(found)
         .as(listing)
-        .containsExactlyElementsOf(Files.readAllLines(FIRST.resolve(listing)));
+        .containsExactlyElementsOf(Files.readAllLines(folder.resolve(listing)));
   }
 
   @Test
-  void theSnapshotGivesItsWorld() throws IOException {
-    byte[] snapshot = Files.readAllBytes(FIRST.resolve("harbour.orrery"));
-    server.client().sendBytes("POST", "/api/worlds?name=copy", snapshot).expect(201);
-    try {
-      assertListed(Contents.ofWorld(server, "copy"), "harbour.txt");
-    } finally {
-      server.client().delete("/api/worlds/copy");
+  void eachSnapshotGivesItsWorld() throws IOException {
+    for (String name : worldsWithSnapshots()) {
+      byte[] snapshot = Files.readAllBytes(folder.resolve(name + ".orrery"));
+      server.client().sendBytes("POST", "/api/worlds?name=copy", snapshot).expect(201);
+      try {
+        assertListed(Contents.ofWorld(server, "copy"), name + ".txt");
+      } finally {
+        server.client().delete("/api/worlds/copy");
+      }
     }
   }
 
   @Test
-  void theJournalReplaysToThatWorldWhichIsSavedAsThoseBytes() throws IOException {
-    Snapshot replayed =
-        server
-            .bean(Worlds.class)
-            .save("harbour", null, server.bean(MemoryAccount.class).open())
-            .join()
-            .toSnapshot();
-    assertListed(Contents.ofWorld(server, "harbour"), "harbour.txt");
-    try (InputStream first = Files.newInputStream(FIRST.resolve("harbour.orrery"))) {
-      assertThat(bytesOf(replayed)).isEqualTo(bytesOf(Snapshot.read(first)));
+  void eachJournalReplaysToThatWorldWhichIsSavedAsThoseBytes() throws IOException {
+    for (String name : worldsWithSnapshots()) {
+      Snapshot replayed = Contents.snapshotOf(server, name);
+      if (name.equals("lagoon")) {
+        server.client().world(name).get("/tables/track").at("rows").each("3").is("[1.5, 3]");
+      }
+      assertListed(Contents.ofWorld(server, name), name + ".txt");
+      try (InputStream stored = Files.newInputStream(folder.resolve(name + ".orrery"))) {
+        assertThat(bytesOf(replayed)).isEqualTo(bytesOf(Snapshot.read(stored)));
+      }
     }
   }
 
@@ -100,18 +108,38 @@ class FormatsTest {
   }
 
   @Test
-  void everyKindOfWriteIsInTheJournalAsItIsWrittenNow() {
-    List<Command> commands = writes.stream().map(CommandFormat::read).toList();
-    assertThat(commands.stream().map(CommandFormat::write)).containsExactlyElementsOf(writes);
-    assertThat(commands.stream().<Class<?>>map(Command::getClass).distinct())
+  void eachWriteIsStillWrittenAsTheJournalHasIt() {
+    assertThat(writes.stream().map(CommandFormat::read).map(CommandFormat::write))
+        .containsExactlyElementsOf(writes.stream().map(FormatsTest::withoutCaller).toList());
+  }
+
+  private static String withoutCaller(String entry) {
+    return entry.replaceFirst(",\"by\":\"[^\"]*\"}$", "}");
+  }
+
+  @Test
+  void theNewestJournalHasEveryKindOfWrite() {
+    assumeTrue(format == NEWEST);
+    assertThat(
+            writes.stream()
+                .map(CommandFormat::read)
+                .flatMap(
+                    command ->
+                        command instanceof Command.Sequence sequence
+                            ? Stream.concat(Stream.of(command), sequence.commands().stream())
+                            : Stream.of(command))
+                .<Class<?>>map(Command::getClass)
+                .distinct())
         .as("a new kind of write needs new fixtures")
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Command.class.getPermittedSubclasses())
-                // Format 2 has brought these.
-                .filter(Class::isSealed)
-                .filter(family -> family != PlayerCommand.class)
-                .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
-                .filter(kind -> kind != EntityCommand.Merge.class)
+                .flatMap(
+                    family ->
+                        family.isSealed()
+                            ? Stream.of(family.getPermittedSubclasses())
+                            : Stream.of(family))
+                // The journal keeps only the write inside it.
+                .filter(kind -> kind != Command.Conditional.class)
                 .toList());
   }
 }

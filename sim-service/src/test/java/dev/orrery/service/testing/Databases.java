@@ -3,7 +3,7 @@ package dev.orrery.service.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.StoreLocation;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +22,9 @@ public enum Databases {
   private static final AtomicBoolean TOLD = new AtomicBoolean();
 
   /** An empty store of this kind. If there is no server for it, the test is skipped. */
-  public Location empty(Path folder) {
+  public StoreLocation empty(Path folder) {
     if (this == SQLITE) {
-      return new Location.Folder(folder.resolve("store " + UUID.randomUUID()), false);
+      return new StoreLocation.Folder(folder.resolve("store " + UUID.randomUUID()), false);
     }
     if (SERVER.isEmpty() && !TOLD.getAndSet(true)) {
       System.out.println(
@@ -33,7 +33,7 @@ public enum Databases {
     assumeTrue(!SERVER.isEmpty(), "ORRERY_TEST_POSTGRES names no server");
     String name = "test_" + UUID.randomUUID().toString().replace("-", "");
     new JdbcTemplate(new DriverManagerDataSource(SERVER)).execute("CREATE DATABASE " + name);
-    return new Location.Server(
+    return new StoreLocation.Server(
         SERVER.replaceFirst("/\\w+(\\?|$)", "/" + name + "$1"), null, null, false);
   }
 

@@ -2,7 +2,7 @@ package dev.orrery.ecs.internal.access;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.internal.storage.Storage;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import dev.orrery.ecs.internal.writes.Entities;
 import dev.orrery.ecs.internal.writes.PendingCommands;
 
@@ -11,9 +11,10 @@ public final class WorldLink {
   private final Storage storage;
   private final Entities entities;
   private final PendingCommands pending;
-  private final Commands commands;
+  private final CommandApplier commands;
 
-  public WorldLink(Storage storage, Entities entities, PendingCommands pending, Commands commands) {
+  public WorldLink(
+      Storage storage, Entities entities, PendingCommands pending, CommandApplier commands) {
     this.storage = storage;
     this.entities = entities;
     this.pending = pending;

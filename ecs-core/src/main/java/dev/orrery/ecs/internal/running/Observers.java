@@ -8,7 +8,7 @@ import dev.orrery.ecs.internal.changes.Changes;
 import dev.orrery.ecs.internal.changes.SharedChanges;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class Observers {
   private final ThreadGuard guard;
   private final Storage storage;
   private final Changes changes;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final EventQueue events;
   private final Clock clock;
 
@@ -84,7 +84,7 @@ public final class Observers {
       ThreadGuard guard,
       Storage storage,
       Changes changes,
-      Commands commands,
+      CommandApplier commands,
       EventQueue events,
       Clock clock) {
     this.shared = new SharedChanges(storage, changes);

@@ -9,7 +9,7 @@ import dev.orrery.ecs.internal.storage.RowHint;
 import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import dev.orrery.ecs.internal.writes.ComponentHandle;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public final class QueryRunner {
   private final Schema schema;
   private final RowHint worldsHint;
   private final Changes changes;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final Splitter splitter;
 
   public QueryRunner(
@@ -33,7 +33,7 @@ public final class QueryRunner {
       Schema schema,
       RowHint hint,
       Changes changes,
-      Commands commands,
+      CommandApplier commands,
       Splitter splitter) {
     this.guard = guard;
     this.schema = schema;

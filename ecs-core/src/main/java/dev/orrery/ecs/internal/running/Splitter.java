@@ -7,7 +7,7 @@ import dev.orrery.ecs.internal.storage.UndoLog;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.threads.WorkerPool;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,10 +41,10 @@ public final class Splitter {
   private final WorkerPool pool;
   private final UndoLog undo;
   private final Changes changes;
-  private final Commands commands;
+  private final CommandApplier commands;
 
   public Splitter(
-      ThreadGuard guard, WorkerPool pool, UndoLog undo, Changes changes, Commands commands) {
+      ThreadGuard guard, WorkerPool pool, UndoLog undo, Changes changes, CommandApplier commands) {
     this.guard = guard;
     this.pool = pool;
     this.undo = undo;

@@ -10,7 +10,7 @@ import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ParallelScope;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.threads.WorkerPool;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,7 +64,7 @@ final class SystemBatch {
   private final ThreadGuard guard;
   private final WorkerPool pool;
   private final Storage storage;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final ChangeFilters filters;
   private final List<Member> members = new ArrayList<>(2);
 
@@ -77,7 +77,7 @@ final class SystemBatch {
       ThreadGuard guard,
       WorkerPool pool,
       Storage storage,
-      Commands commands,
+      CommandApplier commands,
       ChangeFilters filters,
       List<SystemEntry> systems) {
     this.filters = filters;

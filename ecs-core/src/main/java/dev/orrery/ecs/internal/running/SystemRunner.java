@@ -9,7 +9,7 @@ import dev.orrery.ecs.internal.storage.Schema;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
 import dev.orrery.ecs.internal.threads.WorkerPool;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public final class SystemRunner {
   private final WorkerPool pool;
   private final Storage storage;
   private final Schema schema;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final Schedule schedule;
   private final Clock clock;
   private final ChangeFilters filters;
@@ -33,7 +33,7 @@ public final class SystemRunner {
       WorkerPool pool,
       Storage storage,
       Schema schema,
-      Commands commands,
+      CommandApplier commands,
       Schedule schedule,
       Clock clock,
       ChangeFilters filters) {

@@ -3,7 +3,7 @@ package dev.orrery.ecs.internal.running;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.internal.storage.Storage;
 import dev.orrery.ecs.internal.threads.ThreadGuard;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ticker {
   private final ThreadGuard guard;
   private final Storage storage;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final Clock clock;
   private final SystemRunner systems;
   private final Observers observers;
@@ -24,7 +24,7 @@ public final class Ticker {
   public Ticker(
       ThreadGuard guard,
       Storage storage,
-      Commands commands,
+      CommandApplier commands,
       Clock clock,
       SystemRunner systems,
       Observers observers,

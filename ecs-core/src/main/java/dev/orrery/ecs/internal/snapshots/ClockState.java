@@ -2,7 +2,7 @@ package dev.orrery.ecs.internal.snapshots;
 
 import dev.orrery.ecs.internal.running.Clock;
 import dev.orrery.ecs.internal.storage.Storage;
-import dev.orrery.ecs.internal.writes.Commands;
+import dev.orrery.ecs.internal.writes.CommandApplier;
 
 /** The time, and the counters that go on from it. */
 public final class ClockState implements WorldState {
@@ -24,9 +24,9 @@ public final class ClockState implements WorldState {
 
   private final Clock clock;
   private final Storage storage;
-  private final Commands commands;
+  private final CommandApplier commands;
 
-  public ClockState(Clock clock, Storage storage, Commands commands) {
+  public ClockState(Clock clock, Storage storage, CommandApplier commands) {
     this.clock = clock;
     this.storage = storage;
     this.commands = commands;

@@ -14,7 +14,7 @@ public final class Spawner {
   private final Schema schema;
   private final Bundles bundles;
   private final Transactions transactions;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final PendingCommands pending;
   private final TableWriter tableWriter;
   private final int maxEntities;
@@ -24,7 +24,7 @@ public final class Spawner {
       Schema schema,
       Bundles bundles,
       Transactions transactions,
-      Commands commands,
+      CommandApplier commands,
       int maxEntities) {
     this.storage = storage;
     this.schema = schema;

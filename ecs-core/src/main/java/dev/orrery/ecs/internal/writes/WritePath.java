@@ -10,7 +10,7 @@ public final class WritePath {
   public final PendingCommands pending;
   public final Entities entities;
   public final Transactions transactions;
-  public final Commands commands;
+  public final CommandApplier commands;
   public final Writer writer;
   public final Spawner spawner;
   public final NamedWrites namedWrites;
@@ -28,7 +28,7 @@ public final class WritePath {
     transactions = new Transactions(guard, storage);
     TableWriter tableWriter = new TableWriter(guard, storage, entities, transactions);
     Despawner despawner = new Despawner(storage, hooks, dying, transactions);
-    commands = new Commands(guard, storage, pending, tableWriter, despawner);
+    commands = new CommandApplier(guard, storage, pending, tableWriter, despawner);
     writer = new Writer(guard, storage, schema, bundles, entities, transactions, commands);
     spawner = new Spawner(storage, schema, bundles, transactions, commands, maxEntities);
     namedWrites = new NamedWrites(guard, storage, schema, new Coercion(storage), writer);

@@ -38,7 +38,7 @@ public final class Writer {
   private final Storage storage;
   private final Transactions transactions;
   private final PendingCommands pending;
-  private final Commands commands;
+  private final CommandApplier commands;
   private final CommandBuffer buffer;
   private final TableWriter tableWriter;
   private final WritePlans plans;
@@ -51,7 +51,7 @@ public final class Writer {
       Bundles bundles,
       Entities entities,
       Transactions transactions,
-      Commands commands) {
+      CommandApplier commands) {
     this.guard = guard;
     this.storage = storage;
     this.schema = schema;

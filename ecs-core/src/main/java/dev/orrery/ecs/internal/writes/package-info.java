@@ -7,9 +7,9 @@
  *
  * <p>If that is now, {@code TableWriter} carries out the plan. Otherwise the bundle keeps the
  * values, the entity's id goes to the {@code CommandBuffer}, and {@code PendingCommands} marks the
- * row so that later writes keep their order. When the system ends, {@code Commands} hands each run
- * of like commands to the same {@code TableWriter} and the same plans, which move it column by
- * column.
+ * row so that later writes keep their order. When the system ends, {@code CommandApplier} hands
+ * each run of like commands to the same {@code TableWriter} and the same plans, which move it
+ * column by column.
  *
  * <p>The fields of a record, from a {@code ComponentHandle} or {@code TypedSpawns}, are stored
  * straight into the {@code Destination} that the writer chose. Plain data, from {@code NamedWrites}

@@ -54,7 +54,7 @@ public final class Documents {
 
   private static void checkSize(long bytes, DocumentLimits limits) {
     if (bytes > limits.maxBytes()) {
-      throw new Source("body", "")
+      throw new SourceText("body", "")
           .pastLimit(
               0,
               "",
@@ -67,13 +67,13 @@ public final class Documents {
   }
 
   private static @Nullable Object parse(String text, Format format, DocumentLimits limits) {
-    Appearance appearance = Appearance.of(text);
-    if (appearance == Appearance.EMPTY) {
-      throw new Source("body", text).empty();
+    TextKind appearance = TextKind.of(text);
+    if (appearance == TextKind.EMPTY) {
+      throw new SourceText("body", text).empty();
     }
-    int start = Appearance.skipBlanks(text, 0);
+    int start = TextKind.skipBlanks(text, 0);
     if (text.startsWith("```", start)) {
-      throw new Source("body", text)
+      throw new SourceText("body", text)
           .malformed(
               start,
               "",
@@ -83,7 +83,7 @@ public final class Documents {
       case JSON -> JsonReader.read(text, limits);
       case JSON_LINES -> JsonReader.readLines(text, limits);
       case YAML ->
-          appearance == Appearance.YAML
+          appearance == TextKind.YAML
               ? YamlReader.read(text, limits)
               : jsonOrElseYaml(text, limits);
       case UNKNOWN ->

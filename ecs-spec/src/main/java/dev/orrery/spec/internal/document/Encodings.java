@@ -96,6 +96,6 @@ final class Encodings {
                 "the byte 0x%02X is not valid %s here. Save the file as UTF-8.",
                 byteAt(body, in.position()),
                 charset.name());
-    throw new Source("body", before).malformed(before.length(), "", problem);
+    throw new SourceText("body", before).malformed(before.length(), "", problem);
   }
 }

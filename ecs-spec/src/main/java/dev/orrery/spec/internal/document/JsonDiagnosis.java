@@ -12,20 +12,20 @@ final class JsonDiagnosis {
   private static final Pattern YAML_START =
       Pattern.compile("---|%YAML|-\\s|(?:\"[^\"\\n]*+\"|[\\p{L}_][^:\\n{\\[]*+):(?:\\s|\\z)");
 
-  private final Source source;
+  private final SourceText source;
   private final TreeBuilder tree;
 
   /** The builder cannot tell: for JSON Lines it has a list open that the text does not. */
   private final boolean inBrackets;
 
-  JsonDiagnosis(Source source, TreeBuilder tree, boolean inBrackets) {
+  JsonDiagnosis(SourceText source, TreeBuilder tree, boolean inBrackets) {
     this.source = source;
     this.tree = tree;
     this.inBrackets = inBrackets;
   }
 
   DocumentException explain(String report, int at) {
-    int start = Appearance.skipBlanks(source.text(), 0);
+    int start = TextKind.skipBlanks(source.text(), 0);
     if (YAML_START.matcher(source.text()).region(start, source.text().length()).lookingAt()) {
       return tree.malformed(
           start, "this looks like YAML. Write it as JSON, or " + SEND_AS_YAML + ".");
@@ -119,7 +119,7 @@ final class JsonDiagnosis {
     String word = word(at);
     String misspelt = misspelt(word);
     if (misspelt != null) {
-      return tree.malformed(at, Source.quote(word) + " is not JSON. " + misspelt);
+      return tree.malformed(at, SourceText.quote(word) + " is not JSON. " + misspelt);
     }
     if (report.contains("expecting comma")) {
       return tree.malformed(
@@ -130,7 +130,7 @@ final class JsonDiagnosis {
               + found(at)
               + ". Add it; a quote inside a string is written \\\".");
     }
-    if (!inBrackets && at > Appearance.skipBlanks(source.text(), 0)) {
+    if (!inBrackets && at > TextKind.skipBlanks(source.text(), 0)) {
       return trailing(at);
     }
     if (c == ',' || c == '}' || c == ']') {
@@ -190,10 +190,10 @@ final class JsonDiagnosis {
   private String found(int at) {
     String word = word(at);
     if (!word.isEmpty()) {
-      return Source.quote(word);
+      return SourceText.quote(word);
     }
     return at < source.text().length()
-        ? Source.quote(Character.toString(source.text().codePointAt(at)))
+        ? SourceText.quote(Character.toString(source.text().codePointAt(at)))
         : "the end";
   }
 

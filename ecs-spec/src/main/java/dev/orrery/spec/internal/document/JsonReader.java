@@ -37,12 +37,12 @@ final class JsonReader {
     LINES
   }
 
-  private final Source source;
+  private final SourceText source;
   private final DocumentLimits limits;
   private final JsonParser parser;
   private final TreeBuilder tree;
 
-  private JsonReader(Source source, DocumentLimits limits, JsonParser parser) {
+  private JsonReader(SourceText source, DocumentLimits limits, JsonParser parser) {
     this.source = source;
     this.limits = limits;
     this.parser = parser;
@@ -64,7 +64,7 @@ final class JsonReader {
 
   private static @Nullable Object parse(String text, DocumentLimits limits, Expect expect) {
     try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text.toCharArray())) {
-      return new JsonReader(new Source("JSON", text), limits, parser).document(expect);
+      return new JsonReader(new SourceText("JSON", text), limits, parser).document(expect);
     }
   }
 
@@ -131,8 +131,8 @@ final class JsonReader {
       case END_OBJECT, END_ARRAY -> tree.add(tree.end());
       case PROPERTY_NAME -> tree.key(parser.currentName());
       case VALUE_STRING -> tree.add(tree.checked(parser.getString()));
-      case VALUE_NUMBER_INT -> tree.add(Numbers.whole(parser.getString(), 10, tree));
-      case VALUE_NUMBER_FLOAT -> tree.add(Numbers.fractional(parser.getString(), tree));
+      case VALUE_NUMBER_INT -> tree.add(NumberTypes.whole(parser.getString(), 10, tree));
+      case VALUE_NUMBER_FLOAT -> tree.add(NumberTypes.fractional(parser.getString(), tree));
       case VALUE_TRUE -> tree.add(true);
       case VALUE_FALSE -> tree.add(false);
       case VALUE_NULL -> tree.add(null);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * kept, but read anew for each pass over them.
  */
 public final class Sheet {
-  private final Source source;
+  private final SourceText source;
   private final String text;
   private final int maxCellChars;
   private final SheetHeader header;
@@ -27,7 +27,7 @@ public final class Sheet {
   public record Row(int line, List<@Nullable String> cells, BitSet quoted) {}
 
   private Sheet(String text, DocumentLimits limits, Predicate<String> known) {
-    this.source = new Source("CSV", text);
+    this.source = new SourceText("CSV", text);
     this.text = text;
     this.maxCellChars = limits.maxStringChars();
     this.header = SheetHeader.find(source, known);
@@ -43,7 +43,7 @@ public final class Sheet {
   public static Sheet read(
       byte[] body, @Nullable Charset charset, DocumentLimits limits, Predicate<String> known) {
     if (beginsWith(body, 'P', 'K', 3, 4) || beginsWith(body, 0xD0, 0xCF, 0x11, 0xE0)) {
-      throw new Source("CSV", "")
+      throw new SourceText("CSV", "")
           .malformed(0, "", "it is a workbook or an archive. Save the sheet as \"CSV UTF-8\".");
     }
     String text = Encodings.decode(body, charset);

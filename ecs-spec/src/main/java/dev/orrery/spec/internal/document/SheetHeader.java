@@ -34,7 +34,7 @@ record SheetHeader(
   private static final Pattern EDGES = Pattern.compile("^[\\h\"]++|(?<![\\h\"])[\\h\"]++$");
 
   /** The first line with text, unless that is a title. */
-  static SheetHeader find(Source source, Predicate<String> known) {
+  static SheetHeader find(SourceText source, Predicate<String> known) {
     List<SheetHeader> lines = new ArrayList<>();
     int at = 0;
     for (int line = 1; at < source.text().length() && lines.size() <= MAX_TITLE_LINES; line++) {
@@ -61,7 +61,7 @@ record SheetHeader(
     return header;
   }
 
-  static DocumentException tooWide(Source source, int offset) {
+  static DocumentException tooWide(SourceText source, int offset) {
     return source.pastLimit(
         offset, "", "a line has more than " + MAX_COLUMNS + " cells. Use fewer columns.");
   }

@@ -54,7 +54,7 @@ final class TreeBuilder {
     }
   }
 
-  private final Source source;
+  private final SourceText source;
   private final DocumentLimits limits;
   private final IntSupplier offset;
   private final List<Open> open = new ArrayList<>();
@@ -63,7 +63,7 @@ final class TreeBuilder {
   private long bytes;
 
   /** The supplier gives the offset of whatever the reader is handing over. */
-  TreeBuilder(Source source, DocumentLimits limits, IntSupplier offset) {
+  TreeBuilder(SourceText source, DocumentLimits limits, IntSupplier offset) {
     this.source = source;
     this.limits = limits;
     this.offset = offset;
@@ -93,7 +93,7 @@ final class TreeBuilder {
     if (mapping.entries.containsKey(key)
         && (mapping.merged == null || !mapping.merged.remove(key))) {
       throw malformed(
-          "the key " + Source.quote(key) + " is repeated. Remove or rename one of the two.");
+          "the key " + SourceText.quote(key) + " is repeated. Remove or rename one of the two.");
     }
   }
 
@@ -138,7 +138,7 @@ final class TreeBuilder {
     if (text.length() > max && text.codePointCount(0, text.length()) > max) {
       throw pastLimit(
           "the text "
-              + Source.quote(text)
+              + SourceText.quote(text)
               + " is longer than the limit of "
               + max
               + " characters. Shorten or split it.");

@@ -21,10 +21,10 @@ final class YamlDiagnosis {
 
   private static final Pattern FIRST_KEY = Pattern.compile("[ -]*+[^\\s:]*+");
 
-  private final Source source;
+  private final SourceText source;
   private final TreeBuilder tree;
 
-  YamlDiagnosis(Source source, TreeBuilder tree) {
+  YamlDiagnosis(SourceText source, TreeBuilder tree) {
     this.source = source;
     this.tree = tree;
   }
@@ -104,7 +104,7 @@ final class YamlDiagnosis {
     if (report.contains("could not find expected ':'")) {
       return tree.malformed(
           from,
-          Source.quote(source.restOfLine(from))
+          SourceText.quote(source.restOfLine(from))
               + " is not a key and a value. Write key: value, with a space after the colon; indent it further if it continues the line above.");
     }
     if (report.contains("mapping values are not allowed")) {
@@ -187,7 +187,7 @@ final class YamlDiagnosis {
   }
 
   private String found(int at) {
-    return at == source.text().length() ? "the end" : Source.quote(source.restOfLine(at));
+    return at == source.text().length() ? "the end" : SourceText.quote(source.restOfLine(at));
   }
 
   private int offset(Mark mark) {

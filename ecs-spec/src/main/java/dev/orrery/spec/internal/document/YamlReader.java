@@ -72,10 +72,10 @@ final class YamlReader {
   /** The length of the longest escape. */
   private static final long MAX_CHARS_PER_POINT = 10;
 
-  private final Source source;
+  private final SourceText source;
   private final DocumentLimits limits;
   private final TreeBuilder tree;
-  private final YamlSlips slips;
+  private final YamlPitfalls slips;
   private final List<Branch> open = new ArrayList<>();
   private final Map<String, Node> anchors = new HashMap<>();
   private long expandedSize;
@@ -87,16 +87,16 @@ final class YamlReader {
   private int index;
   private int offset;
 
-  private YamlReader(Source source, DocumentLimits limits) {
+  private YamlReader(SourceText source, DocumentLimits limits) {
     this.source = source;
     this.limits = limits;
     this.tree = new TreeBuilder(source, limits, () -> offset);
-    this.slips = new YamlSlips(source, tree);
+    this.slips = new YamlPitfalls(source, tree);
     this.expandedSize = source.text().length();
   }
 
   static @Nullable Object read(String text, DocumentLimits limits) {
-    return new YamlReader(new Source("YAML", text), limits).document();
+    return new YamlReader(new SourceText("YAML", text), limits).document();
   }
 
   private @Nullable Object document() {
@@ -184,15 +184,15 @@ final class YamlReader {
     if (node == null) {
       throw tree.malformed(
           "the alias "
-              + Source.quote("*" + name)
+              + SourceText.quote("*" + name)
               + " has no anchor before it. Define "
-              + Source.quote("&" + name)
+              + SourceText.quote("&" + name)
               + " first, or put the value in quotes if it is text.");
     }
     if (node instanceof Branch && node.value == null) {
       throw tree.malformed(
           "the alias "
-              + Source.quote("*" + name)
+              + SourceText.quote("*" + name)
               + " is inside the value that it names, which would never end. Move it outside that value.");
     }
     checkOneDocument();

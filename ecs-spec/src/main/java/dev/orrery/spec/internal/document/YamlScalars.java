@@ -32,7 +32,7 @@ final class YamlScalars {
     if (tag.startsWith(STANDARD_TAG)) {
       return tree.malformed(
           "the tag "
-              + Source.quote("!!" + tag.substring(STANDARD_TAG.length()))
+              + SourceText.quote("!!" + tag.substring(STANDARD_TAG.length()))
               + " cannot be used here. Remove it or use one of !!str, !!int, !!float, !!bool, !!null, !!seq and !!map that fits; if this is an expression, put it in quotes.");
     }
     return tree.malformed(YamlDiagnosis.beginsWith('!'));
@@ -45,7 +45,7 @@ final class YamlScalars {
     }
     Object value =
         type.equals("float") && FRACTIONAL.matcher(text).matches()
-            ? Numbers.fractional(text, tree)
+            ? NumberTypes.fractional(text, tree)
             : plain(text, tree);
     boolean fits =
         switch (type) {
@@ -57,7 +57,7 @@ final class YamlScalars {
         };
     if (!fits) {
       throw tree.malformed(
-          Source.quote(text)
+          SourceText.quote(text)
               + " does not fit its tag !!"
               + type
               + ". Correct the value, or remove the tag.");
@@ -81,16 +81,16 @@ final class YamlScalars {
     char first = text.charAt(0);
     if (isDigit(first) || first == '-' || first == '+' || first == '.') {
       if (isWhole(text)) {
-        return Numbers.whole(text, 10, tree);
+        return NumberTypes.whole(text, 10, tree);
       }
       if (FRACTIONAL.matcher(text).matches()) {
-        return Numbers.fractional(text, tree);
+        return NumberTypes.fractional(text, tree);
       }
       if (HEXADECIMAL.matcher(text).matches()) {
-        return Numbers.whole(text.substring(2), 16, tree);
+        return NumberTypes.whole(text.substring(2), 16, tree);
       }
       if (OCTAL.matcher(text).matches()) {
-        return Numbers.whole(text.substring(2), 8, tree);
+        return NumberTypes.whole(text.substring(2), 8, tree);
       }
     }
     return tree.checked(text);

@@ -2,6 +2,13 @@ package dev.orrery.spec.internal.expression;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.spec.internal.expression.runtime.BoxedValues;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
+import dev.orrery.spec.internal.expression.typing.Uses;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +68,7 @@ public final class Formula {
   }
 
   private void turn(@Nullable Entity self) {
-    long id = Values.id(self);
+    long id = BoxedValues.id(self);
     program.turn(id, world.access().locate(id));
   }
 }

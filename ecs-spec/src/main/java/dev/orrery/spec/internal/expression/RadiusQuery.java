@@ -7,6 +7,14 @@ import dev.orrery.ecs.Group;
 import dev.orrery.ecs.Vec2;
 import dev.orrery.ecs.Vec3;
 import dev.orrery.ecs.internal.access.WorldAccess;
+import dev.orrery.spec.internal.expression.codegen.Expr;
+import dev.orrery.spec.internal.expression.functions.NearHits;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,7 +24,7 @@ public final class RadiusQuery {
   private final Term position;
   private final Term radius;
   private final Program program;
-  private final Near near;
+  private final NearHits near;
 
   /** In the distance, both {@code self} and {@code viewer} are the entity in the middle. */
   public RadiusQuery(Context context, Group group, Expression distance) {
@@ -27,7 +35,7 @@ public final class RadiusQuery {
     this.position =
         distance.explaining(() -> unit.term(unit.reads.position(self, distance.syntax)));
     this.program = unit.link();
-    this.near = new Near(context, group);
+    this.near = new NearHits(context, group);
   }
 
   /** Must come before any search, and again once the world has changed. */

@@ -3,6 +3,14 @@ package dev.orrery.spec.internal.expression;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
 import dev.orrery.ecs.internal.access.WorldAccess;
+import dev.orrery.spec.internal.expression.codegen.Expr;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.InPlaceLoop;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
+import dev.orrery.spec.internal.expression.typing.Uses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +22,7 @@ public final class Selector {
   private final WorldAccess world;
   private final Group group;
   private final Unit unit;
-  private final Sweep sweep;
+  private final InPlaceLoop inPlaceLoop;
   private final Term condition;
   private final List<Term> columns;
   private final Program program;
@@ -42,14 +50,14 @@ public final class Selector {
         where.stream().map(one -> unit.scope().condition(one).inline().expr).toList();
     this.condition =
         unit.term(Expr.condition((code, no) -> tests.forEach(test -> test.require(code, no))));
-    this.sweep =
-        unit.sweep(
+    this.inPlaceLoop =
+        unit.inPlaceLoop(
             with.stream()
                 .filter(unit.reads::isComponent)
                 .map(name -> world.accessor(name).getName())
                 .toList());
-    sweep.where(condition);
-    sweep.listMatches();
+    inPlaceLoop.where(condition);
+    inPlaceLoop.listMatches();
     this.columns = columns.stream().map(unit.scope()::any).toList();
     this.program = unit.link();
   }
@@ -75,7 +83,7 @@ public final class Selector {
 
   /** The ids in order of all that pass. */
   public long[] matches() {
-    return sweep.matches(group);
+    return inPlaceLoop.matches(group);
   }
 
   /** Whether a member of the group passes. */

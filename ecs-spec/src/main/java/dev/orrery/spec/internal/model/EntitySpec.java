@@ -4,7 +4,7 @@ import dev.orrery.ecs.Blueprint;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +131,7 @@ public record EntitySpec(
     for (EntitySpec spec : flatten().toList()) {
       Blueprint blueprint = world.blueprint();
       spec.node.get("key").at(() -> world.blueprint().key(spec.key));
-      Labels.substitute(spec.components().sortedMap(), world.getComponents(), reference -> ANY)
+      PrefabKeys.substitute(spec.components().sortedMap(), world.getComponents(), reference -> ANY)
           .forEach(blueprint::set);
       spec.components().at(() -> blueprint.spawn(0));
     }

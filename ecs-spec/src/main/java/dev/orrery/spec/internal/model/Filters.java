@@ -7,11 +7,11 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.internal.data.Catalog;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
 import dev.orrery.spec.internal.expression.Selector;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.Collection;
 import java.util.List;
 

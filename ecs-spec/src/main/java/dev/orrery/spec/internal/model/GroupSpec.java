@@ -2,7 +2,7 @@ package dev.orrery.spec.internal.model;
 
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.orrery.spec.internal.data.ImportOptions;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentException;
 import dev.orrery.spec.internal.document.DocumentLimits;
-import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

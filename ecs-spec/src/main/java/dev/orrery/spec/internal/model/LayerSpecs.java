@@ -10,13 +10,13 @@ import dev.orrery.ecs.internal.access.LayerAccess;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
 import dev.orrery.spec.internal.document.DocumentLimits;
-import dev.orrery.spec.internal.document.Rows;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.document.GridText;
 import dev.orrery.spec.internal.expression.Formula;
-import dev.orrery.spec.internal.expression.Lattice;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
+import dev.orrery.spec.internal.expression.runtime.Lattice;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Scope;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -128,7 +128,9 @@ public final class LayerSpecs {
     String lines = text.oneOrMany().stream().map(Node::text).collect(Collectors.joining("\n"));
     Object rows =
         text.at(
-            () -> Rows.read(lines.getBytes(StandardCharsets.UTF_8), null, DocumentLimits.DEFAULT));
+            () ->
+                GridText.read(
+                    lines.getBytes(StandardCharsets.UTF_8), null, DocumentLimits.DEFAULT));
     if (rows == null || layer.get("values").isPresent()) {
       throw text.refuse("Expected rows of numbers with no header, and no values beside them.");
     }

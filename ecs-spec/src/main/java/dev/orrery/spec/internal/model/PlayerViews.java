@@ -2,11 +2,11 @@ package dev.orrery.spec.internal.model;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Group;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
 import dev.orrery.spec.internal.expression.RadiusQuery;
 import dev.orrery.spec.internal.expression.Selector;
-import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.expression.runtime.WorkBudget;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out what players see. */
 public final class PlayerViews {
   /** Each has a budget of its own, so that no player can spend another's. */
-  private static final long WORK_PER_PLAYER = Work.PER_READ / 10;
+  private static final long WORK_PER_PLAYER = WorkBudget.PER_READ / 10;
 
   /** The entities of one view in id order, and a column of their values for each that it shows. */
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared, and shared without a copy.

@@ -8,7 +8,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Compiled;
+import dev.orrery.spec.internal.expression.typing.Compiled;
 import dev.orrery.spec.internal.rules.Rule;
 import dev.orrery.spec.internal.rules.RuleSpec;
 import java.util.ArrayList;

@@ -4,12 +4,12 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Unit;
-import dev.orrery.spec.internal.rules.Spawning;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
+import dev.orrery.spec.internal.rules.SpawnAction;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code spawn} of a rule: an entity spec, which may also have {@code clone} and {@code as}.
  */
-final class RuleSpawn implements Spawning.Compiled {
+final class RuleSpawn implements SpawnAction.Compiled {
   private final Spawns spawns;
   private final World world;
   private final Consumer<String> onSkip;
-  private final Plan plan;
+  private final SpawnPlan plan;
   private final LongSupplier streams;
   private final @Nullable Term original;
   private final boolean named;
@@ -72,12 +72,12 @@ final class RuleSpawn implements Spawning.Compiled {
       onSkip.accept("What was to be cloned was null.");
       return () -> {};
     }
-    Batch batch = plan.evaluate(spawns.newRun(streams.getAsLong(), onSkip));
+    EvaluatedSpec batch = plan.evaluate(spawns.newRun(streams.getAsLong(), onSkip));
     if (from == null && !named) {
       return () -> spawns.spawn(batch);
     }
     reservedId = named ? world.access().reserveId() : 0;
-    Spawner.Root root = new Spawner.Root(reservedId, from);
+    RequestSpawner.Root root = new RequestSpawner.Root(reservedId, from);
     return () -> spawns.spawnAtomically(batch, root);
   }
 

@@ -14,7 +14,7 @@ import dev.orrery.hierarchy.Inactive;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.typing.Context;
 import dev.orrery.spec.internal.rules.Invariants;
 import dev.orrery.spec.internal.rules.Probes;
 import dev.orrery.spec.internal.rules.Rules;
@@ -38,13 +38,13 @@ public final class Simulation {
   private final World world;
   private final Context context;
   private final Filters filters;
-  private final Prefabs prefabs;
+  private final PrefabCatalog prefabs;
   private final Spawns spawns;
   private final Rules rules;
   private final Probes probes;
   private final Invariants invariants;
   private final LayerSpecs layers;
-  private final Tables tables;
+  private final RecordedTables tables;
   private final Map<String, @Nullable Object> settings;
   private final Set<String> ofModules;
   private final Group everyone;
@@ -72,13 +72,13 @@ public final class Simulation {
     context.work().watch(memory::beforeHolding);
     context.indexes().beforeIndexing(memory::beforeIndexing);
     this.filters = new Filters(context, strict, limits.definitions());
-    this.prefabs = new Prefabs(context, limits.definitions());
+    this.prefabs = new PrefabCatalog(context, limits.definitions());
     this.spawns = new Spawns(context, prefabs, limits.entities(), memory);
     this.rules = new Rules(context, spawns, limits.rules());
     this.probes = new Probes(context, sampleEvery, limits.definitions());
     this.invariants = new Invariants(context, limits.definitions());
     this.layers = new LayerSpecs(context, memory);
-    this.tables = new Tables(context, filters, memory, limits.definitions());
+    this.tables = new RecordedTables(context, filters, memory, limits.definitions());
     this.settings = settings;
     this.ofModules = ofModules;
     this.everyone = world.group().including(Inactive.class);
@@ -118,7 +118,7 @@ public final class Simulation {
   }
 
   /** The templates that entity specs may start from. */
-  public Prefabs prefabs() {
+  public PrefabCatalog prefabs() {
     return prefabs;
   }
 
@@ -157,7 +157,7 @@ public final class Simulation {
   }
 
   /** Its tables. */
-  public Tables tables() {
+  public RecordedTables tables() {
     return tables;
   }
 

@@ -5,12 +5,13 @@ import dev.orrery.ecs.Geometry;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
-import dev.orrery.spec.internal.expression.Lattice;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.functions.BuiltIns;
+import dev.orrery.spec.internal.expression.runtime.Lattice;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
 
   /** The space with numbers for those expressions, as they come out in this world. */
   static Node resolve(Node node, World world) {
-    Context context = new Context(world, "position", Geometry.unbounded());
+    Context context = new Context(world, BuiltIns.TABLE, "position", Geometry.unbounded());
     Map<String, @Nullable Object> space = new LinkedHashMap<>(node.map());
     space.put(
         "size",

@@ -3,24 +3,24 @@ package dev.orrery.spec.internal.model;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.rules.Spawning;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.rules.SpawnAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The two ways by which entity specs are spawned: by a request, and by a rule. */
-final class Spawns implements Spawning {
+final class Spawns implements SpawnAction {
   private final Context context;
   private final World world;
-  private final Prefabs prefabs;
+  private final PrefabCatalog prefabs;
   private final int maxEntities;
   private final MemoryGuard memory;
 
-  Spawns(Context context, Prefabs prefabs, int maxEntities, MemoryGuard memory) {
+  Spawns(Context context, PrefabCatalog prefabs, int maxEntities, MemoryGuard memory) {
     this.memory = memory;
     this.context = context;
     this.world = context.world();
@@ -34,8 +34,8 @@ final class Spawns implements Spawning {
           if (specs.stream().flatMap(EntitySpec::flatten).anyMatch(EntitySpec::hasExpressions)) {
             specs.forEach(spec -> spec.inferComponents(world));
           }
-          Plan.Run run = newRun(context.occasions().inWrite("entity specs"), skipped -> {});
-          List<Batch> batches = new ArrayList<>();
+          SpawnPlan.Run run = newRun(context.occasions().inWrite("entity specs"), skipped -> {});
+          List<EvaluatedSpec> batches = new ArrayList<>();
           for (EntitySpec spec : specs) {
             run.onSkip =
                 reason ->
@@ -45,10 +45,10 @@ final class Spawns implements Spawning {
                             spec.node(),
                             reason
                                 + " So some entities lack it. Use coalesce, or a rule under setup, which can read other entities.");
-            batches.add(new Plan(context, spec, prefabs, null).evaluate(run));
+            batches.add(new SpawnPlan(context, spec, prefabs, null).evaluate(run));
           }
           context.work().release();
-          return new Spawner(world, prefabs, upsert, maxEntities, memory).spawn(batches);
+          return new RequestSpawner(world, prefabs, upsert, maxEntities, memory).spawn(batches);
         });
   }
 
@@ -57,32 +57,34 @@ final class Spawns implements Spawning {
     return new RuleSpawn(this, node, scope, onSkip);
   }
 
-  Plan plan(EntitySpec spec, Scope rule) {
-    return new Plan(context, spec, prefabs, rule);
+  SpawnPlan plan(EntitySpec spec, Scope rule) {
+    return new SpawnPlan(context, spec, prefabs, rule);
   }
 
-  Plan.Run newRun(long stream, Consumer<String> onSkip) {
-    return new Plan.Run(stream, onSkip, maxEntities);
+  SpawnPlan.Run newRun(long stream, Consumer<String> onSkip) {
+    return new SpawnPlan.Run(stream, onSkip, maxEntities);
   }
 
   /** A single entity of a known shape is one write, and needs no atomic write around it. */
-  void spawn(Batch batch) {
-    if (batch.count() == 1 && batch.lookalikes() != null) {
+  void spawn(EvaluatedSpec batch) {
+    if (batch.count() == 1 && batch.bulkSpawner() != null) {
       batch
-          .lookalikes()
+          .bulkSpawner()
           .spawn(
               batch.copy(0).allValues(),
-              () -> spawnAtomically(new Batch(batch.spec(), 1, batch.copies(), null), null).get(0));
+              () ->
+                  spawnAtomically(new EvaluatedSpec(batch.spec(), 1, batch.copies(), null), null)
+                      .get(0));
       memory.afterSpawns();
     } else {
       spawnAtomically(batch, null);
     }
   }
 
-  List<Entity> spawnAtomically(Batch batch, Spawner.@Nullable Root root) {
+  List<Entity> spawnAtomically(EvaluatedSpec batch, RequestSpawner.@Nullable Root root) {
     return world.atomically(
         () ->
-            new Spawner(world, prefabs, false, maxEntities, memory)
+            new RequestSpawner(world, prefabs, false, maxEntities, memory)
                 .startingFrom(root)
                 .spawn(List.of(batch)));
   }

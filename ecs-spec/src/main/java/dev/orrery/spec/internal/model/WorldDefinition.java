@@ -10,9 +10,10 @@ import dev.orrery.ecs.WorldModule;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Lattice;
-import dev.orrery.spec.internal.expression.UserFunctions;
+import dev.orrery.spec.internal.expression.functions.BuiltIns;
+import dev.orrery.spec.internal.expression.runtime.Lattice;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.UserFunctions;
 import dev.orrery.spec.internal.rules.RuleSpec;
 import dev.orrery.spec.internal.rules.RunReport;
 import java.util.ArrayList;
@@ -332,6 +333,7 @@ public final class WorldDefinition {
                 () ->
                     new Context(
                         world,
+                        BuiltIns.TABLE,
                         space.path(),
                         new Lattice(space.geometry(), space.neighbours()),
                         limits.definitions()));

@@ -1,7 +1,7 @@
 package dev.orrery.spec.internal.model;
 
 import dev.orrery.ecs.World;
-import dev.orrery.spec.internal.expression.Bounds;
+import dev.orrery.spec.internal.expression.syntax.ExpressionLimits;
 import java.util.stream.IntStream;
 
 /**
@@ -19,6 +19,11 @@ public record WorldLimits(
     int expressionLength,
     int expressionDepth,
     MemoryGuard.Factory memory) {
+  /** The highest limit on the characters of an expression. */
+  public static final int MAX_EXPRESSION_LENGTH = ExpressionLimits.MAX_LENGTH;
+
+  /** The highest limit on the nesting of an expression. */
+  public static final int MAX_EXPRESSION_DEPTH = ExpressionLimits.MAX_DEPTH;
 
   /** The limits of a service as it comes. */
   public static final WorldLimits DEFAULT = new WorldLimits(5_000_000, 1024);
@@ -26,13 +31,24 @@ public record WorldLimits(
   /** All that the engine can hold. */
   public static final WorldLimits NONE =
       new WorldLimits(
-          1 << 28, 1 << 16, 1 << 16, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MemoryGuard.NONE);
+          1 << 28,
+          1 << 16,
+          1 << 16,
+          ExpressionLimits.MAX_LENGTH,
+          ExpressionLimits.MAX_DEPTH,
+          MemoryGuard.NONE);
 
   /**
    * With as many rules as other definitions, all expressions that parse, and no limit on memory.
    */
   public WorldLimits(int entities, int definitions) {
-    this(entities, definitions, definitions, Bounds.MAX_LENGTH, Bounds.MAX_DEPTH, MemoryGuard.NONE);
+    this(
+        entities,
+        definitions,
+        definitions,
+        ExpressionLimits.MAX_LENGTH,
+        ExpressionLimits.MAX_DEPTH,
+        MemoryGuard.NONE);
   }
 
   /** These limits with other guards of memory. */

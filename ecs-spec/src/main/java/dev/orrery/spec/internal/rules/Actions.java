@@ -4,20 +4,20 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.graph.Graph;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Each;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Kept;
-import dev.orrery.spec.internal.expression.LayerCell;
-import dev.orrery.spec.internal.expression.LocalLets;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Slot;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Sweep;
-import dev.orrery.spec.internal.expression.Target;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Unit;
-import dev.orrery.spec.internal.expression.Val;
+import dev.orrery.spec.internal.expression.codegen.Local;
+import dev.orrery.spec.internal.expression.codegen.Val;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.EachLoop;
+import dev.orrery.spec.internal.expression.typing.FieldVariable;
+import dev.orrery.spec.internal.expression.typing.InPlaceLoop;
+import dev.orrery.spec.internal.expression.typing.LayerCell;
+import dev.orrery.spec.internal.expression.typing.LocalLets;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Target;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** Compiles the {@code do} of a rule, and offers each write to the rule's sweep as well. */
+/** Compiles the {@code do} of a rule, and offers each write to the rule's in-place loop as well. */
 final class Actions {
   static final List<String> VERBS =
       List.of(
@@ -50,23 +50,28 @@ final class Actions {
 
   private final World world;
   private final Unit unit;
-  private final Sweep sweep;
-  private final Library library;
+  private final InPlaceLoop inPlaceLoop;
+  private final RuleDependencies library;
   private final Effects effects;
   private final LayerActions layers;
 
   /** The variables of the spawns with {@code as} that are in scope. */
-  private final List<Kept> newborns = new ArrayList<>();
+  private final List<FieldVariable> newborns = new ArrayList<>();
 
   /** Whether an each or a let around the action that is being compiled has named one of them. */
   private boolean amongNewborns;
 
   Actions(
-      World world, Unit unit, Sweep sweep, Library library, Effects effects, LayerActions layers) {
+      World world,
+      Unit unit,
+      InPlaceLoop inPlaceLoop,
+      RuleDependencies library,
+      Effects effects,
+      LayerActions layers) {
     this.effects = effects;
     this.world = world;
     this.unit = unit;
-    this.sweep = sweep;
+    this.inPlaceLoop = inPlaceLoop;
     this.library = library;
     this.layers = layers;
   }
@@ -83,7 +88,7 @@ final class Actions {
       requireMapping(node, "{despawn: self}");
       Node name =
           node.get("spawn").value() instanceof Map ? node.get("spawn").get("as") : Node.root(null);
-      Kept newborn = name.isPresent() ? Kept.entity(unit) : null;
+      FieldVariable newborn = name.isPresent() ? FieldVariable.entity(unit) : null;
       if (newborn != null) {
         steps.add(Step.of(newborn::clear));
       }
@@ -98,10 +103,11 @@ final class Actions {
   }
 
   private int mentionsOfNewborns() {
-    return newborns.stream().mapToInt(Kept::mentions).sum();
+    return newborns.stream().mapToInt(FieldVariable::mentions).sum();
   }
 
-  private Step compile(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
+  private Step compile(
+      Node node, Scope scope, List<Term> conditions, @Nullable FieldVariable newborn) {
     node.allowing(
         "an action",
         KEYS,
@@ -109,7 +115,7 @@ final class Actions {
     if (!node.get("each").isPresent()) {
       return withLets(node, scope, conditions, newborn);
     }
-    sweep.ruleOut();
+    inPlaceLoop.ruleOut();
     Node each = node.get("each");
     if (!(each.value() instanceof Map<?, ?> one) || one.size() != 1) {
       throw each.refuse(
@@ -118,7 +124,7 @@ final class Actions {
     String name = each.members().firstKey();
     each.get(name).at(() -> Scope.checkName(name));
     int mentions = mentionsOfNewborns();
-    Each loop = new Each(scope, name, Expression.parse(each.get(name)));
+    EachLoop loop = new EachLoop(scope, name, Expression.parse(each.get(name)));
     effects.mayRepeat();
     boolean together = unit.together;
     unit.together = true;
@@ -127,11 +133,12 @@ final class Actions {
     return loop.around(body, effects.skip("The list for each " + name + " was null."));
   }
 
-  private Step withLets(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
+  private Step withLets(
+      Node node, Scope scope, List<Term> conditions, @Nullable FieldVariable newborn) {
     if (!node.get("let").isPresent()) {
       return conditional(node, scope, conditions, newborn);
     }
-    sweep.ruleOut();
+    inPlaceLoop.ruleOut();
     int mentions = mentionsOfNewborns();
     LocalLets lets = new LocalLets(scope, node.get("let"));
     return Step.all(
@@ -174,7 +181,8 @@ final class Actions {
     }
   }
 
-  private Step conditional(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
+  private Step conditional(
+      Node node, Scope scope, List<Term> conditions, @Nullable FieldVariable newborn) {
     if (!node.map().containsKey("if")) {
       if (node.map().containsKey("else")) {
         throw node.get("else")
@@ -195,11 +203,12 @@ final class Actions {
     if (!node.map().containsKey("else")) {
       return body.orElse(condition, Step.all(List.of()));
     }
-    sweep.ruleOut();
+    inPlaceLoop.ruleOut();
     return body.orElse(condition, compileAll(node.get("else"), scope, conditions));
   }
 
-  private Step verb(Node node, Scope scope, List<Term> conditions, @Nullable Kept newborn) {
+  private Step verb(
+      Node node, Scope scope, List<Term> conditions, @Nullable FieldVariable newborn) {
     List<String> verbs = VERBS.stream().filter(node.map()::containsKey).toList();
     if (verbs.size() != 1) {
       throw node.refuse(
@@ -221,7 +230,7 @@ final class Actions {
               + ".");
     }
     if (!List.of("set", "increase", "do").contains(verb)) {
-      sweep.ruleOut();
+      inPlaceLoop.ruleOut();
     }
     return switch (verb) {
       case "set", "increase" -> writes(body, scope, conditions, verb.equals("increase"));
@@ -235,7 +244,7 @@ final class Actions {
       case "later" -> {
         requireMapping(body, "{in: 2.5, call: wake, self: self}");
         yield effects.prepared(
-            Effects.Kind.LATER, new Later(library, body, scope, effects.log)::evaluate);
+            Effects.Kind.LATER, new LaterAction(library, body, scope, effects.log)::evaluate);
       }
       case "relate" -> relate(body, scope);
       case "despawn" -> despawn(body, scope);
@@ -254,7 +263,7 @@ final class Actions {
               Expression path = Expression.ofKey(value, key);
               LayerCell cell = scope.layerCell(path);
               if (cell != null) {
-                sweep.ruleOut();
+                inPlaceLoop.ruleOut();
                 writes.add(layers.write(cell, value, scope, increase));
                 return;
               }
@@ -262,7 +271,7 @@ final class Actions {
                 if (increase) {
                   checkNumeric(body, assignment.target());
                 }
-                sweep.add(conditions, assignment.target(), assignment.value(), increase);
+                inPlaceLoop.add(conditions, assignment.target(), assignment.value(), increase);
                 writes.add(
                     new WriteAction(
                             world, unit, effects, assignment, increase, namesNewborn(mentions))
@@ -308,9 +317,9 @@ final class Actions {
                 .stored());
   }
 
-  private Step spawn(Node spec, Scope scope, @Nullable Kept newborn) {
+  private Step spawn(Node spec, Scope scope, @Nullable FieldVariable newborn) {
     requireMapping(spec, "{prefab: wolf, set: {position: position}}");
-    Spawning.Compiled compiled = library.spawning().compile(spec, scope, effects.log::skip);
+    SpawnAction.Compiled compiled = library.spawning().compile(spec, scope, effects.log::skip);
     Step spawn = effects.prepared(Effects.Kind.SPAWN, compiled::evaluate);
     if (newborn == null) {
       return spawn;
@@ -321,8 +330,8 @@ final class Actions {
             Step.of(
                 code -> {
                   Label none = new Label();
-                  Slot id =
-                      code.call(code.constant(compiled, Spawning.Compiled.class), "reservedId");
+                  Local id =
+                      code.call(code.constant(compiled, SpawnAction.Compiled.class), "reservedId");
                   code.jumpUnless(code.call(Long.class, "signum", id), none);
                   newborn.set(code, new Val(Sort.ENTITY, List.of(id, code.number(-1L))));
                   code.place(none);
@@ -334,22 +343,23 @@ final class Actions {
     Graph graph = Graph.of(world, body.get("graph").name());
     Term start = scope.of(Sort.ENTITY, required(body.get("start"))).inline();
     Term end = scope.of(Sort.ENTITY, required(body.get("end"))).inline();
-    Relating relating = new Relating(graph, new Overlay(body.get("set"), scope), effects.log);
+    RelateAction relating =
+        new RelateAction(graph, new Overlay(body.get("set"), scope), effects.log);
     Effects.Effect effect =
         effects.add(
             Set.of(Effects.Kind.SPAWN),
             List.of(long.class, long.class, Object.class),
             (code, operands) ->
-                code.call(code.handle(relating), "apply", operands.toArray(Slot[]::new)));
+                code.call(code.handle(relating), "apply", operands.toArray(Local[]::new)));
     return effects.noting(
         effect,
         Effects.Kind.SPAWN,
         "An end of the relation in '" + graph.getName() + "' was null.",
         (code, ifNull) -> {
           // The end is worked out, with its draws, even if the start is null.
-          Slot from = start.emitIdOrZero(code);
-          Slot to = end.emitIdOrZero(code);
-          Slot components = code.call(code.handle(relating), "evaluate", from, to);
+          Local from = start.emitIdOrZero(code);
+          Local to = end.emitIdOrZero(code);
+          Local components = code.call(code.handle(relating), "evaluate", from, to);
           code.jumpIfNull(components, ifNull);
           return List.of(from, to, components);
         });
@@ -369,7 +379,7 @@ final class Actions {
             .matching("an entity or a list of them", allowed::contains, Expression.parse(body))
             .inline();
     boolean single = doomed.sort().equals(Sort.ENTITY);
-    Despawning despawning = new Despawning(world, effects.log);
+    DespawnAction despawning = new DespawnAction(world, effects.log);
     Effects.Effect effect =
         effects.add(
             Set.of(Effects.Kind.DESPAWN),

@@ -7,15 +7,15 @@ import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.Draws;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
-import dev.orrery.spec.internal.expression.Ordering;
-import dev.orrery.spec.internal.expression.Program;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Sweep;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.expression.runtime.Ordering;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.runtime.WorkBudget;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.InPlaceLoop;
+import dev.orrery.spec.internal.expression.typing.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -36,7 +36,7 @@ final class CompiledRule {
   final @Nullable Group group;
 
   private final World world;
-  private final Work work;
+  private final WorkBudget work;
   private final RuleSpec spec;
   private final Lane lane;
   private final int cells;
@@ -48,15 +48,15 @@ final class CompiledRule {
   private final Program program;
   private final Effects effects;
   private final RunLog log;
-  private final Lookahead lookahead;
+  private final Prefetcher prefetcher;
   private final boolean splittable;
   private final Supplier<Lane> helpers;
-  private @Nullable Team team;
+  private @Nullable ParallelRule parallelRule;
   private @Nullable Group parallel;
   private long lastEffort;
   private int undoSteps;
 
-  CompiledRule(Context context, RuleSpec spec, Library library) {
+  CompiledRule(Context context, RuleSpec spec, RuleDependencies library) {
     this.world = context.world();
     this.work = context.work();
     this.spec = spec;
@@ -83,7 +83,7 @@ final class CompiledRule {
             : null;
     effects = lane.effects;
     log = effects.log;
-    lookahead = new Lookahead(world, lane.unit.ownReaders());
+    prefetcher = new Prefetcher(world, lane.unit.ownReaders());
     splittable =
         world.getThreads() > 1 && spec.isSystem() && !spec.serial() && lane.unit.uses().maySplit();
     helpers = () -> new Lane(context.forHelper(), spec, with, library);
@@ -118,9 +118,9 @@ final class CompiledRule {
     }
     long left = work.left();
     RunReport report = splittable && lastEffort >= WORTH_SPLITTING ? runSplit(group, stream) : null;
-    if (report == null && lane.sweep.isPossible()) {
+    if (report == null && lane.inPlaceLoop.isPossible()) {
       program.begin(stream);
-      report = reportOf(Sweep.run(group, List.of(lane.sweep)));
+      report = reportOf(InPlaceLoop.run(group, List.of(lane.inPlaceLoop)));
     } else if (report == null) {
       report = runTurns(stream, group.toIds(), null);
     }
@@ -130,19 +130,19 @@ final class CompiledRule {
 
   /** Null if it has to be run on one thread after all. */
   private @Nullable RunReport runSplit(Group members, long stream) {
-    Team threads = team == null ? new Team(world, helpers) : team;
-    team = threads;
-    if (!lane.sweep.isPossible() || lane.sweep.spends()) {
+    ParallelRule threads = parallelRule == null ? new ParallelRule(world, helpers) : parallelRule;
+    parallelRule = threads;
+    if (!lane.inPlaceLoop.isPossible() || lane.inPlaceLoop.spends()) {
       return world.<@Nullable RunReport>immediately(
           () -> threads.run(members.toIds(), stream, work, effects));
     }
     if (parallel == null) {
-      parallel = members.parallel(lane.sweep.writtenComponents());
+      parallel = members.parallel(lane.inPlaceLoop.writtenComponents());
     }
-    return reportOf(threads.sweep(parallel, stream));
+    return reportOf(threads.runInPlace(parallel, stream));
   }
 
-  private static RunReport reportOf(Sweep.Tally tally) {
+  private static RunReport reportOf(InPlaceLoop.Tally tally) {
     String path = tally.lastSkipped();
     return new RunReport(
         tally.matched(), tally.skipped(), path == null ? null : RunLog.nullValue(path), List.of());
@@ -307,7 +307,7 @@ final class CompiledRule {
       program.setChange(changes.get(turn));
       mayHaveLeft = changes.get(turn).getKind() != Change.Kind.REMOVE;
     }
-    long location = log.locate(id, lookahead.locate(ids, turn));
+    long location = log.locate(id, prefetcher.locate(ids, turn));
     if (mayHaveLeft && group != null && !group.isMatchAt(location)) {
       return false;
     }

@@ -1,6 +1,6 @@
 package dev.orrery.spec.internal.rules;
 
-import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.expression.runtime.WorkBudget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ public final class EffectQueue {
   private static final int LEAST_ROOM = 32;
   private static final int MOST_ROOM_KEPT = 1 << 17;
 
-  private final Work work;
+  private final WorkBudget work;
   private final int weight;
   private long[] words = new long[LEAST_ROOM];
   private final ArrayList<@Nullable Object> objects = new ArrayList<>();
@@ -25,7 +25,7 @@ public final class EffectQueue {
   private int stop;
 
   /** One whose effects each count as so many values while they wait. */
-  EffectQueue(Work work, int weight) {
+  EffectQueue(WorkBudget work, int weight) {
     this.work = work;
     this.weight = weight;
   }

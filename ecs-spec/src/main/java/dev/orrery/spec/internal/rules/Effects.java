@@ -3,11 +3,11 @@ package dev.orrery.spec.internal.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.internal.access.WorldAccess;
-import dev.orrery.spec.internal.expression.Code;
-import dev.orrery.spec.internal.expression.Slot;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.codegen.Code;
+import dev.orrery.spec.internal.expression.codegen.Local;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -44,25 +44,25 @@ final class Effects {
   final class Effect {
     private final String name = "effect" + count++;
     private final List<Class<?>> operands;
-    private final BiConsumer<Code, List<Slot>> application;
+    private final BiConsumer<Code, List<Local>> application;
 
     /** For each kind that it may come as, its number among the effects of that kind. */
     private final Map<Kind, Integer> numbers = new EnumMap<>(Kind.class);
 
-    private Effect(List<Class<?>> operands, BiConsumer<Code, List<Slot>> application) {
+    private Effect(List<Class<?>> operands, BiConsumer<Code, List<Local>> application) {
       this.operands = operands;
       this.application = application;
     }
 
     /** Writes the code that makes it wait, as one of its kinds. */
-    void note(Code code, Kind kind, List<Slot> values) {
+    void note(Code code, Kind kind, List<Local> values) {
       if (held) {
         code.keep(name, values);
         code.keep(name + kind, List.of(code.number(true)));
         return;
       }
-      Slot queue = code.handle(queueOf(kind));
-      Slot at =
+      Local queue = code.handle(queueOf(kind));
+      Local at =
           code.call(
               queue,
               "add",
@@ -82,9 +82,9 @@ final class Effects {
     }
 
     private void applyFromQueue(Code code, Kind kind) {
-      Slot queue = code.handle(queueOf(kind));
-      Slot at = code.call(queue, "take", code.number(operands.size()));
-      List<Slot> values = new ArrayList<>();
+      Local queue = code.handle(queueOf(kind));
+      Local at = code.call(queue, "take", code.number(operands.size()));
+      List<Local> values = new ArrayList<>();
       for (Class<?> type : operands) {
         values.add(
             code.call(
@@ -127,7 +127,7 @@ final class Effects {
   }
 
   /** A new effect, which this code applies. They are made in the order of the actions. */
-  Effect add(Set<Kind> kinds, List<Class<?>> operands, BiConsumer<Code, List<Slot>> application) {
+  Effect add(Set<Kind> kinds, List<Class<?>> operands, BiConsumer<Code, List<Local>> application) {
     Effect effect = new Effect(operands, application);
     for (Kind kind : kinds) {
       List<Effect> ofKind = byKind.computeIfAbsent(kind, unused -> new ArrayList<>());
@@ -156,7 +156,7 @@ final class Effects {
    * null.
    */
   Step noting(
-      Effect effect, Kind kind, String reason, BiFunction<Code, Label, List<Slot>> operands) {
+      Effect effect, Kind kind, String reason, BiFunction<Code, Label, List<Local>> operands) {
     return Step.of(
         code -> {
           Label none = new Label();
@@ -214,7 +214,7 @@ final class Effects {
             .toList();
     return Step.of(
         code -> {
-          Slot queue = code.handle(queueOf(kind));
+          Local queue = code.handle(queueOf(kind));
           Label next = new Label();
           Label done = new Label();
           code.place(next);

@@ -4,10 +4,10 @@ import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Catalog;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 
 /** The conditions that must hold after each tick. */
 public final class Invariants {

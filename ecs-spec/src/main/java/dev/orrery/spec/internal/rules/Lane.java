@@ -3,15 +3,15 @@ package dev.orrery.spec.internal.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Program;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Sweep;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.InPlaceLoop;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class Lane {
   final Unit unit;
   final Program program;
   final Effects effects;
-  final Sweep sweep;
+  final InPlaceLoop inPlaceLoop;
   final @Nullable Term order;
   final List<NextValues> nextValues;
 
@@ -36,7 +36,7 @@ final class Lane {
 
   private final Map<String, Integer> argumentSlots = new HashMap<>();
 
-  Lane(Context context, RuleSpec spec, List<String> with, Library library) {
+  Lane(Context context, RuleSpec spec, List<String> with, RuleDependencies library) {
     Node node = spec.node();
     unit = new Unit(context, !with.isEmpty());
     if (!spec.observe().isEmpty()) {
@@ -71,15 +71,15 @@ final class Lane {
         repeat.get("while").isPresent() && !spec.cells()
             ? scope.condition(Expression.parse(repeat.get("while")))
             : null;
-    sweep = unit.sweep(with);
-    sweep.where(where);
+    inPlaceLoop = unit.inPlaceLoop(with);
+    inPlaceLoop.where(where);
     if (with.isEmpty() || spec.serial() || !spec.observe().isEmpty()) {
-      sweep.ruleOut();
+      inPlaceLoop.ruleOut();
     }
     effects = new Effects(context.world().access(), unit);
     LayerActions layers = new LayerActions(context, effects, runsOnce);
     Step actions =
-        new Actions(context.world(), unit, sweep, library, effects, layers)
+        new Actions(context.world(), unit, inPlaceLoop, library, effects, layers)
             .compileAll(node.get("do"), scope, List.of());
     unit.actWith(where, effects.around(actions, spec.serial()));
     nextValues = List.copyOf(layers.nextValues.values());

@@ -3,14 +3,14 @@ package dev.orrery.spec.internal.rules;
 import dev.orrery.ecs.Layer;
 import dev.orrery.ecs.Type;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.LayerCell;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Slot;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Term;
+import dev.orrery.spec.internal.expression.codegen.Local;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.LayerCell;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,8 +48,8 @@ final class LayerActions {
           code -> {
             Label none = new Label();
             Label done = new Label();
-            Slot number = cell.emitNumber(code, none);
-            Slot given = value.emit(code, none).slot();
+            Local number = cell.emitNumber(code, none);
+            Local given = value.emit(code, none).slot();
             code.call(code.handle(next), "set", number, given);
             code.otherwise(none, done, effects.skip(reason)::emit);
             code.place(done);
@@ -93,7 +93,7 @@ final class LayerActions {
           "Only a layer of floats that covers the space can diffuse. Declare " + name + " as one.");
     }
     Term share = scope.of(Sort.FLOAT, Expression.parse(text)).inline();
-    Diffusion diffusion = new Diffusion(context, name, effects.log);
+    DiffuseAction diffusion = new DiffuseAction(context, name, effects.log);
     Effects.Effect effect =
         effects.add(
             Set.of(Effects.Kind.DIFFUSE),

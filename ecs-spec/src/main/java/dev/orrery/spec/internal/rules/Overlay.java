@@ -1,11 +1,11 @@
 package dev.orrery.spec.internal.rules;
 
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Target;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.expression.runtime.WorkBudget;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Target;
+import dev.orrery.spec.internal.expression.typing.Term;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class Overlay {
   private static final int VALUES_PER_EFFECT = 4;
 
   final List<Assignment> assignments;
-  private final Work work;
+  private final WorkBudget work;
 
   /** Fills {@link #values} in the current turn. */
   private final Term filling;

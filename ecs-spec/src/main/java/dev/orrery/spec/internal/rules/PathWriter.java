@@ -12,7 +12,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.Accessor;
 import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Target;
+import dev.orrery.spec.internal.expression.typing.Target;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

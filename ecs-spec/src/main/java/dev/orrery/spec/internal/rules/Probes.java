@@ -4,13 +4,13 @@ import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Catalog;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Work;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.runtime.WorkBudget;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
+import dev.orrery.spec.internal.expression.typing.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -92,7 +92,7 @@ public final class Probes {
    */
   public List<@Nullable Object> measure() {
     List<@Nullable Object> values = new ArrayList<>(catalog.all().size());
-    context.work().allow(Work.PER_TICK);
+    context.work().allow(WorkBudget.PER_TICK);
     catalog.all().forEach((name, probe) -> values.add(measure(name, probe)));
     return values;
   }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Scope;
-import dev.orrery.spec.internal.expression.Sort;
-import dev.orrery.spec.internal.expression.Term;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Scope;
+import dev.orrery.spec.internal.expression.typing.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

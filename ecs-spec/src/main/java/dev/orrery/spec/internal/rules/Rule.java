@@ -11,8 +11,8 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.Draws;
 import dev.orrery.ecs.internal.access.Scalars;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -44,7 +44,7 @@ public final class Rule {
   private long flushStream;
   private long rounds;
 
-  Rule(Context context, RuleSpec spec, Library library) {
+  Rule(Context context, RuleSpec spec, RuleDependencies library) {
     this.context = context;
     this.spec = spec;
     this.compiled = new Compiled<>(context, () -> new CompiledRule(context, spec, library));
@@ -137,7 +137,8 @@ public final class Rule {
     try {
       RunReport report =
           call(
-              Later.arguments(context.world(), requireNonNullElse(spec.args(), Map.of()), json),
+              LaterAction.arguments(
+                  context.world(), requireNonNullElse(spec.args(), Map.of()), json),
               entity == 0 ? null : new Entity(entity),
               stream);
       return report.emitted().stream()

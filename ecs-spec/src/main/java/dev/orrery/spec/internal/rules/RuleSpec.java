@@ -8,7 +8,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.TypeSpec;
-import dev.orrery.spec.internal.expression.Scope;
+import dev.orrery.spec.internal.expression.typing.Scope;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;

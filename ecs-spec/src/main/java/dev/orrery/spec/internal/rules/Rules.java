@@ -4,8 +4,8 @@ import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class Rules {
   private static final double ROUNDING = 1e-9;
 
   private final Context context;
-  private final Library library;
+  private final RuleDependencies library;
   private final int limit;
   private List<Rule> rules = List.of();
   private List<Rule> installed = List.of();
@@ -37,9 +37,9 @@ public final class Rules {
   private List<RuleSpec> coming = List.of();
 
   /** No rules yet, and at most this many. */
-  public Rules(Context context, Spawning spawning, int limit) {
+  public Rules(Context context, SpawnAction spawning, int limit) {
     this.context = context;
-    this.library = new Library(spawning, this::named);
+    this.library = new RuleDependencies(spawning, this::named);
     this.limit = limit;
   }
 

@@ -8,13 +8,13 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.access.FieldWriter;
-import dev.orrery.spec.internal.expression.Code;
-import dev.orrery.spec.internal.expression.ResourceCell;
-import dev.orrery.spec.internal.expression.Slot;
-import dev.orrery.spec.internal.expression.Step;
-import dev.orrery.spec.internal.expression.Target;
-import dev.orrery.spec.internal.expression.Unit;
-import dev.orrery.spec.internal.expression.Val;
+import dev.orrery.spec.internal.expression.codegen.Code;
+import dev.orrery.spec.internal.expression.codegen.Local;
+import dev.orrery.spec.internal.expression.codegen.Val;
+import dev.orrery.spec.internal.expression.runtime.ResourceCell;
+import dev.orrery.spec.internal.expression.typing.Step;
+import dev.orrery.spec.internal.expression.typing.Target;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -90,7 +90,7 @@ final class WriteAction {
           Label noOwner = new Label();
           Label noValue = new Label();
           Label done = new Label();
-          List<Slot> operands = new ArrayList<>();
+          List<Local> operands = new ArrayList<>();
           operands.addAll(
               target.accessor() == null
                   ? List.of(code.number(0L), code.number(0L))
@@ -103,7 +103,7 @@ final class WriteAction {
         });
   }
 
-  private List<Slot> evaluate(Code code, Label ifNull) {
+  private List<Local> evaluate(Code code, Label ifNull) {
     if (unboxed) {
       return assignment.value().emit(code, ifNull).stored();
     }
@@ -113,7 +113,7 @@ final class WriteAction {
             : assignment.value().emitPlain(code, ifNull));
   }
 
-  private void note(Code code, List<Slot> operands) {
+  private void note(Code code, List<Local> operands) {
     if (kinds().size() == 1) {
       effect.note(code, kinds().iterator().next(), operands);
       return;
@@ -126,8 +126,8 @@ final class WriteAction {
     code.place(done);
   }
 
-  private void apply(Code code, List<Slot> operands) {
-    Slot id = operands.get(0);
+  private void apply(Code code, List<Local> operands) {
+    Local id = operands.get(0);
     Val value = new Val(assignment.value().sort(), operands.subList(2, operands.size()));
     if (inPlace != null) {
       writeInPlace(code, inPlace, id, locate(code, operands), value);
@@ -153,16 +153,17 @@ final class WriteAction {
   }
 
   /** The first two operands are the owner's id, and its location when the effect was worked out. */
-  private Slot locate(Code code, List<Slot> operands) {
+  private Local locate(Code code, List<Local> operands) {
     return code.call(code.handle(effects.log), "locate", operands.get(0), operands.get(1));
   }
 
-  private void writeInPlace(Code code, FieldWriter writer, Slot id, Slot location, Val value) {
+  private void writeInPlace(Code code, FieldWriter writer, Local id, Local location, Val value) {
     Label missing = new Label();
     Label done = new Label();
-    List<Slot> arguments = new ArrayList<>(List.of(location));
+    List<Local> arguments = new ArrayList<>(List.of(location));
     arguments.addAll((increase ? target.emitSum(code, location, value, missing) : value).parts());
-    code.jumpUnless(code.call(code.handle(writer), "set", arguments.toArray(Slot[]::new)), missing);
+    code.jumpUnless(
+        code.call(code.handle(writer), "set", arguments.toArray(Local[]::new)), missing);
     code.otherwise(
         missing, done, same -> code.call(code.handle(general), "write", id, unit.box(code, value)));
     code.place(done);

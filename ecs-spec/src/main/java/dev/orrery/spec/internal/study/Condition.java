@@ -1,9 +1,9 @@
 package dev.orrery.spec.internal.study;
 
-import dev.orrery.spec.internal.expression.Compiled;
-import dev.orrery.spec.internal.expression.Context;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Compiled;
+import dev.orrery.spec.internal.expression.typing.Context;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.function.Supplier;

@@ -5,7 +5,7 @@ import dev.orrery.ecs.WorldException;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.ResourceOverrides;
 import dev.orrery.spec.internal.model.Simulation;
@@ -50,7 +50,7 @@ public final class SweepPlan {
           "sampleEvery");
 
   public final String name;
-  public final Run run;
+  public final RunSchedule run;
 
   /** The sweep as it was asked for. */
   public final Node asked;
@@ -74,7 +74,7 @@ public final class SweepPlan {
     this.settled = settled;
     this.name = nameOf(asked);
     this.run =
-        new Run(
+        new RunSchedule(
             required(asked, "ticks", "100").whole(1, 0, MAX_TICKS),
             Expression.parseIfPresent(asked.get("until")),
             asked.get("sampleEvery").whole(0, 1, Long.MAX_VALUE));

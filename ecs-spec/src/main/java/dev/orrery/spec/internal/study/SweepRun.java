@@ -49,7 +49,7 @@ public record SweepRun(
       String stoppedBy =
           plan.run.perform(
               built,
-              new Run.Observer() {
+              new RunSchedule.Observer() {
                 @Override
                 public void sampled(List<@Nullable Object> row) {
                   row.add(null);
@@ -66,7 +66,7 @@ public record SweepRun(
                   betweenTicks.run();
                 }
               });
-      samples.get(samples.size() - 1).addAll(List.of(stoppedBy, Run.skippedIn(simulation)));
+      samples.get(samples.size() - 1).addAll(List.of(stoppedBy, RunSchedule.skippedIn(simulation)));
       return new SweepRun(samples, false, simulation);
     } catch (CancellationException | UncheckedIOException e) {
       throw e;
@@ -94,7 +94,8 @@ public record SweepRun(
         new ArrayList<>(List.of(simulation == null ? 0L : simulation.world().getTick()));
     row.addAll(Collections.nCopies(plan.probes().size(), null));
     row.addAll(
-        Arrays.asList(error, "failure", simulation == null ? 0L : Run.skippedIn(simulation)));
+        Arrays.asList(
+            error, "failure", simulation == null ? 0L : RunSchedule.skippedIn(simulation)));
     samples.add(row);
     return new SweepRun(samples, true, simulation);
   }

@@ -21,7 +21,7 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A spec and a seed give the checksum that release 1.0.0 gave, on any number of threads. */
+/** A spec and a seed give the checksum that its first release gave, on any number of threads. */
 class PinnedRunsTest {
   private static final Path FOLDER = Path.of("src/test/resources/pinned");
   private static final Node RUNS = read("runs");

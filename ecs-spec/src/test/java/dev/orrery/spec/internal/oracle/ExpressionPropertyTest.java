@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Program;
-import dev.orrery.spec.internal.expression.Term;
-import dev.orrery.spec.internal.expression.Unit;
+import dev.orrery.spec.internal.expression.runtime.Program;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.expression.typing.Term;
+import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

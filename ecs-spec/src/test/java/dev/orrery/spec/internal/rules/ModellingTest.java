@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.spec.internal.expression.UserFunctions;
+import dev.orrery.spec.internal.expression.typing.UserFunctions;
 import dev.orrery.spec.internal.model.MemoryGuard;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;

@@ -4,8 +4,8 @@ import static dev.orrery.spec.internal.model.Specs.node;
 
 import dev.orrery.ecs.World;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
 import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 

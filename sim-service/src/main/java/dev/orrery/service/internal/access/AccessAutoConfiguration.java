@@ -71,9 +71,9 @@ public final class AccessAutoConfiguration {
   }
 
   @Bean
-  FilterRegistrationBean<Gate> orreryGate(
+  FilterRegistrationBean<SecurityChain> orreryGate(
       AccessProperties access, Credentials credentials, Routes routes) {
-    return Gate.registration(access, credentials, routes);
+    return SecurityChain.registration(access, credentials, routes);
   }
 
   @Bean
@@ -82,7 +82,7 @@ public final class AccessAutoConfiguration {
     var registration =
         new FilterRegistrationBean<>(
             new RequestBudget(account, routes::isOurs, serverThreads(environment)));
-    registration.setOrder(Gate.ORDER - 1);
+    registration.setOrder(SecurityChain.ORDER - 1);
     registration.setDispatcherTypes(DispatcherType.REQUEST);
     return registration;
   }
@@ -109,7 +109,7 @@ public final class AccessAutoConfiguration {
 
   @Bean
   MappedInterceptor orreryBackstop() {
-    return new MappedInterceptor(null, new Backstop());
+    return new MappedInterceptor(null, new UncheckedRouteGuard());
   }
 
   /**

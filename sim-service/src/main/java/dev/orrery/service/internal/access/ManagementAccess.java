@@ -15,9 +15,9 @@ public final class ManagementAccess {
   ManagementAccess() {}
 
   @Bean
-  FilterRegistrationBean<Gate> orreryManagementGate(
+  FilterRegistrationBean<SecurityChain> orreryManagementGate(
       AccessProperties access, Credentials credentials, Environment environment) {
     String health = AccessAutoConfiguration.healthPath(environment);
-    return Gate.registration(access, credentials, new Routes("", health, true, List.of()));
+    return SecurityChain.registration(access, credentials, new Routes("", health, true, List.of()));
   }
 }

@@ -2,20 +2,20 @@ package dev.orrery.service.internal.entities;
 
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionCommand;
-import dev.orrery.service.internal.commands.DefinitionKind;
-import dev.orrery.service.internal.commands.DefinitionRead;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.FeedCommand;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.DefinitionCommand;
+import dev.orrery.spec.internal.commands.DefinitionKind;
+import dev.orrery.spec.internal.commands.DefinitionRead;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.commands.FeedCommand;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.BadCells;
 import dev.orrery.spec.internal.data.ColumnTypes;
 import dev.orrery.spec.internal.data.EntityImport;
@@ -101,8 +101,8 @@ final class CsvImports {
     };
   }
 
-  /** Applies the feed that is made of the body's rows. */
-  CompletableFuture<Outcome> feed(
+  /** The same for a feed that is made of the body's rows. */
+  Receipts.Work prepareFeed(
       String world,
       HttpServletRequest request,
       Parameters parameters,
@@ -113,8 +113,20 @@ final class CsvImports {
           "A feed declares nothing. PUT the type to …/components/{name} first.");
     }
     ImportOptions options = options(ImportOptions.Mode.FEED, world, request, parameters);
-    EntityImport table =
-        read(bodies.bytes(request), worlds.awaitRead(world, new DefinitionRead.Columns()), options);
+    byte[] body = bodies.bytes(request);
+    return claim -> {
+      EntityImport table =
+          read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
+      if (claim != null) {
+        claim.amend(outcome -> warned(outcome, table.warnings()));
+      }
+      return worlds
+          .write(world, feed.apply(readingsOf(table)), claim)
+          .thenApply(outcome -> warned(outcome, table.warnings()));
+    };
+  }
+
+  private static List<FeedCommand.Reading> readingsOf(EntityImport table) {
     List<FeedCommand.Reading> readings = new ArrayList<>();
     for (Node row : table.specs().elements()) {
       FeedCommand.Reading reading = FeedCommand.Reading.parse(readings.size(), row);
@@ -124,9 +136,7 @@ final class CsvImports {
               ? reading
               : new FeedCommand.Reading(reading.index(), reading.entity(), null, fault));
     }
-    return worlds
-        .write(world, feed.apply(readings))
-        .thenApply(outcome -> warned(outcome, table.warnings()));
+    return readings;
   }
 
   private ImportOptions options(

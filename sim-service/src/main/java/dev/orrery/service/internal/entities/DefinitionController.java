@@ -3,21 +3,21 @@ package dev.orrery.service.internal.entities;
 import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionCommand;
-import dev.orrery.service.internal.commands.DefinitionKind;
-import dev.orrery.service.internal.commands.DefinitionRead;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.DefinitionCommand;
+import dev.orrery.spec.internal.commands.DefinitionKind;
+import dev.orrery.spec.internal.commands.DefinitionRead;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.Yaml;
-import dev.orrery.spec.internal.document.Rows;
+import dev.orrery.spec.internal.document.GridText;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
@@ -39,10 +39,10 @@ public final class DefinitionController {
       "/{kind:components|resources|prefabs|groups|rules|probes|layers|functions|invariants|tables}";
 
   private final Worlds worlds;
-  private final Reads reads;
+  private final ReadDispatcher reads;
   private final Bodies bodies;
 
-  DefinitionController(Worlds worlds, Reads reads, Bodies bodies) {
+  DefinitionController(Worlds worlds, ReadDispatcher reads, Bodies bodies) {
     this.reads = reads;
     this.worlds = worlds;
     this.bodies = bodies;
@@ -131,7 +131,8 @@ public final class DefinitionController {
   private Node readLayer(HttpServletRequest request) {
     byte[] bytes = bodies.bytes(request);
     Object rows =
-        Rows.read(bytes, Bodies.mediaType(request.getContentType()).getCharset(), bodies.limits());
+        GridText.read(
+            bytes, Bodies.mediaType(request.getContentType()).getCharset(), bodies.limits());
     return rows != null ? Node.root(rows) : bodies.parse(bytes, request);
   }
 

@@ -1,11 +1,5 @@
 package dev.orrery.service.internal.entities;
 
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.EntityRead;
-import dev.orrery.service.internal.commands.EntityTags;
-import dev.orrery.service.internal.commands.FeedCommand;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
@@ -13,9 +7,15 @@ import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.Lease;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.commands.EntityRead;
+import dev.orrery.spec.internal.commands.EntityTags;
+import dev.orrery.spec.internal.commands.FeedCommand;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.EntitySpec;
@@ -47,13 +47,17 @@ public final class EntityController {
   private static final String AS_CSV = " Send CSV with the header Content-Type: text/csv.";
 
   private final Worlds worlds;
-  private final Reads reads;
+  private final ReadDispatcher reads;
   private final Bodies bodies;
   private final Idempotency idempotency;
   private final CsvImports imports;
 
   EntityController(
-      Worlds worlds, Reads reads, Bodies bodies, Idempotency idempotency, WorldLimits limits) {
+      Worlds worlds,
+      ReadDispatcher reads,
+      Bodies bodies,
+      Idempotency idempotency,
+      WorldLimits limits) {
     this.reads = reads;
     this.idempotency = idempotency;
     this.worlds = worlds;
@@ -106,18 +110,19 @@ public final class EntityController {
     boolean allOrNothing = "refuse".equals(parameters.choice("onError", List.of("skip", "refuse")));
     Function<List<FeedCommand.Reading>, Command> feed =
         readings -> new FeedCommand(readings, newer, allOrNothing);
+    Receipts.Work work;
     if (CsvImports.isCsv(request)) {
-      return Reply.when(imports.feed(world, request, parameters, feed), Reply::of);
+      work = imports.prepareFeed(world, request, parameters, feed);
+    } else {
+      List<Node> rows = readDocument(request, parameters).oneOrMany();
+      Command command =
+          feed.apply(
+              IntStream.range(0, rows.size())
+                  .mapToObj(i -> FeedCommand.Reading.parse(i, rows.get(i)))
+                  .toList());
+      work = claim -> worlds.write(world, command, claim);
     }
-    List<Node> rows = readDocument(request, parameters).oneOrMany();
-    return Reply.when(
-        worlds.write(
-            world,
-            feed.apply(
-                IntStream.range(0, rows.size())
-                    .mapToObj(i -> FeedCommand.Reading.parse(i, rows.get(i)))
-                    .toList())),
-        Reply::of);
+    return Reply.when(idempotency.once(request, work), Reply::of);
   }
 
   private Node readDocument(HttpServletRequest request, Parameters parameters) {

@@ -1,15 +1,15 @@
 package dev.orrery.service.internal.entities;
 
-import dev.orrery.service.internal.commands.EntityRead;
-import dev.orrery.service.internal.commands.Listing;
-import dev.orrery.service.internal.commands.Scope;
-import dev.orrery.service.internal.commands.Sorting;
 import dev.orrery.service.internal.http.Formats;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.service.internal.past.ReadDispatcher;
+import dev.orrery.spec.internal.commands.EntityRead;
+import dev.orrery.spec.internal.commands.Listing;
+import dev.orrery.spec.internal.commands.QueryScope;
+import dev.orrery.spec.internal.commands.Sorting;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -39,36 +39,37 @@ public final class QueryController {
           "format",
           "tick");
 
-  private final Reads reads;
+  private final ReadDispatcher reads;
 
-  QueryController(Reads reads) {
+  QueryController(ReadDispatcher reads) {
     this.reads = reads;
   }
 
   @GetMapping("/entities")
   DeferredResult<Reply> query(@PathVariable String world, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, PARAMETERS, "group");
-    return list(world, new Scope.Everything(), parameters.filter(), parameters, request);
+    return list(world, new QueryScope.Everything(), parameters.filter(), parameters, request);
   }
 
   @GetMapping("/groups/{name}")
   DeferredResult<Reply> group(
       @PathVariable String world, @PathVariable String name, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, PARAMETERS);
-    return list(world, new Scope.NamedGroup(), parameters.filter(name), parameters, request);
+    return list(world, new QueryScope.NamedGroup(), parameters.filter(name), parameters, request);
   }
 
   @GetMapping("/graphs/{graph}/relations")
   DeferredResult<Reply> relations(
       @PathVariable String world, @PathVariable String graph, HttpServletRequest request) {
     Parameters parameters = Parameters.of(request, PARAMETERS, "group", "start", "end");
-    Scope scope = new Scope.Relations(graph, parameters.text("start"), parameters.text("end"));
+    QueryScope scope =
+        new QueryScope.Relations(graph, parameters.text("start"), parameters.text("end"));
     return list(world, scope, parameters.filter(), parameters, request);
   }
 
   private DeferredResult<Reply> list(
       String world,
-      Scope scope,
+      QueryScope scope,
       FilterSpec filter,
       Parameters parameters,
       HttpServletRequest request) {

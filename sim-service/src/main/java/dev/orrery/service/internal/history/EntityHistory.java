@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.CommandFormat;
 import dev.orrery.service.internal.memory.Lease;
-import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.JournalEntry;
+import dev.orrery.spec.internal.commands.CommandFormat;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Simulation;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The changes of one entity over past ticks, and who made each. It looks at the entity after every
  * request, system and rule. A key stands for whichever entity has it at the time.
  */
-public final class EntityHistory implements Past.Question<Object> {
+public final class EntityHistory implements PastReader.Question<Object> {
   private static final long BYTES_PER_CHANGE = 400;
 
   /**
@@ -86,7 +86,7 @@ public final class EntityHistory implements Past.Question<Object> {
   }
 
   @Override
-  public void wrote(Entry entry) {
+  public void wrote(JournalEntry entry) {
     look(() -> CommandFormat.describeRequest(entry.text()));
   }
 

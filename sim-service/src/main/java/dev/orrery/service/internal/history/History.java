@@ -3,12 +3,12 @@ package dev.orrery.service.internal.history;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Checkpoint;
-import dev.orrery.service.internal.store.Daemons;
-import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.DaemonThreads;
+import dev.orrery.service.internal.store.JournalEntry;
 import dev.orrery.service.internal.store.Snapshots;
-import dev.orrery.service.internal.store.Store;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.service.internal.store.WorldStore;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -27,14 +27,14 @@ public final class History implements AutoCloseable {
   private static final int WRITERS = 2;
   private static final int MAX_TRIES = 3;
 
-  private final Store store;
+  private final WorldStore store;
   private final String release;
   private final Function<SavedWorld, Simulation> restore;
 
   /** Each world waits here at most once. */
   private final ScheduledThreadPoolExecutor writers =
       new ScheduledThreadPoolExecutor(
-          WRITERS, Daemons.named("orrery-snapshot-"), new ThreadPoolExecutor.DiscardPolicy());
+          WRITERS, DaemonThreads.named("orrery-snapshot-"), new ThreadPoolExecutor.DiscardPolicy());
 
   /**
    * A world as far as its journal could be replayed.
@@ -57,7 +57,7 @@ public final class History implements AutoCloseable {
    * @param release names the code that runs worlds. Other code might replay them differently
    * @param restore makes a simulation with no limits
    */
-  public History(Store store, String release, Function<SavedWorld, Simulation> restore) {
+  public History(WorldStore store, String release, Function<SavedWorld, Simulation> restore) {
     this.store = store;
     this.release = release;
     this.restore = restore;
@@ -230,7 +230,7 @@ public final class History implements AutoCloseable {
     return simulation;
   }
 
-  List<Entry> entries(WorldLog log, long afterSeq, long lastTick) {
+  List<JournalEntry> entries(WorldLog log, long afterSeq, long lastTick) {
     return store.entries(log, afterSeq, lastTick);
   }
 
@@ -252,10 +252,10 @@ public final class History implements AutoCloseable {
     Replay replay = new Replay(simulation, start.seq(), differences);
     simulation.world().access().setReplaying(true);
     try {
-      List<Entry> page;
+      List<JournalEntry> page;
       do {
         page = store.entries(log, replay.seq(), tick);
-        for (Entry entry : page) {
+        for (JournalEntry entry : page) {
           replay.play(entry);
         }
       } while (!page.isEmpty());

@@ -1,11 +1,11 @@
 package dev.orrery.service.internal.history;
 
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Head;
+import dev.orrery.service.internal.store.JournalHead;
 import dev.orrery.service.internal.store.Receipt;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.Outcome;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +98,7 @@ public interface Journal {
    * @param summary gives what to list the world by, as of the head that is stored; or null for
    *     nothing
    */
-  default Commit saveAll(Function<Head, @Nullable String> summary) {
+  default Commit saveAll(Function<JournalHead, @Nullable String> summary) {
     return commit();
   }
 

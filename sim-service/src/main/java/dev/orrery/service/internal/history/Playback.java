@@ -1,7 +1,7 @@
 package dev.orrery.service.internal.history;
 
 import dev.orrery.service.internal.store.Checkpoint;
-import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.JournalEntry;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
@@ -21,7 +21,7 @@ public final class Playback {
     default void began(Simulation copy, boolean atCreation) {}
 
     /** A request has written, and observers are still to hear of it. */
-    default void wrote(Entry entry) {}
+    default void wrote(JournalEntry entry) {}
 
     /** The world is just before its next tick. Tells whether to go on. */
     default boolean tickEnded() {
@@ -43,7 +43,7 @@ public final class Playback {
 
   private final History history;
   private final WorldLog log;
-  private final Deque<Entry> entries = new ArrayDeque<>();
+  private final Deque<JournalEntry> entries = new ArrayDeque<>();
   private Simulation simulation;
   private Replay replay;
   private boolean hasAllEntries;
@@ -125,7 +125,7 @@ public final class Playback {
       if (entries.isEmpty() && !hasAllEntries) {
         hasAllEntries = !entries.addAll(history.entries(log, replay.seq(), lastTick));
       }
-      Entry next = entries.peek();
+      JournalEntry next = entries.peek();
       if (next == null || next.seq() > lastSeq || next.tick() > simulation.world().getTick()) {
         return;
       }

@@ -4,12 +4,12 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SystemFailedException;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.access.Upgrades;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.CommandFormat;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.PlayerCommand;
-import dev.orrery.service.internal.commands.RuleCommand;
-import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.JournalEntry;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.CommandFormat;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.PlayerCommand;
+import dev.orrery.spec.internal.commands.RuleCommand;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Replay {
   private long seq;
 
   /** Hears of each write before the flush that follows it. */
-  Consumer<Entry> afterWrite = entry -> {};
+  Consumer<JournalEntry> afterWrite = entry -> {};
 
   /** The versions of the modules under which the next entry was made. */
   private Map<String, Integer> versions;
@@ -49,13 +49,13 @@ final class Replay {
       throw new Mismatch("the journal lacks its entry " + seq);
     }
 
-    default void refused(Entry entry, String why) throws Mismatch {
+    default void refused(JournalEntry entry, String why) throws Mismatch {
       throw new Mismatch(
           "the write %d, after tick %d, now fails (%s)".formatted(entry.seq(), entry.tick(), why));
     }
 
-    default void differs(Entry entry, String outcome) throws Mismatch {
-      String what = entry.text().equals(Notes.CHECK) ? "checksum" : "write " + entry.seq();
+    default void differs(JournalEntry entry, String outcome) throws Mismatch {
+      String what = entry.text().equals(JournalNotes.CHECK) ? "checksum" : "write " + entry.seq();
       throw new Mismatch(
           "the %s after tick %d gives '%s' where it gave '%s'"
               .formatted(what, entry.tick(), outcome, entry.outcome()));
@@ -106,7 +106,7 @@ final class Replay {
     return seq;
   }
 
-  void play(Entry entry) throws Mismatch {
+  void play(JournalEntry entry) throws Mismatch {
     expectUpTo(entry.tick() < world.getTick() ? entry.seq() : entry.seq() - 1);
     advanceTo(entry.tick());
     try {
@@ -130,15 +130,15 @@ final class Replay {
     }
   }
 
-  private String outcomeOf(Entry entry) {
-    Map<String, @Nullable Object> recorded = Notes.readInputs(entry.text());
-    Map<String, Integer> upgraded = Notes.readModules(entry.text());
+  private String outcomeOf(JournalEntry entry) {
+    Map<String, @Nullable Object> recorded = JournalNotes.readInputs(entry.text());
+    Map<String, Integer> upgraded = JournalNotes.readModules(entry.text());
     if (recorded != null) {
       world.access().replayInputs(recorded);
       inputs = recorded.keySet();
     } else if (upgraded != null) {
       versions = upgraded;
-    } else if (!entry.text().equals(Notes.CHECK)) {
+    } else if (!entry.text().equals(JournalNotes.CHECK)) {
       return apply(entry);
     } else if (upgrades.keepsChecksums(versions)) {
       return world.checksum();
@@ -163,7 +163,7 @@ final class Replay {
         () -> command.applyTo(simulation));
   }
 
-  private String apply(Entry entry) {
+  private String apply(JournalEntry entry) {
     List<SystemFailedException> failures = new ArrayList<>(0);
     Supplier<Outcome> outcome =
         CommandFormat.read(entry.text())

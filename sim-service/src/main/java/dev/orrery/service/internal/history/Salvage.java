@@ -1,6 +1,6 @@
 package dev.orrery.service.internal.history;
 
-import dev.orrery.service.internal.store.Entry;
+import dev.orrery.service.internal.store.JournalEntry;
 import dev.orrery.spec.internal.data.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,15 +35,15 @@ public final class Salvage implements Replay.Differences {
   }
 
   @Override
-  public void refused(Entry entry, String why) {
+  public void refused(JournalEntry entry, String why) {
     note(entry.seq(), entry.tick(), "refused", why, entry.text());
   }
 
   @Override
-  public void differs(Entry entry, String outcome) {
+  public void differs(JournalEntry entry, String outcome) {
     String was = ENTITY_COUNT.matcher(entry.outcome()).replaceFirst("");
     String now = ENTITY_COUNT.matcher(outcome).replaceFirst("");
-    if (!entry.text().equals(Notes.CHECK) && !now.equals(was)) {
+    if (!entry.text().equals(JournalNotes.CHECK) && !now.equals(was)) {
       note(
           entry.seq(),
           entry.tick(),

@@ -1,20 +1,16 @@
 package dev.orrery.service.internal.history;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
-import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.spec.internal.data.RowTable;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.expression.Formula;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.model.SeriesColumns;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Expressions, worked out at past ticks. One is null at a tick at which the world lacked what it
  * names.
  */
-public final class Series implements Past.Question<RowTable> {
+public final class Series implements PastReader.Question<RowTable> {
   private static final int MAX_ROWS = 100_001;
   private static final long BYTES_PER_ROW = 64;
 
@@ -43,13 +39,7 @@ public final class Series implements Past.Question<RowTable> {
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   private @Nullable Simulation copy;
-  private long version;
-  private final @Nullable Formula[] formulas;
-
-  /** For each expression, its last refusal until it has once been worked out. */
-  private final @Nullable WorldException[] refusals;
-
-  private final BitSet workedOut = new BitSet();
+  private final SeriesColumns columns;
 
   /** For the ticks in a range, within the memory of a lease. */
   public Series(Asked asked, long from, long to, Lease lease) {
@@ -62,8 +52,7 @@ public final class Series implements Past.Question<RowTable> {
     this.from = from;
     this.to = to;
     this.lease = lease;
-    this.formulas = new Formula[asked.expressions.size()];
-    this.refusals = new WorldException[formulas.length];
+    this.columns = new SeriesColumns(asked.expressions, asked.self, asked.first);
   }
 
   @Override
@@ -79,7 +68,6 @@ public final class Series implements Past.Question<RowTable> {
   @Override
   public void began(Simulation next, boolean atCreation) {
     copy = next;
-    version = -1;
   }
 
   @Override
@@ -91,7 +79,7 @@ public final class Series implements Past.Question<RowTable> {
     }
     List<@Nullable Object> row = new ArrayList<>(List.of(tick));
     WorldMemoryGuard.of(simulation)
-        .read(lease, () -> simulation.read(() -> row.addAll(values(simulation))));
+        .read(lease, () -> simulation.read(() -> row.addAll(columns.valuesIn(simulation))));
     if (asked.first && !Boolean.TRUE.equals(row.get(1))) {
       return true;
     }
@@ -100,47 +88,11 @@ public final class Series implements Past.Question<RowTable> {
     return !asked.first;
   }
 
-  private List<@Nullable Object> values(Simulation simulation) {
-    if (version != simulation.context().version()) {
-      version = simulation.context().version();
-      Arrays.setAll(formulas, i -> compile(simulation, i));
-    }
-    Entity self = asked.self == null ? null : simulation.findOrNull(asked.self);
-    List<@Nullable Object> values = new ArrayList<>();
-    for (int i = 0; i < formulas.length; i++) {
-      Formula formula = formulas[i];
-      boolean possible = formula != null && (asked.self == null || self != null);
-      workedOut.set(i, possible || workedOut.get(i));
-      values.add(
-          formula != null && possible
-              ? formula.begin(simulation.context().occasions().inRead()).value(self)
-              : null);
-    }
-    return values;
-  }
-
-  private @Nullable Formula compile(Simulation simulation, int index) {
-    Expression expression = asked.expressions.get(index);
-    try {
-      return new Formula(
-          simulation.context(),
-          asked.self != null,
-          scope -> asked.first && index == 0 ? scope.condition(expression) : scope.any(expression));
-    } catch (WorldException refusal) {
-      refusals[index] = refusal;
-      return null;
-    }
-  }
-
   @Override
   public RowTable answer(Simulation last) {
-    int never = workedOut.nextClearBit(0);
-    if (never < formulas.length) {
-      throw requireNonNullElseGet(
-          refusals[never], () -> EntityHistory.neverThere(String.valueOf(asked.self), from, to));
-    }
+    columns.checkAllEvaluated(() -> EntityHistory.neverThere(String.valueOf(asked.self), from, to));
     Stream<String> names =
-        formulas.length == 1
+        asked.expressions.size() == 1
             ? Stream.of("value")
             : asked.expressions.stream().map(Expression::toString);
     return new RowTable(Stream.concat(Stream.of("tick"), names).toList(), rows, 0);

@@ -2,15 +2,15 @@ package dev.orrery.service.internal.history;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.CommandFormat;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.store.Checkpoint;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Head;
+import dev.orrery.service.internal.store.JournalHead;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.CommandFormat;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.TableChunks;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.Simulation;
@@ -122,7 +122,7 @@ final class StoredJournal implements Journal {
     Map<String, Object> inputs = world.access().lastInputs();
     if (world.getTick() > log.head().tick() && !inputs.isEmpty()) {
       // Before the tick itself, so that the store never has that without them.
-      String entry = Notes.inputs(inputs);
+      String entry = JournalNotes.inputs(inputs);
       log.append(entry, "", null);
       countEntry(entry);
     }
@@ -173,7 +173,7 @@ final class StoredJournal implements Journal {
   @Override
   public void replayed(boolean upgraded) {
     if (upgraded) {
-      log.annotate(Notes.modules(world.access().upgrades().versions()), "");
+      log.annotate(JournalNotes.modules(world.access().upgrades().versions()), "");
     }
     replayNanos += MAX_REPLAY_NANOS;
     if (canCopy.getAsBoolean()) {
@@ -201,7 +201,7 @@ final class StoredJournal implements Journal {
 
   private void check() {
     long start = System.nanoTime();
-    log.annotate(Notes.CHECK, world.checksum());
+    log.annotate(JournalNotes.CHECK, world.checksum());
     long spent = System.nanoTime() - start;
     checkedTick = world.getTick();
     checkDueNanos = start + Math.max(MIN_CHECK_NANOS, spent * CHECK_SHARE);
@@ -209,7 +209,7 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public Commit saveAll(Function<Head, @Nullable String> summary) {
+  public Commit saveAll(Function<JournalHead, @Nullable String> summary) {
     if (log.isStalled() || log.isClosed()) {
       return log.flush();
     }
@@ -234,7 +234,7 @@ final class StoredJournal implements Journal {
         false,
         () -> {
           // An entry of its own puts the new snapshot after all older ones.
-          log.annotate(Notes.CHECK, world.checksum());
+          log.annotate(JournalNotes.CHECK, world.checksum());
           log.restart(first);
           record.run();
         });

@@ -1,12 +1,14 @@
 package dev.orrery.service.internal.http;
 
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.store.Receipts;
+import dev.orrery.spec.internal.commands.Outcome;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
-/** Does the work of a POST once, however often it is repeated with one Idempotency-Key. */
+/**
+ * Does the work of a POST or a feed once, however often it is repeated with one Idempotency-Key.
+ */
 public final class Idempotency {
   private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
 
@@ -19,8 +21,7 @@ public final class Idempotency {
 
   /** The outcome of the work, or that of its first time. The request's body must have been read. */
   public CompletableFuture<Outcome> once(HttpServletRequest request, Receipts.Work work) {
-    String key =
-        request.getMethod().equals("POST") ? request.getHeader(Bodies.IDEMPOTENCY_KEY) : null;
+    String key = request.getHeader(Bodies.IDEMPOTENCY_KEY);
     if (key == null) {
       return work.begin(null);
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.FilterSpec;
 import dev.orrery.spec.internal.model.GroupSpec;
 import jakarta.servlet.http.HttpServletRequest;

@@ -3,10 +3,10 @@ package dev.orrery.service.internal.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.EntityTags;
-import dev.orrery.service.internal.commands.FeedCommand;
 import dev.orrery.service.internal.memory.NoRoomException;
 import dev.orrery.service.internal.store.StoreException;
+import dev.orrery.spec.internal.commands.EntityTags;
+import dev.orrery.spec.internal.commands.FeedCommand;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.document.DocumentException;
 import jakarta.servlet.http.HttpServletResponse;

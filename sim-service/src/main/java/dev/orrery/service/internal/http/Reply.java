@@ -2,8 +2,8 @@ package dev.orrery.service.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.memory.NoRoomException;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Csv;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;

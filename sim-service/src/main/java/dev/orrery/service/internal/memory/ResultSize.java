@@ -1,7 +1,7 @@
 package dev.orrery.service.internal.memory;
 
 import dev.orrery.ecs.Capture;
-import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.EntityTable;
 import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.rules.Probes;

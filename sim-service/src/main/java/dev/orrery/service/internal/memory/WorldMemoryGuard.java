@@ -67,7 +67,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
    * About the bytes that it takes to load the world. Its snapshot has arrays of its own meanwhile.
    */
   public long bytesToLoad() {
-    Footprint size = measure();
+    WorldSize size = measure();
     return size.total() + size.arrays();
   }
 
@@ -167,7 +167,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
     if (before == UNNOTED) {
       refusing = isLookDue() && hasOutgrown();
     } else {
-      Footprint after = measure();
+      WorldSize after = measure();
       if (after.total() <= before) {
         noted = Math.max(noted, after.total());
         return result;
@@ -195,7 +195,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
   private boolean hasOutgrown() {
     long start = System.nanoTime();
     entitiesAtLook = world.getEntityCount();
-    Footprint size = mayLackRoom() ? measure() : null;
+    WorldSize size = mayLackRoom() ? measure() : null;
     long end = System.nanoTime();
     lookDueNanos = end + Math.max(MIN_PAUSE_NANOS, (end - start) * LOOK_SHARE);
     if (size == null || !heap.mayLack(spareFor(size.arrays()))) {
@@ -233,7 +233,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
     return arrays + arrays / 2;
   }
 
-  private Footprint measure() {
-    return Footprint.of(world, definitions.get());
+  private WorldSize measure() {
+    return WorldSize.of(world, definitions.get());
   }
 }

@@ -2,7 +2,7 @@ package dev.orrery.service.internal.monitoring;
 
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.memory.MemoryAccount;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration
 final class MonitoringAutoConfiguration {
   @Bean
-  StoreHealthIndicator worldStoreHealthIndicator(Store store) {
+  StoreHealthIndicator worldStoreHealthIndicator(WorldStore store) {
     return new StoreHealthIndicator(store);
   }
 
@@ -47,7 +47,7 @@ final class MonitoringAutoConfiguration {
   }
 
   @Bean
-  MeterBinder orreryStoreMeters(Store store) {
+  MeterBinder orreryStoreMeters(WorldStore store) {
     return registry ->
         Gauge.builder("orrery.store.away", () -> store.isAway() ? 1 : 0)
             .description("1 while the store takes no writes")

@@ -1,14 +1,14 @@
 package dev.orrery.service.internal.monitoring;
 
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.WorldStore;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Tells as a detail whether the store is away. The service stays UP: it catches up by itself. */
 final class StoreHealthIndicator implements HealthIndicator {
-  private final Store store;
+  private final WorldStore store;
 
-  StoreHealthIndicator(Store store) {
+  StoreHealthIndicator(WorldStore store) {
     this.store = store;
   }
 

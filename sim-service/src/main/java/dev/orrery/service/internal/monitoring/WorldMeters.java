@@ -3,7 +3,7 @@ package dev.orrery.service.internal.monitoring;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.ScheduledSystem;
-import dev.orrery.service.internal.streams.Feeds;
+import dev.orrery.service.internal.streams.EventFeeds;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldInfo;
@@ -105,7 +105,7 @@ public final class WorldMeters implements WorldListener.Factory {
 
     @Override
     public void flushed() {
-      long events = world.listener(Feeds.class).eventCount();
+      long events = world.listener(EventFeeds.class).eventCount();
       group.events.increment((double) (events - recordedEvents));
       recordedEvents = events;
       followProbes();

@@ -7,9 +7,9 @@ import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
-import dev.orrery.service.internal.streams.Departures;
+import dev.orrery.service.internal.streams.DisconnectDetector;
 import dev.orrery.service.internal.worlds.Worlds;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,11 +27,11 @@ public final class PastController {
   private static final int MAX_EXPRESSIONS = 64;
 
   private final Worlds worlds;
-  private final Departures departures;
+  private final DisconnectDetector disconnects;
 
-  PastController(Worlds worlds, Departures departures) {
+  PastController(Worlds worlds, DisconnectDetector disconnects) {
     this.worlds = worlds;
-    this.departures = departures;
+    this.disconnects = disconnects;
   }
 
   @GetMapping("/entities/{entity}/history")
@@ -74,7 +74,7 @@ public final class PastController {
 
   private <R> CompletableFuture<R> ask(
       String world, Worlds.Asking<R> asking, Parameters parameters, HttpServletRequest request) {
-    return departures.watch(
+    return disconnects.watch(
         request,
         worlds.ask(
             world,

@@ -7,8 +7,6 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.access.Caller;
 import dev.orrery.service.internal.access.PlayerTicket;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.PlayerCommand;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
@@ -17,6 +15,8 @@ import dev.orrery.service.internal.streams.Streams;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
 import dev.orrery.service.internal.worlds.WorldRegistry;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.PlayerCommand;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Players;
@@ -72,7 +72,7 @@ public final class PlayerController {
     if (seat == null || shown == null) {
       return joinAnew(world, caller, name);
     }
-    world.listener(Lobby.class).countRequest(seat.entity());
+    world.listener(PlayerHost.class).countRequest(seat.entity());
     return world
         .submit(() -> world.simulation().world().contains(seat.entity()))
         .thenCompose(
@@ -96,7 +96,7 @@ public final class PlayerController {
     String label =
         account != null && !name.isPresent() ? account : PlayerCommand.Join.checkName(name);
     if (!caller.writes()) {
-      world.listener(Lobby.class).countJoin(caller.subject());
+      world.listener(PlayerHost.class).countJoin(caller.subject());
     }
     PlayerTicket ticket = PlayerTicket.create();
     CompletableFuture<Outcome> outcome =
@@ -138,7 +138,7 @@ public final class PlayerController {
         find(world, noTicket()),
         running -> {
           Entity player = admit(running, ticket);
-          running.listener(Lobby.class).countStream(player);
+          running.listener(PlayerHost.class).countStream(player);
           return (same, opened) -> new PlayerStream(streams, running, player, opened);
         });
   }
@@ -218,7 +218,7 @@ public final class PlayerController {
     if (seat == null) {
       throw noTicket();
     }
-    world.listener(Lobby.class).countRequest(seat.entity());
+    world.listener(PlayerHost.class).countRequest(seat.entity());
     return seat.entity();
   }
 

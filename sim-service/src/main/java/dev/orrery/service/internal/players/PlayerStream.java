@@ -54,7 +54,7 @@ final class PlayerStream extends StreamClient {
       CompletableFuture<Boolean> stored) {}
 
   final Entity player;
-  private final Lobby lobby;
+  private final PlayerHost lobby;
   private final Map<String, PlayersSpec.View> views;
 
   // Under its own lock.
@@ -75,7 +75,7 @@ final class PlayerStream extends StreamClient {
       throws IOException {
     super(streams, world, request);
     this.player = player;
-    this.lobby = world.listener(Lobby.class);
+    this.lobby = world.listener(PlayerHost.class);
     this.views = world.simulation().requirePlayers().spec.sees();
     compressIfAccepted(request);
   }

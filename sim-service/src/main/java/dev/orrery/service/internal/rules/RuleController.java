@@ -2,21 +2,21 @@ package dev.orrery.service.internal.rules;
 
 import static dev.orrery.service.internal.http.RequestBudget.leaseOf;
 
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.RuleCommand;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
+import dev.orrery.service.internal.http.FrameParameters;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.RuleCommand;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.RowTable;
-import dev.orrery.spec.internal.expression.Expression;
-import dev.orrery.spec.internal.rules.RuleSpec;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,11 +30,11 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class RuleController {
   private final Worlds worlds;
-  private final Reads reads;
+  private final ReadDispatcher reads;
   private final Bodies bodies;
   private final Idempotency idempotency;
 
-  RuleController(Worlds worlds, Reads reads, Bodies bodies, Idempotency idempotency) {
+  RuleController(Worlds worlds, ReadDispatcher reads, Bodies bodies, Idempotency idempotency) {
     this.reads = reads;
     this.idempotency = idempotency;
     this.worlds = worlds;
@@ -44,7 +44,7 @@ public final class RuleController {
   @PostMapping("/run")
   DeferredResult<Reply> runOnce(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    Command command = new RuleCommand.RunOnce(RuleSpec.parse(bodies.read(request), "run"));
+    Command command = RuleCommand.RunOnce.of(bodies.read(request));
     return Reply.when(
         idempotency.once(request, claim -> worlds.write(world, command, claim)), Reply::of);
   }
@@ -72,6 +72,13 @@ public final class RuleController {
             parameters,
             request),
         Reply::ok);
+  }
+
+  @GetMapping("/frame")
+  DeferredResult<Reply> frame(@PathVariable String world, HttpServletRequest request) {
+    Parameters parameters = Parameters.of(request, FrameParameters.NAMES, "tick");
+    return Reply.when(
+        reads.answer(world, FrameParameters.read(parameters), parameters, request), Reply::ok);
   }
 
   @GetMapping("/samples")

@@ -42,8 +42,8 @@ final class BatchWriter {
   }
 
   /** Commits them in one transaction, but for those that it returns. */
-  Map<Batch, Refusal> commit(List<Batch> batches) {
-    Map<Batch, Refusal> refused =
+  Map<CommitBatch, Refusal> commit(List<CommitBatch> batches) {
+    Map<CommitBatch, Refusal> refused =
         batches.stream().allMatch(batch -> batch.deletes)
             ? database.delete(sql -> write(sql, batches))
             : database.write(sql -> write(sql, batches));
@@ -53,10 +53,10 @@ final class BatchWriter {
     return refused;
   }
 
-  private Map<Batch, Refusal> write(JdbcTemplate sql, List<Batch> batches) {
-    Map<Batch, Refusal> refused = new HashMap<>();
-    List<Batch> living = new ArrayList<>();
-    for (Batch batch : batches) {
+  private Map<CommitBatch, Refusal> write(JdbcTemplate sql, List<CommitBatch> batches) {
+    Map<CommitBatch, Refusal> refused = new HashMap<>();
+    List<CommitBatch> living = new ArrayList<>();
+    for (CommitBatch batch : batches) {
       if (batch.deletes) {
         delete(sql, batch.log.ownership);
         if (WorldRow.withId(sql, batch.log.id) != null) {
@@ -84,7 +84,7 @@ final class BatchWriter {
         "INSERT INTO journal (world, seq, tick, outcome, entry) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         living.stream().flatMap(BatchWriter::entryRows).toList());
     Receipt.writeAll(sql, living.stream().flatMap(batch -> batch.receipts.stream()).toList());
-    for (Batch batch : living) {
+    for (CommitBatch batch : living) {
       TableRows.OF_WORLDS.append(
           sql, batch.log.id, 0, batch.rows.all(), batch.commitsBefore * SERIALS_PER_COMMIT);
       if (!batch.checkpoints.isEmpty()) {
@@ -95,7 +95,7 @@ final class BatchWriter {
   }
 
   /** Makes the row at which a history begins. False if the snapshot that it needs is not there. */
-  private boolean begin(JdbcTemplate sql, Batch batch) {
+  private boolean begin(JdbcTemplate sql, CommitBatch batch) {
     WorldLog log = batch.log;
     Checkpoint first = batch.restart == null ? batch.checkpoints.get(0) : batch.restart;
     if (!Snapshots.isWhole(sql, first.id())) {
@@ -138,7 +138,7 @@ final class BatchWriter {
         world.previousToken());
   }
 
-  private Refusal whyRefused(JdbcTemplate sql, Batch batch) {
+  private Refusal whyRefused(JdbcTemplate sql, CommitBatch batch) {
     WorldLog log = batch.log;
     WorldRow row = WorldRow.withId(sql, log.id);
     if (row != null) {
@@ -157,8 +157,8 @@ final class BatchWriter {
         || !sql.queryForList("SELECT 1 FROM world_changes WHERE world = ?", log.id).isEmpty();
   }
 
-  private static Object[] headRow(Batch batch) {
-    Head head = batch.head;
+  private static Object[] headRow(CommitBatch batch) {
+    JournalHead head = batch.head;
     return new Object[] {
       head.tick(),
       head.seq(),
@@ -171,7 +171,7 @@ final class BatchWriter {
     };
   }
 
-  private static Stream<Object[]> entryRows(Batch batch) {
+  private static Stream<Object[]> entryRows(CommitBatch batch) {
     return batch.entries.stream()
         .map(
             entry ->

@@ -123,11 +123,11 @@ final class Committer implements AutoCloseable {
     return due;
   }
 
-  private void commit(List<Batch> batches) {
-    Map<Boolean, List<Batch>> byTrouble =
+  private void commit(List<CommitBatch> batches) {
+    Map<Boolean, List<CommitBatch>> byTrouble =
         batches.stream().collect(Collectors.partitioningBy(batch -> batch.log.isStalled()));
-    List<Batch> fresh = requireNonNull(byTrouble.get(false));
-    List<Batch> singly = new ArrayList<>(requireNonNull(byTrouble.get(true)));
+    List<CommitBatch> fresh = requireNonNull(byTrouble.get(false));
+    List<CommitBatch> singly = new ArrayList<>(requireNonNull(byTrouble.get(true)));
     if (!fresh.isEmpty() && !tryCommit(fresh)) {
       singly.addAll(fresh);
     }
@@ -135,7 +135,7 @@ final class Committer implements AutoCloseable {
       away = !hasPulse();
     }
     // Each alone, so that one that does not fit on the disk keeps no other from it.
-    for (Batch batch : singly) {
+    for (CommitBatch batch : singly) {
       // A deletion is what makes room on a full disk.
       if (away && (database.isServer() || !batch.deletes)) {
         batch.log.stall();
@@ -146,8 +146,8 @@ final class Committer implements AutoCloseable {
     }
   }
 
-  private boolean tryCommit(List<Batch> batches) {
-    Map<Batch, BatchWriter.Refusal> refused;
+  private boolean tryCommit(List<CommitBatch> batches) {
+    Map<CommitBatch, BatchWriter.Refusal> refused;
     try {
       refused = writer.commit(batches);
     } catch (StoreException storeAway) {
@@ -157,7 +157,7 @@ final class Committer implements AutoCloseable {
       return false;
     }
     commits.increment();
-    for (Batch batch : batches) {
+    for (CommitBatch batch : batches) {
       BatchWriter.Refusal why = refused.get(batch);
       if (why != null) {
         batch.log.refused(batch, why);

@@ -56,9 +56,9 @@ public final class Database implements AutoCloseable {
           "SET tcp_keepalives_count = 3",
           "SET tcp_user_timeout = '30s'");
 
-  private final Location location;
+  private final StoreLocation location;
   private final HikariDataSource pool;
-  private final Tenancy tenancy;
+  private final StoreLock storeLock;
 
   /** SQLite has one writer, for which it makes others poll. This queue is fair, and quicker. */
   private final @Nullable Lock writer;
@@ -68,16 +68,17 @@ public final class Database implements AutoCloseable {
   private final AtomicLong interruptions = new AtomicLong();
 
   /** Opens it, or stops the start-up with a cause and an action. */
-  public Database(Location location) {
+  public Database(StoreLocation location) {
     this.location = location;
-    this.writer = location instanceof Location.Folder ? new ReentrantLock(true) : null;
+    this.writer = location instanceof StoreLocation.Folder ? new ReentrantLock(true) : null;
     HikariConfig config = configure(location);
     try {
-      this.tenancy = new Tenancy(location, config);
+      this.storeLock = new StoreLock(location, config);
     } catch (IOException | SQLException e) {
       throw cannotOpen(e);
     }
-    this.file = location instanceof Location.Folder folder ? new SqliteFile(this, folder) : null;
+    this.file =
+        location instanceof StoreLocation.Folder folder ? new SqliteFile(this, folder) : null;
     this.pool = new HikariDataSource(config);
     try {
       migrate();
@@ -92,7 +93,7 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private static HikariConfig configure(Location location) {
+  private static HikariConfig configure(StoreLocation location) {
     HikariConfig config = new HikariConfig();
     config.setPoolName("orrery-store");
     config.setMaximumPoolSize(CONNECTIONS);
@@ -100,7 +101,7 @@ public final class Database implements AutoCloseable {
     config.setConnectionTimeout(CONNECT_MILLIS);
     config.setValidationTimeout(CONNECT_MILLIS / 2);
     config.setInitializationFailTimeout(-1);
-    if (location instanceof Location.Server server) {
+    if (location instanceof StoreLocation.Server server) {
       config.setJdbcUrl(server.url());
       config.setUsername(server.username());
       config.setPassword(server.password());
@@ -109,7 +110,7 @@ public final class Database implements AutoCloseable {
       config.addDataSourceProperty("socketTimeout", "30");
       config.setConnectionInitSql(SESSION);
     } else {
-      Location.Folder folder = (Location.Folder) location;
+      StoreLocation.Folder folder = (StoreLocation.Folder) location;
       // As a URI, so that a ? in the folder's name is not taken for the start of parameters.
       config.setJdbcUrl("jdbc:sqlite:" + folder.path().resolve("orrery.db").toUri());
       config.addDataSourceProperty("journal_mode", "WAL");
@@ -122,7 +123,7 @@ public final class Database implements AutoCloseable {
   }
 
   private void migrate() {
-    boolean server = location instanceof Location.Server;
+    boolean server = location instanceof StoreLocation.Server;
     var settings =
         Flyway.configure(Database.class.getClassLoader())
             .dataSource(pool)
@@ -139,7 +140,7 @@ public final class Database implements AutoCloseable {
 
   private FailureAnalyzedException cannotOpen(Exception failure) {
     String action =
-        location instanceof Location.Server
+        location instanceof StoreLocation.Server
             ? "Check spring.datasource.url, username and password, that the server is up, and that the user may create the schema orrery."
             : "Check that the folder can be written and that its disk has room, or set orrery.store.directory.";
     return new FailureAnalyzedException(
@@ -154,9 +155,9 @@ public final class Database implements AutoCloseable {
     return random.getMostSignificantBits() ^ random.getLeastSignificantBits();
   }
 
-  void renewTenancy() {
+  void renewLock() {
     try {
-      if (tenancy.renew()) {
+      if (storeLock.renew()) {
         noteInterruption();
       }
     } catch (SQLException e) {
@@ -192,7 +193,7 @@ public final class Database implements AutoCloseable {
   }
 
   boolean isShared() {
-    return location instanceof Location.Server server && server.shared();
+    return location instanceof StoreLocation.Server server && server.shared();
   }
 
   /** Runs queries, each of which sees what was committed when it began. */
@@ -323,6 +324,6 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
-    tenancy.close();
+    storeLock.close();
   }
 }

@@ -23,7 +23,7 @@ final class DiskReserve {
   private final long bytes;
   private boolean whole;
 
-  DiskReserve(Location.Folder location) {
+  DiskReserve(StoreLocation.Folder location) {
     folder = location.path().toFile();
     file = new File(folder, "orrery.reserve");
     bytes = location.temporary() ? 0 : Math.min(MAX_BYTES, folder.getTotalSpace() / DISK_SHARE);

@@ -23,7 +23,7 @@ final class Janitor implements AutoCloseable {
   private final Snapshots snapshots;
   private final Committer committer;
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("orrery-janitor-"));
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-janitor-"));
 
   /** The ids of what cannot be deleted, as its pages cannot be read. */
   private final Set<Long> damaged = new HashSet<>();
@@ -47,7 +47,7 @@ final class Janitor implements AutoCloseable {
   synchronized void tidy() {
     List<Runnable> chores =
         List.of(
-            database::renewTenancy,
+            database::renewLock,
             this::dropOldDrafts,
             () ->
                 deleteMarked(

@@ -1,7 +1,7 @@
 package dev.orrery.service.internal.store;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.ExactJson;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;

@@ -17,7 +17,7 @@ final class SqliteFile {
   /** Whether a file that cannot shrink has room within itself. */
   private volatile boolean hasFreePages;
 
-  SqliteFile(Database database, Location.Folder folder) {
+  SqliteFile(Database database, StoreLocation.Folder folder) {
     this.database = database;
     this.reserve = new DiskReserve(folder);
     if (reserve.freeDiskBytes() < LEAST_WORTH_FREEING) {

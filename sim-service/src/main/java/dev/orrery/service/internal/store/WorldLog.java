@@ -34,11 +34,11 @@ public final class WorldLog {
 
   private final AtomicReference<@Nullable Runnable> onLoss = new AtomicReference<>();
 
-  private Head head;
+  private JournalHead head;
   private long commits;
   private @Nullable String summary;
-  private @Nullable Batch open;
-  private @Nullable Batch sealed;
+  private @Nullable CommitBatch open;
+  private @Nullable CommitBatch sealed;
   private Commit lastAwaited = Commit.DONE;
   private int holds;
   private boolean stalled;
@@ -66,7 +66,7 @@ public final class WorldLog {
   }
 
   /** How far the world has come, stored or not. */
-  public synchronized Head head() {
+  public synchronized JournalHead head() {
     return head;
   }
 
@@ -123,7 +123,7 @@ public final class WorldLog {
   }
 
   synchronized void create(Checkpoint first, List<TableChunk> rows, @Nullable Receipt receipt) {
-    Batch batch = awaitedBatch(receipt);
+    CommitBatch batch = awaitedBatch(receipt);
     rows.forEach(batch.rows::add);
     batch.creates = true;
     batch.summary = summary;
@@ -132,7 +132,7 @@ public final class WorldLog {
 
   /** Notes a tick, which is stored within a second. */
   public synchronized void advance(long tick) {
-    head = new Head(tick, head.seq(), head.course());
+    head = new JournalHead(tick, head.seq(), head.course());
     batch();
   }
 
@@ -157,15 +157,15 @@ public final class WorldLog {
 
   /** Appends an entry for which nobody waits. */
   public synchronized void annotate(String text, String outcome) {
-    head = new Head(head.tick(), head.seq() + 1, head.course());
-    Batch batch = batch();
-    batch.entries.add(new Entry(head.seq(), head.tick(), text, outcome));
+    head = new JournalHead(head.tick(), head.seq() + 1, head.course());
+    CommitBatch batch = batch();
+    batch.entries.add(new JournalEntry(head.seq(), head.tick(), text, outcome));
     batch.bytes += text.length();
   }
 
   /** Notes a new course, for which nobody waits. */
   public synchronized void noteCourse(String course) {
-    head = new Head(head.tick(), head.seq(), course);
+    head = new JournalHead(head.tick(), head.seq(), course);
     batch();
   }
 
@@ -185,7 +185,7 @@ public final class WorldLog {
    * the store has from before is set aside.
    */
   public synchronized void restart(Checkpoint checkpoint) {
-    Batch batch = awaitedBatch(null);
+    CommitBatch batch = awaitedBatch(null);
     batch.checkpoints.clear();
     batch.checkpoints.add(checkpoint);
     batch.restart = checkpoint;
@@ -208,7 +208,7 @@ public final class WorldLog {
     if (refusal != null || (open == null && sealed == null && !committer.mayLoseCommits())) {
       return lastAwaited;
     }
-    Batch batch = batch();
+    CommitBatch batch = batch();
     batch.urgent = true;
     committer.schedule(this, !stalled);
     return batch.commit;
@@ -232,7 +232,7 @@ public final class WorldLog {
         reason,
         () -> {
           synchronized (this) {
-            sealed = new Batch(this, head);
+            sealed = new CommitBatch(this, head);
             sealed.deletes = true;
             committer.schedule(this, true);
             return sealed.commit;
@@ -267,7 +267,7 @@ public final class WorldLog {
     refusal = reason;
     // The committer may keep this log for another round, and must not keep its world alive.
     onLoss.set(null);
-    List<Batch> dropped = waiting();
+    List<CommitBatch> dropped = waiting();
     open = null;
     sealed = null;
     Commit never = new Commit();
@@ -279,20 +279,20 @@ public final class WorldLog {
   }
 
   /** The open batch; after the close, one that goes nowhere. */
-  private Batch batch() {
+  private CommitBatch batch() {
     if (refusal != null) {
-      return new Batch(this, head);
+      return new CommitBatch(this, head);
     }
     if (open == null) {
-      open = new Batch(this, head);
+      open = new CommitBatch(this, head);
       committer.schedule(this, false);
     }
     open.head = head;
     return open;
   }
 
-  private Batch awaitedBatch(@Nullable Receipt receipt) {
-    Batch batch = batch();
+  private CommitBatch awaitedBatch(@Nullable Receipt receipt) {
+    CommitBatch batch = batch();
     if (refusal != null) {
       return batch;
     }
@@ -311,12 +311,12 @@ public final class WorldLog {
     return batch;
   }
 
-  private List<Batch> waiting() {
+  private List<CommitBatch> waiting() {
     return Stream.of(sealed, open).filter(Objects::nonNull).toList();
   }
 
   /** The batch to commit next, if there is one. */
-  synchronized @Nullable Batch take() {
+  synchronized @Nullable CommitBatch take() {
     if (open != null && holds == 0 && (sealed == null || open.restart != null)) {
       if (sealed != null) {
         open.absorb(sealed);
@@ -328,7 +328,7 @@ public final class WorldLog {
     return sealed;
   }
 
-  void committed(Batch batch) {
+  void committed(CommitBatch batch) {
     synchronized (this) {
       if (sealed != batch) {
         return;
@@ -345,7 +345,7 @@ public final class WorldLog {
 
   /** The store is not taking this world's changes. Those who wait are told so. */
   public void stall() {
-    List<Batch> delayed;
+    List<CommitBatch> delayed;
     synchronized (this) {
       delayed = waiting();
       stalled = !delayed.isEmpty();
@@ -355,7 +355,7 @@ public final class WorldLog {
     delayed.forEach(batch -> batch.commit.stall());
   }
 
-  void refused(Batch batch, BatchWriter.Refusal why) {
+  void refused(CommitBatch batch, BatchWriter.Refusal why) {
     if (why == BatchWriter.Refusal.LOST) {
       committer.schedule(this, false);
       Runnable action = onLoss.getAndSet(null);

@@ -11,7 +11,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
  * @param summary what was last stored to list it by, which may be out of date; or null
  */
 public record WorldRow(
-    String name, long id, long owner, long commits, Head head, @Nullable String summary) {
+    String name, long id, long owner, long commits, JournalHead head, @Nullable String summary) {
   /** The row of the world with this id, or null. */
   static @Nullable WorldRow withId(JdbcTemplate sql, long id) {
     return select(sql, " AND id = ?", id).stream().findAny().orElse(null);
@@ -34,7 +34,7 @@ public record WorldRow(
                 row.getLong(2),
                 row.getLong(3),
                 row.getLong(4),
-                new Head(row.getLong(5), row.getLong(6), row.getString(7)),
+                new JournalHead(row.getLong(5), row.getLong(6), row.getString(7)),
                 row.getString(8)),
         arguments);
   }

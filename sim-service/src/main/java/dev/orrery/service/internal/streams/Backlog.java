@@ -51,8 +51,8 @@ final class Backlog {
 
   private final String epoch = Long.toString(ThreadLocalRandom.current().nextLong() >>> 1, 36);
   private final long capacity;
-  private final Budget budget;
-  private final Budget waitingBudget;
+  private final ByteBudget budget;
+  private final ByteBudget waitingBudget;
   private final Executor encoder;
   private final Set<Reader> readers = ConcurrentHashMap.newKeySet();
   private final NavigableMap<Long, Segment> segments = new TreeMap<>();
@@ -80,7 +80,7 @@ final class Backlog {
   /** When {@link #expire} was last called. */
   private long expiredNanos = idleSinceNanos;
 
-  Backlog(long capacity, Budget budget, Budget waitingBudget, Executor encoder) {
+  Backlog(long capacity, ByteBudget budget, ByteBudget waitingBudget, Executor encoder) {
     this.waitingBudget = waitingBudget;
     this.capacity = capacity;
     this.budget = budget;

@@ -21,7 +21,7 @@ public abstract class StreamClient implements Connection.Source {
 
   protected final Streams streams;
   protected final RunningWorld world;
-  final Feeds feeds;
+  final EventFeeds feeds;
 
   /** Holds the connection, and the initial state or the frame that is on its way. */
   protected final Lease lease;
@@ -43,7 +43,7 @@ public abstract class StreamClient implements Connection.Source {
     this.streams = streams;
     this.world = world;
     this.lease = RequestBudget.leaseOf(request);
-    this.feeds = world.listener(Feeds.class);
+    this.feeds = world.listener(EventFeeds.class);
     this.connection = streams.connect(request, this);
   }
 

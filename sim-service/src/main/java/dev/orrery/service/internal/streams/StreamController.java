@@ -1,11 +1,10 @@
 package dev.orrery.service.internal.streams;
 
 import dev.orrery.ecs.Change;
-import dev.orrery.service.internal.commands.MeasureRead;
+import dev.orrery.service.internal.http.FrameParameters;
 import dev.orrery.service.internal.http.Parameters;
-import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
 import dev.orrery.service.internal.worlds.WorldRegistry;
+import dev.orrery.spec.internal.commands.MeasureRead;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,29 +14,20 @@ import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of the events and frames streams, and of a single frame. */
+/** The routes of the events and frames streams. */
 @Controller
 public final class StreamController {
-  private static final int DEFAULT_FRAME_LIMIT = 100_000;
-  private static final int MAX_FRAME_LIMIT = 1_000_000;
+
   private static final double DEFAULT_FPS = 20;
   private static final double MAX_FPS = 240;
 
   private static final List<String> OBSERVABLE = List.of("add", "change", "remove", "emit");
 
-  private static final List<String> FRAME =
-      Stream.concat(
-              Parameters.FILTER.stream(), Stream.of("column", "layer", "shades", "ground", "limit"))
-          .toList();
-
   private final WorldRegistry worlds;
   private final Streams streams;
-  private final Reads reads;
 
-  StreamController(WorldRegistry worlds, Streams streams, Reads reads) {
-    this.reads = reads;
+  StreamController(WorldRegistry worlds, Streams streams) {
     this.worlds = worlds;
     this.streams = streams;
   }
@@ -76,28 +66,12 @@ public final class StreamController {
 
   @GetMapping("/api/worlds/{world}/frames")
   Object frames(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, FRAME, "fps", "ticket");
-    MeasureRead.Frame frame = frameIn(parameters);
+    Parameters parameters = Parameters.of(request, FrameParameters.NAMES, "fps", "ticket");
+    MeasureRead.Frame frame = FrameParameters.read(parameters);
     long periodNanos =
         (long) Math.min(1e9 / parameters.positive("fps", DEFAULT_FPS, MAX_FPS), 1e15);
     return open(
-        world, (running, opened) -> new Viewer(streams, running, frame, periodNanos, opened));
-  }
-
-  @GetMapping("/api/worlds/{world}/frame")
-  DeferredResult<Reply> frame(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, FRAME, "tick");
-    return Reply.when(reads.answer(world, frameIn(parameters), parameters, request), Reply::ok);
-  }
-
-  private static MeasureRead.Frame frameIn(Parameters parameters) {
-    return new MeasureRead.Frame(
-        parameters.filter(),
-        parameters.expressions("column"),
-        (int) parameters.whole("limit", DEFAULT_FRAME_LIMIT, 0, MAX_FRAME_LIMIT),
-        parameters.names("layer"),
-        parameters.text("shades"),
-        parameters.expression("ground"));
+        world, (running, opened) -> new FrameClient(streams, running, frame, periodNanos, opened));
   }
 
   private Object open(String world, Streams.Opener opener) {

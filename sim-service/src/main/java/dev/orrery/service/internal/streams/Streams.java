@@ -6,7 +6,7 @@ import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.NoRoomException;
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
@@ -35,8 +35,8 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
 
   final MemoryAccount memory;
   private final Lease backlogLease;
-  private final Budget backlogBytes;
-  private final Budget waitingBytes;
+  private final ByteBudget backlogBytes;
+  private final ByteBudget waitingBytes;
   private final Semaphore compressors;
   private final StreamSettings settings;
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
@@ -51,15 +51,15 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   public Streams(MemoryAccount memory, StreamSettings settings) {
     this.settings = settings;
     this.memory = memory;
-    this.backlogBytes = new Budget(settings.totalBytes());
-    this.waitingBytes = new Budget(settings.totalBytes());
+    this.backlogBytes = new ByteBudget(settings.totalBytes());
+    this.waitingBytes = new ByteBudget(settings.totalBytes());
     this.compressors =
         new Semaphore(
             (int) Math.min(settings.maxStreams(), settings.compressionBytes() / Compressor.BYTES));
     executor =
         new ScheduledThreadPoolExecutor(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
-            Daemons.named("orrery-stream-"),
+            DaemonThreads.named("orrery-stream-"),
             new ThreadPoolExecutor.DiscardPolicy());
     backlogLease = memory.openCache(() -> executor.execute(this::dropHistory));
     long period = Math.min(settings.heartbeat().toNanos() / 10, TimeUnit.SECONDS.toNanos(1));
@@ -70,7 +70,7 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
 
   @Override
   public WorldListener listenTo(WorldEntry entry, RunningWorld world) {
-    return new Feeds(this, world);
+    return new EventFeeds(this, world);
   }
 
   /**

@@ -26,7 +26,7 @@ final class SubscribedWorld implements WorldListener {
   private final Consumer<SubscribedWorld> onClose;
 
   // Only the world's turn uses these.
-  private final Map<Subscriptions.Subscription, Watch> watches = new LinkedHashMap<>();
+  private final Map<Subscriptions.Subscription, TopicObserver> watches = new LinkedHashMap<>();
   private final List<Event> emitted = new ArrayList<>();
 
   SubscribedWorld(RunningWorld world, MemoryAccount memory, Consumer<SubscribedWorld> onClose) {
@@ -62,7 +62,7 @@ final class SubscribedWorld implements WorldListener {
       Subscriptions.Subscription subscription, CompletableFuture<Boolean> begun) {
     try {
       subscription.topic().checkNames(world.simulation());
-      follow(subscription, new Watch(world.simulation(), subscription.topic(), memory));
+      follow(subscription, new TopicObserver(world.simulation(), subscription.topic(), memory));
       return begun.complete(true);
     } catch (RuntimeException refusal) {
       return begun.completeExceptionally(refusal);
@@ -71,7 +71,8 @@ final class SubscribedWorld implements WorldListener {
 
   /** For a world that is just being loaded. A topic that is wrong in it may yet become right. */
   void followEvenIfWrong(Subscriptions.Subscription subscription) {
-    Watch watch = Watch.evenIfWrong(world.simulation(), subscription.topic(), memory);
+    TopicObserver watch =
+        TopicObserver.evenIfWrong(world.simulation(), subscription.topic(), memory);
     if (watch.isWrong()) {
       log.warn(
           "A listener's filter does not fit the world '{}'. {}", name, watch.warnings().get(0));
@@ -79,7 +80,7 @@ final class SubscribedWorld implements WorldListener {
     follow(subscription, watch);
   }
 
-  private void follow(Subscriptions.Subscription subscription, Watch watch) {
+  private void follow(Subscriptions.Subscription subscription, TopicObserver watch) {
     watches.put(subscription, watch);
     // A world that has only slept is as the listener last saw it.
     if (subscription.initial() && !subscription.opened().getAndSet(true)) {
@@ -90,7 +91,7 @@ final class SubscribedWorld implements WorldListener {
   }
 
   private List<Event> opening(Subscriptions.Subscription subscription, String reason) {
-    Watch watch = watches.get(subscription);
+    TopicObserver watch = watches.get(subscription);
     return watch == null
         ? List.of(Event.reset(world.info().tick(), reason, List.of()))
         : watch.opening(
@@ -103,7 +104,7 @@ final class SubscribedWorld implements WorldListener {
   @Override
   public void flushed() {
     for (var each = watches.entrySet().iterator(); each.hasNext(); ) {
-      Map.Entry<Subscriptions.Subscription, Watch> entry = each.next();
+      Map.Entry<Subscriptions.Subscription, TopicObserver> entry = each.next();
       if (entry.getKey().delivery().isClosed()) {
         entry.getValue().close();
         each.remove();
@@ -148,7 +149,7 @@ final class SubscribedWorld implements WorldListener {
 
   @Override
   public void closed(String reason) {
-    watches.values().forEach(Watch::abandon);
+    watches.values().forEach(TopicObserver::abandon);
     watches.clear();
     onClose.accept(this);
   }

@@ -20,7 +20,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   private final @Nullable String lastEventId;
 
   // Only the connection's pump uses these.
-  private @Nullable CompletableFuture<Opening> awaited;
+  private @Nullable CompletableFuture<StartPosition> awaited;
   private @Nullable Backlog backlog;
   private List<Event> prelude = List.of();
   private int preludeSent;
@@ -79,9 +79,9 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   private @Nullable ByteBuffer enter(
-      CompletableFuture<Opening> done, HttpServletResponse response) {
+      CompletableFuture<StartPosition> done, HttpServletResponse response) {
     awaited = null;
-    Opening opening;
+    StartPosition opening;
     try {
       opening = done.join();
     } catch (CompletionException e) {
@@ -136,7 +136,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
     }
   }
 
-  private void discard(Opening opening) {
+  private void discard(StartPosition opening) {
 
     opening.backlog().leave(this);
   }

@@ -4,7 +4,7 @@ import dev.orrery.ecs.Registration;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.RunningWorld;
 import dev.orrery.service.internal.worlds.WorldEntry;
@@ -41,7 +41,7 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
       @Nullable String world,
       Topic topic,
       boolean initial,
-      Delivery delivery,
+      ListenerQueue delivery,
       AtomicBoolean opened) {
     boolean follows(String name) {
       return world == null || world.equals(name);
@@ -53,7 +53,7 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
 
   /** Each subscription holds one thread at most. */
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(Daemons.named("orrery-listener-"));
+      Executors.newCachedThreadPool(DaemonThreads.named("orrery-listener-"));
 
   private final List<Subscription> all = new CopyOnWriteArrayList<>();
   private final Map<String, SubscribedWorld> loaded = new HashMap<>();
@@ -86,7 +86,7 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
     }
     Subscription subscription =
         new Subscription(
-            world, topic, initial, new Delivery(listener, threads), new AtomicBoolean());
+            world, topic, initial, new ListenerQueue(listener, threads), new AtomicBoolean());
     all.add(subscription);
     SubscribedWorld there = world == null ? null : loaded.get(world);
     return new Opened(

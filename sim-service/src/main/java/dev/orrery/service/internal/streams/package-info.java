@@ -1,6 +1,6 @@
 /**
- * Server-Sent Events. A {@code Feed} observes one filter on the world's turn and hands immutable
- * batches to its {@code Backlog}, which encodes them once on another thread. Each {@code
+ * Server-Sent Events. A {@code EventFeed} observes one filter on the world's turn and hands
+ * immutable batches to its {@code Backlog}, which encodes them once on another thread. Each {@code
  * Subscriber} is a cursor into that backlog, and writes without blocking. Listeners in this process
  * are {@code Subscriptions}. Not API.
  */

@@ -3,15 +3,15 @@ package dev.orrery.service.internal.structure;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.graph.JoinMode;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.GraphCommand;
-import dev.orrery.service.internal.commands.GraphRead;
-import dev.orrery.service.internal.commands.Pair;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.GraphCommand;
+import dev.orrery.spec.internal.commands.GraphRead;
+import dev.orrery.spec.internal.commands.RelationKey;
 import dev.orrery.spec.internal.model.EntitySpec;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -33,10 +33,10 @@ public final class GraphController {
   private static final String PAIR = "/{graph}/relations/{start}/{end}";
 
   private final Worlds worlds;
-  private final Reads reads;
+  private final ReadDispatcher reads;
   private final Bodies bodies;
 
-  GraphController(Worlds worlds, Reads reads, Bodies bodies) {
+  GraphController(Worlds worlds, ReadDispatcher reads, Bodies bodies) {
     this.reads = reads;
     this.worlds = worlds;
     this.bodies = bodies;
@@ -92,8 +92,8 @@ public final class GraphController {
     return requireNonNull(path.get("world"));
   }
 
-  private static Pair pair(Map<String, String> path) {
-    return new Pair(
+  private static RelationKey pair(Map<String, String> path) {
+    return new RelationKey(
         requireNonNull(path.get("graph")),
         requireNonNull(path.get("start")),
         requireNonNull(path.get("end")));

@@ -1,11 +1,11 @@
 package dev.orrery.service.internal.structure;
 
-import dev.orrery.service.internal.commands.TreeCommand;
-import dev.orrery.service.internal.commands.TreeRead;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Reply;
-import dev.orrery.service.internal.past.Reads;
+import dev.orrery.service.internal.past.ReadDispatcher;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.TreeCommand;
+import dev.orrery.spec.internal.commands.TreeRead;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
 import org.springframework.stereotype.Controller;
@@ -21,9 +21,9 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/worlds/{world}")
 public final class TreeController {
   private final Worlds worlds;
-  private final Reads reads;
+  private final ReadDispatcher reads;
 
-  TreeController(Worlds worlds, Reads reads) {
+  TreeController(Worlds worlds, ReadDispatcher reads) {
     this.reads = reads;
     this.worlds = worlds;
   }

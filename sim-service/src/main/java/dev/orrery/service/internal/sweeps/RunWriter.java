@@ -29,7 +29,7 @@ final class RunWriter {
    * @param samples as JSON, in the last piece of a run; otherwise null
    */
   record Piece(
-      Agenda.Job job,
+      RunQueue.Job job,
       int run,
       List<TableChunk> rows,
       long firstSerial,
@@ -57,11 +57,11 @@ final class RunWriter {
    * What one run gives. A run that is done again gives the same pieces, so none is stored twice.
    */
   final class Output {
-    private final Agenda.Task task;
+    private final RunQueue.Task task;
     private final TableChunks rows = new TableChunks();
     private long serial;
 
-    Output(Agenda.Task task) {
+    Output(RunQueue.Task task) {
       this.task = task;
     }
 

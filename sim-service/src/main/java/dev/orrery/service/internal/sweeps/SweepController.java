@@ -1,8 +1,6 @@
 package dev.orrery.service.internal.sweeps;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Beginning;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Formats;
 import dev.orrery.service.internal.http.Idempotency;
@@ -16,6 +14,8 @@ import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.service.internal.worlds.WorldFactory;
 import dev.orrery.service.internal.worlds.Worlds;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.RestartSource;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.data.RowTable;
@@ -112,7 +112,7 @@ public final class SweepController {
       throw stray.refuse(
           "A sweep starts from a world's state at a tick, or from its origin with some definitions. Leave this out, or change origin.");
     }
-    boolean present = Beginning.asksForPresent(from.get("definitions"), false);
+    boolean present = RestartSource.asksForPresent(from.get("definitions"), false);
     Long tick = from.get("tick").isPresent() ? from.get("tick").whole(0, 0, Long.MAX_VALUE) : null;
     String world = from.get("world").name();
     return from.get("world")
@@ -123,7 +123,7 @@ public final class SweepController {
               if (origin) {
                 return sweeps.submit(
                     asked,
-                    Beginning.of(factory.restore(saved, definition))
+                    RestartSource.of(factory.restore(saved, definition))
                         .start(present, bodies.limits()),
                     null,
                     replace,
@@ -180,7 +180,7 @@ public final class SweepController {
       throw new Problem(
           Problem.Kind.BAD_PARAMETER, "The parameter include takes stoppedBy and skipped.");
     }
-    Results results = new Results(sweeps.table, readable(sweep, parameters));
+    SweepResults results = new SweepResults(sweeps.table, readable(sweep, parameters));
     RequestBudget.leaseOf(request).resize(results.pageBytes());
     RowTable table = results.with(ending.stream().distinct().toList());
     return csv

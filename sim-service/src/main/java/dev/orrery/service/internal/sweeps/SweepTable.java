@@ -3,12 +3,12 @@ package dev.orrery.service.internal.sweeps;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.TableRows;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.study.SweepPlan;
 import java.sql.Types;

@@ -1,15 +1,15 @@
 package dev.orrery.service.internal.sweeps;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.store.Claim;
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.Database;
 import dev.orrery.service.internal.store.Snapshots;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.worlds.WorldFactory;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.SavedWorld;
@@ -44,8 +44,8 @@ public final class Sweeps implements UnpausedLifecycle {
   final SweepTable table;
   private final WorldFactory factory;
   private final IntSupplier busyWorlds;
-  private final Supplier<Share> share;
-  private final Agenda agenda;
+  private final Supplier<NodeShare> share;
+  private final RunQueue runQueue;
   private final RunWriter writer;
   private final Snapshots snapshots;
 
@@ -54,7 +54,7 @@ public final class Sweeps implements UnpausedLifecycle {
 
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(cores + 2, Daemons.named("orrery-sweep-"));
+      Executors.newScheduledThreadPool(cores + 2, DaemonThreads.named("orrery-sweep-"));
   private volatile boolean running;
 
   /**
@@ -67,12 +67,12 @@ public final class Sweeps implements UnpausedLifecycle {
       Snapshots snapshots,
       WorldFactory factory,
       IntSupplier busyWorlds,
-      Supplier<Share> share) {
+      Supplier<NodeShare> share) {
     this.table = new SweepTable(database);
     this.factory = factory;
     this.busyWorlds = busyWorlds;
     this.share = share;
-    this.agenda = new Agenda(table);
+    this.runQueue = new RunQueue(table);
     this.writer = new RunWriter(table);
     this.snapshots = snapshots;
   }
@@ -137,7 +137,7 @@ public final class Sweeps implements UnpausedLifecycle {
 
   private void refresh() {
     try {
-      agenda.refresh(share.get());
+      runQueue.refresh(share.get());
       answerAwaited();
     } catch (StoreException storeAway) {
       // It is tried again every second.
@@ -157,7 +157,7 @@ public final class Sweeps implements UnpausedLifecycle {
   private void work(int worker) {
     try {
       while (running) {
-        Agenda.Task task = agenda.take();
+        RunQueue.Task task = runQueue.take();
         Pause pause = new Pause(worker, task.job());
         try {
           RunWriter.Output output = writer.new Output(task);
@@ -185,7 +185,7 @@ public final class Sweeps implements UnpausedLifecycle {
     }
   }
 
-  private @Nullable SavedWorld stateOf(Agenda.Job job) throws InterruptedException {
+  private @Nullable SavedWorld stateOf(RunQueue.Job job) throws InterruptedException {
     SavedWorld state = job.state.get();
     while (state == null && job.snapshot != null) {
       if (job.over) {
@@ -204,10 +204,10 @@ public final class Sweeps implements UnpausedLifecycle {
   /** What a run does between ticks. The first worker never waits, so that sweeps always end. */
   private final class Pause implements Runnable {
     private final int worker;
-    private final Agenda.Job job;
+    private final RunQueue.Job job;
     private long lookNanos = System.nanoTime();
 
-    Pause(int worker, Agenda.Job job) {
+    Pause(int worker, RunQueue.Job job) {
       this.worker = worker;
       this.job = job;
     }

@@ -1,7 +1,7 @@
 package dev.orrery.service.internal.worlds;
 
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -5,22 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.EntityRead;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.history.History;
-import dev.orrery.service.internal.history.Past;
+import dev.orrery.service.internal.history.PastReader;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.TableRows;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.EntityRead;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Read;
 import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.TableSpec;
@@ -39,17 +39,17 @@ import org.jspecify.annotations.Nullable;
 public final class LocalWorlds implements Worlds, AutoCloseable {
   private static final int MAX_WAITING_COPIES = 64;
 
-  private final Archive archive;
+  private final WorldArchive archive;
   private final WorldRegistry registry;
   private final ExecutorService copier;
   private final ExecutorService rewinder;
-  private final Past past;
+  private final PastReader past;
 
   /** Serves the worlds of this registry. */
-  public LocalWorlds(Archive archive, WorldRegistry registry, MemoryAccount memory) {
+  public LocalWorlds(WorldArchive archive, WorldRegistry registry, MemoryAccount memory) {
     this.archive = archive;
     this.registry = registry;
-    this.past = new Past(archive.history(), memory);
+    this.past = new PastReader(archive.history(), memory);
     int cores = Runtime.getRuntime().availableProcessors();
     this.copier = pool(cores, "orrery-copy-", "forks, snapshots and tables");
     // Apart, so that a long series holds up no fork.
@@ -63,7 +63,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
         0,
         TimeUnit.SECONDS,
         new ArrayBlockingQueue<>(MAX_WAITING_COPIES),
-        Daemons.named(name),
+        DaemonThreads.named(name),
         (task, pool) -> {
           throw new Problem(
               Problem.Kind.BUSY, "Too many " + work + " are under way. Try again shortly.");
@@ -89,10 +89,10 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
         .get(name)
         .use(
             world -> {
-              Berth.Fault fault = world.berth.fault();
+              WorldSetup.Fault fault = world.setup.fault();
               return fault != null && !fault.replayed() && tick == null
                   ? CompletableFuture.supplyAsync(
-                      () -> archive.stored(world.berth, fault.refusal()), copier)
+                      () -> archive.stored(world.setup, fault.refusal()), copier)
                   : save(world, tick, lease);
             });
   }
@@ -107,13 +107,13 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
               // A past tick is replayed in a world of its own, which is then copied.
               long copyBytes = world.simulation().world().access().arrayBytes();
               lease.resize(lease.bytes() + (present ? copyBytes : 2 * copyBytes));
-              return new Moment(now, present ? world.berth.save(now.tickRate()) : null);
+              return new Moment(now, present ? world.setup.save(now.tickRate()) : null);
             })
         .thenApplyAsync(
             now ->
                 now.saved != null
                     ? now.saved
-                    : archive.recall(world.berth, now.info, requireNonNull(tick)),
+                    : archive.recall(world.setup, now.info, requireNonNull(tick)),
             copier);
   }
 
@@ -133,7 +133,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
                                   .catalog()
                                   .get(table, WorldException.Kind.NOT_FOUND)
                                   .spec();
-                          WorldLog stored = world.berth.log();
+                          WorldLog stored = world.setup.log();
                           if (stored == null) {
                             throw WorldException.conflict(
                                 "The rows of tables are kept in the store. Set orrery.store.enabled to true.");
@@ -169,7 +169,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
                                     world,
                                     tick,
                                     tick,
-                                    (from, to, same) -> Past.at(tick, read),
+                                    (from, to, same) -> PastReader.at(tick, read),
                                     lease)
                                 : CompletableFuture.completedFuture(live.get(0))));
   }
@@ -191,12 +191,12 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
             })
         .thenApplyAsync(
             now -> {
-              WorldLog log = world.berth.log();
+              WorldLog log = world.setup.log();
               if (log == null) {
                 throw WorldException.conflict(
                     "The past is kept in the store. Set orrery.store.enabled to true.");
               }
-              long oldest = archive.keptFrom(world.berth, now);
+              long oldest = archive.keptFrom(world.setup, now);
               long first = requireNonNullElse(from, oldest);
               long last = requireNonNullElse(to, now);
               History.checkKept(first, oldest, now, "from");
@@ -214,7 +214,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
       RunningWorld world = registry.get(info.name()).running();
       return world == null || archive.store().isAway()
           ? null
-          : archive.keptFrom(world.berth, info.tick());
+          : archive.keptFrom(world.setup, info.tick());
     } catch (StoreException | WorldException | Problem awayOrGone) {
       return null;
     }

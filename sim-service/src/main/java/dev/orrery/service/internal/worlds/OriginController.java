@@ -3,16 +3,16 @@ package dev.orrery.service.internal.worlds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Beginning;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionRead;
-import dev.orrery.service.internal.commands.Revision;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.DefinitionRead;
+import dev.orrery.spec.internal.commands.RestartSource;
+import dev.orrery.spec.internal.commands.Revision;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Origin;
@@ -120,7 +120,7 @@ public final class OriginController {
   DeferredResult<Reply> restart(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     Node body = bodies.readOptional(request).allowing("a restart", List.of("seed", "definitions"));
-    boolean present = Beginning.asksForPresent(body.get("definitions"), true);
+    boolean present = RestartSource.asksForPresent(body.get("definitions"), true);
     return Reply.when(
         idempotency.once(
             request,
@@ -132,7 +132,7 @@ public final class OriginController {
   }
 
   private WorldDefinition anew(String world, Node seed, boolean present) {
-    Beginning beginning = worlds.awaitRead(world, new DefinitionRead.Beginnings());
+    RestartSource beginning = worlds.awaitRead(world, new DefinitionRead.Beginnings());
     WorldInfo now = worlds.describe(world).join();
     Origin.Start start = beginning.start(present, bodies.limits());
     start

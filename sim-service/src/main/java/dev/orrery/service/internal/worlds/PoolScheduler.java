@@ -1,6 +1,6 @@
 package dev.orrery.service.internal.worlds;
 
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -41,9 +41,9 @@ final class PoolScheduler implements Scheduler {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Daemons.named("orrery-world-"),
+            DaemonThreads.named("orrery-world-"),
             discard);
-    timer = new ScheduledThreadPoolExecutor(1, Daemons.named("orrery-timer-"), discard);
+    timer = new ScheduledThreadPoolExecutor(1, DaemonThreads.named("orrery-timer-"), discard);
     timer.setRemoveOnCancelPolicy(true);
   }
 

@@ -2,7 +2,6 @@ package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldException;
 import dev.orrery.ecs.internal.access.Upgrades;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.history.History;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.memory.Heap;
@@ -13,6 +12,7 @@ import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.SavedWorld;
@@ -51,7 +51,7 @@ final class Recovery {
    * @param asleep what it is listed by, or null if it must be loaded to be listed
    * @throws NoRoomException if it does not fit just now
    */
-  Berth of(String name, WorldLog stored, @Nullable Summary asleep) {
+  WorldSetup of(String name, WorldLog stored, @Nullable WorldSummary asleep) {
     try {
       return recoverWithRoom(stored);
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -74,7 +74,7 @@ final class Recovery {
   /**
    * Puts idle worlds to sleep if need be, and refuses a sleeping world that would still not fit.
    */
-  void makeRoom(String name, @Nullable Summary asleep) {
+  void makeRoom(String name, @Nullable WorldSummary asleep) {
     long wanted = asleep == null ? 0 : asleep.bytes();
     if (heap.lacks(wanted) && asleep != null && heap.isAtBrink(wanted)) {
       throw noRoom(name);
@@ -91,7 +91,7 @@ final class Recovery {
    * A world that has been played past the differences in its journal, and the reply that tells of
    * them.
    */
-  record Salvaged(Berth berth, Outcome outcome) {}
+  record Salvaged(WorldSetup setup, Outcome outcome) {}
 
   /**
    * Makes a world writable again, paused at the end of its journal. Its log has yet to commit that.
@@ -103,27 +103,30 @@ final class Recovery {
           "Cannot salvage the world: %s, and no tick can begin. Mend the observer, and restart."
               .formatted(salvaged.replayed().mismatch()));
     }
-    Course course =
-        new Course(
-            WorldInfo.Status.PAUSED, Course.read(stored.head().course()).tickRate(), null, null);
+    RunSettings course =
+        new RunSettings(
+            WorldInfo.Status.PAUSED,
+            RunSettings.read(stored.head().course()).tickRate(),
+            null,
+            null);
     WorldDefinition definition = salvaged.replayed().definition().withTickRate(course.tickRate());
     Simulation simulation = admit(salvaged.replayed(), definition);
     Map<String, @Nullable Object> body = WorldInfo.of(definition, simulation, course).describe();
     body.put("salvage", salvaged.report().describe());
     Outcome outcome = new Outcome(false, body);
-    Berth berth = Berth.stored(definition, simulation, course, null, stored, history);
-    berth
+    WorldSetup setup = WorldSetup.stored(definition, simulation, course, null, stored, history);
+    setup
         .journal()
-        .restart(() -> berth.journal().steered(course.write(), Receipt.of(claim, outcome)));
+        .restart(() -> setup.journal().steered(course.write(), Receipt.of(claim, outcome)));
     log.warn(
         "The world '{}' is salvaged and paused. What went otherwise: {}",
         definition.name(),
         Json.toText(salvaged.report().describe()));
-    return new Salvaged(berth, outcome);
+    return new Salvaged(setup, outcome);
   }
 
   /** There may be room to load worlds only one by one. */
-  private Berth recoverWithRoom(WorldLog stored) {
+  private WorldSetup recoverWithRoom(WorldLog stored) {
     try {
       return recoverHolding(loading.readLock(), stored);
     } catch (OutOfMemoryError crowded) {
@@ -132,7 +135,7 @@ final class Recovery {
     }
   }
 
-  private Berth recoverHolding(Lock lock, WorldLog stored) {
+  private WorldSetup recoverHolding(Lock lock, WorldLog stored) {
     lock.lock();
     try {
       return recover(stored);
@@ -141,13 +144,13 @@ final class Recovery {
     }
   }
 
-  private Berth recover(WorldLog stored) {
-    Course course = Course.read(stored.head().course());
+  private WorldSetup recover(WorldLog stored) {
+    RunSettings course = RunSettings.read(stored.head().course());
     History.Replayed fitting = recoverWithinLimits(stored);
     History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
     WorldDefinition definition = replayed.definition().withTickRate(course.tickRate());
     if (replayed.mismatch() != null && salvages) {
-      return salvage(stored, null).berth;
+      return salvage(stored, null).setup;
     } else if (replayed.mismatch() != null) {
       String message =
           ("The world '%1$s' is read-only, because it does not replay as it ran: %2$s. Its code has probably changed, or a Java"
@@ -159,13 +162,14 @@ final class Recovery {
       return readOnly(definition, replayed.simulation(), stored, message, true);
     }
     Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
-    Berth berth =
-        Berth.stored(definition, simulation, course, resume(simulation, course), stored, history);
+    WorldSetup setup =
+        WorldSetup.stored(
+            definition, simulation, course, resume(simulation, course), stored, history);
     if (!replayed.current()) {
       Upgrades upgrades = replayed.simulation().world().access().upgrades();
-      berth.journal().replayed(!upgrades.versions().equals(upgrades.restoredVersions()));
+      setup.journal().replayed(!upgrades.versions().equals(upgrades.restoredVersions()));
     }
-    return berth;
+    return setup;
   }
 
   /** Null if that fails, as it does when limits were lowered. It spares two copies of the world. */
@@ -187,36 +191,38 @@ final class Recovery {
   }
 
   private Simulation admit(History.Replayed unlimited, WorldDefinition definition) {
-    SavedWorld saved = Berth.save(definition, unlimited.simulation(), definition.tickRate());
+    SavedWorld saved = WorldSetup.save(definition, unlimited.simulation(), definition.tickRate());
     return factory.restoreAfterReplay(saved, unlimited.simulation());
   }
 
-  private @Nullable Stepping resume(Simulation simulation, Course course) {
+  private @Nullable StepProgress resume(Simulation simulation, RunSettings course) {
     try {
-      return course.step() == null ? null : Stepping.resume(simulation, course.step(), receipts);
+      return course.step() == null
+          ? null
+          : StepProgress.resume(simulation, course.step(), receipts);
     } catch (WorldException conditionBroke) {
       // The step would have ended at its next tick.
       return null;
     }
   }
 
-  private static Berth readOnly(
+  private static WorldSetup readOnly(
       WorldDefinition definition,
       Simulation simulation,
       WorldLog stored,
       String message,
       boolean readable) {
     WorldException refusal = WorldException.conflict(message);
-    Course course =
-        Course.of(definition, true)
+    RunSettings course =
+        RunSettings.of(definition, true)
             .failed(new WorldInfo.Failure(stored.head().tick(), "", message));
-    return new Berth(
+    return new WorldSetup(
         definition,
         simulation,
         course,
         null,
         Journal.refusing(refusal),
         stored,
-        new Berth.Fault(refusal, readable));
+        new WorldSetup.Fault(refusal, readable));
   }
 }

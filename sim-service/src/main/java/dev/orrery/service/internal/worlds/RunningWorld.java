@@ -2,19 +2,19 @@ package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.World;
 import dev.orrery.service.internal.access.Caller;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.Read;
 import dev.orrery.service.internal.history.Journal;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.ReadCaches;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Head;
+import dev.orrery.service.internal.store.JournalHead;
 import dev.orrery.service.internal.store.Receipt;
 import dev.orrery.service.internal.store.WorldLog;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Read;
 import dev.orrery.spec.internal.model.Simulation;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -47,7 +47,7 @@ public final class RunningWorld {
   private static final Logger log = LoggerFactory.getLogger(RunningWorld.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-  final Berth berth;
+  final WorldSetup setup;
   private final Simulation simulation;
   private final Journal journal;
   private final Scheduler scheduler;
@@ -57,7 +57,7 @@ public final class RunningWorld {
   private final CompletableFuture<WorldInfo> closed = new CompletableFuture<>();
 
   // Only a turn uses these.
-  private final Helm helm;
+  private final RunState runState;
   private final ReadCaches caches;
   private @Nullable Runnable cancelWake;
   private long wakeNanos;
@@ -80,16 +80,16 @@ public final class RunningWorld {
    */
   record Surroundings(Scheduler scheduler, MemoryAccount memory, int mailboxSize, String release) {}
 
-  RunningWorld(Berth berth, Surroundings around) {
-    String name = berth.definition().name();
-    this.berth = berth;
-    this.simulation = berth.simulation();
-    this.journal = berth.journal();
+  RunningWorld(WorldSetup setup, Surroundings around) {
+    String name = setup.definition().name();
+    this.setup = setup;
+    this.simulation = setup.simulation();
+    this.journal = setup.journal();
     this.scheduler = around.scheduler;
     this.release = around.release;
     this.mailbox = new Mailbox(name, around.mailboxSize, () -> scheduler.execute(this::turn));
     this.caches = new ReadCaches(simulation, around.memory, mailbox::postChore);
-    this.helm = new Helm(name, berth.course(), berth.step(), scheduler.nanoTime());
+    this.runState = new RunState(name, setup.course(), setup.step(), scheduler.nanoTime());
     this.info = describe();
   }
 
@@ -102,8 +102,8 @@ public final class RunningWorld {
 
   /** If the store turns out to have lost commits, this world is saved whole from memory. */
   private void watchForLoss() {
-    WorldLog stored = berth.log();
-    if (stored != null && berth.fault() == null) {
+    WorldLog stored = setup.log();
+    if (stored != null && setup.fault() == null) {
       stored.onNextLoss(() -> mailbox.postChore(() -> saveWhole(stored)));
     }
   }
@@ -153,8 +153,8 @@ public final class RunningWorld {
 
   /** Whether it could leave memory without anybody's noticing. */
   boolean isAtRest() {
-    return berth.log() != null
-        && berth.fault() == null
+    return setup.log() != null
+        && setup.fault() == null
         && !info.status().isAdvancing()
         && streamCount() == 0;
   }
@@ -164,8 +164,10 @@ public final class RunningWorld {
     return post(reply -> answer(reply, info, journal.saveAll(this::summarise).acknowledged()));
   }
 
-  private @Nullable String summarise(Head head) {
-    return helm.isAdvancing() ? null : Summary.of(info, simulation).write(head.seq(), release);
+  private @Nullable String summarise(JournalHead head) {
+    return runState.isAdvancing()
+        ? null
+        : WorldSummary.of(info, simulation).write(head.seq(), release);
   }
 
   /** Has some housekeeping done in a later turn. */
@@ -308,7 +310,7 @@ public final class RunningWorld {
   }
 
   private <T extends @Nullable Object> T readable(Supplier<T> work) {
-    Berth.Fault fault = berth.fault();
+    WorldSetup.Fault fault = setup.fault();
     if (fault != null && !fault.replayed()) {
       throw fault.refusal();
     }
@@ -345,16 +347,16 @@ public final class RunningWorld {
       Control control, @Nullable Claim claim, CompletableFuture<Control.Result> reply) {
     journal.checkWritable();
     if (control instanceof Control.Step wanted) {
-      helm.beginStep(() -> new Stepping(simulation, wanted, claim, reply));
-      journal.beganStep(helm.course().write());
+      runState.beginStep(() -> new StepProgress(simulation, wanted, claim, reply));
+      journal.beganStep(runState.course().write());
       info = describe();
       return;
     }
     if (control instanceof Control.SetPace wanted) {
-      helm.pace.change(wanted.tickRate(), scheduler.nanoTime());
+      runState.pace.change(wanted.tickRate(), scheduler.nanoTime());
     } else if (control instanceof Control.Resume) {
-      helm.resume(scheduler.nanoTime());
-    } else if (helm.isAdvancing()) {
+      runState.resume(scheduler.nanoTime());
+    } else if (runState.isAdvancing()) {
       stop(null, "pause", () -> {});
     }
     acknowledge(reply, claim, null, List.of());
@@ -366,21 +368,21 @@ public final class RunningWorld {
       @Nullable String stoppedBy,
       List<String> warnings) {
     Control.Result result = new Control.Result(describe(), stoppedBy, warnings);
-    journal.steered(helm.course().write(), Receipt.of(claim, result.toOutcome()));
+    journal.steered(runState.course().write(), Receipt.of(claim, result.toOutcome()));
     info = result.world();
     answer(reply, result, journal.commit().acknowledged());
   }
 
   /** Stops advancing, and answers a step under way. What led to that is recorded in one with it. */
   private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy, Runnable record) {
-    Stepping step = helm.step();
-    helm.stop(reason);
+    StepProgress step = runState.step();
+    runState.stop(reason);
     journal.together(
         reason != null,
         () -> {
           record.run();
           if (step == null) {
-            journal.steered(helm.course().write(), null);
+            journal.steered(runState.course().write(), null);
           } else {
             acknowledge(step.reply, step.claim, stoppedBy, step.warnings);
           }
@@ -403,7 +405,7 @@ public final class RunningWorld {
 
   private void serveAndAdvance(int waiting) {
     long start = scheduler.nanoTime();
-    serve(waiting, start + Math.max(SLICE_NANOS, helm.isAdvancing() ? lastTickNanos : 0));
+    serve(waiting, start + Math.max(SLICE_NANOS, runState.isAdvancing() ? lastTickNanos : 0));
     long served = scheduler.nanoTime();
     advance(served + Math.max(SLICE_NANOS, served - start));
     if (closure != null && !finishing) {
@@ -451,14 +453,14 @@ public final class RunningWorld {
   private void advance(long deadline) {
     while (isTickDue() && setClock()) {
       long start = scheduler.nanoTime();
-      if (helm.is(WorldInfo.Status.RUNNING)) {
-        lagNanos = helm.pace.takeTick(start);
+      if (runState.is(WorldInfo.Status.RUNNING)) {
+        lagNanos = runState.pace.takeTick(start);
       }
       Throwable failure = attempt(simulation::tick);
       long nanos = scheduler.nanoTime() - start;
-      long dropped = helm.pace.takeDroppedTicks();
+      long dropped = runState.pace.takeDroppedTicks();
       listeners.forEach(listener -> listener.ticked(nanos, dropped));
-      Stepping step = helm.step();
+      StepProgress step = runState.step();
       String ending = step == null || failure != null ? null : step.afterTick();
       if (ending != null && !ending.equals("failure")) {
         failure = attempt(simulation.tables()::end);
@@ -481,21 +483,21 @@ public final class RunningWorld {
    * Sets the world's clock if it has one and that is due, and tells whether the tick may follow.
    */
   private boolean setClock() {
-    String clock = berth.definition().clock();
-    if (clock == null || !helm.isClockDue(scheduler.nanoTime())) {
+    String clock = setup.definition().clock();
+    if (clock == null || !runState.isClockDue(scheduler.nanoTime())) {
       return true;
     }
     Command set =
         new Command.SetClock(clock, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     // While the store is away, the world ticks on with the last time that it could keep.
     if (attempt(() -> apply(set, journal.entryFor(set, null), null)) == null) {
-      helm.noteClockSet(scheduler.nanoTime());
+      runState.noteClockSet(scheduler.nanoTime());
     }
     return isTickDue();
   }
 
   private boolean isTickDue() {
-    return closure == null && helm.isTickDue(scheduler.nanoTime()) && !journal.isFull();
+    return closure == null && runState.isTickDue(scheduler.nanoTime()) && !journal.isFull();
   }
 
   /** What the work throws, or null. Whatever that is, it fails this world and no other. */
@@ -545,13 +547,13 @@ public final class RunningWorld {
 
   /** Keeps one alarm set for the next tick of a running world, and none for any other. */
   private void setAlarm() {
-    boolean wanted = closure == null && helm.is(WorldInfo.Status.RUNNING);
-    if (cancelWake != null && (!wanted || wakeNanos != helm.pace.dueNanos())) {
+    boolean wanted = closure == null && runState.is(WorldInfo.Status.RUNNING);
+    if (cancelWake != null && (!wanted || wakeNanos != runState.pace.dueNanos())) {
       cancelWake.run();
       cancelWake = null;
     }
     if (wanted && cancelWake == null) {
-      wakeNanos = helm.pace.dueNanos();
+      wakeNanos = runState.pace.dueNanos();
       cancelWake = scheduler.wakeAt(wakeNanos, mailbox::wake);
     }
   }
@@ -561,7 +563,7 @@ public final class RunningWorld {
     caches.close();
     // Closing the mailbox may have dropped the answer to an earlier loss.
     watchForLoss();
-    Stepping step = helm.step();
+    StepProgress step = runState.step();
     if (step != null) {
       step.reply.completeExceptionally(how.refusal);
     }
@@ -574,6 +576,6 @@ public final class RunningWorld {
   }
 
   private WorldInfo describe() {
-    return WorldInfo.of(berth.definition(), simulation, helm.course());
+    return WorldInfo.of(setup.definition(), simulation, runState.course());
   }
 }

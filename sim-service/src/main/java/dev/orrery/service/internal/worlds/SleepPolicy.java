@@ -3,7 +3,7 @@ package dev.orrery.service.internal.worlds;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.service.internal.http.Problem;
-import dev.orrery.service.internal.store.Daemons;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.WorldRow;
 import java.time.Duration;
@@ -43,10 +43,10 @@ final class SleepPolicy implements AutoCloseable {
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
-          2, Daemons.named("orrery-sleep-"), new ThreadPoolExecutor.DiscardPolicy());
+          2, DaemonThreads.named("orrery-sleep-"), new ThreadPoolExecutor.DiscardPolicy());
   private final ScheduledThreadPoolExecutor loader =
       new ScheduledThreadPoolExecutor(
-          1, Daemons.named("orrery-wake-"), new ThreadPoolExecutor.DiscardPolicy());
+          1, DaemonThreads.named("orrery-wake-"), new ThreadPoolExecutor.DiscardPolicy());
   private @Nullable CompletableFuture<Boolean> nextLoading;
   private final Lock freeing = new ReentrantLock();
   private final AtomicLong freed = new AtomicLong();

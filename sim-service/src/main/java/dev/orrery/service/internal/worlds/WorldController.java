@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.ecs.Snapshot;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.DefinitionRead;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Bodies;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.http.Parameters;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.store.Claim;
+import dev.orrery.spec.internal.commands.DefinitionRead;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Origin;
@@ -175,8 +175,10 @@ public final class WorldController {
     Node rate =
         bodies.read(request).allowing("a change to a world", List.of("tickRate")).get("tickRate");
     return rate.isPresent()
-        ? control(
-            world, request, new Control.SetPace(rate.positive(0, WorldDefinition.MAX_TICK_RATE)))
+        ? Reply.when(
+            worlds.control(
+                world, new Control.SetPace(rate.positive(0, WorldDefinition.MAX_TICK_RATE)), null),
+            result -> Reply.of(result.toOutcome()))
         : describe(world, request);
   }
 

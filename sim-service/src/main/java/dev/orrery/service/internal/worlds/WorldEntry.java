@@ -26,8 +26,8 @@ public final class WorldEntry {
   /** How worlds get into memory. */
   interface Loader {
     /** Loads a world on another thread. The result is null if the store has it no more. */
-    CompletableFuture<@Nullable Berth> load(
-        WorldRow row, @Nullable Summary asleep, @Nullable WorldLog closed);
+    CompletableFuture<@Nullable WorldSetup> load(
+        WorldRow row, @Nullable WorldSummary asleep, @Nullable WorldLog closed);
 
     /** Starts a world that has been loaded. */
     void start(WorldEntry entry, RunningWorld world);
@@ -37,7 +37,7 @@ public final class WorldEntry {
   }
 
   /** A stored world. Its summary is read only when asked for, so that many cost a start little. */
-  private record Stored(WorldRow row, Supplier<Optional<Summary>> summary) {}
+  private record Stored(WorldRow row, Supplier<Optional<WorldSummary>> summary) {}
 
   private final String name;
   private final Loader loader;
@@ -84,7 +84,11 @@ public final class WorldEntry {
       return world.info();
     }
     Stored asleep = requireNonNull(stored);
-    return asleep.summary.get().map(Summary::info).orElseGet(() -> Summary.guess(asleep.row));
+    return asleep
+        .summary
+        .get()
+        .map(WorldSummary::info)
+        .orElseGet(() -> WorldSummary.guess(asleep.row));
   }
 
   /** False if its spec is known to have no players. This does not wake it. */
@@ -92,13 +96,13 @@ public final class WorldEntry {
     RunningWorld world = running;
     return world != null
         ? world.simulation().players() != null
-        : requireNonNull(stored).summary.get().map(Summary::hasPlayers).orElse(true);
+        : requireNonNull(stored).summary.get().map(WorldSummary::hasPlayers).orElse(true);
   }
 
   /** What the store should say of it. It must be a stored world. */
   WorldRow row() {
     RunningWorld world = running;
-    return world == null ? requireNonNull(stored).row : requireNonNull(world.berth.log()).row();
+    return world == null ? requireNonNull(stored).row : requireNonNull(world.setup.log()).row();
   }
 
   /** Whether it is not in memory and cannot stay so, as it runs or has something to replay. */
@@ -112,8 +116,8 @@ public final class WorldEntry {
   }
 
   /** Starts it as a new world. It is announced as soon as it can be described. */
-  synchronized void start(Berth berth, Runnable announce) {
-    RunningWorld world = new RunningWorld(berth, around);
+  synchronized void start(WorldSetup setup, Runnable announce) {
+    RunningWorld world = new RunningWorld(setup, around);
     running = world;
     announce.run();
     loader.start(this, world);
@@ -135,7 +139,8 @@ public final class WorldEntry {
     stored =
         new Stored(
             row,
-            SingletonSupplier.of(() -> Optional.ofNullable(Summary.read(row, around.release()))));
+            SingletonSupplier.of(
+                () -> Optional.ofNullable(WorldSummary.read(row, around.release()))));
   }
 
   /** Does work with the world once it is in memory, and keeps it there until the work has ended. */
@@ -182,15 +187,15 @@ public final class WorldEntry {
    * @return null if that world is no longer the one that runs, or is being replaced already
    */
   synchronized @Nullable CompletableFuture<RunningWorld> reload(
-      RunningWorld world, Supplier<CompletableFuture<@Nullable Berth>> berth) {
-    return world.equals(running) && loading == null && refusal == null ? load(berth.get()) : null;
+      RunningWorld world, Supplier<CompletableFuture<@Nullable WorldSetup>> setup) {
+    return world.equals(running) && loading == null && refusal == null ? load(setup.get()) : null;
   }
 
-  private CompletableFuture<RunningWorld> load(CompletableFuture<@Nullable Berth> berth) {
+  private CompletableFuture<RunningWorld> load(CompletableFuture<@Nullable WorldSetup> setup) {
     CompletableFuture<RunningWorld> loaded = new CompletableFuture<>();
     loading = loaded;
     var unused =
-        berth
+        setup
             .handle(this::takeUp)
             .whenComplete(
                 (world, failure) -> {
@@ -207,23 +212,23 @@ public final class WorldEntry {
   }
 
   private synchronized @Nullable RunningWorld takeUp(
-      @Nullable Berth berth, @Nullable Throwable failure) {
+      @Nullable WorldSetup setup, @Nullable Throwable failure) {
     loading = null;
     RuntimeException reason = refusal;
     if (reason != null) {
-      if (berth != null) {
-        requireNonNull(berth.log()).close(reason);
+      if (setup != null) {
+        requireNonNull(setup.log()).close(reason);
       }
       throw reason;
     } else if (failure != null) {
       throw failure instanceof CompletionException e ? e : new CompletionException(failure);
-    } else if (berth == null) {
+    } else if (setup == null) {
       return null;
     }
     if (running != null) {
       var unused = running.close("shutdown", replaced(name));
     }
-    RunningWorld world = new RunningWorld(berth, around);
+    RunningWorld world = new RunningWorld(setup, around);
     loader.start(this, world);
     running = world;
     return world;
@@ -270,7 +275,7 @@ public final class WorldEntry {
     }
     store(row());
     // The next loading opens a log of its own.
-    closedLog = requireNonNull(world.berth.log());
+    closedLog = requireNonNull(world.setup.log());
     closedLog.close(replaced(name));
     running = null;
     return true;

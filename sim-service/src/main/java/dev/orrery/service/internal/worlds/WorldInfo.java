@@ -73,7 +73,7 @@ public record WorldInfo(
     }
   }
 
-  static WorldInfo of(WorldDefinition definition, Simulation simulation, Course course) {
+  static WorldInfo of(WorldDefinition definition, Simulation simulation, RunSettings course) {
     World world = simulation.world();
     return new WorldInfo(
         definition.name(),

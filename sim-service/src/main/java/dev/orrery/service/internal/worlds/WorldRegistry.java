@@ -3,18 +3,18 @@ package dev.orrery.service.internal.worlds;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.Commit;
-import dev.orrery.service.internal.store.Daemons;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.DaemonThreads;
 import dev.orrery.service.internal.store.StoreException;
 import dev.orrery.service.internal.store.UnpausedLifecycle;
 import dev.orrery.service.internal.store.WorldLog;
 import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.service.internal.store.WorldStore;
+import dev.orrery.spec.internal.commands.Outcome;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -40,8 +40,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(WorldRegistry.class);
   private static final int MAX_SHUTDOWN_SECONDS = 30;
 
-  private final Archive archive;
-  private final Store store;
+  private final WorldArchive archive;
+  private final WorldStore store;
   private final List<WorldListener.Factory> listeners;
   private final int maxWorlds;
   private final PoolScheduler scheduler;
@@ -56,7 +56,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
    */
   private final ExecutorService loaders =
       Executors.newFixedThreadPool(
-          Runtime.getRuntime().availableProcessors() + 1, Daemons.named("orrery-load-"));
+          Runtime.getRuntime().availableProcessors() + 1, DaemonThreads.named("orrery-load-"));
 
   /**
    * The creations and deletions that are not yet stored. The next one of a name waits for these.
@@ -80,7 +80,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
    * used.
    */
   public WorldRegistry(
-      Archive archive,
+      WorldArchive archive,
       Heap heap,
       MemoryAccount memory,
       List<WorldListener.Factory> listeners,
@@ -139,8 +139,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
       if (same && requireNonNull(row).owner() == known.owner()) {
         return true;
       }
-      if (world.berth.fault() == null) {
-        var unused = requireNonNull(world.berth.log()).flush();
+      if (world.setup.fault() == null) {
+        var unused = requireNonNull(world.setup.log()).flush();
         return false;
       }
     } else if (same) {
@@ -212,10 +212,10 @@ public final class WorldRegistry implements UnpausedLifecycle {
 
   /** Builds a world and starts it. If that fails, a world that it was to replace stays. */
   CompletableFuture<Worlds.Created> add(
-      String name, Supplier<Archive.Newcomer> build, boolean replace, @Nullable Claim claim) {
+      String name, Supplier<WorldArchive.Newcomer> build, boolean replace, @Nullable Claim claim) {
     // Once to spare the work of building, and once more to win any race.
     change(name, () -> checkRoom(name, replace));
-    Archive.Newcomer newcomer = build.get();
+    WorldArchive.Newcomer newcomer = build.get();
     Commit commit;
     try {
       commit =
@@ -242,18 +242,18 @@ public final class WorldRegistry implements UnpausedLifecycle {
     return Commit.DONE;
   }
 
-  private Commit admit(String name, Archive.Newcomer newcomer, @Nullable Claim claim) {
+  private Commit admit(String name, WorldArchive.Newcomer newcomer, @Nullable Claim claim) {
     WorldEntry replaced = worlds.get(name);
     Function<@Nullable WorldLog, Commit> admission =
         stored -> {
-          Berth berth = newcomer.admit(stored, claim);
-          Commit creation = berth.journal().commit();
+          WorldSetup setup = newcomer.admit(stored, claim);
+          Commit creation = setup.journal().commit();
           if (replaced != null) {
             deleted(replaced, creation);
           }
           created(newcomer.created().world(), creation);
           WorldEntry entry = new WorldEntry(name, loading, around);
-          entry.start(berth, () -> announce(entry));
+          entry.start(setup, () -> announce(entry));
           worlds.put(name, entry);
           return creation;
         };
@@ -302,7 +302,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
     String name = entry.name();
     // While a crash could bring the world back, its streams and requests are only told to return.
     RunningWorld world = entry.shut(WorldEntry.replaced(name));
-    Commit commit = deletion.apply(world == null ? store.unowned(entry.row()) : world.berth.log());
+    Commit commit = deletion.apply(world == null ? store.unowned(entry.row()) : world.setup.log());
     unsettled.put(name, commit);
     forget(entry, WorldEntry.replaced(name));
     if (world != null) {
@@ -341,7 +341,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
     WorldEntry entry = get(name);
     return entry.use(
         world -> {
-          Berth.Fault fault = world.berth.fault();
+          WorldSetup.Fault fault = world.setup.fault();
           if (fault == null) {
             throw WorldException.conflict(
                 "The world '%s' needs no salvage: it has all of its writes. If it has failed, resume it."
@@ -351,12 +351,12 @@ public final class WorldRegistry implements UnpausedLifecycle {
           }
           archive.checkWritable();
           AtomicReference<Outcome> report = new AtomicReference<>();
-          Supplier<@Nullable Berth> replay =
+          Supplier<@Nullable WorldSetup> replay =
               () -> {
                 Recovery.Salvaged salvaged =
-                    archive.salvage(requireNonNull(world.berth.log()), claim);
+                    archive.salvage(requireNonNull(world.setup.log()), claim);
                 report.set(salvaged.outcome());
-                return salvaged.berth();
+                return salvaged.setup();
               };
           var reloaded = entry.reload(world, () -> CompletableFuture.supplyAsync(replay, loaders));
           if (reloaded == null) {
@@ -371,15 +371,15 @@ public final class WorldRegistry implements UnpausedLifecycle {
 
   private final class Loading implements WorldEntry.Loader {
     @Override
-    public CompletableFuture<@Nullable Berth> load(
-        WorldRow row, @Nullable Summary asleep, @Nullable WorldLog closed) {
+    public CompletableFuture<@Nullable WorldSetup> load(
+        WorldRow row, @Nullable WorldSummary asleep, @Nullable WorldLog closed) {
       return CompletableFuture.supplyAsync(() -> archive.load(row, asleep, closed), loaders);
     }
 
     @Override
     public void start(WorldEntry entry, RunningWorld world) {
       world.start(listeners.stream().map(listener -> listener.listenTo(entry, world)).toList());
-      WorldLog stored = world.berth.log();
+      WorldLog stored = world.setup.log();
       if (stored != null) {
         var unused = stored.whenDeposed().thenCompose(deleted -> letGo(entry, deleted));
       }
@@ -400,8 +400,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
     if (interruptions != seenInterruptions) {
       for (WorldEntry entry : worlds.values()) {
         RunningWorld world = entry.running();
-        if (world != null && world.berth.fault() == null && world.berth.log() != null) {
-          var unused = world.berth.log().flush();
+        if (world != null && world.setup.fault() == null && world.setup.log() != null) {
+          var unused = world.setup.log().flush();
         }
       }
       adoptAll();

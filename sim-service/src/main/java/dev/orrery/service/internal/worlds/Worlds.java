@@ -2,14 +2,14 @@ package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldException;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.Read;
-import dev.orrery.service.internal.history.Past;
+import dev.orrery.service.internal.history.PastReader;
 import dev.orrery.service.internal.http.Problem;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.store.Claim;
 import dev.orrery.service.internal.store.TableRows;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.Read;
 import dev.orrery.spec.internal.data.RowTable;
 import dev.orrery.spec.internal.model.SavedWorld;
 import dev.orrery.spec.internal.model.WorldDefinition;
@@ -79,7 +79,7 @@ public interface Worlds {
 
   /** Makes a question about the ticks in a range. */
   interface Asking<R> {
-    Past.Question<R> about(long from, long to, Lease lease);
+    PastReader.Question<R> about(long from, long to, Lease lease);
   }
 
   /** Answers a question about the past: by default, from the oldest kept tick to the present. */

@@ -346,6 +346,7 @@ paths:
       parameters:
         - {<<: *text, name: newer, description: "A field that each reading must raise, such as `reading.at`."}
         - {name: onError, in: query, description: "`refuse` makes it all or nothing.", schema: {type: string, enum: [skip, refuse]}}
+        - *once
         - *keyPrefix
         - *map
         - *type

@@ -98,7 +98,8 @@ class StoreAccidentsTest {
       String checksum = kept.get("/checksum").text("checksum");
 
       fill(api.createWorld("first", ""));
-      api.delete("/api/worlds/first");
+      int deleted = api.statusOf("DELETE", "/api/worlds/first");
+      assertThat(deleted).as(service.output()).isEqualTo(204);
       eventually(() -> assertThat(Files.size(file)).isLessThan(1 << 20));
       eventually(() -> assertThat(api.meter("orrery.store.away")).isZero());
 

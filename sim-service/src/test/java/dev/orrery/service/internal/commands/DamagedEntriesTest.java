@@ -3,6 +3,7 @@ package dev.orrery.service.internal.commands;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.WorldException;
+import dev.orrery.spec.internal.commands.CommandFormat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

@@ -5,12 +5,45 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
+import dev.orrery.service.testing.Promises;
 import dev.orrery.service.testing.ServiceTest;
+import dev.orrery.service.testing.Tree;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ActuatorTest extends ServiceTest {
   private String prometheus() {
     return api.send("GET", "/actuator/prometheus").text();
+  }
+
+  @Test
+  void theListedMetersAndEndpointFieldsAreThere() throws IOException {
+    api.createWorld("listed", "modules: [motion], probes: {p: tick}").post("/step");
+    List<String> lines = new ArrayList<>();
+    for (Tree name : api.get("/actuator/metrics").at("names").elements()) {
+      if (String.valueOf(name.value()).startsWith("orrery.")) {
+        lines.add("meter " + name.value());
+        api.get("/actuator/metrics/" + name.value())
+            .at("availableTags")
+            .elements()
+            .forEach(tag -> lines.add("meter " + name.value() + ", tag " + tag.text("tag")));
+      }
+    }
+    ((Map<?, ?>) api.get("/actuator/worlds").at("worlds/0").value())
+        .keySet()
+        .forEach(field -> lines.add("GET /actuator/worlds: worlds[]." + field));
+    for (String indicator : List.of("worlds", "worldStore")) {
+      ((Map<?, ?>) api.get("/actuator/health").at("components/" + indicator + "/details").value())
+          .keySet()
+          .forEach(
+              detail ->
+                  lines.add(
+                      "GET /actuator/health: components." + indicator + ".details." + detail));
+    }
+    Promises.assertKept("monitoring.txt", lines);
   }
 
   @Test

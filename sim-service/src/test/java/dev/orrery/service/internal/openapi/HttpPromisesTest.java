@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Holds the service to api/http.txt. {@link OpenApiTest} alone would pass if the document lost
- * something together with the code.
+ * Holds the service to checks/api/http.txt. {@link OpenApiTest} alone would pass if the document
+ * lost something together with the code.
  */
 class HttpPromisesTest extends ServiceTest {
   private static final String JSON_SCHEMA = "/content/application~1json/schema";

@@ -13,7 +13,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The twin of {@code sample-twin}, at the size of a real plant. */
+/** The twin of {@code samples/twin}, at the size of a real plant. */
 class SampleTwinTest {
   private static final String TOKEN = "writing-1b6e0d4f9a7c3852";
   private static final int ASSETS = 50_000;
@@ -38,7 +38,7 @@ class SampleTwinTest {
       api.send(
               "POST",
               "/api/worlds?paused&res.patience=1",
-              Files.readString(Path.of("../sample-twin/plant.yaml")))
+              Files.readString(Path.of("../samples/twin/plant.yaml")))
           .expect(201);
       Client plant = api.world("plant");
       plant.send("POST", "/entities", assets(), "Content-Type", "text/csv").expect(201);

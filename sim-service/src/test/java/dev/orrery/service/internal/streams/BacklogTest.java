@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 class BacklogTest {
   private static final int MIB = 1 << 20;
 
-  private final Budget budget = new Budget(2 * MIB);
-  private final Budget waiting = new Budget(2 * MIB);
+  private final ByteBudget budget = new ByteBudget(2 * MIB);
+  private final ByteBudget waiting = new ByteBudget(2 * MIB);
   private final Backlog backlog = new Backlog(2 * MIB, budget, waiting, Runnable::run);
 
   private static final class Reader implements Backlog.Reader {

@@ -136,7 +136,7 @@ class SweepRoutesTest extends ServiceTest {
       submit(before, keys).expect(202);
       submit(before, keys).problem(409);
       SweepTable table = first.bean(Sweeps.class).table;
-      Agenda.Job job = new Agenda.Job(table.get("s"), table.plan(table.get("s")), new BitSet());
+      RunQueue.Job job = new RunQueue.Job(table.get("s"), table.plan(table.get("s")), new BitSet());
       RunWriter.Piece marked = new RunWriter.Piece(job, 2, List.of(), 0, "[[9,9.5,null]]", false);
       table.store(List.of(marked, marked));
       table.store(List.of(marked));

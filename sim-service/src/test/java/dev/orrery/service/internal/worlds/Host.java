@@ -1,20 +1,20 @@
 package dev.orrery.service.internal.worlds;
 
 import dev.orrery.ecs.WorldModule;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.Outcome;
 import dev.orrery.service.internal.http.Idempotency;
 import dev.orrery.service.internal.memory.Heap;
 import dev.orrery.service.internal.memory.Lease;
 import dev.orrery.service.internal.memory.MemoryAccount;
 import dev.orrery.service.internal.memory.WorldMemoryGuard;
 import dev.orrery.service.internal.store.Database;
-import dev.orrery.service.internal.store.Location;
 import dev.orrery.service.internal.store.Receipts;
 import dev.orrery.service.internal.store.Retention;
-import dev.orrery.service.internal.store.Store;
+import dev.orrery.service.internal.store.StoreLocation;
+import dev.orrery.service.internal.store.WorldStore;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.document.Documents;
@@ -32,31 +32,31 @@ import java.util.Map;
  */
 final class Host implements AutoCloseable {
   final Database database;
-  final Store store;
+  final WorldStore store;
   final Idempotency idempotency;
   final WorldRegistry registry;
   final Heap heap = Heap.limitedTo(Runtime.getRuntime().maxMemory() / 100 * 70);
   final MemoryAccount memory = new MemoryAccount(heap);
   final LocalWorlds worlds;
-  private final Archive archive;
+  private final WorldArchive archive;
 
-  Host(Location location, WorldLimits limits, WorldModule... modules) {
+  Host(StoreLocation location, WorldLimits limits, WorldModule... modules) {
     this(location, limits, true, modules);
   }
 
   /** Unless it loads worlds, that is left to their first requests. */
-  Host(Location location, WorldLimits limits, boolean loads, WorldModule... modules) {
+  Host(StoreLocation location, WorldLimits limits, boolean loads, WorldModule... modules) {
     database = new Database(location);
-    store = new Store(database, new Retention(100, Long.MAX_VALUE));
+    store = new WorldStore(database, new Retention(100, Long.MAX_VALUE));
     Receipts receipts = new Receipts(database);
     idempotency = new Idempotency(receipts);
     archive =
-        new Archive(
+        new WorldArchive(
             new WorldFactory(List.of(modules), guarded(limits, heap)),
             store,
             receipts,
             heap,
-            new Archive.Settings(true, false, false));
+            new WorldArchive.Settings(true, false, false));
     registry =
         new WorldRegistry(
             archive,

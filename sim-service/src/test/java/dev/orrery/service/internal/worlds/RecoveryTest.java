@@ -10,23 +10,23 @@ import dev.orrery.ecs.Installation;
 import dev.orrery.ecs.Type;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.ecs.internal.access.WorldAccess;
-import dev.orrery.service.internal.commands.Command;
-import dev.orrery.service.internal.commands.DefinitionCommand;
-import dev.orrery.service.internal.commands.DefinitionKind;
-import dev.orrery.service.internal.commands.EntityCommand;
-import dev.orrery.service.internal.commands.FeedCommand;
-import dev.orrery.service.internal.commands.GraphCommand;
-import dev.orrery.service.internal.commands.MeasureRead;
-import dev.orrery.service.internal.commands.Outcome;
-import dev.orrery.service.internal.commands.Pair;
-import dev.orrery.service.internal.commands.PlayerCommand;
-import dev.orrery.service.internal.commands.RuleCommand;
-import dev.orrery.service.internal.commands.TreeCommand;
-import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.StoreLocation;
 import dev.orrery.service.testing.Databases;
+import dev.orrery.spec.internal.commands.Command;
+import dev.orrery.spec.internal.commands.DefinitionCommand;
+import dev.orrery.spec.internal.commands.DefinitionKind;
+import dev.orrery.spec.internal.commands.EntityCommand;
+import dev.orrery.spec.internal.commands.FeedCommand;
+import dev.orrery.spec.internal.commands.GraphCommand;
+import dev.orrery.spec.internal.commands.MeasureRead;
+import dev.orrery.spec.internal.commands.Outcome;
+import dev.orrery.spec.internal.commands.PlayerCommand;
+import dev.orrery.spec.internal.commands.RelationKey;
+import dev.orrery.spec.internal.commands.RuleCommand;
+import dev.orrery.spec.internal.commands.TreeCommand;
 import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
-import dev.orrery.spec.internal.expression.Expression;
+import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.model.EntitySpec;
 import dev.orrery.spec.internal.model.WorldLimits;
 import dev.orrery.spec.internal.rules.RuleSpec;
@@ -62,7 +62,7 @@ class RecoveryTest {
       """;
 
   @Parameter Databases kind;
-  private Location location;
+  private StoreLocation location;
   private Host host;
 
   record Count(long n) {}
@@ -118,7 +118,7 @@ class RecoveryTest {
         DICE
             + ", resources: {now: {type: timestamp, value: 2024-01-01}}, prefabs: {p: {components: {luck: 0}}}, players: {prefab: p, calls: [gift]}");
     Entity player = new Entity(5);
-    Pair pair = new Pair("likes", "a", "b");
+    RelationKey pair = new RelationKey("likes", "a", "b");
     List<Command> commands =
         List.of(
             new EntityCommand.Spawn(

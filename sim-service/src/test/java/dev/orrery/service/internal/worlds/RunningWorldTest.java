@@ -37,8 +37,14 @@ class RunningWorldTest {
     simulation.world().addSystem("work", tick -> scheduler.pass(tickMillis));
     RunningWorld world =
         new RunningWorld(
-            new Berth(
-                definition, simulation, Course.of(definition, false), null, journal, null, null),
+            new WorldSetup(
+                definition,
+                simulation,
+                RunSettings.of(definition, false),
+                null,
+                journal,
+                null,
+                null),
             new RunningWorld.Surroundings(scheduler, new MemoryAccount(heap), MAILBOX, ""));
     world.start(List.of());
     scheduler.runAll();

@@ -4,7 +4,7 @@ import static dev.orrery.service.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.orrery.service.internal.store.Location;
+import dev.orrery.service.internal.store.StoreLocation;
 import dev.orrery.service.internal.store.WorldRow;
 import dev.orrery.service.testing.Databases;
 import dev.orrery.spec.internal.model.WorldLimits;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SleepTest {
   @Parameter Databases kind;
 
-  private Location location;
+  private StoreLocation location;
   private Host host;
 
   @BeforeEach

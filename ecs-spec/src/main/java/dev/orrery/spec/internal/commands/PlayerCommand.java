@@ -1,0 +1,60 @@
+package dev.orrery.spec.internal.commands;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The writes of players, whose tickets have been checked. */
+public sealed interface PlayerCommand extends Command {
+  /**
+   * Joins, or joins again. Its outcome is the player's entity.
+   *
+   * @param account who has been proved to join; null for a stranger
+   * @param ticket the digest of the new ticket
+   */
+  record Join(String name, @Nullable String account, String ticket) implements PlayerCommand {
+    private static final Pattern NAME = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,64}");
+
+    /** A player's name, which is refused unless it is a short line of text. */
+    public static String checkName(Node name) {
+      if (!name.isPresent() || name.text().isBlank() || !NAME.matcher(name.text()).matches()) {
+        throw name.refuse(
+            "A player needs a name of 1 to 64 characters on one line, such as {name: Ann}.");
+      }
+      return name.text();
+    }
+
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      Entity entity = simulation.requirePlayers().join(name, account, ticket);
+      return () -> new Outcome(true, entity);
+    }
+  }
+
+  /** Calls one of the listed rules. */
+  record Call(Entity player, String rule, Node arguments) implements PlayerCommand {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      long tick = simulation.world().getTick();
+      List<?> heard =
+          simulation.requirePlayers().call(player, rule, arguments).stream()
+              .map(event -> Json.heard(tick, event))
+              .toList();
+      return () -> new Outcome(false, Json.object("tick", tick, "emitted", heard));
+    }
+  }
+
+  /** Leaves, or is dropped for having been away. */
+  record Leave(Entity player) implements PlayerCommand {
+    @Override
+    public Supplier<Outcome> applyTo(Simulation simulation) {
+      simulation.requirePlayers().leave(player);
+      return Outcome.NOTHING;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.orrery.spec.internal.expression.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.access.ResourceAccess;
+import dev.orrery.ecs.internal.access.Scalars;
+import org.jspecify.annotations.Nullable;
+
+/** The value of a resource as a program sees it, from one refresh to the next. */
+public final class ResourceCell {
+  private final ResourceAccess resource;
+  private final Type type;
+  private @Nullable Object value;
+
+  public ResourceCell(World world, String name) {
+    this.resource = world.access().resource(name);
+    this.type = requireNonNull(world.getResources().typeOf(name));
+  }
+
+  public boolean holdsEntities() {
+    return Sort.of(type).holdsEntities();
+  }
+
+  void refresh() {
+    value = Scalars.toExpression(type, resource.get());
+  }
+
+  public @Nullable Object value() {
+    return value;
+  }
+
+  /**
+   * Whether it is a bool, an int or a float that takes any such value. The rest is for those alone.
+   */
+  public boolean isPlain() {
+    return resource.isPlain();
+  }
+
+  /** Sets it, here and in the world. */
+  public void set(Object plain) {
+    resource.set(plain);
+    value = plain;
+  }
+
+  public void increase(long amount) {
+    set((Long) requireNonNull(resource.get()) + amount);
+  }
+
+  public void increase(double amount) {
+    set((Double) requireNonNull(resource.get()) + amount);
+  }
+}

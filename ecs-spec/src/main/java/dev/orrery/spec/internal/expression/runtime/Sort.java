@@ -1,0 +1,144 @@
+package dev.orrery.spec.internal.expression.runtime;
+
+import dev.orrery.ecs.Type;
+import dev.orrery.spec.internal.data.TypeSpec;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type of an expression. It differs from a component's in that a tag is a bool, a time or a
+ * decimal is a float, a uuid is a string, and nothing is optional, as any value may be null; and in
+ * that the literals {@code null} and {@code []} have a sort that fits any other.
+ *
+ * @param element of a list
+ * @param struct of a struct or a map
+ */
+public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
+  /** The kinds, each with the Java types of the locals that hold a value of it. */
+  public enum Kind {
+    NULL,
+    BOOL(boolean.class),
+    INT(long.class),
+    FLOAT(double.class),
+    VEC2(double.class, double.class),
+    VEC3(double.class, double.class, double.class),
+    /** The id, and the location. */
+    ENTITY(long.class, long.class),
+    STRING(Object.class),
+    LIST(Object.class),
+    STRUCT(Object.class),
+    MAP(Object.class),
+    JSON(Object.class);
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    public final List<Class<?>> parts;
+
+    Kind(Class<?>... parts) {
+      this.parts = List.of(parts);
+    }
+  }
+
+  public static final Sort NULL = simple(Kind.NULL);
+  public static final Sort BOOL = simple(Kind.BOOL);
+  public static final Sort INT = simple(Kind.INT);
+  public static final Sort FLOAT = simple(Kind.FLOAT);
+  public static final Sort VEC2 = simple(Kind.VEC2);
+  public static final Sort VEC3 = simple(Kind.VEC3);
+  public static final Sort ENTITY = simple(Kind.ENTITY);
+  public static final Sort STRING = simple(Kind.STRING);
+  public static final Sort JSON = simple(Kind.JSON);
+
+  private static Sort simple(Kind kind) {
+    return new Sort(kind, null, null);
+  }
+
+  /** The sort of a list of this. */
+  public Sort list() {
+    return new Sort(Kind.LIST, this, null);
+  }
+
+  /** The sort that a value of this type reads as. */
+  public static Sort of(Type type) {
+    return switch (type.getKind()) {
+      case TAG, BOOL -> BOOL;
+      case INT -> INT;
+      case FLOAT, TIMESTAMP, DURATION, DECIMAL -> FLOAT;
+      case STRING, UUID -> STRING;
+      case ENTITY -> ENTITY;
+      case VEC2 -> VEC2;
+      case VEC3 -> VEC3;
+      case LIST -> of(type.getElement()).list();
+      case STRUCT -> new Sort(Kind.STRUCT, null, type.required());
+      case MAP -> new Sort(Kind.MAP, null, type.required());
+      case JSON, OBJECT -> JSON;
+    };
+  }
+
+  /** The sort that holds the values of both, or null if there is none. */
+  public @Nullable Sort join(Sort other) {
+    if (equals(other) || other.kind == Kind.NULL) {
+      return this;
+    } else if (kind == Kind.NULL) {
+      return other;
+    } else if (isNumber() && other.isNumber()) {
+      return FLOAT;
+    }
+    Sort inner = element == null || other.element == null ? null : element.join(other.element);
+    return inner == null ? null : inner.list();
+  }
+
+  /** The types of the locals that hold a value, but for an entity's location. */
+  public List<Class<?>> stored() {
+    return kind == Kind.ENTITY ? List.of(long.class) : kind.parts;
+  }
+
+  public boolean is(Kind wanted) {
+    return kind == wanted;
+  }
+
+  /** Whether it is an int or a float. */
+  public boolean isNumber() {
+    return kind == Kind.INT || kind == Kind.FLOAT;
+  }
+
+  /** Whether it is a vec2 or a vec3. */
+  public boolean isVector() {
+    return kind == Kind.VEC2 || kind == Kind.VEC3;
+  }
+
+  /** How many lists lie inside each other. */
+  public int nesting() {
+    return element == null ? 0 : 1 + element.nesting();
+  }
+
+  public boolean isJson() {
+    return !isVector()
+        && kind != Kind.ENTITY
+        && struct == null
+        && (element == null || element.isJson());
+  }
+
+  public boolean holdsEntities() {
+    return kind == Kind.ENTITY
+        || (element != null && element.holdsEntities())
+        || (struct != null && TypeSpec.holdsEntities(struct));
+  }
+
+  /** The sort with its article, for errors. */
+  public String describe() {
+    return kind == Kind.NULL
+        ? "null"
+        : (kind == Kind.INT || kind == Kind.ENTITY ? "an " : "a ") + this;
+  }
+
+  @Override
+  public String toString() {
+    return element != null
+        ? "list<" + element + ">"
+        : struct != null
+            ? (kind == Kind.MAP ? "" : "struct ") + struct
+            : kind.name().toLowerCase(Locale.ROOT);
+  }
+}

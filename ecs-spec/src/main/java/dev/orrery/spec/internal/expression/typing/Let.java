@@ -1,0 +1,66 @@
+package dev.orrery.spec.internal.expression.typing;
+
+import dev.orrery.spec.internal.expression.codegen.Code;
+import dev.orrery.spec.internal.expression.codegen.Expr;
+import dev.orrery.spec.internal.expression.codegen.Local;
+import dev.orrery.spec.internal.expression.codegen.ProgramClass;
+import dev.orrery.spec.internal.expression.runtime.Maths;
+import org.objectweb.asm.Label;
+
+/** A named expression, worked out at most once in a turn and only when it is first needed. */
+final class Let {
+  private final String method;
+  private final Expr value;
+
+  /** Whether it draws or spends the budget. */
+  final boolean orderly;
+
+  final boolean draws;
+
+  /** The program's counter during whose standstill its value holds. */
+  private final String clock;
+
+  Let(String method, String clock, Expr value, boolean orderly, boolean draws) {
+    this.orderly = orderly;
+    this.draws = draws;
+    this.clock = clock;
+    this.method = method;
+    this.value = value;
+  }
+
+  Expr use() {
+    Expr use =
+        new Expr(
+            value.sort,
+            value.isFound,
+            (code, ifNull) -> {
+              code.jumpUnless(code.callOwn(method), ifNull);
+              return code.kept(method, value.sort);
+            });
+    use.shuffled = value.shuffled;
+    return use;
+  }
+
+  /** Writes a method that leaves the value in fields, and tells whether there is one. */
+  void write(ProgramClass assembly) {
+    assembly.field(method + "_turn", long.class);
+    assembly.field(method + "_present", boolean.class);
+    Code check = new Code(assembly, method, "()Z", 1);
+    Label known = new Label();
+    Local turn = check.get(clock, long.class);
+    check.jumpIf(
+        check.call(Maths.class, "equal", turn, check.get(method + "_turn", long.class)), known);
+    check.put(method + "_present", check.callOwn(method + "_work"));
+    check.put(method + "_turn", turn);
+    check.place(known);
+    check.returnFlag(check.get(method + "_present", boolean.class));
+    check.end();
+
+    Code code = new Code(assembly, method + "_work", "()Z", 1);
+    if (orderly) {
+      code.keepFromInlining();
+    }
+    code.returnFlag(code.succeeds(ifNull -> code.keep(method, value.emit(code, ifNull))));
+    code.end();
+  }
+}

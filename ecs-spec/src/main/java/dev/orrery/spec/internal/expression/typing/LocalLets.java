@@ -1,0 +1,31 @@
+package dev.orrery.spec.internal.expression.typing;
+
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.codegen.Code;
+import dev.orrery.spec.internal.expression.runtime.Maths;
+import dev.orrery.spec.internal.expression.runtime.Sort;
+import java.util.List;
+
+/** The lets of an action or a function, which hold until it is next begun. */
+public final class LocalLets {
+  private final String clock;
+  private final Scope scope;
+
+  /** Types those of the mapping at this node. */
+  public LocalLets(Scope outer, Node named) {
+    clock = outer.unit.newName("entries");
+    scope = new Lets(outer.unit, clock + "_0").define(named, outer);
+  }
+
+  /** The scope that has them. */
+  public Scope scope() {
+    return scope;
+  }
+
+  /** Writes the code that forgets their values. */
+  public void begin(Code code) {
+    code.keep(
+        clock,
+        List.of(code.call(Maths.class, "add", code.kept(clock, Sort.INT).slot(), code.number(1L))));
+  }
+}

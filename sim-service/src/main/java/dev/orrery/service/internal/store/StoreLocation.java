@@ -1,0 +1,33 @@
+package dev.orrery.service.internal.store;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where a store is, and what differs between the two kinds of database. */
+public sealed interface StoreLocation {
+  /**
+   * An SQLite file in a folder, which is made if it is missing.
+   *
+   * @param temporary whether the folder is deleted when the store closes
+   */
+  record Folder(Path path, boolean temporary) implements StoreLocation {
+    @Override
+    public String toString() {
+      return "the SQLite store in " + path.toAbsolutePath().normalize();
+    }
+  }
+
+  /**
+   * The schema {@code orrery} of a PostgreSQL database.
+   *
+   * @param shared whether other processes may use it, as the nodes of a cluster do
+   */
+  record Server(String url, @Nullable String username, @Nullable String password, boolean shared)
+      implements StoreLocation {
+    /** Without the parameters, which may hold a password. */
+    @Override
+    public String toString() {
+      return "the PostgreSQL store at " + url.split("\\?", -1)[0];
+    }
+  }
+}

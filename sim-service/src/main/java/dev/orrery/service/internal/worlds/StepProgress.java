@@ -1,0 +1,101 @@
+package dev.orrery.service.internal.worlds;
+
+import dev.orrery.ecs.WorldException;
+import dev.orrery.service.internal.store.Claim;
+import dev.orrery.service.internal.store.Receipts;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.expression.syntax.Expression;
+import dev.orrery.spec.internal.model.Simulation;
+import dev.orrery.spec.internal.study.Condition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A step under way: how far it has to go, and the reply that it owes. */
+final class StepProgress {
+  /** To be completed when the world has stopped. */
+  final CompletableFuture<Control.Result> reply = new CompletableFuture<>();
+
+  final @Nullable Claim claim;
+  final RunSettings.Step plan;
+
+  /** The traps in its condition. */
+  final List<String> warnings;
+
+  private final Simulation simulation;
+  private final @Nullable Condition until;
+  private volatile @Nullable Throwable conditionFailure;
+
+  /** Refuses a condition that is wrong in this world. */
+  StepProgress(
+      Simulation simulation,
+      Control.Step step,
+      @Nullable Claim claim,
+      CompletableFuture<Control.Result> caller) {
+    this.simulation = simulation;
+    var unused =
+        reply.handle(
+            (result, refusal) -> {
+              Throwable failure = refusal == null ? conditionFailure : refusal;
+              return failure == null
+                  ? caller.complete(result)
+                  : caller.completeExceptionally(failure);
+            });
+    this.claim = claim;
+    Expression condition = step.until();
+    this.plan =
+        new RunSettings.Step(
+            simulation.world().getTick() + step.ticks(),
+            condition == null ? null : condition.node().text(),
+            claim == null ? null : claim.key(),
+            claim == null ? null : claim.fingerprint());
+    this.until = condition == null ? null : new Condition(simulation, condition);
+    this.warnings = until == null ? List.of() : until.warnings;
+  }
+
+  /** The rest of a step that a restart has cut short. A repeat of its request gets its reply. */
+  static StepProgress resume(Simulation simulation, RunSettings.Step plan, Receipts receipts) {
+    CompletableFuture<Control.Result> reply = new CompletableFuture<>();
+    Claim claim = null;
+    if (plan.key() != null && plan.fingerprint() != null) {
+      claim = receipts.reclaim(plan.key(), plan.fingerprint());
+      claim.follow(reply.thenApply(Control.Result::toOutcome));
+    }
+    try {
+      Expression until = plan.until() == null ? null : Expression.parse(Node.root(plan.until()));
+      Control.Step rest = new Control.Step(plan.lastTick() - simulation.world().getTick(), until);
+      return new StepProgress(simulation, rest, claim, reply);
+    } catch (WorldException e) {
+      reply.completeExceptionally(e);
+      throw e;
+    }
+  }
+
+  /**
+   * What stops the step after this tick, or null. A condition that fails is the caller's to hear
+   * of.
+   */
+  @Nullable String afterTick() {
+    try {
+      if (until != null && until.holds()) {
+        return "until";
+      }
+    } catch (RuntimeException e) {
+      return fail(e);
+    } catch (OutOfMemoryError e) {
+      return fail(
+          new WorldException(
+              WorldException.Kind.LIMIT,
+              "There is not enough memory to test until. Narrow its lists."));
+    }
+    return simulation.world().getTick() >= plan.lastTick() ? "ticks" : null;
+  }
+
+  private String fail(RuntimeException reason) {
+    conditionFailure = reason;
+    if (claim != null && reason instanceof WorldException refusal) {
+      claim.endWith(refusal);
+    }
+    return "failure";
+  }
+}

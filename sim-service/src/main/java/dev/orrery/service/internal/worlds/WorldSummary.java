@@ -1,0 +1,104 @@
+package dev.orrery.service.internal.worlds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.service.internal.memory.WorldMemoryGuard;
+import dev.orrery.service.internal.store.WorldRow;
+import dev.orrery.spec.internal.data.ExactJson;
+import dev.orrery.spec.internal.data.Json;
+import dev.orrery.spec.internal.data.Node;
+import dev.orrery.spec.internal.model.Simulation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stored so that a world can be listed while it is not loaded. It is written beside a
+ * snapshot, so a world that has a summary also loads without a replay.
+ *
+ * @param bytes about the memory that it takes to load the world
+ */
+record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
+  static WorldSummary of(WorldInfo info, Simulation simulation) {
+    return new WorldSummary(
+        info, WorldMemoryGuard.of(simulation).bytesToLoad(), simulation.players() != null);
+  }
+
+  /** The text for a world whose journal ends at this entry, as this release runs it. */
+  String write(long seq, String release) {
+    return ExactJson.write(
+        Json.object(
+            "tick",
+            info.tick(),
+            "seq",
+            seq,
+            "release",
+            release,
+            "description",
+            info.description(),
+            "time",
+            info.time(),
+            "dt",
+            info.dt(),
+            "seed",
+            info.seed(),
+            "entityCount",
+            info.entityCount(),
+            "bytes",
+            bytes,
+            "players",
+            hasPlayers));
+  }
+
+  /**
+   * Null unless the world may stay asleep: it is at rest, and as this release has last saved it.
+   */
+  static @Nullable WorldSummary read(WorldRow row, String release) {
+    if (row.summary() == null) {
+      return null;
+    }
+    Node stored = ExactJson.read(row.summary());
+    RunSettings course = RunSettings.read(row.head().course());
+    if (course.status().isAdvancing()
+        || whole(stored, "tick") != row.head().tick()
+        || whole(stored, "seq") != row.head().seq()
+        || !stored.get("release").text().equals(release)) {
+      return null;
+    }
+    WorldInfo info =
+        new WorldInfo(
+            row.name(),
+            stored.get("description").text(),
+            course.status(),
+            row.head().tick(),
+            number(stored, "time"),
+            course.tickRate(),
+            number(stored, "dt"),
+            whole(stored, "seed"),
+            (int) whole(stored, "entityCount"),
+            course.error());
+    return new WorldSummary(info, whole(stored, "bytes"), stored.get("players").bool(false));
+  }
+
+  /** What the row alone tells of a world that has still to be loaded. */
+  static WorldInfo guess(WorldRow row) {
+    RunSettings course = RunSettings.read(row.head().course());
+    return new WorldInfo(
+        row.name(),
+        "",
+        course.status(),
+        row.head().tick(),
+        0,
+        course.tickRate(),
+        0,
+        0,
+        0,
+        course.error());
+  }
+
+  private static long whole(Node stored, String name) {
+    return stored.get(name).whole(0, Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  private static double number(Node stored, String name) {
+    return ((Number) requireNonNull(stored.get(name).value())).doubleValue();
+  }
+}
