@@ -74,6 +74,24 @@ class DocsTest extends ServiceTest {
   }
 
   @Test
+  void theGameGuideGoesAsItSays() throws IOException {
+    replay(page("guide-game.md"));
+  }
+
+  @Test
+  void theTwinGuideGoesAsItSays() throws IOException {
+    replay(page("guide-twin.md"));
+  }
+
+  @Test
+  void theOperatorGuideGoesAsItSays() throws IOException {
+    String token = "0f1e2d3c4b5a69788796";
+    try (TestServer guarded = new TestServer("orrery.access.write-tokens=" + token)) {
+      replay(page("guide-operator.md"), guarded.client().bearing(token));
+    }
+  }
+
+  @Test
   void aTableGoesInAndOutAsItsPageShows() throws IOException {
     replay(page("csv.md"));
   }
