@@ -101,9 +101,11 @@ class OtherHostsTest {
       assertThat(host.get("/orrery/player.js", null)).startsWith("200");
       assertThat(host.get("/api/worlds/w/entities", ticket)).startsWith("401");
       assertThat(host.get("/soldiers/1", ticket)).startsWith("401");
+      // A join is left to the application, whose check for forged requests is the first to refuse
+      // it.
       for (String stranger : Arrays.asList(null, ticket + "x")) {
         assertThat(host.send("POST /api/worlds/w/players", stranger, "{\"name\": \"Ann\"}"))
-            .startsWith("401");
+            .startsWith("403");
       }
     }
   }

@@ -151,6 +151,16 @@ public final class Simulation {
     return rules;
   }
 
+  /** Whether it has a rule of this name. */
+  public boolean hasRule(String name) {
+    return rules.find(name) != null;
+  }
+
+  /** A number that grows whenever a definition changes. */
+  public long definitionsVersion() {
+    return context.version();
+  }
+
   /** Its layers. */
   public LayerSpecs layers() {
     return layers;

@@ -71,8 +71,7 @@ public final class EntityHistory implements PastReader.Question<Object> {
     copy = next;
     next.world()
         .access()
-        .afterEachWriter(
-            name -> look(() -> by(next.rules().find(name) == null ? "system" : "rule", name)));
+        .afterEachWriter(name -> look(() -> by(next.hasRule(name) ? "rule" : "system", name)));
     if (first && !atCreation) {
       last = read(next);
       initial = last;

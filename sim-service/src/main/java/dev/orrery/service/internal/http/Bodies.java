@@ -74,8 +74,10 @@ public final class Bodies {
 
   /** A digest of the route, parameters and body read of a request with an Idempotency-Key. */
   public static String fingerprint(HttpServletRequest request) {
+    // Stored receipts of release 1.0.0 are all for POST, and have no method.
     String whole =
-        request.getRequestURI()
+        (request.getMethod().equals("POST") ? "" : request.getMethod())
+            + request.getRequestURI()
             + " "
             // Decoded, since a proxy or another node may escape more of it.
             + Parameters.decode(Objects.requireNonNullElse(request.getQueryString(), ""))

@@ -98,8 +98,7 @@ final class ResolvedTopic {
 
   /** The shown components of every match. */
   Capture capture() {
-    simulation.context().occasions().beginRead();
-    return simulation.capture(simulation.filters().matches(filter), shown);
+    return simulation.read(() -> simulation.capture(simulation.filters().matches(filter), shown));
   }
 
   /** About the memory that it keeps between flushes. */

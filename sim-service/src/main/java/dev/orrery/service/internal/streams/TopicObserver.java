@@ -121,7 +121,7 @@ final class TopicObserver {
       return !isSuspended();
     }
     return (resolved == null
-            ? brokenVersion != simulation.context().version()
+            ? brokenVersion != simulation.definitionsVersion()
             : resolved.isOutdated())
         || !Objects.equals(group, currentGroup());
   }
@@ -194,7 +194,7 @@ final class TopicObserver {
           deleted
               ? "The group '" + topic.filter().group() + "' was deleted, so nothing matches."
               : "Nothing matches any more. " + wrong.getMessage();
-      brokenVersion = simulation.context().version();
+      brokenVersion = simulation.definitionsVersion();
     }
   }
 

@@ -8,6 +8,7 @@ import dev.orrery.service.testing.ServiceTest;
 import dev.orrery.service.testing.Tree;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -105,5 +106,33 @@ class FeedRoutesTest extends ServiceTest {
     }
     assertThat(world.get("/eval?expr=res.seen&tick=1").at("value")).isEqualTo(seen.get(0));
     world.send("DELETE", "/resources/now").problem(409);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    text/csv | key,r.v¶a,10¶a,1
+    application/yaml | [{key: a, components: {r: {v: 10}}}, {key: a, components: {r: {v: 1}}}]
+    """)
+  void aFeedThatIsRepeatedWithItsKeyRaisesNoSecondAlarm(String type, String rows) {
+    Client world = wells();
+    String key = UUID.randomUUID().toString();
+    for (int attempt = 0; attempt < 2; attempt++) {
+      world
+          .send(
+              "PATCH",
+              "/entities",
+              rows.replace('¶', '\n'),
+              "Content-Type",
+              type,
+              "Idempotency-Key",
+              key)
+          .expect(200)
+          .has("{applied: 2}");
+    }
+    world.eval("res.spikes").is("1");
   }
 }
