@@ -77,6 +77,22 @@ test(
   },
 );
 
+test("the editor names what was changed in another panel, and keeps fast typing in order", async ({ page, service, tolerate }) => {
+  tolerate(/(400|422).*dryRun/);
+  await service.send("POST", "worlds", YARD);
+  await openWorld(page, "yard?panel=model");
+  await service.send("DELETE", "worlds/yard/rules/heal");
+  await expect(page.getByRole("tabpanel")).toContainText("differs from this text in rules/heal");
+  await button(page, "Restart…").click();
+  await expect(page.getByRole("dialog")).toContainText("outside this panel: rules/heal");
+  await button(page, "Close").click();
+
+  await rewrite(editorOf(page), "rules:\n  ");
+  await page.keyboard.type("- name: x1\nwith: [hp]\ndo:\n- set:\nhp.now: 1");
+  const typed = "rules:\n  - name: x1\n    with: [hp]\n    do:\n      - set:\n          hp.now: 1";
+  expect(`${(await downloadFrom(page, "Download")).content}`).toBe(typed);
+});
+
 test("a copy of an example opens in the editor", async ({ page, service }) => {
   await page.goto("/");
   await button(page, "Edit a copy of explosion").click();

@@ -113,11 +113,11 @@ export async function sendBody(method, url, body, type) {
   return reply;
 }
 
-/** Asks what a POST would do. @param {string} url @param {string | Blob} body @param {string} type */
-export function dryRun(url, body, type) {
+/** Asks what a write would do. @param {string} method @param {string} url @param {string | Blob} body @param {string} type */
+export function dryRun(method, url, body, type) {
   const dry = new URL(url);
   dry.searchParams.set("dryRun", "true");
-  return exchange("POST", dry.href, body, type);
+  return exchange(method, dry.href, body, type);
 }
 
 /** @type {typeof sendBody} */

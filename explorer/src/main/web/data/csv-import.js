@@ -38,6 +38,10 @@ function tableOf({ components, entities }) {
   };
 }
 
+/** @param {Preview} preview @param {string | null} place the path that places entities */
+const placeHint = ({ components: { x, y } }, place) =>
+  x && y && place ? [`To draw the rows at x and y, write x: ${place}.x, y: ${place}.y under "${LABELS.map}".`] : [];
+
 /** The parameters of an import, from the dialog's fields. @param {Record<string, string>} fields */
 function parametersOf({ upsert, keyPrefix, map = "", type = "" }) {
   /** @param {string} text */
@@ -46,8 +50,8 @@ function parametersOf({ upsert, keyPrefix, map = "", type = "" }) {
 }
 
 /** Shows how the service reads a file, and imports it when the user agrees.
- * @param {{world: string, files: File[], onClose: () => void}} props */
-export function CsvImport({ world, files, onClose }) {
+ * @param {{world: string, place: string | null, files: File[], onClose: () => void}} props */
+export function CsvImport({ world, place, files, onClose }) {
   const [fields, setFields] = useState(/** @type {Record<string, string>} */ ({}));
   const [preview, setPreview] = useState(/** @type {Preview | null} */ (null));
   const action = useAction();
@@ -66,7 +70,7 @@ export function CsvImport({ world, files, onClose }) {
           "A world takes only CSV here. Save a spreadsheet as CSV first, and drop a spec or a snapshot on the first page.",
         );
       }
-      const found = await dryRun(url(fields), file, type);
+      const found = await dryRun("POST", url(fields), file, type);
       return wanted && setPreview(found);
     });
     return () => void (wanted = false);
@@ -86,7 +90,7 @@ export function CsvImport({ world, files, onClose }) {
   >
     <form class="stack" onChange=${onChange} onSubmit=${submitted(() => {})}>
       ${refusal(action.problem && { message: reworded(action.problem.message) })}
-      ${shown && html`${dataTable("The first rows", tableOf(shown))} ${cautions(shown.warnings.map(reworded))}`}
+      ${shown && html`${dataTable("The first rows", tableOf(shown))} ${cautions([...shown.warnings.map(reworded), ...placeHint(shown, place)])}`}
       <div class="columns">
         ${labelled(LABELS.map, { name: "map", class: "code", placeholder: "Station: key" })}
         ${labelled(LABELS.type, { name: "type", class: "code", placeholder: "zip: string" })}

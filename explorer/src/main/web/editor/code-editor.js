@@ -83,10 +83,11 @@ const look = EditorView.theme({
   ".cm-tooltip.cm-completionInfo": { maxWidth: "260px", padding: "6px 10px" },
 });
 
-// Left to itself, Chromium would keep the replaced text's colour in an inline style, against the policy.
-const typeOverSelection = EditorView.domEventHandlers({
+// The editor inserts typed text itself. Left to the browser, the cursor can lag behind fast typing,
+// and Chromium keeps the colour of replaced text in an inline style, against the policy.
+const typing = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
-    const handled = inputType === "insertText" && data !== null && !view.state.selection.main.empty;
+    const handled = inputType === "insertText" && data !== null ;
     if (handled) {
       view.dispatch(view.state.replaceSelection(data), {
         userEvent: "input.type",
@@ -132,7 +133,7 @@ export class CodeEditor {
         look,
         indentation,
         autocompletion({ override: [complete], icons: false }),
-        typeOverSelection,
+        typing,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions }) => {

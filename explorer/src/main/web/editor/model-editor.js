@@ -13,7 +13,7 @@ import { TextEditor } from "./text-editor.js";
 import { parseWarning, skim } from "./yaml-text.js";
 
 /** @import { Context } from "../world/world-page.js" */
-/** @typedef {{text: string, faults: import("./text-editor.js").Fault[]}} Verdict */
+/** @typedef {{text: string, faults: import("./text-editor.js").Fault[], changedElsewhere?: string[]}} Verdict */
 
 const TYPING_MILLIS = 400;
 const YAML = "application/yaml";
@@ -31,33 +31,35 @@ export function ModelEditor(context) {
   return data ? html`<${Editing} ...${context} stored=${data} />` : refusal(problem);
 }
 
-/** What the service finds in a text, shortly after the last key. @param {string} world @param {string} text */
-function useVerdict(world, text) {
+/** What the service finds in a text, shortly after the last key.
+ * @param {Context} context @param {string} text */
+function useVerdict({ world, definitions: { spec } }, text) {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(text), TYPING_MILLIS);
     return () => clearTimeout(timer);
   }, [text]);
-  const [known] = useState(/** @type {{verdict?: Verdict}} */ ({}));
-  async function check() {
-    // A check builds the world, so a text gets only one.
-    if (known.verdict?.text !== settled) {
-      known.verdict = { text: settled, faults: await findFaults(world, settled) };
-    }
-    return known.verdict;
+  // A check builds the world, so it is repeated only when the text or the world's behaviour has changed.
+const subject = JSON.stringify([settled, { ...spec, resources: null }]);
+const [known] = useState(/** @type {{subject?: string, verdict?: Verdict}} */ ({}));
+async function check() {
+  if (known.subject !== subject) {
+    Object.assign(known, { verdict: await judge(world.name, settled), subject });
   }
-  return usePoll(check, [], 60_000, settled).data;
+  return known.verdict;
+}
+return usePoll(check, [], 60_000, subject).data;
 }
 
-/** @param {string} world @param {string} text */
-async function findFaults(world, text) {
-  try {
-    /** @type {{warnings: string[]}} */
-    const { warnings } = await dryRun(route(["worlds"], { name: world }), text, YAML);
-    return warnings.map((warning) => ({ ...parseWarning(warning), warning: true }));
+/** @param {string} world @param {string} text @returns {Promise<Verdict>} */
+async function judge(world, text) {
+try {
+  /** @type {{warnings: string[], changedElsewhere: string[]}} */
+  const { warnings, changedElsewhere } = await dryRun("PUT", route(["worlds", world, "origin"], { apply: true }), text, YAML);
+  return { text, faults: warnings.map((warning) => ({ ...parseWarning(warning), warning: true })), changedElsewhere };
   } catch (problem) {
     if (problem instanceof Problem && !problem.passing) {
-      return problem.status === 403 ? [] : [problem];
+      return { text, faults: problem.status === 403 ? [] : [problem] };
     }
     throw problem;
   }
@@ -86,7 +88,8 @@ function lossesOf(text, { world, definitions: { spec } }) {
 function Editing({ stored, ...context }) {
   const { name } = context.world;
   const draft = useDraft(`${name}/origin`, stored.text);
-  const checked = useVerdict(name, draft.text);
+  const checked = useVerdict(context, draft.text);
+const elsewhere = checked?.changedElsewhere?.join(", ");
   const [outcome, setOutcome] = useState(/** @type {(Verdict & {words: string}) | null} */ (null));
   const [restarting, setRestarting] = useState(false);
   const action = useAction();
@@ -127,7 +130,8 @@ function Editing({ stored, ...context }) {
   const save = () => saveFile(new Blob([draft.current()], { type: YAML }), `${name}.yaml`);
   return html`<div class="definitions">
     ${cautions(stored.isOrigin ? [] : ["This world has no origin, so these are only its definitions. Add the entities that it should begin with, and apply the text."])}
-    <${TextEditor}
+    ${cautions(elsewhere ? [`The running world differs from this text in ${elsewhere}, changed outside this panel. Apply keeps such changes. Restart and Download use only the text.`] : [])}
+<${TextEditor}
       label="The model as YAML"
       draft=${draft}
       definitions=${context.definitions}
@@ -153,6 +157,6 @@ function Editing({ stored, ...context }) {
         >${recent?.words ?? (draft.changed && "Not applied yet")}</span
       >
     </div>
-    ${restarting && html`<${RestartDialog} ...${context} from=${{ text: draft.text, losses: lossesOf(draft.text, context), done: restarted }} onClose=${() => setRestarting(false)} />`}
+    ${restarting && html`<${RestartDialog} ...${context} from=${{ text: draft.text, losses: [...lossesOf(draft.text, context), ...(elsewhere ? [`It also drops the changes that were made outside this panel: ${elsewhere}.`] : [])], done: restarted }} onClose=${() => setRestarting(false)} />`}
   </div>`;
 }

@@ -9,6 +9,7 @@ import { EventLog } from "../inspect/event-log.js";
 import { Inspector } from "../inspect/inspector.js";
 import { QueryBar, useQuery } from "../inspect/query-bar.js";
 import { Timeline, usePastTick } from "../past/timeline.js";
+import { placement } from "../stage/plan.js";
 import { Stage } from "../stage/stage.js";
 import { ControlsPanel } from "../steer/controls-panel.js";
 import { DefinitionsPanel } from "../steer/definitions-panel.js";
@@ -134,7 +135,7 @@ function Workbench({ world, definitions, options }) {
       </div>
     </main>
     ${dropping && html`<p class="dropping">Drop a CSV file to import its rows as entities</p>`}
-    ${files && html`<${CsvImport} world=${world.name} files=${files} onClose=${() => importFiles(null)} />`}
+    ${files && html`<${CsvImport} world=${world.name} place=${placement(definitions)} files=${files} onClose=${() => importFiles(null)} />`}
   `;
 }
 

@@ -101,12 +101,10 @@ class OtherHostsTest {
       assertThat(host.get("/orrery/player.js", null)).startsWith("200");
       assertThat(host.get("/api/worlds/w/entities", ticket)).startsWith("401");
       assertThat(host.get("/soldiers/1", ticket)).startsWith("401");
-      // A join is left to the application, whose check for forged requests is the first to refuse
-      // it.
-      for (String stranger : Arrays.asList(null, ticket + "x")) {
-        assertThat(host.send("POST /api/worlds/w/players", stranger, "{\"name\": \"Ann\"}"))
-            .startsWith("403");
-      }
+      // A join with no ticket is left to the application, whose CSRF check refuses it.
+String join = "POST /api/worlds/w/players";
+assertThat(host.send(join, null, "{\"name\": \"Ann\"}")).startsWith("403");
+assertThat(host.send(join, ticket + "x", "{\"name\": \"Ann\"}")).startsWith("401");
     }
   }
 }
