@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** A write to a world. It is parsed off the world's thread, and applied there all or nothing. */
+/**
+ * A write to a world, represented as data so that it can be journalled and replayed. A command is
+ * parsed on another thread, and then applied atomically on the world's thread.
+ */
 public sealed interface Command
     permits EntityCommand,
         DefinitionCommand,
@@ -22,27 +25,35 @@ public sealed interface Command
         Command.Sequence,
         Command.SetOrigin,
         Command.Revise {
-  /** Applies the write, and returns how to show its outcome once the world has been flushed. */
+  /**
+   * Applies the write, and returns a supplier of its outcome. Call the supplier after the world has
+   * been flushed.
+   */
   Supplier<Outcome> applyTo(Simulation simulation);
 
-  /** Whoever applies commands to a world: its turn, or a replay. */
+  /**
+   * The code that applies commands to a world: the live world's loop, or a replay of its journal.
+   */
   interface Host {
     /**
-     * Applies a command all or nothing, and flushes.
+     * Applies a command atomically, and then flushes the world.
      *
-     * @param first false for a later part of a write whose first part stands
+     * @param first false for a later part of a request whose first part has committed
      */
     Supplier<Outcome> write(Command part, boolean first);
   }
 
-  /** Has a host apply it. Only a feed may take more than one atomic write. */
+  /**
+   * Applies this command through a host. Only a {@link FeedCommand} may take more than one atomic
+   * write.
+   */
   default Supplier<Outcome> runOn(Simulation simulation, Host host) {
     return host.write(this, true);
   }
 
   /**
-   * A write that is made only if its entity still has one of these tags. The journal keeps only the
-   * write.
+   * A write that is applied only if the entity's current ETag is one of these tags, as with {@code
+   * If-Match}. The journal stores only the inner write.
    */
   record Conditional(String entity, List<String> tags, Command write) implements Command {
     @Override
@@ -66,10 +77,10 @@ public sealed interface Command
   }
 
   /**
-   * A write of Java objects. It first gives the components that the world lacks the types of their
-   * classes.
+   * A write whose values came from Java objects. It first declares the components that the world
+   * lacks, with the types of the objects' classes.
    *
-   * @param types by the names of the components, each as its exact text
+   * @param types the exact text of each type, by component name
    */
   record Declaring(Node types, Command write) implements Command {
     @Override
@@ -82,7 +93,7 @@ public sealed interface Command
     }
   }
 
-  /** Several writes as one, whose outcome is that of the last. */
+  /** Several commands applied as one atomic write. The outcome is that of the last. */
   record Sequence(List<Command> commands) implements Command {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
@@ -95,8 +106,8 @@ public sealed interface Command
   }
 
   /**
-   * Replaces the text of the origin, and the view. The values that requests have given to resources
-   * stay.
+   * Replaces the spec text of the world's origin, and the world's view. Resource values that
+   * requests have set are kept.
    */
   record Revise(String text, Node view) implements Command {
     @Override
@@ -108,7 +119,7 @@ public sealed interface Command
     }
   }
 
-  /** Replaces the spec from which the world begins anew. */
+  /** Replaces the spec that the world restarts from. */
   record SetOrigin(String text, Map<String, String> resources) implements Command {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {

@@ -15,11 +15,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commands as the journal keeps them. Stored journals must stay readable, so a name here never
- * changes, and a change of meaning takes a new version.
+ * Serializes commands to and from the JSON entries of the journal. Stored journals must stay
+ * readable, so a name in this format never changes, and a change of meaning needs a new version.
  */
 public final class CommandFormat {
-  /** An entry has the lowest version that knows its kind. */
+  /**
+   * The newest format version. Each entry is written with the lowest version that supports its kind
+   * of command.
+   */
   private static final long VERSION = 2;
 
   private CommandFormat() {}
@@ -29,7 +32,7 @@ public final class CommandFormat {
     return write(command, null);
   }
 
-  /** The same with the name of who has sent it, if that is known. */
+  /** Returns the command as JSON, with the name of the caller who sent it if that is known. */
   public static String write(Command command, @Nullable String caller) {
     Command write =
         command instanceof Command.Conditional conditional ? conditional.write() : command;
@@ -42,7 +45,7 @@ public final class CommandFormat {
   }
 
   /**
-   * What a history says of the request behind an entry: its operation, and its caller if that is
+   * Summarizes a journal entry for a history listing: its operation, and its caller if that is
    * known.
    */
   public static Map<String, @Nullable Object> describeRequest(String text) {
@@ -156,7 +159,7 @@ public final class CommandFormat {
     return Json.object("graph", pair.graph(), "start", pair.start(), "end", pair.end());
   }
 
-  /** The command that {@link #write} gave this text for. */
+  /** Parses a journal entry that {@link #write} produced. */
   public static Command read(String text) {
     Node entry = ExactJson.read(text);
     if (entry.get("v").whole(0, 1, Long.MAX_VALUE) > VERSION) {
@@ -224,8 +227,8 @@ public final class CommandFormat {
   }
 
   /**
-   * One that could not be read has no components. It is kept, as it may decide where the world is
-   * flushed.
+   * Parses one reading of a feed. A reading that was malformed is stored without components. It is
+   * kept because it can affect where the world is flushed.
    */
   private static FeedCommand.Reading reading(Node row) {
     List<Node> parts = row.elements();

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writes to definitions. */
+/** The commands that add, replace and delete definitions, such as rules and prefabs. */
 public sealed interface DefinitionCommand extends Command {
   /** The kind of definition. */
   DefinitionKind kind();
@@ -15,7 +15,7 @@ public sealed interface DefinitionCommand extends Command {
   /**
    * Adds or replaces a definition.
    *
-   * @param before for a rule, the one that it is to run before; otherwise null
+   * @param before for a rule, the name of the rule that it should run before; otherwise null
    */
   record Define(DefinitionKind kind, String name, Node definition, @Nullable String before)
       implements DefinitionCommand {

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of definition, each of which can be listed, read, put and deleted on a live world. */
+/**
+ * The kinds of definition in a world spec. Each constant implements listing, reading, putting and
+ * deleting its kind on a live world.
+ */
 public enum DefinitionKind {
   /** Types of components. */
   COMPONENTS {
@@ -52,7 +55,7 @@ public enum DefinitionKind {
     }
   },
 
-  /** Single values. */
+  /** Global values, which belong to no entity. */
   RESOURCES {
     @Override
     Collection<String> names(Simulation simulation) {
@@ -139,7 +142,7 @@ public enum DefinitionKind {
     }
   },
 
-  /** Behaviour. */
+  /** Rules, which give a world its behaviour. */
   RULES {
     @Override
     Collection<String> names(Simulation simulation) {
@@ -186,7 +189,7 @@ public enum DefinitionKind {
     }
   },
 
-  /** Measurements. */
+  /** Named expressions that are sampled over time. */
   PROBES {
     @Override
     Collection<String> names(Simulation simulation) {
@@ -214,7 +217,7 @@ public enum DefinitionKind {
       simulation.probes().catalog().remove(name);
     }
   },
-  /** A value for each cell. */
+  /** Grids that hold a value for each cell of the space. */
   LAYERS {
     @Override
     Collection<String> names(Simulation simulation) {
@@ -313,7 +316,7 @@ public enum DefinitionKind {
       simulation.invariants().catalog().remove(name);
     }
   },
-  /** What is recorded of entities and events. */
+  /** Tables that record entity values and events. */
   TABLES {
     @Override
     Collection<String> names(Simulation simulation) {
@@ -342,7 +345,7 @@ public enum DefinitionKind {
     }
   };
 
-  /** The kind that a route or a world spec calls by this word. */
+  /** Returns the kind with this plural name, as used in routes and world specs. */
   public static DefinitionKind of(String plural) {
     List<String> known = Stream.of(values()).map(DefinitionKind::plural).toList();
     if (!known.contains(plural)) {
@@ -356,14 +359,14 @@ public enum DefinitionKind {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** All of them, in the form that a world spec has. */
+  /** Returns all definitions of this kind, in the form that a world spec uses. */
   Object getAll(Simulation simulation) {
     Map<String, @Nullable Object> all = new LinkedHashMap<>();
     names(simulation).forEach(name -> all.put(name, get(simulation, name)));
     return all;
   }
 
-  /** The reply to a put, which has led to these warnings. */
+  /** Returns the body of the reply to a put, given the warnings that the put caused. */
   @Nullable Object afterPut(Simulation simulation, String name, List<String> warnings) {
     return get(simulation, name);
   }
@@ -372,7 +375,7 @@ public enum DefinitionKind {
 
   abstract @Nullable Object get(Simulation simulation, String name);
 
-  /** Tells whether the definition is new. */
+  /** Adds or replaces a definition, and returns whether it is new. */
   abstract boolean put(Simulation simulation, String name, Node definition);
 
   abstract void delete(Simulation simulation, String name);

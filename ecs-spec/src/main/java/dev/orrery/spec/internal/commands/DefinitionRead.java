@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The questions about definitions. */
+/** The reads that return a world's definitions. */
 public sealed interface DefinitionRead<R> extends Read<R> {
   /** All definitions of one kind. */
   record Definitions(DefinitionKind kind) implements DefinitionRead<Object> {
@@ -27,7 +27,7 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     }
   }
 
-  /** All definitions as a world spec, without its name and pace. */
+  /** All definitions as a world spec, without its name and tick rate. */
   record Spec() implements DefinitionRead<Map<String, @Nullable Object>> {
     @Override
     public Map<String, @Nullable Object> from(Simulation simulation) {
@@ -35,7 +35,7 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     }
   }
 
-  /** What a world can begin anew from. */
+  /** The data needed to restart the world. */
   record Beginnings() implements DefinitionRead<RestartSource> {
     @Override
     public RestartSource from(Simulation simulation) {
@@ -43,7 +43,7 @@ public sealed interface DefinitionRead<R> extends Read<R> {
     }
   }
 
-  /** What a CSV import needs to know. */
+  /** The component types that a CSV import needs. */
   record Columns() implements DefinitionRead<ColumnTypes> {
     @Override
     public ColumnTypes from(Simulation simulation) {

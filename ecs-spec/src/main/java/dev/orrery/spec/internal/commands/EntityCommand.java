@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writes to entities and their components. */
+/** The commands that spawn, change and despawn entities. */
 public sealed interface EntityCommand extends Command {
   /** Spawns entities. */
   record Spawn(List<EntitySpec> specs, boolean upsert) implements EntityCommand {
@@ -27,7 +27,7 @@ public sealed interface EntityCommand extends Command {
     }
   }
 
-  /** Lays components over an entity, field by field. */
+  /** Updates an entity's components field by field. Fields that are left out keep their values. */
   record Patch(String entity, Node components) implements EntityCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
@@ -41,7 +41,9 @@ public sealed interface EntityCommand extends Command {
     }
   }
 
-  /** A patch that also merges into json values and maps. */
+  /**
+   * Like {@link Patch}, but also merges into json values and maps, which a patch replaces whole.
+   */
   record Merge(String entity, Node components) implements EntityCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
@@ -62,7 +64,10 @@ public sealed interface EntityCommand extends Command {
     }
   }
 
-  /** Despawns an entity and its family, perhaps after detaching its children. */
+  /**
+   * Despawns an entity with its children and linked entities, optionally detaching the children
+   * first.
+   */
   record Despawn(String entity, boolean keepChildren) implements EntityCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {

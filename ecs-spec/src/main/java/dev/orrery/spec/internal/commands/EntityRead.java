@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The questions about entities and their components. */
+/** The reads that return entities and their components. */
 public sealed interface EntityRead<R> extends Read<R> {
   /**
-   * What a spawn would make: how many entities, the first of them, and the types of their
-   * components.
+   * A dry run of a spawn. It reports how many entities the spawn would create, the first few of
+   * them, and the types of their components.
    */
   record Preview(Command spawn) implements EntityRead<Outcome> {
     private static final int SHOWN = 10;

@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The ETags of entities, by which a write can ask that its entity has not changed. */
+/**
+ * Computes the ETags of entities, which let a client make a write conditional on the entity being
+ * unchanged.
+ */
 public final class EntityTags {
   private EntityTags() {}
 
-  /** The refusal of a write whose entity has changed. */
+  /** Thrown when a conditional write finds that its entity has changed. */
   public static final class Outdated extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -26,7 +29,7 @@ public final class EntityTags {
     }
   }
 
-  /** That of an entity as a reply shows it. */
+  /** Returns the ETag of an entity in its reply form. It is a hash of the id and the components. */
   public static String of(@Nullable Object shown) {
     Map<String, @Nullable Object> entity = Node.root(shown).map();
     String text = Json.toText(Arrays.asList(entity.get("id"), entity.get("components")));

@@ -17,23 +17,27 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Readings for entities that are there. They apply in order, and one that is wrong does not stop
- * the others. The world is flushed before an entity gets its next reading, so observers see each.
+ * A batch of updates, called readings, to existing entities. Readings apply in order, and by
+ * default a rejected one does not stop the others.
  *
- * @param newer the path of a field that each reading must raise; or null
- * @param allOrNothing whether one rejected reading refuses all
+ * <p>The batch is split into rounds wherever an entity appears again. Each round is an atomic write
+ * followed by a flush, so observers see every reading. An all-or-nothing feed with several rounds
+ * is first checked in a dry run.
+ *
+ * @param newer the path of a field, such as a timestamp, that each reading must increase; or null
+ * @param allOrNothing whether one rejected reading fails the whole feed
  */
 public record FeedCommand(List<Reading> readings, @Nullable String newer, boolean allOrNothing)
     implements Command {
   /**
-   * One row.
+   * An update to one entity.
    *
-   * @param entity its key, or its id as a Long; null if the row has neither
-   * @param fault why the row cannot be read; or null
+   * @param entity the entity's key, or its id as a Long; null if the row has neither
+   * @param fault why the row could not be parsed, or null
    */
   public record Reading(
       int index, @Nullable Object entity, @Nullable Object components, @Nullable String fault) {
-    /** The row that is written here. */
+    /** Parses a row. A malformed row does not throw, but yields a reading with a fault. */
     public static Reading parse(int index, Node row) {
       Object entity =
           row.value() instanceof Map<?, ?> keys
@@ -56,11 +60,11 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
     }
   }
 
-  /** The refusal of a feed that is all or nothing. */
+  /** Thrown when an all-or-nothing feed has a rejected reading. */
   public static final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** As a reply lists them. */
+    /** The rejected readings, in the form that a reply lists them. */
     public final transient List<?> rejected;
 
     Refused(List<Node> rejected) {
@@ -112,7 +116,7 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
                     rejected)));
   }
 
-  /** The readings in order, cut wherever an entity comes again. */
+  /** Splits the readings into consecutive rounds, in which no entity appears twice. */
   private List<List<Reading>> rounds() {
     List<List<Reading>> rounds = new ArrayList<>();
     Set<Object> seen = new HashSet<>();
@@ -147,7 +151,10 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
     return () -> new Outcome(false, rejected);
   }
 
-  /** Null if it was applied. */
+  /**
+   * Applies one reading. Returns null on success, and otherwise a description of why it was
+   * rejected.
+   */
   private static @Nullable Object apply(
       Simulation simulation, Reading reading, @Nullable NewerField recency) {
     if (reading.fault != null) {

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writes to relations by their ends. */
+/** The commands that change a relation, which is identified by its graph and its two ends. */
 public sealed interface GraphCommand extends Command {
-  /** Gets or creates a relation, and lays components over it. */
+  /** Finds or creates a relation, and patches its components. */
   record Relate(RelationKey pair, Node components) implements GraphCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {

@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The questions about graphs. */
+/** The reads that return graphs and their relations. */
 public sealed interface GraphRead extends Read<Object> {
   /** The graphs that have relations. */
   record Graphs() implements GraphRead {
@@ -28,7 +28,7 @@ public sealed interface GraphRead extends Read<Object> {
     }
   }
 
-  /** The relation of one pair. */
+  /** The relation between two entities in one graph. */
   record OneRelation(RelationKey pair) implements GraphRead {
     @Override
     public Object from(Simulation simulation) {
@@ -70,7 +70,9 @@ public sealed interface GraphRead extends Read<Object> {
           "warnings", warnings);
     }
 
-    /** The ids of the relations that pass, and of the nodes that have any, each in order. */
+    /**
+     * The sorted ids of the matching relations, and of the nodes that have at least one of them.
+     */
     @SuppressWarnings("ArrayRecordComponent") // Scans are never compared.
     private record Scan(long[] relations, long[] nodes) {}
 

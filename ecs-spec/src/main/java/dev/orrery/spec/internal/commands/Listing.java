@@ -24,10 +24,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which entities a query lists, and what it shows of them.
+ * An entity query: which entities to list, in what order, and what to return for each. The result
+ * is a page for a JSON reply or a table for CSV.
  *
- * @param select the components to show; null for all
- * @param columns what else to show of each, by name
+ * @param select the components to return; null for all
+ * @param columns expressions to evaluate for each entity, by column name
  * @param sorting null for id order
  */
 public record Listing(
@@ -58,7 +59,10 @@ public record Listing(
     return page;
   }
 
-  /** The columns are the components that are named or that any match holds. */
+  /**
+   * Returns the result as a table. It has columns for the selected components. With no selection,
+   * it has those that the filter requires or that any listed entity holds.
+   */
   EntityTable table(Simulation simulation) {
     heading(simulation);
     List<String> fields =
@@ -142,7 +146,7 @@ public record Listing(
     return new Found(ids.length, page);
   }
 
-  /** All that it lists, in id order. */
+  /** Returns all matching entities, in id order. */
   private List<Entity> scan(Simulation simulation) {
     Group group = simulation.filters().select(filter);
     List<Entity> candidates =

@@ -16,9 +16,12 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The questions whose answers are worked out from a world's state. */
+/**
+ * The reads that compute values from a world's state, such as expressions, probe samples and
+ * checksums.
+ */
 public sealed interface MeasureRead<R> extends Read<R> {
-  /** The value of an expression, perhaps for one entity. */
+  /** The value of an expression, optionally with an entity as {@code self}. */
   record Evaluate(Expression expression, @Nullable String self) implements MeasureRead<Object> {
     @Override
     public Object from(Simulation simulation) {
@@ -30,7 +33,7 @@ public sealed interface MeasureRead<R> extends Read<R> {
     }
   }
 
-  /** Whatever Java code in this process makes of the world, which it may only read. */
+  /** The result of a Java function that runs in this process with read-only access to the world. */
   record ByCode<R>(Function<World, R> reader) implements MeasureRead<R> {
     @Override
     public R from(Simulation simulation) {
@@ -47,7 +50,7 @@ public sealed interface MeasureRead<R> extends Read<R> {
     }
   }
 
-  /** The digest of the world's state. */
+  /** The checksum of the world's state. */
   record Checksum() implements MeasureRead<Object> {
     @Override
     public Object from(Simulation simulation) {
@@ -57,8 +60,9 @@ public sealed interface MeasureRead<R> extends Read<R> {
   }
 
   /**
-   * Some expressions for each of the first entities that pass a filter, a list for each; some
-   * layers; one layer as shades; and an expression for each cell.
+   * The data for drawing one frame. It has a list of values for each column expression, covering
+   * the first entities that match a filter. It may also have the rows of some layers, one layer as
+   * a greyscale image, and the value of an expression for each cell.
    */
   record Frame(
       FilterSpec filter,

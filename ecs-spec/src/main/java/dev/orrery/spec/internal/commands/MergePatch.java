@@ -9,12 +9,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * RFC 7396 for the parts of a component that a patch would otherwise replace whole: json and maps.
+ * Implements JSON Merge Patch (RFC 7396) for json values and maps, which an ordinary patch replaces
+ * whole.
  */
 final class MergePatch {
   private MergePatch() {}
 
-  /** The value to patch a component or a field with, given its type and what it holds now. */
+  /**
+   * Converts a merge patch into an ordinary patch, given the type and the current value of the
+   * component or field.
+   */
   static @Nullable Object resolve(
       @Nullable Type type, @Nullable Object current, @Nullable Object patch) {
     if (type == null || !(patch instanceof Map<?, ?> changes)) {

@@ -10,21 +10,29 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Notices what a write brings into being under nearly the name of something older. */
+/**
+ * Detects likely typos: a component or resource that a write creates with nearly the name of an
+ * existing one.
+ */
 final class NearMisses {
-  /** Names this short differ by one letter on purpose, as x and y do. */
+  /**
+   * Shorter names are not checked, since they often differ by one letter on purpose, as x and y do.
+   */
   private static final int MIN_LENGTH = 5;
 
   private final Context context;
   private final Set<String> before;
 
-  /** Must be made before the write. */
+  /** Records the existing component names, so it must be called before the write. */
   NearMisses(Simulation simulation) {
     context = simulation.context();
     before = context.world().getComponents().getTypes().keySet();
   }
 
-  /** Refuses a new resource's name if it looks misspelt: a bare value has no room for a warning. */
+  /**
+   * Throws if a new resource's name looks misspelt. A warning is not possible, because the reply is
+   * a bare value.
+   */
   static void refuseResource(String name, Collection<String> known) {
     String nearest = WorldException.nearest(name, known);
     if (nearest != null && Math.max(name.length(), nearest.length()) >= MIN_LENGTH) {
@@ -34,7 +42,9 @@ final class NearMisses {
     }
   }
 
-  /** The reply, with {@code warnings} if there are any. */
+  /**
+   * Adds {@code warnings} to a reply if any new component looks misspelt, and returns the reply.
+   */
   Map<String, @Nullable Object> addTo(Map<String, @Nullable Object> reply) {
     List<String> warnings = new ArrayList<>();
     for (String name : context.components().keySet()) {

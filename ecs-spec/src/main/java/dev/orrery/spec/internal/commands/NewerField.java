@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The field by which a feed tells a newer reading from one that has come late. */
+/**
+ * The field that a feed compares to detect stale readings, such as a timestamp or a sequence
+ * number.
+ */
 final class NewerField {
   private static final Set<Type.Kind> ORDERED =
       Set.of(
@@ -26,7 +29,7 @@ final class NewerField {
   private final List<String> steps;
   private final Type type;
 
-  /** Refuses a path that leads to no time or number. */
+  /** Resolves the path, and throws unless it names a timestamp, a duration or a number. */
   NewerField(World world, String path) {
     Type found = TypeSpec.at(world, path);
     if (found == null || !ORDERED.contains(found.getKind())) {
@@ -41,8 +44,8 @@ final class NewerField {
   }
 
   /**
-   * Whether a reading's value is past the entity's, or the entity has none. It refuses a reading
-   * without one.
+   * Whether the reading's value is greater than the entity's, or the entity has none. It throws if
+   * the reading has no value.
    */
   @SuppressWarnings("unchecked") // Both values are of one of the ordered types.
   boolean isRaisedBy(Entity entity, Node components) {

@@ -4,13 +4,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a write, or a read of a value that may be null, gives back.
+ * The result of a write, or of a read whose value may be null.
  *
- * @param created whether it made something new
- * @param body a plain tree, or null
+ * @param created whether the write created something
+ * @param body a tree of maps, lists and scalars, or null
  */
 public record Outcome(boolean created, @Nullable Object body) {
-  /** That of a write with nothing to show. */
+  /** The outcome of a write that returns nothing. */
   public static final Outcome EMPTY = new Outcome(false, null);
 
   static final Supplier<Outcome> NOTHING = () -> EMPTY;

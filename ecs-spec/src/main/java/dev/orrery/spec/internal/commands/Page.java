@@ -6,19 +6,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some entities of a longer list.
+ * One page of a list of entities.
  *
- * @param next the last of them if more follow, and otherwise null
+ * @param next the cursor for the next page, which is the last entity of this one; null if no more
+ *     follow
  */
 record Page(List<Entity> entities, @Nullable Entity next) {
-  /** The first {@code limit} of the rest of the list. */
+  /** Returns a page of the first {@code limit} of the remaining entities. */
   static Page of(List<Entity> rest, int limit) {
     boolean more = limit > 0 && rest.size() > limit;
     return new Page(
         rest.subList(0, Math.min(limit, rest.size())), more ? rest.get(limit - 1) : null);
   }
 
-  /** The first {@code limit} of these ids, which are in order, that lie above {@code after}. */
+  /**
+   * Returns a page of the first {@code limit} ids that are greater than {@code after}. The ids must
+   * be sorted.
+   */
   static Page of(long[] ids, long after, int limit) {
     int found = Arrays.binarySearch(ids, after);
     int first = found < 0 ? ~found : found + 1;

@@ -9,18 +9,18 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The writes of players, whose tickets have been checked. */
+/** The commands that players send. The host checks a player's ticket before it creates one. */
 public sealed interface PlayerCommand extends Command {
   /**
-   * Joins, or joins again. Its outcome is the player's entity.
+   * Joins or rejoins the world. The outcome is the player's entity.
    *
-   * @param account who has been proved to join; null for a stranger
+   * @param account the authenticated account; null for an anonymous player
    * @param ticket the digest of the new ticket
    */
   record Join(String name, @Nullable String account, String ticket) implements PlayerCommand {
     private static final Pattern NAME = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,64}");
 
-    /** A player's name, which is refused unless it is a short line of text. */
+    /** Returns a player's name, and throws unless it is a short line of text. */
     public static String checkName(Node name) {
       if (!name.isPresent() || name.text().isBlank() || !NAME.matcher(name.text()).matches()) {
         throw name.refuse(
@@ -36,7 +36,7 @@ public sealed interface PlayerCommand extends Command {
     }
   }
 
-  /** Calls one of the listed rules. */
+  /** Calls one of the rules that are listed under {@code players.calls}. */
   record Call(Entity player, String rule, Node arguments) implements PlayerCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
@@ -49,7 +49,7 @@ public sealed interface PlayerCommand extends Command {
     }
   }
 
-  /** Leaves, or is dropped for having been away. */
+  /** Removes a player who has left or has been away for too long. */
   record Leave(Entity player) implements PlayerCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {

@@ -7,15 +7,18 @@ import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a query lists from. */
+/** The set of entities that a query's filter is applied to. */
 public sealed interface QueryScope {
   /** All entities. */
   record Everything() implements QueryScope {}
 
-  /** The filter's group, which is the thing asked for: it must exist, and the reply shows it. */
+  /**
+   * The group that the filter names, when the request is for that group itself. It must exist, and
+   * the reply includes its definition.
+   */
   record NamedGroup() implements QueryScope {}
 
-  /** The relations of a graph, perhaps only those with this start or end. */
+  /** The relations of a graph, optionally only those with a given start or end. */
   record Relations(String graph, @Nullable String start, @Nullable String end)
       implements QueryScope {
     List<Entity> matching(Simulation simulation, Group filter) {

@@ -3,12 +3,12 @@ package dev.orrery.spec.internal.commands;
 import dev.orrery.spec.internal.model.Simulation;
 
 /**
- * A question to a world, answered between two ticks.
+ * A read-only request to a world, which is answered between two ticks.
  *
- * @param <R> the answer, which is immutable so that it can be encoded on another thread
+ * @param <R> the result, which is immutable so that it can be encoded on another thread
  */
 public sealed interface Read<R>
     permits EntityRead, DefinitionRead, TreeRead, GraphRead, MeasureRead {
-  /** Answers it. */
+  /** Computes the result from the simulation's current state. */
   R from(Simulation simulation);
 }

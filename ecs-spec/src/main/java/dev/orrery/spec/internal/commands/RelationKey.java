@@ -6,7 +6,7 @@ import dev.orrery.graph.Graph;
 import dev.orrery.spec.internal.model.Simulation;
 import org.jspecify.annotations.Nullable;
 
-/** The place of one relation: a graph, and two entities by id or key. */
+/** Identifies one relation by its graph and its two ends, each given as an id or a key. */
 public record RelationKey(String graph, String start, String end) {
   @Nullable Entity find(Simulation simulation) {
     return Graph.of(simulation.world(), graph)

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The forms in which replies show parts of a world. */
+/**
+ * Converts entities, rules and other parts of a world to the maps and lists that replies contain.
+ */
 final class ReplyForms {
   private ReplyForms() {}
 
@@ -26,7 +28,10 @@ final class ReplyForms {
     return view;
   }
 
-  /** Shows an entity that is alive now, even if an observer despawns it in the coming flush. */
+  /**
+   * Returns a supplier that describes an entity after the next flush. If an observer despawns the
+   * entity in that flush, it is described without components.
+   */
   static Supplier<Map<String, @Nullable Object>> entityAfterFlush(World world, Entity entity) {
     Map<String, @Nullable Object> bare =
         Json.entity(world.capture(List.of(entity), List.of()).get(0));
@@ -99,7 +104,7 @@ final class ReplyForms {
         system.getLastSkipReason());
   }
 
-  /** The value of an expression for each of these entities, as part of a read. */
+  /** Evaluates an expression for each of these entities. Call it during a read. */
   static List<@Nullable Object> column(
       Context context, Expression expression, List<Entity> entities) {
     context.work().keep(entities.size());

@@ -10,19 +10,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a world can begin anew from.
+ * The data needed to restart a world: its origin, its current definitions and its seed.
  *
- * @param definitions those that it has now, as a spec
+ * @param definitions the current definitions, as a spec
  */
 public record RestartSource(
     @Nullable Origin origin, Map<String, @Nullable Object> definitions, long seed) {
-  /** That of a world as it is now. */
+  /** Captures the restart data of a simulation. */
   public static RestartSource of(Simulation simulation) {
     return new RestartSource(
         simulation.origin(), simulation.describe(), simulation.world().getSeed());
   }
 
-  /** The origin; if there is none, a refusal of this kind. */
+  /** Returns the origin, or throws an exception of the given kind if there is none. */
   public Origin requireOrigin(WorldException.Kind kind) {
     if (origin == null) {
       throw new WorldException(
@@ -33,7 +33,8 @@ public record RestartSource(
   }
 
   /**
-   * Whether a request's {@code definitions} asks for the present ones, and not for the original.
+   * Whether a request's {@code definitions} option asks for the current definitions rather than the
+   * original ones.
    */
   public static boolean asksForPresent(Node definitions, boolean fallback) {
     if (definitions.isPresent() && !List.of("present", "original").contains(definitions.text())) {
@@ -42,7 +43,7 @@ public record RestartSource(
     return definitions.isPresent() ? definitions.text().equals("present") : fallback;
   }
 
-  /** The spec to begin from, with the world's seed. */
+  /** Returns the spec to restart from, with the world's seed. */
   public Origin.Start start(boolean present, DocumentLimits limits) {
     Origin first = requireOrigin(WorldException.Kind.CONFLICT);
     Origin.Start start = present ? first.present(definitions, limits) : first.original(limits);

@@ -19,12 +19,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An edit of a world's origin, as the writes that bring it into the running world. Only what
- * differs between the two specs is written, so a change that came from elsewhere stays unless the
- * edit touches the same definition.
+ * The difference between a world's origin and an edited spec, as commands that apply the edit to
+ * the running world.
+ *
+ * <p>Only definitions that differ between the two specs are written. A change made by another
+ * request therefore survives, unless the edit touches the same definition. Differences that cannot
+ * be applied to a running world are reported as needing a restart.
  */
 public final class Revision {
-  /** Each kind comes after those that it can use. */
+  /** The kinds in dependency order: each comes after those that it can refer to. */
   private static final List<DefinitionKind> KINDS =
       Stream.of(
               "components",
@@ -85,7 +88,7 @@ public final class Revision {
           (name, node) -> {
             boolean changed = !old.containsKey(name) || differ(old.get(name), node);
             if (changed && kind == DefinitionKind.LAYERS && live.contains(name)) {
-              // Filling it again would wipe what the rules have made of it.
+              // Refilling the layer would erase what the rules have written to it.
               needsRestart.add(path(kind, name));
             } else if (changed) {
               define(kind, name, node, null);
@@ -98,8 +101,8 @@ public final class Revision {
   }
 
   /**
-   * Goes from the last rule to the first, so that the one before which a rule belongs is always
-   * there.
+   * Compares the rules from last to first, so that a rule's successor always exists when the rule
+   * is inserted before it.
    */
   private void compareRules(Map<String, Node> old, Map<String, Node> wanted, Set<String> live) {
     boolean reordered =
@@ -132,7 +135,7 @@ public final class Revision {
 
   private void delete(DefinitionKind kind, String name) {
     if (kind == DefinitionKind.COMPONENTS || kind == DefinitionKind.LAYERS) {
-      // These hold the world's state.
+      // Deleting a component or a layer would discard state.
       needsRestart.add(path(kind, name));
     } else {
       deletes.addFirst(new DefinitionCommand.Undefine(kind, name));
@@ -155,7 +158,7 @@ public final class Revision {
     return named;
   }
 
-  /** All of it as one write, which also makes this text the origin. */
+  /** Returns the whole edit as one atomic command, which also makes this text the origin. */
   public Command toCommand(String text) {
     List<Command> all = new ArrayList<>(defines);
     all.addAll(deletes);
@@ -163,7 +166,7 @@ public final class Revision {
     return new Command.Sequence(all);
   }
 
-  /** What the write changes, and what only a restart can. */
+  /** Describes which changes the command applies, and which need a restart. */
   public Map<String, @Nullable Object> describe(List<String> warnings) {
     return Json.object(
         "warnings",

@@ -8,11 +8,11 @@ import dev.orrery.spec.internal.rules.RuleSpec;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writes that run a rule. */
+/** The commands that run a rule on request. */
 public sealed interface RuleCommand extends Command {
   /** Runs a rule once, now. */
   record RunOnce(RuleSpec rule) implements RuleCommand {
-    /** The command for a rule as it is written, which needs no name. */
+    /** Parses a rule, which needs no name, into a command that runs it once. */
     public static RunOnce of(Node rule) {
       return new RunOnce(RuleSpec.parse(rule, "run"));
     }
@@ -24,7 +24,7 @@ public sealed interface RuleCommand extends Command {
     }
   }
 
-  /** Calls a rule that has args, perhaps for one entity only. */
+  /** Calls a rule that declares {@code args}, optionally for one entity only. */
   record Call(String rule, Node arguments, @Nullable String self) implements RuleCommand {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {

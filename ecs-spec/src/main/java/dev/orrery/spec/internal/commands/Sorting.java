@@ -10,12 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of a query by an expression. Nulls come last and ties go by id, in either direction.
+ * The sort order of a query, given by an expression. In either direction, nulls come last and ties
+ * are in id order.
  */
 public record Sorting(Expression key, boolean descending) {
   private record Keyed(Entity entity, @Nullable Object key) {}
 
-  /** These entities, which are in id order, in this order. */
+  /**
+   * Returns the entities sorted. They must be given in id order, since the stable sort relies on
+   * that for ties.
+   */
   List<Entity> apply(Context context, List<Entity> entities) {
     Formula formula =
         new Formula(context, true, scope -> scope.ordered(key)).begin(context.occasions().inRead());

@@ -7,7 +7,7 @@ import dev.orrery.hierarchy.Hierarchy;
 import dev.orrery.spec.internal.model.Simulation;
 import java.util.function.Supplier;
 
-/** The moves in a tree that writing {@code parent} cannot make. */
+/** The commands for hierarchy changes that setting the {@code parent} component cannot express. */
 public sealed interface TreeCommand extends Command {
   /** Inserts or moves a child; a negative index, or one past the end, appends it. */
   record Insert(String parent, String child, int index) implements TreeCommand {

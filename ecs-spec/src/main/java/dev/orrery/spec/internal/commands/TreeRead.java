@@ -11,9 +11,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The questions about trees. */
+/** The reads that return parts of the entity hierarchy. */
 public sealed interface TreeRead extends Read<Object> {
-  /** An entity's place in its tree and linked group. */
+  /**
+   * An entity's position in the hierarchy, including its parent, children, ancestors and linked
+   * entities.
+   */
   record Place(String entity) implements TreeRead {
     @Override
     public Object from(Simulation simulation) {
@@ -21,7 +24,10 @@ public sealed interface TreeRead extends Read<Object> {
     }
   }
 
-  /** The children, or all descendants in pre-order, that have a name and components. */
+  /**
+   * The children of an entity, or all its descendants in pre-order, optionally filtered by name and
+   * components.
+   */
   record Children(String parent, boolean recursive, @Nullable String name, List<String> with)
       implements TreeRead {
     @Override
@@ -51,7 +57,8 @@ public sealed interface TreeRead extends Read<Object> {
   /**
    * A page of the rows of a tree view.
    *
-   * @param expanded the ids and keys of the open nodes, or "*". Those that have died are ignored
+   * @param expanded the ids and keys of the expanded nodes, or "*" for all. Entities that no longer
+   *     exist are ignored
    */
   record Rows(Set<String> expanded, int offset, int limit) implements TreeRead {
     @Override

@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Tries a write out and takes it back. It is also the exception that undoes the write. */
+/**
+ * Performs a dry run of a write. An instance is the exception that is thrown to force the rollback.
+ */
 final class Trial extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -14,7 +16,8 @@ final class Trial extends RuntimeException {
   }
 
   /**
-   * Gives what the write has returned, or throws its refusal. Either way, the world is as it was.
+   * Runs a write, rolls it back, and returns its result or propagates its exception. Either way,
+   * the world is unchanged.
    */
   static <T> T of(Simulation simulation, Supplier<T> write) {
     List<T> result = new ArrayList<>();

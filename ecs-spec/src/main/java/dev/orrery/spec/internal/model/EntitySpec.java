@@ -13,10 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One or more entities as they are written.
+ * A parsed entity spec, which describes one or more entities to spawn, with their children and
+ * linked entities.
  *
- * @param count 0 if there is an expression for it
- * @param node where it stands in its document
+ * @param count the number of copies, or 0 if an expression gives it
+ * @param node the spec's value and position in its document
  */
 public record EntitySpec(
     Node node,
@@ -30,18 +31,21 @@ public record EntitySpec(
   private static final String ADVICE = " Components go under 'components'.";
   private static final Pattern NUMBER = Pattern.compile("\\s*[-+]?[0-9.]+\\s*");
 
-  /** Stands in for every reference while types are inferred, since its targets come later. */
+  /**
+   * A placeholder for every entity reference during type inference, when the targets may not exist
+   * yet.
+   */
   private static final Entity ANY = new Entity(1);
 
   private static final List<String> KEYS =
       List.of("key", "components", "set", "count", "prefab", "copy", "children", "linked");
 
-  /** The entity spec, or list of them, written here. */
+  /** Parses one entity spec, or a list of them. */
   public static List<EntitySpec> parseAll(Node node) {
     return node.oneOrMany().stream().map(EntitySpec::parse).toList();
   }
 
-  /** The entity spec written here. */
+  /** Parses one entity spec. */
   public static EntitySpec parse(Node node) {
     if (!node.isPresent()) {
       throw node.expected("an entity spec, such as {components: {hp: 3}} or {}");
@@ -77,8 +81,8 @@ public record EntitySpec(
   }
 
   /**
-   * The same under a rule's {@code spawn}, where it may also have the keys {@code clone} and {@code
-   * as}.
+   * Parses the entity spec under a rule's {@code spawn}, which may also have the keys {@code clone}
+   * and {@code as}.
    */
   static EntitySpec parseInRule(Node node) {
     refuseTable(node);
@@ -105,7 +109,7 @@ public record EntitySpec(
     }
   }
 
-  /** The components of a change to an entity, which is written {@code {components: …}}. */
+  /** Returns the components of an entity patch, which is written {@code {components: …}}. */
   public static Node parsePatch(Node node) {
     return node.allowing("a change to an entity", List.of("components"), ADVICE).get("components");
   }
@@ -114,19 +118,22 @@ public record EntitySpec(
     return node.get("components");
   }
 
-  /** Whether it has expressions of its own. */
+  /** Whether this spec has expressions, not counting those of nested specs and prefabs. */
   boolean hasExpressions() {
     return countExpression != null || !node.get("set").map().isEmpty();
   }
 
-  /** Whether it, or a spec inside it, has this among its components. */
+  /** Whether this spec, or one nested in it, lists the named component under {@code components}. */
   boolean givesComponent(String name) {
     return flatten()
         .flatMap(spec -> spec.components().map().keySet().stream())
         .anyMatch(name::equalsIgnoreCase);
   }
 
-  /** Checks its keys and data and infers their types, as spawning it would, but spawns nothing. */
+  /**
+   * Validates the keys and component data and infers component types, as a spawn would, but spawns
+   * nothing.
+   */
   void inferComponents(World world) {
     for (EntitySpec spec : flatten().toList()) {
       Blueprint blueprint = world.blueprint();
@@ -137,7 +144,7 @@ public record EntitySpec(
     }
   }
 
-  /** This spec and all that are written inside it, in pre-order. */
+  /** Returns this spec and all specs nested in it, in pre-order. */
   Stream<EntitySpec> flatten() {
     if (children.isEmpty() && linked.isEmpty()) {
       return Stream.of(this);

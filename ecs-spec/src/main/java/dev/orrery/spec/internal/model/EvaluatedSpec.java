@@ -8,14 +8,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity spec whose expressions have all been worked out.
+ * An entity spec whose expressions have all been evaluated, so that it is ready to spawn.
  *
- * @param copies null if it has no expressions at any depth, so that all its copies are alike
- * @param bulkSpawner null unless its copies can be spawned by their shapes
+ * @param copies the values for each copy; null if the spec has no expressions at any depth, so that
+ *     all copies are alike
+ * @param bulkSpawner the fast path for spawning similar copies, or null if the spec cannot use it
  */
 record EvaluatedSpec(
     EntitySpec spec, long count, @Nullable List<Copy> copies, @Nullable BulkSpawner bulkSpawner) {
-  /** What expressions gave for one copy of a spec, of the prefab under it, and of its members. */
+  /**
+   * The results of the expressions for one copy of a spec, including those of its prefab, its
+   * children and its linked entities.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Copies are never compared.
   record Copy(
       @Nullable Overlay overlay,
@@ -25,12 +29,12 @@ record EvaluatedSpec(
       List<EvaluatedSpec> linked) {
     static final Object[] NO_VALUES = {};
 
-    /** The components that its own {@code set} gives. */
+    /** Returns the components that the spec's own {@code set} produced. */
     Map<String, @Nullable Object> set() {
       return overlay == null ? Map.of() : overlay.toComponents(values);
     }
 
-    /** The values of its prefabs, innermost first, and then its own. */
+    /** Returns the values of the spec's prefabs, innermost first, followed by its own. */
     @Nullable Object[] allValues() {
       if (base == null) {
         return values;

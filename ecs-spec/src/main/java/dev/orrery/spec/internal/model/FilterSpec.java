@@ -3,7 +3,7 @@ package dev.orrery.spec.internal.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The filter of a request.
+ * The entity filter of a request: its inline conditions, optionally combined with a named group.
  *
  * @param group the name of a group that must match too, or null
  */

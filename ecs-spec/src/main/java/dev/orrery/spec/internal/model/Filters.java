@@ -15,7 +15,7 @@ import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.Collection;
 import java.util.List;
 
-/** A world's groups, and the entities that filters choose. */
+/** Holds a world's groups, which are named filters, and finds the entities that match a filter. */
 public final class Filters {
   private static final int MAX_WARNINGS = 16;
 
@@ -53,14 +53,17 @@ public final class Filters {
                     "the group '" + name + "'", () -> group.where().forEach(this::condition)));
   }
 
-  /** A filter's parts together with those of its group, which must exist. */
+  /** Combines a filter's inline conditions with those of its named group, which must exist. */
   public GroupSpec resolve(FilterSpec filter) {
     return filter.group() == null
         ? filter.parts()
         : groups.get(filter.group(), WorldException.Kind.INVALID).and(filter.parts());
   }
 
-  /** The live set of entities that have and lack the right components, whatever their values. */
+  /**
+   * Returns the live set of entities that match a filter's {@code with} and {@code without}. Its
+   * {@code where} is not applied.
+   */
   public Group select(FilterSpec filter) {
     GroupSpec all = resolve(filter);
     Group group =
@@ -70,7 +73,7 @@ public final class Filters {
     return filter.includeInactive() ? group.including(Inactive.class) : group;
   }
 
-  /** The conditions on values that a filter has, compiled. */
+  /** Compiles a filter's {@code where} conditions. */
   public List<Formula> conditions(FilterSpec filter) {
     return resolve(filter).where().stream().map(this::condition).toList();
   }
@@ -79,18 +82,27 @@ public final class Filters {
     return new Formula(context, true, scope -> scope.condition(where));
   }
 
-  /** The same as one loop, for a filter that is tested again and again. */
+  /**
+   * Compiles a filter into a single loop over the entities, for a filter that is evaluated
+   * repeatedly.
+   */
   public Selector selector(FilterSpec filter) {
     GroupSpec all = resolve(filter);
     return new Selector(context, select(filter), all.with(), all.where(), List.of(), false);
   }
 
-  /** Whether the same entities pass a filter's conditions until the world changes. */
+  /**
+   * Whether a filter's conditions use no randomness, so that its result can be cached until the
+   * world changes.
+   */
   public boolean isRepeatable(FilterSpec filter) {
     return conditions(filter).stream().noneMatch(condition -> condition.uses().isRandom());
   }
 
-  /** Those of these entities that pass a filter's conditions, as part of a read. */
+  /**
+   * Returns the given entities that satisfy a filter's {@code where} conditions. Call it during a
+   * read.
+   */
   public List<Entity> passing(FilterSpec filter, List<Entity> entities) {
     List<Entity> passing = entities;
     for (Formula condition : conditions(filter)) {
@@ -100,12 +112,15 @@ public final class Filters {
     return passing;
   }
 
-  /** The entities that pass all of a filter, in id order. */
+  /** Returns the entities that match the whole filter, in id order. */
   public List<Entity> matches(FilterSpec filter) {
     return passing(filter, select(filter).toList());
   }
 
-  /** A warning for each of these names that is no component; in a strict world, a refusal. */
+  /**
+   * Returns warnings for unknown component names, as {@link #warnAbout} does. In a strict world, it
+   * throws instead.
+   */
   public List<String> checkNames(Collection<String> names) {
     List<String> warnings = warnAbout(names);
     if (strict && !warnings.isEmpty()) {
@@ -114,7 +129,7 @@ public final class Filters {
     return warnings;
   }
 
-  /** A warning for each of the first few of these names that is no component. */
+  /** Returns a warning for each unknown component name, up to a small limit. */
   public List<String> warnAbout(Collection<String> names) {
     return names.stream()
         .distinct()

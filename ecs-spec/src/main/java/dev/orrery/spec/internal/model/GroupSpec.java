@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A named filter, or the like parts of a request's filter.
+ * A parsed entity filter: either a named group or the inline part of a request's filter.
  *
  * @param where conditions that must all hold
  */
 public record GroupSpec(List<String> with, List<String> without, List<Expression> where) {
   private static final List<String> KEYS = List.of("with", "without", "where");
 
-  /** The group written here. */
+  /** Parses a group. */
   public static GroupSpec parse(Node node) {
     node.allowing("a group", KEYS);
     return new GroupSpec(
@@ -27,7 +27,7 @@ public record GroupSpec(List<String> with, List<String> without, List<Expression
         Stream.ofNullable(Expression.parseIfPresent(node.get("where"))).toList());
   }
 
-  /** The filter that stands among other keys of a mapping. */
+  /** Parses the filter keys of a mapping, and ignores its other keys. */
   static GroupSpec parseAmong(Node node) {
     Map<String, @Nullable Object> filter = new LinkedHashMap<>(node.map());
     filter.keySet().retainAll(KEYS);
@@ -45,7 +45,7 @@ public record GroupSpec(List<String> with, List<String> without, List<Expression
     return List.copyOf(names);
   }
 
-  /** The entities that pass both filters. */
+  /** Returns a filter that matches the entities that match both this one and the other. */
   public GroupSpec and(GroupSpec other) {
     return new GroupSpec(
         Stream.concat(with.stream(), other.with.stream()).toList(),
@@ -53,7 +53,7 @@ public record GroupSpec(List<String> with, List<String> without, List<Expression
         Stream.concat(where.stream(), other.where.stream()).toList());
   }
 
-  /** Every component that it names. */
+  /** Returns the component names in {@code with} and {@code without}. */
   public List<String> names() {
     return Stream.concat(with.stream(), without.stream()).toList();
   }

@@ -16,9 +16,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 
-/** The {@code entities} of a world spec: entity specs, and tables of entities as CSV. */
+/**
+ * The {@code entities} section of a world spec, which may mix entity specs with CSV tables of
+ * entities.
+ */
 final class InitialEntities {
-  /** A table can be read only once the types of its columns are known. */
+  /**
+   * One function for each entry. Parsing is deferred, because a CSV table can be read only once the
+   * component types are known.
+   */
   private final List<BiFunction<Context, WorldLimits, List<EntitySpec>>> parts = new ArrayList<>();
 
   InitialEntities(Node entities) {

@@ -9,7 +9,8 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A layer as a picture: one byte for each cell, from 0 for its lowest value to 254 for its highest.
+ * Encodes a layer as a greyscale image with one byte for each cell. The lowest value becomes 0 and
+ * the highest 254; 255 marks a value that is not finite.
  */
 final class LayerShades {
   private static final int HIGHEST = 254;
@@ -37,7 +38,7 @@ final class LayerShades {
       min = 0;
       max = 1;
     }
-    // Halves, since the distance between two doubles may be more than a double holds.
+    // Work with halves, because max - min may overflow a double.
     double scale = max > min ? HIGHEST / (max / 2 - min / 2) : 0;
     for (int i = 0; i < cells.length; i++) {
       double value = values.applyAsDouble(i);

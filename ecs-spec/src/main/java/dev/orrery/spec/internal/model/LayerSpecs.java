@@ -25,7 +25,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The layers of a world, as specs and requests write them. */
+/**
+ * Declares, fills and reads a world's layers in the forms that specs and requests use. A layer
+ * holds one value for each cell of the space.
+ */
 public final class LayerSpecs {
   private static final List<String> HIDDEN =
       List.of("here", "res", "old", "args", "index", "tick", "time", "dt", "pi");
@@ -42,7 +45,7 @@ public final class LayerSpecs {
     this.memory = memory;
   }
 
-  /** The type of each, by name. */
+  /** Returns the type of each layer, by name. */
   public Map<String, Object> describe() {
     Map<String, Object> types = new LinkedHashMap<>();
     layers.getNames().forEach(name -> types.put(name, layers.get(name).getType().toString()));
@@ -56,7 +59,10 @@ public final class LayerSpecs {
     return context.world().access().layer(name).rows();
   }
 
-  /** A layer as one shade for each cell, which is far shorter than its rows. */
+  /**
+   * Returns a layer as one byte for each cell, which is far smaller than its rows. See {@link
+   * LayerShades}.
+   */
   public Map<String, @Nullable Object> shades(String name) {
     Layer layer = layers.get(name);
     memory.beforeHolding(4L * layer.getWidth() * layer.getHeight());
@@ -64,8 +70,8 @@ public final class LayerSpecs {
   }
 
   /**
-   * Declares a layer and fills it, and tells whether it is new. It is written as a type, as rows,
-   * or as {@code {type, set}} or {@code {type, values}}.
+   * Declares and fills a layer, and returns whether it is new. The node holds a type, a list of
+   * rows, {@code {type, set}} or {@code {type, values}}.
    */
   public boolean put(String name, Node node) {
     boolean added = !layers.contains(name);
@@ -87,7 +93,7 @@ public final class LayerSpecs {
     node.at(() -> layers.declare(name, type, lattice.width, lattice.height));
   }
 
-  /** The type that a layer's spec gives, or else this one. */
+  /** Returns the type that a layer's spec declares, or the fallback if it declares none. */
   static Type typeIn(Node node, Type otherwise) {
     Node given =
         node.value() instanceof Map
@@ -176,7 +182,10 @@ public final class LayerSpecs {
     }
   }
 
-  /** A map of bools is mostly written with 0 and 1. */
+  /**
+   * Converts one cell to the layer's type. A bool layer also accepts 0 and 1, as such grids are
+   * usually written that way.
+   */
   private Object read(String name, Type type, Node cell, int x, int y) {
     String text = type.getKind() == Type.Kind.BOOL ? String.valueOf(cell.value()) : "";
     try {
@@ -198,7 +207,9 @@ public final class LayerSpecs {
     }
   }
 
-  /** The value of an expression for each cell, in rows, as part of a read. */
+  /**
+   * Evaluates an expression for every cell, and returns the values in rows. Call it during a read.
+   */
   public List<List<@Nullable Object>> evaluate(Expression expression) {
     lattice.checkHasCells("An expression for each cell");
     Formula formula =

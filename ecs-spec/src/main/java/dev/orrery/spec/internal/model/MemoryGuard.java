@@ -4,39 +4,46 @@ import dev.orrery.ecs.World;
 import java.util.function.Supplier;
 
 /**
- * Is told when a world is about to need memory, and may refuse by throwing. A host that runs many
- * worlds in one heap supplies the policy. Unless it is overridden, a method refuses nothing.
+ * A set of callbacks that run when a world is about to need memory, and that may reject the work by
+ * throwing. A host that runs many worlds in one heap implements the policy. The default methods
+ * allow everything.
  */
 public interface MemoryGuard {
-  /** A write that spawns more entities than this tells the guard between its batches. */
+  /** The batch size of a large spawn. {@link #afterSpawns} is called after each batch. */
   int SPAWNS_PER_BATCH = 1 << 14;
 
-  /** Makes guards that refuse nothing. */
+  /** A factory for guards that allow everything. */
   Factory NONE = (world, definitions) -> new MemoryGuard() {};
 
   /** Makes the guard of each world. */
   interface Factory {
-    /** The guard of a world, whose definitions are supplied as a plain tree. */
+    /**
+     * Creates the guard for a world. The supplier returns the world's definitions as a tree of maps
+     * and lists.
+     */
     MemoryGuard of(World world, Supplier<Object> definitions);
   }
 
-  /** A tick is about to run. */
+  /** Called before each tick. */
   default void beforeTick() {}
 
-  /** Entities have been spawned, and more may follow. */
+  /** Called after entities have been spawned. The same write may go on to spawn more. */
   default void afterSpawns() {}
 
-  /** Does a write, which is undone if this throws. */
+  /** Runs a write. If this method throws, the write is rolled back. */
   default <T> T write(Supplier<T> write) {
     return write.get();
   }
 
-  /** A write has been done or undone. */
+  /** Called after a write has been committed or rolled back. */
   default void afterWrite() {}
 
-  /** The running tick, write or read needs about this much for its lists, effects or result. */
+  /**
+   * Called when the current tick, write or read needs about this many bytes for its lists, effects
+   * or result.
+   */
   default void beforeHolding(long bytes) {}
 
-  /** A search is about to make an index of about this size. */
+  /** Called before a search builds an index of about this many bytes. */
   default void beforeIndexing(long bytes) {}
 }

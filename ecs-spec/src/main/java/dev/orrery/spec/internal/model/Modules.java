@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The Java modules that a world spec asks for. */
+/** Resolves the module names in a world spec, and adds those Java modules to a world builder. */
 final class Modules {
   private Modules() {}
 
-  /** Adds hierarchy and graph, and then the wanted modules in their order. */
+  /**
+   * Adds the hierarchy and graph modules, which every world has, and then the requested modules in
+   * the order listed.
+   */
   static void addTo(World.Builder builder, Node wanted, Collection<? extends WorldModule> offered) {
     Map<String, WorldModule> byName = new TreeMap<>();
     offered.forEach(module -> byName.put(module.getName(), module));

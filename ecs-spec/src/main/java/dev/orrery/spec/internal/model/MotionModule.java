@@ -15,7 +15,7 @@ public final class MotionModule implements WorldModule {
 
   @Override
   public void install(Installation installation) {
-    // By name, which leaves the class names Position and Velocity to the application's own records.
+    // Declare by name, so that an application can still have its own Position and Velocity records.
     Store<Vec2> positions = installation.declare("position", Vec2.class).getStore();
     Store<Vec2> velocities = installation.declare("velocity", Vec2.class).getStore();
     World world = installation.getWorld();

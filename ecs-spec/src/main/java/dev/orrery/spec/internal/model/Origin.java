@@ -27,13 +27,14 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The spec that made a world, as it was sent, and the values of resources that came with it or
- * since. It is immutable.
+ * The spec text that a world was created from, kept so that the world can be restarted. It also
+ * holds the resource overrides that came with the text, and the resource values that requests have
+ * set since. Instances are immutable.
  */
 public final class Origin {
   /**
-   * The keys of a spec that a restart takes from the world as it is now, unless it asks for the
-   * original.
+   * The sections of a spec that a restart takes from the live world, unless the original
+   * definitions are requested.
    */
   private static final List<String> DEFINITIONS =
       List.of(
@@ -51,13 +52,16 @@ public final class Origin {
 
   private final Map<String, String> resources;
 
-  /** The resources that requests have set since, each as {@code {type, value}}. */
+  /**
+   * The resources that requests have set since the world was created, each as {@code {type,
+   * value}}.
+   */
   private final Map<String, @Nullable Object> changed;
 
   /**
-   * A spec to begin from.
+   * A spec to start a world from.
    *
-   * @param resources values, as typed in a URL, that take the place of the spec's own
+   * @param resources overrides of the spec's resource values, as text in the form of URL parameters
    */
   public record Start(Map<String, @Nullable Object> spec, Map<String, String> resources) {}
 
@@ -68,7 +72,7 @@ public final class Origin {
     this.changed = changed;
   }
 
-  /** That of a world made from this text, with these values of resources in place of its own. */
+  /** Creates the origin of a world that was made from this text with these resource overrides. */
   public static Origin of(String text, Map<String, String> resources) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
@@ -79,17 +83,17 @@ public final class Origin {
     return new Origin(bytes.toByteArray(), new TreeMap<>(resources), Map.of());
   }
 
-  /** The text in UTF-8. */
+  /** Opens the spec text as a stream of UTF-8. */
   public InputStream open() throws IOException {
     return new GZIPInputStream(new ByteArrayInputStream(packed));
   }
 
-  /** The values of resources that came with the text. */
+  /** Returns the resource overrides that came with the text. */
   public Map<String, String> resources() {
     return Collections.unmodifiableMap(resources);
   }
 
-  /** This origin, once a request has set a resource. */
+  /** Returns a copy that records that a request has set a resource. */
   Origin withChanged(String name, Object resource) {
     Map<String, @Nullable Object> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     more.putAll(changed);
@@ -97,17 +101,20 @@ public final class Origin {
     return new Origin(packed, resources, more);
   }
 
-  /** This origin with another text, and the same values of resources. */
+  /** Returns a copy with another spec text and the same resource values. */
   public Origin withText(String text) {
     return new Origin(of(text, resources).packed, resources, changed);
   }
 
-  /** This origin, for a world that has begun anew with its original definitions. */
+  /**
+   * Returns a copy without the resource values that requests have set, for a world that has
+   * restarted with its original definitions.
+   */
   public Origin unchanged() {
     return new Origin(packed, resources, Map.of());
   }
 
-  /** The spec as it was sent. */
+  /** Parses and returns the spec as it was sent. */
   public Start original(DocumentLimits limits) {
     try (InputStream text = open()) {
       byte[] bytes = text.readNBytes((int) Math.min(Integer.MAX_VALUE - 8, limits.maxBytes() + 1));
@@ -120,10 +127,11 @@ public final class Origin {
   }
 
   /**
-   * The spec with the definitions that its world has now. A resource begins as a request last set
-   * it, and never with what rules have made of it.
+   * Returns the original spec with its definitions replaced by the world's current ones. A resource
+   * starts with the value that a request last set, or else the spec's value, and not with what
+   * rules have made of it.
    *
-   * @param now from {@link Simulation#describe}
+   * @param now the current definitions, from {@link Simulation#describe}
    */
   public Start present(Map<String, @Nullable Object> now, DocumentLimits limits) {
     Node present = ExactJson.read(ExactJson.write(now));
@@ -147,7 +155,7 @@ public final class Origin {
     return new Start(spec, overrides);
   }
 
-  /** Those of the spec's layers that the world has not declared anew with another type. */
+  /** Returns the spec's layers that still have the same type in the live world. */
   private static Map<String, @Nullable Object> ofSameType(Node layers, Node present) {
     Map<String, @Nullable Object> same = new LinkedHashMap<>(layers.map());
     same.keySet()
@@ -160,14 +168,15 @@ public final class Origin {
   }
 
   /**
-   * The members of a mapping, each with the value that it has in the last of these that knows it.
+   * Returns the members of {@code present}. Each takes its value from {@code second} if it is
+   * there, else from {@code first}, and else keeps its own.
    */
   private static Map<String, @Nullable Object> overlaid(
       Node present, Map<String, @Nullable Object> first, Map<String, @Nullable Object> second) {
     Map<String, @Nullable Object> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     known.putAll(present.map());
     Map<String, @Nullable Object> all = new LinkedHashMap<>();
-    // The first gives the order, since a layer may read those above it.
+    // Keep the order of the first map, because a layer may read the layers declared before it.
     Stream.of(first, present.map())
         .flatMap(members -> members.keySet().stream())
         .filter(known::containsKey)
@@ -179,7 +188,7 @@ public final class Origin {
     return all;
   }
 
-  /** All but the text, as a tree. */
+  /** Returns everything but the spec text as a tree, for a snapshot. */
   Object save() {
     return Json.object("resources", resources, "changed", changed);
   }

@@ -19,8 +19,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the arguments of a player's call. It is stricter than a rule: it takes no keys and no
- * numbers that are not finite. Its refusals are the same whatever the world holds.
+ * Validates the arguments of a rule call from a player. It is stricter than the validation of other
+ * calls: it rejects entity keys and numbers that are not finite. Its errors never depend on the
+ * world's state, so they reveal nothing about it.
  */
 final class PlayerArguments {
   private final World world;
@@ -33,7 +34,10 @@ final class PlayerArguments {
     this.player = player;
   }
 
-  /** Refuses arguments that do not fit, and tells whether all entities that they name are alive. */
+  /**
+   * Throws if the arguments do not match the rule's parameters. Otherwise returns whether all
+   * entities that they refer to are alive.
+   */
   static boolean check(World world, Entity player, RuleSpec rule, Node arguments) {
     PlayerArguments check = new PlayerArguments(world, player);
     Map<String, Type> types = requireNonNull(rule.args());
@@ -65,7 +69,10 @@ final class PlayerArguments {
     }
   }
 
-  /** The value with the player's own id for each entity, so that only its form is judged. */
+  /**
+   * Replaces every entity id in a value with the player's own, so that type checking does not
+   * depend on which entities exist.
+   */
   private @Nullable Object withLivingIds(Type type, Node node) {
     if (!node.isPresent() || !TypeSpec.holdsEntities(type)) {
       return node.value();

@@ -14,12 +14,15 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what players see. */
+/** Computes what each player sees, by evaluating the views under {@code players.sees}. */
 public final class PlayerViews {
-  /** Each has a budget of its own, so that no player can spend another's. */
+  /** Each player has a separate work budget, so that one player cannot use up another's. */
   private static final long WORK_PER_PLAYER = WorkBudget.PER_READ / 10;
 
-  /** The entities of one view in id order, and a column of their values for each that it shows. */
+  /**
+   * The result of one view: the ids of its entities in ascending order, and a column of values for
+   * each expression under {@code show}.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared, and shared without a copy.
   public record Rows(long[] ids, @Nullable Object[][] columns) {}
 
@@ -67,8 +70,8 @@ public final class PlayerViews {
   }
 
   /**
-   * Begins one read for any number of players. The result gives a player's views, in the order of
-   * the spec, until the world changes.
+   * Begins one read that serves any number of players. The returned function gives a player's views
+   * in the order of the spec, and is valid until the world changes.
    */
   public Function<Entity, List<Rows>> begin() {
     context.occasions().beginRead();

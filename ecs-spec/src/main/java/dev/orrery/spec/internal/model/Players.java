@@ -18,18 +18,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who plays in a world. It keeps only digests of tickets, so no snapshot or journal gives a ticket
- * away. Any thread may read its spec and its seats.
+ * The players of a world: it handles joining, leaving and their rule calls.
+ *
+ * <p>A player authenticates with a secret ticket. Only digests of tickets are stored, so neither a
+ * snapshot nor the journal can leak one. Any thread may read the spec and the seats.
  */
 public final class Players {
-  /** A player who joins again, as from another tab, keeps this many tickets. */
+  /**
+   * The most tickets that one player holds. Joining again, as from another browser tab, adds a
+   * ticket and drops the oldest beyond this limit.
+   */
   private static final int MAX_TICKETS = 4;
 
   /**
-   * One player.
+   * One player's entity and credentials.
    *
-   * @param account the name by which a trusted caller can join as this player again; or null
-   * @param tickets their digests, oldest first. There are none in a copy of the world
+   * @param account the name by which a trusted caller can rejoin as this player, or null
+   * @param tickets the digests of the player's tickets, oldest first; empty in a copy of the world
    */
   public record Seat(Entity entity, @Nullable String account, List<String> tickets) {}
 
@@ -47,7 +52,9 @@ public final class Players {
   private final PlayerViews views;
   private volatile Seats seats = Seats.of(List.of());
 
-  /** Refuses a spec that names what the world lacks. */
+  /**
+   * Creates the players of a world, and throws if the spec names something that the world lacks.
+   */
   Players(Simulation simulation, PlayersSpec spec) {
     this.simulation = simulation;
     this.world = simulation.world();
@@ -98,22 +105,28 @@ public final class Players {
     return views;
   }
 
-  /** All of them. The entity of one may have died since the last join. */
+  /**
+   * Returns all seats. A seat's entity may have been despawned, since dead ones are only cleared at
+   * the next join.
+   */
   public List<Seat> seats() {
     return seats.all;
   }
 
-  /** Whether it has as many as it may. */
+  /** Whether the number of players who hold a ticket has reached the maximum. */
   public boolean isFull() {
     return seats.all.stream().filter(seat -> !seat.tickets.isEmpty()).count() >= spec.max();
   }
 
-  /** The player who has the ticket of this digest, or null. */
+  /** Returns the seat that holds this ticket digest, or null. */
   public @Nullable Seat seatOf(String ticket) {
     return seats.byTicket.get(ticket);
   }
 
-  /** Gives a ticket to the player who has this account, or to a new one. */
+  /**
+   * Adds a ticket to the player with this account, or spawns a new player if there is none. Returns
+   * the player's entity.
+   */
   public Entity join(String name, @Nullable String account, String ticket) {
     List<Seat> others = new ArrayList<>(seats.all);
     others.removeIf(seat -> !world.contains(seat.entity));
@@ -153,7 +166,7 @@ public final class Players {
     return simulation.spawn(List.of(EntitySpec.parse(entity)), false).get(0);
   }
 
-  /** Despawns a player's entity, if it is still alive, and ends its tickets. */
+  /** Revokes a player's tickets, and despawns its entity if that is still alive. */
   public void leave(Entity player) {
     replace(seats.all.stream().filter(seat -> !seat.entity.equals(player)).toList());
     if (world.contains(player)) {
@@ -162,8 +175,9 @@ public final class Players {
   }
 
   /**
-   * Calls a rule for a player, and returns what it has emitted to that player. A call that names a
-   * dead entity does nothing, so that it cannot tell which are alive.
+   * Calls a rule for a player, and returns the emitted events that the player may see. A call whose
+   * arguments refer to a dead entity silently does nothing, so that a player cannot probe which
+   * entities exist.
    *
    * @throws WorldException whose message may be shown to the player only if its kind is INVALID
    */
@@ -190,7 +204,10 @@ public final class Players {
     world.onUndo(() -> seats = old);
   }
 
-  /** Makes this a copy of its world, in which no ticket holds. Accounts keep their entities. */
+  /**
+   * Revokes all tickets, for use in a copy of a world. Players with an account keep their seats and
+   * can rejoin as the same entity.
+   */
   public void dropTickets() {
     replace(
         seats.all.stream()

@@ -8,11 +8,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code players} of a world spec.
+ * The parsed {@code players} section of a world spec.
  *
- * @param prefab what joining spawns; null for an entity without components
- * @param namePath the component, or the field of one, that gets a player's name; or null
- * @param leaveAfter the seconds without a stream after which a player is despawned
+ * @param prefab the prefab that is spawned for a new player; null for an entity without components
+ * @param namePath the component or field that receives a player's name, or null
+ * @param leaveAfter the seconds without an open stream after which a player is despawned
  * @param anyoneMayJoin whether joining needs no credential
  */
 public record PlayersSpec(
@@ -28,7 +28,7 @@ public record PlayersSpec(
   private static final int MAX_PLAYERS = 10_000;
   private static final int MAX_VIEWS = 32;
 
-  /** Some entities, and what a player is shown of each. */
+  /** One view under {@code sees}: which entities a player sees, and which values of each. */
   public record View(GroupSpec filter, @Nullable Expression within, Map<String, Expression> show) {}
 
   static PlayersSpec parse(Node node) {

@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The prefabs of a world spec. They are templates, which each spawn expands anew. */
+/**
+ * Holds and validates a world's prefabs, and caches their compiled {@link SpawnPlan}s. A prefab is
+ * a named entity template that is expanded again on every spawn.
+ */
 public final class PrefabCatalog {
   private static final int MAX_DEPTH = 128;
 
@@ -26,7 +29,10 @@ public final class PrefabCatalog {
   private final Compiled<Map<String, SpawnPlan>> plans;
   private Map<String, Extent> extents = Map.of();
 
-  /** How many entities a spec makes, at most {@code Long.MAX_VALUE}, and how deep it expands. */
+  /**
+   * How many entities a spec spawns, capped at {@code Long.MAX_VALUE}, and how deeply it nests once
+   * prefabs are expanded.
+   */
   private record Extent(double size, int depth) {}
 
   PrefabCatalog(Context context, int limit) {
@@ -40,7 +46,9 @@ public final class PrefabCatalog {
     return catalog;
   }
 
-  /** Adds or replaces one prefab, and tells whether it is new. Its instances stay as they are. */
+  /**
+   * Adds or replaces one prefab, and returns whether it is new. Existing instances do not change.
+   */
   public boolean define(String name, EntitySpec prefab) {
     boolean added = !catalog.all().containsKey(name);
     defineAll(Map.of(name, prefab));
@@ -48,7 +56,9 @@ public final class PrefabCatalog {
     return added;
   }
 
-  /** Adds prefabs that may start from each other, and infers the types of their components. */
+  /**
+   * Adds several prefabs, which may refer to each other, and infers the types of their components.
+   */
   void defineAll(Map<String, EntitySpec> added) {
     Survey survey = new Survey(added);
     added.values().forEach(this::checkComponents);
@@ -60,7 +70,7 @@ public final class PrefabCatalog {
     context.invalidate();
   }
 
-  /** Forgets a prefab that no other starts from. */
+  /** Deletes a prefab, and throws if another prefab uses it. */
   public void delete(String name) {
     catalog.checkUnused(
         "the prefab '" + name + "'",
@@ -69,7 +79,10 @@ public final class PrefabCatalog {
     context.invalidate();
   }
 
-  /** A prefab with its expressions compiled against the world as it is now. */
+  /**
+   * Returns a prefab compiled against the world's current definitions. The result is cached until
+   * they change.
+   */
   SpawnPlan plan(String name) {
     SpawnPlan plan = plans.get().get(name);
     if (plan == null) {
@@ -115,7 +128,10 @@ public final class PrefabCatalog {
     return spec.node().get("prefab").at(() -> catalog.get(name, WorldException.Kind.INVALID));
   }
 
-  /** How many entities a spec makes, not counting the families that it copies. */
+  /**
+   * Returns how many entities a spec spawns, not counting the children and linked entities that
+   * come with a {@code copy}.
+   */
   double size(EntitySpec spec) {
     return measure(
             spec,
@@ -126,7 +142,10 @@ public final class PrefabCatalog {
         .size;
   }
 
-  /** How many entities one copy of a spec makes without its keyed members, which may exist. */
+  /**
+   * Returns how many entities one copy of a spec spawns, leaving out nested specs that have a key,
+   * since an upsert may find that those exist.
+   */
   double sizeWithoutKeyed(EntitySpec spec) {
     return (spec.prefab() == null ? 1 : size(base(spec)))
         + Stream.concat(spec.children().stream(), spec.linked().stream())
@@ -149,7 +168,10 @@ public final class PrefabCatalog {
     return new Extent(Math.min(size * spec.count(), 0x1p63), depth + 1);
   }
 
-  /** Measures every prefab as it would be after a change, and so finds cycles and unknown names. */
+  /**
+   * A depth-first walk that measures every prefab as it would be after a change. It throws on a
+   * cycle, an unknown prefab or too much nesting.
+   */
   private final class Survey {
     private final Map<String, EntitySpec> all = new TreeMap<>(catalog.all());
     private final Map<String, Extent> measured = new HashMap<>();

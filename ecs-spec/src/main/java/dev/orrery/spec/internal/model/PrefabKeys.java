@@ -12,7 +12,11 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The keys inside one instance of a prefab, which name its members there and nowhere else. */
+/**
+ * The scope of the keys inside one instance of a prefab. Such a key, also called a label, names a
+ * member of that instance only and never becomes a key in the world. Scopes nest, and a lookup
+ * falls back to the outer one.
+ */
 final class PrefabKeys {
   private final @Nullable PrefabKeys outer;
   private final Map<String, Entity> members = new HashMap<>();
@@ -30,7 +34,10 @@ final class PrefabKeys {
     return member != null || outer == null ? member : outer.find(label);
   }
 
-  /** The components, with what stands in their entity fields replaced where the lookup knows it. */
+  /**
+   * Returns the components with each key or id in an entity field replaced by the entity that the
+   * lookup returns. If it returns null, the value is kept.
+   */
   static Map<String, @Nullable Object> substitute(
       Map<String, @Nullable Object> components,
       Components known,
@@ -41,7 +48,7 @@ final class PrefabKeys {
     return result;
   }
 
-  /** The keys and ids that stand in the entity fields of these components. */
+  /** Returns the keys and ids found in the entity fields of these components. */
   static List<Object> references(Map<String, @Nullable Object> components, Components known) {
     List<Object> references = new ArrayList<>();
     substitute(

@@ -28,7 +28,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A world's tables. It works their rows out and hands them to its host, and keeps none. */
+/**
+ * Records a world's {@code tables}, which log entity values or events as rows. It computes the rows
+ * and passes them to the host in {@link TableChunk}s; storing them is the host's job.
+ */
 public final class RecordedTables {
   /** A table with its expressions compiled. */
   public record Table(
@@ -41,7 +44,10 @@ public final class RecordedTables {
   private final Catalog<Table> catalog;
   private final Map<String, long[]> digests = new HashMap<>();
 
-  /** The rows of the events during set-up, which wait for a host. */
+  /**
+   * Buffers the rows of events that are emitted during set-up, before there is a host to receive
+   * them.
+   */
   private final TableChunks early = new TableChunks();
 
   private Set<String> names = Set.of();
@@ -62,7 +68,7 @@ public final class RecordedTables {
     return catalog;
   }
 
-  /** Adds or replaces a table, and tells whether it is new. One that is replaced keeps its rows. */
+  /** Adds or replaces a table, and returns whether it is new. A replaced table keeps its rows. */
   public boolean define(String name, Node node) {
     TableSpec spec = TableSpec.parse(node);
     node.at(() -> filters.checkNames(spec.filter().names()))
@@ -100,7 +106,10 @@ public final class RecordedTables {
                     }));
   }
 
-  /** Follows the definitions, once a write to them stands. */
+  /**
+   * Applies added and deleted tables, once the write that changed them has committed. The host is
+   * told to drop the rows of a deleted table.
+   */
   void install() {
     if (names.equals(catalog.all().keySet())) {
       return;
@@ -117,7 +126,7 @@ public final class RecordedTables {
     }
   }
 
-  /** Sets a world up, and keeps the rows of that for {@link #begin}. */
+  /** Runs a world's set-up, and buffers the rows that it produces until {@link #begin}. */
   void settingUp(Runnable work) {
     host = early::add;
     try {
@@ -128,9 +137,10 @@ public final class RecordedTables {
   }
 
   /**
-   * Begins a run at this tick, whose rows go to this host.
+   * Starts recording a new run at the current tick, and sends its rows to the receiver.
    *
-   * @throws SystemFailedException here and below, if a table is past the work limit
+   * @throws SystemFailedException if a table exceeds the work limit, as {@link #afterTick} and
+   *     {@link #end} also do
    */
   public void begin(Consumer<TableChunk> receiver) {
     goOn(receiver);
@@ -139,14 +149,14 @@ public final class RecordedTables {
     afterTick();
   }
 
-  /** Goes on with a run whose earlier rows this host has. */
+  /** Resumes recording a run whose earlier rows the receiver already has. */
   public void goOn(Consumer<TableChunk> receiver) {
     host = receiver;
   }
 
   /**
-   * Records the tables that are due at this tick. With no host, as in a replay, it only follows the
-   * changes.
+   * Records the tables that are due at this tick. Without a host, as in a replay, it only updates
+   * the digests of the tables that record changes.
    */
   public void afterTick() {
     record(
@@ -157,7 +167,7 @@ public final class RecordedTables {
                     && world.getTick() % spec.every() == 0));
   }
 
-  /** Records the tables that wait for the end of a run. */
+  /** Records the tables that are declared with {@code every: end}. */
   public void end() {
     record(spec -> spec.when() == TableSpec.When.AT_THE_END);
   }
@@ -265,7 +275,9 @@ public final class RecordedTables {
     }
   }
 
-  /** What the tables that record changes compare with, as an immutable tree. */
+  /**
+   * Returns the row digests of the tables that record changes, as an immutable tree for a snapshot.
+   */
   Map<String, Object> save() {
     Map<String, Object> saved = new TreeMap<>();
     digests.forEach((name, known) -> saved.put(name, RowDigests.write(known)));

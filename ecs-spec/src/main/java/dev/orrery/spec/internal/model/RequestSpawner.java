@@ -22,11 +22,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spawns the entity specs of one request. It must run inside an atomic write.
+ * Spawns the entity specs of one request, or of one rule's spawn. It must run inside an atomic
+ * write.
  *
- * <p>A plain spec is spawned with its components in one step. Any other is spawned bare, so that
- * ids follow the order of the document, and is filled from a queue. Once a spec names a key that
- * comes later in the request, the queue waits until all entities are there.
+ * <p>A plain spec, which has no prefab, copy, nested specs or forward references, is spawned with
+ * its components in one step. Any other takes two steps. First its entities are <i>placed</i>: they
+ * are spawned without the spec's components, so that ids follow the order of the document. Then
+ * they are <i>filled</i>: the components are patched in from a queue.
+ *
+ * <p>A component may refer to a key that comes later in the request. Once the queue reaches such a
+ * fill, it waits until all entities exist. A {@code copy} cannot wait, since it needs a complete
+ * original. It applies all fills that are ready and holds back the others, and fails if the
+ * original depends on a later key.
  */
 final class RequestSpawner {
   private final World world;
@@ -37,25 +44,25 @@ final class RequestSpawner {
   private final Set<String> laterKeys = new HashSet<>();
   private final Queue<Fill> fills = new ArrayDeque<>();
 
-  /** The fills that a copy had to pass over, by entity. */
+  /** The fills that were not ready when a copy drained the queue, by entity. */
   private final Map<Entity, List<Fill>> held = new LinkedHashMap<>();
 
   private boolean waiting;
   private @Nullable Root root;
 
   /**
-   * How the top-level entities of a rule's spawn begin.
+   * How the top-level entity of a rule's spawn is created.
    *
-   * @param id one that is set aside for it, or 0
-   * @param original the entity of which it is a clone, or null
+   * @param id an id that was reserved for it, or 0
+   * @param original the entity to clone, or null
    */
   record Root(long id, @Nullable Entity original) {}
 
   /**
-   * A spec, or a prefab that it starts from.
+   * One source of an entity's components: its own spec, or a prefab that the spec is based on.
    *
-   * @param labels null outside of prefabs
-   * @param user the spec of the request that brought a prefab in; null outside of prefabs
+   * @param labels the keys of the prefab instance; null outside of prefabs
+   * @param user the spec in the request that uses the prefab; null outside of prefabs
    */
   private record Layer(
       EntitySpec spec,
@@ -63,8 +70,9 @@ final class RequestSpawner {
       @Nullable PrefabKeys labels,
       @Nullable EntitySpec user) {
     /**
-     * Does work for one key of the spec, or with "" for all of it. A prefab is not in the request,
-     * so its user is blamed.
+     * Runs the work, and reports any error at one key of the spec, or at the whole spec if the key
+     * is empty. A prefab is not part of the request, so its errors are reported at the spec that
+     * uses it.
      */
     <T extends @Nullable Object> T at(String key, Supplier<T> work) {
       if (user == null) {
@@ -81,11 +89,14 @@ final class RequestSpawner {
     }
   }
 
-  /** Components to lay over an entity, and the key of the layer that answers for them. */
+  /**
+   * A pending patch of an entity's components, with the layer and the key at which an error is
+   * reported.
+   */
   private record Fill(
       Entity entity, Map<String, @Nullable Object> components, Layer layer, String key) {}
 
-  /** The tie of a member to the spec that it is written in. */
+  /** The component that attaches a child or linked entity to the entity of its enclosing spec. */
   private record Tie(String component, Entity target) {}
 
   RequestSpawner(
@@ -102,13 +113,13 @@ final class RequestSpawner {
     return this;
   }
 
-  /** Returns the top-level entities in order. */
+  /** Spawns the specs, and returns the top-level entities in order. */
   List<Entity> spawn(List<EvaluatedSpec> batches) {
     double total = world.getEntityCount();
     for (EvaluatedSpec batch : batches) {
       EntitySpec spec = batch.spec();
       spec.flatten().map(EntitySpec::key).filter(Objects::nonNull).forEach(laterKeys::add);
-      // Whether an upsert spawns is known only in its turn.
+      // Whether an upsert spawns anything is not known yet, so place() checks the limit for it.
       total +=
           upsert && spec.key() != null ? 0 : Math.max(prefabs.size(spec), (double) batch.count());
       checkRoom(total, spec);
@@ -171,7 +182,7 @@ final class RequestSpawner {
   private Entity spawnCopy(EvaluatedSpec batch, EvaluatedSpec.Copy copy, boolean plain) {
     Supplier<Entity> general =
         () -> plain ? spawnPlain(batch.spec(), copy) : spawnLayered(batch.spec(), copy);
-    // While fills wait, an entity is not whole when it has been placed.
+    // The bulk spawner copies earlier entities, which are incomplete while fills are pending.
     Entity entity =
         batch.bulkSpawner() == null || root != null || waiting || !held.isEmpty()
             ? general.get()
@@ -196,7 +207,7 @@ final class RequestSpawner {
     return blueprint;
   }
 
-  /** Spawns one copy of a spec with its members, all bare, and queues their components. */
+  /** Spawns one copy of a spec and its nested specs without their components, and queues those. */
   private Entity place(Layer top, @Nullable Tie tie) {
     String key = top.labels == null ? top.spec.key() : null;
     Entity known = upsert && key != null ? world.find(key) : null;
@@ -233,7 +244,7 @@ final class RequestSpawner {
 
   private void placeMembers(Layer holder, List<EvaluatedSpec> members, Tie tie, boolean keyedOnly) {
     for (EvaluatedSpec member : members) {
-      // Members without a key came with the first spawn, and an upsert would only double them.
+      // Members without a key came with the first spawn, so an upsert would duplicate them.
       long count = keyedOnly && member.spec().key() == null ? 0 : member.count();
       for (long i = 0; i < count; i++) {
         boolean ownLabels = holder.labels != null && count > 1;
@@ -248,7 +259,9 @@ final class RequestSpawner {
     }
   }
 
-  /** The prefabs that a spec starts from, innermost first, and then the spec. */
+  /**
+   * Returns the chain of prefabs that a spec is based on, innermost first, followed by the spec.
+   */
   private List<Layer> layers(Layer top) {
     Deque<Layer> layers = new ArrayDeque<>(List.of(top));
     PrefabKeys labels = top.spec.prefab() == null ? null : new PrefabKeys(null);
@@ -312,7 +325,7 @@ final class RequestSpawner {
     }
   }
 
-  /** Fills all that can be filled by now, and holds the rest back. */
+  /** Applies every queued fill that is ready, and moves the others to {@code held}. */
   private void fillReady() {
     for (Fill fill = fills.poll(); fill != null; fill = fills.poll()) {
       if (!fill.key.isEmpty() && (held.containsKey(fill.entity) || waits(fill))) {
@@ -352,7 +365,10 @@ final class RequestSpawner {
     return namesLaterKey(fill.components, fill.layer.labels);
   }
 
-  /** Whether an entity field, and not just any text, holds a key that is still to be spawned. */
+  /**
+   * Whether an entity field holds a key that is still to be spawned. Strings in other fields do not
+   * count.
+   */
   private boolean namesLaterKey(
       Map<String, @Nullable Object> components, @Nullable PrefabKeys labels) {
     return !laterKeys.isEmpty()

@@ -21,28 +21,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values that take the place of those that a spec gives its resources. Each is text, as typed in a
- * URL, under a name or under a path such as {@code rates.infect}. The fields that a value leaves
- * out stay as they are.
+ * An ordered list of overrides for the resource values in a spec. Each maps a resource name, or a
+ * path such as {@code rates.infect}, to text as it would appear in a URL parameter. Fields that an
+ * override leaves out keep their values.
  */
 public record ResourceOverrides(List<Map.Entry<String, String>> inOrder) {
-  /** These values, by their paths. */
+  /** Creates overrides from a map of paths to values. */
   public static ResourceOverrides of(Map<String, String> values) {
     return new ResourceOverrides(List.of()).then(values);
   }
 
-  /** These values, and then some more, which win where both name a field. */
+  /** Returns these overrides followed by more. The later ones win where both set the same field. */
   public ResourceOverrides then(Map<String, String> later) {
     return new ResourceOverrides(
         Stream.concat(inOrder.stream(), new TreeMap<>(later).entrySet().stream()).toList());
   }
 
-  /** A value of a document, as it would be typed. */
+  /** Converts a value from a document to the text of an override. */
   public static String asText(@Nullable Object value) {
     return value instanceof String text ? text : Json.toText(value);
   }
 
-  /** The type of what a path names. */
+  /** Returns the type of the resource or field at a path, and throws if there is none. */
   public static Type typeAt(Resources resources, String path) {
     String[] steps = path.split("\\.", -1);
     Type type = resources.typeOf(steps[0]);
@@ -64,12 +64,12 @@ public record ResourceOverrides(List<Map.Entry<String, String>> inOrder) {
     return type;
   }
 
-  /** Sets all of them. */
+  /** Applies all overrides to a world. */
   public void applyTo(World world) {
     applyTo(world, type -> true);
   }
 
-  /** Sets those whose resources are of some types. */
+  /** Applies only the overrides whose resource has a type that the predicate accepts. */
   void applyTo(World world, Predicate<Type> wanted) {
     inOrder.forEach(
         override -> {
@@ -91,7 +91,7 @@ public record ResourceOverrides(List<Map.Entry<String, String>> inOrder) {
         });
   }
 
-  /** Sets what a path names. */
+  /** Sets the resource or field at a path. */
   public static void set(World world, String path, @Nullable Object value) {
     String name = nameIn(path);
     List<String> steps = Stream.of(path.split("\\.", -1)).skip(1).toList();
@@ -133,7 +133,7 @@ public record ResourceOverrides(List<Map.Entry<String, String>> inOrder) {
     return fields;
   }
 
-  /** What each path names now. */
+  /** Returns the current value at each overridden path, as JSON text. */
   Map<String, String> valuesIn(World world) {
     Map<String, String> values = new TreeMap<>();
     for (String path : inOrder.stream().map(Map.Entry::getKey).toList()) {

@@ -14,12 +14,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A resource as it is written: a bare value, or exactly {@code {type, value}}.
+ * A parsed resource definition, written either as a bare value or as a mapping with exactly the
+ * keys {@code type} and {@code value}.
  *
  * @param type null if the type is to be inferred, or is known already
  */
 public record ResourceSpec(@Nullable Type type, Node value) {
-  /** The resource written here. */
+  /** Parses a resource definition. */
   public static ResourceSpec parse(Node node) {
     if (node.value() instanceof Map<?, ?> map && map.keySet().equals(Set.of("type", "value"))) {
       return new ResourceSpec(TypeSpec.parse(node.get("type")), node.get("value"));
@@ -28,7 +29,8 @@ public record ResourceSpec(@Nullable Type type, Node value) {
   }
 
   /**
-   * All resources with their types. A spec without entities can refer to none, so those are zero.
+   * Describes all visible resources with their types and values. Entity references are cleared,
+   * because the resulting spec has no entities to refer to.
    */
   static Map<String, Object> describeAll(Resources resources) {
     Map<String, Object> all = new TreeMap<>();

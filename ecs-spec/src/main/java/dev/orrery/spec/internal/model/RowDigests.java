@@ -11,11 +11,11 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For a table that records changes: a 64-bit digest of the values that each entity had when it was
- * last looked at.
+ * Detects changed rows in one pass of a table that records changes. It keeps a 64-bit hash of each
+ * entity's values, and compares it with the hash from the previous pass.
  */
 final class RowDigests {
-  /** An id and its digest in turn, in id order. */
+  /** The previous pass, as alternating ids and hashes in id order. */
   private final long[] before;
 
   private final LongStream.Builder now = LongStream.builder();
@@ -26,8 +26,8 @@ final class RowDigests {
   }
 
   /**
-   * Notes an entity's values, and tells whether they differ from those before. Entities must come
-   * in id order.
+   * Records an entity's values, and returns whether they are new or changed since the previous
+   * pass. Entities must come in id order.
    */
   boolean differs(long id, List<@Nullable Object> values) {
     long digest = 0;
@@ -46,7 +46,7 @@ final class RowDigests {
     return next == before.length || before[next] != id || before[next + 1] != digest;
   }
 
-  /** What the next look compares with. */
+  /** Returns the ids and hashes of this pass, for the next one to compare with. */
   long[] finish() {
     return now.build().toArray();
   }

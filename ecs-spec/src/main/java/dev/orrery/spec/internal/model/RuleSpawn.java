@@ -15,7 +15,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code spawn} of a rule: an entity spec, which may also have {@code clone} and {@code as}.
+ * The compiled {@code spawn} action of a rule. It is an entity spec that may also have {@code
+ * clone} and {@code as}.
  */
 final class RuleSpawn implements SpawnAction.Compiled {
   private final Spawns spawns;
@@ -59,7 +60,8 @@ final class RuleSpawn implements SpawnAction.Compiled {
     boolean fromPrefab = spec.flatten().anyMatch(inner -> inner.prefab() != null);
     streams = fromPrefab ? unit.streams() : () -> 0;
     if (fromPrefab || named) {
-      // All threads would share the code of a prefab, and take ids in any order.
+      // Keep the rule on one thread. Parallel threads would share a prefab's compiled code, and
+      // would reserve ids in an unpredictable order.
       unit.uses().bindToThread();
     }
   }

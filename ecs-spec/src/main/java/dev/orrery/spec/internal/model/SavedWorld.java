@@ -15,8 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A simulation at one moment: a snapshot of its world, and beside it what came as data. It is
- * immutable. Taking one is quick, since the definitions become bytes only in {@link #toSnapshot}.
+ * An immutable save of a {@link Simulation}: a snapshot of its world, plus the definitions and
+ * other state that the engine's world does not hold. Taking one is quick, because the definitions
+ * are serialized only in {@link #toSnapshot}.
  */
 public final class SavedWorld {
   private static final String SECTION = "spec";
@@ -26,9 +27,10 @@ public final class SavedWorld {
   private final Snapshot world;
 
   /**
-   * {@code spec} without components and resources, {@code writes} in this tick, {@code samples},
-   * and if there are any, the tables' {@code digests}, the players' {@code seats} and the values of
-   * the {@code origin}.
+   * The state beside the snapshot. Its keys are {@code spec} (the definitions without components
+   * and resources), {@code writes} (the number of writes in this tick) and {@code samples}. Where
+   * they apply, it also has the tables' {@code digests}, the players' {@code seats} and the
+   * resource values of the {@code origin}.
    */
   private final Node rest;
 
@@ -48,8 +50,8 @@ public final class SavedWorld {
   }
 
   /**
-   * The same for a copy that is only read, which needs no name and no samples, and is quicker to
-   * restore without.
+   * Saves a simulation without its name and probe samples. This suits a read-only copy, which needs
+   * neither and restores faster without them.
    */
   public static SavedWorld withoutSamples(Simulation simulation) {
     return of(simulation, Json.object("name", "copy"), Map.of());
@@ -85,7 +87,10 @@ public final class SavedWorld {
         Node.root(rest));
   }
 
-  /** What a snapshot holds. One that the library took has modules, but no definitions. */
+  /**
+   * Reads a saved world from a snapshot. A snapshot that was taken through the Java library lists
+   * modules, but has no definitions.
+   */
   public static SavedWorld of(Snapshot snapshot) {
     Snapshot.Section section = snapshot.findSection(SECTION);
     if (section == null) {
@@ -100,7 +105,7 @@ public final class SavedWorld {
     return new SavedWorld(snapshot, ExactJson.read(new String(section.getBytes(), UTF_8)));
   }
 
-  /** All of it under one digest. */
+  /** Serializes everything into one snapshot, so that a single digest covers all of it. */
   public Snapshot toSnapshot() {
     return world.withSection(SECTION, VERSION, ExactJson.write(rest.value()).getBytes(UTF_8));
   }
@@ -110,7 +115,7 @@ public final class SavedWorld {
     return world.getTick();
   }
 
-  /** Its definitions, with these keys of a world spec in place of its own. */
+  /** Returns the saved definitions, with the given top-level spec keys replaced. */
   public WorldDefinition definition(Map<String, @Nullable Object> overrides) {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(rest.get("spec").map());
     spec.put("seed", world.getSeed());
@@ -120,9 +125,9 @@ public final class SavedWorld {
   }
 
   /**
-   * Makes a simulation that goes on from here.
+   * Creates a simulation that continues from the saved state.
    *
-   * @param definition from {@link #definition}; its seed is that of the new world
+   * @param definition the result of {@link #definition}; its seed becomes the seed of the new world
    */
   public Simulation restore(
       WorldDefinition definition, Collection<? extends WorldModule> offered, WorldLimits limits) {

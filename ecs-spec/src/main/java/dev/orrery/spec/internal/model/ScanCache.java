@@ -5,8 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The results of the latest scans that have further pages, so that those need no scan of their own.
- * They are kept until the world next changes.
+ * A small LRU cache of query results that span several pages, so that a request for a later page
+ * need not scan the world again. It is cleared whenever the world changes.
  */
 public final class ScanCache {
   private static final int MOST_KEPT = 8;
@@ -17,13 +17,16 @@ public final class ScanCache {
 
   ScanCache() {}
 
-  /** What was kept for an equal question, or null. */
+  /** Returns the cached result for an equal query, or null. */
   public <T> @Nullable T find(Object question, Class<T> type) {
     Kept kept = oldestFirst.get(question);
     return kept == null ? null : type.cast(kept.result);
   }
 
-  /** Keeps a result of so many ids, in place of the least recently used if there are too many. */
+  /**
+   * Caches a result that holds the given number of ids, and evicts the least recently used one if
+   * the cache is full.
+   */
   public void keep(Object question, Object result, long ids) {
     oldestFirst.put(question, new Kept(result, ids));
     if (oldestFirst.size() > MOST_KEPT) {
@@ -31,7 +34,7 @@ public final class ScanCache {
     }
   }
 
-  /** The memory that the results take. */
+  /** Returns the approximate memory that the cached results use. */
   public long bytes() {
     return oldestFirst.isEmpty()
         ? 0

@@ -13,9 +13,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The expressions of a series, evaluated tick after tick while the world's definitions may change.
- * An expression gives null at a tick at which it does not compile, or at which its entity does not
- * exist.
+ * Evaluates the expressions of a time series at one tick after another, and recompiles them when
+ * the world's definitions change. An expression yields null at a tick where it does not compile, or
+ * where its entity does not exist.
  */
 public final class SeriesColumns {
   private final List<Expression> expressions;
@@ -23,7 +23,7 @@ public final class SeriesColumns {
   private final boolean firstIsCondition;
   private final @Nullable Formula[] formulas;
 
-  /** For each expression, the last reason why it did not compile. */
+  /** The most recent compile error of each expression. */
   private final @Nullable WorldException[] refusals;
 
   private final BitSet evaluated = new BitSet();
@@ -45,7 +45,7 @@ public final class SeriesColumns {
   }
 
   /** The value of each expression in this world now. */
-  @SuppressWarnings("ReferenceEquality") // Code is compiled for one copy of a world.
+  @SuppressWarnings("ReferenceEquality") // Compiled code is bound to one Simulation instance.
   public List<@Nullable Object> valuesIn(Simulation simulation) {
     if (compiledFor != simulation || version != simulation.context().version()) {
       compiledFor = simulation;
@@ -81,8 +81,8 @@ public final class SeriesColumns {
   }
 
   /**
-   * Throws if an expression had a value at no tick: its compile error, or else the given exception
-   * for a missing entity.
+   * Throws if some expression could not be evaluated at any tick. The exception is its compile
+   * error if it had one, and otherwise the supplied one for a missing entity.
    */
   public void checkAllEvaluated(Supplier<WorldException> entityMissing) {
     int never = evaluated.nextClearBit(0);

@@ -28,11 +28,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A world together with the definitions that came to it as data. One thread at a time uses it. */
+/**
+ * An engine {@link World} together with the definitions from its spec, such as rules, prefabs,
+ * groups, probes and tables.
+ *
+ * <p>A host drives it through {@link #tick}, {@link #write} and {@link #read}. A write is a
+ * transaction: if it throws, or if it leaves a definition that no longer compiles, both the world
+ * and the definitions are rolled back.
+ *
+ * <p>This class is not thread-safe. Only one thread may use it at a time.
+ */
 public final class Simulation {
   private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
 
-  /** The guard hears beforehand of a capture of this many entities. */
+  /** A capture of at least this many entities is first announced to the memory guard. */
   private static final int LARGE_CAPTURE = 1000;
 
   private final World world;
@@ -55,7 +64,9 @@ public final class Simulation {
   private @Nullable Players players;
 
   /**
-   * @param ofModules the components that its modules declare
+   * Creates a simulation with no definitions yet.
+   *
+   * @param ofModules the components that the world's modules declare
    * @param settings the parts of the world's spec that are neither definitions nor entities
    */
   Simulation(
@@ -90,7 +101,10 @@ public final class Simulation {
                 !Graph.of(world, graph).relations().isEmpty() || names(describeBehaviour(), graph));
   }
 
-  /** Whether a definition has a relate, or the data of a relation, for this graph. */
+  /**
+   * Whether the definitions create relations in this graph, through a relate action or the data of
+   * a relation.
+   */
   private static boolean names(@Nullable Object tree, String graph) {
     if (tree instanceof Map<?, ?> members) {
       return Stream.of("graph", "relation.graph")
@@ -102,17 +116,17 @@ public final class Simulation {
         && elements.stream().anyMatch(part -> names(part, graph));
   }
 
-  /** The world. */
+  /** Returns the underlying engine world. */
   public World world() {
     return world;
   }
 
-  /** What its expressions are compiled against. */
+  /** Returns the context in which this world's expressions are compiled. */
   public Context context() {
     return context;
   }
 
-  /** Its groups and filters. */
+  /** Returns the world's groups, and the means to evaluate filters. */
   public Filters filters() {
     return filters;
   }
@@ -122,23 +136,26 @@ public final class Simulation {
     return prefabs;
   }
 
-  /** What keeps it within the heap. */
+  /** Returns the guard that limits this world's heap use. */
   public MemoryGuard memory() {
     return memory;
   }
 
-  /** The scans that readers are paging through. */
+  /** Returns the cache of query results that clients are paging through. */
   public ScanCache scans() {
     return scans;
   }
 
-  /** Frees what it keeps only to answer quickly. */
+  /** Frees the scan cache and the search indexes, which are rebuilt on demand. */
   public void dropCaches() {
     scans.clear();
     context.indexes().dropAll();
   }
 
-  /** These entities as they are now, with the named components or with all. */
+  /**
+   * Copies the current state of these entities, with the named components, or with all if the list
+   * is null.
+   */
   public Capture capture(List<Entity> entities, @Nullable List<String> names) {
     if (entities.size() >= LARGE_CAPTURE) {
       memory.beforeHolding(world.access().arrayBytes() / world.getEntityCount() * entities.size());
@@ -146,12 +163,12 @@ public final class Simulation {
     return names == null ? world.capture(entities) : world.capture(entities, names);
   }
 
-  /** Its rules. */
+  /** Returns the world's rules, which run each tick, on changes or when called. */
   public Rules rules() {
     return rules;
   }
 
-  /** Whether it has a rule of this name. */
+  /** Whether the world has a rule of this name. */
   public boolean hasRule(String name) {
     return rules.find(name) != null;
   }
@@ -161,22 +178,22 @@ public final class Simulation {
     return context.version();
   }
 
-  /** Its layers. */
+  /** Returns the world's layers, which hold a value for each cell. */
   public LayerSpecs layers() {
     return layers;
   }
 
-  /** Its tables. */
+  /** Returns the tables that record entity values and events. */
   public RecordedTables tables() {
     return tables;
   }
 
-  /** Its players; null if its spec has none. */
+  /** Returns the players, or null if the spec has no {@code players} section. */
   public @Nullable Players players() {
     return players;
   }
 
-  /** Its players, for one who wants to join or to play. */
+  /** Returns the players, and throws if the spec has no {@code players} section. */
   public Players requirePlayers() {
     if (players == null) {
       throw WorldException.conflict(
@@ -189,19 +206,22 @@ public final class Simulation {
     players = node.isPresent() ? new Players(this, PlayersSpec.parse(node)) : null;
   }
 
-  /** The spec that made it; null if that is not known. */
+  /** Returns the spec that the world was created from, or null if that is not known. */
   public @Nullable Origin origin() {
     return origin;
   }
 
-  /** Replaces its origin. An atomic write covers this. */
+  /** Replaces the origin. The change is undone if the enclosing write rolls back. */
   public void setOrigin(@Nullable Origin replacement) {
     Origin old = origin;
     origin = replacement;
     world.onUndo(() -> origin = old);
   }
 
-  /** Replaces how the explorer shows it. An atomic write covers this. */
+  /**
+   * Validates and replaces the explorer's display settings. The change is undone if the enclosing
+   * write rolls back.
+   */
   public void setView(Node view) {
     ViewSpec.check(view, context);
     Object old = settings.get("view");
@@ -209,7 +229,10 @@ public final class Simulation {
     world.onUndo(() -> settings.compute("view", (key, same) -> old));
   }
 
-  /** Notes that a request has set a resource, which a restart is to keep. */
+  /**
+   * Records in the origin that a request has set a resource, so that a restart keeps the value.
+   * Resources that can refer to entities are not recorded.
+   */
   public void noteSetting(String resource) {
     Type type = world.getResources().typeOf(resource);
     if (origin != null && type != null && !TypeSpec.holdsEntities(type)) {
@@ -224,17 +247,19 @@ public final class Simulation {
     }
   }
 
-  /** What must hold after each tick. */
+  /** Returns the conditions that must hold after each tick. */
   public Invariants invariants() {
     return invariants;
   }
 
-  /** Its probes and their samples. */
+  /** Returns the probes, which measure the world, and their samples. */
   public Probes probes() {
     return probes;
   }
 
-  /** Its definitions now, as a world spec without name, pace, entities and set-up. */
+  /**
+   * Returns the current definitions as a world spec, without name, tick rate, entities and set-up.
+   */
   public Map<String, @Nullable Object> describe() {
     Map<String, Object> components = new TreeMap<>();
     context.components().forEach((name, type) -> components.put(name, TypeSpec.describe(type)));
@@ -251,7 +276,10 @@ public final class Simulation {
     return settings;
   }
 
-  /** The definitions that the world itself does not hold. */
+  /**
+   * Returns the definitions that the engine's world does not hold: prefabs, groups, rules, probes,
+   * functions, invariants and tables.
+   */
   Map<String, @Nullable Object> describeBehaviour() {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>();
     spec.put("prefabs", prefabs.catalog().describe(prefab -> prefab.node().value()));
@@ -279,14 +307,17 @@ public final class Simulation {
     }
   }
 
-  /** Applies an outside write, all or nothing. One that would break a definition is refused. */
+  /**
+   * Applies a write from outside the world atomically. A write that would break a definition is
+   * rolled back with an exception.
+   */
   public <T> T write(Supplier<T> write) {
     return writeMore(() -> memory.write(write));
   }
 
   /**
-   * The same for a later part of a write whose first part stands. It is never refused for a lack of
-   * memory, since a replay would not refuse it.
+   * Like {@link #write}, for a later part of a request whose first part has committed. It is never
+   * rejected for lack of memory, because a replay would not reject it.
    */
   public <T> T writeMore(Supplier<T> write) {
     Supplier<T> checked =
@@ -327,7 +358,7 @@ public final class Simulation {
     }
   }
 
-  /** Answers an outside read, within the work limit of one. */
+  /** Runs a read from outside the world, with a fresh work budget. */
   public <T> T read(Supplier<T> read) {
     context.occasions().beginRead();
     return read.get();
@@ -337,7 +368,7 @@ public final class Simulation {
    * Runs a tick, and then samples the probes and records the tables that are due.
    *
    * @throws SystemFailedException as {@link World#tick} does
-   * @throws WorldException in place of the tick, if the world has outgrown the heap
+   * @throws WorldException before the tick runs, if the world has outgrown the heap
    */
   public void tick() {
     scans.clear();
@@ -352,12 +383,12 @@ public final class Simulation {
     return everyone.count();
   }
 
-  /** The living entity with this id or key. */
+  /** Returns the living entity with this id or key, and throws if there is none. */
   public Entity entity(String idOrKey) {
     return find(world, idOrKey);
   }
 
-  /** The same, or null if there is none. */
+  /** Returns the living entity with this id or key, or null if there is none. */
   public @Nullable Entity findOrNull(String idOrKey) {
     Entity entity =
         ID.matcher(idOrKey).matches() ? new Entity(Long.parseLong(idOrKey)) : world.find(idOrKey);
@@ -380,15 +411,15 @@ public final class Simulation {
   }
 
   /**
-   * Spawns all of the specs or none, and returns the top-level entities in order.
+   * Spawns the specs atomically, and returns the top-level entities in order.
    *
-   * @param upsert whether a spec whose key exists is laid over that entity
+   * @param upsert whether a spec whose key exists patches that entity
    */
   public List<Entity> spawn(List<EntitySpec> specs, boolean upsert) {
     return spawns.spawn(specs, upsert);
   }
 
-  /** Forgets a component that nothing uses. It must be part of a {@link #write}. */
+  /** Deletes a component type, and throws if anything uses it. Call it inside a {@link #write}. */
   public void deleteComponent(String name) {
     if (world.getComponents().typeOf(name) != null) {
       String thing = "the component '" + name + "'";

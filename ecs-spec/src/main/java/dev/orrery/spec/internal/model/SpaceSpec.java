@@ -19,19 +19,23 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a world's entities stand, and the shape of the space that they stand in.
+ * The parsed {@code space} section of a world spec. It names the component that holds positions,
+ * and gives the geometry of the space.
  *
  * @param path a vec2 or vec3 component, or such a field of one
  */
 record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
   /**
-   * Whether a length of the space at this node is an expression, which needs the world's resources.
+   * Whether any length in the space's {@code size} is an expression. If so, the space can be parsed
+   * only after the resources are set.
    */
   static boolean hasExpressions(Node node) {
     return node.get("size").elements().stream().anyMatch(Node::isExpression);
   }
 
-  /** The space with numbers for those expressions, as they come out in this world. */
+  /**
+   * Returns the space with each expression in its {@code size} replaced by its value in this world.
+   */
   static Node resolve(Node node, World world) {
     Context context = new Context(world, BuiltIns.TABLE, "position", Geometry.unbounded());
     Map<String, @Nullable Object> space = new LinkedHashMap<>(node.map());
@@ -104,7 +108,10 @@ record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
                 : Geometry.bounded(lengths[0], lengths[1], lengths[2]));
   }
 
-  /** A warning if entities stand between or outside the cells of a grid, where no cell has them. */
+  /**
+   * Returns a warning if the space is a grid and some entities are between or outside its cells,
+   * where no cell lookup finds them.
+   */
   List<String> warnings(Context context) {
     String component = path.split("\\.", -1)[0];
     if (!geometry.isGrid() || !isVector(context)) {
@@ -127,7 +134,9 @@ record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
     return node.get("component").isPresent() || (type != null && Sort.of(type).isVector());
   }
 
-  /** A component that the spec names itself must be there, and be a vector. */
+  /**
+   * Checks that the position component exists and is a vector, if the spec names one explicitly.
+   */
   void check(Context context) {
     Node component = node.get("component");
     if (component.isPresent()) {

@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity spec with its expressions compiled. All of a request's plans are evaluated before
- * anything is spawned, which is why expressions read the world as it was.
+ * An entity spec with its expressions compiled. Evaluating it yields an {@link EvaluatedSpec}. All
+ * plans of a request are evaluated before anything is spawned, so their expressions see the world
+ * as it was before the request.
  */
 final class SpawnPlan {
   private final Context context;
@@ -30,7 +31,10 @@ final class SpawnPlan {
   private final List<SpawnPlan> linked;
   private final boolean constant;
 
-  /** That of the rule in which the spec is written; otherwise one of its own, without a self. */
+  /**
+   * The compilation unit: that of the enclosing rule, or else a new one without {@code self}. It is
+   * null if the spec has no expressions.
+   */
   private final @Nullable Unit unit;
 
   private final boolean inRule;
@@ -39,7 +43,7 @@ final class SpawnPlan {
   private final @Nullable BulkSpawner bulkSpawner;
   private @Nullable Run lastRun;
 
-  /** One evaluation of some plans, in which each copy draws from a stream of its own. */
+  /** The state of one evaluation of some plans. Each copy draws from its own random stream. */
   static final class Run {
     Consumer<String> onSkip;
     private final long stream;
@@ -93,7 +97,10 @@ final class SpawnPlan {
         spec.key() == null && isFlat() ? new BulkSpawner(context.world(), layers().toList()) : null;
   }
 
-  /** Whether it makes single entities, whose data refers to no other. */
+  /**
+   * Whether each copy is a single entity whose components have known types and refer to no other
+   * entity.
+   */
   private boolean isFlat() {
     return spec.copy() == null
         && children.isEmpty()
@@ -143,7 +150,7 @@ final class SpawnPlan {
     return 0;
   }
 
-  /** A prefab's expressions see the index of the copy that starts from it. */
+  /** Evaluates one copy. The prefab's expressions see the same index as the spec that uses it. */
   private EvaluatedSpec.Copy copy(Run run, long index) {
     context.work().keep(1);
     EvaluatedSpec.Copy under = base == null || base.constant ? null : base.copy(run, index);

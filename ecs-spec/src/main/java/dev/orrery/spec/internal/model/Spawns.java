@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The two ways by which entity specs are spawned: by a request, and by a rule. */
+/**
+ * The entry point for spawning entity specs, both from a request and from a rule's {@code spawn}
+ * action.
+ */
 final class Spawns implements SpawnAction {
   private final Context context;
   private final World world;
@@ -65,7 +68,10 @@ final class Spawns implements SpawnAction {
     return new SpawnPlan.Run(stream, onSkip, maxEntities);
   }
 
-  /** A single entity of a known shape is one write, and needs no atomic write around it. */
+  /**
+   * Spawns a rule's batch. A single entity that the bulk spawner can copy takes one engine write,
+   * so it needs no transaction.
+   */
   void spawn(EvaluatedSpec batch) {
     if (batch.count() == 1 && batch.bulkSpawner() != null) {
       batch

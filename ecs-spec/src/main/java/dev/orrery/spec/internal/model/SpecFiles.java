@@ -16,13 +16,17 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a spec names beside it. Only code that has read the spec from a file itself may
- * put them in.
+ * Inlines the files that a spec refers to: CSV tables of entities and the values of layers. Only
+ * code that has itself read the spec from a file may do this. Anywhere else, a file name in a spec
+ * is an error.
  */
 public final class SpecFiles {
   private SpecFiles() {}
 
-  /** The spec, with the lines of each file in place of its name. */
+  /**
+   * Returns the spec with each file name replaced by the lines of that file. Paths are relative to
+   * the folder.
+   */
   public static Node inline(Node spec, Path folder) {
     Map<String, @Nullable Object> whole = new LinkedHashMap<>(spec.map());
     if (spec.get("entities").isPresent()) {
@@ -74,7 +78,10 @@ public final class SpecFiles {
     return node.value() instanceof String text && !text.contains("\n");
   }
 
-  /** The text at a node that has a text of several lines, or a list of its lines. */
+  /**
+   * Returns the inline text at a node, written as a multi-line string or as a list of lines. It
+   * throws on a one-line string, which is a file name.
+   */
   static String text(Node node) {
     if (isName(node)) {
       throw notRead(node);

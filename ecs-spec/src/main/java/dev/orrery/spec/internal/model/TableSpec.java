@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as it is written.
+ * A parsed entry of the {@code tables} section, which says what a table records and when.
  *
  * @param every the ticks from one recording to the next, if it records periodically
  * @param event the name of the events that are its rows, or null
@@ -27,7 +27,7 @@ public record TableSpec(
 
   private static final long DEFAULT_KEEP = 10_000_000;
 
-  /** When it gets rows. */
+  /** When a table records rows. */
   enum When {
     PERIODICALLY,
     AT_THE_END,
@@ -84,12 +84,12 @@ public record TableSpec(
     return columns;
   }
 
-  /** The names of its columns. Events bring further ones. */
+  /** Returns the column names. A table of events gains more columns from the events' data. */
   public List<String> columnNames() {
     return Stream.concat(LEADING.stream(), columns.keySet().stream()).toList();
   }
 
-  /** The same for the table that is written at this node. */
+  /** Parses a table's definition, and returns its column names. */
   public static List<String> columnNames(Node table) {
     return parse(table).columnNames();
   }

@@ -14,7 +14,10 @@ import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.List;
 import java.util.Map;
 
-/** The key {@code view} of a world spec, which says how the explorer shows the world. */
+/**
+ * Validates the {@code view} section of a world spec, which says how the explorer displays the
+ * world.
+ */
 final class ViewSpec {
   private static final List<String> KEYS =
       List.of("color", "size", "heading", "label", "ground", "sliders");
@@ -24,7 +27,7 @@ final class ViewSpec {
 
   private ViewSpec() {}
 
-  /** Refuses a view that does not fit its world. */
+  /** Throws if a view's expressions or sliders are not valid for the world. */
   static void check(Node view, Context context) {
     Scope scope = new Unit(context, true).scope();
     view.allowing("a view", KEYS)
@@ -69,8 +72,9 @@ final class ViewSpec {
   }
 
   /**
-   * Warns of resources that are written with a slider's range. Such a resource is a struct, and has
-   * always been one.
+   * Warns about resources written like a slider, with {@code value} beside {@code min}, {@code max}
+   * or {@code step}. Such a resource is a struct and not a number, which its author probably did
+   * not intend.
    */
   static void warnOfRanges(Node resources, Warnings warnings) {
     resources

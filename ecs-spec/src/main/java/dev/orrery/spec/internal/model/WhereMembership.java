@@ -11,9 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Which of the entities that have a filter's components also pass its {@code where}. */
+/**
+ * Tracks which entities satisfy a filter's {@code where} as the world changes, for an event stream.
+ * After each flush it tests the changed entities again, or all entities if many have changed.
+ */
 public final class WhereMembership {
-  /** A loop over all entities is the faster once one in this many has changed. */
+  /** Once more than one entity in this many has changed, one loop over all of them is faster. */
   private static final int LOOP_SHARE = 8;
 
   private final Context context;
@@ -21,10 +24,13 @@ public final class WhereMembership {
   private final Compiled<Selector> selector;
   private final Map<String, ?> functions;
 
-  /** Their ids in order. */
+  /** The ids of the entities that match, in ascending order. */
   private long[] passing;
 
-  /** Refuses a condition that could change without a change to the entity's own components. */
+  /**
+   * Finds the initial matches. It rejects a condition whose result could change without a change to
+   * the entity's own components.
+   */
   public WhereMembership(Simulation simulation, FilterSpec filter) {
     context = simulation.context();
     group = simulation.filters().select(filter);
@@ -54,7 +60,8 @@ public final class WhereMembership {
   }
 
   /**
-   * Takes the changes of a flush in, and tells what they are to one who sees only those that pass.
+   * Updates the matches after a flush, and returns the changes as they appear to a subscriber who
+   * sees only matching entities.
    */
   public List<Change> update(ChangeView changes) {
     Selector test = begin();

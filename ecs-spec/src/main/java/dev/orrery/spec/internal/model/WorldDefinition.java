@@ -29,12 +29,19 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A world spec that is checked as far as it can be without building the world. */
+/**
+ * A parsed world spec, from which a {@link Simulation} is built.
+ *
+ * <p>The constructor validates what it can without a world. {@link #build} does the rest in
+ * dependency order: components and resources, the space and layers, functions, prefabs and rules,
+ * the initial entities, the {@code setup} rules, and last the definitions that only observe the
+ * world, such as groups and probes.
+ */
 public final class WorldDefinition {
-  /** The highest pace, in ticks a second. */
+  /** The highest tick rate, in ticks per second. */
   public static final double MAX_TICK_RATE = 1000;
 
-  /** The largest magnitude of a seed, which every JSON reader holds exactly. */
+  /** The largest magnitude of a seed. Every JSON parser represents integers up to this exactly. */
   public static final long MAX_SEED = (1L << 53) - 1;
 
   private static final List<String> KEYS =
@@ -80,21 +87,22 @@ public final class WorldDefinition {
   private final @Nullable Origin origin;
 
   /**
-   * Reads a world spec.
+   * Parses a world spec.
    *
-   * @param resourceOverrides values, as typed in a URL, that take the place of the spec's own
+   * @param resourceOverrides replacements for the spec's resource values, as text in the form of
+   *     URL parameters
    */
   public WorldDefinition(Node root, Map<String, String> resourceOverrides) {
     this(root, resourceOverrides, null);
   }
 
-  /** The same for a world that is to keep the text that it came from. */
+  /** Parses a world spec for a world that keeps its {@link Origin}, so that it can be restarted. */
   public WorldDefinition(
       Node root, Map<String, String> resourceOverrides, @Nullable Origin origin) {
     this(root, ResourceOverrides.of(resourceOverrides), origin);
   }
 
-  /** The same with values that are applied in a given order. */
+  /** Parses a world spec, with resource overrides that are applied in a given order. */
   public WorldDefinition(Node root, ResourceOverrides resourceOverrides, @Nullable Origin origin) {
     this.origin = origin;
     this.root = root.allowing("a world spec", KEYS);
@@ -125,17 +133,17 @@ public final class WorldDefinition {
     return name;
   }
 
-  /** Free text about it. */
+  /** The world's description; empty if the spec has none. */
   public String description() {
     return description;
   }
 
-  /** Its first pace, in ticks per wall-clock second. */
+  /** The initial tick rate, in ticks per wall-clock second. */
   public double tickRate() {
     return tickRate;
   }
 
-  /** This spec with another first pace. */
+  /** Returns a copy with another initial tick rate and the same {@code dt}. */
   public WorldDefinition withTickRate(double pace) {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(root.map());
     spec.put("tickRate", pace);
@@ -148,15 +156,16 @@ public final class WorldDefinition {
     return root.get("clock").textOrNull();
   }
 
-  /** Whether it starts paused. */
+  /** Whether the world starts paused. */
   public boolean paused() {
     return paused;
   }
 
   /**
-   * A world at tick 0.
+   * A newly built world, with the warnings from building it.
    *
-   * @param failure what an observing rule or a probe threw as it was set up, or null
+   * @param failure the first exception that an observing rule or a probe threw during set-up, or
+   *     null
    */
   public record Built(
       Simulation simulation, @Nullable SystemFailedException failure, List<String> warnings) {}
@@ -267,7 +276,8 @@ public final class WorldDefinition {
   }
 
   /**
-   * Gives a saved world its definitions again. The entities and set-up of the spec play no part.
+   * Restores a world from a snapshot and adds this spec's definitions to it. The spec's entities
+   * and set-up are ignored.
    */
   Simulation restore(
       Snapshot snapshot, Collection<? extends WorldModule> offered, WorldLimits limits) {
@@ -290,8 +300,9 @@ public final class WorldDefinition {
   }
 
   /**
-   * Those of events come early, to hear of set-up. The others may read the components that set-up
-   * brings.
+   * Defines either the event tables or the others. Event tables are defined before set-up, so that
+   * they record its events. The others come after it, since they may read components that it
+   * creates.
    */
   private void defineTables(Simulation simulation, boolean ofEvents) {
     root.get("tables")
@@ -341,9 +352,11 @@ public final class WorldDefinition {
   }
 
   /**
-   * All types are known before any expression is typed, and rules observe the first entities.
+   * Defines the functions, prefabs and rules. The order ensures that all component types are known
+   * before any expression is type-checked, and that rules observe the spawns of the initial
+   * entities.
    *
-   * @param newSpace the space of a new world, which is checked; null for one that is restored
+   * @param newSpace the space of a new world, which is validated here; null for a restored world
    */
   private void define(
       Simulation simulation, @Nullable SpaceSpec newSpace, List<EntitySpec> initial) {
@@ -384,7 +397,10 @@ public final class WorldDefinition {
     }
   }
 
-  /** Sets the resources but for those that may name entities, which it declares and returns. */
+  /**
+   * Sets the resources. Those that can refer to entities are only declared, and are returned to be
+   * set once the entities exist.
+   */
   private Map<String, ResourceSpec> setResources(World world) {
     Resources resources = world.getResources();
     Map<String, ResourceSpec> references = new TreeMap<>();
@@ -402,7 +418,7 @@ public final class WorldDefinition {
     return references;
   }
 
-  /** The members of a mapping whose keys ignore letter case. */
+  /** Returns the members of a mapping, and throws if two keys differ only in letter case. */
   private static SortedMap<String, Node> distinct(Node mapping) {
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     SortedMap<String, Node> members = mapping.members();

@@ -5,12 +5,13 @@ import dev.orrery.spec.internal.expression.syntax.ExpressionLimits;
 import java.util.stream.IntStream;
 
 /**
- * How large one world may grow.
+ * The limits on the size of one world.
  *
- * @param definitions how many components it may have, and so for each other kind but rules
- * @param expressionLength the characters of one expression
- * @param expressionDepth the levels of brackets in one expression
- * @param memory makes what keeps it within the heap
+ * @param definitions the most components, and likewise the most definitions of each other kind
+ *     except rules
+ * @param expressionLength the most characters in one expression
+ * @param expressionDepth the most levels of brackets in one expression
+ * @param memory creates the guard that limits the world's heap use
  */
 public record WorldLimits(
     int entities,
@@ -25,10 +26,10 @@ public record WorldLimits(
   /** The highest limit on the nesting of an expression. */
   public static final int MAX_EXPRESSION_DEPTH = ExpressionLimits.MAX_DEPTH;
 
-  /** The limits of a service as it comes. */
+  /** The default limits of the service. */
   public static final WorldLimits DEFAULT = new WorldLimits(5_000_000, 1024);
 
-  /** All that the engine can hold. */
+  /** The highest limits that the engine supports. */
   public static final WorldLimits NONE =
       new WorldLimits(
           1 << 28,
@@ -39,7 +40,8 @@ public record WorldLimits(
           MemoryGuard.NONE);
 
   /**
-   * With as many rules as other definitions, all expressions that parse, and no limit on memory.
+   * Creates limits that allow as many rules as other definitions, the largest expressions that
+   * parse, and any amount of memory.
    */
   public WorldLimits(int entities, int definitions) {
     this(
@@ -51,12 +53,12 @@ public record WorldLimits(
         MemoryGuard.NONE);
   }
 
-  /** These limits with other guards of memory. */
+  /** Returns these limits with another factory of memory guards. */
   public WorldLimits guardedBy(MemoryGuard.Factory guards) {
     return new WorldLimits(entities, definitions, rules, expressionLength, expressionDepth, guards);
   }
 
-  /** These limits, raised as far as it takes to admit a simulation as it is. */
+  /** Returns these limits, raised where necessary so that an existing simulation fits them. */
   public WorldLimits admitting(Simulation simulation) {
     World world = simulation.world();
     int most =
