@@ -4,9 +4,9 @@ import dev.orrery.ecs.WorldException;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The refusal of a table, with the places in it that are wrong. */
+/** Thrown when a CSV import is rejected. It lists the invalid cells by line and column. */
 public final class BadCells extends RuntimeException {
-  /** How many are listed at most. */
+  /** The most cells that are listed. */
   static final int MAX_LISTED = 100;
 
   private static final long serialVersionUID = 1;
@@ -15,10 +15,10 @@ public final class BadCells extends RuntimeException {
   private final transient List<Cell> cells;
 
   /**
-   * A wrong cell.
+   * An invalid cell.
    *
-   * @param line that of the file, from 1
-   * @param column its name in the header; empty if the whole row is wrong
+   * @param line the line in the file, counted from 1
+   * @param column the column's name; empty if the whole row is invalid
    */
   public record Cell(int line, String column, String detail) {}
 
@@ -28,7 +28,7 @@ public final class BadCells extends RuntimeException {
     this.cells = List.copyOf(cells.subList(0, Math.min(cells.size(), MAX_LISTED)));
   }
 
-  /** The listed mistakes as one text, for a reader who gets no list. */
+  /** Returns all listed errors as one text, for a caller that can report only a message. */
   public String describeAll() {
     return cells.stream().map(BadCells::describe).collect(Collectors.joining("\n"));
   }
@@ -55,7 +55,7 @@ public final class BadCells extends RuntimeException {
     return kind;
   }
 
-  /** The first wrong cells, in the order of the file. */
+  /** The first invalid cells, in file order. */
   public List<Cell> cells() {
     return cells;
   }

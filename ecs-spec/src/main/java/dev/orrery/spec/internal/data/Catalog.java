@@ -11,33 +11,43 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The definitions of one kind, by name. */
+/**
+ * A sorted, size-limited map of one kind of definition, by name. Its changes are rolled back with
+ * the world's atomic write.
+ */
 public final class Catalog<T> {
   private final World world;
   private final String what;
   private final SortedMap<String, T> byName = new TreeMap<>();
   private final int limit;
 
-  /** An empty catalog, whose changes an atomic write to this world covers. */
+  /**
+   * Creates an empty catalog for a world.
+   *
+   * @param what the singular name of the kind of definition, for error messages
+   */
   public Catalog(World world, String what, int limit) {
     this.world = world;
     this.what = what;
     this.limit = limit;
   }
 
-  /** All of them. */
+  /** Returns a read-only view of all definitions. */
   public SortedMap<String, T> all() {
     return Collections.unmodifiableSortedMap(byName);
   }
 
-  /** All of them, each in the form that a spec has. */
+  /** Returns all definitions, each converted by the function to its form in a spec. */
   public Map<String, @Nullable Object> describe(Function<T, @Nullable Object> form) {
     Map<String, @Nullable Object> all = new LinkedHashMap<>();
     byName.forEach((name, definition) -> all.put(name, form.apply(definition)));
     return all;
   }
 
-  /** The one of this name; if there is none, a refusal of this kind that names the nearest. */
+  /**
+   * Returns the named definition. If there is none, it throws an exception of the given kind that
+   * suggests the closest name.
+   */
   public T get(String name, WorldException.Kind kind) {
     T definition = byName.get(name);
     if (definition == null) {
@@ -46,7 +56,7 @@ public final class Catalog<T> {
     return definition;
   }
 
-  /** Files a definition, and tells whether it is new. */
+  /** Adds or replaces a definition, and returns whether it is new. */
   public boolean put(String name, T definition) {
     if (byName.size() >= limit && !byName.containsKey(name)) {
       throw new WorldException(
@@ -56,7 +66,7 @@ public final class Catalog<T> {
     return replace(name, definition) == null;
   }
 
-  /** Forgets a definition, which must be there. */
+  /** Removes a definition, and throws if there is none. */
   public void remove(String name) {
     get(name, WorldException.Kind.NOT_FOUND);
     replace(name, null);
@@ -68,7 +78,7 @@ public final class Catalog<T> {
     return old;
   }
 
-  /** Refuses to delete something that one of these definitions uses. */
+  /** Throws if any definition uses something that is about to be deleted. */
   public void checkUnused(String thing, Predicate<T> uses) {
     byName.forEach(
         (name, definition) -> {

@@ -17,9 +17,9 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the text of cells into the values of an entity spec. */
+/** Converts the text of CSV cells to the typed values of an entity spec. */
 final class CellReader {
-  // A spreadsheet saves a truth value in its user's language.
+  // A spreadsheet saves booleans in its user's language.
   private static final Set<String> TRUE =
       Set.of("true", "1", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar");
   private static final Set<String> FALSE =
@@ -30,7 +30,10 @@ final class CellReader {
   private final String keyPrefix;
   private final DocumentLimits limits;
 
-  /** Judges values as the real world will, but away from its thread. */
+  /**
+   * An empty scratch world, which validates values as the real world will, but off that world's
+   * thread.
+   */
   private final World judge = World.builder().build();
 
   CellReader(Numerals numerals, String keyPrefix, DocumentLimits limits) {
@@ -39,7 +42,7 @@ final class CellReader {
     this.limits = limits;
   }
 
-  /** The value of a filled cell; null for a tag that is off. */
+  /** Returns the value of a non-empty cell, or null for a tag that is false. */
   @Nullable Object read(String column, Type type, String cell) {
     return switch (type.getKind()) {
       case STRING -> judge.access().coerce(column, type, Csv.unguard(cell));

@@ -15,14 +15,17 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Settles what the columns of an import are called, and which of them holds the keys. */
+/**
+ * Decides the name of each column of a CSV import, and which column holds the entity keys. It
+ * applies the request's renames, and turns other headers into valid names where needed.
+ */
 final class ColumnNames {
   private static final Pattern PATH =
       Pattern.compile("[A-Za-z_]\\w{0,63}(\\.[A-Za-z_]\\w{0,63})*+");
   private static final Pattern FRACTION = Pattern.compile("-?[0-9]*[.,][0-9]+");
   private static final int MAX_MADE_CHARS = 56;
 
-  /** One for each column of the sheet. */
+  /** The name of each column of the sheet, in order. */
   final List<String> names = new ArrayList<>();
 
   final List<String> warnings = new ArrayList<>();
@@ -33,8 +36,9 @@ final class ColumnNames {
   /**
    * Names the columns of a sheet.
    *
-   * @param toKey gives the key of a cell, or refuses it
-   * @throws BadCells if the header is none, or the options name a column that it lacks
+   * @param toKey converts a cell to an entity key, and throws if it is not a valid one
+   * @throws BadCells if the first line is not a header, or the options name a column that the
+   *     header lacks
    */
   ColumnNames(Sheet sheet, ImportOptions options, UnaryOperator<String> toKey) {
     this.sheet = sheet;
@@ -66,13 +70,19 @@ final class ColumnNames {
     options.types().keySet().forEach(name -> checkIsAmong(name, names, "type"));
   }
 
-  /** Whether the file begins as our own exports do, so that its ids are known to be no data. */
+  /**
+   * Whether the header begins with {@code id,key}, as Orrery's exports do. The ids are then known
+   * to be entity ids and not user data.
+   */
   boolean isOwnExport() {
     return sheet.columns().size() >= 2
         && sheet.columns().subList(0, 2).equals(List.of("id", "key"));
   }
 
-  /** A first row of data, or a document of another kind, would otherwise be made into names. */
+  /**
+   * Rejects a header that looks like a row of data or another kind of document, which would
+   * otherwise be turned into names.
+   */
   private void checkIsHeader() {
     List<String> filled =
         sheet.columns().stream()
@@ -106,7 +116,7 @@ final class ColumnNames {
         List.of(new BadCells.Cell(sheet.headerLine(), column, detail)));
   }
 
-  /** Höhe (m) becomes hohe_m. */
+  /** Turns a header into a valid, unused name. For example, "Höhe (m)" becomes {@code hohe_m}. */
   private static String makeName(String header, int number, Set<String> taken) {
     String words =
         Normalizer.normalize(header.replace("ß", "ss"), Normalizer.Form.NFKD)
@@ -126,7 +136,10 @@ final class ColumnNames {
     return name;
   }
 
-  /** A column {@code id}, or else an unnamed first one, may hold the rows' only identifiers. */
+  /**
+   * Decides what to do with a column named {@code id} and with an unnamed first column. Either may
+   * hold the only identifiers of the rows, and then becomes the key column.
+   */
   private void settleIdentifiers(UnaryOperator<String> toKey, Set<String> taken) {
     int id = indexOf("id");
     if (id >= 0 && !isOwnExport() && !options.names().containsKey(sheet.columns().get(id))) {
@@ -171,7 +184,7 @@ final class ColumnNames {
         .orElse(-1);
   }
 
-  /** The cells of a column, of which a missing one is empty. */
+  /** Returns the stripped cells of a column, with an empty string for a missing one. */
   List<String> cellsOf(int column) {
     List<String> cells = new ArrayList<>();
     sheet.visit(

@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the cells of an undeclared column show of its type. */
+/**
+ * Infers the type of an undeclared CSV column from its cells. The column is a number if every value
+ * looks like one, and text otherwise.
+ */
 final class ColumnSurvey {
   /** How R, pandas, databases and spreadsheets write a missing value. */
   private static final Set<String> MISSING = Set.of("na", "n/a", "#n/a", "<na>", "null", "none");
@@ -18,7 +21,10 @@ final class ColumnSurvey {
 
   private final String name;
 
-  /** Some numbers as they were first written, by what they are without zeros at the end. */
+  /**
+   * The first spelling of some numbers, keyed by the number without trailing zeros. It detects
+   * codes such as 1.1 and 1.10 that would become the same value.
+   */
   private final Map<String, String> spellings = new HashMap<>();
 
   private int filled;
@@ -37,12 +43,15 @@ final class ColumnSurvey {
     return cell.length() <= 8 && MISSING.contains(cell.strip().toLowerCase(Locale.ROOT));
   }
 
-  /** Whether a cell of a column of numbers that nobody has declared is missing. */
+  /** Whether a cell of an undeclared numeric column marks a missing value. Here NaN does too. */
   static boolean isMissingNumber(String cell) {
     return isMissing(cell) || cell.strip().equalsIgnoreCase("nan");
   }
 
-  /** Looks at a filled cell, which may have quotes that it does not need. */
+  /**
+   * Records a non-empty cell. The flag says whether it has quotes that its content does not
+   * require.
+   */
   void see(int line, String cell, boolean quoted, Numerals numerals) {
     if (isMissingNumber(cell)) {
       return;
@@ -76,7 +85,7 @@ final class ColumnSurvey {
     }
   }
 
-  /** All cells of the file must have been seen. */
+  /** Whether the column holds numbers. Call it only after all cells of the file have been seen. */
   boolean isNumeric(Numerals numerals) {
     return mayBeNumeric() && (firstQuotedNumber == null || !numerals.hasBareNumbers());
   }
@@ -85,7 +94,7 @@ final class ColumnSurvey {
     return filled > 0 && firstText == null;
   }
 
-  /** Tells of a type that its author may not expect; otherwise null. */
+  /** Returns a warning if the inferred type may surprise the file's author, and otherwise null. */
   @Nullable String warning(Numerals numerals) {
     if (isNumeric(numerals)) {
       return twins == null

@@ -8,9 +8,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** What an import needs to know of a world's components. Names ignore letter case. */
+/**
+ * The part of a world's schema that a CSV import needs: the component types, and which components
+ * are read-only or explicitly declared. Names ignore letter case.
+ */
 public record ColumnTypes(Map<String, Type> types, Set<String> readOnly, Set<String> declared) {
-  /** The components as they are now. The result may go to another thread. */
+  /** Copies the world's current schema. The result is safe to pass to another thread. */
   public static ColumnTypes of(World world) {
     Map<String, Type> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Set<String> readOnly = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

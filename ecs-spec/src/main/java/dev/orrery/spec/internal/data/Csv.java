@@ -17,12 +17,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberOutput;
 
-/** Writes rows of plain values as RFC 4180 text, in which no text can run as a formula. */
+/**
+ * Writes rows of plain values as CSV (RFC 4180). Text that a spreadsheet would run as a formula is
+ * escaped with a leading apostrophe.
+ */
 public final class Csv {
-  /** Apostrophes are skipped too, so that a reader can always take exactly one off again. */
+  /**
+   * Matches text that needs escaping. Leading apostrophes are skipped, so that an import can always
+   * remove exactly one.
+   */
   private static final Pattern FORMULA = Pattern.compile("'*+(?:[\\t\\r\\n]|\\s*+[=+\\-@])");
 
-  // Semicolons and tabs too: a spreadsheet that splits at them would find a new cell there.
+  // Quote semicolons and tabs too, because some spreadsheets split cells at them.
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
 
   private final Writer out;
@@ -32,18 +38,18 @@ public final class Csv {
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
   }
 
-  /** Something that has the form of a table. */
+  /** Data that can be written as CSV. */
   public interface Table {
     /** Writes its header and its rows. */
     void writeTo(Csv csv) throws IOException;
   }
 
-  /** A cell that holds JSON, whatever the value is. */
+  /** Wraps a value so that its cell is written as JSON, whatever its type. */
   public record AsJson(@Nullable Object value) {}
 
   /**
-   * Writes one row. Null is an empty cell, empty text is a pair of quotes, and a value with parts
-   * is JSON.
+   * Writes one row. Null becomes an empty cell, an empty string becomes a pair of quotes, and a
+   * map, list or vector becomes JSON.
    */
   public void row(List<? extends @Nullable Object> cells) throws IOException {
     for (int i = 0; i < cells.size(); i++) {
@@ -53,7 +59,7 @@ public final class Csv {
     out.write("\r\n");
   }
 
-  /** Passes on what is buffered. */
+  /** Flushes the buffered output to the stream. */
   public void flush() throws IOException {
     out.flush();
   }
@@ -80,7 +86,7 @@ public final class Csv {
     return value == null ? "" : value.toString();
   }
 
-  /** The text that a cell was written for. */
+  /** Removes the apostrophe that was added to keep a cell from running as a formula. */
   static String unguard(String cell) {
     return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
   }

@@ -18,11 +18,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV body as a list of entity specs: the inverse of {@link EntityTable}. One pass over the rows
- * holds them to the limits, one settles the types of undeclared columns, and one makes the specs.
+ * Converts a CSV body to a list of entity specs. It is the inverse of {@link EntityTable}.
+ *
+ * <p>It makes three main passes over the rows. The first checks the size limits, the second infers
+ * the types of undeclared columns, and the third builds the specs. Invalid cells are collected and
+ * thrown together as {@link BadCells}. In a feed, they only mark their own row as faulty.
  */
 public final class EntityImport {
-  // About what the spec of a row takes in memory.
+  // Estimates of the memory that a row's spec takes.
   private static final int ROW_BYTES = 200;
   private static final int CELL_BYTES = 80;
 
@@ -40,7 +43,7 @@ public final class EntityImport {
   private final List<Integer> lines = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
-  /** In a feed, what is wrong with each row that cannot be read, by its index. */
+  /** In a feed, the error of each row that cannot be read, by row index. */
   private final Map<Integer, String> faults = new HashMap<>();
 
   private Map<String, @Nullable Object> declarations = Map.of();
@@ -67,10 +70,10 @@ public final class EntityImport {
   }
 
   /**
-   * Reads a body for a world that has these components.
+   * Parses a CSV body for a world that has these component types.
    *
-   * @throws DocumentException if it is no CSV
-   * @throws BadCells if names or values are wrong
+   * @throws DocumentException if the body is not valid CSV
+   * @throws BadCells if column names or values are invalid
    */
   public static EntityImport read(byte[] body, ColumnTypes world, ImportOptions options) {
     EntityImport table = new EntityImport(body, world, options);
@@ -98,12 +101,15 @@ public final class EntityImport {
     return table;
   }
 
-  /** The types that the request gives its components, which must be declared first. */
+  /**
+   * Returns the component types that the request specifies. They must be declared before the specs
+   * are spawned.
+   */
   public Node declarations() {
     return Node.root(declarations);
   }
 
-  /** In a feed, what is wrong with the row at an index; null if it could be read. */
+  /** In a feed, returns the error of the row at an index, or null if the row could be read. */
   public @Nullable String faultAt(int index) {
     return faults.get(index);
   }
@@ -122,19 +128,21 @@ public final class EntityImport {
   }
 
   /**
-   * The entity specs of the rows, as plain data. In a feed there is one for each, with its key or
-   * id.
+   * Returns the entity specs as plain data. In a feed there is exactly one for each row, with its
+   * key or id.
    */
   public Node specs() {
     return Node.root(specs);
   }
 
-  /** What was read in a way that its author may not expect. */
+  /** Returns warnings about input that was interpreted in a way that its author may not expect. */
   public List<String> warnings() {
     return List.copyOf(warnings);
   }
 
-  /** A world's refusal of the specs, placed in the file. */
+  /**
+   * Converts an error from spawning the specs into one that names the line and column of the file.
+   */
   public BadCells locate(WorldException refusal) {
     List<String> path = refusal.getPath();
     boolean inRow = !path.isEmpty() && Numerals.isDigits(path.get(0));
@@ -171,7 +179,10 @@ public final class EntityImport {
     }
   }
 
-  /** No character of a name sorts before a dot, so a path that overlaps another is next to it. */
+  /**
+   * Throws if a column's path overlaps that of an earlier one. No character of a name sorts before
+   * a dot, so only the two neighbours in the sorted set need checking.
+   */
   private static void checkAlone(String name, NavigableSet<String> taken) {
     if (name.equalsIgnoreCase("id") && taken.contains(name)) {
       return;
@@ -185,7 +196,7 @@ public final class EntityImport {
     taken.add(name);
   }
 
-  /** Tells whether there is room for more. */
+  /** Records an error, and returns whether there is room for more. */
   private boolean note(int line, String column, String detail) {
     mistakes.add(new BadCells.Cell(line, column, detail));
     return mistakes.size() < BadCells.MAX_LISTED;
@@ -222,7 +233,10 @@ public final class EntityImport {
     return true;
   }
 
-  /** Empty cells past the last name do no harm, but one too few may have shifted all the rest. */
+  /**
+   * Whether a row's width matches the header. Extra empty cells are harmless, but a missing cell
+   * for a named column may have shifted all the rest.
+   */
   private boolean fits(Sheet.Row row) {
     List<@Nullable String> cells = row.cells();
     return cells.size() == columns.size()
@@ -236,7 +250,10 @@ public final class EntityImport {
     return cell == null || cell.isBlank();
   }
 
-  /** As it is where files were joined. The first test is there to be quick. */
+  /**
+   * Whether a row repeats the header, as happens when files are concatenated. The test of the first
+   * cell is only a fast path.
+   */
   private boolean repeatsHeader(Sheet.Row row) {
     String first = row.cells().get(0);
     return first != null
@@ -248,7 +265,7 @@ public final class EntityImport {
             .equals(sheet.columns());
   }
 
-  /** Tells whether to go on. */
+  /** Adds the spec for one row, and returns whether to continue with the next. */
   private boolean addSpec(Sheet.Row row, ImportSchema schema, Set<String> keysInUse) {
     Map<String, @Nullable Object> spec = new TreeMap<>();
     Map<String, @Nullable Object> components = ImportSchema.newMapping();
@@ -283,8 +300,8 @@ public final class EntityImport {
   }
 
   /**
-   * Fills a spec and its components in. False if the row cannot be read, or there are too many
-   * mistakes.
+   * Fills in a spec and its components from a row. Returns false if the row cannot be read or there
+   * are too many errors.
    */
   private boolean convert(
       Sheet.Row row, Map<String, @Nullable Object> spec, Map<String, @Nullable Object> components) {

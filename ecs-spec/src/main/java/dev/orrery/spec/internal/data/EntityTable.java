@@ -17,7 +17,9 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Entities as a table with one column for each leaf field. */
+/**
+ * Exports entities as a CSV table, with one row for each entity and one column for each leaf field.
+ */
 public final class EntityTable implements Csv.Table {
   private final Capture entities;
   private final List<String> fields;
@@ -32,9 +34,9 @@ public final class EntityTable implements Csv.Table {
   }
 
   /**
-   * The same with more columns, each of which has a value for each entity.
+   * Creates a table that also has computed columns, each with a value for every entity.
    *
-   * @param fields the paths of the only fields that are shown of their components
+   * @param fields dotted paths that restrict their components to just those fields
    */
   public EntityTable(
       Capture entities,
@@ -50,12 +52,12 @@ public final class EntityTable implements Csv.Table {
     this.components.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
   }
 
-  /** Its rows. */
+  /** Returns the entities, one for each row. */
   public Capture entities() {
     return entities;
   }
 
-  /** What was asked for, and is not in it. */
+  /** Returns warnings about names that were requested but are not in the table. */
   public List<String> warnings() {
     return warnings;
   }
@@ -117,7 +119,10 @@ public final class EntityTable implements Csv.Table {
     };
   }
 
-  /** The value with each entity as its key if it has one, which holds in another world too. */
+  /**
+   * Replaces each entity reference with its key, if it has one, because a key stays valid in
+   * another world.
+   */
   private @Nullable Object withKeys(@Nullable Object value) {
     if (value instanceof Entity entity) {
       return Objects.requireNonNullElse(entities.keyOf(entity), entity.id());

@@ -21,9 +21,9 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 
 /**
- * Turns a tree into ASCII text and back into an equal tree, for what is stored and read again.
- * Unlike strict JSON it has bare NaN and Infinity, so that such a number does not come back as a
- * string.
+ * A lossless JSON codec for data that Orrery stores and reads back. It writes a tree as ASCII text
+ * that parses to an equal tree. Unlike strict JSON, it writes NaN and Infinity without quotes, so
+ * that they do not come back as strings.
  */
 public final class ExactJson {
   private static final int MAX_DEPTH = 1024;
@@ -55,7 +55,7 @@ public final class ExactJson {
     return text.toString();
   }
 
-  /** The tree of such a text. Any other text is refused as invalid. */
+  /** Parses text that {@link #write} produced, and throws if it is malformed. */
   public static Node read(String text) {
     try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), text)) {
       return Node.root(value(json, json.nextToken()));

@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One column of an import: what it stands for, and what its cells have shown of its type. */
+/**
+ * One column of a CSV import: its role, the component field that it fills, and its declared or
+ * inferred type.
+ */
 final class ImportColumn {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
   private static final int MAX_DEPTH = 32;
 
-  /** The name of a column that is passed over. No header can have it. */
+  /** The name given to a column that is ignored. No real header can contain it. */
   static final String IGNORED = "\n";
 
   enum Role {
@@ -29,25 +32,26 @@ final class ImportColumn {
   final String name;
   final Role role;
 
-  /** The component, and then the fields. */
+  /** The component name, followed by any field names. */
   final List<String> path;
 
-  /** Whether the world has not seen its component. */
+  /** Whether the column's component is unknown to the world. */
   final boolean isNew;
 
-  /** The type that the world has for it, or that the request gives it; or null. */
+  /** The column's type in the world or in the request, or null if it must be inferred. */
   final @Nullable Type declared;
 
-  /** The line of the first row in which it got a default for want of a value, or 0. */
+  /** The first line in which a missing value was replaced by a default, or 0 if there is none. */
   int firstDefaulted;
 
   private final Numerals numerals;
   private final ColumnSurvey survey;
 
   /**
-   * The column of this name.
+   * Resolves a column name against the world's components.
    *
-   * @throws WorldException if the name leads nowhere
+   * @throws WorldException if the name is not a valid path, or the requested type conflicts with
+   *     the world's
    */
   ImportColumn(String name, ColumnTypes world, @Nullable Type asked, Numerals numerals) {
     this.numerals = numerals;
@@ -65,7 +69,9 @@ final class ImportColumn {
     this.declared = asked != null && (known == null || asked.isOptional()) ? asked : known;
   }
 
-  /** Whether two paths are equal, or one leads on from the other. */
+  /**
+   * Whether two dotted paths are equal, or one is a prefix of the other. Letter case is ignored.
+   */
   static boolean overlap(String a, String b) {
     int shared = Math.min(a.length(), b.length());
     return shared > 0 && (a + ".").regionMatches(true, 0, b + ".", 0, shared + 1);
@@ -104,7 +110,7 @@ final class ImportColumn {
     Type type = components.get(path.get(0));
     for (int i = 1; i < path.size() && type != null; i++) {
       Type field = TypeSpec.field(type, path.get(i));
-      // Whether a struct may gain the field is for the world to say.
+      // The world decides later whether a struct may gain this field.
       if (field == null && type.getKind() != Type.Kind.STRUCT) {
         String owner = String.join(".", path.subList(0, i));
         throw type.getFields().isEmpty()
@@ -121,7 +127,10 @@ final class ImportColumn {
     return type;
   }
 
-  /** Looks at a filled cell. All cells must be seen before {@link #type} is asked. */
+  /**
+   * Records a non-empty cell for type inference. All cells must be seen before {@link #type} is
+   * called.
+   */
   void see(int line, String cell, boolean quoted) {
     if (role != Role.DATA || cell.isBlank()) {
       return;
@@ -142,7 +151,10 @@ final class ImportColumn {
         || type.getKind() == Type.Kind.DECIMAL;
   }
 
-  /** Whether a cell holds no value. Among texts, keys and JSON, NA and null may be meant. */
+  /**
+   * Whether a cell holds no value. In columns of text, keys or JSON, words such as NA and null
+   * count as real values.
+   */
   boolean isMissing(@Nullable String cell) {
     if (cell == null || role != Role.DATA) {
       return cell == null || cell.isBlank();
@@ -162,7 +174,10 @@ final class ImportColumn {
     return declared != null ? declared : survey.isNumeric(numerals) ? Type.FLOAT : Type.STRING;
   }
 
-  /** Tells of what was read in a way that its author may not expect; otherwise null. */
+  /**
+   * Returns a warning if the column was read in a way that its author may not expect, and otherwise
+   * null.
+   */
   @Nullable String warning() {
     if (firstDefaulted > 0) {
       return "The column '%s' has no value in line %d, and cannot be missing, so it got its default there. Fill it in, or declare it with ?type=%1$s:%s?."

@@ -10,13 +10,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a CSV body is read.
+ * The options of a CSV import.
  *
- * @param charset the one that the sender names, or null
- * @param keyPrefix what is put before every key and every reference to an entity
- * @param names by a column's header, the name that it is to have
- * @param types by a column's name, the type that it is to be declared with
- * @param keysInUse gives those of some keys that entities of the world have
+ * @param charset the charset that the sender declared, or null
+ * @param keyPrefix a prefix for every key and every reference to an entity
+ * @param names new column names, by header
+ * @param types the types to declare, by column name
+ * @param keysInUse returns those of the given keys that exist in the world
  */
 public record ImportOptions(
     Mode mode,
@@ -28,17 +28,18 @@ public record ImportOptions(
     DocumentLimits limits,
     int maxRows) {
 
-  /** What the rows are for. */
+  /** How the rows are applied to the world. */
   public enum Mode {
     SPAWN,
     /** A row whose key exists changes that entity. */
     UPSERT,
-    /** Each row changes an entity, and a wrong one does not stop the others. */
+    /** Each row updates an existing entity, and an invalid row does not stop the others. */
     FEED
   }
 
   /**
-   * For entities that are spawned into a world without keys, with no column renamed or declared.
+   * Returns options for spawning into a world that has no keys yet, with no column renamed or
+   * declared.
    */
   public static ImportOptions plain(
       @Nullable Charset charset, String keyPrefix, DocumentLimits limits, int maxRows) {

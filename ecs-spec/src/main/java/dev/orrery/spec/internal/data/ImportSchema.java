@@ -12,20 +12,29 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Sees to it that the components of an import get the types that its columns need. */
+/**
+ * Makes sure that the components of a CSV import get the types that its columns need.
+ *
+ * <p>A world infers a struct's type from its first value, but a row may have empty cells. So this
+ * class supplies a complete sample value for each new struct, marks missing fields as null, and
+ * builds the declarations for the types that the request specifies.
+ */
 final class ImportSchema {
   private final List<ImportColumn> columns;
   private final ColumnTypes world;
 
-  /** The components that the request declares, and the structs whose types no row has shown yet. */
+  /**
+   * {@code asked} holds the components that the request declares, and {@code unseen} the structs
+   * for which no sample has been made yet.
+   */
   private final Set<String> asked = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Set<String> unseen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The fields that cannot be missing. */
+  /** The columns whose fields cannot be null. */
   private final Set<ImportColumn> required = new HashSet<>();
 
-  /** The columns that have been missing in a struct whose other fields were there. */
+  /** The columns that were empty in a row that had other fields of the same struct. */
   private final Set<ImportColumn> gappy = new HashSet<>();
 
   ImportSchema(List<ImportColumn> all, ColumnTypes world, ImportOptions options) {
@@ -77,8 +86,8 @@ final class ImportSchema {
   }
 
   /**
-   * A struct takes its type from its first value, which may lack fields. So this gives a value with
-   * all fields for each struct that these components bring for the first time.
+   * Returns a sample value with all fields for each struct that appears here for the first time.
+   * Without it, the struct would take its type from a row that may lack fields.
    */
   Map<String, @Nullable Object> samplesFor(Map<String, @Nullable Object> components) {
     Map<String, @Nullable Object> samples = newMapping();
@@ -95,7 +104,10 @@ final class ImportSchema {
     return samples;
   }
 
-  /** Makes null each field that a new entity's row lacks, so that it is missing and not zero. */
+  /**
+   * Sets to null each field that a new entity's row leaves empty, so that it reads as missing and
+   * not as zero. A required field gets its default, and the line is noted for a warning.
+   */
   void markMissing(Map<String, @Nullable Object> components, int line) {
     for (ImportColumn column : columns) {
       Map<String, @Nullable Object> owner =
@@ -112,7 +124,10 @@ final class ImportSchema {
     }
   }
 
-  /** Null if the row has nothing of it, and it is left out as a whole. */
+  /**
+   * Returns the mapping that holds a column's field in this row. Returns null if the field needs no
+   * marking, because its struct is absent as a whole, or is a map or a one-of.
+   */
   private @Nullable Map<String, @Nullable Object> ownerIn(
       Map<String, @Nullable Object> components, ImportColumn column) {
     Type type = world.types().get(column.component());
@@ -132,7 +147,7 @@ final class ImportSchema {
     return owner;
   }
 
-  /** Whether its default says no more than an empty cell does. */
+  /** Whether a type's default value means the same as an empty cell. */
   private static boolean hasNeutralDefault(Type type) {
     return !type.isOptional()
         && switch (type.getKind()) {
@@ -142,8 +157,8 @@ final class ImportSchema {
   }
 
   /**
-   * The types to declare before the rows are spawned, as a spec has them. All rows must have been
-   * read.
+   * Returns the types to declare before the rows are spawned, in the form of a spec. Call it only
+   * after all rows have been read.
    */
   Map<String, @Nullable Object> declarations() {
     Map<String, @Nullable Object> types = newMapping();
@@ -177,7 +192,7 @@ final class ImportSchema {
     return new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   }
 
-  /** Puts a value at a path, and makes the mappings on the way. */
+  /** Puts a value at a path, and creates any missing mappings along it. */
   static void put(Map<String, @Nullable Object> root, List<String> path, @Nullable Object value) {
     Map<String, @Nullable Object> owner = root;
     for (int i = 0; i < path.size() - 1; i++) {

@@ -27,8 +27,8 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.JsonpCharacterEscapes;
 
 /**
- * Writes plain trees and the values of worlds as strict JSON on one line. An {@link EntityState} is
- * written as {@code {id, key, components}}.
+ * Writes trees of maps and lists, and component values, as strict JSON on one line. An {@link
+ * EntityState} is written as {@code {id, key, components}}.
  */
 public final class Json {
   private static final JsonFactory FACTORY =
@@ -55,7 +55,7 @@ public final class Json {
     }
   }
 
-  /** An ordered mapping from names and values in turn. Values may be null. */
+  /** Builds an ordered map from alternating names and values. Values may be null. */
   public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int i = 0; i < namesAndValues.length; i += 2) {
@@ -64,14 +64,17 @@ public final class Json {
     return object;
   }
 
-  /** Whether a component is shown outside the world: Java objects and built-ins are not. */
+  /**
+   * Whether a component or resource is visible to clients. Opaque Java objects are not, nor are
+   * internal names, which begin with an underscore.
+   */
   public static boolean shows(String name, @Nullable Type type) {
     return type != null && !type.isOpaque() && !name.startsWith("_");
   }
 
   /**
-   * A generator that neither flushes nor closes the stream. It also escapes U+0085, U+2028 and
-   * U+2029, at which some readers of lines would cut.
+   * Returns a generator that neither flushes nor closes the stream. It also escapes U+0085, U+2028
+   * and U+2029, which some clients treat as line breaks.
    */
   public static JsonGenerator lineGenerator(OutputStream out) {
     return FOR_LINES.createGenerator(ObjectWriteContext.empty(), out);
@@ -160,12 +163,12 @@ public final class Json {
     return shown;
   }
 
-  /** An emitted event as a player gets it, without who has acted and who else hears of it. */
+  /** Returns an emitted event as a player receives it, without its source and its recipients. */
   public static Map<String, @Nullable Object> heard(long tick, Emitted emitted) {
     return object("tick", tick, "event", emitted.getEvent(), "data", emitted.getData());
   }
 
-  /** The components that are shown, by name. */
+  /** Returns an entity's visible components, by name. */
   public static Map<String, @Nullable Object> components(EntityState state) {
     Map<String, @Nullable Object> components = new LinkedHashMap<>();
     for (String name : state.getNames()) {

@@ -14,7 +14,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in a document, and the way to it. Every refusal made here carries that way as its path.
+ * A value in a parsed document, together with its path from the root.
+ *
+ * <p>The accessors validate the value's type. Every exception that they throw carries the path, so
+ * an error can point to its place in the document. A missing value is a node that holds null.
  */
 public final class Node {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
@@ -36,12 +39,12 @@ public final class Node {
     return new Node(tree, null, "");
   }
 
-  /** The tree from here down. */
+  /** Returns the raw value: a map, a list, a scalar or null. */
   public @Nullable Object value() {
     return value;
   }
 
-  /** This place with another value. */
+  /** Returns a node with the same path and another value. */
   public Node withValue(@Nullable Object other) {
     return new Node(other, parent, step);
   }
@@ -51,12 +54,18 @@ public final class Node {
     return value != null;
   }
 
-  /** The member of a mapping, which is absent if the mapping is, or lacks it. */
+  /**
+   * Returns a member of this mapping. The result is not present if this node is not, or lacks the
+   * key.
+   */
   public Node get(String key) {
     return new Node(map().get(key), this, key);
   }
 
-  /** A mapping; nothing counts as an empty one. */
+  /**
+   * Returns the value as a map, and throws if it is something else. A missing value counts as an
+   * empty map.
+   */
   @SuppressWarnings("unchecked") // Documents have string keys.
   public Map<String, @Nullable Object> map() {
     if (value != null && !(value instanceof Map)) {
@@ -71,7 +80,8 @@ public final class Node {
   }
 
   /**
-   * The members of a mapping by name, so that the order in which they were written has no effect.
+   * Returns the members of a mapping sorted by name, so that the order in which they were written
+   * has no effect.
    */
   public SortedMap<String, Node> members() {
     SortedMap<String, Node> members = new TreeMap<>();
@@ -79,17 +89,20 @@ public final class Node {
     return members;
   }
 
-  /** Like {@link #members}, for the bare values. */
+  /** Like {@link #members}, but returns raw values instead of nodes. */
   public SortedMap<String, @Nullable Object> sortedMap() {
     return new TreeMap<>(map());
   }
 
-  /** Refuses a mapping that has any other key. */
+  /** Throws if this mapping has a key that is not in the list, and otherwise returns this node. */
   public Node allowing(String what, List<String> keys) {
     return allowing(what, keys, "");
   }
 
-  /** Refuses a mapping that has any other key, and adds this advice. */
+  /**
+   * Throws if this mapping has a key that is not in the list, with the advice appended to the
+   * message.
+   */
   public Node allowing(String what, List<String> keys, String advice) {
     for (String key : map().keySet()) {
       if (!keys.contains(key)) {
@@ -101,7 +114,7 @@ public final class Node {
     return this;
   }
 
-  /** The elements of a list; nothing counts as an empty one. */
+  /** Returns the elements of a list. A missing value counts as an empty list. */
   public List<Node> elements() {
     if (value != null && !(value instanceof List)) {
       throw expected("a list");
@@ -118,12 +131,15 @@ public final class Node {
     return value == null || value instanceof List ? elements() : List.of(this);
   }
 
-  /** Whether it is text that is no number, where a number or an expression may stand. */
+  /**
+   * Whether the value is a string that is not a number, for places that accept a number or an
+   * expression.
+   */
   public boolean isExpression() {
     return value instanceof String && decimal() == null;
   }
 
-  /** A string. */
+  /** Returns the value as a string, and throws if it is anything else. */
   public String text() {
     if (value instanceof String text) {
       return text;
@@ -132,18 +148,18 @@ public final class Node {
         value instanceof Number || value instanceof Boolean ? "text, in quotes" : "text");
   }
 
-  /** A string, or null. */
+  /** Returns the value as a string, or null if it is missing. */
   public @Nullable String textOrNull() {
     return value == null ? null : text();
   }
 
-  /** The name of a world or a definition. */
+  /** Returns the value as a valid name for a world or a definition. */
   public String name() {
     String name = value instanceof Long number ? number.toString() : text();
     return at(() -> checkName(name));
   }
 
-  /** Refuses what cannot be the name of a world or a definition. */
+  /** Returns the name, and throws if it is not valid for a world or a definition. */
   public static String checkName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw WorldException.invalid(
@@ -153,7 +169,10 @@ public final class Node {
     return name;
   }
 
-  /** A boolean, which may be typed as a string. */
+  /**
+   * Returns the value as a boolean, or the fallback if it is missing. It may be written as a
+   * string.
+   */
   public boolean bool(boolean fallback) {
     if (value == null || value instanceof Boolean) {
       return value == null ? fallback : (Boolean) value;
@@ -165,7 +184,10 @@ public final class Node {
     throw expected("true or false");
   }
 
-  /** A number above 0 and up to {@code max}, which may be typed as a string. */
+  /**
+   * Returns a number above 0 and up to {@code max}, or the fallback if the value is missing. It may
+   * be written as a string.
+   */
   public double positive(double fallback, double max) {
     BigDecimal number = decimal();
     if (value != null
@@ -176,7 +198,10 @@ public final class Node {
     return number == null ? fallback : number.doubleValue();
   }
 
-  /** A whole number within bounds, which may be typed as a string. */
+  /**
+   * Returns an integer within the inclusive bounds, or the fallback if the value is missing. It may
+   * be written as a string.
+   */
   public long whole(long fallback, long min, long max) {
     BigDecimal number = decimal();
     if (value == null) {
@@ -201,12 +226,15 @@ public final class Node {
     }
   }
 
-  /** Does work with this value, and places any refusal here. */
+  /**
+   * Runs the work, and prefixes this node's path to that of any {@link WorldException} that it
+   * throws.
+   */
   public <T extends @Nullable Object> T at(Supplier<T> work) {
     try {
       return work.get();
     } catch (WorldException refusal) {
-      // Only what a URL names can be "not found": a name in a document is simply wrong.
+      // NOT_FOUND is only for what a URL names. An unknown name inside a document is invalid input.
       throw refusal.getKind() == WorldException.Kind.NOT_FOUND
           ? WorldException.invalid(refusal.getMessage()).within(refusal.getPath()).within(path())
           : refusal.within(path());
@@ -222,7 +250,10 @@ public final class Node {
         });
   }
 
-  /** Like {@link #perform}, for work that gives this value a name with which its paths begin. */
+  /**
+   * Like {@link #perform}, for work whose error paths begin with the name of this value. That first
+   * step is dropped, since this node's path takes its place.
+   */
   public void performNamed(Runnable work) {
     perform(
         () -> {
@@ -235,12 +266,12 @@ public final class Node {
         });
   }
 
-  /** The refusal of this value as wrong. */
+  /** Creates an exception that reports this value as invalid, at this node's path. */
   public WorldException refuse(String message) {
     return WorldException.invalid(message).within(path());
   }
 
-  /** The refusal of this value as not what belongs here. */
+  /** Creates an exception that says what was expected here, and what was found. */
   public WorldException expected(String what) {
     String place = step instanceof String key && parent != null ? " for " + key : "";
     return refuse("Expected " + what + place + ", but got " + describe(value) + ".");
@@ -255,7 +286,7 @@ public final class Node {
     return List.copyOf(steps);
   }
 
-  /** A value as an error shows it. */
+  /** Describes a value briefly, for an error message. */
   public static String describe(@Nullable Object value) {
     if (value instanceof String text) {
       boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;

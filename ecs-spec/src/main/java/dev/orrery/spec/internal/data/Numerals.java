@@ -6,11 +6,17 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the numbers of one table, which may have decimal commas and marks between thousands. */
+/**
+ * Parses the numbers of one CSV file, which may use decimal commas and thousands separators. It
+ * learns the file's conventions from all cells first, and rejects a number that remains ambiguous.
+ */
 final class Numerals {
   private static final int MAX_CHARS = 400;
 
-  /** A zero or plus in front makes a code or a telephone number. */
+  /**
+   * An ordinary number. A leading zero or plus is excluded, as it suggests a code or a telephone
+   * number.
+   */
   private static final Pattern PLAIN =
       Pattern.compile("-?((0|[1-9][0-9]*)(\\.[0-9]+)?|\\.[0-9]+)([eE][+-]?[0-9]{1,3})?");
 
@@ -24,7 +30,7 @@ final class Numerals {
   private static final Pattern SPACES = Pattern.compile("[\\h'’]");
   private static final Pattern NUMERIC = Pattern.compile("[-+$€£(]*\\h?[0-9][0-9.,'’\\h%$€£)]*");
 
-  /** As Python and R write them. */
+  /** The spellings of infinity and NaN that Python and R write. */
   private static final Map<String, String> NON_FINITE =
       Map.of("inf", "Infinity", "-inf", "-Infinity", "nan", "NaN");
 
@@ -55,18 +61,22 @@ final class Numerals {
     sawBareNumber |= !quoted;
   }
 
-  /** Whether the file leaves numbers out of quotes, so that quotes mark text. */
+  /** Whether the file has unquoted numbers, in which case quotes are taken to mark text. */
   boolean hasBareNumbers() {
     return sawBareNumber;
   }
 
-  /** Whether the cell can only be a number, so that a column of such needs no declaration. */
+  /**
+   * Whether the cell is unmistakably a number, so that a column of such cells needs no declared
+   * type.
+   */
   boolean isNumber(String cell) {
     if (cell.length() > MAX_CHARS) {
       return false;
     }
     String text = tidy(cell);
-    // 192.168.100.200 and 555 123 456 are not: thousands count only with a decimal mark after them.
+    // Digit groups count only if a decimal mark follows, which rules out 192.168.100.200 and 555
+    // 123 456.
     return PLAIN.matcher(decimalCommas ? text.replace(',', '.') : text).matches()
         || (TWO_MARKS.matcher(text).find() && ungroup(text) != null);
   }
@@ -77,9 +87,10 @@ final class Numerals {
   }
 
   /**
-   * The cell with a decimal point and nothing between thousands, if it is a number at all.
+   * Rewrites a number with a decimal point and no thousands separators. Text that is not a number
+   * is left for the caller to reject.
    *
-   * @param whole whether it must be a whole number, so that 1.200 cannot mean 1.2
+   * @param whole whether it must be an integer, so that 1.200 cannot mean 1.2
    */
   String normalize(String cell, boolean whole) {
     if (cell.length() > MAX_CHARS) {

@@ -7,7 +7,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows under named columns, which may be fetched only as they are written.
+ * A table of rows with named columns. The rows may be fetched lazily, while they are written out.
  *
  * @param dropped how many rows were too old to be kept
  */
@@ -21,12 +21,12 @@ public record RowTable(List<String> columns, Iterable<List<@Nullable Object>> ro
     }
   }
 
-  /** Its form in JSON. */
+  /** Returns the table in its JSON form. */
   public Map<String, @Nullable Object> describe() {
     return Json.object("columns", columns, "rows", rows, "dropped", dropped);
   }
 
-  /** This table with at most so many rows. */
+  /** Returns a view of this table with at most {@code limit} rows. */
   public RowTable first(long limit) {
     Iterable<List<@Nullable Object>> limited =
         () -> StreamSupport.stream(rows.spliterator(), false).limit(limit).iterator();

@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows of one table that have the same columns, as the JSON in which they are stored. Each row
- * begins with its tick.
+ * A batch of rows of one recorded table, held as the JSON text in which they are stored. All rows
+ * have the same columns, and each begins with its tick.
  */
 public final class TableChunk {
   /** A chunk takes no more rows once it has this many characters. */
@@ -17,7 +17,7 @@ public final class TableChunk {
 
   public final String table;
 
-  /** How many of the table's newest rows are kept. 0 deletes all that it has. */
+  /** How many of the table's newest rows to keep. A value of 0 deletes all its rows. */
   public final long keep;
 
   public final List<String> columns;
@@ -26,7 +26,7 @@ public final class TableChunk {
   private long lastTick;
   private int count;
 
-  /** One with no rows yet, whose first will be of this tick. */
+  /** Creates an empty chunk whose first row will belong to this tick. */
   public TableChunk(String table, long keep, List<String> columns, long tick) {
     this.table = table;
     this.keep = keep;
@@ -40,7 +40,10 @@ public final class TableChunk {
     rows.append(count++ == 0 ? "" : ",").append(ExactJson.write(row));
   }
 
-  /** Takes over the rows of the next chunk of its table if they fit, and tells whether it has. */
+  /**
+   * Appends the rows of the table's next chunk if they are compatible and this one is not full, and
+   * returns whether it did.
+   */
   boolean absorb(TableChunk next) {
     if (isFull()
         || count == 0
@@ -65,7 +68,7 @@ public final class TableChunk {
     return count;
   }
 
-  /** About the memory that it takes. */
+  /** Returns the approximate memory that the chunk uses. */
   public int bytes() {
     return 200 + rows.length();
   }
@@ -84,8 +87,8 @@ public final class TableChunk {
   }
 
   /**
-   * The rows of a chunk's text, with their cells moved from its own columns to the wanted ones. A
-   * cell that it lacks is null.
+   * Parses the text of a chunk, and rearranges each row from the chunk's own columns to the wanted
+   * ones. A column that the chunk lacks is null.
    */
   public static Stream<List<@Nullable Object>> read(
       String text, List<String> own, List<String> wanted) {

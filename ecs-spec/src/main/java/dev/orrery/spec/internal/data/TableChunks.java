@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Chunks on their way to where they are kept. Small ones of a table are joined as they come. */
+/**
+ * A buffer of {@link TableChunk}s that are waiting to be stored. It merges consecutive small chunks
+ * of the same table.
+ */
 public final class TableChunks {
   private final List<TableChunk> chunks = new ArrayList<>();
   private final Map<String, TableChunk> lastOfTable = new HashMap<>();
@@ -21,17 +24,17 @@ public final class TableChunks {
     }
   }
 
-  /** About the memory that they take. */
+  /** Returns the approximate memory that the buffered chunks use. */
   public long bytes() {
     return bytes;
   }
 
-  /** All of them, oldest first. */
+  /** Returns the buffered chunks, oldest first. */
   public List<TableChunk> all() {
     return chunks;
   }
 
-  /** Takes all of them out. */
+  /** Removes and returns all chunks. */
   public List<TableChunk> drain() {
     List<TableChunk> all = List.copyOf(chunks);
     chunks.clear();

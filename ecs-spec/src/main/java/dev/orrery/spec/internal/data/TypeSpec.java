@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Types as they are written: as text, as a mapping of fields, or as a list of one such type. */
+/**
+ * Parses, describes and inspects types as specs write them. A type is written as text, as a mapping
+ * of fields for a struct, or as a one-element list for a list.
+ */
 public final class TypeSpec {
   private TypeSpec() {}
 
-  /** The type written here. */
+  /** Parses a type. */
   public static Type parse(Node node) {
     if (node.value() instanceof String name) {
       return node.at(() -> Type.parse(name));

@@ -13,21 +13,21 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
-/** Writes as YAML what {@link Json} writes as JSON. */
+/** Writes as YAML the same values that {@link Json} writes as JSON. */
 public final class Yaml {
   private static final DocumentLimits OWN_OUTPUT =
       new DocumentLimits(Integer.MAX_VALUE, 1024, Integer.MAX_VALUE);
 
   /**
-   * Text that a reader of YAML 1.1, such as PyYAML, may take for a bool, a number, a time or a
-   * command.
+   * Matches strings that a YAML 1.1 parser, such as PyYAML, may take for a boolean, a number, a
+   * timestamp or a special key.
    */
   private static final Pattern MISREAD =
       Pattern.compile("(?i)yes|no|on|off|=|<<|[-+.]{0,2}[0-9][0-9a-fox_:.+tz -]*");
 
   private Yaml() {}
 
-  /** Writes what readers of YAML 1.1 understand in the same way. */
+  /** Writes scalars so that YAML 1.1 and 1.2 parsers read the same values. */
   private static final class Cautious extends StandardRepresenter {
     Cautious(DumpSettings settings) {
       super(settings);
@@ -53,7 +53,8 @@ public final class Yaml {
             .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
             .setSplitLines(false)
             .build();
-    // Through JSON, so that vectors and entities have one form, and no node is shared as an alias.
+    // Convert through JSON, so that vectors and entities have one form and no shared node becomes
+    // an alias.
     return new Dump(settings, new Cautious(settings))
         .dumpToString(Documents.read(Json.toText(value), Format.JSON, OWN_OUTPUT));
   }

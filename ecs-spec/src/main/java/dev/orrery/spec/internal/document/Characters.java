@@ -4,7 +4,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kinds of character that matter to both formats, and what to say of those that come by accident.
+ * Character tests shared by the JSON and YAML readers, and error messages for characters that are
+ * usually pasted in by accident.
  */
 final class Characters {
   private Characters() {}
@@ -21,7 +22,10 @@ final class Characters {
     return c >= 0x2018 && c <= 0x201F;
   }
 
-  /** Whether it looks like a space or like nothing, though neither format takes it for a space. */
+  /**
+   * Whether a character looks like a space or is invisible, although neither format treats it as
+   * white space.
+   */
   static boolean isInvisible(int c) {
     return c > 0x7F && (Character.isSpaceChar(c) || c == 0x200B || c == 0x2060 || c == 0xFEFF);
   }
@@ -31,8 +35,8 @@ final class Characters {
   }
 
   /**
-   * What is wrong with a character that word processors and web pages put in, or null for any
-   * other.
+   * Returns an error message for a character that word processors and web pages insert, or null for
+   * any other.
    */
   static @Nullable String complaint(int c) {
     if (isCurlyQuote(c)) {

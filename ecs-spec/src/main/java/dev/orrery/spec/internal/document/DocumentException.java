@@ -1,7 +1,8 @@
 package dev.orrery.spec.internal.document;
 
 /**
- * A body that cannot be read. The message is meant for its author: what, where, and the way out.
+ * Thrown when a document cannot be parsed or exceeds a limit. The message tells the document's
+ * author what is wrong, where it is, and how to fix it.
  */
 public final class DocumentException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -20,7 +21,8 @@ public final class DocumentException extends RuntimeException {
   }
 
   /**
-   * False if the body does not parse; true if it does as far as it was read, but is past a limit.
+   * Returns true if the document exceeds a limit but was well-formed as far as it was read, and
+   * false if it is malformed.
    */
   public boolean isPastLimit() {
     return pastLimit;
@@ -36,7 +38,7 @@ public final class DocumentException extends RuntimeException {
     return column;
   }
 
-  /** The JSON Pointer of the place as far as it is known; empty for the root. */
+  /** The JSON Pointer of the error's location, as far as it is known; empty for the root. */
   public String getPointer() {
     return pointer;
   }

@@ -1,12 +1,13 @@
 package dev.orrery.spec.internal.document;
 
 /**
- * How much one document may hold.
+ * The limits on the size of one document.
  *
- * @param maxBytes the size of the body, and of the body with its YAML aliases written out
- * @param maxDepth how many lists and mappings may enclose one another, through aliases too
+ * @param maxBytes the size of the body, both as sent and with its YAML aliases expanded
+ * @param maxDepth how deeply lists and mappings may nest, including through aliases
  * @param maxStringChars the length of one string or key, in code points
- * @param maxTreeBytes the memory that it may take once it is read, which can be 30 times its size
+ * @param maxTreeBytes the memory that the parsed tree may use, which can be 30 times the size of
+ *     the body
  */
 public record DocumentLimits(long maxBytes, int maxDepth, int maxStringChars, long maxTreeBytes) {
   public static final DocumentLimits DEFAULT = new DocumentLimits(64L << 20, 128, 1 << 20);

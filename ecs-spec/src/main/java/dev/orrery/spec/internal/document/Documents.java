@@ -4,7 +4,7 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns bodies into trees.
+ * Parses JSON, JSON Lines and YAML documents into trees of plain Java values.
  *
  * <p>A tree is made of {@code LinkedHashMap<String, Object>}, {@code ArrayList}, {@code String},
  * {@code Boolean}, null and numbers. A number written without a fraction or an exponent is a {@code
@@ -29,9 +29,9 @@ public final class Documents {
   }
 
   /**
-   * Reads a body from its text, whose size is that of its UTF-8.
+   * Parses a document from text. The size limit applies to its length in UTF-8.
    *
-   * @throws DocumentException if the body is empty, does not parse or is past a limit
+   * @throws DocumentException if the body is empty, does not parse or exceeds a limit
    */
   public static @Nullable Object read(String text, Format format, DocumentLimits limits) {
     checkSize(Encodings.utf8Length(text), limits);
@@ -95,8 +95,8 @@ public final class Documents {
     };
   }
 
-  // JSON is meant to be YAML too, but a YAML parser is slower, takes a // comment for text, and
-  // refuses some of JSON's layouts, long keys and characters.
+  // Try JSON first. JSON is meant to be valid YAML, but a YAML parser is slower, reads a // comment
+  // as text, and rejects some of JSON's layouts, long keys and characters.
   private static @Nullable Object jsonOrElseYaml(String text, DocumentLimits limits) {
     try {
       return JsonReader.readOne(text, limits);

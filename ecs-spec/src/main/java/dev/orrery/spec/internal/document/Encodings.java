@@ -7,7 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a body's encoding, and decodes it without ever replacing a character. */
+/**
+ * Detects a document's character encoding and decodes it. Invalid bytes cause an error, and are
+ * never silently replaced.
+ */
 final class Encodings {
   private static final char MARK = 0xFEFF;
   private static final char REPLACEMENT = 0xFFFD;
@@ -19,7 +22,8 @@ final class Encodings {
   static String decode(byte[] body, @Nullable Charset named) {
     Charset charset = detect(body, named);
     String text = new String(body, charset);
-    // The lenient decoder is the fast one, and it leaves a trace wherever it gave up.
+    // The lenient decoder is faster, and leaves U+FFFD for invalid bytes. Only then is the strict
+    // one needed.
     if (text.indexOf(REPLACEMENT) >= 0) {
       checkBytes(body, charset, text.length());
     }
@@ -35,7 +39,7 @@ final class Encodings {
   }
 
   static boolean isBlank(byte[] body) {
-    // Nearly every body shows a visible character at once, which spares decoding it.
+    // Nearly every body starts with a visible character, which avoids decoding it.
     for (byte b : body) {
       if (b > ' ') {
         return false;
@@ -55,7 +59,8 @@ final class Encodings {
     return bytes;
   }
 
-  // No document holds U+0000 and nearly all begin with ASCII, so zeros show the width and order.
+  // No document contains U+0000 and nearly all begin with ASCII, so the zero bytes reveal the code
+  // unit width and the byte order.
   private static Charset detect(byte[] body, @Nullable Charset named) {
     int first = byteAt(body, 0);
     int second = byteAt(body, 1);

@@ -1,6 +1,6 @@
 package dev.orrery.spec.internal.document;
 
-/** What the sender says that a body is. */
+/** The format of a document, as declared by its sender. */
 public enum Format {
   /** One value; several objects in a row are read as {@link #JSON_LINES}. */
   JSON,

@@ -7,9 +7,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads rows of numbers from plain text, as spreadsheets and other programs save a map. */
+/**
+ * Parses a grid of numbers from plain text, such as a map that a spreadsheet has saved. Cells may
+ * be separated by commas, semicolons or white space.
+ */
 public final class GridText {
-  /** About what one cell takes in memory, on its way into a world. */
+  /** The approximate memory that one cell uses while it is loaded into a world. */
   private static final int CELL_BYTES = 100;
 
   private static final Pattern FIRST_CELL =
@@ -19,10 +22,10 @@ public final class GridText {
   private GridText() {}
 
   /**
-   * The rows as lists of texts, without the lines that are empty. Null unless the body begins with
-   * a number or a truth value.
+   * Returns the cells of each non-empty line as strings. Returns null unless the body begins with a
+   * number or a boolean.
    *
-   * @throws DocumentException if it cannot be decoded, or is past a limit
+   * @throws DocumentException if the body cannot be decoded
    */
   public static @Nullable List<List<String>> read(
       byte[] body, @Nullable Charset charset, DocumentLimits limits) {
@@ -30,7 +33,7 @@ public final class GridText {
     if (!FIRST_CELL.matcher(text).lookingAt()) {
       return null;
     }
-    // Where semicolons or tabs part the cells, a comma is a decimal mark.
+    // If semicolons or tabs separate the cells, a comma is a decimal mark.
     String separator =
         text.contains(";") ? ";" : text.contains("\t") || !text.contains(",") ? "" : ",";
     if (text.chars().filter(c -> c == ',' || c == ';' || c <= ' ').count() * CELL_BYTES

@@ -4,8 +4,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guesses why JSON did not parse. The parser's report only picks among our own messages, so one
- * that is not recognised costs a hint and leaks nothing.
+ * Turns a JSON syntax error into a message that guesses the cause and suggests a fix. The parser's
+ * own message is only used to choose among ours, so an unrecognised one gives a vaguer hint and
+ * never leaks to the client.
  */
 final class JsonDiagnosis {
   private static final String SEND_AS_YAML = "send it with Content-Type: application/yaml";
@@ -15,7 +16,10 @@ final class JsonDiagnosis {
   private final SourceText source;
   private final TreeBuilder tree;
 
-  /** The builder cannot tell: for JSON Lines it has a list open that the text does not. */
+  /**
+   * Whether the parser is inside an array or object. The tree builder cannot tell, because for JSON
+   * Lines it has an open list that is not in the text.
+   */
   private final boolean inBrackets;
 
   JsonDiagnosis(SourceText source, TreeBuilder tree, boolean inBrackets) {
@@ -169,7 +173,10 @@ final class JsonDiagnosis {
     return source.charAt(tree.openedAt()) == '{' ? '}' : ']';
   }
 
-  /** The parser stops anywhere in a bad word or number, or just after it. */
+  /**
+   * Finds the start of a bad word or number. The parser may report any position inside it, or just
+   * after it.
+   */
   private int wordStart(int at) {
     int start = at;
     while (isWordPart(source.charAt(start - 1))) {

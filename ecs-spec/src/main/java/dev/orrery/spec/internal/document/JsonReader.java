@@ -11,9 +11,12 @@ import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
-/** Reads JSON and JSON Lines, with comments and trailing commas. */
+/**
+ * Parses JSON and JSON Lines with Jackson's streaming parser. It allows comments and trailing
+ * commas.
+ */
 final class JsonReader {
-  // The builder has the limits and shares the keys, so the parser is left to do neither.
+  // TreeBuilder enforces the limits and interns the keys, so both are turned off in the parser.
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(
@@ -95,7 +98,8 @@ final class JsonReader {
     if (expect == Expect.ONE_VALUE_OR_OBJECTS
         && next == JsonToken.START_OBJECT
         && tree.root() instanceof Map) {
-      // The first object turns out to lie one level down, so its depth must be checked again.
+      // Parse again as a list. The first object is now one level deeper, so its depth must be
+      // rechecked.
       return parse(source.text(), limits, Expect.OBJECTS);
     }
     throw diagnosis().trailing(tokenOffset(parser));
@@ -115,7 +119,7 @@ final class JsonReader {
     return tree.end();
   }
 
-  /** Reads the value that begins at the current token, and stops on its last. */
+  /** Reads the value that begins at the current token, and stops on its last token. */
   private void value() {
     int depth = tree.depth();
     accept(parser.currentToken());

@@ -3,9 +3,12 @@ package dev.orrery.spec.internal.document;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** Gives a well-formed numeral its Java type, the same in every format. */
+/**
+ * Converts a well-formed numeral to a Long, a BigInteger or a Double, by the same rules for JSON
+ * and YAML.
+ */
 final class NumberTypes {
-  /** Converting digits takes quadratic time. */
+  /** The longest numeral allowed, because converting digits takes quadratic time. */
   static final int MAX_CHARS = 1000;
 
   /** Any decimal numeral of this length fits a long. */

@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV body as spreadsheets save it: any lines of title, a header, and rows. The rows are not
- * kept, but read anew for each pass over them.
+ * A parser for CSV as spreadsheets save it: optional title lines, a header, and rows. The rows are
+ * not kept in memory, but are parsed again on each pass.
  */
 public final class Sheet {
   private final SourceText source;
@@ -18,11 +18,12 @@ public final class Sheet {
   private final SheetHeader header;
 
   /**
-   * A row that has something in it.
+   * A row with at least one non-blank cell.
    *
-   * @param line where it begins in the file, from 1
-   * @param cells null for an empty one, which a pair of quotes is not
-   * @param quoted the cells that are in quotes
+   * @param line the line where the row begins, counted from 1
+   * @param cells the cells, with null for an empty one. A pair of quotes is an empty string, unless
+   *     the file quotes every header name
+   * @param quoted the indexes of the cells that are in quotes
    */
   public record Row(int line, List<@Nullable String> cells, BitSet quoted) {}
 
@@ -34,11 +35,12 @@ public final class Sheet {
   }
 
   /**
-   * Finds the header of a body.
+   * Decodes a body and finds its header.
    *
-   * @param charset the one that the sender names, or null
-   * @param known whether a name is surely that of a column, which tells a header from a title
-   * @throws DocumentException if the body is no text or has no header
+   * @param charset the charset that the sender declared, or null
+   * @param known whether a name is certainly a column name, which helps to tell a header from a
+   *     title
+   * @throws DocumentException if the body is not text or has no header
    */
   public static Sheet read(
       byte[] body, @Nullable Charset charset, DocumentLimits limits, Predicate<String> known) {
@@ -71,20 +73,20 @@ public final class Sheet {
     return header.line();
   }
 
-  /** Whether lines of text above the header were passed over. */
+  /** Whether lines of text above the header were skipped. */
   public boolean hasTitle() {
     return header.titled();
   }
 
-  /** A comma, a semicolon or a tab. */
+  /** The cell separator: a comma, a semicolon or a tab. */
   public char separator() {
     return header.separator();
   }
 
   /**
-   * Shows the rows to a visitor, for as long as it returns true.
+   * Passes each row to the visitor, until it returns false.
    *
-   * @throws DocumentException at a quote that is out of place, or a cell past the limit
+   * @throws DocumentException if a quote is out of place, or a cell exceeds the length limit
    */
   public void visit(Predicate<Row> visitor) {
     Cursor cursor = new Cursor();
@@ -160,13 +162,14 @@ public final class Sheet {
         throw source.pastLimit(
             start, "", "a cell has more than " + maxCellChars + " characters. Shorten it.");
       }
-      // A tool that quotes every name also quotes every gap.
+      // A tool that quotes every header name also writes missing values as "".
       return cell.isEmpty() && (!quoted || header.quoted()) ? null : cell;
     }
 
     private String bare() {
       int start = at;
-      // One that is twice the limit in chars is past it in code points too.
+      // A cell with more than twice the limit in chars also exceeds it in code points, so stop
+      // there.
       while (!atEndOfCell() && at - start <= 2L * maxCellChars) {
         at++;
       }

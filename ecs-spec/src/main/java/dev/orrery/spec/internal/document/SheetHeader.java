@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The line of a CSV body that names its columns, and what that line shows of the file's habits.
+ * The header line of a CSV file, and the dialect that is inferred from it.
  *
- * @param end the offset of the line after it
+ * @param end the offset of the next line
  * @param quoted whether every name is in quotes
- * @param padded whether spaces stand around names
- * @param titled whether lines of text come before it
+ * @param padded whether the names are padded with spaces
+ * @param titled whether lines of text come before the header
  */
 record SheetHeader(
     List<String> names,
@@ -33,7 +33,7 @@ record SheetHeader(
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=[,;\\t]\"?[,;\\t]*");
   private static final Pattern EDGES = Pattern.compile("^[\\h\"]++|(?<![\\h\"])[\\h\"]++$");
 
-  /** The first line with text, unless that is a title. */
+  /** Finds the header, which is the first line with text unless that looks like a title. */
   static SheetHeader find(SourceText source, Predicate<String> known) {
     List<SheetHeader> lines = new ArrayList<>();
     int at = 0;
@@ -86,7 +86,7 @@ record SheetHeader(
     return edges.replaceAll("");
   }
 
-  /** A separator inside a quoted name is part of it. */
+  /** Splits a line at the separator, except inside quotes. */
   private static List<String> split(String text, char separator) {
     List<String> cells = new ArrayList<>();
     boolean paired = text.chars().filter(c -> c == '"').count() % 2 == 0;
@@ -104,8 +104,9 @@ record SheetHeader(
   }
 
   /**
-   * A row of words can look like a header too. So a line is passed over only for one that is wider,
-   * which no row of its own table could be, or if it is one cell that cannot name a column.
+   * Chooses the header among the first lines. A data row of words can look like a header too. So a
+   * line is skipped only in favour of a wider one, which could not be a row of its table, or if it
+   * is a single cell that cannot be a column name.
    */
   private static SheetHeader choose(List<SheetHeader> lines, Predicate<String> known) {
     SheetHeader guess = lines.get(0);
@@ -131,10 +132,7 @@ record SheetHeader(
     return guess;
   }
 
-  /**
-   * Whether only its first name is missing, as it is where pandas or R have written the rows'
-   * labels.
-   */
+  /** Whether only the first name is empty, as when pandas or R write row labels. */
   private boolean hasRowLabels() {
     return names.size() > 1 && names.get(0).isEmpty() && filled().count() == names.size() - 1;
   }

@@ -4,20 +4,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A text being read, which words the errors about it. Readers keep only offsets; lines and columns
- * are counted here, once, and alike for every format.
+ * The text being parsed, and the factory for errors in it. Parsers track only offsets. Lines and
+ * columns are computed here when an error occurs, in the same way for every format.
  *
- * @param noun what messages call the text
+ * @param noun what error messages call the text, such as "JSON"
  */
 record SourceText(String noun, String text) {
   private static final int MAX_QUOTED_CHARS = 40;
 
   /**
-   * A reply must never look as if it leaked the server's internals, even by quoting its request.
+   * Words that are cut from quoted input, so that an error never looks like a leak of the server's
+   * internals.
    */
   private static final Pattern INTERNALS = Pattern.compile("java\\.|Exception|jackson");
 
-  /** The problem is a clause in lower case, and then a sentence with the way out. */
+  /**
+   * Creates a syntax error. The problem should be a lower-case clause, followed by a sentence that
+   * says how to fix it.
+   */
   DocumentException malformed(int offset, String pointer, String problem) {
     return error(offset, pointer, problem, false);
   }
@@ -74,7 +78,9 @@ record SourceText(String noun, String text) {
     return text.codePointCount(lineStart(offset), offset) + 1;
   }
 
-  /** The author's own words, cut short and made safe for one line of a log. */
+  /**
+   * Quotes part of the input for an error message, truncated and made safe for one line of a log.
+   */
   static String quote(String words) {
     String head = words.substring(0, Math.min(words.length(), MAX_QUOTED_CHARS));
     Matcher internals = INTERNALS.matcher(head);

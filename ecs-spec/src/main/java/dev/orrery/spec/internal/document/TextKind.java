@@ -3,11 +3,11 @@ package dev.orrery.spec.internal.document;
 import java.util.regex.Pattern;
 
 /**
- * What a text looks like from how it begins.
+ * The format that a text appears to have, judging by how it begins.
  *
  * <p>Much broken JSON is valid YAML with another meaning: {@code {"a": tru}} holds a string. So a
- * text in brackets is never tried both ways. Its first key or value decides, and only a bare word
- * there makes it YAML.
+ * text that begins with a bracket is never tried both ways. Its first key or value decides, and
+ * only an unquoted word there makes it YAML.
  */
 enum TextKind {
   EMPTY,
@@ -16,7 +16,7 @@ enum TextKind {
   /** Begins with a double quote: a JSON string, or the first key of a YAML mapping. */
   EITHER;
 
-  /** JSON's own words, cut short or as other languages spell them. */
+  /** Matches JSON's literals, including truncated ones and their spellings in other languages. */
   private static final Pattern JSON_WORD =
       Pattern.compile(
           "(?i)(?:true?|fals|false|null?|nil|none|nan|infinity|undefined)\\s*+(?:[,\\]}#/\"]|\\z|(?<=\\s)(?:true|false|null|\\d))");

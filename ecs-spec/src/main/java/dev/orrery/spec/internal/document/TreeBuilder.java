@@ -12,12 +12,14 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Assembles a tree from a reader's steps, holds it to the limits, and knows where in it they are.
+ * Builds a tree of maps and lists from a parser's events. It enforces the {@link DocumentLimits},
+ * rejects duplicate keys, interns repeated keys, and tracks the current JSON Pointer for error
+ * messages.
  */
 final class TreeBuilder {
   private static final int MAX_SHARED_KEYS = 1 << 14;
 
-  // About what the JDK's collections, boxes and strings take.
+  // Approximate sizes of the JDK's collections, boxed values and strings.
   private static final int COLLECTION_BYTES = 88;
   private static final int ENTRY_BYTES = 48;
   private static final int VALUE_BYTES = 24;
@@ -40,13 +42,16 @@ final class TreeBuilder {
   }
 
   private static final class OpenMapping extends Open {
-    // Most mappings are a vector or a few components, and a body may hold millions.
+    // Start small: most mappings are a vector or a few components, and a body may hold millions.
     final Map<String, @Nullable Object> entries = new LinkedHashMap<>(4);
 
     /** The key whose value is being read. */
     @Nullable String key;
 
-    /** The keys that only a merge has given so far, which may therefore be given again. */
+    /**
+     * The keys that so far come only from a YAML merge, and so may be overridden without being
+     * duplicates.
+     */
     @Nullable Set<String> merged;
 
     OpenMapping(int offset) {
@@ -62,7 +67,7 @@ final class TreeBuilder {
   private @Nullable Object root;
   private long bytes;
 
-  /** The supplier gives the offset of whatever the reader is handing over. */
+  /** Creates a builder. The supplier returns the offset of the parser's current token. */
   TreeBuilder(SourceText source, DocumentLimits limits, IntSupplier offset) {
     this.source = source;
     this.limits = limits;
@@ -109,7 +114,10 @@ final class TreeBuilder {
     }
   }
 
-  /** Gives the innermost mapping the entries that it lacks. Later keys may replace them. */
+  /**
+   * Applies a YAML merge: adds the entries that the innermost mapping lacks. Later keys may
+   * override them.
+   */
   void merge(Map<?, ?> entries) {
     OpenMapping mapping = (OpenMapping) innermost();
     take((long) entries.size() * ENTRY_BYTES);
@@ -132,7 +140,7 @@ final class TreeBuilder {
     }
   }
 
-  /** Returns a string or key if it may be in a tree. */
+  /** Returns a string or key, and throws if it is too long or has an unpaired surrogate. */
   String checked(String text) {
     int max = limits.maxStringChars();
     if (text.length() > max && text.codePointCount(0, text.length()) > max) {
@@ -213,7 +221,7 @@ final class TreeBuilder {
   }
 
   private String share(String key) {
-    // Keys that never repeat would fill the table; those that do are soon back in it.
+    // Unique keys would fill the table, so clear it. Keys that repeat are soon added again.
     if (sharedKeys.size() == MAX_SHARED_KEYS) {
       sharedKeys.clear();
     }

@@ -10,13 +10,17 @@ import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlVersionException;
 
 /**
- * Guesses why YAML did not parse. The parser's report only picks among our own messages, so one
- * that is not recognised costs a hint and leaks nothing.
+ * Turns a YAML syntax error into a message that guesses the cause and suggests a fix. The parser's
+ * own message is only used to choose among ours, so an unrecognised one gives a vaguer hint and
+ * never leaks to the client.
  */
 final class YamlDiagnosis {
   private static final String QUOTE_IT = "Put the whole value in quotes.";
 
-  /** A value that begins with "!": the parser takes it for a tag, and trips over what follows. */
+  /**
+   * Matches a value that begins with "!". The parser reads it as a tag, and then fails on what
+   * follows.
+   */
   private static final Pattern NEGATION = Pattern.compile("(?:^ *+|[:,-] ++|\\[ *+)(!)(?!!)");
 
   private static final Pattern FIRST_KEY = Pattern.compile("[ -]*+[^\\s:]*+");
@@ -36,7 +40,10 @@ final class YamlDiagnosis {
         + QUOTE_IT;
   }
 
-  /** The offset is that of the last thing that was read. */
+  /**
+   * Converts a parser failure to an error for the author. The offset is that of the last event that
+   * was read.
+   */
   DocumentException explain(RuntimeException failure, int lastOffset) {
     if (failure instanceof MarkedYamlEngineException marked) {
       int at = marked.getProblemMark().map(this::offset).orElse(lastOffset);
@@ -62,7 +69,10 @@ final class YamlDiagnosis {
     return badEscape(Math.max(lastOffset, source.text().indexOf("\\U", lastOffset)));
   }
 
-  /** Finds a cause earlier on the line than where the parser noticed it. */
+  /**
+   * Looks for a stray character that caused the error, earlier on the line than where the parser
+   * noticed it. Returns null if there is none.
+   */
   private @Nullable DocumentException strayCharacter(String report, int at) {
     int lineStart = source.lineStart(at);
     String line = source.restOfLine(lineStart);

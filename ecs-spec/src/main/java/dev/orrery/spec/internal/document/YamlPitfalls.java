@@ -4,7 +4,10 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Refuses what is valid YAML but is all but certain to mean something that its author did not. */
+/**
+ * Rejects YAML that is valid but almost certainly does not mean what its author intended, such as
+ * an unquoted {@code #ff0000} that is read as a comment.
+ */
 final class YamlPitfalls {
   private static final Pattern COLOUR =
       Pattern.compile(" ++(#(?:\\p{XDigit}{8}|\\p{XDigit}{6}|\\p{XDigit}{3})) *+(?:[\\r\\n]|\\z)");
@@ -29,7 +32,8 @@ final class YamlPitfalls {
               + " is in curly quotes. Replace them with straight ones (\"), or put straight ones around them to keep them.");
     }
     for (int i = 0; i < text.length(); i++) {
-      // Between words it is ordinary typography; only these are places for YAML's own spaces.
+      // An invisible character between words is ordinary typography. Reject it only where YAML
+      // expects a real space.
       if (Characters.isInvisible(text.charAt(i))
           && (i == 0
               || i == text.length() - 1

@@ -18,12 +18,16 @@ import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Reads one YAML document from the parser's events, with its anchors, aliases and merge keys. */
+/**
+ * Parses one YAML document from the events of SnakeYAML Engine, and resolves its anchors, aliases
+ * and merge keys.
+ */
 final class YamlReader {
   /*
-   * An alias shares the node that it names, so reading it costs nothing, but whoever walks the tree
-   * pays in full. Each node therefore carries its size and height as if its aliases were written
-   * out, and an alias is charged those. A size is about the length of the node as compact JSON.
+   * An alias shares the node that it names, so it costs nothing to parse, but code that walks the
+   * tree visits that node every time. To bound this, each node records its size and height with
+   * aliases expanded, and each alias counts that much against the limits. A size is roughly the
+   * length of the node as compact JSON.
    */
 
   private static final int PUNCTUATION_CHARS = 2;
@@ -32,7 +36,7 @@ final class YamlReader {
   private static class Node {
     @Nullable Object value;
 
-    /** A scalar as it was written, which is what it means as a key. */
+    /** A scalar's source text, which is used when the scalar is a key. */
     @Nullable String text;
 
     long size = PUNCTUATION_CHARS;
@@ -46,7 +50,11 @@ final class YamlReader {
     boolean hasMerge;
   }
 
-  /** Stops an endless scalar, of which the parser would keep several copies before it tells us. */
+  /**
+   * Supplies the text to the parser, and fails if it reads too much without producing an event.
+   * Otherwise the parser would buffer several copies of a huge scalar before its length could be
+   * checked.
+   */
   private final class Feed extends StringReader {
     private final long allowance;
     long sinceEvent;
@@ -69,7 +77,7 @@ final class YamlReader {
     }
   }
 
-  /** The length of the longest escape. */
+  /** The most source characters for one code point, which is the length of the longest escape. */
   private static final long MAX_CHARS_PER_POINT = 10;
 
   private final SourceText source;
@@ -100,7 +108,8 @@ final class YamlReader {
   }
 
   private @Nullable Object document() {
-    // Each refill copies the token under way, so only a bounded number of refills is linear.
+    // Each buffer refill copies the current token, so the number of refills must be bounded to keep
+    // parsing linear.
     int bufferChars = Math.max(1024, source.text().length() / 16);
     LoadSettings settings =
         LoadSettings.builder()
@@ -114,7 +123,7 @@ final class YamlReader {
         accept(event);
       }
     } catch (YamlEngineException | IllegalArgumentException e) {
-      // An escape past the last code point reaches us as the JDK's own complaint.
+      // An escape beyond the last code point surfaces as the JDK's IllegalArgumentException.
       throw new YamlDiagnosis(source, tree).explain(e, offset);
     }
     if (!hasRoot) {
@@ -260,7 +269,10 @@ final class YamlReader {
     }
   }
 
-  /** A merge keeps the entries, but not the mapping or the list of mappings around them. */
+  /**
+   * Returns the nesting depth that a node adds at the current position. A merge keeps the entries,
+   * but not the mapping or the list of mappings around them.
+   */
   private int heightInPlace(Node node) {
     if (open.isEmpty() || !innermost().awaitsMerge) {
       return node.height;

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 
 /**
- * Gives scalars their types by YAML 1.2's core schema, in which {@code no} and {@code 12:30} are
- * text.
+ * Resolves the types of scalars by the YAML 1.2 core schema, in which {@code no} and {@code 12:30}
+ * are strings.
  */
 final class YamlScalars {
   static final String STANDARD_TAG = "tag:yaml.org,2002:";

@@ -8,15 +8,18 @@ import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** An {@code until}: a condition on a whole world, tested between ticks. */
+/**
+ * A compiled {@code until} condition, which is tested on the whole world between ticks to decide
+ * when a run stops.
+ */
 public final class Condition {
-  /** The traps in it. */
+  /** The compiler's warnings about likely mistakes in the condition. */
   public final List<String> warnings;
 
   private final Simulation simulation;
   private final Compiled<Formula> formula;
 
-  /** Refuses a condition that is wrong in this world. */
+  /** Compiles the condition, and throws if it is not valid in this world. */
   public Condition(Simulation simulation, Expression condition) {
     Context context = simulation.context();
     this.simulation = simulation;
@@ -32,7 +35,7 @@ public final class Condition {
     this.formula = new Compiled<>(context, compile);
   }
 
-  /** Whether it is true now. */
+  /** Whether the condition is true now. */
   public boolean holds() {
     return simulation.read(
         () -> formula.get().begin(simulation.context().occasions().inTick("until ")).test(null));

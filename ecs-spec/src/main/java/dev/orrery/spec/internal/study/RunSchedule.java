@@ -10,26 +10,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a world runs, and when it is measured.
+ * Says how long a world runs and how often its probes are sampled, and performs such a run.
  *
- * @param ticks the most, counted from the tick at which it begins
- * @param sampleEvery 0 if only the last tick is sampled
+ * @param ticks the most ticks to run, counted from the world's current tick
+ * @param sampleEvery the ticks between samples; 0 if only the last tick is sampled
  */
 public record RunSchedule(long ticks, @Nullable Expression until, long sampleEvery) {
-  /** Gets what a run gives, as it comes. */
+  /** Receives the results of a run as they are produced. */
   public interface Observer {
-    /** The tick, and then the value of each probe. */
+    /** Receives one sample: the tick, followed by the value of each probe. */
     void sampled(List<@Nullable Object> row);
 
-    /** Some rows of a table. */
+    /** Receives some rows of a recorded table. */
     void recorded(TableChunk chunk);
 
-    /** A tick is about to run. Throwing cancels the run. */
+    /** Called before each tick. Throwing cancels the run. */
     default void beforeTick() {}
   }
 
   /**
-   * Runs a world, and tells what has stopped it: {@code ticks} or {@code until}.
+   * Runs a world to the end, and returns what stopped it: "ticks" or "until".
    *
    * @throws SystemFailedException if the world fails
    */
@@ -58,7 +58,7 @@ public record RunSchedule(long ticks, @Nullable Expression until, long sampleEve
     }
   }
 
-  /** One that samples as often as a world's own spec says. */
+  /** Creates a schedule that uses the {@code sampleEvery} of the world's spec. */
   public static RunSchedule of(WorldDefinition world, long ticks, @Nullable Expression until) {
     return new RunSchedule(
         ticks, until, world.spec().get("sampleEvery").whole(1, 1, Long.MAX_VALUE));

@@ -16,14 +16,19 @@ import org.hipparchus.random.SobolSequenceGenerator;
 import org.hipparchus.random.Well19937c;
 import org.hipparchus.util.MathArrays;
 
-/** Draws the points of a sweep's {@code sample}, which spread evenly over ranges of resources. */
+/**
+ * Generates the points of a sweep's {@code sample}. They cover ranges of resource values evenly, by
+ * Latin hypercube sampling or a Sobol sequence.
+ */
 final class Sampling {
   private static final int MAX_RANGES = 100;
   private static final int MAX_VALUES = 1_000_000;
 
   private Sampling() {}
 
-  /** Each point, as a value for each range. A resource that is an int gets whole numbers. */
+  /**
+   * Returns the points, each as a map from resource path to value. An int resource gets integers.
+   */
   static List<Map<String, Object>> points(Node sample, Resources resources) {
     sample.allowing("a sample", List.of("method", "count", "ranges", "seed"));
     SortedMap<String, Node> ranges = sample.get("ranges").members();
@@ -69,7 +74,10 @@ final class Sampling {
     return points;
   }
 
-  /** Along each axis, each of so many equal parts has one point. */
+  /**
+   * Returns points in the unit cube, such that each of {@code count} equal intervals of every axis
+   * holds exactly one.
+   */
   private static double[][] latinHypercube(int count, int axes, RandomGenerator random) {
     double[][] shares = new double[count][axes];
     for (int axis = 0; axis < axes; axis++) {

@@ -27,8 +27,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sweep is to run. Runs are numbered from 0: points slowest, then the sample, then the
- * varied resources by name, and seeds fastest.
+ * The validated plan of a parameter sweep, which runs one world spec for every combination of some
+ * resource values and seeds.
+ *
+ * <p>Runs are numbered from 0, as in nested loops. The outermost loop is over {@code points}, then
+ * come the {@code sample} and the resources under {@code vary} in name order, and the innermost is
+ * over the seeds.
  */
 public final class SweepPlan {
   static final int MAX_RUNS = 100_000;
@@ -52,17 +56,20 @@ public final class SweepPlan {
   public final String name;
   public final RunSchedule run;
 
-  /** The sweep as it was asked for. */
+  /** The sweep request as it was sent. */
   public final Node asked;
 
   /**
-   * All that was worked out when it was asked for, so that no later release can change it halfway:
-   * its {@code world} as a spec, the {@code resources} that came with that, the {@code sampled}
-   * points, and the {@code warnings}.
+   * Everything that was resolved when the sweep was requested: the {@code world} spec, the {@code
+   * resources} that came with it, the {@code sampled} points and the {@code warnings}. It is stored
+   * so that a later release cannot change a sweep that is half done.
    */
   private final Node settled;
 
-  /** A run takes one choice from each. A choice gives values to one or more resources. */
+  /**
+   * The dimensions of the sweep, each a list of choices. A run takes one choice from each, and a
+   * choice sets one or more resources.
+   */
   private final List<List<Map<String, Node>>> factors = new ArrayList<>();
 
   private final SortedSet<String> varied = new TreeSet<>();
@@ -110,7 +117,7 @@ public final class SweepPlan {
     }
   }
 
-  /** The name of the sweep that is written here, whose keys this checks. */
+  /** Validates the top-level keys of a sweep request, and returns its name. */
   public static String nameOf(Node asked) {
     asked.allowing("a sweep", KEYS);
     String name = required(asked, "name", "my-sweep").name();
@@ -125,7 +132,10 @@ public final class SweepPlan {
     return name;
   }
 
-  /** Plans a sweep, and refuses what would make every run fail, or every run with some value. */
+  /**
+   * Plans a sweep. It throws on an error that would fail every run, or every run that uses some
+   * value.
+   */
   public static SweepPlan of(Node asked, Origin.Start start, WorldSource source) {
     Map<String, @Nullable Object> world = new LinkedHashMap<>(start.spec());
     world.putIfAbsent("name", nameOf(asked));
@@ -246,7 +256,8 @@ public final class SweepPlan {
     Set<String> warnings =
         new LinkedHashSet<>(
             run.until() == null ? List.of() : new Condition(simulation, run.until()).warnings);
-    // Set-up may write the very value that one run has.
+    // Check two runs, since set-up overwriting a resource goes unnoticed in a run that has the same
+    // value.
     for (int number :
         world().get("setup").isPresent() && total > 1 ? List.of(0, total - 1) : List.of(0)) {
       try {
@@ -271,12 +282,12 @@ public final class SweepPlan {
     return asked.get("world").withValue(settled.get("world").value());
   }
 
-  /** What is allowed in it, but probably not meant. */
+  /** Returns warnings about things in the sweep that are allowed but probably unintended. */
   public List<String> warnings() {
     return settled.get("warnings").elements().stream().map(Node::text).toList();
   }
 
-  /** The number of its runs. */
+  /** Returns the number of runs. */
   public int total() {
     return total;
   }
@@ -286,12 +297,14 @@ public final class SweepPlan {
     return run.sampleEvery() == 0 ? 1 : run.ticks() / run.sampleEvery() + 1;
   }
 
-  /** The text that {@link #read} takes. */
+  /** Serializes the plan for {@link #read}. */
   public String write() {
     return ExactJson.write(Json.object("asked", asked.value(), "settled", settled.value()));
   }
 
-  /** The plan in such a text. Format 1 has only what was asked, with its world written out. */
+  /**
+   * Parses a stored plan. The older format 1 holds only the request, with its world spec inline.
+   */
   public static SweepPlan read(String text) {
     Node stored = ExactJson.read(text);
     if (stored.get("asked").isPresent()) {
@@ -302,7 +315,7 @@ public final class SweepPlan {
     return new SweepPlan(stored, Node.root(Json.object("world", world)));
   }
 
-  /** The columns of the results, no two of which have one name. */
+  /** Returns the column names of the results, which are all distinct. */
   public List<String> columns() {
     return Stream.of(headingColumns(), List.of("tick"), probes(), List.of("error"))
         .flatMap(List::stream)
@@ -313,7 +326,7 @@ public final class SweepPlan {
     return List.copyOf(world().get("probes").members().keySet());
   }
 
-  /** For each of its world's tables, the columns that it is known to have. */
+  /** Returns the columns of each of the world's tables, as far as they are known before a run. */
   public SortedMap<String, List<String>> tables() {
     SortedMap<String, List<String>> tables = new TreeMap<>();
     world()
@@ -324,8 +337,8 @@ public final class SweepPlan {
   }
 
   /**
-   * The columns of a table with those of {@link #heading} in front. One of its own that has the
-   * name of such a column is named for the table too.
+   * Returns a table's columns, preceded by those that {@link #heading} adds. A table column whose
+   * name clashes with one of those is prefixed with the table's name.
    */
   public List<String> columnsOf(String table, List<String> own) {
     List<String> heading = headingColumns();
@@ -339,7 +352,7 @@ public final class SweepPlan {
     return Stream.concat(Stream.of("run", "seed"), varied.stream()).toList();
   }
 
-  /** What puts a run's number, its seed and its varied values in front of a row. */
+  /** Returns a function that prepends a run's number, seed and varied values to a row. */
   public UnaryOperator<List<@Nullable Object>> heading(int number) {
     List<@Nullable Object> heading = new ArrayList<>(List.of(number, seedOf(number)));
     valuesOf(number).values().forEach(value -> heading.add(value.value()));
@@ -350,7 +363,9 @@ public final class SweepPlan {
     };
   }
 
-  /** The world of a run, just as the parameters seed and res.… would make it. */
+  /**
+   * Builds the world of a run, exactly as the URL parameters {@code seed} and {@code res.*} would.
+   */
   WorldDefinition.Built start(int number, WorldSource source) {
     return source.make(
         world(),

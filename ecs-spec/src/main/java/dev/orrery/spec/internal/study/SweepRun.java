@@ -17,11 +17,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run of a sweep gave.
+ * The result of one run of a sweep.
  *
- * @param samples for each sample its tick, the probes, and the error or null. The last also has the
- *     cells of {@link #ENDING}
- * @param last its world as it has ended; null if that could not be made
+ * @param samples one row for each sample: its tick, the probe values, and the error or null. The
+ *     last row also has the cells of {@link #ENDING}
+ * @param last the world at the end of the run; null if it could not be built
  */
 public record SweepRun(
     List<List<@Nullable Object>> samples, boolean failed, @Nullable Simulation last) {
@@ -31,8 +31,9 @@ public record SweepRun(
   private static final System.Logger log = System.getLogger(SweepRun.class.getName());
 
   /**
-   * Runs it. {@code betweenTicks} and {@code tables} may throw {@link CancellationException} or
-   * {@link UncheckedIOException}, which are no fault of the run.
+   * Performs one run of a plan. A failure of the run is recorded in the result. A {@link
+   * CancellationException} or {@link UncheckedIOException} from {@code betweenTicks} or {@code
+   * tables} is not the run's fault, and propagates.
    */
   public static SweepRun of(
       SweepPlan plan,
@@ -84,7 +85,10 @@ public record SweepRun(
     return failed(plan, samples, simulation, error);
   }
 
-  /** A run that has failed after these samples. */
+  /**
+   * Returns the result of a run that failed after these samples, and appends a row with the error
+   * to them.
+   */
   public static SweepRun failed(
       SweepPlan plan,
       List<List<@Nullable Object>> samples,
@@ -101,8 +105,8 @@ public record SweepRun(
   }
 
   /**
-   * The rows of the results, from a run's samples as JSON. They have the plan's columns, and then
-   * these of {@link #ENDING}.
+   * Converts a run's stored JSON samples to result rows. A row has the plan's columns, followed by
+   * the requested columns of {@link #ENDING}.
    */
   public static List<List<@Nullable Object>> rows(
       SweepPlan plan, int number, String samples, List<String> ending) {
@@ -113,7 +117,7 @@ public record SweepRun(
     for (Node sample : stored) {
       List<@Nullable Object> row = new ArrayList<>();
       sample.elements().subList(0, width).forEach(cell -> row.add(cell.value()));
-      // Format 1 does not have these.
+      // Samples stored in format 1 have no ending columns.
       ending.forEach(
           column ->
               row.add(

@@ -14,9 +14,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the worlds of a sweep.
+ * Creates the world for each run of a sweep, either from a spec or from a saved world.
  *
- * @param state what each world goes on from; null if each is made from the spec
+ * @param state the saved world that each run continues from; null if each is built from the spec
  */
 public record WorldSource(
     List<WorldModule> modules, WorldLimits limits, @Nullable SavedWorld state) {
