@@ -6,16 +6,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A change to how a world advances. */
+/** A request to change how a world advances: pause it, resume it, step it or set its tick rate. */
 public sealed interface Control {
-  /** Stops ticking, and ends a step under way. */
+  /** Stops ticking, and ends any step in progress. */
   record Pause() implements Control {}
 
-  /** Ticks at the world's pace. */
+  /** Starts ticking at the world's tick rate. */
   record Resume() implements Control {}
 
   /**
-   * Runs this many ticks at full speed, or until a condition holds. Its result comes at the end.
+   * Runs this many ticks at full speed, or until a condition holds. The result is delivered when
+   * the step ends.
    */
   record Step(long ticks, @Nullable Expression until) implements Control {}
 
@@ -23,12 +24,12 @@ public sealed interface Control {
   record SetPace(double tickRate) implements Control {}
 
   /**
-   * The world after the change.
+   * The state of the world after the change.
    *
    * @param stoppedBy what ended a step; null for other changes
    */
   record Result(WorldInfo world, @Nullable String stoppedBy, List<String> warnings) {
-    /** The reply that tells of it. */
+    /** Converts this result to the reply for the client. */
     public Outcome toOutcome() {
       Map<String, @Nullable Object> body = world.describe();
       if (stoppedBy != null) {

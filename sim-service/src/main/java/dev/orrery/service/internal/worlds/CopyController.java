@@ -19,7 +19,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes that copy a world, as it is or as it was. */
+/**
+ * The HTTP routes that download a snapshot of a world or fork it, at the current tick or a past
+ * one.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class CopyController {

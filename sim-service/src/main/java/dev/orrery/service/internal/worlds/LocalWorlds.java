@@ -35,7 +35,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Brings requests to the worlds of this process, and wakes those that are asleep. */
+/**
+ * The implementation of {@link Worlds} for the worlds that run in this process. It looks a world up
+ * in the {@link WorldRegistry}, loads it if it is asleep, and posts the request to its mailbox.
+ *
+ * <p>Slow work runs on two bounded thread pools, so that it does not delay ticks. One serves forks,
+ * snapshots and tables, and the other replays history. A pool whose queue is full rejects the
+ * request as busy.
+ */
 public final class LocalWorlds implements Worlds, AutoCloseable {
   private static final int MAX_WAITING_COPIES = 64;
 
@@ -52,7 +59,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
     this.past = new PastReader(archive.history(), memory);
     int cores = Runtime.getRuntime().availableProcessors();
     this.copier = pool(cores, "orrery-copy-", "forks, snapshots and tables");
-    // Apart, so that a long series holds up no fork.
+    // A separate pool, so that a long time series cannot delay a fork.
     this.rewinder = pool(cores + 2, "orrery-past-", "reads of the past");
   }
 
@@ -104,7 +111,8 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
             () -> {
               WorldInfo now = world.info();
               boolean present = tick == null || tick == now.tick();
-              // A past tick is replayed in a world of its own, which is then copied.
+              // A past tick needs twice the memory: it is replayed in a separate world, which is
+              // then copied.
               long copyBytes = world.simulation().world().access().arrayBytes();
               lease.resize(lease.bytes() + (present ? copyBytes : 2 * copyBytes));
               return new Moment(now, present ? world.setup.save(now.tickRate()) : null);
@@ -185,7 +193,8 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
     return world
         .readWithTicks(
             () -> {
-              // The snapshot that the copy is made from has arrays of its own meanwhile.
+              // Count two copies: the world that is replayed, and the snapshot that it is restored
+              // from.
               lease.resize(lease.bytes() + 2 * world.simulation().world().access().arrayBytes());
               return world.info().tick();
             })
@@ -225,7 +234,10 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
     return registry.all().stream().map(WorldEntry::name).toList();
   }
 
-  /** After a crash or an upgrade, this waits until the worlds that have no summary are loaded. */
+  /**
+   * Lists all worlds. After a crash or an upgrade, this waits until the worlds that have no valid
+   * summary are loaded.
+   */
   @Override
   public CompletableFuture<List<WorldInfo>> list() {
     return registry
@@ -255,7 +267,7 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
         .get(name)
         .use(
             world -> {
-              // Loading the world may have taken up this very step, which a restart had cut short.
+              // Loading the world may have resumed this same step, if a restart had interrupted it.
               if (claim != null && claim.isRepeat()) {
                 throw WorldException.conflict("This step is under way already.");
               }
@@ -274,7 +286,9 @@ public final class LocalWorlds implements Worlds, AutoCloseable {
     return registry.get(name).use(world -> world.readThenWrite(decide));
   }
 
-  /** Tells this process's listeners of a world that it has stored for another. */
+  /**
+   * Notifies this process's listeners of a new world that it has stored for another node to run.
+   */
   public void announceCreated(WorldInfo world) {
     registry.created(world, Commit.DONE);
   }

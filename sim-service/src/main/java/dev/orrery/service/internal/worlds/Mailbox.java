@@ -6,9 +6,15 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The bounded queue of a world's requests, which also sees to it that one turn runs at a time. */
+/**
+ * The bounded request queue of one world, as in the actor model.
+ *
+ * <p>The mailbox also schedules the world's turns, and guarantees that at most one is queued or
+ * running at a time. That is why a world needs no lock of its own. Any thread may post. A request
+ * that finds the queue full is rejected at once, which gives clients backpressure.
+ */
 final class Mailbox {
-  /** A request, and the reply that it owes. */
+  /** A queued request: the work to run, and the future for its reply. */
   record Letter(Runnable work, CompletableFuture<?> reply) {}
 
   private final String world;
@@ -16,7 +22,10 @@ final class Mailbox {
   private final Runnable scheduleTurn;
   private final Queue<Letter> letters = new ArrayDeque<>();
 
-  /** At first the world's maker has the turn, which it ends once the world has its listeners. */
+  /**
+   * Whether a turn is queued or running. It starts as true, so that no turn can begin until the
+   * thread that creates the world has attached its listeners and called {@link #endTurn}.
+   */
   private boolean scheduled = true;
 
   private boolean woken;
@@ -28,7 +37,7 @@ final class Mailbox {
     this.scheduleTurn = scheduleTurn;
   }
 
-  /** The refusal of one request too many. */
+  /** Creates the exception for a request that finds the mailbox full. */
   static Problem full(String world, int capacity) {
     return new Problem(
         Problem.Kind.BUSY,
@@ -48,15 +57,15 @@ final class Mailbox {
   }
 
   /**
-   * Adds work of the service's own, which a full or closed mailbox takes too. Each kind is posted
-   * once at a time.
+   * Queues internal housekeeping, even if the mailbox is full or closed. The queue stays bounded
+   * because callers have at most one task of each kind pending.
    */
   synchronized void postChore(Runnable work) {
     letters.add(new Letter(work, new CompletableFuture<>()));
     wake();
   }
 
-  /** Sees to it that a turn begins after this call. */
+  /** Ensures that a turn begins after this call. */
   synchronized void wake() {
     woken = true;
     if (!scheduled) {
@@ -65,7 +74,10 @@ final class Mailbox {
     }
   }
 
-  /** Begins a turn on the caller's thread, if the mailbox is open and none is running or due. */
+  /**
+   * Tries to begin a turn on the caller's thread. This succeeds if the mailbox is open and no turn
+   * is queued or running.
+   */
   synchronized boolean tryBeginTurn() {
     if (scheduled || refusal != null) {
       return false;
@@ -74,7 +86,7 @@ final class Mailbox {
     return true;
   }
 
-  /** Begins a turn, and tells how many letters wait. */
+  /** Begins a scheduled turn, and returns the number of queued requests. */
   synchronized int beginTurn() {
     woken = false;
     return letters.size();
@@ -84,7 +96,7 @@ final class Mailbox {
     return letters.poll();
   }
 
-  /** Ends a turn. If there is more to do, the next goes behind those of the other worlds. */
+  /** Ends a turn. If work remains, another turn is queued behind those of the other worlds. */
   synchronized void endTurn(boolean more) {
     scheduled = false;
     if (more || woken || !letters.isEmpty()) {
@@ -96,7 +108,7 @@ final class Mailbox {
     return refusal != null;
   }
 
-  /** Refuses the letters that wait, and all later ones. */
+  /** Fails all queued requests, and all later ones, with this exception. */
   synchronized void close(RuntimeException reason) {
     refusal = reason;
     letters.forEach(letter -> letter.reply.completeExceptionally(reason));

@@ -34,7 +34,10 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of the spec that made a world, and of beginning anew from it. */
+/**
+ * The HTTP routes that read and replace a world's origin, which is the spec that it was created
+ * from, and that restart the world from it.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class OriginController {
@@ -72,7 +75,10 @@ public final class OriginController {
         });
   }
 
-  /** A value that does not fit into a header is left out. */
+  /**
+   * Encodes resource overrides as a query string for a response header. A value that would make the
+   * header too long is left out.
+   */
   private static String asQuery(Map<String, String> resources) {
     StringJoiner query = new StringJoiner("&");
     resources.forEach(

@@ -2,9 +2,15 @@ package dev.orrery.service.internal.worlds;
 
 import java.util.concurrent.TimeUnit;
 
-/** When the ticks of a running world are due. It reads no clock, so a test can be its clock. */
+/**
+ * Computes when the ticks of a running world are due, at a fixed rate. The caller passes in the
+ * current time, so tests can control the clock.
+ */
 final class Pace {
-  /** A world that is further behind than this drops the rest. */
+  /**
+   * A world that falls behind runs extra ticks to catch up, for at most this much delay. Beyond
+   * that, it skips ticks.
+   */
   static final long MAX_CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   private static final long MAX_PERIOD_NANOS = TimeUnit.DAYS.toNanos(3650);
@@ -27,12 +33,18 @@ final class Pace {
     return dueNanos;
   }
 
-  /** Makes the next tick due one period from now: time spent paused is not made up. */
+  /**
+   * Makes the next tick due one period from now, so that a world does not catch up on the time that
+   * it was paused.
+   */
   void restart(long nowNanos) {
     dueNanos = nowNanos + periodNanos;
   }
 
-  /** Changes the pace. The next tick is due one new period after the last, and not in the past. */
+  /**
+   * Changes the tick rate. The next tick is due one new period after the last, or now if that time
+   * has passed.
+   */
   void change(double newRate, long nowNanos) {
     long waited = periodNanos == 0 ? 0 : nowNanos - (dueNanos - periodNanos);
     tickRate = newRate;
@@ -44,7 +56,10 @@ final class Pace {
     return nowNanos - dueNanos >= 0;
   }
 
-  /** Takes the tick that is due, and tells how late it is. */
+  /**
+   * Advances the schedule past the tick that is due, and returns how late that tick is, in
+   * nanoseconds.
+   */
   long takeTick(long nowNanos) {
     long lag = nowNanos - dueNanos;
     long skipped = Math.max(0, lag - MAX_CATCH_UP_NANOS);
@@ -55,7 +70,7 @@ final class Pace {
     return lag;
   }
 
-  /** How many ticks were due and have been skipped, since this was last asked. */
+  /** Returns the number of ticks skipped since the last call. */
   long takeDroppedTicks() {
     long dropped = droppedTicks;
     droppedTicks = 0;

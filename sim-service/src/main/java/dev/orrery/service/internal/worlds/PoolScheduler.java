@@ -13,11 +13,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A pool and a timer. Each world waits in either at most once, which bounds their queues.
+ * The production {@link Scheduler}: a thread pool that runs turns, and a timer thread that wakes
+ * worlds for their next tick. Each world is in either queue at most once, which bounds the queues.
  *
- * <p>A tick cannot be interrupted, so a few slow worlds could hold all threads. While turns are
- * waiting, the pool therefore grows by a thread for each turn that has run for long. The operating
- * system then shares the cores out, and favours the threads that need little.
+ * <p>A tick cannot be interrupted, so a few slow worlds could occupy all threads. While turns are
+ * queued, the pool therefore adds a thread for each turn that has run for 20 ms or more, and
+ * shrinks again when that turn ends. The operating system then divides the CPU among the threads,
+ * and favours those that use little of it.
  */
 final class PoolScheduler implements Scheduler {
   private static final long LONG_TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -32,7 +34,7 @@ final class PoolScheduler implements Scheduler {
 
   PoolScheduler(int threads) {
     this.threads = threads;
-    // A turn that outlasts the shutdown may ask for another, which is no error.
+    // A turn that is still running at shutdown may schedule another. That is not an error.
     RejectedExecutionHandler discard = new ThreadPoolExecutor.DiscardPolicy();
     pool =
         new ThreadPoolExecutor(

@@ -26,7 +26,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings a stored world back, from its snapshot and its journal. */
+/**
+ * Loads a stored world into memory, by restoring its newest snapshot and replaying the journal
+ * after it. It runs on the loader threads of {@link WorldRegistry}.
+ *
+ * <p>The replay is first tried under the configured limits. If that fails, it is repeated without
+ * limits, since they may have been lowered after the journal was written. A world whose replay
+ * still differs from its journal becomes read-only until it is salvaged.
+ *
+ * <p>Worlds normally load in parallel, under a shared lock. A load that runs out of memory puts
+ * idle worlds to sleep and retries alone, under the exclusive lock.
+ */
 final class Recovery {
   private static final Logger log = LoggerFactory.getLogger(Recovery.class);
 
@@ -46,10 +56,11 @@ final class Recovery {
   }
 
   /**
-   * One that cannot be had back as it was is failed, and its data is left alone.
+   * Loads a world. If it cannot be restored to the state that it had, the result is a failed,
+   * read-only world, and the stored data is left untouched.
    *
-   * @param asleep what it is listed by, or null if it must be loaded to be listed
-   * @throws NoRoomException if it does not fit just now
+   * @param asleep the world's stored summary, or null if it has no valid one
+   * @throws NoRoomException if there is not enough memory at the moment
    */
   WorldSetup of(String name, WorldLog stored, @Nullable WorldSummary asleep) {
     try {
@@ -72,7 +83,8 @@ final class Recovery {
   }
 
   /**
-   * Puts idle worlds to sleep if need be, and refuses a sleeping world that would still not fit.
+   * Frees memory for a load by putting idle worlds to sleep. Throws if the world has a summary, and
+   * the size recorded there still does not fit.
    */
   void makeRoom(String name, @Nullable WorldSummary asleep) {
     long wanted = asleep == null ? 0 : asleep.bytes();
@@ -87,14 +99,12 @@ final class Recovery {
             .formatted(name));
   }
 
-  /**
-   * A world that has been played past the differences in its journal, and the reply that tells of
-   * them.
-   */
+  /** A salvaged world, and the reply that reports where its replay differed from the journal. */
   record Salvaged(WorldSetup setup, Outcome outcome) {}
 
   /**
-   * Makes a world writable again, paused at the end of its journal. Its log has yet to commit that.
+   * Replays the whole journal in spite of differences, and returns the world paused and writable.
+   * The change has been handed to its log, but may not be committed yet.
    */
   Salvaged salvage(WorldLog stored, @Nullable Claim claim) {
     History.Salvaged salvaged = history.salvage(stored);
@@ -125,7 +135,10 @@ final class Recovery {
     return new Salvaged(setup, outcome);
   }
 
-  /** There may be room to load worlds only one by one. */
+  /**
+   * Loads a world, and retries alone after an OutOfMemoryError, since the heap may have room for
+   * only one load at a time.
+   */
   private WorldSetup recoverWithRoom(WorldLog stored) {
     try {
       return recoverHolding(loading.readLock(), stored);
@@ -172,7 +185,10 @@ final class Recovery {
     return setup;
   }
 
-  /** Null if that fails, as it does when limits were lowered. It spares two copies of the world. */
+  /**
+   * Replays a world under the configured limits, which saves the two copies that {@link #admit}
+   * makes. Returns null if the replay fails, as it can after limits were lowered.
+   */
   private History.@Nullable Replayed recoverWithinLimits(WorldLog stored) {
     try {
       History.Replayed replayed =
@@ -201,7 +217,8 @@ final class Recovery {
           ? null
           : StepProgress.resume(simulation, course.step(), receipts);
     } catch (WorldException conditionBroke) {
-      // The step would have ended at its next tick.
+      // The step's condition is no longer valid, so the step would have ended at its next tick
+      // anyway.
       return null;
     }
   }

@@ -9,10 +9,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a world advances. Unlike its content this is no part of its history: only the latest is kept.
+ * The stored form of a world's status, tick rate and step in progress. Unlike the world's content,
+ * these settings are not journaled: only the latest value is kept. The store holds them as JSON in
+ * the column {@code course}.
  *
- * @param error null unless it has failed
- * @param step null unless it is stepping
+ * @param error why the world failed, or null if it has not
+ * @param step the step in progress, or null
  */
 record RunSettings(
     WorldInfo.Status status,
@@ -20,22 +22,26 @@ record RunSettings(
     WorldInfo.@Nullable Failure error,
     @Nullable Step step) {
   /**
-   * A step under way.
+   * A step in progress, with what is needed to resume it after a restart.
    *
-   * @param key its request's Idempotency-Key, or null
-   * @param fingerprint that of its request, if it has a key
+   * @param key the Idempotency-Key of the step's request, or null
+   * @param fingerprint the digest of that request, or null if it has no key
    */
   record Step(
       long lastTick, @Nullable String until, @Nullable String key, @Nullable String fingerprint) {}
 
-  /** That of a new world, which may be held paused whatever its spec says. */
+  /**
+   * Returns the settings of a new world.
+   *
+   * @param held whether it starts paused regardless of its spec
+   */
   static RunSettings of(WorldDefinition definition, boolean held) {
     WorldInfo.Status status =
         held || definition.paused() ? WorldInfo.Status.PAUSED : WorldInfo.Status.RUNNING;
     return new RunSettings(status, definition.tickRate(), null, null);
   }
 
-  /** This pace, stopped by a failure. */
+  /** Returns settings with the same tick rate and the status failed. */
   RunSettings failed(WorldInfo.Failure reason) {
     return new RunSettings(WorldInfo.Status.FAILED, tickRate, reason, null);
   }

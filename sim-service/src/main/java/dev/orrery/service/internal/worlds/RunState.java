@@ -5,7 +5,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A world's status, and so when its next tick is due. Only the world's turn uses it. */
+/**
+ * The state machine of a world in memory: running, paused, stepping or failed. It decides when the
+ * next tick is due. It is not thread-safe, and only the world's turn uses it.
+ */
 final class RunState {
   final Pace pace;
   private final String world;
@@ -13,10 +16,16 @@ final class RunState {
   private WorldInfo.@Nullable Failure failure;
   private @Nullable StepProgress step;
 
-  /** When the world's clock was set; null if not since it last stood still. */
+  /**
+   * When the world's wall clock was last set, or null if it has not been set since the world last
+   * stopped.
+   */
   private @Nullable Long clockSetNanos;
 
-  /** If the course is that of a step, the world is paused unless it is given the rest of that. */
+  /**
+   * Starts from stored settings. If they record a step in progress but no progress object is given,
+   * the world starts paused.
+   */
   RunState(String world, RunSettings course, @Nullable StepProgress step, long nowNanos) {
     this.world = world;
     this.pace = new Pace(course.tickRate(), nowNanos);
@@ -71,7 +80,7 @@ final class RunState {
     }
   }
 
-  /** Pauses, or fails if there is a reason. */
+  /** Stops the world: as failed if a failure is given, and otherwise as paused. */
   void stop(WorldInfo.@Nullable Failure reason) {
     status = reason == null ? WorldInfo.Status.PAUSED : WorldInfo.Status.FAILED;
     failure = reason;

@@ -34,14 +34,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One world behind its mailbox. It has no thread of its own, but takes turns on the scheduler's.
+ * A world that is loaded in memory, run as an actor. Requests reach it through its {@link Mailbox}.
+ * It has no thread of its own. Instead it runs in turns, which are short tasks on the shared {@link
+ * Scheduler}. Only one turn runs at a time, and only a turn may change the simulation.
  *
- * <p>A turn serves the requests that wait and then runs the ticks that are due. Each half may go on
- * for a short slice, or for as long as the other last took, so that neither a flood of requests nor
- * slow ticks starve the other. Then the world goes to the back of the line.
+ * <p>A turn serves the queued requests and then runs the ticks that are due. Each phase may last
+ * for a 2 ms time slice, or for as long as the other phase last took, so that neither a flood of
+ * requests nor slow ticks starve the other. If work remains, the next turn goes to the back of the
+ * scheduler's queue.
  *
- * <p>A turn does not wait for a commit. Instead each reply, a refusal too, is held back until the
- * writes before it are committed, so that nobody learns of what a crash could undo.
+ * <p>A turn does not wait for a database commit. Instead each reply, including an error, is held
+ * back until the writes before it are committed, so that no client sees state that a crash could
+ * undo.
  */
 public final class RunningWorld {
   private static final Logger log = LoggerFactory.getLogger(RunningWorld.class);
@@ -56,7 +60,7 @@ public final class RunningWorld {
   private final List<WorldListener> listeners = new CopyOnWriteArrayList<>();
   private final CompletableFuture<WorldInfo> closed = new CompletableFuture<>();
 
-  // Only a turn uses these.
+  // Only the world's turn uses these fields.
   private final RunState runState;
   private final ReadCaches caches;
   private @Nullable Runnable cancelWake;
@@ -64,7 +68,7 @@ public final class RunningWorld {
   private boolean finishing;
   private boolean awaitingRoom;
 
-  // Any thread reads these.
+  // Any thread may read these fields.
   private volatile WorldInfo info;
   private volatile long lastTickNanos;
   private volatile long lagNanos;
@@ -73,10 +77,10 @@ public final class RunningWorld {
   private record Closure(String reason, RuntimeException refusal) {}
 
   /**
-   * What all worlds of a process have in common.
+   * The services and settings that all worlds of a process share.
    *
    * @param mailboxSize how many requests may wait for one world
-   * @param release names the code that runs worlds
+   * @param release the versions of the service and its modules
    */
   record Surroundings(Scheduler scheduler, MemoryAccount memory, int mailboxSize, String release) {}
 
@@ -100,7 +104,10 @@ public final class RunningWorld {
     mailbox.endTurn(true);
   }
 
-  /** If the store turns out to have lost commits, this world is saved whole from memory. */
+  /**
+   * Arranges for the world to be saved in full from memory if the store turns out to have lost
+   * commits.
+   */
   private void watchForLoss() {
     WorldLog stored = setup.log();
     if (stored != null && setup.fault() == null) {
@@ -118,40 +125,43 @@ public final class RunningWorld {
     watchForLoss();
   }
 
-  /** The world as of its last tick or write. */
+  /** Returns the world's status as of its last tick or write. */
   public WorldInfo info() {
     return info;
   }
 
-  /** How long its last tick took. */
+  /** Returns how long the last tick took. */
   public long lastTickNanos() {
     return lastTickNanos;
   }
 
-  /** How late its last tick began; 0 unless it is running. */
+  /** Returns how late the last tick began, or 0 if the world is not running. */
   public long lagNanos() {
     return info.status() == WorldInfo.Status.RUNNING ? lagNanos : 0;
   }
 
-  /** The world itself, which only a listener or work given to {@link #submit} may use. */
+  /** Returns the simulation. Only a listener, or work passed to {@link #submit}, may use it. */
   public Simulation simulation() {
     return simulation;
   }
 
-  /** Its listener of this class. */
+  /** Returns this world's listener of the given class. */
   public <T extends WorldListener> T listener(Class<T> type) {
     return listeners.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
   }
 
   /**
-   * Answers a read within work given to {@link #submit}. The lease pays for what the read builds,
-   * and then holds its result.
+   * Runs a read from within work passed to {@link #submit}. The lease is charged for the read's
+   * working memory while it runs, and for its result afterwards.
    */
   public <T> T readFor(Lease lease, Supplier<T> read, ToLongFunction<T> resultBytes) {
     return caches.read(lease, () -> simulation.read(read), resultBytes);
   }
 
-  /** Whether it could leave memory without anybody's noticing. */
+  /**
+   * Whether the world could be unloaded without a client noticing: it is stored, writable, not
+   * ticking and has no open streams.
+   */
   boolean isAtRest() {
     return setup.log() != null
         && setup.fault() == null
@@ -159,7 +169,9 @@ public final class RunningWorld {
         && streamCount() == 0;
   }
 
-  /** Completes once the store has all of it in a snapshot. It goes on running. */
+  /**
+   * Saves the world in a snapshot, and completes once that is committed. The world stays loaded.
+   */
   CompletableFuture<WorldInfo> saveAll() {
     return post(reply -> answer(reply, info, journal.saveAll(this::summarise).acknowledged()));
   }
@@ -170,40 +182,48 @@ public final class RunningWorld {
         : WorldSummary.of(info, simulation).write(head.seq(), release);
   }
 
-  /** Has some housekeeping done in a later turn. */
+  /** Runs a housekeeping task in a later turn. */
   public void later(Runnable chore) {
     mailbox.postChore(chore);
   }
 
-  /** Whether it refuses all requests, as it is leaving memory. */
+  /** Whether the world rejects all requests because it is being unloaded. */
   public boolean isClosed() {
     return mailbox.isClosed();
   }
 
-  /** How many streams are open on it. */
+  /** Returns the number of streams that are open on this world. */
   public int streamCount() {
     return listeners.stream().mapToInt(WorldListener::streamCount).sum();
   }
 
-  /** Completes with true once all that the world holds now may be shown; false if it never may. */
+  /**
+   * Completes with true once all writes so far are committed, so that the current state may be
+   * shown to clients. Completes with false if they never will be.
+   */
   public CompletableFuture<Boolean> whenStored() {
     return journal.commit().ended();
   }
 
   /**
-   * Like {@link #whenStored}, and also for its ticks, so that no crash can make it run them again.
+   * Like {@link #whenStored}, but also commits the ticks so far, so that they cannot be run again
+   * after a crash.
    */
   public CompletableFuture<Boolean> whenStoredWithTicks() {
     return journal.flush().ended();
   }
 
-  /** Does work between two ticks. Its result waits for the store, however long that is away. */
+  /**
+   * Runs work between two ticks. The result is held back until earlier writes are committed,
+   * however long the database is unavailable.
+   */
   public <T extends @Nullable Object> CompletableFuture<T> submit(Supplier<T> work) {
     return submit(work, result -> {});
   }
 
   /**
-   * Like {@link #submit(Supplier)}, for a result that must be let go of if it may never be shown.
+   * Like {@link #submit(Supplier)}, but passes the result to {@code discard} if the earlier writes
+   * are never committed, so that its resources can be released.
    */
   public <T extends @Nullable Object> CompletableFuture<T> submit(
       Supplier<T> work, Consumer<T> discard) {
@@ -228,14 +248,17 @@ public final class RunningWorld {
     return post(reply -> answer(reply, readable(work), journal.commit().acknowledged()));
   }
 
-  /** A read whose answer also waits until the ticks so far are stored. */
+  /**
+   * Runs a read, and holds back its result until the ticks so far are committed as well as the
+   * writes.
+   */
   <T> CompletableFuture<T> readWithTicks(Supplier<T> work) {
     return post(reply -> answer(reply, readable(work), journal.flush().acknowledged()));
   }
 
   /**
-   * A read that costs less than handing it to another thread. While the world is idle, the caller's
-   * thread takes a turn for it alone.
+   * Runs a read that is cheaper than a handoff to another thread. If the world is idle, the
+   * caller's thread takes a turn for just this read. Otherwise it is queued as usual.
    */
   <T> CompletableFuture<T> glance(Supplier<T> work) {
     if (!mailbox.tryBeginTurn()) {
@@ -251,7 +274,7 @@ public final class RunningWorld {
     return reply;
   }
 
-  /** The world as of its last tick or write. This takes no turn. */
+  /** Returns the world's status once the writes so far are committed. This bypasses the mailbox. */
   CompletableFuture<WorldInfo> describeStored() {
     WorldInfo now = info;
     return journal.commit().acknowledged().thenApply(stored -> now);
@@ -283,11 +306,12 @@ public final class RunningWorld {
   }
 
   /**
-   * Refuses all requests from now on. In one last turn it tells the listeners, and closes the
-   * journal unless the world is deleted.
+   * Rejects all requests from now on. One last turn then notifies the listeners and saves the
+   * world, unless it has been deleted.
    */
   CompletableFuture<WorldInfo> close(String reason, RuntimeException refusal) {
-    // In this order no request is served after the last turn, where a step would never be answered.
+    // Close the mailbox first, so that no request is served after the last turn. A step begun then
+    // would never be answered.
     mailbox.close(refusal);
     closure = new Closure(reason, refusal);
     mailbox.wake();
@@ -332,7 +356,7 @@ public final class RunningWorld {
               return shown;
             });
     Throwable failure = failures.isEmpty() ? null : failures.get(0);
-    // From here on the write stands, so it is recorded even if it cannot be shown.
+    // The write has taken effect, so it must be journaled even if building its reply fails.
     Outcome outcome = null;
     try {
       outcome = showing.get();
@@ -373,7 +397,10 @@ public final class RunningWorld {
     answer(reply, result, journal.commit().acknowledged());
   }
 
-  /** Stops advancing, and answers a step under way. What led to that is recorded in one with it. */
+  /**
+   * Stops ticking, and answers any step in progress. The new status is committed atomically with
+   * the tick or write that caused it, which {@code record} journals.
+   */
   private void stop(WorldInfo.@Nullable Failure reason, String stoppedBy, Runnable record) {
     StepProgress step = runState.step();
     runState.stop(reason);
@@ -398,7 +425,10 @@ public final class RunningWorld {
     }
   }
 
-  /** Only a turn may change the world, so a bean that has kept it cannot write past the journal. */
+  /**
+   * Runs a turn with permission to change the world. Other code lacks it, so a bean that has kept a
+   * reference to the world cannot make changes that bypass the journal.
+   */
   private void asHost(Runnable turn) {
     simulation.world().access().asHost(turn);
   }
@@ -416,8 +446,8 @@ public final class RunningWorld {
   }
 
   /**
-   * Ticks that read inputs or record tables fill the journal while the store is behind, and then
-   * have to wait.
+   * Schedules a turn for when a full journal has drained. Ticks that read inputs or record table
+   * rows fill the journal while the store is behind, and ticking then waits.
    */
   private void wakeWhenJournalHasRoom() {
     if (!awaitingRoom && journal.isFull()) {
@@ -480,7 +510,8 @@ public final class RunningWorld {
   }
 
   /**
-   * Sets the world's clock if it has one and that is due, and tells whether the tick may follow.
+   * Updates the world's wall clock, if it has one and an update is due. Returns whether the tick
+   * may still run.
    */
   private boolean setClock() {
     String clock = setup.definition().clock();
@@ -489,7 +520,8 @@ public final class RunningWorld {
     }
     Command set =
         new Command.SetClock(clock, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
-    // While the store is away, the world ticks on with the last time that it could keep.
+    // While the database is unavailable this write fails, and the world keeps ticking with the last
+    // time that was journaled.
     if (attempt(() -> apply(set, journal.entryFor(set, null), null)) == null) {
       runState.noteClockSet(scheduler.nanoTime());
     }
@@ -500,7 +532,10 @@ public final class RunningWorld {
     return closure == null && runState.isTickDue(scheduler.nanoTime()) && !journal.isFull();
   }
 
-  /** What the work throws, or null. Whatever that is, it fails this world and no other. */
+  /**
+   * Runs work and returns what it throws, or null. Errors are caught too, so that they fail this
+   * world and no other.
+   */
   private static @Nullable Throwable attempt(Runnable work) {
     try {
       work.run();
@@ -511,7 +546,8 @@ public final class RunningWorld {
   }
 
   /**
-   * Records a tick or a write, and only then tells the listeners, whose events wait for its commit.
+   * Journals a tick or a write, and then notifies the listeners. The order matters, because their
+   * events wait for its commit.
    */
   private void settle(@Nullable Throwable failure, Runnable record) {
     if (failure == null) {
@@ -545,7 +581,9 @@ public final class RunningWorld {
         record);
   }
 
-  /** Keeps one alarm set for the next tick of a running world, and none for any other. */
+  /**
+   * Keeps exactly one timer set for the next tick while the world is running, and none otherwise.
+   */
   private void setAlarm() {
     boolean wanted = closure == null && runState.is(WorldInfo.Status.RUNNING);
     if (cancelWake != null && (!wanted || wakeNanos != runState.pace.dueNanos())) {
@@ -561,7 +599,8 @@ public final class RunningWorld {
   private void finish(Closure how) {
     finishing = true;
     caches.close();
-    // Closing the mailbox may have dropped the answer to an earlier loss.
+    // Closing the mailbox may have dropped a queued save for an earlier loss of commits, so listen
+    // for the loss again.
     watchForLoss();
     StepProgress step = runState.step();
     if (step != null) {

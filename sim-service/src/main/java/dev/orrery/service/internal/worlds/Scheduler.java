@@ -1,12 +1,15 @@
 package dev.orrery.service.internal.worlds;
 
-/** The threads that worlds share, and their clock. */
+/** The threads and the clock that all worlds share. */
 interface Scheduler {
   long nanoTime();
 
-  /** Runs a turn after all that are already waiting. */
+  /** Queues a turn behind all those that are already waiting. */
   void execute(Runnable turn);
 
-  /** Runs a short task at a time, unless the returned action cancels it first. */
+  /**
+   * Schedules a short task for a time on the {@link #nanoTime} clock, and returns an action that
+   * cancels it.
+   */
   Runnable wakeAt(long nanos, Runnable task);
 }

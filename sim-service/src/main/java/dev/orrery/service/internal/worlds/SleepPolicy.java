@@ -27,15 +27,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides which worlds are in memory. It loads those that must run, and puts to sleep those that
- * have been idle for long or whose room is needed.
+ * Decides which worlds are in memory, like the eviction policy of a cache. A world that is asleep
+ * exists only in the store.
+ *
+ * <p>Every 500 ms, a background thread starts loading the worlds that must tick or have a journal
+ * to replay, and puts to sleep those that have been idle for too long. When the heap is short, the
+ * thread that needs memory also calls {@link #freeSome}, which evicts the least recently used idle
+ * worlds.
  */
 final class SleepPolicy implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SleepPolicy.class);
   private static final long ROUND_MILLIS = 500;
   private static final long MAX_SAVE_SECONDS = 10;
 
-  /** So many worlds are saved at once. Each is in memory twice meanwhile, and holds a thread. */
+  /**
+   * How many worlds are saved concurrently. While a world is saved, it is in memory twice and
+   * occupies a thread.
+   */
   private static final int SAVED_AT_ONCE = 2;
 
   private final Collection<WorldEntry> worlds;
@@ -51,13 +59,13 @@ final class SleepPolicy implements AutoCloseable {
   private final Lock freeing = new ReentrantLock();
   private final AtomicLong freed = new AtomicLong();
 
-  /** Looks after a live view of the worlds of this process. */
+  /** Creates a policy over a live view of this process's worlds. */
   SleepPolicy(Collection<WorldEntry> worlds, Duration sleepAfter) {
     this.worlds = worlds;
     this.sleepAfterNanos = sleepAfter.toNanos();
   }
 
-  /** Begins, and also does a chore in every round. */
+  /** Starts the periodic rounds, each of which also runs {@code chore}. */
   void start(Runnable chore) {
     var unused =
         threads.scheduleWithFixedDelay(
@@ -70,15 +78,15 @@ final class SleepPolicy implements AutoCloseable {
       chore.run();
       sleepIdle();
     } catch (StoreException | OutOfMemoryError notNow) {
-      // The next round finds the same work again.
+      // The next round retries the same work.
     } catch (RuntimeException e) {
       log.error("Cannot load worlds, or put them to sleep", e);
     }
   }
 
   /**
-   * Loads each sleeping world that is found damaged, so that it is listed as failed before its next
-   * use.
+   * Checks the sleeping worlds in the background and loads any that is damaged, so that it is
+   * listed as failed before a client next uses it.
    */
   void checkOnce(Predicate<WorldRow> isDamaged) {
     threads.execute(
@@ -94,7 +102,10 @@ final class SleepPolicy implements AutoCloseable {
         });
   }
 
-  /** Completes once all worlds that now need it have been loaded. It fails if the store is away. */
+  /**
+   * Completes once all worlds that currently need loading have been loaded. It fails if the
+   * database is unavailable.
+   */
   synchronized CompletableFuture<?> loadSoon() {
     if (nextLoading == null) {
       nextLoading = new CompletableFuture<>();
@@ -112,7 +123,7 @@ final class SleepPolicy implements AutoCloseable {
     try {
       List<WorldEntry> waiting = worlds.stream().filter(WorldEntry::needsLoading).toList();
       load(waiting);
-      // One that has failed to load tells why when it is tried again.
+      // If a world failed to load, try it again to get the exception.
       waiting.stream()
           .filter(WorldEntry::needsLoading)
           .findAny()
@@ -123,7 +134,10 @@ final class SleepPolicy implements AutoCloseable {
     }
   }
 
-  /** A few at a time, so that a world that a request asks for need not wait for all others. */
+  /**
+   * Loads worlds a few at a time, so that a load for a client's request does not queue behind all
+   * of them.
+   */
   private void load(List<WorldEntry> waiting) {
     Map<Boolean, List<WorldEntry>> byAdvancing =
         waiting.stream()
@@ -160,7 +174,8 @@ final class SleepPolicy implements AutoCloseable {
   }
 
   /**
-   * Puts the less recently used half of the idle worlds to sleep, and tells whether any has left.
+   * Puts the less recently used half of the idle worlds to sleep, and returns whether any was
+   * unloaded.
    */
   boolean freeSome() {
     long before = freed.get();
@@ -189,7 +204,8 @@ final class SleepPolicy implements AutoCloseable {
   }
 
   /**
-   * Does work for each world, for so many at once. It gives up when none ends within its patience.
+   * Runs asynchronous work for each world, with at most {@code atOnce} in flight. Gives up after
+   * waiting {@code patienceSeconds} for work to finish.
    */
   private static void inTurns(
       List<WorldEntry> worlds,

@@ -11,22 +11,25 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A step under way: how far it has to go, and the reply that it owes. */
+/**
+ * Tracks a step request in progress: when it must stop, and the reply that its client is waiting
+ * for. Only the world's turn advances it.
+ */
 final class StepProgress {
-  /** To be completed when the world has stopped. */
+  /** The world completes this when it has stopped. */
   final CompletableFuture<Control.Result> reply = new CompletableFuture<>();
 
   final @Nullable Claim claim;
   final RunSettings.Step plan;
 
-  /** The traps in its condition. */
+  /** Warnings about likely mistakes in the stop condition. */
   final List<String> warnings;
 
   private final Simulation simulation;
   private final @Nullable Condition until;
   private volatile @Nullable Throwable conditionFailure;
 
-  /** Refuses a condition that is wrong in this world. */
+  /** Prepares a step. Throws if its stop condition is not valid in this world. */
   StepProgress(
       Simulation simulation,
       Control.Step step,
@@ -53,7 +56,10 @@ final class StepProgress {
     this.warnings = until == null ? List.of() : until.warnings;
   }
 
-  /** The rest of a step that a restart has cut short. A repeat of its request gets its reply. */
+  /**
+   * Resumes a step that a restart interrupted. A client that retries with the same Idempotency-Key
+   * gets the resumed step's reply.
+   */
   static StepProgress resume(Simulation simulation, RunSettings.Step plan, Receipts receipts) {
     CompletableFuture<Control.Result> reply = new CompletableFuture<>();
     Claim claim = null;
@@ -72,8 +78,8 @@ final class StepProgress {
   }
 
   /**
-   * What stops the step after this tick, or null. A condition that fails is the caller's to hear
-   * of.
+   * Returns why the step ends after this tick, or null if it continues. An exception from the stop
+   * condition ends the step and is reported to the client.
    */
   @Nullable String afterTick() {
     try {

@@ -31,12 +31,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Where worlds are between processes: it takes new ones in, and gives stored ones back. */
+/**
+ * The persistence layer as the registry sees it. It builds and stores new worlds, loads stored ones
+ * through {@link Recovery}, and reconstructs a world at a past tick through {@link History}.
+ */
 public final class WorldArchive implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(WorldArchive.class);
 
   /**
-   * A snapshot is read just to be checked if it takes at most one part in this many of the heap.
+   * A snapshot is test-read for damage only if it needs at most the maximum heap size divided by
+   * this.
    */
   private static final int CHECKED_SHARE = 16;
 
@@ -50,11 +54,12 @@ public final class WorldArchive implements AutoCloseable {
   private final Recovery recovery;
 
   /**
-   * How worlds are kept.
+   * The settings for storing and loading worlds.
    *
-   * @param durable false if no worlds are stored
+   * @param durable false if worlds are kept in memory only
    * @param pauses whether every new world starts paused, as in a test
-   * @param salvages whether a world that does not replay as it ran is salvaged as it is loaded
+   * @param salvages whether a world whose replay differs from its journal is salvaged automatically
+   *     when it is loaded
    */
   public record Settings(boolean durable, boolean pauses, boolean salvages) {}
 
@@ -71,7 +76,11 @@ public final class WorldArchive implements AutoCloseable {
     this.recovery = new Recovery(factory, history, receipts, heap, settings.salvages);
   }
 
-  /** A new world whose first snapshot is written. Nothing is stored until it is admitted. */
+  /**
+   * A new world that has been built but is not yet in the store's table of worlds. Its first
+   * snapshot is already written as a draft, and must be either committed with the world or
+   * discarded by {@link #turnAway}.
+   */
   public final class Newcomer {
     private final WorldDefinition definition;
     private final Simulation simulation;
@@ -112,12 +121,12 @@ public final class WorldArchive implements AutoCloseable {
               : null;
     }
 
-    /** What its creator is told. */
+    /** Returns the result for the client that created the world. */
     public Worlds.Created created() {
       return created;
     }
 
-    /** Stores it in one commit with the deletion of the world that it replaces. */
+    /** Stores the world. The world that it replaces, if any, is deleted in the same transaction. */
     WorldSetup admit(@Nullable WorldLog replaced, @Nullable Claim claim) {
       Receipt receipt = Receipt.of(claim, created.toOutcome());
       if (first == null) {
@@ -129,17 +138,17 @@ public final class WorldArchive implements AutoCloseable {
       return WorldSetup.stored(definition, simulation, course, null, stored, history);
     }
 
-    /** Takes the rows with which its tables begin. */
+    /** Removes and returns the initial rows of the world's tables. */
     public List<TableChunk> rows() {
       return rows.drain();
     }
 
-    /** Its first snapshot. */
+    /** Returns the world's first snapshot. */
     public Checkpoint snapshot() {
       return requireNonNull(first);
     }
 
-    /** A row for it in the store, with a new id and no owner. */
+    /** Creates a database row for the world, with a new id and no owner. */
     public WorldRow row() {
       String summary = WorldSummary.of(created.world(), simulation).write(0, release);
       return new WorldRow(
@@ -151,7 +160,7 @@ public final class WorldArchive implements AutoCloseable {
           summary);
     }
 
-    /** Deletes its snapshot, as it is not to be stored after all. */
+    /** Deletes the draft snapshot of a world that will not be stored after all. */
     public void turnAway() {
       if (first != null) {
         store.snapshots().discard(first.id());
@@ -159,12 +168,12 @@ public final class WorldArchive implements AutoCloseable {
     }
   }
 
-  /** A world at tick 0. */
+  /** Builds a new world at tick 0. */
   public Newcomer build(WorldDefinition definition) {
     return new Newcomer(definition, factory.build(definition));
   }
 
-  /** A world that goes on from a saved one. */
+  /** Builds a new world that continues from a saved one. */
   public Newcomer restore(SavedWorld saved, WorldDefinition definition) {
     Simulation simulation = factory.restore(saved, definition);
     Players players = simulation.players();
@@ -174,7 +183,7 @@ public final class WorldArchive implements AutoCloseable {
     return new Newcomer(definition, new WorldDefinition.Built(simulation, null, List.of()));
   }
 
-  /** Refuses what could not be stored now. */
+  /** Throws if the store is currently unable to accept writes. */
   void checkWritable() {
     if (store.isAway()) {
       throw StoreException.away();
@@ -182,7 +191,8 @@ public final class WorldArchive implements AutoCloseable {
   }
 
   /**
-   * The refusal of a world that is not among those of this process. In a shared store it may be.
+   * Creates the exception for a world that this process does not have: "moved" if it exists in a
+   * shared store, and otherwise "not found".
    */
   RuntimeException notHere(String name, Set<String> here) {
     return store.isShared() && store.row(name) != null
@@ -199,7 +209,10 @@ public final class WorldArchive implements AutoCloseable {
     return release;
   }
 
-  /** Whether a world's newest snapshot is found damaged. One that is too large to try passes. */
+  /**
+   * Test-reads a world's newest snapshot, and returns whether it is damaged. A snapshot that is too
+   * large to try counts as intact.
+   */
   boolean isDamaged(WorldRow row) {
     try {
       history.readNewest(row.id(), Runtime.getRuntime().maxMemory() / CHECKED_SHARE);
@@ -215,7 +228,7 @@ public final class WorldArchive implements AutoCloseable {
     return recovery.salvage(stored, claim);
   }
 
-  /** Takes a stored world over; null if there is none. */
+  /** Takes ownership of a stored world and loads it. Returns null if the store no longer has it. */
   @Nullable WorldSetup load(
       WorldRow row, @Nullable WorldSummary asleep, @Nullable WorldLog closed) {
     recovery.makeRoom(row.name(), asleep);
@@ -223,7 +236,10 @@ public final class WorldArchive implements AutoCloseable {
     return stored == null ? null : recovery.of(row.name(), stored, asleep);
   }
 
-  /** A world that cannot be loaded, as the store has it. That takes none of its code. */
+  /**
+   * Returns the stored snapshot of a world that cannot be loaded, without running any of its code.
+   * Throws {@code whyNotLoaded} if the snapshot is behind the journal.
+   */
   SavedWorld stored(WorldSetup world, WorldException whyNotLoaded) {
     SavedWorld saved = history.stored(requireNonNull(world.log()));
     if (saved == null) {
@@ -232,7 +248,10 @@ public final class WorldArchive implements AutoCloseable {
     return saved;
   }
 
-  /** A world that another process runs, as the store has it now or at a kept tick. */
+  /**
+   * Reconstructs a world that another process runs, from the store alone. A null tick means the
+   * last stored one.
+   */
   public SavedWorld recallStored(String name, @Nullable Long tick) {
     WorldRow row = store.row(name);
     if (row == null) {
@@ -243,7 +262,7 @@ public final class WorldArchive implements AutoCloseable {
         history.at(store.unowned(row), tick == null ? now : tick, now), Json.object("name", name));
   }
 
-  /** A running world as it was at another tick than this one of now. */
+  /** Reconstructs a loaded world at a past tick, by replay. */
   SavedWorld recall(WorldSetup world, WorldInfo now, long tick) {
     History.checkKept(tick, keptFrom(world, now.tick()), now.tick(), "tick");
     return WorldSetup.save(
@@ -252,7 +271,7 @@ public final class WorldArchive implements AutoCloseable {
         now.tickRate());
   }
 
-  /** The oldest tick of a running world that can be had again. It asks the store. */
+  /** Queries the store for the oldest tick at which a loaded world can be reconstructed. */
   long keptFrom(WorldSetup world, long now) {
     return world.log() == null ? now : history.keptFrom(world.log().id(), now);
   }

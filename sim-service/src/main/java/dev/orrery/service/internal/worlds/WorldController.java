@@ -37,7 +37,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.servlet.View;
 
-/** The routes that make, show, steer and delete worlds. */
+/** The HTTP routes that create, list, describe, control and delete worlds. */
 @Controller
 @RequestMapping("/api/worlds")
 public final class WorldController {
@@ -112,7 +112,10 @@ public final class WorldController {
     return spec;
   }
 
-  /** Its first letters tell, even after {@code curl -d} has dropped the line break that follows. */
+  /**
+   * Recognises a snapshot by its media type or its magic bytes. Only the letters are compared,
+   * because {@code curl -d} strips the line break that follows them.
+   */
   private static boolean isSnapshot(byte[] bytes, HttpServletRequest request) {
     int letters = SNAPSHOT_START.length;
     return Bodies.mediaType(request.getContentType()).toString().startsWith(CopyController.SNAPSHOT)
@@ -158,7 +161,8 @@ public final class WorldController {
   @GetMapping("/{world}")
   DeferredResult<View> describe(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
-    // As a view, it asks the store on a request's thread and not on the world's.
+    // Return a view, so that the query for keptFrom runs on a request thread and not on the
+    // world's.
     return Reply.when(
         worlds.describe(world),
         info ->

@@ -15,35 +15,40 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * One world of this process, whether it is in memory or asleep in the store.
+ * The registry's handle for one world of this process, whether the world is in memory or asleep in
+ * the store. It is thread-safe.
  *
- * <p>Every request goes through {@link #use}, which loads the world if need be and keeps it from
- * falling asleep until the reply is there. Falling asleep has two steps. The world is first saved,
- * and goes on running. It is let go only if the store has taken that and nobody has used it since.
- * So no request ever meets a world that is half asleep.
+ * <p>Every request goes through {@link #use}, which loads the world if necessary and pins it in
+ * memory until the reply is ready. Unloading has two steps. First the world is saved, while it
+ * still serves requests. It is then released only if the save was committed and no request has used
+ * the world since. A request therefore never sees a half-unloaded world.
  */
 public final class WorldEntry {
-  /** How worlds get into memory. */
+  /** The callbacks by which an entry loads and starts its world. */
   interface Loader {
-    /** Loads a world on another thread. The result is null if the store has it no more. */
+    /** Loads a world on another thread. The result is null if the store no longer has it. */
     CompletableFuture<@Nullable WorldSetup> load(
         WorldRow row, @Nullable WorldSummary asleep, @Nullable WorldLog closed);
 
     /** Starts a world that has been loaded. */
     void start(WorldEntry entry, RunningWorld world);
 
-    /** The store has the world no more. */
+    /** Reports that the store no longer has the world. */
     void vanished(WorldEntry entry);
   }
 
-  /** A stored world. Its summary is read only when asked for, so that many cost a start little. */
+  /**
+   * The database row of a sleeping world. Its summary is parsed lazily, so that start-up stays fast
+   * with many worlds.
+   */
   private record Stored(WorldRow row, Supplier<Optional<WorldSummary>> summary) {}
 
   private final String name;
   private final Loader loader;
   private final RunningWorld.Surroundings around;
 
-  // While the world is asleep, it has no running world. While it is loading, it may have either.
+  // The running world is null while the world is asleep. During a load it is null too, unless the
+  // load replaces a running world.
   private volatile @Nullable RunningWorld running;
   private volatile @Nullable Stored stored;
   private @Nullable CompletableFuture<RunningWorld> loading;
@@ -56,7 +61,10 @@ public final class WorldEntry {
   private long uses;
   private volatile long usedNanos = System.nanoTime();
 
-  /** The count of uses at which the world was found to hold what no snapshot can. */
+  /**
+   * The value of {@link #uses} when a save failed because the world holds something that no
+   * snapshot can. Saving is not retried until the world has been used again.
+   */
   private long unsaveableAt = -1;
 
   WorldEntry(String name, Loader loader, RunningWorld.Surroundings around) {
@@ -76,7 +84,8 @@ public final class WorldEntry {
   }
 
   /**
-   * The world as of its last tick or write. Before it has been loaded, some of that may be missing.
+   * Returns the world's status as of its last tick or write. Some fields are placeholders if the
+   * world is not loaded and has no valid summary.
    */
   public WorldInfo info() {
     RunningWorld world = running;
@@ -91,7 +100,9 @@ public final class WorldEntry {
         .orElseGet(() -> WorldSummary.guess(asleep.row));
   }
 
-  /** False if its spec is known to have no players. This does not wake it. */
+  /**
+   * Returns false if the world's spec is known to have no players. This does not load the world.
+   */
   public boolean mayHavePlayers() {
     RunningWorld world = running;
     return world != null
@@ -99,13 +110,16 @@ public final class WorldEntry {
         : requireNonNull(stored).summary.get().map(WorldSummary::hasPlayers).orElse(true);
   }
 
-  /** What the store should say of it. It must be a stored world. */
+  /** Returns the row that the store should have for this world. The world must be a stored one. */
   WorldRow row() {
     RunningWorld world = running;
     return world == null ? requireNonNull(stored).row : requireNonNull(world.setup.log()).row();
   }
 
-  /** Whether it is not in memory and cannot stay so, as it runs or has something to replay. */
+  /**
+   * Whether the world is not in memory but has to be loaded, because it should be ticking or has no
+   * valid summary.
+   */
   boolean needsLoading() {
     Stored asleep = stored;
     return running == null && refusal == null && requireNonNull(asleep).summary.get().isEmpty();
@@ -115,7 +129,10 @@ public final class WorldEntry {
     return usedNanos;
   }
 
-  /** Starts it as a new world. It is announced as soon as it can be described. */
+  /**
+   * Starts a new world. The announcement runs as soon as {@link #info} works, and before the first
+   * turn.
+   */
   synchronized void start(WorldSetup setup, Runnable announce) {
     RunningWorld world = new RunningWorld(setup, around);
     running = world;
@@ -124,8 +141,8 @@ public final class WorldEntry {
   }
 
   /**
-   * Has it be this stored world, unless it is in memory or on its way there. Tells whether it is
-   * now.
+   * Makes this entry a sleeping world with the given row. Returns false, and changes nothing, if
+   * the world is loaded or loading.
    */
   synchronized boolean sleepAs(WorldRow row) {
     if (running != null || loading != null) {
@@ -143,7 +160,10 @@ public final class WorldEntry {
                 () -> Optional.ofNullable(WorldSummary.read(row, around.release()))));
   }
 
-  /** Does work with the world once it is in memory, and keeps it there until the work has ended. */
+  /**
+   * Loads the world if necessary, runs work on it, and keeps it in memory until the work has
+   * completed.
+   */
   public <T> CompletableFuture<T> use(Function<RunningWorld, CompletableFuture<T>> work) {
     CompletableFuture<RunningWorld> awake;
     synchronized (this) {
@@ -162,12 +182,12 @@ public final class WorldEntry {
     usedNanos = System.nanoTime();
   }
 
-  /** Whether any request has come for it since it came to this process. */
+  /** Whether any request has used the world since this entry was created. */
   synchronized boolean wasUsed() {
     return uses > 0;
   }
 
-  /** The world once it is in memory. This does not count as a use. */
+  /** Loads the world if necessary, and completes with it. This does not count as a use. */
   synchronized CompletableFuture<RunningWorld> wake() {
     RuntimeException reason = refusal;
     if (reason != null) {
@@ -182,9 +202,9 @@ public final class WorldEntry {
   }
 
   /**
-   * Has another berth take the place of this running world. Requests wait for it meanwhile.
+   * Replaces a running world with one started from a new setup. Requests wait for the replacement.
    *
-   * @return null if that world is no longer the one that runs, or is being replaced already
+   * @return null if the given world is no longer the running one, or is already being replaced
    */
   synchronized @Nullable CompletableFuture<RunningWorld> reload(
       RunningWorld world, Supplier<CompletableFuture<@Nullable WorldSetup>> setup) {
@@ -244,7 +264,7 @@ public final class WorldEntry {
         && running.isAtRest();
   }
 
-  /** Takes an idle world out of memory. The result tells whether it has left. */
+  /** Saves and unloads the world if it is idle. Completes with whether it was unloaded. */
   synchronized CompletableFuture<Boolean> sleep() {
     if (!isIdle()) {
       return CompletableFuture.completedFuture(false);
@@ -267,21 +287,24 @@ public final class WorldEntry {
       unsaveableAt = usesBefore;
     }
     if (failure != null) {
-      // The next try waits as long as the first did.
+      // Restart the idle timer, so that the next attempt waits as long as the first did.
       usedNanos = System.nanoTime();
     }
     if (failure != null || uses != usesBefore || !world.equals(running) || !isIdle()) {
       return false;
     }
     store(row());
-    // The next loading opens a log of its own.
+    // The next load opens a new log.
     closedLog = requireNonNull(world.setup.log());
     closedLog.close(replaced(name));
     running = null;
     return true;
   }
 
-  /** Refuses all further use, and returns the world if it is in memory. The caller closes that. */
+  /**
+   * Rejects all further use. Returns the world if it is in memory, and the caller must then close
+   * it.
+   */
   @Nullable RunningWorld shut(RuntimeException reason) {
     CompletableFuture<RunningWorld> awaited;
     RunningWorld world;
@@ -297,7 +320,7 @@ public final class WorldEntry {
   }
 
   /**
-   * The refusal of a request that comes just as one world of its name takes the place of another.
+   * Creates the exception for a request that arrives while its world is being replaced or deleted.
    */
   static Problem replaced(String name) {
     return new Problem(

@@ -38,23 +38,27 @@ public final class WorldFactory {
     this.limits = limits;
   }
 
-  /** A world at tick 0. */
+  /** Builds a world at tick 0. */
   public WorldDefinition.Built build(WorldDefinition definition) {
     return definition.build(modules, limits);
   }
 
-  /** What makes the worlds of a sweep, from a spec or from this state. */
+  /**
+   * Returns a source of worlds for the runs of a sweep. They continue from the saved state, or
+   * start from a spec if that is null.
+   */
   public WorldSource source(@Nullable SavedWorld state) {
     return new WorldSource(modules, limits, state);
   }
 
-  /** A new world that goes on from a saved one. */
+  /** Builds a world that continues from a saved one. */
   public Simulation restore(SavedWorld saved, WorldDefinition definition) {
     return saved.restore(definition, modules, limits);
   }
 
   /**
-   * A saved world with no limits, since those of today may be lower than those that it ran under.
+   * Restores a world with no limits, since the current limits may be lower than those that it ran
+   * under.
    */
   Simulation restoreForReplay(SavedWorld saved) {
     Simulation simulation =
@@ -64,7 +68,10 @@ public final class WorldFactory {
     return simulation;
   }
 
-  /** A replayed world within the limits again. If it is past one, it stays, but cannot grow. */
+  /**
+   * Restores a replayed world under the configured limits. A world that already exceeds a limit is
+   * accepted, but cannot grow further.
+   */
   Simulation restoreAfterReplay(SavedWorld saved, Simulation replayed) {
     return saved.restore(saved.definition(Map.of()), modules, limits.admitting(replayed));
   }

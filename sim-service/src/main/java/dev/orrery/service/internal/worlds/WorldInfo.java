@@ -15,9 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A world at one moment between ticks.
+ * An immutable view of a world's status and counters, taken between two ticks.
  *
- * @param error null unless it has failed
+ * @param error why the world failed, or null if it has not
  */
 public record WorldInfo(
     String name,
@@ -38,7 +38,7 @@ public record WorldInfo(
     STEPPING,
     FAILED;
 
-    /** Whether it runs ticks. */
+    /** Whether a world with this status runs ticks. */
     public boolean isAdvancing() {
       return this == RUNNING || this == STEPPING;
     }
@@ -53,13 +53,17 @@ public record WorldInfo(
   public record Failure(long tick, String system, String message) {
     private static final Logger log = LoggerFactory.getLogger(WorldInfo.class);
 
-    /** The failure of a world in which this was thrown. The log gets what users are not shown. */
+    /**
+     * Logs an exception that stopped a world, and converts it to a failure. Internal details go
+     * only to the log.
+     */
     static Failure logged(String world, long tick, Throwable thrown) {
       if (!(thrown instanceof SystemFailedException || thrown instanceof WorldException)) {
         log.warn("The world '{}' failed", world, thrown);
         return new Failure(tick, "", "The tick failed inside the service. Its log says why.");
       }
-      // A refusal, such as a rule past a limit, is told in full by its message.
+      // A WorldException, such as for a rule that exceeds a limit, is fully explained by its
+      // message and needs no stack trace.
       Throwable cause = thrown.getCause() instanceof WorldException ? null : thrown.getCause();
       String message = requireNonNull(thrown.getMessage());
       log.warn("The world '{}' failed. {}", world, message, cause);
@@ -88,7 +92,7 @@ public record WorldInfo(
         course.error());
   }
 
-  /** The world as routes show it. */
+  /** Returns the JSON form that the HTTP API shows. */
   public Map<String, @Nullable Object> describe() {
     return Json.object(
         "name", name,

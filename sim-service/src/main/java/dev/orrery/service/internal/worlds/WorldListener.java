@@ -3,41 +3,60 @@ package dev.orrery.service.internal.worlds;
 import dev.orrery.service.internal.store.Commit;
 
 /**
- * Follows one world while it is in this process's memory. All calls come on the world's own turn.
+ * Receives the events of one world while it is loaded in this process. Events are delivered in the
+ * world's turn, so a listener may use the simulation.
  */
 public interface WorldListener {
-  /** Makes the listener of each world that is loaded. */
+  /** Creates a listener for each world that is loaded, and receives the events of the registry. */
   interface Factory {
-    /** A world has come to this process, awake or asleep. */
+    /** Called when a world is added to this process's registry, whether loaded or asleep. */
     default void added(WorldEntry world) {}
 
-    /** A new world has been made here. It may be shown once the commit has ended well. */
+    /**
+     * Called when this process has created a world. Clients may be told only after the commit has
+     * succeeded.
+     */
     default void created(WorldInfo world, Commit commit) {}
 
-    /** The same for a world that has been deleted or replaced. */
+    /**
+     * Called when a world has been deleted or replaced. Clients may be told only after the commit
+     * has succeeded.
+     */
     default void deleted(WorldInfo world, Commit commit) {}
 
-    /** Called each time that a world is loaded, before it is reachable. */
+    /**
+     * Creates the listener for a world. Called each time that the world is loaded, before it serves
+     * any request.
+     */
     WorldListener listenTo(WorldEntry entry, RunningWorld world);
 
-    /** A world has been deleted, or has left this process. */
+    /** Called when a world has been deleted, or has left this process. */
     default void removed(WorldEntry world) {}
   }
 
-  /** A write or a tick has been flushed. */
+  /** Called after a write or a tick has been flushed. */
   default void flushed() {}
 
-  /** The world has stopped at a failure, which its info tells of. */
+  /** Called when a failure has stopped the world. {@link RunningWorld#info} has the details. */
   default void failed() {}
 
-  /** A tick has taken this long, after so many were dropped to keep up. */
+  /**
+   * Called after each tick, with its duration and the number of ticks that were skipped before it
+   * to keep up.
+   */
   default void ticked(long nanos, long droppedTicks) {}
 
-  /** How many clients it serves, for whom the world must stay in memory. Any thread may ask. */
+  /**
+   * Returns the number of open client streams, which keep the world in memory. Any thread may call
+   * this.
+   */
   default int streamCount() {
     return 0;
   }
 
-  /** The world has left memory: {@code deleted}, or {@code shutdown} if it may come back. */
+  /**
+   * Called when the world is unloaded. The reason is {@code deleted}, or {@code shutdown} if the
+   * world may be loaded again.
+   */
   void closed(String reason);
 }

@@ -35,7 +35,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Which worlds this process has, by name: how they come, are replaced, and go. */
+/**
+ * The worlds of this process, by name. The registry creates, replaces and deletes worlds, owns the
+ * threads that run and load them, and saves them at shutdown.
+ *
+ * <p>Lookups of existing worlds take no lock. Creations and deletions are serialised by the
+ * registry's monitor, and each waits until the previous change to the same name is committed. Each
+ * world is held in a {@link WorldEntry}, and the {@link SleepPolicy} decides which of them are in
+ * memory.
+ */
 public final class WorldRegistry implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(WorldRegistry.class);
   private static final int MAX_SHUTDOWN_SECONDS = 30;
@@ -51,15 +59,16 @@ public final class WorldRegistry implements UnpausedLifecycle {
   private final SleepPolicy sleep;
 
   /**
-   * Each world waits here at most once. One thread more than cores leaves one for requests at
-   * start-up.
+   * The threads that load worlds. Each world is queued at most once. Start-up loads one world per
+   * core, so the extra thread stays free for requests.
    */
   private final ExecutorService loaders =
       Executors.newFixedThreadPool(
           Runtime.getRuntime().availableProcessors() + 1, DaemonThreads.named("orrery-load-"));
 
   /**
-   * The creations and deletions that are not yet stored. The next one of a name waits for these.
+   * The creations and deletions that are not yet committed, by world name. The next change to a
+   * name waits for its entry.
    */
   private final Map<String, Commit> unsettled = new ConcurrentHashMap<>();
 
@@ -76,8 +85,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
   public record Settings(int threads, int maxWorlds, int mailboxSize, Duration sleepAfter) {}
 
   /**
-   * Knows all stored worlds, unless the store is shared. None is loaded before it starts or is
-   * used.
+   * Registers all stored worlds as asleep, unless the store is shared with other nodes. No world is
+   * loaded until the registry starts or a request uses it.
    */
   public WorldRegistry(
       WorldArchive archive,
@@ -107,7 +116,10 @@ public final class WorldRegistry implements UnpausedLifecycle {
     }
   }
 
-  /** Takes in a stored world, asleep, unless one of its name is here or is being deleted. */
+  /**
+   * Registers a stored world as asleep, unless a world with its name is already registered or has
+   * an uncommitted change.
+   */
   public synchronized void adopt(WorldRow row) {
     if (!stopped && !unsettled.containsKey(row.name()) && !worlds.containsKey(row.name())) {
       WorldEntry entry = new WorldEntry(row.name(), loading, around);
@@ -118,11 +130,12 @@ public final class WorldRegistry implements UnpausedLifecycle {
   }
 
   /**
-   * Brings one name in line with a row that another process may have changed. A world in memory
-   * learns by a commit whether it is still this process's.
+   * Reconciles the entry for a name with a database row that another process may have changed. A
+   * loaded world finds out whether this process still owns it by attempting a commit.
    *
-   * @param row null if the store has no world of that name
-   * @return false if that takes time, so that the row must be read and followed again
+   * @param row the current row, or null if the store has no world of that name
+   * @return false if reconciling is not finished, so that the caller must read the row and call
+   *     again
    */
   public boolean follow(String name, @Nullable WorldRow row) {
     WorldEntry entry = worlds.get(name);
@@ -150,7 +163,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
     return follow(name, row);
   }
 
-  /** Saves a world for another process, and forgets it. */
+  /** Saves a world and removes it from this registry, so that another process can take it over. */
   public CompletableFuture<?> release(WorldEntry entry) {
     return letGo(entry, false);
   }
@@ -164,7 +177,9 @@ public final class WorldRegistry implements UnpausedLifecycle {
         : world.close(deleted ? "deleted" : "shutdown", reason);
   }
 
-  /** Returns the world if it is in memory. The caller closes that. */
+  /**
+   * Removes an entry. Returns its world if that is in memory, and the caller must then close it.
+   */
   private @Nullable RunningWorld forget(WorldEntry entry, RuntimeException reason) {
     worlds.remove(entry.name(), entry);
     listeners.forEach(listener -> listener.removed(entry));
@@ -182,7 +197,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
     if (entry == null) {
       Commit deletion = unsettled.get(name);
       if (deletion != null && !deletion.isStored()) {
-        // Nobody may hear that it is gone while a crash could bring it back.
+        // Wait for the commit: no client may be told that the world is gone while a crash could
+        // bring it back.
         deletion.acknowledged().join();
       }
       if (stopped) {
@@ -193,7 +209,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
     return entry;
   }
 
-  /** All worlds by name. */
+  /** Returns a live view of all worlds, sorted by name. */
   public Collection<WorldEntry> all() {
     return Collections.unmodifiableCollection(worlds.values());
   }
@@ -205,15 +221,15 @@ public final class WorldRegistry implements UnpausedLifecycle {
         : CompletableFuture.completedFuture(true);
   }
 
-  /** How many worlds are in their turn at this moment. */
+  /** Returns how many worlds are running a turn at this moment. */
   public int busyCount() {
     return scheduler.busyCount();
   }
 
-  /** Builds a world and starts it. If that fails, a world that it was to replace stays. */
+  /** Builds a world and starts it. If that fails, the world that it would have replaced is kept. */
   CompletableFuture<Worlds.Created> add(
       String name, Supplier<WorldArchive.Newcomer> build, boolean replace, @Nullable Claim claim) {
-    // Once to spare the work of building, and once more to win any race.
+    // Check once now to avoid building in vain, and again afterwards in case of a race.
     change(name, () -> checkRoom(name, replace));
     WorldArchive.Newcomer newcomer = build.get();
     Commit commit;
@@ -276,7 +292,10 @@ public final class WorldRegistry implements UnpausedLifecycle {
     return commit;
   }
 
-  /** This waits for no turn and loads nothing, so any world can be deleted. */
+  /**
+   * Deletes a world. This neither waits for a turn nor loads the world, so even a stuck or damaged
+   * one can be deleted.
+   */
   CompletableFuture<WorldInfo> delete(String name) {
     WorldInfo last = get(name).info();
     Commit commit =
@@ -296,11 +315,13 @@ public final class WorldRegistry implements UnpausedLifecycle {
   }
 
   /**
-   * Removes a world by a commit that is made with its log, which is null if worlds are not stored.
+   * Removes a world from the registry. The function commits the deletion, given the world's log,
+   * which is null if worlds are not stored.
    */
   private Commit remove(WorldEntry entry, Function<@Nullable WorldLog, Commit> deletion) {
     String name = entry.name();
-    // While a crash could bring the world back, its streams and requests are only told to return.
+    // Until the deletion is committed a crash could undo it, so streams and requests are only told
+    // to retry.
     RunningWorld world = entry.shut(WorldEntry.replaced(name));
     Commit commit = deletion.apply(world == null ? store.unowned(entry.row()) : world.setup.log());
     unsettled.put(name, commit);
@@ -319,7 +340,10 @@ public final class WorldRegistry implements UnpausedLifecycle {
     return commit;
   }
 
-  /** Makes a change to what a name stands for, once the last such change is stored. */
+  /**
+   * Creates, replaces or deletes a world under the registry's lock, after waiting for the previous
+   * change to that name to be committed.
+   */
   private Commit change(String name, Supplier<Commit> change) {
     while (true) {
       Commit last;
@@ -336,7 +360,10 @@ public final class WorldRegistry implements UnpausedLifecycle {
     }
   }
 
-  /** Makes a world that did not replay as it ran writable again, and tells what went otherwise. */
+  /**
+   * Makes a world whose replay differed from its journal writable again, and reports the
+   * differences.
+   */
   CompletableFuture<Outcome> salvage(String name, @Nullable Claim claim) {
     WorldEntry entry = get(name);
     return entry.use(
@@ -392,8 +419,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
   }
 
   /**
-   * The store may be another server now. Each world in memory then finds out whether it is all
-   * there.
+   * Checks for lost commits after an interruption, which may have been a database failover. Each
+   * loaded world forces a commit, which is refused if the server lacks earlier ones.
    */
   private void verifyIfInterrupted() {
     long interruptions = store.interruptions();
@@ -422,8 +449,8 @@ public final class WorldRegistry implements UnpausedLifecycle {
   }
 
   /**
-   * At the default phase this comes before the web server waits for open requests, such as steps.
-   * It waits for the ticks under way, and for the last snapshots.
+   * Stops all worlds, and waits for their current ticks and final snapshots. At the default
+   * lifecycle phase, this runs before the web server waits for open requests, such as steps.
    */
   @Override
   public void stop() {

@@ -11,11 +11,12 @@ import dev.orrery.spec.internal.model.WorldDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a world needs to begin running in this process.
+ * Everything that is needed to start a {@link RunningWorld}, for either a new world or a loaded
+ * one.
  *
- * @param step the rest of a step that a restart has cut short, or null
- * @param log null if worlds are not stored
- * @param fault why the world could not be had back as it was; otherwise null
+ * @param step the remainder of a step that a restart interrupted, or null
+ * @param log the world's write buffer for the store, or null if worlds are not stored
+ * @param fault why the world could not be restored to its last state, or null if it was
  */
 record WorldSetup(
     WorldDefinition definition,
@@ -26,13 +27,14 @@ record WorldSetup(
     @Nullable WorldLog log,
     @Nullable Fault fault) {
   /**
-   * What keeps a stored world from being written to.
+   * The reason why a stored world rejects writes.
    *
-   * @param replayed true if it was loaded up to a difference in its replay; false if not at all
+   * @param replayed true if the world was loaded up to the point where its replay differed, so that
+   *     it can be read; false if it could not be loaded at all
    */
   record Fault(WorldException refusal, boolean replayed) {}
 
-  /** A world whose writes go to the store. */
+  /** Creates the setup of a world whose writes are journaled in the store. */
   static WorldSetup stored(
       WorldDefinition definition,
       Simulation simulation,
@@ -45,7 +47,7 @@ record WorldSetup(
     return new WorldSetup(definition, simulation, course, step, journal, log, null);
   }
 
-  /** The world as it is now. Only its turn may ask. */
+  /** Captures the world's current state. Only the world's turn may call this. */
   SavedWorld save(double tickRate) {
     return save(definition, simulation, tickRate);
   }

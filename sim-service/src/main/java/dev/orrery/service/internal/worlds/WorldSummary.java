@@ -11,10 +11,10 @@ import dev.orrery.spec.internal.model.Simulation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is stored so that a world can be listed while it is not loaded. It is written beside a
- * snapshot, so a world that has a summary also loads without a replay.
+ * The metadata that is stored so that a world can be listed without being loaded. It is written
+ * together with a snapshot, so a world that has a valid summary also loads without a replay.
  *
- * @param bytes about the memory that it takes to load the world
+ * @param bytes an estimate of the memory that loading the world takes
  */
 record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
   static WorldSummary of(WorldInfo info, Simulation simulation) {
@@ -22,7 +22,10 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
         info, WorldMemoryGuard.of(simulation).bytesToLoad(), simulation.players() != null);
   }
 
-  /** The text for a world whose journal ends at this entry, as this release runs it. */
+  /**
+   * Serialises the summary. The journal position and the release are included so that {@link #read}
+   * can detect a stale one.
+   */
   String write(long seq, String release) {
     return ExactJson.write(
         Json.object(
@@ -49,7 +52,8 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
   }
 
   /**
-   * Null unless the world may stay asleep: it is at rest, and as this release has last saved it.
+   * Parses the summary in a row. Returns null if the world has to be loaded instead: the summary is
+   * missing, stale or from another release, or the world should be ticking.
    */
   static @Nullable WorldSummary read(WorldRow row, String release) {
     if (row.summary() == null) {
@@ -78,7 +82,10 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
     return new WorldSummary(info, whole(stored, "bytes"), stored.get("players").bool(false));
   }
 
-  /** What the row alone tells of a world that has still to be loaded. */
+  /**
+   * Describes a world that has no valid summary from its row alone. Fields that the row lacks are
+   * zero or empty.
+   */
   static WorldInfo guess(WorldRow row) {
     RunSettings course = RunSettings.read(row.head().course());
     return new WorldInfo(

@@ -22,11 +22,17 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one way by which routes reach worlds. Only plain data passes, and nothing blocks a world. */
+/**
+ * The interface through which controllers reach worlds. Only plain data goes in and out, most
+ * results are futures, and a caller never blocks a world.
+ */
 public interface Worlds {
-  /** A new world, and what in its spec is allowed but probably not meant. */
+  /**
+   * A newly created world, with warnings about parts of its spec that are valid but probably
+   * mistakes.
+   */
   record Created(WorldInfo world, List<String> warnings) {
-    /** The reply that tells of it. */
+    /** Converts this result to the reply for the client. */
     public Outcome toOutcome() {
       Map<String, @Nullable Object> body = world.describe();
       if (!warnings.isEmpty()) {
@@ -36,7 +42,9 @@ public interface Worlds {
     }
   }
 
-  /** Refuses a new world whose name is taken, or that would be one too many. */
+  /**
+   * Throws if a new world's name is taken, or if it would exceed the limit on the number of worlds.
+   */
   static void checkRoom(String name, boolean replace, boolean taken, int count, int maxWorlds) {
     if (taken && !replace) {
       throw nameTaken(name);
@@ -49,7 +57,7 @@ public interface Worlds {
     }
   }
 
-  /** The refusal of a name that is in use. */
+  /** Creates the exception for a name that is in use. */
   static WorldException nameTaken(String name) {
     return WorldException.conflict(
             "There is a world named '" + name + "'. Use another name, or add ?replace=true.")
@@ -57,54 +65,63 @@ public interface Worlds {
   }
 
   /**
-   * Builds a world and starts it. If that fails, a world that it was to replace stays.
+   * Builds a world and starts it. If that fails, the world that it would have replaced is kept.
    *
-   * @param claim here and below, the Idempotency-Key whose receipt is committed with it, or null
+   * @param claim the request's Idempotency-Key, whose receipt is committed with the change, or
+   *     null. It means the same in the other methods
    */
   CompletableFuture<Created> create(
       WorldDefinition definition, boolean replace, @Nullable Claim claim);
 
-  /** Like {@link #create}, for a world that goes on from a saved one. */
+  /** Like {@link #create}, for a world that continues from a saved one. */
   CompletableFuture<Created> restore(
       SavedWorld saved, WorldDefinition definition, boolean replace, @Nullable Claim claim);
 
-  /** A world now, or just before the tick after a kept one. What follows it may block. */
+  /**
+   * Captures a world's current state if the tick is null, and otherwise its state at the end of
+   * that tick, including the writes before the next. Stages chained to the result may block.
+   */
   CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease);
 
-  /** Some rows of a table, once all up to the present tick are stored. */
+  /** Reads a range of a table's rows, once all rows up to the current tick are committed. */
   CompletableFuture<RowTable> table(String world, String table, TableRows.Range range);
 
-  /** A read as it would have been answered at the end of a kept tick. */
+  /** Runs a read against the state that a world had at the end of a retained tick. */
   <R> CompletableFuture<R> readAt(String world, long tick, Read<R> read, Lease lease);
 
-  /** Makes a question about the ticks in a range. */
+  /** Creates a query over past ticks, once the bounds of its range are known. */
   interface Asking<R> {
     PastReader.Question<R> about(long from, long to, Lease lease);
   }
 
-  /** Answers a question about the past: by default, from the oldest kept tick to the present. */
+  /**
+   * Runs a query over past ticks. The range defaults to the oldest retained tick through the
+   * current one.
+   */
   <R> CompletableFuture<R> ask(
       String world, @Nullable Long from, @Nullable Long to, Asking<R> asking, Lease lease);
 
   /**
-   * The oldest tick of a world at this tick that can be read; null if the store cannot tell now.
-   * This may block.
+   * Returns the oldest tick of a world that can still be read, or null if that cannot be determined
+   * now. This may block on the database.
    */
   @Nullable Long keptFrom(WorldInfo world);
 
-  /** The names of all worlds, in order. This waits for none. */
+  /** Returns the sorted names of all worlds, without waiting for any world. */
   List<String> names();
 
-  /** All worlds by name. */
+  /** Describes all worlds, sorted by name. */
   CompletableFuture<List<WorldInfo>> list();
 
-  /** A world as of its last tick or write. */
+  /** Describes a world as of its last tick or write. */
   CompletableFuture<WorldInfo> describe(String world);
 
-  /** Stops a world and forgets it. */
+  /** Stops a world and deletes it. */
   CompletableFuture<WorldInfo> delete(String world);
 
-  /** Plays a world past the difference in its replay, and leaves it paused and writable. */
+  /**
+   * Replays the rest of a journal whose replay differed, and leaves the world paused and writable.
+   */
   CompletableFuture<Outcome> salvage(String world, @Nullable Claim claim);
 
   /** Changes how a world advances. */
@@ -119,16 +136,16 @@ public interface Worlds {
   }
 
   /**
-   * Reads a world, and applies the write that this gives, if any, before anything else can change
-   * it.
+   * Runs a function that reads a world, and applies the command that it returns, if any. Nothing
+   * else can change the world in between.
    */
   CompletableFuture<Outcome> readThenWrite(String world, Function<World, @Nullable Command> decide);
 
   /**
-   * Answers a read between two ticks.
+   * Runs a read between two ticks.
    *
-   * @param lease holds the result; null if the caller is code in this process, or keeps nothing
-   *     large
+   * @param lease accounts for the memory of the result; null if the caller is code in this process,
+   *     or keeps nothing large
    */
   <R> CompletableFuture<R> read(String world, Read<R> read, @Nullable Lease lease);
 
@@ -138,8 +155,8 @@ public interface Worlds {
   }
 
   /**
-   * Waits a while for the answer to a read. It is for long work that needs one, since what is
-   * chained to an answer may run on the world's thread.
+   * Runs a read and blocks for up to ten seconds for its result. Use it before slow work, because a
+   * stage chained to the future of {@link #read} may run on the world's thread.
    */
   default <R> R awaitRead(String world, Read<R> read) {
     try {
