@@ -10,14 +10,16 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.SqlParameterValue;
 
 /**
- * The statements that commit batches.
+ * Executes the SQL that writes {@link CommitBatch}es to the database. Only the {@link Committer}'s
+ * thread uses it.
  *
- * <p>A batch counts only if the world's row has its owner token and all of its earlier commits. The
- * token keeps out a process that has lost the world. The count notices a server that has lost
- * commits, as a replica that lagged does when it takes over.
+ * <p>A batch is accepted only if the world's row has the batch's owner token and counts all earlier
+ * commits. The token is a fencing token: it keeps out a process that has lost ownership of the
+ * world. The count detects a server that has lost commits, as happens on failover to a lagging
+ * replica.
  */
 final class BatchWriter {
-  /** Why the store has not taken a batch. */
+  /** Why the store rejected a batch. */
   enum Refusal {
     /** Another process has loaded the world. */
     MOVED,
@@ -28,8 +30,8 @@ final class BatchWriter {
   }
 
   /**
-   * The chunks of a commit get their serials from its number, which is the same when it is tried
-   * again.
+   * How many serial numbers each commit has for its table chunks. Serials derive from the commit's
+   * number, so a retry uses the same ones and adds no duplicates.
    */
   static final long SERIALS_PER_COMMIT = 1 << 26;
 
@@ -41,7 +43,9 @@ final class BatchWriter {
     this.retention = retention;
   }
 
-  /** Commits them in one transaction, but for those that it returns. */
+  /**
+   * Commits the batches in one transaction. Returns those that were rejected, each with its reason.
+   */
   Map<CommitBatch, Refusal> commit(List<CommitBatch> batches) {
     Map<CommitBatch, Refusal> refused =
         batches.stream().allMatch(batch -> batch.deletes)
@@ -94,7 +98,10 @@ final class BatchWriter {
     return refused;
   }
 
-  /** Makes the row at which a history begins. False if the snapshot that it needs is not there. */
+  /**
+   * Inserts or resets the world's row, for a batch that creates a world or restarts its history.
+   * Returns false if the snapshot that it starts from is missing or incomplete.
+   */
   private boolean begin(JdbcTemplate sql, CommitBatch batch) {
     WorldLog log = batch.log;
     Checkpoint first = batch.restart == null ? batch.checkpoints.get(0) : batch.restart;
@@ -106,8 +113,8 @@ final class BatchWriter {
     }
     if (batch.creates || !wasDeleted(sql, log)) {
       if (!batch.creates && !database.isShared()) {
-        // A failover has brought back a world that had this name before. In a cluster it could be a
-        // later one.
+        // A failover may have brought back an older world of this name. In a cluster the other
+        // world could be newer, so it is left alone there.
         sql.update(database.deleteFrom("worlds") + " WHERE name = ? AND id <> ?", log.name, log.id);
       }
       sql.update(
@@ -151,7 +158,10 @@ final class BatchWriter {
     return nameTaken || wasDeleted(sql, log) ? Refusal.DELETED : Refusal.LOST;
   }
 
-  /** Whether a row that is missing was deleted. If it was lost, so was the note of its creation. */
+  /**
+   * Distinguishes a missing row that was deleted from one that a failover lost. If the row was
+   * lost, so was the record of its creation in {@code world_changes}.
+   */
   private boolean wasDeleted(JdbcTemplate sql, WorldLog log) {
     return !database.isServer()
         || !sql.queryForList("SELECT 1 FROM world_changes WHERE world = ?", log.id).isEmpty();

@@ -5,9 +5,14 @@ import java.util.List;
 import java.util.Set;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The table of which snapshots belong to which world. */
+/**
+ * The SQL that lists a world's checkpoints, adds new ones and applies the {@link Retention} policy.
+ */
 final class Checkpoints {
-  /** Leaves out what a salvage or a failover has set aside. */
+  /**
+   * A condition that excludes snapshots from before the history was restarted by a salvage or a
+   * failover.
+   */
   private static final String IN_HISTORY = "seq >= (SELECT first_seq FROM worlds WHERE id = world)";
 
   private static final long MAX_BYTES_OF_A_TICK = 32 << 20;
@@ -26,10 +31,13 @@ final class Checkpoints {
         world);
   }
 
-  /** Gives drafts to a world, and drops the part of its past that is no longer kept. */
+  /**
+   * Attaches draft snapshots to a world, and drops the checkpoints and journal entries that are no
+   * longer retained.
+   */
   static void add(JdbcTemplate sql, long world, List<Checkpoint> added, Retention retention) {
-    // One that has a tick is either added already, or so old that its deletion has begun.
-    // One without a weight has lost pieces in a failover.
+    // Skip a draft that has a tick: it is either attached already, or so old that its deletion has
+    // begun. Skip one without a weight too: it lost pieces in a failover.
     for (Checkpoint draft : added) {
       sql.update(
           "UPDATE snapshots SET world = ?, tick = ?, seq = ?, weight = ?, written_by = ? WHERE id = ? AND tick IS NULL AND weight IS NOT NULL",

@@ -9,8 +9,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Idempotency-Key whose request is under way. It is held until that request has been refused or
- * its receipt is in the store, so a repeat always finds one or the other.
+ * An in-memory lock on an Idempotency-Key whose request is in progress.
+ *
+ * <p>The claim is reference-counted: the request holds it, and so does the batch that carries its
+ * {@link Receipt}. It is freed only when the request has been rejected or the receipt is committed,
+ * so a retry of an accepted request always finds either the claim or the receipt.
  */
 public final class Claim {
   final CompletableFuture<Outcome> reply = new CompletableFuture<>();
@@ -19,12 +22,14 @@ public final class Claim {
   private final Consumer<Claim> free;
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  // How the caller's reply differs from the outcome of the work. A repeat must get the same.
+  // How the client's reply differs from the outcome of the work. The receipt includes this, so that
+  // a retry gets the same reply.
   volatile UnaryOperator<Outcome> amendment = UnaryOperator.identity();
   volatile @Nullable WorldException refusal;
 
   /**
-   * The claim of the first request, if this is a repeat that came while their world was loading.
+   * The claim of the original request, if this is a retry that arrived while their world was
+   * loading.
    */
   volatile @Nullable Claim first;
 
@@ -44,19 +49,22 @@ public final class Claim {
     return fingerprint;
   }
 
-  /** The reply will be the outcome with this change. It must be told before the work begins. */
+  /**
+   * Registers a change that turns the work's outcome into the client's reply. Call this before the
+   * work begins.
+   */
   public void amend(UnaryOperator<Outcome> change) {
     amendment = change;
   }
 
-  /** The work has had its effect, and yet the reply will be this refusal. */
+  /** Records that the reply will be this error, even though the work has taken effect. */
   public void endWith(WorldException reason) {
     refusal = reason;
   }
 
   /**
-   * Whether the work has turned out to be under way already. It must then be refused, and gets that
-   * reply.
+   * Whether the original request turned out to be in progress already. The caller must then fail
+   * this attempt, and the client gets the original's reply.
    */
   public boolean isRepeat() {
     return first != null;
@@ -77,7 +85,10 @@ public final class Claim {
     return earlier == null ? CompletableFuture.failedFuture(failure) : earlier.reply;
   }
 
-  /** Takes the request's reply for its own, and lets go when that comes. */
+  /**
+   * Completes this claim's reply from the request's work, and releases the request's hold when the
+   * work ends.
+   */
   public void follow(CompletableFuture<Outcome> work) {
     var unused =
         work.exceptionallyCompose(this::replyOfFirst)

@@ -2,9 +2,14 @@ package dev.orrery.service.internal.store;
 
 import java.util.concurrent.CompletableFuture;
 
-/** The fate of some changes on their way into the store. */
+/**
+ * A handle for waiting until a set of changes is committed to the database.
+ *
+ * <p>It has two futures. {@link #ended} waits through an outage for the final result. {@link
+ * #acknowledged} fails as soon as the commit stalls, so that a client can be told to retry.
+ */
 public final class Commit {
-  /** That of changes that are in the store, or need not be. */
+  /** A commit that has already succeeded, for changes that are stored or need no storing. */
   public static final Commit DONE = new Commit();
 
   static {
@@ -16,17 +21,23 @@ public final class Commit {
 
   Commit() {}
 
-  /** Completes with true once they are stored, however long that takes; false if they never are. */
+  /**
+   * Completes with true once the changes are committed, however long that takes, or with false if
+   * they never will be.
+   */
   public CompletableFuture<Boolean> ended() {
     return ended;
   }
 
-  /** Completes once they are stored, or fails as soon as it is clear that this will take long. */
+  /**
+   * Completes once the changes are committed, or fails as soon as the commit stalls or is
+   * abandoned. A stalled commit may still succeed later.
+   */
   public CompletableFuture<?> acknowledged() {
     return isStored() ? ended : acknowledged;
   }
 
-  /** Whether they are in the store. */
+  /** Whether the changes have been committed. */
   public boolean isStored() {
     return ended.getNow(false);
   }
@@ -40,7 +51,7 @@ public final class Commit {
     acknowledged.complete(true);
   }
 
-  /** Has it end as another does. */
+  /** Makes this commit complete in the same way as another. */
   void follow(Commit other) {
     var unused = other.ended.thenAccept(ended::complete);
     var unusedToo =

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one world adds to the store in one transaction. Adding it twice is the same as once. */
+/**
+ * The changes of one world that are committed together in one transaction. Writing a batch is
+ * idempotent, so it can be retried when the result of a commit is unknown.
+ */
 final class CommitBatch {
   final WorldLog log;
   final Commit commit = new Commit();
@@ -18,7 +21,7 @@ final class CommitBatch {
   boolean creates;
   boolean deletes;
 
-  /** Whether it is to be committed at once, though no request waits for it. */
+  /** Whether to commit the batch immediately, even though no request waits for it. */
   boolean urgent;
 
   /** How many commits the world has had before this one. */
@@ -28,7 +31,8 @@ final class CommitBatch {
   @Nullable String summary;
 
   /**
-   * The snapshot at which the world's history begins anew, whatever the store has of it; or null.
+   * The snapshot at which the world's history restarts, regardless of what the store has of the
+   * world; or null.
    */
   @Nullable Checkpoint restart;
 
@@ -37,23 +41,23 @@ final class CommitBatch {
     this.head = head;
   }
 
-  /** Takes the place of the batch before it, which the store has not taken. */
+  /** Merges in the preceding batch, which has not been committed, and takes over its waiters. */
   void absorb(CommitBatch earlier) {
     entries.addAll(0, earlier.entries);
     receipts.addAll(0, earlier.receipts);
     summary = summary == null ? earlier.summary : summary;
-    // These are not joined, since the store may have some of the earlier ones.
+    // Keep the chunks separate, since the store may already have some of the earlier ones.
     rows.all().addAll(0, earlier.rows.all());
     earlier.commit.follow(commit);
   }
 
-  /** Tells all who wait that it is stored. */
+  /** Releases the batch's claims, and tells waiters that it is committed. */
   void succeed() {
     receipts.forEach(receipt -> receipt.claim().release());
     commit.succeed();
   }
 
-  /** Tells all who wait that it will never be. */
+  /** Releases the batch's claims, and tells waiters that it will never be committed. */
   void abandon(RuntimeException reason) {
     receipts.forEach(receipt -> receipt.claim().release());
     commit.abandon(reason);

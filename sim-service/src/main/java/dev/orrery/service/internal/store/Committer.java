@@ -16,13 +16,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that commits the batches of all worlds. Those that came in during one commit share the
- * next. Each world waits here at most once, which bounds both queues.
+ * The thread that writes the batches of all worlds to the database, using group commit: batches
+ * that arrive during one transaction share the next.
+ *
+ * <p>A batch that a request waits for is committed as soon as possible. Others, such as those that
+ * only record ticks, wait for the next periodic round. Each world is in either queue at most once,
+ * which bounds the queues.
+ *
+ * <p>If a shared transaction fails, its batches are retried one at a time. A batch that still fails
+ * marks its {@link WorldLog} as stalled, and is retried every round. A small heartbeat write
+ * distinguishes a bad batch from a database that is unavailable.
  */
 final class Committer implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Committer.class);
 
-  /** How often mere progress is stored, and what failed is tried again. */
+  /** How often batches that nobody waits for are committed, and failed ones are retried. */
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
 
   private static final long CLOSE_MILLIS = 3000;
@@ -46,7 +54,7 @@ final class Committer implements AutoCloseable {
     thread.start();
   }
 
-  /** Whether the store took nothing when it was last tried. */
+  /** Whether the database rejected the last heartbeat write, because it is unreachable or full. */
   boolean isAway() {
     return away;
   }
@@ -59,7 +67,7 @@ final class Committer implements AutoCloseable {
     stalledMillis = System.currentTimeMillis();
   }
 
-  /** When a batch was last left waiting. */
+  /** Returns when a batch last stalled, in epoch milliseconds. */
   long stalledMillis() {
     return stalledMillis;
   }
@@ -68,7 +76,7 @@ final class Committer implements AutoCloseable {
     return commits.sum();
   }
 
-  /** Has a log's batch committed now, or in the next round. */
+  /** Queues a log's batch for an immediate commit, or for the next periodic round. */
   synchronized void schedule(WorldLog world, boolean now) {
     if (!now) {
       patient.add(world);
@@ -87,7 +95,8 @@ final class Committer implements AutoCloseable {
         }
         commit(due.stream().map(WorldLog::take).filter(Objects::nonNull).toList());
       } catch (Throwable thrown) {
-        // Above all a full heap. If this thread ended, every write would hang.
+        // This is most likely an OutOfMemoryError. The thread must survive, or every write would
+        // hang.
         recover(due, thrown);
       }
     }
@@ -134,9 +143,9 @@ final class Committer implements AutoCloseable {
     if (away || !singly.isEmpty()) {
       away = !hasPulse();
     }
-    // Each alone, so that one that does not fit on the disk keeps no other from it.
+    // Retry one at a time, so that a batch that does not fit on the disk does not block the others.
     for (CommitBatch batch : singly) {
-      // A deletion is what makes room on a full disk.
+      // SQLite still attempts deletions, because they are what frees a full disk.
       if (away && (database.isServer() || !batch.deletes)) {
         batch.log.stall();
       } else if (!tryCommit(List.of(batch))) {
@@ -178,7 +187,7 @@ final class Committer implements AutoCloseable {
     }
   }
 
-  /** Tries once more to commit all that waits. */
+  /** Makes a last attempt to commit all pending batches, and stops the thread. */
   @Override
   public void close() {
     synchronized (this) {

@@ -26,7 +26,15 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** Connections to a migrated database. Whatever goes wrong with it is a {@link StoreException}. */
+/**
+ * The connection pool and transaction runner for the store's SQLite or PostgreSQL database. It is
+ * thread-safe.
+ *
+ * <p>Opening it takes the {@link StoreLock} and runs the Flyway migrations. After that, every
+ * database error is translated to a {@link StoreException}. With SQLite, write transactions are
+ * serialised by a lock in this process, and deletions may use the {@link DiskReserve} when the disk
+ * is full.
+ */
 public final class Database implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Database.class);
   private static final String SCHEMA = "orrery";
@@ -37,16 +45,19 @@ public final class Database implements AutoCloseable {
   private static final int SQLITE_FULL = 13;
   private static final Set<String> POSTGRESQL_CORRUPT = Set.of("XX001", "XX002");
 
-  /** Leaves out the rows that {@link #deleteFrom} has only marked. */
+  /** A SQL condition that excludes the rows that {@link #deleteFrom} has marked as deleted. */
   public static final String NOT_DELETED = "name NOT LIKE '/%'";
 
-  /** What is relied on, whatever the defaults of a PostgreSQL server are. */
+  /**
+   * The PostgreSQL session settings that the store relies on, whatever the server's defaults are.
+   */
   private static final String SESSION =
       String.join(
           "; ",
           "SET search_path = " + SCHEMA,
           "SET synchronous_commit = on",
-          // A statement that has waited for a row must go on, and the next must see who held it.
+          // A statement that waited for a row lock must proceed, and the next must see what the
+          // lock's holder committed.
           "SET default_transaction_isolation = 'read committed'",
           // A process that freezes in a transaction must not keep its worlds' rows locked.
           "SET idle_in_transaction_session_timeout = '10s'",
@@ -60,14 +71,17 @@ public final class Database implements AutoCloseable {
   private final HikariDataSource pool;
   private final StoreLock storeLock;
 
-  /** SQLite has one writer, for which it makes others poll. This queue is fair, and quicker. */
+  /**
+   * Serialises writes to SQLite; null for PostgreSQL. SQLite allows one writer and makes the others
+   * poll, whereas this lock is fair and faster.
+   */
   private final @Nullable Lock writer;
 
   private final @Nullable SqliteFile file;
   private final AtomicBoolean complained = new AtomicBoolean();
   private final AtomicLong interruptions = new AtomicLong();
 
-  /** Opens it, or stops the start-up with a cause and an action. */
+  /** Opens and migrates the database, or fails start-up with a cause and a suggested action. */
   public Database(StoreLocation location) {
     this.location = location;
     this.writer = location instanceof StoreLocation.Folder ? new ReentrantLock(true) : null;
@@ -89,7 +103,7 @@ public final class Database implements AutoCloseable {
     try {
       shrink();
     } catch (StoreException fullOrDamaged) {
-      // It can still be read, and the log has the reason.
+      // The database can still be read, and the reason has been logged.
     }
   }
 
@@ -132,7 +146,7 @@ public final class Database implements AutoCloseable {
                     ? new String[] {MIGRATIONS + "store", MIGRATIONS + "postgresql"}
                     : new String[] {MIGRATIONS + "store"})
             .failOnMissingLocations(true)
-            // By default, Flyway would let this release loose on the tables of a newer one.
+            // By default, Flyway would let this release run against the schema of a newer one.
             .ignoreMigrationPatterns(new String[0])
             .placeholders(Map.of("bytes", server ? "BYTEA" : "BLOB"));
     (server ? settings.schemas(SCHEMA) : settings).load().migrate();
@@ -149,7 +163,10 @@ public final class Database implements AutoCloseable {
         failure);
   }
 
-  /** A new identifier. Being random, it needs no round trip and is never given twice. */
+  /**
+   * Returns a new random 64-bit id. It needs no database round trip, and a collision is negligibly
+   * unlikely.
+   */
   public static long newId() {
     UUID random = UUID.randomUUID();
     return random.getMostSignificantBits() ^ random.getLeastSignificantBits();
@@ -169,7 +186,10 @@ public final class Database implements AutoCloseable {
     interruptions.incrementAndGet();
   }
 
-  /** How often the connection to a server has been lost. After each, it may be another server. */
+  /**
+   * Counts lost server connections and detected losses of commits. After each, a failover may have
+   * happened.
+   */
   long interruptions() {
     return interruptions.get();
   }
@@ -179,8 +199,9 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * The start of a statement that deletes worlds or sweeps. In SQLite it only takes their names
-   * away, and the {@link Janitor} deletes the rest in small steps, which a full disk has room for.
+   * Returns the start of a statement that deletes worlds or sweeps. In SQLite it is a soft delete
+   * that only renames the row. The {@link Janitor} then deletes the data in transactions small
+   * enough for a full disk.
    */
   public String deleteFrom(String table) {
     return isServer() ? "DELETE FROM " + table : "UPDATE " + table + " SET name = '/' || id";
@@ -205,7 +226,7 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs one transaction. If that fails, it may still have been committed. */
+  /** Runs one transaction. If this throws, the transaction may still have been committed. */
   public <T extends @Nullable Object> T write(Function<JdbcTemplate, T> transaction) {
     T result =
         asWriter(
@@ -221,12 +242,15 @@ public final class Database implements AutoCloseable {
     return result;
   }
 
-  /** Runs a transaction that deletes. On a full disk, it may use the room that was held back. */
+  /**
+   * Runs a transaction that deletes data. On a full disk, it may use the space of the {@link
+   * DiskReserve}.
+   */
   public <T extends @Nullable Object> T delete(Function<JdbcTemplate, T> transaction) {
     return withReserve(() -> commit(transaction));
   }
 
-  /** Runs statements that make room, and cannot be part of a transaction. */
+  /** Runs statements that reclaim space and cannot be part of a transaction, such as VACUUM. */
   void maintain(String statements) {
     withReserve(
         () -> {
@@ -273,7 +297,8 @@ public final class Database implements AutoCloseable {
   private <T extends @Nullable Object> T commit(Function<JdbcTemplate, T> transaction)
       throws SQLException {
     try (Connection connection = pool.getConnection()) {
-      // Unless it is committed, the pool rolls it back.
+      // If the transaction is not committed, the pool rolls it back when the connection is
+      // returned.
       connection.setAutoCommit(false);
       T result = transaction.apply(sql(connection));
       connection.commit();
@@ -294,7 +319,8 @@ public final class Database implements AutoCloseable {
     if (file != null && hasCause(failure, Database::isFull)) {
       file.noteFull();
     }
-    // A restart of the server breaks them all, and a full disk leaves SQLite's driver confused.
+    // Replace all connections: a server restart breaks them, and a full disk leaves SQLite's driver
+    // in a bad state.
     pool.getHikariPoolMXBean().softEvictConnections();
     if (!complained.getAndSet(true)) {
       log.warn("Cannot use {}: {}", location, reason(failure));

@@ -8,11 +8,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A file that holds a little of the disk back. SQLite must write to its log even to delete, so on a
- * full disk nothing could ever be deleted without it.
+ * A ballast file that reserves a little disk space for emergencies. SQLite must append to its
+ * write-ahead log even to delete rows, so without the reserve nothing could be deleted on a full
+ * disk.
  */
 final class DiskReserve {
-  /** Twice what SQLite's log may keep, so that there is room to move the log into the database. */
+  /**
+   * The largest reserve. It is twice the size limit of SQLite's write-ahead log, so that there is
+   * room to copy the log into the database.
+   */
   static final long MAX_BYTES = 16 << 20;
 
   private static final int DISK_SHARE = 8;
@@ -33,16 +37,16 @@ final class DiskReserve {
     return folder.getUsableSpace();
   }
 
-  /** Gives its room to the disk, and tells whether it had any. */
+  /** Deletes the file to free its space, and returns whether it existed. */
   synchronized boolean release() {
     whole = false;
     return file.delete();
   }
 
-  /** Takes back as much of its room as the disk has, and tells whether that is all of it. */
+  /** Grows the file back as far as the disk allows, and returns whether it has its full size. */
   synchronized boolean refill() {
     if (!whole) {
-      // Random, since some file systems store zeros in no room at all.
+      // Use random bytes, since some file systems store zeros without allocating space.
       byte[] block = new byte[BLOCK_BYTES];
       ThreadLocalRandom.current().nextBytes(block);
       try (OutputStream out =

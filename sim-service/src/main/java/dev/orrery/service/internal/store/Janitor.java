@@ -10,7 +10,12 @@ import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes what is no longer needed, in steps that keep no commit waiting for long. */
+/**
+ * The background task that deletes data that is no longer needed: soft-deleted worlds and sweeps,
+ * unused snapshots and expired receipts. It also renews the store's lock and shrinks the SQLite
+ * file. It runs every five seconds on its own thread, and uses small transactions so that it never
+ * delays a commit for long.
+ */
 final class Janitor implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Janitor.class);
   private static final long ROUND_SECONDS = 5;
@@ -25,7 +30,7 @@ final class Janitor implements AutoCloseable {
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-janitor-"));
 
-  /** The ids of what cannot be deleted, as its pages cannot be read. */
+  /** The ids of rows that cannot be deleted because their database pages are corrupt. */
   private final Set<Long> damaged = new HashSet<>();
 
   Janitor(Database database, Snapshots snapshots, Committer committer) {
@@ -34,7 +39,7 @@ final class Janitor implements AutoCloseable {
     this.committer = committer;
     var unused =
         thread.scheduleWithFixedDelay(this::tidy, ROUND_SECONDS, ROUND_SECONDS, TimeUnit.SECONDS);
-    // A full disk gets its room back as soon as something has been deleted.
+    // While the disk is full, run every second, so that a deletion frees space promptly.
     unused = thread.scheduleWithFixedDelay(this::tidyIfAway, 1, 1, TimeUnit.SECONDS);
   }
 
@@ -68,15 +73,15 @@ final class Janitor implements AutoCloseable {
       try {
         chore.run();
       } catch (StoreException | OutOfMemoryError notNow) {
-        // The next round finds the same work again.
+        // The next round retries the same work.
       }
     }
   }
 
-  /** Marks the snapshots that no world or sweep has taken up as due for deletion. */
+  /** Marks old draft snapshots for deletion if no world or sweep refers to them. */
   private void dropOldDrafts() {
     long longAgo = System.currentTimeMillis() - DRAFT_MILLIS;
-    // A stalled batch may name a draft of any age.
+    // A stalled batch may refer to a draft of any age, so wait until none has stalled for a while.
     if (committer.stalledMillis() < longAgo) {
       database.delete(
           sql ->
@@ -87,8 +92,8 @@ final class Janitor implements AutoCloseable {
   }
 
   /**
-   * The rows of a table that belong to a world or a sweep by this column, and how many of them one
-   * step deletes.
+   * A child table of worlds or sweeps, with its foreign key column and the number of rows to delete
+   * per transaction.
    */
   private record Parts(String table, String owner, int perStep) {
     String step() {
@@ -97,14 +102,17 @@ final class Janitor implements AutoCloseable {
     }
   }
 
-  /** Finishes what {@link Database#deleteFrom} has begun: first a row's parts, and then the row. */
+  /**
+   * Completes the soft deletes of {@link Database#deleteFrom}: first a row's child rows, and then
+   * the row itself.
+   */
   private void deleteMarked(String table, Parts... parts) {
     if (database.isServer()) {
       return;
     }
 
     forEachId(
-        // These are the names that begin with a slash, found by the index.
+        // This range selects the names that begin with a slash, and can use the index.
         table + " WHERE name > '/' AND name < '0'",
         id -> {
           for (Parts part : parts) {

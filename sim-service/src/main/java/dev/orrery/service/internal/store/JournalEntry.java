@@ -1,9 +1,9 @@
 package dev.orrery.service.internal.store;
 
 /**
- * A line of a journal.
+ * One entry of a world's journal.
  *
- * @param tick the last tick before it
- * @param outcome what applying it again must give
+ * @param tick the last tick that ran before the entry
+ * @param outcome the result that a replay of the entry must reproduce
  */
 public record JournalEntry(long seq, long tick, String text, String outcome) {}

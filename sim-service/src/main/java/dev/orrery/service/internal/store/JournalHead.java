@@ -1,9 +1,9 @@
 package dev.orrery.service.internal.store;
 
 /**
- * How far a stored world has come.
+ * The latest position of a world's journal, with its current run settings.
  *
- * @param seq the number of its last journal entry
- * @param course how it advances, as JSON
+ * @param seq the sequence number of the last journal entry
+ * @param course the world's {@code RunSettings}, as JSON
  */
 public record JournalHead(long tick, long seq, String course) {}

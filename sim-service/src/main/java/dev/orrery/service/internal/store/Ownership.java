@@ -1,12 +1,16 @@
 package dev.orrery.service.internal.store;
 
 /**
- * A process's right to commit for one world.
+ * The fencing token that entitles a process to commit for one world.
  *
- * @param token what this process drew when it created or loaded the world, or {@link #ANY}
- * @param previousToken the token before that, which a server that has lost commits may have again
+ * @param token the random number that this process chose when it created or loaded the world, or
+ *     {@link #ANY}
+ * @param previousToken the token before that, which a server that has lost commits may have
+ *     reverted to
  */
 record Ownership(long id, long token, long previousToken) {
-  /** The token with which a world that is not loaded is deleted, whoever loaded it last. */
+  /**
+   * A wildcard token, used to delete a world that is not loaded regardless of who owned it last.
+   */
   static final long ANY = 0;
 }

@@ -12,11 +12,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The reply to a request with an Idempotency-Key. It is committed with what the request did. */
+/**
+ * The stored reply to a request with an Idempotency-Key. It is committed in the same transaction as
+ * the request's changes, and is kept for a day so that a retry gets the same reply.
+ */
 public record Receipt(Claim claim, Outcome outcome) {
   private static final long KEPT_MILLIS = TimeUnit.DAYS.toMillis(1);
 
-  /** A receipt as it was stored. */
+  /** A receipt that has been read back from the database. */
   record Given(String fingerprint, Outcome outcome, @Nullable WorldException refusal) {
     static Given read(String fingerprint, Node stored) {
       Node refusal = stored.get("refusal");
@@ -42,7 +45,7 @@ public record Receipt(Claim claim, Outcome outcome) {
     return claim == null ? null : new Receipt(claim, outcome);
   }
 
-  /** Adds receipts to a transaction. */
+  /** Writes receipts within the caller's transaction. */
   public static void writeAll(JdbcTemplate sql, List<Receipt> receipts) {
     sql.batchUpdate(
         """
@@ -54,8 +57,8 @@ public record Receipt(Claim claim, Outcome outcome) {
   }
 
   /**
-   * Refuses work that another node has just done for the same key. It must follow a statement at
-   * which the two transactions would have met.
+   * Throws if another node has just committed a receipt for the same key. Call this after a
+   * statement on which the two transactions would conflict, so that the other's commit is visible.
    */
   public void checkIsFirst(JdbcTemplate sql) {
     String found = "SELECT 1 FROM receipts WHERE request_key = ? AND given_at > ?";
@@ -92,7 +95,7 @@ public record Receipt(Claim claim, Outcome outcome) {
     return found.isEmpty() ? null : found.get(0);
   }
 
-  /** Deletes all that are too old, this many in each transaction. */
+  /** Deletes all expired receipts, at most {@code atOnce} per transaction. */
   static void expire(Database database, int atOnce) {
     long oldest = System.currentTimeMillis() - KEPT_MILLIS;
     for (int deleted = atOnce; deleted == atOnce; ) {

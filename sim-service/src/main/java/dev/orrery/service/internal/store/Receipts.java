@@ -8,7 +8,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Does work once, however often it is asked for under one key. */
+/**
+ * Makes requests idempotent: work runs once per Idempotency-Key, however often the client retries.
+ * A retry shares the reply of the {@link Claim} while the first request is in progress, and gets
+ * the stored {@link Receipt} afterwards. This class is thread-safe.
+ */
 public final class Receipts {
 
   private final Database database;
@@ -25,9 +29,9 @@ public final class Receipts {
   }
 
   /**
-   * The outcome of the work, or that of its first time.
+   * Runs the work, or returns the outcome of the earlier request with this key.
    *
-   * @param fingerprint a digest of the request, which a repeat must share
+   * @param fingerprint a digest of the request, which a retry must match
    */
   public CompletableFuture<Outcome> once(String key, String fingerprint, Work work) {
     Claim claim = new Claim(key, fingerprint, this::free);
@@ -48,7 +52,10 @@ public final class Receipts {
     return claim.reply.copy();
   }
 
-  /** Holds a key again for work that goes on after a restart. The caller must have it followed. */
+  /**
+   * Claims a key again for work that resumes after a restart. The caller must pass that work to
+   * {@link Claim#follow}.
+   */
   public Claim reclaim(String key, String fingerprint) {
     Claim claim = new Claim(key, fingerprint, this::free);
     Claim repeat = underWay.put(key, claim);
@@ -58,7 +65,7 @@ public final class Receipts {
     return claim;
   }
 
-  /** Stores a receipt by itself, for work that leaves nothing else in the store. */
+  /** Stores a receipt in its own transaction, for work that writes nothing else to the store. */
   public void give(Receipt receipt) {
     database.write(
         sql -> {

@@ -10,7 +10,10 @@ import java.util.Enumeration;
 import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The bytes of snapshots, in pieces, so that a large one never keeps a commit waiting for long. */
+/**
+ * Reads and writes the bytes of snapshots. Each is stored in pieces of about 1 MB, one per
+ * transaction, so that a large snapshot never delays a commit for long.
+ */
 public final class Snapshots {
   private static final int PIECE_BYTES = 1 << 20;
 
@@ -23,7 +26,7 @@ public final class Snapshots {
     this.database = database;
   }
 
-  /** Stores a snapshot. */
+  /** Stores a snapshot as a draft. */
   public Draft write(Snapshot snapshot) {
     PieceWriter pieces = new PieceWriter();
     try {
@@ -32,7 +35,7 @@ public final class Snapshots {
       return new Draft(pieces.id, pieces.bytes);
     } catch (StoreException storeAway) {
       if (pieces.count > 0) {
-        // The disk may be full of this very draft.
+        // Delete the partial draft, since it may be what filled the disk.
         discard(pieces.id);
       }
       throw storeAway;
@@ -44,7 +47,7 @@ public final class Snapshots {
         .isEmpty();
   }
 
-  /** Loads a snapshot, or refuses it as {@link Snapshot#read} does. */
+  /** Loads a snapshot. Throws as {@link Snapshot#read} does if it is invalid or too large. */
   @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing but an Enumeration.
   public Snapshot read(long id, long maxMemoryBytes) {
     Enumeration<InputStream> pieces =
@@ -128,7 +131,8 @@ public final class Snapshots {
                 id,
                 count,
                 piece.toByteArray());
-            // Its weight marks it as whole. A failover may have lost earlier pieces.
+            // A non-null weight marks the snapshot as complete. Count the pieces first, since a
+            // failover may have lost some.
             if (last
                 && sql.update(
                         "UPDATE snapshots SET weight = 0 WHERE id = ? AND (SELECT count(*) FROM snapshot_pieces WHERE snapshot = ?) = ?",

@@ -2,7 +2,10 @@ package dev.orrery.service.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-/** Gives the room of deleted rows back to the disk. */
+/**
+ * Manages the disk space of the SQLite database file. It vacuums the file to return the space of
+ * deleted rows to the file system, and controls the {@link DiskReserve}.
+ */
 final class SqliteFile {
   private static final long LEAST_WORTH_FREEING = 4 << 20;
   private static final long QUICKLY_COPIED = 64 << 20;
@@ -14,20 +17,22 @@ final class SqliteFile {
   /** Whether a write has found the disk full since the file was last shrunk. */
   private volatile boolean wasFull;
 
-  /** Whether a file that cannot shrink has room within itself. */
+  /**
+   * Whether a file that cannot be vacuumed incrementally has enough free pages to take more data.
+   */
   private volatile boolean hasFreePages;
 
   SqliteFile(Database database, StoreLocation.Folder folder) {
     this.database = database;
     this.reserve = new DiskReserve(folder);
     if (reserve.freeDiskBytes() < LEAST_WORTH_FREEING) {
-      // Even to be read, the database needs a small index file.
+      // SQLite needs space for a small index file even to read the database.
       reserve.release();
       wasFull = true;
     }
   }
 
-  /** Whether more may be stored. The room of the reserve is for deletions alone. */
+  /** Whether there is space for ordinary writes. The reserve's space is only for deletions. */
   boolean takesMore() {
     return reserve.refill() || hasFreePages;
   }
@@ -36,7 +41,7 @@ final class SqliteFile {
     wasFull = true;
   }
 
-  /** Makes room for a deletion, and tells whether there is any more than before. */
+  /** Frees the reserve for a deletion, and returns whether that gained any space. */
   boolean spendReserve() {
     return reserve.release();
   }
@@ -53,7 +58,8 @@ final class SqliteFile {
       free = convert(all - free, free) ? 0 : free;
       hasFreePages = free >= DiskReserve.MAX_BYTES;
     } else if (worthwhile) {
-      // In short steps, between which commits get their turn and the log is written back.
+      // Vacuum in short steps, so that commits can run and the write-ahead log can be checkpointed
+      // in between.
       for (long pages = free / pageBytes; pages > 0; pages -= PAGES_PER_STEP) {
         database.maintain("PRAGMA incremental_vacuum(" + PAGES_PER_STEP + ")");
       }
@@ -65,8 +71,8 @@ final class SqliteFile {
   }
 
   /**
-   * Rewrites a file that cannot shrink as one that can, and tells whether it has. Writes wait
-   * meanwhile, so a large file of 1.0.0 is left as it is until half of it is free.
+   * Rewrites the file to enable incremental vacuuming, and returns whether it did. This blocks
+   * writes, so a large file from release 1.0.0 is left as it is until half of it is free.
    */
   private boolean convert(long live, long free) {
     boolean due = (live <= QUICKLY_COPIED || free >= live) && reserve.freeDiskBytes() > 2 * live;

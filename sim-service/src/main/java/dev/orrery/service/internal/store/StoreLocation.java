@@ -3,7 +3,7 @@ package dev.orrery.service.internal.store;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Where a store is, and what differs between the two kinds of database. */
+/** The location of the store: either an SQLite folder or a PostgreSQL server. */
 public sealed interface StoreLocation {
   /**
    * An SQLite file in a folder, which is made if it is missing.
@@ -24,7 +24,7 @@ public sealed interface StoreLocation {
    */
   record Server(String url, @Nullable String username, @Nullable String password, boolean shared)
       implements StoreLocation {
-    /** Without the parameters, which may hold a password. */
+    /** Describes the server without the URL's parameters, which may contain a password. */
     @Override
     public String toString() {
       return "the PostgreSQL store at " + url.split("\\?", -1)[0];

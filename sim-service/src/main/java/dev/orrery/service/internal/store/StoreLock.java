@@ -20,8 +20,9 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Keeps a second process out of a store. The lock is the operating system's or the server's, so it
- * goes with a process that is killed.
+ * Prevents a second process from using a store, unless both are nodes of one cluster. It is a file
+ * lock for SQLite and an advisory lock for PostgreSQL, so it is released automatically if the
+ * process is killed.
  */
 final class StoreLock implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(StoreLock.class);
@@ -30,9 +31,9 @@ final class StoreLock implements AutoCloseable {
   private static final long ADVISORY_KEY = 0x4F5252455259L;
 
   /**
-   * The first key of a second lock, by which the processes of this store format know each other.
-   * Release 1.0.0 has no such lock. A release whose nodes cannot share a store with this one must
-   * use another {@link #FORMAT}.
+   * The first key of a second advisory lock, by which processes with the same store format
+   * recognise each other. Release 1.0.0 has no such lock. A release whose nodes cannot share a
+   * store with this one must use another {@link #FORMAT}.
    */
   private static final int FORMAT_KEY = 0x4F525259;
 
@@ -51,7 +52,10 @@ final class StoreLock implements AutoCloseable {
 
   private static final String LOCK_NOT_AVAILABLE = "55P03";
 
-  /** Closing a second channel to a file would release this process's lock on it. */
+  /**
+   * The folders that this JVM has locked. This is checked first, because closing a second channel
+   * to a lock file would release the process's lock on it.
+   */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
   private final StoreLocation location;
@@ -68,8 +72,8 @@ final class StoreLock implements AutoCloseable {
   }
 
   /**
-   * Locks a server again after its restart, and tells whether it had to. Meanwhile, the owner
-   * tokens protect the worlds.
+   * Reacquires the PostgreSQL lock if its connection was lost, as in a server restart, and returns
+   * whether it was. While the lock is not held, the owner tokens protect the worlds.
    */
   boolean renew() throws SQLException {
     if (!(lock instanceof Connection lost) || lost.isValid(2)) {
@@ -155,8 +159,9 @@ final class StoreLock implements AutoCloseable {
   }
 
   /**
-   * Refuses a pooler that lends a session for one transaction only. It would give the lock and the
-   * settings to other clients. Such a pooler shows itself when two clients take turns.
+   * Rejects a connection pooler in transaction mode, which would hand the session's lock and
+   * settings to other clients. It is detected by interleaving queries on two connections and
+   * comparing their backend process ids.
    */
   private static void checkKeepsSessions(StoreLocation.Server server, Properties properties)
       throws SQLException {

@@ -15,14 +15,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The rows of tables in the database, in chunks of about 64 KB. */
+/**
+ * Stores and reads the rows that simulation tables record, in chunks of about 64 KB. One constant
+ * serves worlds, and the other the runs of sweeps.
+ */
 public enum TableRows {
   OF_WORLDS("world_rows", ""),
   OF_SWEEPS(
       "sweep_rows",
       " AND EXISTS (SELECT 1 FROM sweep_runs done WHERE done.sweep = chunk.owner AND done.run = chunk.run)");
 
-  /** About the memory that a reader holds. */
+  /** An estimate of the memory that one reader holds. */
   public static final long READER_BYTES = 3 << 20;
 
   private static final int CHUNKS_PER_PAGE = 4;
@@ -36,13 +39,13 @@ public enum TableRows {
   }
 
   /**
-   * Which rows are wanted.
+   * A filter on rows, by tick and entity.
    *
    * @param from the first tick, and {@code to} the last
    * @param entity an id or a key; null for all
    */
   public record Range(long from, long to, @Nullable String entity) {
-    /** No more of it than there is at this tick. */
+    /** Returns this range, cut off after the given tick. */
     public Range upTo(long tick) {
       return new Range(from, Math.min(to, tick), entity);
     }
@@ -69,8 +72,8 @@ public enum TableRows {
       int run, long firstRow, long lastRow, int count, String columns, String cells) {}
 
   /**
-   * Adds chunks, and drops the rows that their tables no longer keep. They count up from a serial,
-   * and one that is there already is passed over.
+   * Appends chunks, and deletes the oldest rows beyond each table's limit. Chunks are numbered from
+   * {@code firstSerial}, and one that is already stored is skipped, so a retry is safe.
    */
   public void append(
       JdbcTemplate sql, long owner, int run, List<TableChunk> chunks, long firstSerial) {
@@ -140,10 +143,11 @@ public enum TableRows {
   }
 
   /**
-   * Some rows of a table, oldest first. They are fetched a page at a time, as they are written.
+   * Reads a range of a table's rows, oldest first. They are fetched lazily, a page at a time, while
+   * the response is written.
    *
-   * @param known its first columns. Those that only stored rows have come after them
-   * @param heading for each run, what is done to its rows
+   * @param known the leading columns. Columns that appear only in stored rows come after them
+   * @param heading gives, for a run number, the transformation to apply to that run's rows
    */
   public RowTable read(
       Database database,
@@ -237,9 +241,10 @@ public enum TableRows {
   }
 
   /**
-   * The page after a chunk. It fails, so that the reply breaks off, if rows have gone meanwhile.
+   * Fetches the page after a chunk. Throws if rows were deleted in the meantime, so that the
+   * response is aborted instead of having a gap.
    *
-   * @param end the last row that was wanted and there when reading began, if any
+   * @param end the last matching row at the time when reading began, if any
    */
   private static List<Stored> next(
       Stored last, List<Place> end, BiFunction<Integer, Long, List<Stored>> pageAfter) {

@@ -3,8 +3,8 @@ package dev.orrery.service.internal.store;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * A bean that stops for good. Spring's test support pauses a cached context while another is in
- * use, and leaves such a bean running then.
+ * A lifecycle bean that cannot be restarted once stopped, and so opts out of pausing. Spring's test
+ * support pauses a cached context while another is in use, but leaves such a bean running.
  */
 public interface UnpausedLifecycle extends SmartLifecycle {
   @Override

@@ -11,10 +11,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One world's way into the store. Changes gather in an open batch while the one before is being
- * committed. A batch that the store does not take is kept and tried again, so the store never has a
- * gap, and the world in memory never has to go back. If the store turns out to have lost commits,
- * the world is saved whole, and its history begins anew there. No method waits for the store.
+ * The write-behind buffer between one world and the database. The world's turn adds changes, and
+ * the {@link Committer}'s thread takes them out in batches. It is thread-safe, and no method waits
+ * for the database.
+ *
+ * <p>There are at most two batches. Changes collect in the open batch while the sealed batch is
+ * being committed. A batch that fails is kept and retried, so the stored journal never has a gap
+ * and the world in memory never has to roll back. While a batch is failing, the log is stalled and
+ * {@link #checkWritable} rejects new writes. It also rejects them when the open batch is too large,
+ * which provides backpressure.
+ *
+ * <p>If the store turns out to have lost commits, the world is saved in full, and its history
+ * restarts at that snapshot.
  */
 public final class WorldLog {
   private static final int MAX_ENTRIES = 16_384;
@@ -26,7 +34,7 @@ public final class WorldLog {
   final long id;
   final Ownership ownership;
 
-  /** The world whose name this one has taken, or null. */
+  /** The ownership of the world that this one replaces, or null. */
   final @Nullable Ownership replaced;
 
   private final Committer committer;
@@ -55,7 +63,7 @@ public final class WorldLog {
     this.summary = row.summary();
   }
 
-  /** The world's row once all that this log has been told is committed. */
+  /** Returns the row that the world will have once all pending changes are committed. */
   public synchronized WorldRow row() {
     return new WorldRow(name, id, ownership.token(), commits, head, summary);
   }
@@ -65,12 +73,15 @@ public final class WorldLog {
     return id;
   }
 
-  /** How far the world has come, stored or not. */
+  /** Returns the latest journal position, including changes that are not committed yet. */
   public synchronized JournalHead head() {
     return head;
   }
 
-  /** Completes if another process has taken the world over: with true if it has deleted it. */
+  /**
+   * Completes if another process takes the world over: with true if that process deleted it, and
+   * otherwise with false.
+   */
   public CompletableFuture<Boolean> whenDeposed() {
     return deposed;
   }
@@ -83,22 +94,22 @@ public final class WorldLog {
     onLoss.set(action);
   }
 
-  /** The commit after which all that anyone may wait for is stored. */
+  /** Returns the commit that covers every change so far that a reply must wait for. */
   public synchronized Commit commit() {
     return lastAwaited;
   }
 
-  /** Whether the store is failing to take what this world sends. */
+  /** Whether commits of this world's changes are currently failing. */
   public synchronized boolean isStalled() {
     return stalled;
   }
 
-  /** Whether nothing more can be stored. */
+  /** Whether the log is closed, so that nothing more can be stored. */
   public synchronized boolean isClosed() {
     return refusal != null;
   }
 
-  /** Whether as much waits for the store as may. */
+  /** Whether the open batch has reached its size limit. */
   public synchronized boolean isFull() {
     return hasAllEntries() || (open != null && open.rows.bytes() >= MAX_ROW_BYTES);
   }
@@ -107,7 +118,7 @@ public final class WorldLog {
     return open != null && (open.entries.size() >= MAX_ENTRIES || open.bytes >= MAX_BYTES);
   }
 
-  /** Refuses a change that could not be stored soon, before it is made. */
+  /** Throws if a change could not be committed soon. Call this before making the change. */
   public synchronized void checkWritable() {
     if (refusal != null) {
       throw refusal;
@@ -130,15 +141,17 @@ public final class WorldLog {
     batch.checkpoints.add(first);
   }
 
-  /** Notes a tick, which is stored within a second. */
+  /**
+   * Records that a tick has run. No reply waits for this, and it is normally committed within a
+   * second.
+   */
   public synchronized void advance(long tick) {
     head = new JournalHead(tick, head.seq(), head.course());
     batch();
   }
 
   /**
-   * Adds rows of tables, in one commit with the tick or the write that {@code record} tells this
-   * log of.
+   * Adds table rows to the same batch as the tick or write that {@code record} adds to this log.
    */
   public synchronized void addRows(List<TableChunk> rows, Runnable record) {
     record.run();
@@ -149,13 +162,13 @@ public final class WorldLog {
         });
   }
 
-  /** Appends a write. */
+  /** Appends a journal entry that replies must wait for, and requests an immediate commit. */
   public synchronized void append(String text, String outcome, @Nullable Receipt receipt) {
     annotate(text, outcome);
     awaitedBatch(receipt);
   }
 
-  /** Appends an entry for which nobody waits. */
+  /** Appends a journal entry that no reply waits for. */
   public synchronized void annotate(String text, String outcome) {
     head = new JournalHead(head.tick(), head.seq() + 1, head.course());
     CommitBatch batch = batch();
@@ -163,26 +176,29 @@ public final class WorldLog {
     batch.bytes += text.length();
   }
 
-  /** Notes a new course, for which nobody waits. */
+  /** Records new run settings without making replies wait for them. */
   public synchronized void noteCourse(String course) {
     head = new JournalHead(head.tick(), head.seq(), course);
     batch();
   }
 
-  /** Sets the course. */
+  /** Records new run settings that replies must wait for, and requests an immediate commit. */
   public synchronized void setCourse(String course, @Nullable Receipt receipt) {
     noteCourse(course);
     awaitedBatch(receipt);
   }
 
-  /** Adds a snapshot whose bytes are stored. It counts from the commit that has its entries. */
+  /**
+   * Adds a checkpoint whose snapshot is already written. It takes effect with a commit, so never
+   * before the journal entries that it covers.
+   */
   public synchronized void add(Checkpoint checkpoint) {
     batch().checkpoints.add(checkpoint);
   }
 
   /**
-   * Begins the history anew at a snapshot of the world as it is now, whose bytes are stored. What
-   * the store has from before is set aside.
+   * Restarts the history at an already written snapshot of the world's current state. Earlier
+   * history in the store is no longer used.
    */
   public synchronized void restart(Checkpoint checkpoint) {
     CommitBatch batch = awaitedBatch(null);
@@ -192,7 +208,7 @@ public final class WorldLog {
     committer.schedule(this, true);
   }
 
-  /** Stores what the world is to be listed by while it is not loaded. */
+  /** Stores the summary from which the world is listed while it is not loaded. */
   public synchronized void summarise(String text) {
     if (!text.equals(summary)) {
       summary = text;
@@ -201,8 +217,9 @@ public final class WorldLog {
   }
 
   /**
-   * Has all that there is committed at once, but makes no read wait for that. On a server it
-   * commits even if nothing has changed, which shows whether the server still has the world.
+   * Requests an immediate commit of all pending changes, without making reads wait for it. On
+   * PostgreSQL it commits even if nothing has changed, which verifies that the server still has the
+   * world.
    */
   public synchronized Commit flush() {
     if (refusal != null || (open == null && sealed == null && !committer.mayLoseCommits())) {
@@ -214,7 +231,10 @@ public final class WorldLog {
     return batch.commit;
   }
 
-  /** Keeps what is not yet being committed out of the store, until as many are released. */
+  /**
+   * Keeps the open batch from being committed until every hold has been released, so that several
+   * changes are committed atomically.
+   */
   public synchronized void hold() {
     holds++;
     awaitedBatch(null);
@@ -226,7 +246,7 @@ public final class WorldLog {
     committer.schedule(this, true);
   }
 
-  /** Deletes the world. What is still on its way is dropped, and all that follows is refused. */
+  /** Deletes the world. Uncommitted changes are dropped, and later ones are rejected. */
   public Commit delete(RuntimeException reason) {
     return supersede(
         reason,
@@ -241,7 +261,8 @@ public final class WorldLog {
   }
 
   /**
-   * Closes it for a commit that deletes the world. Nobody hears the reason before that is stored.
+   * Closes the log in favour of a commit that deletes the world. Waiters get the reason only once
+   * that commit has succeeded. If it stalls, they are told that the store is unavailable.
    */
   public Commit supersede(RuntimeException reason, Supplier<Commit> deletion) {
     Consumer<RuntimeException> tell = shut(reason);
@@ -254,18 +275,22 @@ public final class WorldLog {
     return commit;
   }
 
-  /** Drops what is still on its way, and refuses all that follows. */
+  /** Drops uncommitted changes, and rejects later ones. */
   public void close(RuntimeException reason) {
     shut(reason).accept(reason);
   }
 
-  /** Takes nothing more, and returns how to tell those who wait, now or later. */
+  /**
+   * Closes the log, and returns a callback that fails its waiters. The caller may run that now or
+   * later.
+   */
   private synchronized Consumer<RuntimeException> shut(RuntimeException reason) {
     if (refusal != null) {
       return told -> {};
     }
     refusal = reason;
-    // The committer may keep this log for another round, and must not keep its world alive.
+    // The committer may reference this log for another round, which must not keep the world from
+    // being garbage collected.
     onLoss.set(null);
     List<CommitBatch> dropped = waiting();
     open = null;
@@ -278,7 +303,10 @@ public final class WorldLog {
     };
   }
 
-  /** The open batch; after the close, one that goes nowhere. */
+  /**
+   * Returns the open batch, creating it if necessary. A closed log returns a throwaway batch that
+   * is never committed.
+   */
   private CommitBatch batch() {
     if (refusal != null) {
       return new CommitBatch(this, head);
@@ -315,7 +343,10 @@ public final class WorldLog {
     return Stream.of(sealed, open).filter(Objects::nonNull).toList();
   }
 
-  /** The batch to commit next, if there is one. */
+  /**
+   * Returns the batch to commit next, or null. A sealed batch is returned again until it has been
+   * committed.
+   */
   synchronized @Nullable CommitBatch take() {
     if (open != null && holds == 0 && (sealed == null || open.restart != null)) {
       if (sealed != null) {
@@ -343,7 +374,10 @@ public final class WorldLog {
     batch.succeed();
   }
 
-  /** The store is not taking this world's changes. Those who wait are told so. */
+  /**
+   * Marks the log as stalled because its changes cannot be committed now, and fails the
+   * acknowledgements that requests wait for. The changes are kept for a retry.
+   */
   public void stall() {
     List<CommitBatch> delayed;
     synchronized (this) {

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * What the store's table of worlds says of one.
+ * A row of the database table {@code worlds}.
  *
- * @param owner the token that its last loading drew
- * @param summary what was last stored to list it by, which may be out of date; or null
+ * @param owner the fencing token of the process that last loaded the world
+ * @param summary the last stored {@code WorldSummary}, which may be stale; or null
  */
 public record WorldRow(
     String name, long id, long owner, long commits, JournalHead head, @Nullable String summary) {
@@ -22,7 +22,7 @@ public record WorldRow(
     return select(sql, " AND name = ?", name).stream().findAny().orElse(null);
   }
 
-  /** The rows that pass a condition in SQL. */
+  /** Selects the rows that match a SQL condition, which must be empty or begin with AND. */
   static List<WorldRow> select(JdbcTemplate sql, String condition, Object... arguments) {
     return sql.query(
         "SELECT name, id, owner, commits, tick, seq, course, summary FROM worlds WHERE "

@@ -7,7 +7,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The stored worlds. */
+/**
+ * The entry point to the worlds in the database. It reads their rows, checkpoints and journals, and
+ * opens the {@link WorldLog} through which each is written. It owns the {@link Committer} and
+ * {@link Janitor} threads, and is thread-safe.
+ */
 public final class WorldStore implements AutoCloseable {
   private static final int ENTRIES_PER_PAGE = 512;
   private static final int BYTES_PER_PAGE = 1 << 20;
@@ -18,7 +22,7 @@ public final class WorldStore implements AutoCloseable {
   private final Committer committer;
   private final Janitor janitor;
 
-  /** The worlds in this database, which the caller closes after this. */
+  /** Opens the store on a database. The caller must close the store before the database. */
   public WorldStore(Database database, Retention retention) {
     this.database = database;
     this.retention = retention;
@@ -32,17 +36,17 @@ public final class WorldStore implements AutoCloseable {
     return retention;
   }
 
-  /** The bytes of snapshots. */
+  /** Returns the storage for the bytes of snapshots. */
   public Snapshots snapshots() {
     return snapshots;
   }
 
-  /** Whether other processes use it too. */
+  /** Whether other processes may use this store too. */
   public boolean isShared() {
     return database.isShared();
   }
 
-  /** Whether it took nothing when it was last tried. */
+  /** Whether the database was unreachable or full at the last attempt to write. */
   public boolean isAway() {
     return committer.isAway();
   }
@@ -52,7 +56,10 @@ public final class WorldStore implements AutoCloseable {
     return committer.commitCount();
   }
 
-  /** Refuses a deletion that could not be stored now. A full disk takes deletions. */
+  /**
+   * Throws if a deletion could not be committed now. SQLite accepts deletions even when its disk is
+   * full.
+   */
   public void checkDeletable() {
     if (isAway() && database.isServer()) {
       throw StoreException.away();
@@ -75,7 +82,8 @@ public final class WorldStore implements AutoCloseable {
   }
 
   /**
-   * Gives a world that has just been inserted its first snapshot and rows, in the same transaction.
+   * Adds the first snapshot and table rows of a world, in the transaction that has just inserted
+   * it.
    */
   public void addFirst(JdbcTemplate sql, long world, Checkpoint first, List<TableChunk> rows) {
     if (!Snapshots.isWhole(sql, first.id())) {
@@ -106,15 +114,19 @@ public final class WorldStore implements AutoCloseable {
     return log;
   }
 
-  /** A log through which a world can be replayed, deleted or replaced without being taken over. */
+  /**
+   * Returns a log through which a world can be replayed, deleted or replaced without taking
+   * ownership of it.
+   */
   public WorldLog unowned(WorldRow row) {
     return new WorldLog(
         committer, row, new Ownership(row.id(), Ownership.ANY, Ownership.ANY), null);
   }
 
   /**
-   * Goes on with a world whose log this process has closed. It keeps its token, so that a server
-   * that loses commits still knows whose the world is. Null if there is none.
+   * Opens a new log for a world whose log this process has closed. The owner token is reused if it
+   * is still current, so that a server that loses commits still knows the owner. Returns null if
+   * the world no longer exists.
    */
   public @Nullable WorldLog reopen(WorldLog closed) {
     WorldRow row = database.read(sql -> WorldRow.withId(sql, closed.id));
@@ -123,13 +135,17 @@ public final class WorldStore implements AutoCloseable {
         : take(closed.id);
   }
 
-  /** Takes a world over, so that no earlier owner can commit for it. Null if there is none. */
+  /**
+   * Takes ownership of a world with a new token, so that no earlier owner can commit for it.
+   * Returns null if the world no longer exists.
+   */
   public @Nullable WorldLog take(long id) {
     long token = Database.newId();
     try {
       return database.write(
           sql -> {
-            // This waits for a commit that is under way, and keeps out all later ones.
+            // This no-op update locks the row. It waits for a commit in progress, and blocks later
+            // ones.
             sql.update("UPDATE worlds SET tick = tick WHERE id = ?", id);
             WorldRow row = WorldRow.withId(sql, id);
             sql.update("UPDATE worlds SET owner = ? WHERE id = ?", token, id);
@@ -150,7 +166,7 @@ public final class WorldStore implements AutoCloseable {
     }
   }
 
-  /** Some rows of a world's table, whose first columns are these. */
+  /** Reads a range of rows from a world's table. The given columns come first. */
   public RowTable table(long world, String name, List<String> columns, TableRows.Range range) {
     return TableRows.OF_WORLDS.read(
         database, world, name, columns, range, run -> UnaryOperator.identity());
@@ -161,7 +177,10 @@ public final class WorldStore implements AutoCloseable {
     return database.read(sql -> Checkpoints.of(sql, world));
   }
 
-  /** The next few of a world's journal entries after one, up to those of a tick. */
+  /**
+   * Reads the next page of a world's journal, after entry {@code afterSeq} and up to tick {@code
+   * lastTick}.
+   */
   public List<JournalEntry> entries(WorldLog world, long afterSeq, long lastTick) {
     int length = pageLength(world, afterSeq);
     List<JournalEntry> page =
@@ -178,7 +197,10 @@ public final class WorldStore implements AutoCloseable {
     return page.stream().takeWhile(entry -> entry.tick() <= lastTick).toList();
   }
 
-  /** A page ends with the entry that fills it, since one entry can be as large as a body. */
+  /**
+   * Returns how many entries to fetch for a page. Pages are limited in bytes too, since one entry
+   * can be as large as a request body.
+   */
   private int pageLength(WorldLog world, long afterSeq) {
     List<Long> sizes =
         database.read(
@@ -196,7 +218,7 @@ public final class WorldStore implements AutoCloseable {
     return length;
   }
 
-  /** Does now what is otherwise done every few seconds. */
+  /** Runs the janitor's periodic cleanup now, for tests. */
   void tidy() {
     janitor.tidy();
   }

@@ -1,4 +1,13 @@
-/** The database that holds journals, snapshots and receipts, and the commits to it. Not API. */
+/**
+ * Stores worlds in SQLite or PostgreSQL: their journals, snapshots, table rows and idempotency
+ * receipts. Not API.
+ *
+ * <p>{@code Database} runs transactions, and {@code WorldStore} is the entry point for worlds. Each
+ * loaded world adds its changes to a {@code WorldLog} without blocking. The {@code Committer}
+ * thread writes the batches of all worlds in shared transactions, and a {@code Commit} lets a reply
+ * wait until its changes are durable. {@code Receipts} makes retried requests idempotent, and the
+ * {@code Janitor} deletes old data in the background.
+ */
 @NullMarked
 package dev.orrery.service.internal.store;
 
