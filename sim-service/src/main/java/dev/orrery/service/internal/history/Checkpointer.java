@@ -11,14 +11,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores the snapshots of one world off its thread. It holds two at most: a newer one takes the
- * place of one that still waits.
+ * Writes the snapshots of one world on the background threads of {@link History}, and retries if
+ * that fails. It holds at most two: one that is being written and one that waits. A newer snapshot
+ * replaces the waiting one.
  */
 final class Checkpointer {
   private static final Logger log = LoggerFactory.getLogger(Checkpointer.class);
   private static final long RETRY_MILLIS = 1000;
 
-  /** A world as it was after one journal entry. */
+  /** The state of a world after one journal entry, captured in memory and not yet stored. */
   record Capture(SavedWorld saved, long seq, long journalBytes) {}
 
   private final History history;
@@ -32,7 +33,7 @@ final class Checkpointer {
     this.world = world;
   }
 
-  /** Whether a snapshot would be stored soon, and so not hold its memory for long. */
+  /** Whether a new snapshot would be written promptly, and so would not occupy memory for long. */
   boolean hasRoom() {
     return isIdle() && history.hasIdleWriter();
   }
@@ -41,7 +42,10 @@ final class Checkpointer {
     return !busy;
   }
 
-  /** Stores it soon, and then releases this many holds of the log. */
+  /**
+   * Queues a snapshot for writing. Once it is written, this many {@linkplain WorldLog#hold holds}
+   * on the log are released.
+   */
   synchronized void save(Capture capture, int releasing) {
     waiting = capture;
     holds += releasing;
@@ -51,7 +55,10 @@ final class Checkpointer {
     }
   }
 
-  /** Stores its bytes on this thread. The result is for the log. */
+  /**
+   * Writes a snapshot on the calling thread. The caller must add the returned checkpoint to the
+   * log.
+   */
   Checkpoint write(Capture capture) {
     return history.write(capture.saved, capture.seq, capture.journalBytes);
   }

@@ -22,17 +22,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes of one entity over past ticks, and who made each. It looks at the entity after every
- * request, system and rule. A key stands for whichever entity has it at the time.
+ * A query that lists the changes to one entity over a range of past ticks, and what made each
+ * change. During a replay, it compares the entity's components after every request, system and
+ * rule. A key refers to whichever entity has that key at the time.
  */
 public final class EntityHistory implements PastReader.Question<Object> {
   private static final long BYTES_PER_CHANGE = 400;
 
   /**
-   * What is asked.
+   * The parameters of the query.
    *
    * @param select the components to follow; null for all
-   * @param limit the changes after which it ends with the tick that it is in
+   * @param limit the number of changes after which the query stops, at the end of the tick that it
+   *     has reached
    */
   public record Asked(String entity, @Nullable List<String> select, int limit) {}
 
@@ -47,7 +49,7 @@ public final class EntityHistory implements PastReader.Question<Object> {
   private Map<String, @Nullable Object> last = Map.of();
   private boolean seen;
 
-  /** For the ticks in a range, within the memory of a lease. */
+  /** Creates a query over a range of ticks, whose memory is charged to a lease. */
   public EntityHistory(Asked asked, long from, long to, Lease lease) {
     this.asked = asked;
     this.from = from;

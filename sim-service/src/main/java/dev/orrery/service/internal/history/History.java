@@ -22,7 +22,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The past of stored worlds: how it is written, and how any kept moment of it is made again. */
+/**
+ * Writes the snapshots of stored worlds, and reconstructs a world at any retained tick.
+ *
+ * <p>A world's history consists of checkpoints, which are snapshots, and a journal of the writes
+ * between them. Ticks are deterministic, so a state is rebuilt by restoring a checkpoint and
+ * replaying the journal from there. Replays block the calling thread. Periodic snapshots are
+ * written by two background threads that all worlds share.
+ */
 public final class History implements AutoCloseable {
   private static final int WRITERS = 2;
   private static final int MAX_TRIES = 3;
@@ -31,16 +38,16 @@ public final class History implements AutoCloseable {
   private final String release;
   private final Function<SavedWorld, Simulation> restore;
 
-  /** Each world waits here at most once. */
+  /** The threads that write snapshots. Each world is queued at most once. */
   private final ScheduledThreadPoolExecutor writers =
       new ScheduledThreadPoolExecutor(
           WRITERS, DaemonThreads.named("orrery-snapshot-"), new ThreadPoolExecutor.DiscardPolicy());
 
   /**
-   * A world as far as its journal could be replayed.
+   * A world that has been replayed as far as its journal allowed.
    *
-   * @param current whether the store has it as it is, in a snapshot by this release
-   * @param mismatch why the replay stopped early, or null
+   * @param current whether the newest snapshot already has this state and was written by this
+   *     release
    */
   public record Replayed(
       WorldDefinition definition,
@@ -48,14 +55,18 @@ public final class History implements AutoCloseable {
       boolean current,
       @Nullable String mismatch) {}
 
-  /** What a replay starts from. The snapshot is let go, as it would keep alive what writes free. */
+  /**
+   * The starting point of a replay. It omits the snapshot, which would keep objects reachable after
+   * replayed writes have removed them.
+   */
   private record Restored(WorldDefinition definition, Simulation simulation) {}
 
   /**
-   * The past in this store.
+   * Creates the history of the worlds in a store.
    *
-   * @param release names the code that runs worlds. Other code might replay them differently
-   * @param restore makes a simulation with no limits
+   * @param release the versions of the service and its modules. Other versions might replay a
+   *     journal differently
+   * @param restore creates a simulation with no limits
    */
   public History(WorldStore store, String release, Function<SavedWorld, Simulation> restore) {
     this.store = store;
@@ -63,7 +74,10 @@ public final class History implements AutoCloseable {
     this.restore = restore;
   }
 
-  /** The journal of a world whose log is level with it. */
+  /**
+   * Creates the journal for a world. The simulation must be in the state that the head of its log
+   * describes.
+   */
   public Journal journal(WorldLog log, Simulation simulation, Supplier<SavedWorld> save) {
     return new StoredJournal(
         log,
@@ -74,7 +88,10 @@ public final class History implements AutoCloseable {
         store.retention().ticks());
   }
 
-  /** Stores the bytes of a world as it was after this entry. The result is for its log. */
+  /**
+   * Writes a snapshot of a world as of journal entry {@code seq}. The caller must add the returned
+   * checkpoint to the world's log.
+   */
   public Checkpoint write(SavedWorld saved, long seq, long journalBytes) {
     Snapshots.Draft draft = store.snapshots().write(saved.toSnapshot());
     return new Checkpoint(draft.id(), saved.tick(), seq, draft.bytes() + journalBytes, release);
@@ -88,27 +105,30 @@ public final class History implements AutoCloseable {
     var unused = writers.schedule(work, delayMillis, TimeUnit.MILLISECONDS);
   }
 
-  /** The world as it was when its log was last committed. */
+  /**
+   * Rebuilds a world's last committed state, with no limits. The replay stops at the first
+   * difference from the journal.
+   */
   public Replayed recover(WorldLog log) {
     return recover(log, restore);
   }
 
-  /** The same, in a simulation that is made so. */
+  /** Like {@link #recover(WorldLog)}, but creates the simulation with the given function. */
   public Replayed recover(WorldLog log, Function<SavedWorld, Simulation> making) {
     return replay(log, making, Replay.Differences.NONE_ALLOWED);
   }
 
-  /** A world as far as its journal goes, and what went otherwise on the way. */
+  /** A world that has been replayed to the end of its journal, with a report of the differences. */
   public record Salvaged(Replayed replayed, Salvage report) {}
 
-  /** Replays all of a journal, whatever comes out otherwise than it did. */
+  /** Replays a whole journal, and records differences instead of stopping at them. */
   public Salvaged salvage(WorldLog log) {
     Salvage report = new Salvage();
     return new Salvaged(replay(log, restore, report), report);
   }
 
   /**
-   * Reads a world's newest snapshot, only to see whether it can be.
+   * Reads a world's newest snapshot only to check that it is readable.
    *
    * @throws WorldException as {@link Snapshot#read} does
    */
@@ -117,7 +137,8 @@ public final class History implements AutoCloseable {
   }
 
   /**
-   * A world as the store has it, with no code run; null if that would leave out any of its journal.
+   * Reads a world's newest snapshot without running any of its code. Returns null if the journal
+   * goes beyond that snapshot.
    */
   public @Nullable SavedWorld stored(WorldLog log) {
     Checkpoint last = newest(log.id());
@@ -136,7 +157,10 @@ public final class History implements AutoCloseable {
     return all.get(all.size() - 1);
   }
 
-  /** The world just before the tick after this one began. All up to then must be committed. */
+  /**
+   * Reconstructs a world at the end of a tick, including the writes before the next tick.
+   * Everything up to that point must be committed.
+   */
   public Simulation at(WorldLog log, long tick, long now) {
     for (int tries = 1; ; tries++) {
       checkKept(tick, keptFrom(log.id(), now), now, "tick");
@@ -164,7 +188,10 @@ public final class History implements AutoCloseable {
     void run() throws Replay.Mismatch;
   }
 
-  /** Plays from a position on, and refuses a result that cannot be trusted. */
+  /**
+   * Runs a replay that starts at a position. Throws if it differs from the journal, or if the
+   * history that it read was pruned in the meantime.
+   */
   void play(WorldLog log, Playback.Position start, long tick, Playing playing) {
     String why = null;
     try {
@@ -193,7 +220,8 @@ public final class History implements AutoCloseable {
   }
 
   /**
-   * A world's checkpoints that this release can replay from, oldest first. There is at least one.
+   * Returns the checkpoints of a world that this release can replay from, oldest first. Throws if
+   * there are none.
    */
   List<Checkpoint> checkpoints(long world) {
     List<Checkpoint> usable = usable(world);
@@ -209,14 +237,14 @@ public final class History implements AutoCloseable {
         .toList();
   }
 
-  /** The last of these up to a tick, or else the oldest. */
+  /** Returns the last checkpoint at or before a tick, or the oldest if there is none. */
   static Checkpoint lastUpTo(List<Checkpoint> checkpoints, long tick) {
     return checkpoints.stream()
         .filter(saved -> saved.tick() <= tick)
         .reduce(checkpoints.get(0), (older, newer) -> newer);
   }
 
-  /** The oldest tick of a world that can be had again. */
+  /** Returns the oldest tick at which a world can be reconstructed. */
   public long keptFrom(long world, long now) {
     List<Checkpoint> usable = usable(world);
     return usable.isEmpty()
@@ -234,7 +262,11 @@ public final class History implements AutoCloseable {
     return store.entries(log, afterSeq, lastTick);
   }
 
-  /** Refuses a tick outside the kept range, which a request has under this name. */
+  /**
+   * Throws if a tick is outside the retained range.
+   *
+   * @param name the request parameter that the error refers to
+   */
   public static void checkKept(long tick, long oldest, long now, String name) {
     if (tick < oldest || tick > now) {
       throw WorldException.invalid(

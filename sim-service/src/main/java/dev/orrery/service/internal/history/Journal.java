@@ -11,11 +11,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records what happens to one world. The world's turn tells it, and any thread may ask for its
- * {@link #commit}. Unless it is overridden, a method records nothing.
+ * Records the writes, ticks and status changes of one world, so that it can be recovered and
+ * replayed.
+ *
+ * <p>The world's turn calls the recording methods, and any thread may call {@link #commit}. The
+ * default methods record nothing. {@link StoredJournal} is the implementation for stored worlds.
  */
 public interface Journal {
-  /** The journal of a world that may be read, but not changed. */
+  /** Returns the journal of a read-only world, which rejects every change with this exception. */
   static Journal refusing(RuntimeException refusal) {
     return new Journal() {
       @Override
@@ -25,7 +28,7 @@ public interface Journal {
     };
   }
 
-  /** The journal of a world that is not stored. It keeps nothing but receipts. */
+  /** Returns the journal of a world that is not stored. It records only receipts. */
   static Journal forgetful(Consumer<Receipt> receipts) {
     return new Journal() {
       @Override
@@ -42,45 +45,53 @@ public interface Journal {
     };
   }
 
-  /** The entry for a command. This is for the thread that parsed it. */
+  /**
+   * Serialises a command as a journal entry. Where possible, call this on the thread that parsed
+   * the command, so that the world's turn is spared the work.
+   */
   default String entryFor(Command command, @Nullable String caller) {
     return "";
   }
 
-  /** Refuses a change that could not be recorded, before it is made. */
+  /** Throws if a change could not be recorded. Call this before making the change. */
   default void checkWritable() {}
 
-  /** Whether it holds all that it may of what the store has yet to take. */
+  /** Whether the buffer of uncommitted changes is full, so that ticks must wait. */
   default boolean isFull() {
     return false;
   }
 
-  /** A write has been applied and flushed, which took this long. */
+  /** Records a write that has been applied and flushed, and how long that took. */
   default void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {}
 
-  /** A tick has run, which took this long. */
+  /** Records a tick, and how long it took. */
   default void ticked(long nanos) {}
 
-  /** The course has changed, and somebody is to be told so. */
+  /** Records new run settings, given as JSON. Replies wait until they are committed. */
   default void steered(String course, @Nullable Receipt receipt) {}
 
-  /** A step has begun, which nobody is told of before it ends. */
+  /**
+   * Records the run settings of a step that has begun. No reply waits for this, since the client is
+   * answered only when the step ends.
+   */
   default void beganStep(String course) {}
 
   /**
-   * Has all that {@code record} tells this journal committed as one.
+   * Commits everything that {@code record} adds to this journal atomically.
    *
-   * @param failed whether that is a failure. As it might not recur, it is then committed only
-   *     together with a snapshot, behind which no replay needs to look
+   * @param failed whether the world has failed. A replay might not reproduce the failure, so the
+   *     changes are then committed only together with a snapshot, from which later replays start
    */
   default void together(boolean failed, Runnable record) {
     record.run();
   }
 
   /**
-   * The world has come back by a replay, which a snapshot should spare the next loading.
+   * Notes that the world was loaded by a replay, so that a snapshot is due and the next load need
+   * not repeat it.
    *
-   * @param upgraded whether its modules have other versions than in the snapshot that it came from
+   * @param upgraded whether the versions of its modules differ from those in the snapshot that it
+   *     was loaded from
    */
   default void replayed(boolean upgraded) {}
 
@@ -92,32 +103,34 @@ public interface Journal {
   default void keepHouse() {}
 
   /**
-   * Stores a snapshot if there is anything to replay, and all that waits, so that the world can
-   * leave this process's memory.
+   * Commits all pending changes, with a snapshot if there would be anything to replay, so that the
+   * world can be unloaded.
    *
-   * @param summary gives what to list the world by, as of the head that is stored; or null for
-   *     nothing
+   * @param summary gives the world's summary as of the stored head, or null to store none
    */
   default Commit saveAll(Function<JournalHead, @Nullable String> summary) {
     return commit();
   }
 
   /**
-   * Stores a snapshot at once, at which the world's history begins anew. What {@code record} tells
-   * this journal is committed with it.
+   * Writes a snapshot on the calling thread, and restarts the world's history at it. Whatever
+   * {@code record} adds to this journal is committed with it.
    *
    * @throws RuntimeException if the world cannot be saved now
    */
   default void restart(Runnable record) {}
 
   /**
-   * Has all that the world holds committed now, its ticks too, which no crash will then run again.
+   * Requests an immediate commit of all changes, including ticks, so that they are not run again
+   * after a crash.
    */
   default Commit flush() {
     return commit();
   }
 
-  /** The commit before which nothing that the world now holds may be shown. */
+  /**
+   * Returns the commit that must succeed before the world's current state may be shown to a client.
+   */
   default Commit commit() {
     return Commit.DONE;
   }

@@ -5,9 +5,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of a journal that are no writes. Like those, they must stay readable for good. */
+/**
+ * The format of the journal entries that are not writes: checksums, external inputs and module
+ * versions. As with writes, every later release must be able to read them.
+ */
 final class JournalNotes {
-  /** Its outcome is the world's checksum. */
+  /** A checksum entry, whose outcome is the world's checksum. */
   static final String CHECK = "{\"v\":1,\"op\":\"check\"}";
 
   private static final String INPUTS = "{\"v\":2,\"op\":\"inputs\",\"value\":";
@@ -15,22 +18,22 @@ final class JournalNotes {
 
   private JournalNotes() {}
 
-  /** What the next tick has read from outside the world. */
+  /** Creates an entry with the external inputs that the tick after it read. */
   static String inputs(Map<String, Object> values) {
     return INPUTS + ExactJson.write(values) + "}";
   }
 
-  /** Null for an entry of another kind. */
+  /** Parses an entry of inputs, or returns null if the entry is of another kind. */
   static @Nullable Map<String, @Nullable Object> readInputs(String entry) {
     return entry.startsWith(INPUTS) ? ExactJson.read(entry).get("value").map() : null;
   }
 
-  /** The entries after this one were made under modules of these versions. */
+  /** Creates an entry that gives the module versions under which the later entries were written. */
   static String modules(Map<String, Integer> versions) {
     return MODULES + ExactJson.write(versions) + "}";
   }
 
-  /** Null for an entry of another kind. */
+  /** Parses an entry of module versions, or returns null if the entry is of another kind. */
   static @Nullable Map<String, Integer> readModules(String entry) {
     if (!entry.startsWith(MODULES)) {
       return null;

@@ -11,14 +11,18 @@ import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What reads of one world's past leave behind for the next: the copy that was last played, and
- * snapshots in memory from which any tick that has been played once is quickly reached again.
+ * A cache that speeds up repeated reads of one world's past. It keeps the most recent {@link
+ * Playback}, so that the next read can continue from there, and keyframes, which are in-memory
+ * snapshots taken at regular ticks during replays.
+ *
+ * <p>The cache is thread-safe. Its memory is charged to the {@link MemoryAccount}, which clears it
+ * when memory runs short.
  */
 final class PastCache implements AutoCloseable {
   private static final int FIRST_SPACING = 128;
   private static final int ACCOUNT_SHARE = 8;
 
-  /** A world just after a tick. */
+  /** An in-memory snapshot taken right after a tick, before any write that followed it. */
   record Keyframe(SavedWorld saved, Playback.Position position, long bytes) {}
 
   private final Lease lease;
@@ -39,7 +43,10 @@ final class PastCache implements AutoCloseable {
     return found == null ? null : found.getValue();
   }
 
-  /** Takes the resting copy out, if it lies between a position and a tick. */
+  /**
+   * Removes and returns the cached playback if it is at or after a position and not past a tick.
+   * Otherwise returns null.
+   */
   synchronized @Nullable Playback take(Playback.Position earliest, long tick) {
     Playback copy = resting;
     if (copy == null || copy.position().compareTo(earliest) < 0 || copy.position().tick() > tick) {
@@ -58,8 +65,8 @@ final class PastCache implements AutoCloseable {
   }
 
   /**
-   * Keeps a keyframe of a copy that has just ticked, if one is due. When they take too much, every
-   * other goes.
+   * Takes a keyframe of a playback that has just ticked, if one is due. When the keyframes exceed
+   * their memory budget, the spacing doubles and every other one is dropped.
    */
   synchronized void offer(Playback copy) {
     long tick = copy.simulation().world().getTick();
@@ -78,7 +85,7 @@ final class PastCache implements AutoCloseable {
     }
   }
 
-  /** Drops the keyframes that the world's history no longer reaches. */
+  /** Drops the keyframes that are older than the world's retained history. */
   synchronized void dropBefore(Playback.Position oldest) {
     keyframes.values().removeIf(keyframe -> keyframe.position.compareTo(oldest) < 0);
   }

@@ -17,8 +17,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Answers questions about the past of stored worlds, on copies. It blocks, and costs live worlds
- * nothing.
+ * Runs queries about the past of stored worlds. Each query replays a private copy of the world on
+ * the calling thread, so it blocks the caller but never the live world. The replay starts from the
+ * nearest checkpoint, or from something nearer in the world's {@link PastCache}.
  */
 public final class PastReader {
   private static final Duration KEPT_FOR = Duration.ofMinutes(2);
@@ -27,16 +28,17 @@ public final class PastReader {
   private final History history;
   private final LoadingCache<WorldLog, PastCache> copies;
 
-  /** Something that is asked of a stretch of ticks. */
+  /** A query over a range of ticks, which observes a replay and then produces a result. */
   public interface Question<R> extends Playback.Watcher {
     /**
-     * The tick at whose end it must see the world first. If that is not kept, it sees the oldest.
+     * Returns the first tick whose final state the query must see. If that tick is not retained,
+     * the replay starts at the oldest one that is.
      */
     long firstTick();
 
     long lastTick();
 
-    /** Its answer, once the copy has been played. */
+    /** Returns the result, once the replay has finished. */
     R answer(Simulation copy);
   }
 
@@ -52,7 +54,7 @@ public final class PastReader {
             .build(log -> new PastCache(account));
   }
 
-  /** A read at one tick, as a question. */
+  /** Wraps a read as a query about a single tick. */
   public static <R> Question<R> at(long tick, Read<R> read) {
     return new Question<>() {
       @Override
@@ -73,9 +75,10 @@ public final class PastReader {
   }
 
   /**
-   * Answers a question about ticks that are kept and committed.
+   * Runs a query over ticks that are retained and committed.
    *
-   * @param lease holds the result. Once it is closed, as when its client has left, the work ends
+   * @param lease accounts for the query's memory. Closing it, as happens when the client
+   *     disconnects, cancels the replay
    */
   public <R> R answer(WorldLog log, Question<R> question, Lease lease) {
     PastCache kept = copies.get(log);
@@ -104,7 +107,7 @@ public final class PastReader {
     kept.offer(copy);
   }
 
-  /** A copy that is as near before a tick as can be had. */
+  /** Returns a playback at the latest available position that is not past a tick. */
   private Playback begin(WorldLog log, PastCache kept, List<Checkpoint> checkpoints, long tick) {
     kept.dropBefore(Playback.Position.of(checkpoints.get(0)));
     Checkpoint stored = History.lastUpTo(checkpoints, tick);

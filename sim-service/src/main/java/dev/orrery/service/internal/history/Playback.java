@@ -10,26 +10,39 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * A copy of a stored world that moves forward through its journal, one tick at a time. Where the
- * store has a snapshot, it goes on from that: the journal before one may have been dropped, and a
- * failure before one might not happen again.
+ * A private copy of a stored world that is replayed forward, one tick at a time, for reads of the
+ * past. One thread uses it at a time.
+ *
+ * <p>Whenever it reaches a checkpoint, it continues from that snapshot instead of its own state.
+ * The journal before a checkpoint may have been pruned, and a failure before one might not happen
+ * again in a replay.
  */
 public final class Playback {
-  /** Looks on. All calls come on the thread that plays. */
+  /** Observes a playback. All calls are made on the thread that runs it. */
   public interface Watcher {
-    /** The world is this copy from now on: at the start, and after each snapshot. */
+    /**
+     * Called with the simulation to observe from now on: at the start, and again after each
+     * checkpoint is restored.
+     */
     default void began(Simulation copy, boolean atCreation) {}
 
-    /** A request has written, and observers are still to hear of it. */
+    /**
+     * Called after a request's write has been applied, before the flush that notifies observers.
+     */
     default void wrote(JournalEntry entry) {}
 
-    /** The world is just before its next tick. Tells whether to go on. */
+    /**
+     * Called when a tick and the writes after it have been replayed. Returns whether to continue.
+     */
     default boolean tickEnded() {
       return true;
     }
   }
 
-  /** A moment of a world: after a tick, and after an entry of the journal. */
+  /**
+   * A point in a world's history: the last tick that has run, and the last journal entry that has
+   * been applied.
+   */
   record Position(long tick, long seq) implements Comparable<Position> {
     static Position of(Checkpoint checkpoint) {
       return new Position(checkpoint.tick(), checkpoint.seq());
@@ -64,10 +77,10 @@ public final class Playback {
   }
 
   /**
-   * Plays to the end of a tick, up to which all must be committed.
+   * Replays to the end of a tick. Everything up to that point must be committed.
    *
-   * @param checkpoints all of the world's, oldest first
-   * @param ticked is told after each tick, before any write in it
+   * @param checkpoints all of the world's checkpoints, oldest first
+   * @param ticked runs after each tick, before the writes that follow it
    */
   void playTo(long lastTick, List<Checkpoint> checkpoints, Watcher watcher, Runnable ticked)
       throws Replay.Mismatch {
@@ -110,7 +123,7 @@ public final class Playback {
       replay.advanceTo(checkpoint.tick());
       playWrites(checkpoint.seq(), lastTick);
     } catch (Replay.Mismatch failedOrDropped) {
-      // The snapshot has what came of it.
+      // The snapshot that is restored next has the correct state anyway.
     }
     simulation = history.restoreForReplay(history.read(checkpoint));
     replay = new Replay(simulation, checkpoint.seq(), Replay.Differences.NONE_ALLOWED);
@@ -119,7 +132,7 @@ public final class Playback {
     showTo(watcher, false);
   }
 
-  /** Plays the writes of the present tick, up to an entry. */
+  /** Replays the writes that follow the current tick, up to entry {@code lastSeq}. */
   private void playWrites(long lastSeq, long lastTick) throws Replay.Mismatch {
     while (true) {
       if (entries.isEmpty() && !hasAllEntries) {

@@ -19,7 +19,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Plays a journal into a world, and checks that all comes out as it did the first time. */
+/**
+ * Applies journal entries to a simulation, runs the ticks between them, and verifies that each
+ * result matches the recorded one. Differences are reported to a {@link Differences} handler. It is
+ * not thread-safe.
+ */
 final class Replay {
 
   private final Simulation simulation;
@@ -28,7 +32,7 @@ final class Replay {
   private final Upgrades upgrades;
   private long seq;
 
-  /** Hears of each write before the flush that follows it. */
+  /** Called for each write, before the flush that follows it. */
   Consumer<JournalEntry> afterWrite = entry -> {};
 
   /** The versions of the modules under which the next entry was made. */
@@ -38,11 +42,11 @@ final class Replay {
   private Set<String> inputs = Set.of();
 
   /**
-   * Hears of what does not go as the journal says. Unless it is overridden, a method ends the
-   * replay.
+   * Handles differences between a replay and the journal. The default methods abort the replay by
+   * throwing {@link Mismatch}.
    */
   interface Differences {
-    /** Ends the replay at the first. */
+    /** Aborts the replay at the first difference. */
     Differences NONE_ALLOWED = new Differences() {};
 
     default void lacks(long seq, long count) throws Mismatch {
@@ -66,7 +70,7 @@ final class Replay {
     }
   }
 
-  /** A replay into a world that is as it was after this entry. */
+  /** Creates a replay for a simulation that already includes the entries up to {@code seq}. */
   Replay(Simulation simulation, long seq, Differences differences) {
     this.differences = differences;
     this.simulation = simulation;
@@ -76,7 +80,7 @@ final class Replay {
     this.versions = upgrades.restoredVersions();
   }
 
-  /** The replay has not gone as the journal says. */
+  /** Thrown when a replay differs from the journal. */
   static final class Mismatch extends Exception {
     private static final long serialVersionUID = 1;
 
@@ -85,7 +89,10 @@ final class Replay {
     }
   }
 
-  /** What a write came to, without the wording of its reply, which a release may change. */
+  /**
+   * Summarises the result of a write, for comparison during a replay. It leaves out the wording of
+   * the reply, which a release may change.
+   */
   static String proof(World world, Outcome outcome) {
     StringBuilder proof = new StringBuilder("entities ").append(world.getEntityCount());
     if (outcome.body() instanceof Map<?, ?> reply) {
@@ -101,7 +108,7 @@ final class Replay {
     return proof.toString();
   }
 
-  /** The last entry that the world has. */
+  /** Returns the sequence number of the last entry that has been applied. */
   long seq() {
     return seq;
   }
@@ -115,7 +122,7 @@ final class Replay {
         differences.differs(entry, outcome);
       }
     } catch (SystemFailedException inObserver) {
-      // The write itself stands.
+      // An observer failed, but the write itself has taken effect.
       differences.tickFails(entry.tick(), String.valueOf(inObserver.getMessage()));
     } catch (RuntimeException e) {
       differences.refused(entry, String.valueOf(e.getMessage()));
@@ -123,7 +130,7 @@ final class Replay {
     seq = entry.seq();
   }
 
-  /** All entries up to this one should have been played. */
+  /** Reports missing entries if the replay has not reached {@code lastSeq}. */
   void expectUpTo(long lastSeq) throws Mismatch {
     if (seq < lastSeq) {
       differences.lacks(seq + 1, lastSeq - seq);
@@ -147,8 +154,8 @@ final class Replay {
   }
 
   /**
-   * The values in a write are of its time, and so are converted. What a rule writes, it works out
-   * now.
+   * Applies a command, and upgrades its values from the module versions that it was written under.
+   * Rule and player commands compute their values now, so those are not upgraded.
    */
   private Supplier<Outcome> applyAsWritten(Command command) {
     if (command instanceof Command.Sequence sequence) {
@@ -186,7 +193,8 @@ final class Replay {
   }
 
   void advanceTo(long tick) throws Mismatch {
-    // A tick that fails is counted, so this ends. Only a flush before it can fail without that.
+    // A tick that fails still advances the counter, so this loop ends. Only the flush before a tick
+    // can fail without advancing it, and the replay aborts if the next attempt fails too.
     for (boolean stuck = false; world.getTick() < tick; ) {
       long before = world.getTick();
       try {

@@ -9,14 +9,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays a journal to its end although it does not replay as it ran, and notes each write that goes
- * otherwise. Checksums are passed over.
+ * Collects the differences between a replay and its journal into a report, so that the replay can
+ * continue to the end. Checksum differences are ignored.
  */
 public final class Salvage implements Replay.Differences {
   private static final int MAX_LISTED = 1000;
   private static final int MAX_SHOWN_CHARS = 500;
 
-  /** The part of an outcome that any earlier difference changes. */
+  /**
+   * Matches the entity count in an outcome. It is ignored, because one earlier difference would
+   * change it in every later entry.
+   */
   private static final Pattern ENTITY_COUNT = Pattern.compile("^entities \\d+(, )?");
 
   private final List<Object> listed = new ArrayList<>();
@@ -70,7 +73,7 @@ public final class Salvage implements Replay.Differences {
     }
   }
 
-  /** The report, as routes show it. */
+  /** Returns the report in the JSON form that the HTTP API shows. */
   public Map<String, @Nullable Object> describe() {
     return Json.object("total", differences, "differences", listed);
   }

@@ -16,15 +16,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Expressions, worked out at past ticks. One is null at a tick at which the world lacked what it
- * names.
+ * A query that evaluates expressions at past ticks to produce a time series. An expression is null
+ * at a tick at which something that it refers to did not exist.
  */
 public final class Series implements PastReader.Question<RowTable> {
   private static final int MAX_ROWS = 100_001;
   private static final long BYTES_PER_ROW = 64;
 
   /**
-   * What is asked.
+   * The parameters of the query.
    *
    * @param self the id or key of the entity that is {@code self}; or null
    * @param first whether only the first tick at which the first expression is true is wanted
@@ -41,7 +41,7 @@ public final class Series implements PastReader.Question<RowTable> {
   private @Nullable Simulation copy;
   private final SeriesColumns columns;
 
-  /** For the ticks in a range, within the memory of a lease. */
+  /** Creates a query over a range of ticks, whose memory is charged to a lease. */
   public Series(Asked asked, long from, long to, Lease lease) {
     if (!asked.first && (to - from) / asked.every >= MAX_ROWS) {
       throw new WorldException(

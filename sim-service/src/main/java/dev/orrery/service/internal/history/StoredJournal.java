@@ -21,23 +21,40 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The journal of a stored world, which also decides when checksums and snapshots are due. */
+/**
+ * The {@link Journal} of a stored world. It appends entries to the world's {@link WorldLog}, and
+ * decides when to take checksums and snapshots. Its state is confined to the world's turn.
+ *
+ * <p>It keeps an estimate of how long a replay from the last snapshot would take, and takes a new
+ * snapshot when that reaches five seconds, which bounds recovery time. It also takes one when the
+ * last is older than the number of retained ticks, so that old history can be pruned. Checksums let
+ * a replay detect that it has diverged.
+ */
 final class StoredJournal implements Journal {
   private static final long MAX_REPLAY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  // What it takes to fetch and parse an entry, beyond applying it.
+  // The estimated cost of fetching and parsing an entry in a replay, on top of applying it.
   private static final long NANOS_PER_ENTRY = 50_000;
   private static final long NANOS_PER_BYTE = 40;
 
-  /** A world that steps through its kept ticks in an instant is not saved at that rate. */
+  /**
+   * The minimum time between snapshots that are taken for retention. Without it, a world that steps
+   * through its retained ticks very quickly would be saved constantly.
+   */
   private static final long MIN_ROLLOVER_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final long MIN_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** Checksums may take one part in this many of the time. */
+  /**
+   * The interval between periodic checksums is at least this many times the duration of the last
+   * one.
+   */
   private static final int CHECK_SHARE = 200;
 
-  /** A world this small gets a checksum whenever it stops, so that all of its ticks are checked. */
+  /**
+   * A world with at most this many entities gets a checksum whenever it stops, so that a replay
+   * verifies all of its ticks.
+   */
   private static final int ALWAYS_CHECKED_ENTITIES = 10_000;
 
   private final WorldLog log;
@@ -47,7 +64,7 @@ final class StoredJournal implements Journal {
   private final Checkpointer checkpointer;
   private final long keptTicks;
 
-  /** The rows of the tick or the write that is under way. */
+  /** The table rows recorded by the current tick or write. */
   private final TableChunks rows = new TableChunks();
 
   // Since the last snapshot:
@@ -56,7 +73,10 @@ final class StoredJournal implements Journal {
   private long savedTick;
   private long savedNanos = System.nanoTime();
 
-  /** The world has failed and could not be saved, so nothing may be built on that yet. */
+  /**
+   * Whether the world has failed and there was no memory to snapshot it. Writes are rejected until
+   * the snapshot has been taken.
+   */
   private boolean snapshotOwed;
 
   private long checkedTick;
@@ -121,7 +141,7 @@ final class StoredJournal implements Journal {
   public void ticked(long nanos) {
     Map<String, Object> inputs = world.access().lastInputs();
     if (world.getTick() > log.head().tick() && !inputs.isEmpty()) {
-      // Before the tick itself, so that the store never has that without them.
+      // Append the inputs first, so that the store never has a tick without its inputs.
       String entry = JournalNotes.inputs(inputs);
       log.append(entry, "", null);
       countEntry(entry);
@@ -164,7 +184,7 @@ final class StoredJournal implements Journal {
     } catch (OutOfMemoryError e) {
       snapshotOwed = true;
     } catch (WorldException | IllegalStateException canNeverBeSaved) {
-      // Then a replay runs into the failure again, and tells of it.
+      // Without a snapshot, a replay runs into the failure again and reports it.
       snapshotOwed = false;
     }
     return false;
@@ -214,7 +234,7 @@ final class StoredJournal implements Journal {
       return log.flush();
     }
     if (replayNanos > 0 || !checkpointer.isIdle()) {
-      // First, so that the ticks are kept even if the snapshot is not.
+      // Flush first, so that the ticks are stored even if the snapshot fails.
       log.flush();
       log.add(writeNow(log.head().seq()));
     }
@@ -227,20 +247,19 @@ final class StoredJournal implements Journal {
 
   @Override
   public void restart(Runnable record) {
-    // The log is told nothing until the snapshot is written, so a failure leaves the store as it
-    // was.
+    // Write the snapshot before touching the log, so that a failure leaves the store as it was.
     Checkpoint first = writeNow(log.head().seq() + 1);
     together(
         false,
         () -> {
-          // An entry of its own puts the new snapshot after all older ones.
+          // This extra entry gives the new snapshot a higher sequence number than all older ones.
           log.annotate(JournalNotes.CHECK, world.checksum());
           log.restart(first);
           record.run();
         });
   }
 
-  /** Writes a snapshot on this thread. If that fails, one is still due. */
+  /** Writes a snapshot on the calling thread. If that throws, the snapshot remains due. */
   private Checkpoint writeNow(long seq) {
     Checkpoint written =
         checkpointer.write(new Checkpointer.Capture(save.get(), seq, journalBytes));

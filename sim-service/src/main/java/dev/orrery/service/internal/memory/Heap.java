@@ -16,19 +16,27 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
- * How much of the heap worlds may fill. It has two marks: at the limit worlds may grow no more, and
- * at the brink, halfway from there to the end, work that holds much memory is cut short. What
- * requests have leased counts towards neither.
+ * Monitors the JVM heap, and decides whether worlds may use more of it. It is thread-safe.
  *
- * <p>What is in use includes garbage, so only a collection can confirm that a mark is passed.
+ * <p>There are two thresholds. At the limit, worlds may no longer grow. At the brink, which is
+ * halfway between the limit and the maximum heap size, work that holds much memory is aborted.
+ * Memory that requests have leased counts towards neither.
+ *
+ * <p>Heap usage is cheap to read but includes garbage, so only a garbage collection can confirm
+ * that a threshold has been passed. When usage looks too high, the calling thread forces a
+ * collection. Its result is reused for a while, to limit the time spent collecting. Idle worlds are
+ * put to sleep before a world is denied memory.
  */
 public final class Heap {
   private static final long MIN_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** Collections may take one part in this many of the time. */
+  /**
+   * The result of a forced garbage collection is reused for this many times as long as the
+   * collection took.
+   */
   private static final int COLLECTION_SHARE = 5;
 
-  /** Idle worlds are put to sleep until one part in this many of the limit is free. */
+  /** Idle worlds are put to sleep until the limit divided by this is free. */
   private static final int FREED_SHARE = 5;
 
   private static final long LET_GO_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -42,19 +50,25 @@ public final class Heap {
   private final Runnable collect;
   private final AtomicLong leased = new AtomicLong();
 
-  /** For each large world, the room that a copy of it needs. A deleted one drops out by itself. */
+  /**
+   * The headroom that each large world needs for a copy of itself. The keys are weak, so a deleted
+   * world's entry disappears when it is garbage collected.
+   */
   private final Map<WorldMemoryGuard, Long> spares =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private volatile BooleanSupplier freeSome = () -> false;
 
-  // What the last collection found: all that is alive, and the part of it that is not leased.
+  // The live bytes after the last forced garbage collection: in total, and without leased memory.
   private long live;
   private long liveInWorlds;
   private volatile long collections;
   private volatile long liveUntilNanos = System.nanoTime();
 
-  /** A heap of this size, whose use is read and collected so. */
+  /**
+   * Creates a monitor from functions that read heap usage and force a garbage collection, so that
+   * tests can simulate a heap.
+   */
   public Heap(long limit, long size, LongSupplier used, Runnable collect) {
     this.limit = limit;
     this.brink = limit + (size - limit) / 2;
@@ -63,12 +77,15 @@ public final class Heap {
     this.collect = collect;
   }
 
-  /** The heap of this process, of which so many bytes may be in use. */
+  /** Returns a monitor of this JVM's heap, in which worlds may use this many bytes. */
   public static Heap limitedTo(long bytes) {
     return new Heap(bytes, Runtime.getRuntime().maxMemory(), Pools::used, System::gc);
   }
 
-  /** Says how to free some memory before a world is refused. The action tells whether it has. */
+  /**
+   * Sets the action that frees memory before a world is denied it. The action returns whether it
+   * freed any.
+   */
   public void onShortage(BooleanSupplier action) {
     freeSome = action;
   }
@@ -83,7 +100,10 @@ public final class Heap {
     return limit;
   }
 
-  /** The bytes that count towards the limit now, garbage that has grown old included. */
+  /**
+   * Returns the bytes that currently count towards the limit, including garbage in the old
+   * generation.
+   */
   public long countedBytes() {
     return usedByWorlds() + spareBytes();
   }
@@ -92,7 +112,7 @@ public final class Heap {
     return size - limit;
   }
 
-  /** Whether requests hold enough to matter to a world. */
+  /** Whether requests have leased enough memory that they could be why a world does not fit. */
   public boolean isMuchLeased() {
     return leased.get() > bytesAboveLimit() / MUCH_SHARE;
   }
@@ -109,40 +129,57 @@ public final class Heap {
     return Math.max(0, used.getAsLong() - leased.get());
   }
 
-  /** Keeps this much room free, so that the world can be saved and loaded whatever others take. */
+  /**
+   * Reserves headroom for a world, so that it can be saved and loaded however much other worlds
+   * grow.
+   */
   void keepSpare(WorldMemoryGuard world, long bytes) {
     spares.put(world, bytes);
   }
 
-  /** The room that is kept free. Copies are made one after another, so the largest decides. */
+  /**
+   * Returns the reserved headroom. Worlds are copied one after another, so the largest reservation
+   * is enough.
+   */
   long spareBytes() {
     synchronized (spares) {
       return spares.values().stream().reduce(0L, Math::max);
     }
   }
 
-  /** Whether so much more might pass the limit. This is quick, and never wrongly says no. */
+  /**
+   * Whether allocating this many more bytes might exceed the limit. This is a cheap check with no
+   * garbage collection: it has false positives, but no false negatives.
+   */
   boolean mayLack(long bytes) {
     return usedByWorlds() > limit - Math.max(bytes, spareBytes());
   }
 
-  /** Whether so much more would pass the limit, even after idle worlds have been put to sleep. */
+  /**
+   * Whether allocating this many more bytes would exceed the limit, even after idle worlds have
+   * been put to sleep. This may block for garbage collections and saves.
+   */
   public boolean lacks(long bytes) {
     if (!mayLack(bytes)) {
       return false;
     }
     long alive = aliveInWorlds(limit - Math.max(bytes, spareBytes()), bytes);
-    // Well below the limit, or the next few worlds would each cost another collection.
+    // Free memory until usage is well below the limit, or each of the next few worlds would force
+    // another collection.
     while (alive > limit - limit / FREED_SHARE - Math.max(bytes, spareBytes())
         && freeSome.getAsBoolean()) {
-      // The last turn of a world tells that it is over just before it lets go of the world.
+      // A world's last turn signals completion just before it drops its reference to the world, so
+      // wait briefly before collecting.
       LockSupport.parkNanos(LET_GO_NANOS);
       alive = collectNow();
     }
     return alive > limit - Math.max(bytes, spareBytes());
   }
 
-  /** Whether so much more would pass the brink, even after idle worlds have been put to sleep. */
+  /**
+   * Whether allocating this many more bytes would pass the brink, even after idle worlds have been
+   * put to sleep.
+   */
   public boolean isAtBrink(long bytes) {
     return passesBrink(bytes) && lacks(bytes) && passesBrink(bytes);
   }
@@ -152,8 +189,8 @@ public final class Heap {
   }
 
   /**
-   * The same for a thread that can wait for the next collection. What the last one found alive may
-   * have been the work of a request that has ended since.
+   * Like {@link #isAtBrink}, but waits for a new garbage collection instead of answering yes from
+   * an earlier one. The earlier one may have counted the memory of a request that has since ended.
    */
   public boolean staysAtBrink(long bytes) throws InterruptedException {
     long before = collections;
@@ -168,7 +205,9 @@ public final class Heap {
     return isAtBrink(bytes);
   }
 
-  /** Whether so much more would pass the brink if what is leased were counted too. */
+  /**
+   * Whether allocating this many more bytes would pass the brink if leased memory were counted too.
+   */
   boolean isFull(long bytes) {
     if (used.getAsLong() <= brink - bytes) {
       return false;
@@ -182,8 +221,8 @@ public final class Heap {
   }
 
   /**
-   * What is alive and not leased. A recent collection's figure is used again, unless it was below
-   * the mark and the heap now looks nearly full.
+   * Returns the live bytes that are not leased. The figure from a recent garbage collection is
+   * reused, unless it was below the threshold and the heap now looks nearly full.
    */
   private synchronized long aliveInWorlds(long mark, long wanted) {
     boolean stands = liveInWorlds > mark || usedByWorlds() <= brink - wanted;
@@ -197,14 +236,14 @@ public final class Heap {
     collect.run();
     collections++;
     live = used.getAsLong();
-    // A lease that has ended meanwhile may still have been found alive.
+    // A lease that was closed during the collection may still have been counted as live.
     liveInWorlds = live - Math.max(leasedBefore, leased.get());
     long end = System.nanoTime();
     liveUntilNanos = end + Math.max(MIN_PAUSE_NANOS, (end - start) * COLLECTION_SHARE);
     return liveInWorlds;
   }
 
-  /** The refusal of something that there is no room for. */
+  /** Creates the exception that says there is no memory for something. */
   public WorldException refuse(String what) {
     return new WorldException(
         WorldException.Kind.LIMIT,
@@ -219,14 +258,18 @@ public final class Heap {
             .filter(pool -> !pool.getName().matches(".*(Eden|Young).*"))
             .toList();
 
-    /** Without the newest objects, nearly all of which are garbage. */
+    /**
+     * Returns heap usage without the allocation space of the young generation, nearly all of which
+     * is garbage.
+     */
     static long used() {
       Runtime runtime = Runtime.getRuntime();
       long sum = 0;
       for (MemoryPoolMXBean pool : LASTING) {
         MemoryUsage usage = pool.getUsage();
         long size = usage.getMax();
-        // Once a fixed old generation is full, what is alive stays among the new.
+        // Once a fixed-size old generation is full, live objects stay in the young generation, so
+        // count the whole heap.
         if (size > runtime.maxMemory() / 2 && usage.getUsed() > size / 10 * 9) {
           return runtime.totalMemory() - runtime.freeMemory();
         }

@@ -4,11 +4,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one request, stream or cache holds of the {@link MemoryAccount}. One thread at a time may
- * resize it, and any may close it.
+ * The share of the {@link MemoryAccount} that one request, stream or cache holds. A lease only
+ * counts bytes, and allocates nothing. One thread at a time may resize it, and any thread may close
+ * it.
  */
 public final class Lease implements AutoCloseable {
-  /** About what the web server keeps for a request that stays open. */
+  /** An estimate of the memory that the web server holds for an open request. */
   public static final long CONNECTION_BYTES = 100 << 10;
 
   private static final long WAIT_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -18,7 +19,7 @@ public final class Lease implements AutoCloseable {
   private volatile long bytes;
   private volatile long reserved;
 
-  // The account keeps these, under its lock.
+  // The account writes these fields under its lock, except that close() sets closed.
   volatile long counted;
   long charged;
   volatile boolean closed;
@@ -29,21 +30,21 @@ public final class Lease implements AutoCloseable {
     this.drop = drop;
   }
 
-  /** Whether its request has ended, or has been given up. */
+  /** Whether the lease is closed, because its request has ended or was cancelled. */
   public boolean isClosed() {
     return closed;
   }
 
-  /** How many bytes it is for. */
+  /** Returns the current size of the lease. */
   public long bytes() {
     return bytes;
   }
 
   /**
-   * Has it hold this many bytes from now on.
+   * Changes the size of the lease, if the account has room.
    *
-   * @throws NoRoomException if others hold too much just now
-   * @throws WorldException if the account could never have room
+   * @throws NoRoomException if other leases hold too much at the moment
+   * @throws WorldException if the size is more than the account could ever grant
    */
   public void resize(long wanted) {
     if (wanted <= Math.max(bytes, MemoryAccount.NEGLIGIBLE_BYTES)) {
@@ -55,7 +56,7 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  /** Notes that it holds this many bytes, which cannot be refused any more. */
+  /** Sets the size unconditionally, for memory that is already allocated. This may evict caches. */
   public void record(long held) {
     long before = bytes;
     bytes = held;
@@ -68,9 +69,9 @@ public final class Lease implements AutoCloseable {
   }
 
   /**
-   * Keeps other requests from so many more bytes, which this one may come to need. It waits for
-   * them for a moment. As they are only a guess, they do not count as leased when worlds are
-   * measured.
+   * Reserves additional bytes that the request may need later, and waits up to a second for them. A
+   * reservation is only an estimate, so it is withheld from other requests but not subtracted from
+   * heap usage when worlds are measured.
    */
   public void reserve(long wanted) throws InterruptedException {
     long size = Math.min(wanted, account.capacity());
@@ -90,11 +91,12 @@ public final class Lease implements AutoCloseable {
         "Other requests hold the memory that this one needs. Try again shortly, or ask for less.");
   }
 
-  /** Gives all back. Nothing that it is told afterwards is counted. */
+  /** Returns all bytes to the account. Later changes of size are not counted. */
   @Override
   public void close() {
     closed = true;
-    // A resize on another thread either is seen here, or sees that it is closed.
+    // Both flags are volatile, so a concurrent resize either is seen here or sees that the lease is
+    // closed.
     if (wasCounted) {
       account.record(this, 0, 0);
     }

@@ -12,11 +12,13 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that all requests share.
+ * The memory budget that all requests, streams and caches share. Each holds a {@link Lease} on a
+ * part of it. The account is thread-safe.
  *
- * <p>A lease is granted if it leaves at least as much free as it takes. So large requests can never
- * use up the room of small ones. Beyond that, one large lease at a time may overdraw the account,
- * by as much as is kept free for a copy of the largest world. That lets any world be exported.
+ * <p>A lease is granted if it leaves at least as much free as it takes, so large requests can never
+ * starve small ones. Caches are evicted, oldest first, to make that room. In addition, one large
+ * lease at a time may overdraw the account, by up to the headroom that {@link Heap} reserves for a
+ * copy of the largest world. That lets any world be exported.
  */
 public final class MemoryAccount {
   /** A lease up to this size is never refused, and is not counted. */
@@ -30,13 +32,16 @@ public final class MemoryAccount {
   private long charged;
   private @Nullable Lease overdraft;
 
-  /** An account of five sixths of the heap above its limit: a quarter of the heap by default. */
+  /**
+   * Creates an account with five sixths of the heap above the worlds' limit, which is a quarter of
+   * the heap by default.
+   */
   public MemoryAccount(Heap heap) {
     this.heap = heap;
     this.capacity = heap.bytesAboveLimit() / 6 * 5;
   }
 
-  /** How many bytes it has in all. */
+  /** Returns the total size of the budget in bytes. */
   public long capacity() {
     return capacity;
   }
@@ -46,21 +51,22 @@ public final class MemoryAccount {
     return heap.leasedBytes();
   }
 
-  /** An empty lease. */
+  /** Opens an empty lease. */
   public Lease open() {
     return new Lease(this, null);
   }
 
   /**
-   * An empty lease for a cache.
+   * Opens an empty lease for a cache that the account may evict.
    *
-   * @param drop has the cache emptied soon, and its new size recorded. It must not block
+   * @param drop arranges for the cache to be emptied soon and its new size recorded. It must not
+   *     block
    */
   public Lease openCache(Runnable drop) {
     return new Lease(this, drop);
   }
 
-  /** Gives a lease a new size if there is room, and tells whether there was. */
+  /** Resizes a lease if there is room, and returns whether it did. */
   boolean tryResize(Lease lease, long bytes, long reserved) {
     if (bytes > capacity + heap.spareBytes()) {
       throw new WorldException(
@@ -116,7 +122,7 @@ public final class MemoryAccount {
     }
   }
 
-  /** Drops the oldest caches while more is held than the account has. */
+  /** Evicts the oldest caches until the account is within its capacity. */
   void trimCaches() {
     List<Runnable> drops = new ArrayList<>();
     dropCachesWhile(() -> charged > capacity, drops);
@@ -124,7 +130,8 @@ public final class MemoryAccount {
   }
 
   /**
-   * Stops charging for the oldest caches. The caller runs their drops once it has left the lock.
+   * Stops charging for the oldest caches while memory is short, and collects their eviction
+   * callbacks. The caller runs those after releasing the lock.
    */
   private synchronized void dropCachesWhile(BooleanSupplier isShort, List<Runnable> drops) {
     while (isShort.getAsBoolean() && !cachesOldestFirst.isEmpty()) {

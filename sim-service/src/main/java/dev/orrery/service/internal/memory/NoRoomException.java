@@ -1,10 +1,10 @@
 package dev.orrery.service.internal.memory;
 
-/** Memory is short just now, and the same request may succeed later. */
+/** Thrown when memory is temporarily short. The same request may succeed if it is retried. */
 public final class NoRoomException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** A refusal whose message says what to do. */
+  /** Creates an exception without a stack trace. The message should tell the client what to do. */
   public NoRoomException(String message) {
     super(message, null, false, false);
   }

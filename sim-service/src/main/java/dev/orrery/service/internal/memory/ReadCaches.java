@@ -5,16 +5,19 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
-/** Runs the reads of one world, and accounts for the indexes and scans that they leave behind. */
+/**
+ * Runs the reads of one world, and charges the indexes and scan results that they cache to the
+ * {@link MemoryAccount}. The account may evict those caches when memory is short.
+ */
 public final class ReadCaches implements AutoCloseable {
   private final Simulation simulation;
   private final WorldMemoryGuard guard;
   private final Lease lease;
 
   /**
-   * Counts the caches of a world. Only the world's turn may use it.
+   * Creates the accounting for a world's caches. Only the world's turn may use it.
    *
-   * @param onTurn has work done in a later turn of the world
+   * @param onTurn runs a task in a later turn of the world
    */
   public ReadCaches(Simulation simulation, MemoryAccount account, Executor onTurn) {
     this.simulation = simulation;
@@ -22,7 +25,7 @@ public final class ReadCaches implements AutoCloseable {
     this.lease = account.openCache(() -> onTurn.execute(this::drop));
   }
 
-  /** Answers a read, and has the reader's lease hold the result. */
+  /** Runs a read, and charges its result to the reader's lease. */
   public <T> T read(Lease reader, Supplier<T> read, ToLongFunction<T> size) {
     T result;
     try {
@@ -34,7 +37,10 @@ public final class ReadCaches implements AutoCloseable {
     return result;
   }
 
-  /** Brings the count up to date. A tick or a write empties the cache of scans. */
+  /**
+   * Updates the lease to the current size of the caches. A tick or a write empties the cache of
+   * scans.
+   */
   public void recount() {
     lease.record(guard.indexBytes() + simulation.scans().bytes());
   }

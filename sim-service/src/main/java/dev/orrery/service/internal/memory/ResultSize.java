@@ -16,7 +16,9 @@ public final class ResultSize {
 
   private ResultSize() {}
 
-  /** About its bytes. Of a long list, only some elements are weighed. */
+  /**
+   * Returns the estimated size in bytes. A long list is estimated from a sample of its elements.
+   */
   public static long of(@Nullable Object result) {
     if (result instanceof Capture capture) {
       return capture.getBytes();

@@ -8,21 +8,25 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops one world from growing once the heap is full. A world that keeps its size is not to blame
- * for a full heap, and goes on.
+ * Stops one world from growing once the heap is full. A world whose size is stable is not the cause
+ * of a full heap, and keeps running. The guard is not thread-safe: only the thread that is running
+ * the world uses it.
  *
- * <p>While the heap has room, a look costs one reading of it. When it may not, the world is
- * measured and that size is noted. Only if the world then outgrows it does a collection settle the
- * matter. There must also be room for a copy of its arrays, which a snapshot or a growing table
- * needs.
+ * <p>Checks have three levels of cost. While the heap has room, a check only reads the heap usage.
+ * When the heap may be full, the world is measured and its size becomes a baseline. Only if the
+ * world then outgrows the baseline does a garbage collection decide whether to reject the growth.
+ *
+ * <p>The heap must also have room for a copy of the world's arrays, which a snapshot or a growing
+ * archetype table needs.
  */
 public final class WorldMemoryGuard implements MemoryGuard {
   private static final long MIN_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-  /** Looks may take one part in this many of the time. */
+  /** The pause after a check is at least this many times as long as the check took. */
   private static final int LOOK_SHARE = 10;
 
-  // A population may swing by this much without counting as grown.
+  // A world may exceed its baseline by a fixed amount plus a fraction without counting as grown,
+  // since populations fluctuate.
   private static final long SLACK_BYTES = 1 << 18;
   private static final int SLACK_SHARE = 16;
 
@@ -34,13 +38,16 @@ public final class WorldMemoryGuard implements MemoryGuard {
   private boolean suspended;
   private boolean refusing;
 
-  /** The lease of the read that is running, what it held before, and the indexes made for it. */
+  /**
+   * The lease of the read in progress, or null. The next two fields are the lease's size before the
+   * read, and the size of the indexes built for it.
+   */
   private @Nullable Lease reader;
 
   private long readersOwnBytes;
   private long newIndexBytes;
 
-  /** The indexes that reads have left behind. */
+  /** The size in bytes of the indexes that earlier reads have cached. */
   private long indexBytes;
 
   private long noted = UNNOTED;
@@ -51,7 +58,12 @@ public final class WorldMemoryGuard implements MemoryGuard {
   private long widestEntity;
   private long widestVersion = -1;
 
-  /** Watches a world, with its definitions as a plain tree. */
+  /**
+   * Creates a guard for a world.
+   *
+   * @param definitions supplies the world's definitions as a tree of plain values, so that their
+   *     size can be estimated
+   */
   public WorldMemoryGuard(World world, Heap heap, Supplier<Object> definitions) {
     this.world = world;
     this.heap = heap;
@@ -64,14 +76,18 @@ public final class WorldMemoryGuard implements MemoryGuard {
   }
 
   /**
-   * About the bytes that it takes to load the world. Its snapshot has arrays of its own meanwhile.
+   * Estimates the peak memory needed to load the world. Its arrays count twice, because the
+   * snapshot holds a copy during the load.
    */
   public long bytesToLoad() {
     WorldSize size = measure();
     return size.total() + size.arrays();
   }
 
-  /** Answers a read, whose work draws on a lease and not on the room of worlds. */
+  /**
+   * Runs a read, and charges its working memory to a lease instead of the worlds' share of the
+   * heap.
+   */
   public <T extends @Nullable Object> T read(Lease lease, Supplier<T> read) {
     reader = lease;
     readersOwnBytes = lease.bytes();
@@ -85,12 +101,12 @@ public final class WorldMemoryGuard implements MemoryGuard {
     }
   }
 
-  /** About the bytes of the indexes that reads have made since they were last dropped. */
+  /** Estimates the size of the indexes that reads have built since indexes were last dropped. */
   public long indexBytes() {
     return indexBytes;
   }
 
-  /** The world's indexes have been dropped. */
+  /** Resets the count of index bytes, after the world's indexes have been dropped. */
   public void forgetIndexes() {
     indexBytes = 0;
   }
@@ -113,21 +129,25 @@ public final class WorldMemoryGuard implements MemoryGuard {
   }
 
   /**
-   * While it is suspended, nothing is refused. A replay must do again whatever was once allowed.
+   * Turns the limits on growth off or on. They are off during a replay, which must repeat whatever
+   * was allowed originally.
    */
   public void suspend(boolean on) {
     suspended = on;
     claimSpare();
   }
 
-  /** Refuses a new world that does not fit. */
+  /** Throws if this newly built world does not fit in the heap. */
   public void checkNew() {
     if (mayLackRoom() && heap.lacks(spareFor(world.access().arrayBytes()))) {
       throw heap.refuse("another world");
     }
   }
 
-  /** Whether a snapshot that can wait should be taken now. A no stands for a second. */
+  /**
+   * Whether there is memory now for a snapshot that could be postponed. A negative answer is cached
+   * for a second.
+   */
   public boolean hasRoomForCopy() {
     if (System.nanoTime() - copyDueNanos < 0) {
       return false;
@@ -137,7 +157,10 @@ public final class WorldMemoryGuard implements MemoryGuard {
     return room;
   }
 
-  /** Refuses the next tick of a world that has grown too far. Once resumed, it may tick again. */
+  /**
+   * Rejects the next tick of a world that has grown too much. The baseline is reset, so the world
+   * can tick again once it is resumed.
+   */
   @Override
   public void beforeTick() {
     if (isLookDue() && hasOutgrown()) {
@@ -146,7 +169,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
     }
   }
 
-  /** Refuses to go on with many spawns. */
+  /** Aborts a large series of spawns if the world has grown too much. */
   @Override
   public void afterSpawns() {
     if (world.getEntityCount() - entitiesAtLook >= SPAWNS_PER_BATCH && hasOutgrown()) {
@@ -156,8 +179,9 @@ public final class WorldMemoryGuard implements MemoryGuard {
   }
 
   /**
-   * Does a write, which must be atomic, and refuses it if the world has grown too far. From then on
-   * each write is measured by itself, so that those which free memory pass.
+   * Runs a write, and throws if the world has grown too much. The write must be atomic, so that it
+   * is rolled back. After one rejection each write is measured individually, so that those that
+   * free memory still succeed.
    */
   @Override
   public <T> T write(Supplier<T> write) {
@@ -180,7 +204,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
     return result;
   }
 
-  /** Follows a write, done or undone. */
+  /** Updates the bookkeeping after a write, whether it was applied or rolled back. */
   @Override
   public void afterWrite() {
     entitiesAtLook = Math.min(entitiesAtLook, world.getEntityCount());
@@ -205,7 +229,7 @@ public final class WorldMemoryGuard implements MemoryGuard {
     if (noted == UNNOTED || size.total() < noted / 2) {
       noted = size.total();
     }
-    // Thousands of small worlds could each take their slack, so at the brink there is none.
+    // Thousands of small worlds could each use their slack, so none is allowed at the brink.
     return size.total() > noted + SLACK_BYTES + noted / SLACK_SHARE
         ? heap.lacks(spareFor(size.arrays()))
         : size.total() > noted && heap.isAtBrink(0);
@@ -228,7 +252,10 @@ public final class WorldMemoryGuard implements MemoryGuard {
     }
   }
 
-  /** A table grows by half, and its old arrays live until the new ones are filled. */
+  /**
+   * Returns the headroom that arrays of this size need. A table grows by half, and its old arrays
+   * stay live until the new ones are filled.
+   */
   private static long spareFor(long arrays) {
     return arrays + arrays / 2;
   }

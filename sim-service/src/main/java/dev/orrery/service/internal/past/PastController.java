@@ -19,7 +19,10 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes that go through a stretch of a world's past. */
+/**
+ * The HTTP routes that query a range of past ticks: an entity's change history, and time series of
+ * expressions.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class PastController {

@@ -9,7 +9,10 @@ import dev.orrery.spec.internal.commands.Read;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.concurrent.CompletableFuture;
 
-/** Answers the read of a request: now, or at the tick that its parameter {@code tick} names. */
+/**
+ * Sends a request's read to the live world, or to a replay if the request has a {@code tick}
+ * parameter. A replay is cancelled if the client disconnects.
+ */
 public final class ReadDispatcher {
   private final Worlds worlds;
   private final DisconnectDetector disconnects;
@@ -28,7 +31,7 @@ public final class ReadDispatcher {
         : disconnects.watch(request, worlds.readAt(world, tick, read, lease));
   }
 
-  /** The same for a route that has no other parameter. */
+  /** Runs the read of a route whose only parameter is {@code tick}. */
   public <R> CompletableFuture<R> answer(String world, Read<R> read, HttpServletRequest request) {
     return answer(world, read, Parameters.of(request, "tick"), request);
   }

@@ -1,5 +1,9 @@
 /**
- * The routes that ask about a world's past, and the parameter {@code tick} of other reads. Not API.
+ * The HTTP layer for reading a world's past. Not API.
+ *
+ * <p>{@code PastController} serves entity histories and time series. {@code ReadDispatcher} lets
+ * other read routes accept a {@code tick} parameter. The replays themselves are in the {@code
+ * history} package.
  */
 @NullMarked
 package dev.orrery.service.internal.past;

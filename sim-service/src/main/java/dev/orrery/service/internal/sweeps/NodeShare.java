@@ -2,15 +2,18 @@ package dev.orrery.service.internal.sweeps;
 
 import java.util.BitSet;
 
-/** Which runs of each sweep this process does: those whose number leaves this remainder. */
+/**
+ * The partition of each sweep's runs that this process executes: the runs whose number modulo the
+ * divisor equals the remainder.
+ */
 public record NodeShare(int remainder, int divisor) {
-  /** All of them. */
+  /** The share that contains every run. */
   public static final NodeShare ALL = new NodeShare(0, 1);
 
-  /** None of them: no sweep has a run of so high a number. */
+  /** The empty share. No sweep has a run number as high as its remainder. */
   public static final NodeShare NONE = new NodeShare(1 << 30, Integer.MAX_VALUE);
 
-  /** The first of these runs from a number on that is not taken. */
+  /** Returns the first run of this share, at or after {@code from}, that is not taken. */
   int nextFree(BitSet taken, int from) {
     int run = from + Math.floorMod(remainder - from, divisor);
     while (taken.get(run)) {

@@ -12,7 +12,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The runs that are still to do. Sweeps take turns, so that a long one holds up no other. */
+/**
+ * The work queue from which worker threads take the runs of sweeps. It serves the running sweeps
+ * round-robin, so that a long one does not delay the others. It is thread-safe, and is refreshed
+ * from the database.
+ */
 final class RunQueue {
   /** A sweep that is running. */
   static final class Job {
@@ -23,7 +27,10 @@ final class RunQueue {
     private int next;
     volatile boolean over;
 
-    /** The snapshot once it has been read, for as long as there is memory for it. */
+    /**
+     * Caches the snapshot that runs start from. The garbage collector may clear it when memory is
+     * short.
+     */
     volatile SoftReference<@Nullable SavedWorld> state = new SoftReference<>(null);
 
     Job(Sweep sweep, SweepPlan plan, BitSet finished) {
@@ -46,7 +53,10 @@ final class RunQueue {
     this.table = table;
   }
 
-  /** Follows the database, which other processes may have changed too. */
+  /**
+   * Reloads the running sweeps from the database, which other processes may have changed, and
+   * adopts this node's current share.
+   */
   void refresh(NodeShare now) {
     synchronized (refreshing) {
       Map<Long, Job> running = new HashMap<>();
@@ -67,7 +77,7 @@ final class RunQueue {
             news.put(job, table.finished(sweep));
           }
         } catch (WorldException deletedMeanwhile) {
-          // Then there is nothing to do for it.
+          // A deleted sweep has no runs left to do.
         }
       }
       adopt(running, news, now);
@@ -90,7 +100,7 @@ final class RunQueue {
     }
   }
 
-  /** Waits for a run to do. */
+  /** Blocks until a run is available, and takes it. */
   synchronized Task take() throws InterruptedException {
     while (true) {
       for (Job job : jobs.values()) {

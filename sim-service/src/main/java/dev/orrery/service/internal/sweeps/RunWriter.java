@@ -14,8 +14,9 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores what runs give on a thread of its own, many runs in one commit. Workers wait while it is
- * far behind.
+ * Writes the results of sweep runs to the database on a dedicated thread, batching many runs into
+ * one transaction. At most 16 MB may be queued, after which workers block, as backpressure. A
+ * transaction that fails is retried every second.
  */
 final class RunWriter {
   private static final int MAX_WAITING_BYTES = 16 << 20;
@@ -24,9 +25,9 @@ final class RunWriter {
   private static final long RETRY_MILLIS = 1000;
 
   /**
-   * Some rows of a run's tables.
+   * A part of one run's output, with some of its table rows.
    *
-   * @param samples as JSON, in the last piece of a run; otherwise null
+   * @param samples the run's samples as JSON if this is its last piece, and otherwise null
    */
   record Piece(
       RunQueue.Job job,
@@ -54,7 +55,8 @@ final class RunWriter {
   }
 
   /**
-   * What one run gives. A run that is done again gives the same pieces, so none is stored twice.
+   * Collects the output of one run, and queues it in pieces. A run that is repeated produces the
+   * same pieces and serial numbers, so nothing is stored twice.
    */
   final class Output {
     private final RunQueue.Task task;
@@ -89,7 +91,10 @@ final class RunWriter {
     }
   }
 
-  /** Writes until it is interrupted, and does something after each commit. */
+  /**
+   * Runs the writer loop until the thread is interrupted, and calls {@code afterCommit} after each
+   * transaction.
+   */
   void work(Runnable afterCommit) {
     try {
       while (true) {

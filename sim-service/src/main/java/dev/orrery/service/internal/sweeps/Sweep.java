@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a sweep has come.
+ * The progress of a sweep, as read from its database row.
  *
- * @param id tells it from an earlier one of the same name
- * @param done the runs that have ended, failed ones too
- * @param snapshot the id of the snapshot from which its runs go on, or null
+ * @param id distinguishes the sweep from an earlier one of the same name
+ * @param done the number of runs that have ended, including failed ones
+ * @param snapshot the id of the snapshot that its runs start from, or null
  */
 record Sweep(
     String name,
@@ -38,7 +38,7 @@ record Sweep(
         failed);
   }
 
-  /** The same with its plan's warnings, if there are any. */
+  /** Like {@link #describe()}, and adds the plan's warnings if there are any. */
   Map<String, @Nullable Object> describe(SweepPlan plan) {
     Map<String, @Nullable Object> sweep = describe();
     if (!plan.warnings().isEmpty()) {

@@ -39,7 +39,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of sweeps. */
+/** The HTTP routes that submit, list, stop and delete sweeps, and return their results. */
 @Controller
 @RequestMapping("/api/sweeps")
 public final class SweepController {
@@ -93,7 +93,10 @@ public final class SweepController {
         : Reply.when(added, sweep -> Reply.json(202, sweep.body()).header("Location", location));
   }
 
-  /** A world is a spec, the text of one, or the name of an example. */
+  /**
+   * Resolves the world of a sweep, which may be an inline spec, the YAML text of one, or the name
+   * of an example.
+   */
   private Map<String, @Nullable Object> specAt(Node world) {
     if (!(world.value() instanceof String text)) {
       return world.map();

@@ -7,7 +7,10 @@ import dev.orrery.spec.internal.study.SweepRun;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The samples of a sweep's finished runs. They are fetched a page at a time, as they are sent. */
+/**
+ * The samples of a sweep's finished runs, as a table. Rows are fetched from the database a page at
+ * a time while the response is written.
+ */
 final class SweepResults {
   private static final long CELLS_PER_PAGE = 200_000;
 
@@ -26,9 +29,10 @@ final class SweepResults {
     this.firstPage = table.runs(sweep, -1, runsPerPage);
   }
 
-  /** About the memory that it holds while it is sent. */
+  /** Estimates the memory that is held while the response is written. */
   long pageBytes() {
-    // The first page, and the rows of the one under way, which take more than their text.
+    // This covers the first page and the parsed rows of the current one, which are larger than
+    // their text.
     return 10 * firstPage.stream().mapToLong(run -> run.samples().length()).sum();
   }
 

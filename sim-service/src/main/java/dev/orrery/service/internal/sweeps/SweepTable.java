@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.SqlParameterValue;
 
-/** Sweeps and their finished runs in the database, which is their only home. */
+/**
+ * The SQL for sweeps and their finished runs. The database is the only record of a sweep, so every
+ * node sees the same state and sweeps survive a restart.
+ */
 final class SweepTable {
   private static final int MAX_SWEEPS = 1000;
   private static final String SELECT =
@@ -40,7 +43,7 @@ final class SweepTable {
     this.database = database;
   }
 
-  /** Adds a sweep with no runs, and tells of it. */
+  /** Inserts a sweep with no finished runs, and returns the reply for the client. */
   Outcome add(SweepPlan plan, @Nullable Long snapshot, boolean replace, @Nullable Claim claim) {
     Sweep sweep = new Sweep(plan.name, Database.newId(), plan.total(), 0, 0, false, snapshot);
     Outcome outcome = new Outcome(true, sweep.describe(plan));
@@ -80,7 +83,7 @@ final class SweepTable {
         });
   }
 
-  /** All sweeps by name. */
+  /** Returns all sweeps, sorted by name. */
   List<Sweep> all() {
     // Sorted here, since databases differ in how they order text.
     return select("").stream().sorted(Comparator.comparing(Sweep::name)).toList();
@@ -160,11 +163,11 @@ final class SweepTable {
   }
 
   /**
-   * Stores pieces of runs in one transaction, but for those that are there already, or whose sweep
-   * has gone or stopped.
+   * Stores pieces of runs in one transaction. Pieces are skipped if they are already stored, or if
+   * their sweep has been deleted or stopped.
    */
   void store(List<RunWriter.Piece> pieces) {
-    // In the order of their ids, so that two nodes cannot wait for each other's locks.
+    // Lock sweeps in the order of their ids, so that two nodes cannot deadlock.
     Map<Long, List<RunWriter.Piece>> bySweep =
         pieces.stream()
             .collect(
@@ -204,7 +207,7 @@ final class SweepTable {
         sweep);
   }
 
-  /** Some rows of one of its world's tables, from the finished runs. */
+  /** Reads a range of rows from one of the world's tables, across the sweep's finished runs. */
   RowTable rows(Sweep sweep, String table, TableRows.Range range) {
     SweepPlan plan = plan(sweep);
     List<String> columns = plan.tables().get(table);
@@ -217,7 +220,7 @@ final class SweepTable {
     return new RowTable(plan.columnsOf(table, rows.columns()), rows.rows(), rows.dropped());
   }
 
-  /** Up to this many finished runs after one, in order. */
+  /** Returns up to {@code limit} finished runs with numbers above {@code after}, in order. */
   List<Stored> runs(Sweep sweep, int after, int limit) {
     return database.read(
         sql ->

@@ -34,7 +34,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does the runs of sweeps, on the cores that live worlds are not using. */
+/**
+ * Executes parameter sweeps in the background, on the CPU cores that live worlds are not using.
+ *
+ * <p>One worker thread per core takes runs from the {@link RunQueue}, and one more thread runs the
+ * {@link RunWriter}. The database is polled every second for sweeps that other nodes have changed.
+ * Between ticks, workers pause briefly while live worlds need their cores.
+ */
 public final class Sweeps implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(Sweeps.class);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -49,7 +55,7 @@ public final class Sweeps implements UnpausedLifecycle {
   private final RunWriter writer;
   private final Snapshots snapshots;
 
-  /** By the ids of the sweeps whose end somebody waits for. */
+  /** The futures of clients that wait for a sweep to end, by sweep id. */
   private final Map<Long, CompletableFuture<Sweep>> awaited = new ConcurrentHashMap<>();
 
   private final int cores = Runtime.getRuntime().availableProcessors();
@@ -58,7 +64,7 @@ public final class Sweeps implements UnpausedLifecycle {
   private volatile boolean running;
 
   /**
-   * Goes on with the sweeps of this database once it is started.
+   * Creates the service, which resumes the database's unfinished sweeps when it is started.
    *
    * @param busyWorlds how many live worlds are using a core at this moment
    */
@@ -77,7 +83,10 @@ public final class Sweeps implements UnpausedLifecycle {
     this.snapshots = snapshots;
   }
 
-  /** Adds a sweep, whose runs begin from a spec, or go on from a state if there is one. */
+  /**
+   * Adds a sweep. Its runs continue from the saved state if one is given, and otherwise start from
+   * the spec.
+   */
   Outcome submit(
       Node asked,
       Origin.Start start,
@@ -140,7 +149,7 @@ public final class Sweeps implements UnpausedLifecycle {
       runQueue.refresh(share.get());
       answerAwaited();
     } catch (StoreException storeAway) {
-      // It is tried again every second.
+      // The refresh is retried every second.
     } catch (RuntimeException | OutOfMemoryError e) {
       log.error("Cannot read the sweeps", e);
     }
@@ -169,7 +178,8 @@ public final class Sweeps implements UnpausedLifecycle {
                   pause,
                   output::add));
         } catch (CancellationException over) {
-          // Its sweep has ended, or a restart will run it again.
+          // Either the sweep has ended, or the service is stopping and will repeat the run after a
+          // restart.
         } catch (WorldException damaged) {
           writer.new Output(task)
               .finish(
@@ -201,7 +211,10 @@ public final class Sweeps implements UnpausedLifecycle {
     return state;
   }
 
-  /** What a run does between ticks. The first worker never waits, so that sweeps always end. */
+  /**
+   * The hook that a run calls between ticks. It cancels the run if the sweep has ended, and yields
+   * the CPU to live worlds. The first worker never yields, so that sweeps always make progress.
+   */
   private final class Pause implements Runnable {
     private final int worker;
     private final RunQueue.Job job;
@@ -218,7 +231,7 @@ public final class Sweeps implements UnpausedLifecycle {
         throw new CancellationException();
       }
       if (worker > 0 && System.nanoTime() - lookNanos >= 0) {
-        // Not without end either: the run that this worker holds is needed too.
+        // The wait is bounded, because the sweep cannot finish without this worker's run.
         for (int i = 0; i < MAX_SLICES_YIELDED && worker >= cores - busyWorlds.getAsInt(); i++) {
           LockSupport.parkNanos(SLICE_NANOS);
         }
