@@ -48,6 +48,7 @@ public final class History implements AutoCloseable {
    *
    * @param current whether the newest snapshot already has this state and was written by this
    *     release
+   * @param mismatch why the replay stopped early, or null if it did not
    */
   public record Replayed(
       WorldDefinition definition,
@@ -130,7 +131,7 @@ public final class History implements AutoCloseable {
   /**
    * Reads a world's newest snapshot only to check that it is readable.
    *
-   * @throws WorldException as {@link Snapshot#read} does
+   * @throws WorldException if the snapshot is missing, invalid or too large
    */
   public void readNewest(long world, long maxMemoryBytes) {
     var unused = store.snapshots().read(newest(world).id(), maxMemoryBytes);
