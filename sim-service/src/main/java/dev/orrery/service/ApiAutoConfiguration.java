@@ -11,7 +11,9 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.io.ResourceLoader;
 
-/** Offers the bean {@link Orrery}, and makes the worlds that the configuration declares. */
+/**
+ * Configures the {@link Orrery} bean, and the creation of the worlds that are declared under {@code orrery.worlds}.
+ */
 @AutoConfiguration
 @EnableConfigurationProperties(WorldsProperties.class)
 final class ApiAutoConfiguration {
@@ -34,7 +36,7 @@ final class ApiAutoConfiguration {
   @Bean
   DeclaredWorlds orreryDeclaredWorlds(
       WorldsProperties settings, Calls calls, ResourceLoader loader, Examples examples) {
-    // This loader takes a bare path for a file, as people expect, and not for a web resource.
+    // This loader resolves a path without a prefix as a file, as users expect, rather than as a web resource.
     ResourceLoader files = ApplicationResourceLoader.get(loader.getClassLoader());
     return new DeclaredWorlds(settings, calls, files, examples);
   }

@@ -12,7 +12,7 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.ResolvableType;
 
 /**
- * Publishes worlds' events to the application's {@code @EventListener} methods, if it has any for
+ * Publishes the events of all worlds as Spring application events, provided that the application has a listener for
  * them.
  */
 final class ApplicationEvents implements SmartInitializingSingleton {
@@ -24,11 +24,11 @@ final class ApplicationEvents implements SmartInitializingSingleton {
     this.subscriptions = subscriptions;
   }
 
-  /** Spring has found all listeners by now, and no world is loaded yet. */
+  /** Subscribes at the point when Spring has registered all listeners and no world is loaded yet. */
   @Override
   public void afterSingletonsInstantiated() {
-    // Each tick that emits is committed before it is told of, which only those should pay who
-    // listen.
+    // A tick that emits events must be committed before they are delivered. Only applications that listen for them
+    // should pay that cost.
     boolean emits = isHeard(WorldEvent.Emitted.class);
     if (emits
         || Stream.of(WorldEvent.Created.class, WorldEvent.Failed.class, WorldEvent.Deleted.class)
@@ -43,7 +43,7 @@ final class ApplicationEvents implements SmartInitializingSingleton {
     }
   }
 
-  /** A listener that takes every event there is does not count. */
+  /** Returns whether any listener accepts this event type. Catch-all listeners do not count. */
   private boolean isHeard(Class<?> event) {
     return context.getApplicationListeners().stream()
         .map(

@@ -24,9 +24,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.TransientDataAccessResourceException;
 
-/** Reaches worlds as a route does, but waits for the answer, and throws what is not about HTTP. */
+/**
+ * The blocking adapter between the public API and the asynchronous {@link Worlds} interface, which the HTTP routes
+ * also use. It waits for each result, and translates HTTP and store errors into the exceptions that {@link Orrery}
+ * documents.
+ */
 final class Calls {
-  /** The threads on which a world's systems run: in its turn, and while it is replayed. */
+  /** Matches the names of the threads that run a world's systems, either live or during a replay. */
   private static final Pattern WORLD_THREADS = Pattern.compile("orrery-(world|load)-");
 
   private final Worlds worlds;
@@ -40,7 +44,10 @@ final class Calls {
     this.limits = limits;
   }
 
-  /** All beans are made by now, so the systems of a world that is loaded find theirs. */
+  /**
+   * Allows calls from now on. All beans exist by this time, so the systems of a loaded world can find the ones they
+   * need.
+   */
   void open() {
     open = true;
   }
@@ -77,7 +84,7 @@ final class Calls {
     try {
       if (open) {
         await(all -> opened.begun());
-        // A world that sleeps must wake to give its entities.
+        // A sleeping world must be loaded before it can send its initial entities.
         if (filter.initial && names().contains(world)) {
           await(all -> all.describe(world));
         }

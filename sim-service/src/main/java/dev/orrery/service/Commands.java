@@ -11,7 +11,10 @@ import dev.orrery.spec.internal.model.EntitySpec;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the commands that Java code asks for. Their values are read as those of a request are. */
+/**
+ * Builds the commands for the write methods of {@link WorldHandle} and {@link Writes}. Values are converted to JSON
+ * and parsed in the same way as a request body.
+ */
 record Commands(Calls calls) {
   Command spawn(@Nullable String key, Object[] components) {
     Map<String, Object> named = PlainData.byName(components);

@@ -17,7 +17,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.io.ResourceLoader;
 
-/** Makes the worlds of {@code orrery.worlds} that are not stored, before any request. */
+/**
+ * Creates the worlds declared under {@code orrery.worlds} at start-up, before any request is served. A world that is
+ * already stored is kept, unless its declaration sets {@code replace}.
+ */
 final class DeclaredWorlds implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(DeclaredWorlds.class);
   private static final String EXAMPLE = "example:";
@@ -89,7 +92,7 @@ final class DeclaredWorlds implements UnpausedLifecycle {
         : files.getResource(location).getContentAsByteArray();
   }
 
-  /** Before any lifecycle of the application's own, which may use these worlds. */
+  /** Starts before the application's own lifecycle beans, which may use these worlds. */
   @Override
   public int getPhase() {
     return Integer.MIN_VALUE;

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Which events a {@linkplain WorldHandle#subscribe subscription} gets. Its parts mean what the
- * parameters of the events stream mean. It is immutable: each method returns a new one.
+ * Selects the events that a {@linkplain WorldHandle#subscribe subscription} receives. Its options have the same
+ * meaning as the query parameters of the HTTP events stream. A filter is immutable: each method returns a new one.
  */
 public final class EventFilter {
   private static final GroupSpec EVERYONE = new GroupSpec(List.of(), List.of(), List.of());
@@ -26,12 +26,12 @@ public final class EventFilter {
     this.initial = initial;
   }
 
-  /** The changes of all entities, and the emitted events. */
+  /** Returns a filter for the changes of all entities and all emitted events. */
   public static EventFilter all() {
     return of(EnumSet.allOf(Change.Kind.class), true);
   }
 
-  /** The emitted events alone, for which the world watches no entity. */
+  /** Returns a filter for emitted events only. The world need not observe any entity for it. */
   public static EventFilter emitted() {
     return of(Set.of(), true);
   }
@@ -44,50 +44,49 @@ public final class EventFilter {
   }
 
   /**
-   * Only entities that have all of these. Unless others are {@linkplain #select selected}, these
-   * are the ones watched.
+   * Matches only entities that have all of these components. These are also the components that are watched for
+   * changes, unless others are {@linkplain #select selected}.
    */
   public EventFilter with(Class<?>... components) {
     return and(new GroupSpec(namesOf(components), List.of(), List.of()));
   }
 
-  /** See {@link #with(Class...)}. */
+  /** Like {@link #with(Class...)}, but takes component names. */
   public EventFilter with(String... components) {
     return and(new GroupSpec(List.of(components), List.of(), List.of()));
   }
 
-  /** Only entities that have none of these. */
+  /** Matches only entities that have none of these components. */
   public EventFilter without(Class<?>... components) {
     return and(new GroupSpec(List.of(), namesOf(components), List.of()));
   }
 
-  /** See {@link #without(Class...)}. */
+  /** Like {@link #without(Class...)}, but takes component names. */
   public EventFilter without(String... components) {
     return and(new GroupSpec(List.of(), List.of(components), List.of()));
   }
 
   /**
-   * Only entities for which this expression is true. It may read nothing but the entity's own
-   * components.
+   * Matches only entities for which this expression is true. The expression may read only the entity's own components.
    */
   public EventFilter where(String condition) {
     return and(
         new GroupSpec(List.of(), List.of(), List.of(Expression.parse(Node.root(condition)))));
   }
 
-  /** Watches and shows these components. */
+  /** Chooses the components that are watched for changes and included in events. */
   public EventFilter select(Class<?>... components) {
     return select(namesOf(components).toArray(String[]::new));
   }
 
-  /** See {@link #select(Class...)}. */
+  /** Like {@link #select(Class...)}, but takes component names. */
   public EventFilter select(String... components) {
     return new EventFilter(topic.about(topic.filter(), List.of(components)), initial);
   }
 
   /**
-   * Begins with a reset and an add for each entity that matches already, and does so again after
-   * every reset.
+   * Requests the initial state. The subscription starts with a {@link WorldEvent.Reset} and a {@link WorldEvent.Added}
+   * for each entity that already matches, and sends the matching entities again after every later reset.
    */
   public EventFilter initial() {
     return new EventFilter(topic, true);

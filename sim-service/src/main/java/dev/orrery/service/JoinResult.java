@@ -3,12 +3,12 @@ package dev.orrery.service;
 import dev.orrery.ecs.Entity;
 
 /**
- * A player who has {@linkplain WorldHandle#join joined}.
+ * The entity and ticket of a player who has {@linkplain WorldHandle#join joined} a world.
  *
- * @param ticket the secret with which the player's client uses the routes under {@code …/play}
+ * @param ticket the secret that authenticates the player's client on the routes under {@code …/play}
  */
 public record JoinResult(Entity entity, String ticket) {
-  /** Without the ticket, which does not belong in a log. */
+  /** Omits the ticket, so that it does not end up in logs. */
   @Override
   public String toString() {
     return "JoinResult[entity=" + entity + "]";

@@ -8,15 +8,16 @@ import java.util.Map;
 import org.springframework.dao.TransientDataAccessException;
 
 /**
- * The worlds of this application, the same ones that its routes serve. Inject it as a bean.
+ * The entry point to the application's worlds, which are the same ones that the HTTP routes serve. Inject it as a
+ * bean.
  *
- * <p>It and its handles are safe for any number of threads. Each call waits for its world's turn,
- * and a write also until it is stored. So calls may not come from a system or an observer, nor
- * while the application's beans are still being made.
+ * <p>This class and its handles are thread-safe. Each call blocks until the world has processed it, and a write also
+ * blocks until it is stored. Calls are therefore not allowed from a system or an observer, or while the application's
+ * beans are still being created.
  *
- * <p>A refused call throws {@link WorldException}, and has changed nothing. One that finds a world
- * too busy or the store away throws {@link TransientDataAccessException}; if the store was away, a
- * write may yet take effect.
+ * <p>A rejected call throws {@link WorldException} and changes nothing. If the world is too busy or the store is
+ * unavailable, the call throws {@link TransientDataAccessException}. When the store was unavailable, a write may still
+ * take effect later.
  */
 public final class Orrery {
   private final Calls calls;
@@ -25,12 +26,12 @@ public final class Orrery {
     this.calls = calls;
   }
 
-  /** Makes a world from a spec in JSON or YAML. Its name must be free. */
+  /** Creates a world from a spec in JSON or YAML. No other world may have its name. */
   public WorldHandle create(String spec) {
     return create(spec, false);
   }
 
-  /** Makes a world from a spec in JSON or YAML, in place of any that has its name. */
+  /** Creates a world from a spec in JSON or YAML, replacing any world of the same name. */
   public WorldHandle createOrReplace(String spec) {
     return create(spec, true);
   }
@@ -42,7 +43,9 @@ public final class Orrery {
     return world(definition.name());
   }
 
-  /** The handle of whichever world has this name when it is used. There need not be one yet. */
+  /**
+   * Returns a handle for the world of this name. The name is looked up on each use, so the world need not exist yet.
+   */
   public WorldHandle world(String name) {
     return new WorldHandle(calls, name);
   }

@@ -14,9 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Java values into the documents that commands carry and the journal keeps. */
+/** Converts Java values into the JSON documents that commands carry and the journal stores. */
 final class PlainData {
-  /** What a class is as a component, learnt from a world that has no other use. */
+  /** The component type of a Java class, found by registering the class in a scratch world. */
   private record Shape(Type type, String exactType, World world) {}
 
   private static final ClassValue<Shape> SHAPES =
@@ -45,7 +45,10 @@ final class PlainData {
 
   private PlainData() {}
 
-  /** The value as JSON, from which it is read like any body: so its replay does what it did. */
+  /**
+   * Returns the value as JSON. It is then parsed like any request body, so that replaying a write has the same effect
+   * as the original.
+   */
   static String toJson(@Nullable Object value) {
     return Json.toText(flatten(value));
   }
@@ -67,7 +70,9 @@ final class PlainData {
     return named;
   }
 
-  /** The types of those of these components whose JSON would suggest another type, by name. */
+  /**
+   * Returns, by component name, the types that must be declared because they would be inferred wrongly from the JSON.
+   */
   static Map<String, Object> typesToDeclare(Object[] components) {
     Map<String, Object> types = new LinkedHashMap<>();
     for (Object component : components) {

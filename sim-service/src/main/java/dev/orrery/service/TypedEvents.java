@@ -9,7 +9,7 @@ import dev.orrery.service.internal.streams.Event;
 import dev.orrery.service.internal.worlds.WorldInfo;
 import dev.orrery.spec.internal.data.Node;
 
-/** Turns the events of a stream into {@link WorldEvent}s. */
+/** Converts internal stream events into the public {@link WorldEvent} types. */
 final class TypedEvents {
   private TypedEvents() {}
 

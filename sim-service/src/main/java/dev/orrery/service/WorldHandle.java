@@ -23,8 +23,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of {@link Orrery}'s worlds. Each write is atomic, lands between two ticks and is journalled,
- * as a request is. Values are records, or the maps, lists and scalars that JSON has.
+ * A handle for reading, writing and controlling one of {@link Orrery}'s worlds. Like an HTTP write, each write is
+ * atomic, is applied between two ticks and is recorded in the journal. Values are records, or JSON-like maps, lists
+ * and scalars.
  */
 public final class WorldHandle {
   private final Calls calls;
@@ -43,17 +44,17 @@ public final class WorldHandle {
   }
 
   /**
-   * Lends the world to a function between two ticks, and returns its result. The world waits
-   * meanwhile. The function may not write, and must not keep the world, a query or a store: a write
-   * through one that it has kept is refused.
+   * Runs a function on the world between two ticks, and returns its result. The world is blocked while the function
+   * runs. The function must not write, and must not keep a reference to the world, a query or a store. A later write
+   * through such a reference is rejected.
    */
   public <T extends @Nullable Object> T read(Function<World, T> reader) {
     return calls.await(worlds -> worlds.read(name, new MeasureRead.ByCode<>(reader)));
   }
 
   /**
-   * Like {@link #read}, for a function that also decides on writes. They are made as one when it
-   * returns, before any tick or other write. If it throws, or one of them is refused, none is made.
+   * Like {@link #read}, but the function can also queue {@link Writes}. They are applied atomically when it returns,
+   * before any tick or other write. If the function throws or any write is rejected, none is applied.
    */
   public <T extends @Nullable Object> T readThenWrite(BiFunction<World, Writes, T> function) {
     List<T> result = new ArrayList<>(1);
@@ -70,15 +71,14 @@ public final class WorldHandle {
   }
 
   /**
-   * Calls back with the events of whichever world has this name, until the result is closed. There
-   * need not be one yet, so a bean may subscribe as it is made.
+   * Delivers the events of the world of this name to a listener, until the returned registration is closed. The world
+   * need not exist yet, so a bean may subscribe while it is being created.
    *
-   * <p>The listener is called on a thread of its own, in order, and only with what is stored. It
-   * never hears of a replay or of a fork's past, and so hears nothing twice. It may block, throw,
-   * and use any handle. If it falls 65,536 events behind, it loses those and gets a {@link
-   * WorldEvent.Reset}.
+   * <p>The listener is called in order on a separate thread, and only after the changes are stored. Replays and the
+   * history of a fork are not delivered, so no event arrives twice. The listener may block, throw and use any handle.
+   * If it falls more than 65,536 events behind, those events are dropped and it receives a {@link WorldEvent.Reset}.
    *
-   * @throws WorldException if the filter is wrong in the world that is there now
+   * @throws WorldException if the world exists and the filter is invalid for it
    */
   public Registration subscribe(EventFilter filter, Consumer<WorldEvent> listener) {
     return calls.subscribe(name, filter, listener);
@@ -89,7 +89,7 @@ public final class WorldHandle {
     return spawned(commands.spawn(null, components)).get(0);
   }
 
-  /** Spawns an entity with a key, which no living entity may have. */
+  /** Spawns an entity with a key. No other living entity may have that key. */
   public Entity spawnWithKey(String key, Object... components) {
     return spawned(commands.spawn(key, components)).get(0);
   }
@@ -110,7 +110,7 @@ public final class WorldHandle {
     write(commands.set(entity, components));
   }
 
-  /** Lays values over components by name, field by field. Null removes a component. */
+  /** Merges values into the named components, field by field. A null value removes the component. */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
     write(commands.patch(entity, components));
   }
@@ -120,19 +120,19 @@ public final class WorldHandle {
     write(commands.remove(entity, type));
   }
 
-  /** Despawns a living entity and its family. */
+  /** Despawns a living entity and its descendants. */
   public void despawn(Entity entity) {
     write(commands.despawn(entity));
   }
 
-  /** Sets a resource. A new name that is close to a known one is refused as a slip. */
+  /** Sets a resource. A new name that closely resembles an existing one is rejected as a likely typo. */
   public void setResource(String resource, Object value) {
     write(commands.setResource(resource, value));
   }
 
   /**
-   * Runs a rule in JSON or YAML once, and returns how many entities it matched. Unlike a read and
-   * then a write, nothing can come between what a rule reads and what it changes.
+   * Runs a rule, given in JSON or YAML, once and returns how many entities it matched. The rule is atomic: unlike with
+   * a read followed by a write, nothing can happen between its reads and its changes.
    */
   public int runOnce(String rule) {
     return matched(RuleCommand.RunOnce.of(calls.parse(rule)));
@@ -167,10 +167,10 @@ public final class WorldHandle {
   }
 
   /**
-   * Joins as the player of this name, who gets the same entity again for as long as that lives.
-   * Give the ticket to that player alone.
+   * Joins the world as the named player. Joining again under the same name returns the same entity for as long as it
+   * lives. The ticket is a secret, so give it only to that player.
    *
-   * @throws WorldException if the world is full, or its spec has no <code>players</code>
+   * @throws WorldException if the world is full, or its spec has no {@code players}
    */
   public JoinResult join(String player) {
     PlayerTicket ticket = PlayerTicket.create();
@@ -180,21 +180,21 @@ public final class WorldHandle {
     return new JoinResult((Entity) requireNonNull(write(join).value()), ticket.text());
   }
 
-  /** Stops ticking, and ends a step under way. */
+  /** Stops ticking, and ends any step that is in progress. */
   public void pause() {
     control(new Control.Pause());
   }
 
-  /** Ticks at the world's pace. */
+  /** Resumes ticking at the world's tick rate. */
   public void resume() {
     control(new Control.Resume());
   }
 
   /**
-   * Runs this many ticks of a world that is not running, or fewer if it is paused meanwhile.
+   * Runs this many ticks of a world that is not running, or fewer if it is paused in the meantime.
    *
    * @return the tick that the world has reached
-   * @throws IllegalStateException if a system fails. The ticks before that stand
+   * @throws IllegalStateException if a system fails. The ticks before the failure remain in effect
    */
   public long step(long ticks) {
     if (ticks < 1) {
@@ -210,7 +210,7 @@ public final class WorldHandle {
     return world.tick();
   }
 
-  /** Stops the world and forgets it. */
+  /** Stops the world and deletes it. */
   public void delete() {
     calls.await(worlds -> worlds.delete(name));
   }

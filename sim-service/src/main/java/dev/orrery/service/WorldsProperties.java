@@ -6,14 +6,15 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The worlds that are there from the start.
+ * The worlds to create at start-up.
  *
  * @param worlds Worlds by name, each made at start-up unless one of its name is stored.
  */
 @ConfigurationProperties("orrery")
 record WorldsProperties(@DefaultValue Map<String, Declared> worlds) {
   /**
-   * One world. All but the first two take the place of what its spec says.
+   * The declaration of one world. The values of {@code paused}, {@code seed} and {@code resources} override those in
+   * its spec.
    *
    * @param spec Where its spec is, such as classpath:town.yaml, file:town.yaml or example:boids.
    * @param replace Whether each start makes it anew, in place of the stored one.

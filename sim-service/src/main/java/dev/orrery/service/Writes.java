@@ -8,8 +8,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes that the function of {@link WorldHandle#readThenWrite} decides on. They are made when
- * it returns, in order and all or nothing. Each means what the handle's method of its name means.
+ * Collects the writes of a function passed to {@link WorldHandle#readThenWrite}. They are applied in order and
+ * atomically when the function returns. Each method has the same meaning as the {@link WorldHandle} method of the same
+ * name.
  */
 public final class Writes {
   private final Commands commands;
@@ -35,7 +36,7 @@ public final class Writes {
     add(commands.set(entity, components));
   }
 
-  /** Lays values over components by name, field by field. */
+  /** Merges values into the named components, field by field. */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
     add(commands.patch(entity, components));
   }
@@ -45,7 +46,7 @@ public final class Writes {
     add(commands.remove(entity, type));
   }
 
-  /** Despawns a living entity and its family. */
+  /** Despawns a living entity and its descendants. */
   public void despawn(Entity entity) {
     add(commands.despawn(entity));
   }
@@ -63,7 +64,7 @@ public final class Writes {
     collected.add(command);
   }
 
-  /** All of them as one write; null if there are none. */
+  /** Stops collecting, and returns all writes as one command, or null if there are none. */
   @Nullable Command close() {
     closed = true;
     return collected.isEmpty() ? null : new Command.Sequence(collected);

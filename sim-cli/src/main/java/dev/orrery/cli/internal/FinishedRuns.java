@@ -25,19 +25,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What runs have given, on its way into the CSV files. A table's columns are known only when all
- * runs have ended, since events may bring new ones.
+ * Reads the temporary files in which finished runs are kept until the CSV files are written. The CSV files cannot be
+ * written earlier, because events may add columns to a table in any run.
  *
- * <p>Each thread appends to a file of its own. A run is three texts for each chunk of a table (its
- * name, columns and rows), and then three more: an empty one, the run's number and its summary.
- * Each text follows its length. A run that was cut short lacks its end, and does not count.
+ * <p>Each worker thread appends to its own file through a {@code Writer}. A file is a sequence of records, each made
+ * of three length-prefixed strings. A run has one record for each table chunk (table name, columns, rows), followed by
+ * an end record (an empty string, the run's number, its summary). An interrupted run has no end record and is ignored.
  */
 final class FinishedRuns implements AutoCloseable {
   private static final String SUFFIX = ".runs";
 
   private record Place(FileChannel file, long offset) {}
 
-  /** Gets the chunks of a run in order. */
+  /** Receives the table chunks of a run, in order. */
   interface ChunkVisitor {
     void visit(String table, List<String> columns, String rows) throws IOException;
   }
@@ -45,7 +45,7 @@ final class FinishedRuns implements AutoCloseable {
   private final List<FileChannel> files = new ArrayList<>();
   private final Map<Integer, Place> places = new HashMap<>();
 
-  /** Finds those in a folder. */
+  /** Opens the run files in a folder and indexes the complete runs in them. */
   FinishedRuns(Path folder) throws IOException {
     try (Stream<Path> all = Files.list(folder)) {
       for (Path path : all.filter(file -> file.toString().endsWith(SUFFIX)).toList()) {
@@ -70,7 +70,7 @@ final class FinishedRuns implements AutoCloseable {
         }
       }
     } catch (EOFException | NumberFormatException end) {
-      // Any run that follows was cut short.
+      // This is the end of the file, or an incomplete run, which is ignored.
     }
   }
 
@@ -78,7 +78,7 @@ final class FinishedRuns implements AutoCloseable {
     return places.containsKey(run);
   }
 
-  /** Shows the chunks of a run, and returns its summary. */
+  /** Passes each chunk of a run to the visitor, and returns the run's summary. */
   Node read(int run, ChunkVisitor visitor) throws IOException {
     DataInputStream in = open(requireNonNull(places.get(run)));
     while (true) {
@@ -113,7 +113,7 @@ final class FinishedRuns implements AutoCloseable {
     }
   }
 
-  /** Adds runs to a folder, one after another. */
+  /** Appends runs to a new file in the folder. Each thread needs its own writer. */
   static final class Writer implements AutoCloseable {
     private final DataOutputStream out;
     private final TableChunks waiting = new TableChunks();
@@ -136,7 +136,7 @@ final class FinishedRuns implements AutoCloseable {
       }
     }
 
-    /** Ends a run with its summary, which is a tree. */
+    /** Writes the end record that marks a run as complete. The summary is a tree of maps, lists and scalars. */
     void finish(int run, Object summary) throws IOException {
       writeWaiting();
       write("", Integer.toString(run), ExactJson.write(summary));

@@ -12,7 +12,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import picocli.CommandLine.Option;
 
-/** The option that adds Java modules. */
+/** The {@code --module} option, a picocli mixin that loads {@link WorldModule}s from jars. */
 final class ModuleJars {
   @Option(
       names = "--module",

@@ -11,8 +11,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /**
- * The command {@code orrery}. Its status is 1 if a spec is wrong or a run has failed, and 2 if the
- * command itself is wrong.
+ * The entry point of the {@code orrery} command. The exit status is 1 if a spec is invalid or a run has failed, and 2
+ * if the command line is invalid.
  */
 @Command(
     name = "orrery",
@@ -26,7 +26,7 @@ public final class OrreryCommand {
 
   private OrreryCommand() {}
 
-  /** Runs it. */
+  /** Runs the command and exits with its status. */
   public static void main(String[] args) {
     System.exit(execute(System.out, System.err, args));
   }

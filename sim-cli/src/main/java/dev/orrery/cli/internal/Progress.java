@@ -3,14 +3,17 @@ package dev.orrery.cli.internal;
 import java.io.PrintStream;
 import java.util.concurrent.TimeUnit;
 
-/** Shows how far a sweep has come: as a bar on a terminal, and elsewhere as a line now and then. */
+/**
+ * Prints the progress of a sweep: as a bar that is redrawn on a terminal, and otherwise as a line every ten seconds.
+ * It is thread-safe.
+ */
 final class Progress {
   private static final int BAR = 30;
 
   private final PrintStream out;
 
   @SuppressWarnings(
-      "SystemConsoleNull") // JDK 22 to 24 always have one, and then get a bar in a log.
+      "SystemConsoleNull") // JDK 22 to 24 always return a console, so there the bar is also drawn in logs.
   private final boolean terminal = System.console() != null;
 
   private final int total;
@@ -19,7 +22,7 @@ final class Progress {
   private long shownNanos = startNanos;
   private int done;
 
-  /** So many runs were done earlier. */
+  /** Starts at {@code before}, the number of runs that an earlier invocation has finished. */
   Progress(PrintStream out, int total, int before) {
     this.out = out;
     this.total = total;

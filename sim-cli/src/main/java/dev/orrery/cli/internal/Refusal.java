@@ -1,6 +1,6 @@
 package dev.orrery.cli.internal;
 
-/** Ends a command with a message for its user, and the status 1. */
+/** An exception that ends a command with a message for the user, no stack trace and exit status 1. */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -28,14 +28,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folder of a command's results: {@code samples.csv}, a CSV file for each table, and {@code
- * manifest.json}.
+ * The output folder of a command, which holds {@code samples.csv}, a CSV file for each table, and {@code
+ * manifest.json}. The manifest is written last, so it shows that the command finished.
  */
 final class ResultFolder {
-  /** The file among the runs that tells which sweep they are of. */
+  /** The name of the file in {@link #runs} that holds the hash of the sweep to which the runs belong. */
   static final String SWEEP_MARK = "hash";
 
-  /** The file among the runs that lists the results which are being written. */
+  /** The name of the file in {@link #runs} that lists the result files being written. */
   private static final String CLAIMED = "files";
 
   private static final String SAMPLES = "samples";
@@ -43,7 +43,7 @@ final class ResultFolder {
   private final Path folder;
   private final List<String> files;
 
-  /** The runs that have ended. It is deleted once the manifest is written. */
+  /** The temporary folder of finished runs. It is deleted once the manifest is written. */
   final Path runs;
 
   private final Path manifest;
@@ -66,7 +66,7 @@ final class ResultFolder {
     this.manifest = folder.resolve("manifest.json");
   }
 
-  /** The manifest of the command that has last finished here; it is not present if none has. */
+  /** Returns the manifest of the last command that finished in this folder, or an absent node if there is none. */
   Node earlier() {
     if (!Files.exists(manifest)) {
       return Node.root(null);
@@ -78,7 +78,7 @@ final class ResultFolder {
     return found;
   }
 
-  /** The first of its files that is not there, or null. */
+  /** Returns the first result file that does not exist, or null if all exist. */
   @Nullable Path missing() {
     return files.stream()
         .map(folder::resolve)
@@ -88,8 +88,8 @@ final class ResultFolder {
   }
 
   /**
-   * Deletes the results of the last command, and refuses to write over any other file, which may be
-   * the data that a spec reads.
+   * Prepares the folder by deleting the results of the previous command. It refuses to overwrite any other file, since
+   * that may be input data of a spec.
    */
   void claim() throws IOException {
     Path claimed = runs.resolve(CLAIMED);
@@ -122,11 +122,11 @@ final class ResultFolder {
   }
 
   /**
-   * Writes the tables of so many runs.
+   * Writes a CSV file for each table, with the rows of the first {@code count} runs.
    *
-   * @param known the first columns of each
-   * @param header gives a file's header for a table's columns
-   * @param heading for each run, what is done to its rows
+   * @param known the columns that each table starts with, before those that runs have added
+   * @param header returns the header row for a table's name and columns
+   * @param heading returns, for a run's number, the function to apply to each of its rows
    */
   void writeTables(
       FinishedRuns finished,
@@ -163,10 +163,7 @@ final class ResultFolder {
     }
   }
 
-  /**
-   * Writes the manifest, which begins with the version and the spec's hash, and clears the runs
-   * away.
-   */
+  /** Writes the manifest, starting with the version and the spec's hash, and deletes the temporary runs. */
   void finish(String specHash, Map<String, @Nullable Object> rest) throws IOException {
     Map<String, @Nullable Object> all =
         Json.object("version", OrreryCommand.VERSION, "specHash", specHash, "files", files);
@@ -188,7 +185,7 @@ final class ResultFolder {
     Files.delete(runs);
   }
 
-  /** Forgets the runs of a command that was interrupted. */
+  /** Deletes the runs that an interrupted command has left behind. */
   void dropRuns() throws IOException {
     clearRuns();
     Files.write(Files.createDirectory(runs).resolve(CLAIMED), files);

@@ -85,7 +85,7 @@ final class RunCommand implements Callable<Integer> {
     this.err = err;
   }
 
-  /** How a run has ended. */
+  /** Why a run stopped, with the error message if it failed. */
   private record Ending(String stoppedBy, @Nullable String error) {}
 
   @Override

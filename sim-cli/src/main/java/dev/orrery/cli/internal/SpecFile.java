@@ -24,7 +24,10 @@ import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** A document in a file, which words what is wrong with it as {@code file:line:column: text}. */
+/**
+ * A parsed YAML or JSON file. It formats errors and warnings about its content as compilers do, as {@code
+ * file:line:column: text}.
+ */
 final class SpecFile {
   private static final Pattern PLACED = Pattern.compile("(?s)At /(.*?): (.*)");
   private static final DocumentLimits LIMITS =
@@ -51,12 +54,12 @@ final class SpecFile {
     }
   }
 
-  /** The world spec at a node of this file, with the files that it names. */
+  /** Returns the world spec at a node of this file, with the data files that it refers to inlined. */
   Node withFiles(Node spec) {
     return explaining(() -> SpecFiles.inline(spec, path.toAbsolutePath().resolveSibling("")));
   }
 
-  /** Does work with this document, and ends the command if it is refused. */
+  /** Runs the work, and turns a {@link WorldException} into a {@link Refusal} that points at a line of this file. */
   <T> T explaining(Supplier<T> work) {
     try {
       return work.get();
@@ -65,7 +68,7 @@ final class SpecFile {
     }
   }
 
-  /** The steps to the place that a warning names. */
+  /** Extracts the path segments of the JSON pointer that a warning starts with. The list is empty if it has none. */
   static List<String> placeOf(String warning) {
     Matcher placed = PLACED.matcher(warning);
     return placed.matches()
@@ -79,7 +82,10 @@ final class SpecFile {
     return line(place, "warning", PLACED.matcher(warning).replaceFirst("$2"));
   }
 
-  /** A path that leads to nothing, as that of a missing key does, is followed as far as it goes. */
+  /**
+   * Formats a message with the line and column of a path in the document. If the path does not exist, as with a
+   * missing key, the position is that of its deepest existing ancestor.
+   */
   String line(List<String> place, String severity, String message) {
     var node = compose();
     String where = "1:1";
@@ -109,7 +115,10 @@ final class SpecFile {
     return "%s:%s: %s: %s".formatted(path, where, severity, message);
   }
 
-  /** Null for JSON that is no YAML, as it is with comments. */
+  /**
+   * Parses the text into YAML nodes, which know their positions. Returns null for JSON that is not valid YAML, such as
+   * JSON with comments.
+   */
   private org.snakeyaml.engine.v2.nodes.@Nullable Node compose() {
     try {
       return new Compose(

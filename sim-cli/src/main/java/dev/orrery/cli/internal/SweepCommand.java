@@ -165,7 +165,7 @@ final class SweepCommand implements Callable<Integer> {
     }
   }
 
-  /** Writes the files, and tells how many runs have failed. */
+  /** Writes the result files from the finished runs, and returns the number of failed runs. */
   private static int collect(SweepPlan plan, ResultFolder results, String hash) throws IOException {
     StringBuilder checksums = new StringBuilder();
     int failed = 0;

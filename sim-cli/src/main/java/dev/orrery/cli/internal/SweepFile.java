@@ -20,19 +20,19 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweep in a file. Its {@code world} is a spec or the name of a file, and its {@code from} may
- * name a snapshot.
+ * A sweep loaded from a file. Its {@code world} key holds a spec or a file name, and its {@code from} key may name a
+ * snapshot to start from.
  */
 final class SweepFile {
   private final SpecFile file;
 
-  /** The file that has the world, if that is another. */
+  /** The file that holds the world spec, or null if {@code world} does not name a file. */
   private final @Nullable SpecFile worldFile;
 
   final WorldSource source;
   final SweepPlan plan;
 
-  /** What tells its first state from any other; empty if it begins from a spec. */
+  /** The checksum of the snapshot that the sweep starts from, or empty if it starts from a spec. */
   final String stateChecksum;
 
   SweepFile(SpecFile file, List<WorldModule> modules) {
@@ -70,7 +70,7 @@ final class SweepFile {
     }
   }
 
-  /** Whether a document is a sweep, and no world spec. */
+  /** Returns whether a document is a sweep rather than a world spec. */
   static boolean isSweep(SpecFile file) {
     return file.root.value() instanceof Map<?, ?> keys
         && (keys.containsKey("world") || keys.containsKey("from"));

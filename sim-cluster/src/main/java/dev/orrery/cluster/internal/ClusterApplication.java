@@ -3,11 +3,11 @@ package dev.orrery.cluster.internal;
 import dev.orrery.service.internal.app.OrreryApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** One node of a cluster, as a program of its own. */
+/** The main class of a stand-alone cluster node. */
 public final class ClusterApplication {
   private ClusterApplication() {}
 
-  /** Starts the node. It ends with status 1 if the others have given it up, to be started anew. */
+  /** Starts the node. If the cluster expels it, the process exits with status 1 so that it can be restarted. */
   public static void main(String[] args) {
 
     ConfigurableApplicationContext context =

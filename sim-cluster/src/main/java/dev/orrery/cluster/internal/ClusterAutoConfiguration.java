@@ -19,7 +19,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Primary;
 
-/** Makes the service a node of a cluster. */
+/** Configures the beans that turn the service into a cluster node. */
 @AutoConfiguration(before = OrreryAutoConfiguration.class)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(ClusterProperties.class)
@@ -49,13 +49,15 @@ public final class ClusterAutoConfiguration {
         local, archive, store, shared, membership::announce, properties.limits().worlds());
   }
 
-  /** A node that is not a member is not ready. */
+  /** Reports the node as out of service unless it is a full member of the cluster. */
   @Bean
   HealthIndicator clusterHealthIndicator(ClusterMembership membership) {
     return () -> (membership.isUp() ? Health.up() : Health.outOfService()).build();
   }
 
-  /** It comes last, so a node forwards only what its own checks of access have passed. */
+  /**
+   * Registers the router as the last filter, so that a node forwards only requests that passed its own access checks.
+   */
   @Bean
   FilterRegistrationBean<Router> orreryRouter(
       SlotReconciler slots,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** {@code /actuator/cluster}: the members, and the slots and worlds of each. */
+/** The Actuator endpoint {@code /actuator/cluster}, which lists the members with their slots and worlds. */
 @Endpoint(id = "cluster")
 public final class ClusterEndpoint {
   private final ClusterProperties properties;
@@ -25,7 +25,9 @@ public final class ClusterEndpoint {
     this.store = store;
   }
 
-  /** It is {@code settled} when all members are up, and all slots are spread evenly over them. */
+  /**
+   * Describes the cluster. It is {@code settled} when all members are up and all slots are spread evenly over them.
+   */
   @ReadOperation
   public Map<String, @Nullable Object> cluster() {
     List<String> places =

@@ -13,7 +13,10 @@ import org.apache.pekko.cluster.Member;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gets this node into a cluster, and keeps that cluster's {@link ClusterLease} on the store. */
+/**
+ * Joins this node to a cluster, and then keeps renewing that cluster's {@link ClusterLease}. Only the first seed node
+ * may form a new cluster, and only if it obtains the lease. The checks run once a second on a timer thread.
+ */
 final class ClusterJoiner implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ClusterJoiner.class);
 
@@ -30,9 +33,9 @@ final class ClusterJoiner implements AutoCloseable {
   private boolean warned;
 
   /**
-   * Begins to join.
+   * Starts joining in the background.
    *
-   * @param giveUp ends this node, whose cluster has lost the store to another
+   * @param giveUp shuts this node down when its cluster has lost the lease to another cluster
    */
   ClusterJoiner(Cluster cluster, List<Address> seeds, ClusterLease lease, Runnable giveUp) {
     this.cluster = cluster;
@@ -66,7 +69,7 @@ final class ClusterJoiner implements AutoCloseable {
         found(self);
       }
     } catch (StoreException | OutOfMemoryError notNow) {
-      // It is tried again in a second.
+      // The timer retries in a second.
     }
   }
 

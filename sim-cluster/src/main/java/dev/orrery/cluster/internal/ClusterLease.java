@@ -9,11 +9,12 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 
 /**
- * Lets only one cluster hold a store. The store names the node that last renewed the lease. A
- * member may take it over from any other member, and a stranger only once it has run out.
+ * A lease in the database that prevents split brain by letting only one cluster use a store. The lease row names the
+ * node that last renewed it. A member may take it over from any other member of its cluster, but an outside node may
+ * take it only after it has expired.
  *
- * <p>Without it, a first seed that starts while it is cut off from its peers would form a second
- * cluster, and both would answer for every world.
+ * <p>Without the lease, a first seed that starts while partitioned from its peers would form a second cluster, and
+ * both clusters would serve every world.
  */
 final class ClusterLease {
   private static final Duration TERM = Duration.ofSeconds(15);
@@ -24,8 +25,8 @@ final class ClusterLease {
   private final Database database;
 
   /**
-   * All that have been members beside this node, oldest first. One that has left may still be
-   * named.
+   * The nodes that have been in this node's cluster, oldest first. Former members are kept because the lease may still
+   * name one.
    */
   private final Set<String> fellows = new LinkedHashSet<>();
 
@@ -38,15 +39,16 @@ final class ClusterLease {
   }
 
   /**
-   * Takes the lease for a new cluster, and tells whether it was free. This is to be tried once a
-   * second.
+   * Tries to acquire the lease for a new cluster, and returns whether it succeeded. Call this once a second.
    *
-   * @param self the node's address, then # and what tells its runs apart
+   * @param self the node's address, followed by # and an id that differs each time the node starts
    */
   boolean found(String self) {
-    // An earlier run of this node is over, and no other member has renewed the lease since.
+    // If the lease names an earlier process at this address, that process is gone and no other member has renewed the
+    // lease since.
     String earlierRuns = self.substring(0, self.lastIndexOf('#') + 1);
-    // The store itself may have been away. Then the members get their chance to renew first.
+    // The lease may have expired only because the database was down. Wait several attempts, so that the members can
+    // renew it first.
     int looks = looksAtExpired;
     looksAtExpired = 0;
     return take(
@@ -60,7 +62,8 @@ final class ClusterLease {
   }
 
   /**
-   * Renews the lease for a member, and tells whether another cluster has kept it for a whole term.
+   * Tries to renew the lease for a member. Returns true if the lease is lost, which means that another cluster has
+   * held it for more than two terms.
    */
   boolean renewOrLose(String self, Collection<String> members) {
     fellows.addAll(members);
@@ -75,12 +78,12 @@ final class ClusterLease {
     return refused && System.nanoTime() - refusedSinceNanos > 2 * TERM.toNanos();
   }
 
-  /** Whether a stranger held the lease when this member last asked. */
+  /** Returns whether another cluster held the lease at the last attempt to renew it. */
   boolean isRefused() {
     return refused;
   }
 
-  /** Takes the lease if its holder, and whether it has run out, pass a test. */
+  /** Locks the lease row, and takes the lease if the predicate accepts its holder and whether it has expired. */
   private boolean take(String self, BiPredicate<String, Boolean> yields) {
     return database.write(
         sql -> {

@@ -40,8 +40,11 @@ import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 
-/** This node among the others, as Pekko sees it: who is there, and where each slot is. */
-// So that it stops first, and hands the worlds over while they still run.
+/**
+ * This node's connection to the Pekko cluster. It starts the actor system and cluster sharding, reports the members,
+ * and looks up and caches which node runs each {@link Slot}.
+ */
+// Stop before the registry, so that the worlds are handed over while they still run.
 @DependsOn("orreryWorldRegistry")
 final class ClusterMembership implements UnpausedLifecycle, Peers {
   private static final Logger log = LoggerFactory.getLogger(ClusterMembership.class);
@@ -67,7 +70,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
       ActorRef<Slot.Visit> slots,
       ClusterJoiner joining) {}
 
-  /** A member of the cluster, by the URL of its HTTP port. */
+  /** A member of the cluster, identified by its HTTP URL. */
   record Peer(String url, String address, String status, boolean reachable) {
     boolean isUp() {
       return reachable && status.equals("up");
@@ -87,7 +90,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     this.environment = environment;
   }
 
-  /** At the default phase, this comes after the web server has its port. */
+  /** Starts the actor system. In the default lifecycle phase, the web server has already bound its port. */
   @Override
   public void start() {
 
@@ -150,14 +153,14 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
             "pekko.remote.artery.canonical.port", properties.port(),
             "pekko.remote.artery.transport", tls ? "tls-tcp" : "tcp",
             "pekko.cluster.roles", List.of(URL_ROLE + url),
-            // Pekko refuses a node that has another number here than the cluster.
+            // Pekko rejects a joining node whose shard count differs from the cluster's.
             "pekko.cluster.sharding.number-of-shards", properties.slots());
     return ConfigFactory.load(
         ConfigFactory.parseMap(settings)
             .withFallback(ConfigFactory.parseResources(ClusterMembership.class, "pekko.conf")));
   }
 
-  /** The leader visits every slot, so that each runs somewhere though no request asks for it. */
+  /** On the leader, sends a message to every slot, so that each is started even if no request asks for it. */
   private void wakeSlots() {
     Joined now = joined;
     if (now != null && now.cluster.selfAddress().equals(now.cluster.state().getLeader())) {
@@ -166,24 +169,24 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     }
   }
 
-  /** The URL of the node that ran this world's slot when that was last asked. */
+  /** Returns the URL of the node that runs a world's slot. The answer may come from a cache and be stale. */
   CompletableFuture<String> locate(String world) {
     int slot = properties.slotOf(world);
     String known = places.get(slot);
     return known != null ? CompletableFuture.completedFuture(known) : visit(slot);
   }
 
-  /** The answer of {@link #locate} has turned out wrong. */
+  /** Evicts the cached answer of {@link #locate} after it has turned out to be wrong. */
   void forget(String world) {
     places.remove(properties.slotOf(world));
   }
 
-  /** Asks a slot where it is. This fails after a few seconds if it is nowhere. */
+  /** Asks a slot for the URL of its node. The future fails after a few seconds if no node runs the slot. */
   CompletableFuture<String> visit(int slot) {
     return visit(slot, "");
   }
 
-  /** Has a world's node load it, now that this node has put it into the store. */
+  /** Asks the owning node to load a world that this node has just added to the store. */
   CompletableFuture<?> announce(String world) {
     return visit(properties.slotOf(world), world);
   }
@@ -206,7 +209,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
             });
   }
 
-  /** The members, in an order on which all agree. */
+  /** Returns the members, in the same order on every node. */
   List<Peer> peers() {
     Joined now = joined;
     List<Peer> peers = new ArrayList<>();
@@ -223,7 +226,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     return peers;
   }
 
-  /** The URLs of the members that answered a moment ago. */
+  /** Returns the URLs of the reachable members, as of the last periodic check. */
   Set<String> reachableUrls() {
     return reachable;
   }
@@ -246,7 +249,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     return now != null && !leaving && now.cluster.selfMember().status().equals(MemberStatus.up());
   }
 
-  /** A node that is not yet a member takes no runs. */
+  /** Returns this node's share of sweep runs, which is none until it is a full member. */
   @Override
   public NodeShare share() {
     Joined now = joined;
@@ -255,7 +258,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     return place < 0 ? NodeShare.NONE : new NodeShare(place, up.size());
   }
 
-  /** Waits until this node is out of the cluster, and tells whether that was against its will. */
+  /** Blocks until this node has left the cluster. Returns true if it was expelled rather than stopped. */
   boolean awaitExpulsion() {
     return expelled.join();
   }
@@ -265,7 +268,7 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     return joined != null && !leaving;
   }
 
-  /** Hands the slots over, and leaves. */
+  /** Hands the slots over to other nodes and leaves the cluster. */
   @Override
   public void stop() {
     leaving = true;

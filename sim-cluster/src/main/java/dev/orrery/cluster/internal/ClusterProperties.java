@@ -35,7 +35,7 @@ public record ClusterProperties(
     }
   }
 
-  /** Java specifies this hash, so all nodes agree on it. */
+  /** Returns the slot of a world. Java specifies {@code String.hashCode}, so all nodes compute the same slot. */
   int slotOf(String world) {
     return Math.floorMod(world.hashCode(), slots);
   }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only a cluster asks of the store: to add a world for another node, and what others have
- * changed.
+ * The database operations that only a cluster needs, such as inserting a world for another node to load and polling
+ * for worlds that other nodes have changed.
  */
 final class ClusterStore {
   private static final int MAX_REPLACEMENTS = 100;
@@ -23,9 +23,9 @@ final class ClusterStore {
   private final WorldStore store;
 
   /**
-   * The worlds that were created, taken over or deleted after some point.
+   * The worlds that were created, taken over or deleted since a given transaction id.
    *
-   * @param next the point from which to ask next time
+   * @param next the transaction id to pass to the next poll
    */
   record Changes(List<String> names, long next) {}
 
@@ -35,9 +35,9 @@ final class ClusterStore {
   }
 
   /**
-   * Adds a world for its node to load, and tells whether its name was free.
+   * Inserts a world for its owning node to load. Returns false if the name is taken.
    *
-   * @param replace whether to delete a world of that name, whoever runs it
+   * @param replace whether to first delete any world of that name, whichever node runs it
    */
   boolean deposit(
       WorldRow world,
@@ -48,7 +48,7 @@ final class ClusterStore {
     return database.write(
         sql -> {
           boolean added = false;
-          // A DELETE that has waited for another replacement does not see the row that this added.
+          // A DELETE that waited for a concurrent replacement does not see the row which that one inserted, so retry.
           for (int tries = replace ? MAX_REPLACEMENTS : 1; tries > 0 && !added; tries--) {
             if (replace) {
               sql.update("DELETE FROM worlds WHERE name = ?", world.name());
@@ -89,8 +89,8 @@ final class ClusterStore {
   }
 
   /**
-   * The changes since a point, some of which may have been told before. A point is the oldest
-   * transaction that was still open, so a change that commits late is not missed.
+   * Returns the changes since a point, possibly repeating some that were returned before. A point is the id of the
+   * oldest transaction that was open at the previous poll, so a change that commits late is not missed.
    */
   Changes changesSince(long point) {
     return database.read(

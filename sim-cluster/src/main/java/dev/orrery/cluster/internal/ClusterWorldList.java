@@ -19,7 +19,10 @@ import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.client.CompletableResponseListener;
 import org.jspecify.annotations.Nullable;
 
-/** The list of all worlds, put together from those of each node. It is whole, or it is a 503. */
+/**
+ * Lists the worlds of the whole cluster by asking every reachable node and merging the answers. It never returns a
+ * partial list: if a stored world is still missing after retrying for a few seconds, the request fails with 503.
+ */
 final class ClusterWorldList {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);

@@ -25,9 +25,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worlds of a cluster. A new one is built by the node that is asked, and reaches its own node
- * through the store. Every other request has been brought to the world's node by the {@link
- * Router}.
+ * The implementation of {@link Worlds} for a cluster. A new world is built by the node that receives the request and
+ * written to the store, from which its owning node loads it. Most other operations delegate to {@link LocalWorlds},
+ * because the {@link Router} has already brought the request to the owning node.
  */
 final class ClusterWorlds implements Worlds {
   private final LocalWorlds local;
@@ -37,7 +37,7 @@ final class ClusterWorlds implements Worlds {
   private final Function<String, CompletableFuture<?>> announce;
   private final int maxWorlds;
 
-  /** {@code announce} has a world's node load it. */
+  /** Wraps this node's worlds. The function {@code announce} asks a world's owning node to load it. */
   ClusterWorlds(
       LocalWorlds local,
       WorldArchive archive,
@@ -80,11 +80,11 @@ final class ClusterWorlds implements Worlds {
       throw Worlds.nameTaken(name);
     }
     local.announceCreated(created.world());
-    // It is stored, so it has been created even if its node is not there to hear of it.
+    // The world is stored, so the creation has succeeded even if its node cannot be notified.
     return announce.apply(name).handle((heard, unheard) -> created);
   }
 
-  /** A sweep may ask any node for any world. */
+  /** Falls back to the store if the world is on another node, since a sweep may ask any node for any world. */
   @Override
   public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease) {
     try {
@@ -128,7 +128,7 @@ final class ClusterWorlds implements Worlds {
     return local.salvage(world, claim);
   }
 
-  /** Those of this node, which the {@link ClusterWorldList} puts together. */
+  /** Lists only this node's worlds. {@link ClusterWorldList} merges the lists of all nodes. */
   @Override
   public CompletableFuture<List<WorldInfo>> list() {
     return local.list();

@@ -18,8 +18,8 @@ import org.eclipse.jetty.client.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a request to its world's node. While it is certain that no node has acted on the request,
- * it is sent again, so a short move of the world goes unnoticed.
+ * Forwards a request to the node that owns its world. It retries as long as that is safe, because the request is a GET
+ * or no node can have acted on it. Clients therefore do not notice a world that moves quickly between nodes.
  */
 final class Forwarder implements UnpausedLifecycle {
   private static final long RETRY_MILLIS = 100;
@@ -32,7 +32,8 @@ final class Forwarder implements UnpausedLifecycle {
           1, DaemonThreads.named("orrery-retry-"), new ThreadPoolExecutor.DiscardPolicy());
 
   /**
-   * Each with the URL of its node. There are as many as the web server has connections, at most.
+   * The requests in flight, each with the URL of its target node. The web server's connection limit bounds their
+   * number.
    */
   private final Map<Request, String> underWay = new ConcurrentHashMap<>();
 
@@ -44,8 +45,8 @@ final class Forwarder implements UnpausedLifecycle {
   }
 
   /**
-   * The answer of the world's node. It fails if none has taken the request in time; cancelling it
-   * discards the answer.
+   * Sends a request and returns the response of the world's node. The future fails if no node accepts the request in
+   * time. Cancelling it discards the response.
    */
   CompletableFuture<NodeResponse> send(String world, NodeClient.Copy copy, Duration patience) {
     Delivery delivery = new Delivery(world, copy, System.nanoTime() + patience.toNanos());
@@ -103,7 +104,7 @@ final class Forwarder implements UnpausedLifecycle {
   @Override
   public void start() {
     running = true;
-    // A node that is frozen or cut off closes no connection.
+    // A frozen or partitioned node does not close its connections, so requests to it must be aborted from here.
     var unused =
         timer.scheduleWithFixedDelay(
             () -> abortUnlessAt(membership.reachableUrls()),

@@ -24,9 +24,9 @@ import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServerSslBundle;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 
-/** Sends a request on to one other node, through Jetty's HTTP client. */
+/** The HTTP client for requests to other nodes, built on Jetty's client. */
 final class NodeClient implements AutoCloseable {
-  /** The others belong to one hop, or have been dealt with by this node, as Origin has. */
+  /** The request headers to forward. The others are hop-by-hop or, like Origin, were already handled by this node. */
   private static final List<String> PASSED_ON =
       List.of(
           "Accept",
@@ -42,13 +42,17 @@ final class NodeClient implements AutoCloseable {
   private static final long CONNECT_MILLIS = 2000;
 
   /**
-   * Shorter than the web server's, so that no request meets a connection that is just being closed.
+   * This is shorter than the web server's idle timeout, so that no request uses a connection that the server is
+   * closing.
    */
   private static final long IDLE_MILLIS = 10_000;
 
   private final HttpClient client = new HttpClient();
 
-  /** What is sent of a request. It holds nothing of the web server's, which reuses its objects. */
+  /**
+   * A copy of the parts of a request that are forwarded. It refers to none of the web server's objects, which are
+   * recycled.
+   */
   record Copy(String method, String target, HttpFields headers, ByteBuffer body) {
     static Copy of(HttpServletRequest request, byte[] body) {
       HttpFields.Mutable headers = HttpFields.build().add(Router.FORWARDED, "true");
@@ -62,9 +66,7 @@ final class NodeClient implements AutoCloseable {
     }
   }
 
-  /**
-   * With TLS, a node shows its own certificate to the others, and trusts what its server trusts.
-   */
+  /** Starts the client. With TLS, it presents this node's server certificate and uses the server's trust store. */
   NodeClient(ServerProperties server, ObjectProvider<SslBundles> bundles) throws Exception {
     Ssl ssl = server.getSsl();
     if (Ssl.isEnabled(ssl)) {
@@ -90,12 +92,12 @@ final class NodeClient implements AutoCloseable {
     client.setUserAgentField(null);
     client.setDefaultRequestContentType(null);
     client.start();
-    // Redirects, challenges and encodings are the caller's to deal with.
+    // Redirects, authentication challenges and content encodings are left to the original client.
     client.getProtocolHandlers().clear();
     client.getContentDecoderFactories().clear();
   }
 
-  /** A request that has yet to be sent. It may be silent for ever, as a long step is. */
+  /** Builds a request without sending it. It has no idle timeout, because a long step sends nothing until it ends. */
   Request to(String url, Copy copy) {
     Request request =
         client
@@ -108,7 +110,10 @@ final class NodeClient implements AutoCloseable {
         : request;
   }
 
-  /** Its path and query. The service lets people type characters there that a URI may not have. */
+  /**
+   * Returns a request's path and query, escaping the characters that the service accepts in a query but a URI does not
+   * allow.
+   */
   static String targetOf(HttpServletRequest request) {
     String query = request.getQueryString();
     if (query == null) {

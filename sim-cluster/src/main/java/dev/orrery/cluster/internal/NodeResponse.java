@@ -17,7 +17,8 @@ import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.io.Content;
 
 /**
- * Another node's response. Its head has come, and its body is read no faster than it is passed on.
+ * A response from another node whose status and headers have arrived. The body is read only as fast as it is passed on
+ * to the client.
  */
 record NodeResponse(Response head, Content.Source body) {
   private static final List<String> PASSED_BACK =
@@ -35,7 +36,7 @@ record NodeResponse(Response head, Content.Source body) {
           "WWW-Authenticate",
           "X-Accel-Buffering");
 
-  /** Sends a request. The result comes with the head of the response. */
+  /** Sends a request. The future completes as soon as the response headers arrive. */
   static CompletableFuture<NodeResponse> to(Request request) {
     CompletableFuture<NodeResponse> answer = new CompletableFuture<>();
     request
@@ -55,12 +56,12 @@ record NodeResponse(Response head, Content.Source body) {
     return head.getHeaders().contains(Router.NOT_HERE);
   }
 
-  /** Lets go of the connection without reading the rest. */
+  /** Releases the connection without reading the rest of the body. */
   void discard() {
     body.fail(new CancellationException());
   }
 
-  /** Makes it the response to a request. A stream goes on after this returns. */
+  /** Copies this response to the client. An event stream continues asynchronously after this returns. */
   void passOn(HttpServletRequest request, HttpServletResponse response, Streams streams)
       throws IOException {
     String type = head.getHeaders().get("Content-Type");
@@ -75,7 +76,7 @@ record NodeResponse(Response head, Content.Source body) {
     try {
       reply.render(null, request, response);
     } catch (CutShort e) {
-      // A part must not pass for the whole.
+      // Abort the connection, so that the client does not mistake a truncated body for a complete one.
       throw new CloseNowException("The response was cut short", e);
     }
   }
@@ -107,7 +108,7 @@ record NodeResponse(Response head, Content.Source body) {
     }
   }
 
-  /** The other node has broken off. */
+  /** Thrown when the other node's response breaks off before its end. */
   private static final class CutShort extends RuntimeException {
     private static final long serialVersionUID = 1;
 

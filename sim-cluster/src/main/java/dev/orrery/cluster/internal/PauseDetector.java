@@ -4,11 +4,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * Notices that this process has stood still for so long that the others may have taken its worlds.
- * It then doubts that they are its own, for as long as it can take to learn that it was given up.
+ * Detects that this process was paused, for example by garbage collection, for so long that other nodes may have taken
+ * over its worlds. After such a pause, ownership counts as in doubt for as long as it can take the node to learn that
+ * it was expelled.
  */
 final class PauseDetector {
-  /** The others need longer than this to find a node unreachable and to agree on its removal. */
+  /**
+   * The shortest gap that counts as a pause. Other nodes need longer than this to find a node unreachable and agree to
+   * remove it.
+   */
   private static final long STANDSTILL_NANOS = TimeUnit.SECONDS.toNanos(9);
 
   private static final long DOUBT_NANOS = TimeUnit.SECONDS.toNanos(15);
@@ -23,7 +27,10 @@ final class PauseDetector {
     doubtEndNanos = lookedNanos;
   }
 
-  /** Whether it is in doubt. This must be asked about every second. */
+  /**
+   * Returns whether ownership is in doubt. Call this about once a second, since a long gap between calls is what
+   * reveals a pause.
+   */
   synchronized boolean isInDoubt() {
     long now = clock.getAsLong();
     if (now - lookedNanos > STANDSTILL_NANOS) {

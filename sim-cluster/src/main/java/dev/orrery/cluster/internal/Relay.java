@@ -13,7 +13,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.io.Content;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on a stream from another node. It takes the next piece only when the last has left. */
+/**
+ * Proxies an event stream from another node to a client. It applies backpressure by reading the next chunk only after
+ * the previous one has been written.
+ */
 final class Relay implements Connection.Source {
   private final Content.Source upstream;
   private final Connection connection;
@@ -21,14 +24,14 @@ final class Relay implements Connection.Source {
   private final AtomicBoolean demanding = new AtomicBoolean();
   private boolean ended;
 
-  /** Takes over a request whose response has its head. */
+  /** Takes over a request whose response headers are already set. */
   Relay(HttpServletRequest request, Streams streams, Content.Source upstream) throws IOException {
     this.upstream = upstream;
     this.lease = RequestBudget.leaseOf(request);
     this.connection = streams.connect(request, this);
   }
 
-  /** Begins. This must be called on the request's thread. */
+  /** Starts relaying. This must be called on the request's thread. */
   void start() {
     connection.start();
   }
@@ -48,8 +51,7 @@ final class Relay implements Connection.Source {
           });
       return null;
     }
-    // After a failure the response just ends. A client drops an event that is cut short, and
-    // resumes.
+    // After a failure, simply end the response. An SSE client discards an incomplete event and reconnects.
     ended = chunk.isLast() || Content.Chunk.isFailure(chunk);
     ByteBuffer piece = ByteBuffer.allocate(chunk.remaining()).put(chunk.getByteBuffer()).flip();
     chunk.release();

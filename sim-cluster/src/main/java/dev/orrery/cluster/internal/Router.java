@@ -32,12 +32,19 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lets a request for a world through if the world is this node's, and forwards it if not. */
+/**
+ * A servlet filter that routes each request for a world to the node that owns it. A request for a local world
+ * continues down the filter chain, and any other goes to the {@link Forwarder}. The list of all worlds is answered by
+ * {@link ClusterWorldList}.
+ *
+ * <p>The request thread waits briefly for a forwarded response. If that takes longer, the request becomes
+ * asynchronous, and is dispatched to this filter again when the response arrives.
+ */
 final class Router implements Filter {
-  /** Marks a request from another node, which is never forwarded again. */
+  /** The header that marks a request from another node. Such a request is never forwarded again. */
   static final String FORWARDED = "Orrery-Forwarded";
 
-  /** Marks the refusal of such a request by a node that has not touched it. */
+  /** The response header by which a node says that it does not own the world and has not acted on the request. */
   static final String NOT_HERE = "Orrery-Not-Here";
 
   private static final String ANSWER = NodeResponse.class.getName();
@@ -46,12 +53,11 @@ final class Router implements Filter {
   private static final Set<String> STREAMS = Set.of("/events", "/frames", "/play");
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-  /** A browser's EventSource gives up for good at a 503, so streams wait out a whole takeover. */
+  /** A browser's EventSource never reconnects after a 503, so streams are retried for as long as a failover takes. */
   private static final Duration STREAM_PATIENCE = Duration.ofSeconds(40);
 
   /**
-   * A request waits this long on its own thread, since a second dispatch costs more than most
-   * requests.
+   * How long the request thread blocks for the response. An asynchronous dispatch costs more than most requests do.
    */
   private static final long MOMENT_MILLIS = 50;
 
@@ -85,8 +91,8 @@ final class Router implements Filter {
       if (request.getAttribute(ANSWER) instanceof CompletableFuture<?> answer) {
         ((NodeResponse) answer.join()).passOn(request, response, streams);
       } else {
-        // A request whose body was slow to come is routed again, unless it has gone to a route
-        // here.
+        // A request is dispatched again once a slow body has arrived. Route it again then, unless it has already gone
+        // to a local controller.
         answered = request.getAttribute(SERVED_HERE) == null && route(request, response);
       }
     } catch (Problem
@@ -102,7 +108,7 @@ final class Router implements Filter {
     }
   }
 
-  /** Tells whether it has seen to the request. */
+  /** Returns true if the request was handled here, or false if it should continue to a local controller. */
   private boolean route(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
@@ -175,7 +181,7 @@ final class Router implements Filter {
             });
   }
 
-  /** Lets go of the answer if the client leaves while it waits. */
+  /** Discards the forwarded response if the client disconnects while waiting for it. */
   private record Departure(CompletableFuture<NodeResponse> answer) implements AsyncListener {
     @Override
     public void onError(AsyncEvent event) {

@@ -6,16 +6,20 @@ import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 
-/** The sharded entity. While it lives on a node, that node runs the worlds of its slot. */
+/**
+ * The Pekko sharded entity (an actor) that represents one slot, which is a group of worlds chosen by the hash of their
+ * names. The node on which the actor lives runs those worlds. The actor tells the {@link SlotReconciler} when it
+ * starts and when it must hand over.
+ */
 final class Slot {
   private Slot() {}
 
   sealed interface Message {}
 
   /**
-   * Asks for the URL of the slot's node, and starts the slot if it is nowhere.
+   * A message that asks for the URL of the slot's node. It starts the slot if no node runs it yet.
    *
-   * @param newWorld a world that the node is to load first, or empty
+   * @param newWorld a world that the node should load before replying, or empty
    */
   record Visit(int slot, String newWorld, ActorRef<String> replyTo) implements Message {}
 
@@ -60,7 +64,7 @@ final class Slot {
         });
   }
 
-  /** Each slot is a shard of its own. */
+  /** Maps each slot to its own Pekko shard. */
   static final class Extractor extends ShardingMessageExtractor<Visit, Message> {
     @Override
     public String entityId(Visit visit) {

@@ -23,22 +23,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the worlds of this process be those that the store has for this node's slots. Pekko decides
- * whose a slot is, and the store's owner tokens see to it that no mistake about that loses a write.
+ * Keeps the worlds in this process in line with those that the store holds for this node's slots. Pekko decides which
+ * node owns a slot. If two nodes both believe that they own one, the store's owner tokens ensure that no write is
+ * lost.
  *
- * <p>All rows are read only when a slot arrives or the store has been away. Otherwise it asks once
- * a second what has changed.
+ * <p>A background thread, the surveyor, polls the store for changes once a second. It reads all world rows only when
+ * this node gains a slot, or when a poll was missed or the store was unavailable. The node serves no worlds while the
+ * {@link PauseDetector} or the {@link ClusterLease} puts its ownership in doubt.
  */
 final class SlotReconciler implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SlotReconciler.class);
   private static final long WELCOME_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-  /** One slot. Its lock covers each arrival and release of its worlds. */
+  /** The local state of one slot. Its monitor is held whenever one of the slot's worlds is adopted or released. */
   private static final class Place {
     volatile boolean open;
 
-    /** Whether its worlds have been taken in since it was opened. */
+    /** Whether the slot's worlds have been adopted since it was opened. */
     volatile boolean ready;
   }
 
@@ -55,12 +57,15 @@ final class SlotReconciler implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-survey-"));
   private final AtomicBoolean surveyQueued = new AtomicBoolean();
 
-  /** Each slot waits here once to be closed, and each request that has created a world. */
+  /**
+   * Closes slots and loads new worlds. Its queue holds one task for each closing slot and each request that has
+   * created a world.
+   */
   private final ExecutorService helpers =
       Executors.newFixedThreadPool(
           Runtime.getRuntime().availableProcessors() + 1, DaemonThreads.named("orrery-slot-"));
 
-  // Only the surveyor uses these.
+  // Only the surveyor thread uses these fields.
   private final Set<String> unsettled = new HashSet<>();
   private long changesSeen = Long.MAX_VALUE;
   private long interruptionsSeen;
@@ -82,13 +87,13 @@ final class SlotReconciler implements AutoCloseable {
     unused = surveyor.scheduleWithFixedDelay(this::surveySoon, 1, 1, TimeUnit.SECONDS);
   }
 
-  /** This node is to run a slot. */
+  /** Starts running a slot on this node. Its worlds are adopted in the background. */
   void open(int slot) {
     places.get(slot).open = true;
     surveySoon();
   }
 
-  /** This node is to run a slot no longer. The result comes when its worlds are saved. */
+  /** Stops running a slot on this node. The future completes when its worlds are saved. */
   CompletableFuture<?> close(int slot) {
     Place place = places.get(slot);
     place.open = false;
@@ -117,7 +122,8 @@ final class SlotReconciler implements AutoCloseable {
   }
 
   /**
-   * Whether this node answers for a name. If so, it has the world of that name, or there is none.
+   * Returns whether this node serves the world of this name. If it does, the world is either in the local registry or
+   * does not exist.
    */
   boolean answersFor(String name) {
     Place place = placeOf(name);
@@ -130,7 +136,7 @@ final class SlotReconciler implements AutoCloseable {
     return true;
   }
 
-  /** Takes in a world that another node has created, in place of any that it has replaced. */
+  /** Adopts a world that another node has created, dropping any local world that it replaces. */
   CompletableFuture<?> welcome(String name) {
     return CompletableFuture.runAsync(
         () -> {
@@ -182,7 +188,7 @@ final class SlotReconciler implements AutoCloseable {
   private void takeIn(List<Place> arrivals) {
     Map<Place, List<WorldRow>> stored =
         store.rows().stream().collect(Collectors.groupingBy(row -> placeOf(row.name())));
-    // What is here already may be newer than those rows, so it is read again by itself.
+    // A world that is already registered may be newer than the rows just read, so its row is read again separately.
     worlds.all().stream()
         .map(WorldEntry::name)
         .filter(name -> arrivals.contains(placeOf(name)))
@@ -197,7 +203,7 @@ final class SlotReconciler implements AutoCloseable {
     }
   }
 
-  /** Brings one world in line with the store, and tells whether nothing is left to do. */
+  /** Reconciles one world with its row in the store. Returns false if this must be retried. */
   private boolean follow(String name) {
     Place place = placeOf(name);
     synchronized (place) {

@@ -8,11 +8,11 @@ import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.serialization.JSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of the one message of ours that crosses the network. Not API. */
+/** The Pekko serializer for {@link Slot.Visit}, the only message of ours that crosses the network. Not API. */
 public final class VisitSerializer extends JSerializer {
   private final ActorRefResolver resolver;
 
-  /** Pekko calls this. */
+  /** Creates the serializer. Pekko calls this by reflection. */
   public VisitSerializer(ExtendedActorSystem system) {
     resolver = ActorRefResolver.get(Adapter.toTyped(system));
   }

@@ -18,7 +18,7 @@ public record OrreryProperties(
     @DefaultValue Metrics metrics) {
 
   /**
-   * What requests and worlds may not exceed.
+   * The limits on requests and worlds.
    *
    * @param bodySize The size of a request's body, YAML aliases expanded.
    * @param nesting The levels of nesting in a body.
@@ -31,8 +31,7 @@ public record OrreryProperties(
    * @param requestLine A request's line and headers. An embedding application sets its own server.
    * @param worlds The worlds of this process.
    * @param streams The open streams of this process.
-   * @param memory The heap past which no world may grow, as a share such as 70% or a size such as
-   *     2GB.
+   * @param memory The heap past which no world may grow, as a share such as 70% or a size such as 2GB.
    */
   public record Limits(
       @DefaultValue("64MB") DataSize bodySize,
@@ -47,13 +46,16 @@ public record OrreryProperties(
       @DefaultValue("10000") int worlds,
       @DefaultValue("5000") int streams,
       @DefaultValue("70%") String memory) {
-    /** Documents are walked by recursion, and the journal takes no more than twice this. */
+    /**
+     * The highest allowed nesting limit. Documents are traversed recursively, and the journal accepts at most twice
+     * this depth.
+     */
     private static final int MAX_NESTING = 512;
 
-    /** Every world begins with the components of hierarchy and graph. */
+    /** The lowest allowed component limit, since every world starts with the hierarchy and graph components. */
     private static final int MIN_COMPONENTS = 16;
 
-    /** Refuses a limit that nothing could meet, or that the engine could not reach. */
+    /** Rejects limits that are too low to be usable or higher than the engine supports. */
     public Limits {
       checkRange("limits.body-size", bodySize.toBytes(), 1, 1 << 30);
       checkRange("limits.nesting", nesting, 1, MAX_NESTING);
@@ -104,7 +106,7 @@ public record OrreryProperties(
   }
 
   /**
-   * Where worlds are stored, and how much of their past.
+   * Where worlds are stored, and how much of their history is kept.
    *
    * @param enabled Whether worlds outlive the process.
    * @param directory The folder of the SQLite store.
@@ -126,11 +128,11 @@ public record OrreryProperties(
       @DefaultValue("1GB") DataSize historySize,
       @DefaultValue("5m") Duration sleepAfter,
       @DefaultValue("read-only") OnMismatch onMismatch) {
-    /** What becomes of a world that does not replay as it ran. */
+    /** What to do with a world whose replay differs from its original run. */
     public enum OnMismatch {
-      /** It stops at the difference, and waits for a decision. */
+      /** The world stops at the first difference, and stays read-only until a user decides what to do. */
       READ_ONLY,
-      /** Its remaining writes are applied anyway. */
+      /** The world's remaining writes are applied despite the difference. */
       SALVAGE
     }
 
@@ -141,7 +143,7 @@ public record OrreryProperties(
       checkPositive("store.sleep-after", sleepAfter.toMillis());
     }
 
-    /** Without the password, and the URL that may hold one. */
+    /** Omits the password, and the URL since it may contain one. */
     @Override
     public String toString() {
       return "Store[enabled=%s, directory=%s]".formatted(enabled, directory);
@@ -149,7 +151,7 @@ public record OrreryProperties(
   }
 
   /**
-   * What streams keep.
+   * The buffer sizes and timeouts of streams.
    *
    * @param bufferSize The events that one filter keeps for slow and returning clients.
    * @param totalBufferSize What all filters keep together; by default an eighth of the heap.

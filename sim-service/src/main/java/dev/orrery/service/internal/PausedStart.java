@@ -1,4 +1,4 @@
 package dev.orrery.service.internal;
 
-/** With a bean of this type, every new world starts paused. Not API. */
+/** A marker bean whose presence makes every new world start paused. Not API. */
 public record PausedStart() {}

@@ -3,10 +3,10 @@ package dev.orrery.service.internal;
 import dev.orrery.service.internal.sweeps.NodeShare;
 
 /**
- * The other nodes of a cluster. With a bean of this type the store is shared, and it is left to the
- * cluster to load worlds. Not API.
+ * The service's view of a cluster. If a bean of this type exists, the store is shared with other nodes and the cluster
+ * decides which worlds to load. Not API.
  */
 public interface Peers {
-  /** This node's part of the runs of sweeps. */
+  /** Returns the share of sweep runs that this node should execute. */
   NodeShare share();
 }

@@ -21,7 +21,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
-/** Opens the store. It has a pool of its own, so an application's data source is left alone. */
+/**
+ * Configures the SQLite or PostgreSQL store. It has its own connection pool, and does not use the application's data
+ * source.
+ */
 @Configuration(proxyBeanMethods = false)
 final class StoreConfiguration {
   private static final String POSTGRESQL = "jdbc:postgresql:";

@@ -27,9 +27,9 @@ import org.springframework.security.web.DefaultSecurityFilterChain;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
-/** Guards Orrery's routes, and leaves those of an application around it as they were. */
+/** Configures access control for Orrery's routes, without affecting the routes of an embedding application. */
 @AutoConfiguration
-// Last, so that Boot has settled on its default chain before it can see one of ours.
+// Run last, so that Boot decides on its default security chain before it can see one of ours.
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @EnableConfigurationProperties(AccessProperties.class)
@@ -113,9 +113,8 @@ public final class AccessAutoConfiguration {
   }
 
   /**
-   * Lets a request that showed one of our tokens or tickets past the application's own chains,
-   * which know neither. All other requests meet those chains as before, so that adding Orrery opens
-   * nothing.
+   * An empty chain that lets a request with one of our tokens or tickets bypass the application's own security chains,
+   * which would not recognise it. All other requests still go through those chains, so adding Orrery exposes nothing.
    */
   @Bean
   @Order(Ordered.HIGHEST_PRECEDENCE)
@@ -124,7 +123,9 @@ public final class AccessAutoConfiguration {
     return new DefaultSecurityFilterChain(CallerFilter::isOursToCheck);
   }
 
-  /** Even where Actuator is told to show values, and in whichever of them a secret stands. */
+  /**
+   * Masks every value that contains a token or the store's password, even if Actuator is configured to show values.
+   */
   @Bean
   SanitizingFunction orrerySecretSanitizer(AccessProperties access, Environment environment) {
     List<String> secrets =

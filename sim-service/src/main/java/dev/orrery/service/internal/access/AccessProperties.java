@@ -7,13 +7,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 
 /**
- * Who may use the routes.
+ * The access control settings under {@code orrery.access}.
  *
  * @param readTokens Bearer tokens that may read.
  * @param writeTokens Bearer tokens that may read and write.
  * @param open Whether to start without tokens on an address other than loopback.
- * @param allowedHosts Names beside loopback by which a service without tokens may be called, such
- *     as sim.example.com or *.example.com.
+ * @param allowedHosts Names beside loopback by which a service without tokens may be called, such as sim.example.com
+ *     or *.example.com.
  * @param allowedOrigins Sites whose pages may call the service, such as https://app.example.com.
  * @param publicPaths Files of your own that anybody may read, such as /index.html or /game/**.
  */
@@ -33,7 +33,7 @@ public record AccessProperties(
   private static final Pattern PATH = Pattern.compile("(/[\\w.-]+)+(/\\*\\*)?");
   private static final Pattern ORIGIN = Pattern.compile("\\*|[a-z][a-z0-9+.-]*://[^/\\s]+/?");
 
-  /** Refuses what no request could match. */
+  /** Rejects tokens, hosts, origins and paths that no request could match. */
   public AccessProperties {
     checkTokens("read-tokens", readTokens);
     checkTokens("write-tokens", writeTokens);
@@ -57,7 +57,7 @@ public record AccessProperties(
   private static void checkTokens(String setting, List<String> tokens) {
     for (int i = 0; i < tokens.size(); i++) {
       String which = "Token %d of %s.%s".formatted(i + 1, PREFIX, setting);
-      // Boot leaves a placeholder that it cannot fill as it is, and that text would be the token.
+      // Boot leaves an unresolved placeholder as it is, and that literal text would become the token.
       if (tokens.get(i).contains("${")) {
         throw new FailureAnalyzedException(
             which + " names a variable that is not set.", "Set the variable, or take it out.");

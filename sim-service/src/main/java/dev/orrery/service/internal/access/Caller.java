@@ -11,12 +11,12 @@ import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletRequestAttributes;
 
 /**
- * What a request has shown of its sender.
+ * The identity and permissions of a request's sender, as determined by {@link CallerFilter}.
  *
- * @param subject that of a valid JWT, or null
- * @param ticket a player's ticket, which only its world can check; null on any route but a player's
- * @param isRejected whether it has a bearer token that does not hold
- * @param name what a history calls it, which is no secret; null if nothing is known
+ * @param subject the subject of a valid JWT, or null
+ * @param ticket a player's ticket, which only its world can verify; null except on player routes
+ * @param isRejected whether the request has an invalid bearer token
+ * @param name the name recorded in a world's history, which is not secret; null if unknown
  */
 public record Caller(
     boolean reads,
@@ -25,19 +25,19 @@ public record Caller(
     @Nullable PlayerTicket ticket,
     boolean isRejected,
     @Nullable String name) {
-  /** The size of a body on a player's route. */
+  /** The maximum size of a request body on a player route. */
   public static final int MAX_PLAYERS_BODY_BYTES = 8 << 10;
 
   static final String ATTRIBUTE = Caller.class.getName();
 
-  /** That of a request for one of our routes. */
+  /** Returns the caller of a request to one of Orrery's routes. */
   public static Caller of(HttpServletRequest request) {
     return (Caller) requireNonNull(request.getAttribute(ATTRIBUTE));
   }
 
   /**
-   * The name of whom this thread is serving, on one of our routes or on one of an application
-   * around the service; null if that is not known.
+   * Returns the name of the caller that the current thread is serving, on one of Orrery's routes or on a route of the
+   * embedding application. Returns null if it is unknown.
    */
   public static @Nullable String currentName() {
     if (RequestContextHolder.getRequestAttributes() instanceof ServletRequestAttributes current

@@ -28,7 +28,10 @@ import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.server.resource.authentication.JwtGrantedAuthoritiesConverter;
 import org.springframework.security.web.servletapi.SecurityContextHolderAwareRequestWrapper;
 
-/** Finds out who calls, by token, JWT or ticket. It refuses nobody: a stranger stays anonymous. */
+/**
+ * A servlet filter that authenticates a request by its token, JWT or ticket, and attaches a {@link Caller} to it. It
+ * does not authorize: a request without valid credentials continues as anonymous.
+ */
 final class CallerFilter extends HttpFilter {
   static final String READ = "orrery:read";
   static final String WRITE = "orrery:write";
@@ -45,20 +48,18 @@ final class CallerFilter extends HttpFilter {
   private final transient Credentials credentials;
   private final transient Routes routes;
 
-  /** Unless credentials are required, everybody may write. */
+  /** Creates the filter. If credentials are not required, everybody may write. */
   CallerFilter(Credentials credentials, Routes routes) {
     this.credentials = credentials;
     this.routes = routes;
   }
 
-  /**
-   * Whether our own checks decide on a request, so that an application's filter chains must not.
-   */
+  /** Returns whether Orrery alone authorizes this request, so that the application's security chains must skip it. */
   static boolean isOursToCheck(HttpServletRequest request) {
     return Boolean.TRUE.equals(request.getAttribute(ADMITTED));
   }
 
-  /** The token that came with the request or signed its ticket, if one of them holds. */
+  /** Returns the valid token that the request carries or that signed its ticket, or null. */
   static @Nullable Token tokenOf(HttpServletRequest request) {
     return (Token) request.getAttribute(TOKEN);
   }
@@ -84,7 +85,7 @@ final class CallerFilter extends HttpFilter {
       BodyIntake.limit(request, Caller.MAX_PLAYERS_BODY_BYTES);
     }
     if (!credentials.required() && !routes.coverWholeServer()) {
-      // It is the embedding application that says who calls.
+      // The embedding application is responsible for authentication.
       chain.doFilter(request, response);
       return;
     }
@@ -122,7 +123,8 @@ final class CallerFilter extends HttpFilter {
         jwt == null
             ? Set.of()
             : AuthorityUtils.authorityListToSet(new JwtGrantedAuthoritiesConverter().convert(jwt));
-    // Where no credential is required, one who shows a player's is taken for no more than that.
+    // Even if no credentials are required, a caller who presents a player's ticket or a JWT gets only the rights that
+    // it grants.
     boolean unchecked = !credentials.required() && ticket == null && jwt == null;
     boolean writes =
         unchecked || (borne != null && borne.writes()) || scopes.contains("SCOPE_orrery.write");
@@ -154,7 +156,7 @@ final class CallerFilter extends HttpFilter {
     }
   }
 
-  /** Whether this filter has made an authentication, whose name then tells only of its rights. */
+  /** Returns whether this filter created the authentication. Its name is then a role, not a user. */
   static boolean isOwn(Authentication user) {
     return AuthorityUtils.authorityListToSet(user.getAuthorities()).contains(READ);
   }
@@ -181,7 +183,7 @@ final class CallerFilter extends HttpFilter {
         .orElse(null);
   }
 
-  /** From the URL alone: asking the container for a parameter can consume the body. */
+  /** Reads the ticket from the query string, because asking the container for a parameter can consume the body. */
   private static @Nullable String ticketOf(HttpServletRequest request) {
     return find(TICKET, request.getQueryString(), false);
   }
@@ -194,7 +196,10 @@ final class CallerFilter extends HttpFilter {
     return (whole ? matcher.matches() : matcher.find()) ? matcher.group(1) : null;
   }
 
-  /** Tells a stranger what was missing, and never repeats what they sent. */
+  /**
+   * Rejects an unauthenticated request with a message that says what is missing. It never echoes the credentials that
+   * were sent.
+   */
   void challenge(HttpServletRequest request, HttpServletResponse response) {
     if (Caller.of(request).subject() != null) {
       Refusals.send(

@@ -11,7 +11,9 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.env.Environment;
 
-/** Stops a start that would open the worlds to the network, before any port is bound. */
+/**
+ * Fails start-up, before any port is bound, if the worlds would be reachable from the network without authentication.
+ */
 final class ExposureCheck implements BeanFactoryPostProcessor {
   private static final Logger log = LoggerFactory.getLogger(ExposureCheck.class);
   private static final int SOUND_TOKEN_LENGTH = 16;

@@ -28,8 +28,8 @@ import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
 import org.springframework.util.StringUtils;
 
 /**
- * Spring Boot's settings for checking JWTs. They are bound here, because Boot's own module for them
- * would also lock every route of an application around the service.
+ * Spring Boot's resource-server settings for validating JWTs. They are bound here because Boot's own module for them
+ * would also secure every route of an embedding application.
  */
 record JwtSettings(
     @Nullable String issuerUri,
@@ -47,7 +47,9 @@ record JwtSettings(
     return Stream.of(issuerUri, jwkSetUri, publicKeyLocation).anyMatch(StringUtils::hasText);
   }
 
-  /** An issuer is first asked for its keys when a JWT comes, so the start does not wait for it. */
+  /**
+   * Builds the decoder. An issuer's keys are fetched when the first JWT arrives, so start-up does not wait for them.
+   */
   JwtDecoder decoder(ResourceLoader files) {
     if (StringUtils.hasText(jwkSetUri)) {
       return validating(

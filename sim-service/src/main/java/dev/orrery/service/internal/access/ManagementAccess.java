@@ -8,7 +8,7 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
-/** Guards Actuator on a port of its own too, where the filters of the main port do not run. */
+/** Secures Actuator when it runs on a separate management port, where the filters of the main port do not apply. */
 @ManagementContextConfiguration(value = ManagementContextType.CHILD, proxyBeanMethods = false)
 @ConditionalOnBean(WholeServer.class)
 public final class ManagementAccess {

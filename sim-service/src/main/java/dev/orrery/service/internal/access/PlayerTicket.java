@@ -6,7 +6,7 @@ import org.springframework.security.core.token.Sha512DigestUtils;
 import org.springframework.security.crypto.keygen.Base64StringKeyGenerator;
 import org.springframework.security.crypto.keygen.StringKeyGenerator;
 
-/** The secret of one player. A world keeps only its digest. */
+/** The secret that authenticates one player. A world stores only its digest. */
 public record PlayerTicket(String text) {
   private static final String PREFIX = "play_";
   private static final StringKeyGenerator SECRETS =
@@ -16,7 +16,7 @@ public record PlayerTicket(String text) {
     return new PlayerTicket(PREFIX + SECRETS.generateKey());
   }
 
-  /** Null for text that is not of its form. */
+  /** Returns the ticket, or null if the text does not have the prefix of a player's ticket. */
   static @Nullable PlayerTicket parse(@Nullable String text) {
     return text != null && text.startsWith(PREFIX) ? new PlayerTicket(text) : null;
   }

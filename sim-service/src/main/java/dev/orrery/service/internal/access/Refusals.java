@@ -5,7 +5,7 @@ import dev.orrery.service.internal.http.Reply;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 
-/** Answers with a problem where no route has been reached. */
+/** Sends a {@link Problem} response from a filter or interceptor, before the request has reached a controller. */
 final class Refusals {
   private Refusals() {}
 

@@ -15,7 +15,7 @@ import org.springframework.security.web.servlet.util.matcher.PathPatternRequestM
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 
-/** Sorts requests by what they need, reading their paths as Spring MVC does. */
+/** Classifies requests by the access that they require. It matches paths in the same way as Spring MVC. */
 final class Routes {
   static final String TICKETS = "/api/tickets";
 
@@ -32,11 +32,11 @@ final class Routes {
   private final RequestMatcher publicFiles;
 
   /**
-   * The routes under a servlet.
+   * Creates the matchers for the routes under a servlet.
    *
-   * @param prefix the servlet's path, or nothing
+   * @param prefix the servlet's path, or empty
    * @param health the path of the health endpoint
-   * @param wholeServer false inside another application, whose own routes are none of our concern
+   * @param wholeServer false inside an embedding application, whose own routes Orrery does not secure
    * @param publicPaths the patterns of further paths that anybody may read
    */
   Routes(String prefix, String health, boolean wholeServer, List<String> publicPaths) {
@@ -84,14 +84,16 @@ final class Routes {
     return wholeServer || api.matches(request);
   }
 
-  /** Health, and fixed files: a browser or an editor cannot send a token to fetch them. */
+  /**
+   * Returns whether the request is for health or a static file, for which a browser or an editor cannot send a token.
+   */
   boolean needsNoToken(HttpServletRequest request) {
     return free.matches(request)
         || playersScript.matches(request)
         || (publicFiles.matches(request) && !api.matches(request));
   }
 
-  /** The routes that check a player's credential themselves. */
+  /** Returns whether the request is for a player route. Those routes check credentials themselves. */
   boolean isForPlayers(HttpServletRequest request) {
     return players.matches(request);
   }
@@ -104,7 +106,7 @@ final class Routes {
     return isSafe(request) || tickets.matches(request);
   }
 
-  /** The world whose stream is asked for; null for any other request. */
+  /** Returns the name of the world whose events or frames stream is requested, or null for any other request. */
   @Nullable String streamedWorld(HttpServletRequest request) {
     return streams.matcher(request).getVariables().get("world");
   }

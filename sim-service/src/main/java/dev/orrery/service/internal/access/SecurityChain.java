@@ -28,14 +28,13 @@ import org.springframework.security.web.savedrequest.NullRequestCache;
 import org.springframework.security.web.util.matcher.AnyRequestMatcher;
 
 /**
- * Sends the requests for our routes through a Spring Security chain of their own.
+ * A servlet filter that runs requests for Orrery's routes through a private Spring Security filter chain.
  *
- * <p>The chain is put together here and is no bean. One built with {@code HttpSecurity} would lock
- * every route of an embedding application that has no security, and would switch off Boot's default
- * chain in one that has.
+ * <p>The chain is assembled by hand and is not a bean. A chain built with {@code HttpSecurity} would lock every route
+ * of an embedding application that has no security, and would disable Boot's default chain in one that has.
  */
 final class SecurityChain implements Filter {
-  /** Just before the place that Boot gives to an application's own security. */
+  /** The filter order, just before the one that Boot gives to an application's own security filter. */
   static final int ORDER = -101;
 
   private static final String PASSED = SecurityChain.class.getName();
@@ -91,7 +90,7 @@ final class SecurityChain implements Filter {
   }
 
   private static Filter headers(AccessProperties access) {
-    // A page that framed the explorer could steer its user's clicks.
+    // Prevent clickjacking by a page that puts the explorer in a frame.
     String framers = ("'self' " + String.join(" ", access.allowedOrigins())).replace("[*]", "*");
     HeaderWriterFilter filter =
         new HeaderWriterFilter(
@@ -99,7 +98,7 @@ final class SecurityChain implements Filter {
                 new XContentTypeOptionsHeaderWriter(),
                 new StaticHeadersWriter(
                     "Content-Security-Policy", "frame-ancestors " + framers.strip())));
-    // Written later, they would race with the thread that writes a stream.
+    // Headers that are written later would race with the thread that writes a stream.
     filter.setShouldWriteHeadersEagerly(true);
     return filter;
   }
@@ -128,7 +127,7 @@ final class SecurityChain implements Filter {
             .build());
   }
 
-  /** Strict about paths alone. The routes have better words for all else that is wrong. */
+  /** Returns a firewall that checks only paths. The routes give better error messages for everything else. */
   private static StrictHttpFirewall firewall() {
     StrictHttpFirewall firewall = new StrictHttpFirewall();
     firewall.setUnsafeAllowAnyHttpMethod(true);

@@ -18,15 +18,14 @@ import org.springframework.web.filter.CorsFilter;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
- * Keeps web pages from using a service that asks for no token. A page can send a write to any
- * address, which its {@code Origin} gives away; and it can point its own name at this machine,
- * which the {@code Host} gives away.
+ * A filter that keeps foreign web pages from using a service that requires no token. It blocks cross-site writes
+ * (CSRF) by checking the {@code Origin} header, and DNS rebinding by checking the {@code Host} header.
  */
 final class SiteGuard extends OncePerRequestFilter {
   private static final Pattern LOOPBACK =
       Pattern.compile("(.*\\.)?localhost|127(\\.[0-9]{1,3}){3}|\\[(::|(0:){7})1]");
 
-  /** No page can make an address mean another machine, as it can with a name. */
+  /** Matches an IP address, which unlike a host name cannot be used for DNS rebinding. */
   private static final Pattern ADDRESS = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}|\\[.*]");
 
   private static final Pattern AFTER_NAME = Pattern.compile("\\.?(:[0-9]*)?$");
@@ -37,10 +36,10 @@ final class SiteGuard extends OncePerRequestFilter {
   private final List<String> hosts;
   private final CorsConfiguration cors = new CorsConfiguration();
 
-  /** Nearly all requests have the same Host, which then need not be matched again. */
+  /** The last accepted Host header. It is cached because nearly all requests have the same one. */
   private volatile @Nullable String lastKnown;
 
-  /** Unless it is {@code guarded}, it only sees to CORS. */
+  /** Creates the filter. If {@code guarded} is false, it handles only CORS. */
   SiteGuard(AccessProperties access, boolean guarded) {
     this.guarded = guarded;
     this.access = access;
@@ -52,7 +51,7 @@ final class SiteGuard extends OncePerRequestFilter {
     cors.setMaxAge(Duration.ofHours(1));
   }
 
-  /** The filter that lets the chosen sites in. It belongs right after this one. */
+  /** Returns the CORS filter for the allowed origins, which must come directly after this filter. */
   CorsFilter corsFilter() {
     return new CorsFilter(request -> isChosen(request.getHeader("Origin")) ? cors : null);
   }
@@ -61,7 +60,7 @@ final class SiteGuard extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    // The header as it came: a page can forge X-Forwarded-Host, which getServerName may follow.
+    // Use the raw header, because a page can forge X-Forwarded-Host, which getServerName may follow.
     String host = Objects.requireNonNullElse(request.getHeader("Host"), request.getServerName());
 
     if (guarded && !answersTo(host)) {
@@ -113,7 +112,7 @@ final class SiteGuard extends OncePerRequestFilter {
 
   private boolean isForeign(HttpServletRequest request, String host) {
     String origin = request.getHeader("Origin");
-    // A proxy may have rewritten the Host, but no page can forge what the browser says here.
+    // A proxy may have rewritten the Host, but a page cannot forge Sec-Fetch-Site.
     if (origin == null
         || isChosen(origin)
         || "same-origin".equals(request.getHeader("Sec-Fetch-Site"))) {

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leave to open the streams of one world for a time. It is signed with the token that asked for it,
- * so nothing is stored: it holds wherever, and for as long as, that token does.
+ * A signed, expiring credential for opening the streams of one world, for browsers that cannot send a header. It is
+ * signed with the token that requested it, so the server stores nothing. The ticket works on every node that accepts
+ * that token, and stops working if the token is withdrawn.
  */
 record Ticket(Instant expiresAt, String signature) {
   private static final Duration LIFETIME = Duration.ofHours(12);
@@ -23,7 +24,7 @@ record Ticket(Instant expiresAt, String signature) {
     return new Ticket(expiresAt, sign(token, world, expiresAt));
   }
 
-  /** Null if the text is no ticket. */
+  /** Parses a ticket without verifying it. Returns null if the text is malformed. */
   static @Nullable Ticket parse(String text) {
     Matcher parts = TEXT.matcher(text);
     return parts.matches()

@@ -13,10 +13,13 @@ import java.util.Objects;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PostMapping;
 
-/** The route that trades a token for a ticket. */
+/** The controller that issues a stream {@link Ticket} in exchange for a token. */
 @Controller
 final class TicketController {
-  /** Without tokens no stream looks at a ticket, but a page need not know that. */
+  /**
+   * Signs tickets when no tokens are configured. Streams then ignore tickets, but a page can use the same code either
+   * way.
+   */
   private static final Token NONE = new Token("no token", false);
 
   private final Bodies bodies;

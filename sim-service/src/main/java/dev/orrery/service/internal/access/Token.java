@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** A secret that lets its bearer in. Nothing gives the secret out again. */
+/** A configured bearer token with read or write permission. No method exposes its secret. */
 final class Token {
   private static final String HMAC = "HmacSHA256";
 
@@ -22,7 +22,7 @@ final class Token {
     this.writes = writes;
   }
 
-  /** Those that write come first, so a token that is in both lists writes. */
+  /** Returns all configured tokens. Write tokens come first, so a token that is in both lists may write. */
   static List<Token> allOf(AccessProperties access) {
     return Stream.concat(
             access.writeTokens().stream().map(secret -> new Token(secret, true)),
@@ -34,12 +34,12 @@ final class Token {
     return writes;
   }
 
-  /** The time that this takes depends on the length of what was presented alone. */
+  /** Compares in constant time: the duration depends only on the length of the presented text. */
   boolean is(String presented) {
     return MessageDigest.isEqual(presented.getBytes(UTF_8), secret);
   }
 
-  /** Text, fit for a URL, that only a holder of the secret can make of this message. */
+  /** Returns the HMAC of a message under this token, in URL-safe Base64. */
   String sign(String message) {
     try {
       Mac mac = Mac.getInstance(HMAC);

@@ -8,8 +8,8 @@ import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * Refuses a request that reaches one of our routes by a path that the {@link SecurityChain} does
- * not know, as when an embedding application puts a prefix before every controller.
+ * An interceptor that rejects a request which reached one of Orrery's controllers without passing the {@link
+ * SecurityChain}. That can happen when an embedding application adds a path prefix to every controller.
  */
 final class UncheckedRouteGuard implements HandlerInterceptor {
   @Override

@@ -1,8 +1,8 @@
 package dev.orrery.service.internal.access;
 
 /**
- * As a bean, says that the server is Orrery's alone. Access then covers every path, Actuator's too,
- * and not just our routes.
+ * A marker bean which says that Orrery owns the whole web server. Access control then covers every path, including
+ * Actuator's, rather than only Orrery's routes.
  */
 public final class WholeServer {
   WholeServer() {}

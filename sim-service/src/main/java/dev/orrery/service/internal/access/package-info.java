@@ -1,4 +1,9 @@
-/** Who may use the routes: tokens, tickets, and the guards against other sites. Not API. */
+/**
+ * Authentication and authorization for the HTTP routes. {@link SecurityChain} runs the filters: {@link SiteGuard}
+ * blocks requests from foreign web pages, and {@link CallerFilter} identifies the {@link Caller} by a {@link Token}, a
+ * JWT, a stream {@link Ticket} or a {@link PlayerTicket}. {@link Routes} says what each path requires, and {@link
+ * ExposureCheck} prevents an unprotected start on a public address. Not API.
+ */
 @NullMarked
 package dev.orrery.service.internal.access;
 

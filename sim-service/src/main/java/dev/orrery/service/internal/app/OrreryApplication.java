@@ -21,9 +21,9 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
-/** The service as a program of its own. */
+/** The main class of the stand-alone service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-// Boot's error page would try to write JSON into every stream whose client has left.
+// Boot's error page would try to write JSON into every stream whose client has disconnected.
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
 @Import({UnknownRoutes.class, WellKnownPaths.class, ExplorerAtRoot.class, WholeServer.class})
 public final class OrreryApplication {
@@ -56,9 +56,9 @@ public final class OrreryApplication {
     }
   }
 
-  /** The application, before it is run. */
+  /** Returns a builder for the application, with its default properties set. */
   public static SpringApplicationBuilder builder() {
-    // Not application.properties, which an application that embeds this jar would pick up.
+    // The defaults are not in application.properties, which an application that embeds this jar would pick up.
     return new SpringApplicationBuilder(OrreryApplication.class)
         .properties(
             "spring.config.import=classpath:dev/orrery/service/internal/app/defaults.properties");

@@ -10,9 +10,15 @@ import org.apache.catalina.core.StandardHost;
 import org.apache.catalina.valves.ErrorReportValve;
 import org.jspecify.annotations.Nullable;
 
-/** Answers with a problem, not a page, when Tomcat refuses a request before any route sees it. */
+/**
+ * A Tomcat valve that sends a {@link Problem} instead of an HTML error page when Tomcat rejects a request before it
+ * reaches a controller.
+ */
 final class ProblemValve extends ErrorReportValve {
-  /** Valves report from the last to the first, so this one comes before Tomcat's own. */
+  /**
+   * Adds the valve after the host has started. Valves report errors from last to first, so this one then runs before
+   * Tomcat's own.
+   */
   static void install(StandardHost host) {
     host.addLifecycleListener(
         event -> {
@@ -36,7 +42,7 @@ final class ProblemValve extends ErrorReportValve {
         response.finishResponse();
       }
     } catch (IOException clientLeft) {
-      // There is nobody to tell.
+      // The client has disconnected.
     }
   }
 

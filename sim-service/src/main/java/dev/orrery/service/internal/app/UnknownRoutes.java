@@ -12,7 +12,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.servlet.NoHandlerFoundException;
 import org.springframework.web.servlet.resource.NoResourceFoundException;
 
-/** Answers with a problem when no route takes a request. */
+/** Sends a {@link Problem} response when no route matches a request's path or method. */
 @ControllerAdvice
 final class UnknownRoutes {
   @ExceptionHandler({NoHandlerFoundException.class, NoResourceFoundException.class})

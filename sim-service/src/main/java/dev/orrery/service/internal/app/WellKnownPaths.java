@@ -7,7 +7,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** The paths at which people look first. Inside another application they are that one's. */
+/**
+ * Serves the OpenAPI document and Swagger UI at their conventional paths. Only the stand-alone service does this,
+ * since in an embedding application those paths belong to the application.
+ */
 @Controller
 final class WellKnownPaths {
   private final DocumentController documents;
@@ -26,7 +29,7 @@ final class WellKnownPaths {
     redirect(response, "orrery/swagger-ui/index.html");
   }
 
-  /** Relative, so that it holds behind a proxy that changes the host or the path. */
+  /** Redirects to a relative URL, which still works behind a proxy that changes the host or the path. */
   private static void redirect(HttpServletResponse response, String target) {
     response.setStatus(HttpServletResponse.SC_FOUND);
     response.setHeader("Location", target);

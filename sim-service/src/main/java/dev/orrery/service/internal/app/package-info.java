@@ -1,4 +1,8 @@
-/** The stand-alone application, with the settings that an embedding one must not get. Not API. */
+/**
+ * The stand-alone service. {@link OrreryApplication} is its main class. The other classes change server-wide behaviour
+ * that an embedding application must not inherit: error responses ({@link ProblemValve}, {@link UnknownRoutes}), route
+ * lookup ({@link RouteTable}) and {@link WellKnownPaths}. Not API.
+ */
 @NullMarked
 package dev.orrery.service.internal.app;
 

@@ -37,11 +37,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spawns or feeds the rows of a CSV body. They become plain data first, and go the way of all
- * others.
+ * Turns a CSV request body into a spawn or feed command. The rows are first converted to plain data, and are then
+ * handled like those of a JSON body.
  */
 final class CsvImports {
-  /** A browser on a machine with Excel sends a .csv file under the last of these. */
+  /**
+   * The media subtypes that are read as CSV. A browser on a machine with Excel uploads a .csv file as the last of
+   * them.
+   */
   private static final Set<String> SUBTYPES =
       Set.of("csv", "x-csv", "comma-separated-values", "tab-separated-values", "vnd.ms-excel");
 
@@ -58,7 +61,7 @@ final class CsvImports {
     this.maxRows = maxRows;
   }
 
-  /** Carries a spawn out, or only tries it. */
+  /** Executes a spawn command, or previews it in a dry run. */
   interface Spawner {
     CompletableFuture<Outcome> spawn(Command command, @Nullable Claim claim);
   }
@@ -67,7 +70,10 @@ final class CsvImports {
     return SUBTYPES.contains(Bodies.mediaType(request.getContentType()).getSubtype());
   }
 
-  /** Takes the body. Its rows are read only if this request is no repeat. */
+  /**
+   * Takes the request body and returns the work that spawns its rows. The rows are parsed only when that work runs,
+   * which it does not for a repeat of an idempotent request.
+   */
   Receipts.Work prepareSpawn(
       String world,
       HttpServletRequest request,
@@ -101,7 +107,7 @@ final class CsvImports {
     };
   }
 
-  /** The same for a feed that is made of the body's rows. */
+  /** Like {@link #prepareSpawn}, but the work applies the rows as a feed. */
   Receipts.Work prepareFeed(
       String world,
       HttpServletRequest request,

@@ -31,7 +31,10 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes that list, read, put and delete definitions. Reading one group is a query. */
+/**
+ * The controller that lists, reads, puts and deletes definitions. Reading a single group lists its entities, so {@link
+ * QueryController} handles that.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class DefinitionController {

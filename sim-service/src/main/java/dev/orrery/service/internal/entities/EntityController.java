@@ -39,7 +39,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of single entities, and those that spawn and feed many. */
+/** The controller for single entities and their components, and for bulk spawns and feeds. */
 @Controller
 @RequestMapping("/api/worlds/{world}/entities")
 public final class EntityController {
@@ -132,18 +132,18 @@ public final class EntityController {
       }
     }
     Node body = bodies.read(request);
-    // YAML takes a table for one long text.
+    // The YAML parser reads CSV as one long string.
     if (body.value() instanceof String text && TABLE.matcher(text).lookingAt()) {
       throw body.refuse("The body looks like a table." + AS_CSV);
     }
     return body;
   }
 
-  /** Makes a write to an entity, on the condition of the request's If-Match if it has one. */
+  /** Submits a write to an entity, made conditional on the request's If-Match header if there is one. */
   private CompletableFuture<Outcome> write(
       String world, String entity, Command command, HttpServletRequest request) {
     String header = request.getHeader("If-Match");
-    // A proxy that compresses marks an ETag as weak, and a shell takes its quotes off.
+    // Accept weak and unquoted ETags: a compressing proxy marks them as weak, and a shell strips the quotes.
     return worlds.write(
         world,
         header == null

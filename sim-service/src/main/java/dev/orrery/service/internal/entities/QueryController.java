@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes that list entities, as a page of JSON or as CSV. */
+/** The controller that queries entities, and returns them as a page of JSON or as CSV. */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class QueryController {

@@ -4,7 +4,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** Leads from {@code /} to the explorer. An application that wants that imports it. */
+/** Redirects {@code /} to the explorer. An embedding application can import this class to get the redirect. */
 @Controller
 public final class ExplorerAtRoot {
   ExplorerAtRoot() {}

@@ -21,7 +21,10 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 
-/** Serves the explorer under {@code /explorer/}, and takes no other path from an application. */
+/**
+ * Serves the explorer's static files under {@code /explorer/}, without claiming any other path of an embedding
+ * application.
+ */
 @Controller
 public final class ExplorerController {
   private static final String FOLDER = "dev/orrery/explorer";
@@ -40,8 +43,8 @@ public final class ExplorerController {
   private final String policy;
 
   ExplorerController() throws IOException {
-    // An import map can only be inline, so the policy names it by its hash. A browser takes that
-    // after it has turned each CRLF into LF.
+    // An import map must be inline, so the content security policy allows it by its hash. A browser computes that hash
+    // after converting CRLF to LF.
     Resource page = file(PAGE);
     Matcher map = IMPORT_MAP.matcher(page.exists() ? page.getContentAsString(UTF_8) : "");
     String inline = map.find() ? map.group(1).replace("\r\n", "\n") : "";
@@ -60,7 +63,7 @@ public final class ExplorerController {
             "trusted-types stage");
   }
 
-  /** The address is relative, so it holds behind a proxy that adds a prefix. */
+  /** Redirects to the explorer by a relative URL, which still works behind a proxy that adds a prefix. */
   static ResponseEntity<byte[]> redirectToPage() {
     return ResponseEntity.status(HttpStatus.FOUND).location(URI.create("explorer/")).build();
   }

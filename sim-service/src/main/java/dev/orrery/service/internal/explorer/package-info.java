@@ -1,4 +1,7 @@
-/** Serves the files of the explorer, the page that shows and steers worlds. */
+/**
+ * Serves the explorer, the web page for viewing and controlling worlds. {@link ExplorerController} serves its files,
+ * and {@link ExplorerAtRoot} redirects to it.
+ */
 @NullMarked
 package dev.orrery.service.internal.explorer;
 

@@ -18,9 +18,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 
-/** Parses the bodies of requests, within the limits and whatever they were sent as. */
+/**
+ * Parses request bodies as JSON, YAML or JSON Lines, within the configured limits. If the content type does not name a
+ * format, it is detected from the content.
+ */
 public final class Bodies {
-  /** The header with which a POST can be repeated safely. */
+  /** The header that makes it safe to retry a POST or a feed. */
   public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
   private static final String READ = Bodies.class.getName();
@@ -28,7 +31,9 @@ public final class Bodies {
 
   private static final int LARGE_BYTES = 1 << 16;
 
-  /** What a body takes as text, as a tree and as a journal entry. */
+  /**
+   * The estimated heap use for each byte of a body, which is held as text, as a parsed tree and as a journal entry.
+   */
   private static final int MEMORY_PER_BYTE = 15;
 
   private final DocumentLimits limits;
@@ -40,29 +45,29 @@ public final class Bodies {
     this.limits = limits;
   }
 
-  /** The body, which must be there. */
+  /** Parses a required body. */
   public Node read(HttpServletRequest request) {
     return parse(bytes(request), request);
   }
 
-  /** The body, which is absent if it is empty. */
+  /** Parses an optional body, and returns an absent node if it is empty. */
   public Node readOptional(HttpServletRequest request) {
     return parseOptional(bytes(request), request);
   }
 
-  /** The same for a body that may have only so many bytes, also with its YAML aliases expanded. */
+  /** Parses an optional body with a lower size limit, which also applies after YAML aliases are expanded. */
   public Node readSmall(HttpServletRequest request, int maxBytes) {
     return new Bodies(
             new DocumentLimits(maxBytes, limits.maxDepth(), limits.maxStringChars()), heap)
         .readOptional(request);
   }
 
-  /** The document in a request's {@link #bytes}, which is absent if they are blank. */
+  /** Parses the result of {@link #bytes}, and returns an absent node if it is blank. */
   public Node parseOptional(byte[] bytes, HttpServletRequest request) {
     return Documents.isBlank(bytes) ? Node.root(null) : parse(bytes, request);
   }
 
-  /** The text of a request's {@link #bytes}. */
+  /** Decodes the result of {@link #bytes} as text. */
   public static String text(byte[] bytes, HttpServletRequest request) {
     return Documents.decode(bytes, mediaType(request.getContentType()).getCharset());
   }
@@ -72,14 +77,17 @@ public final class Bodies {
     return limits;
   }
 
-  /** A digest of the route, parameters and body read of a request with an Idempotency-Key. */
+  /**
+   * Returns a digest of the method, path, query and body of a request that has an Idempotency-Key. The body must
+   * already have been read.
+   */
   public static String fingerprint(HttpServletRequest request) {
-    // Stored receipts of release 1.0.0 are all for POST, and have no method.
+    // POST is left out to match the receipts stored by release 1.0.0, which are all for POST and omit the method.
     String whole =
         (request.getMethod().equals("POST") ? "" : request.getMethod())
             + request.getRequestURI()
             + " "
-            // Decoded, since a proxy or another node may escape more of it.
+            // Decode the query, since a proxy or another node may escape it differently.
             + Parameters.decode(Objects.requireNonNullElse(request.getQueryString(), ""))
             + " "
             + request.getAttribute(DIGEST);
@@ -98,7 +106,7 @@ public final class Bodies {
     return request.getAttribute(READ) != null;
   }
 
-  /** The document in a request's {@link #bytes}. */
+  /** Parses the result of {@link #bytes}. */
   public Node parse(byte[] bytes, HttpServletRequest request) {
     MediaType type = mediaType(request.getContentType());
     request.setAttribute(READ, true);
@@ -116,7 +124,10 @@ public final class Bodies {
     }
   }
 
-  /** The body as it came, once there is memory to parse it. This may be asked once. */
+  /**
+   * Returns the raw body. For a large body, this first waits until there is memory to parse it. Call it only once for
+   * a request.
+   */
   public byte[] bytes(HttpServletRequest request) {
     byte[] bytes = BodyIntake.take(request);
     if (bytes.length >= LARGE_BYTES) {

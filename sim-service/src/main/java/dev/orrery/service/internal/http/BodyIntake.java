@@ -17,9 +17,10 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * Receives the body of a request before its route runs, and after all of an application's filters.
- * A few threads may wait for bodies, which is quickest. When those are taken, as by clients that
- * stall, bodies are received without a thread.
+ * An interceptor that receives a request's body after all servlet filters have run and before the controller does.
+ * Blocking reads are fastest, so up to an eighth of the server's threads may use them. When those are all taken, for
+ * example by stalled clients, the body is read with non-blocking I/O and the request is dispatched again once it has
+ * arrived.
  */
 public final class BodyIntake implements HandlerInterceptor {
   private static final String BODY = BodyIntake.class.getName();
@@ -30,19 +31,22 @@ public final class BodyIntake implements HandlerInterceptor {
   private final int maxBytes;
   private final Semaphore waitingThreads;
 
-  /** Receives bodies up to a size, on a web server with so many threads. */
+  /** Creates an intake for bodies of up to {@code maxBytes}, on a web server with the given number of threads. */
   public BodyIntake(long maxBytes, int threads) {
 
     this.maxBytes = Math.toIntExact(maxBytes);
     this.waitingThreads = new Semaphore(threads / THREAD_SHARE);
   }
 
-  /** Gives one request a lower limit than the others have. */
+  /** Lowers the body size limit for one request. */
   public static void limit(HttpServletRequest request, int bytes) {
     request.setAttribute(LIMIT, bytes);
   }
 
-  /** The body of a request as it came, or its refusal. This may be asked once. */
+  /**
+   * Returns the raw body of a request, or throws the exception with which it was rejected. Call it only once for a
+   * request.
+   */
   public static byte[] take(HttpServletRequest request) {
     return request.getAttribute(BODY) instanceof IncomingBody body ? body.take() : new byte[0];
   }
@@ -68,8 +72,8 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Receives the body unless that is done. False if the request goes on later, in a dispatch of its
-   * own.
+   * Receives the body, unless that was done already. Returns false if it is being read asynchronously, in which case
+   * the request continues in a later dispatch.
    */
   public boolean receive(HttpServletRequest request, ServletResponse response) throws IOException {
     if (!mayHaveBody(request) || request.getAttribute(BODY) != null) {
@@ -119,7 +123,8 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * A stream that an application's filter has put in place of the server's may not take listeners.
+   * Returns whether the body can be read without blocking. An input stream that an application's filter has
+   * substituted may not support read listeners.
    */
   private static boolean canListen(HttpServletRequest request) throws IOException {
     ServletRequest original = request;
@@ -130,12 +135,12 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Sends the reply to a request whose body is unread, and throws the body away as it comes. The
-   * server would keep a thread waiting for it.
+   * Flushes the response to a request whose body was not read, and discards the body asynchronously. Otherwise the
+   * server would block a thread while it waits for the body.
    */
   static void discardRest(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    // Any other error may still be due for the error page of an application around the service.
+    // An error that is not one of our problems may still have to go to the embedding application's error page.
     boolean answered = response.getStatus() < 400 || isProblem(response);
     if (answered && !request.isAsyncStarted() && isUnread(request)) {
       response.flushBuffer();
@@ -153,12 +158,12 @@ public final class BodyIntake implements HandlerInterceptor {
     return String.valueOf(response.getContentType()).startsWith(Problem.MEDIA_TYPE);
   }
 
-  /** Whether some of a request's body has still to come, and can be waited for without a thread. */
+  /** Returns whether part of the body has yet to arrive and can be read without blocking. */
   static boolean isUnread(HttpServletRequest request) throws IOException {
     return mayHaveBody(request) && canListen(request) && !request.getInputStream().isFinished();
   }
 
-  /** Reads a body as it comes. The server's own timeout ends a client that sends nothing. */
+  /** Reads a body with non-blocking I/O. The server's own timeout disconnects a client that sends nothing. */
   private static final class Listener implements ReadListener {
     private final AsyncContext async;
     private final ServletInputStream in;

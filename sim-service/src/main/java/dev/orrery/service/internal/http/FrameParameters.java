@@ -4,9 +4,9 @@ import dev.orrery.spec.internal.commands.MeasureRead;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The parameters that say what a frame shows, for one frame and for a stream of them. */
+/** Parses the query parameters that define a frame, for both the single-frame route and the frames stream. */
 public final class FrameParameters {
-  /** Their names. */
+  /** The names of the frame parameters. */
   public static final List<String> NAMES =
       Stream.concat(
               Parameters.FILTER.stream(), Stream.of("column", "layer", "shades", "ground", "limit"))
@@ -17,7 +17,7 @@ public final class FrameParameters {
 
   private FrameParameters() {}
 
-  /** The read that they ask for. */
+  /** Returns the frame read that the parameters describe. */
   public static MeasureRead.Frame read(Parameters parameters) {
     return new MeasureRead.Frame(
         parameters.filter(),

@@ -7,19 +7,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /**
- * Does the work of a POST or a feed once, however often it is repeated with one Idempotency-Key.
+ * Implements the Idempotency-Key header: a POST or a feed is executed only once, however often it is retried with the
+ * same key.
  */
 public final class Idempotency {
   private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
 
   private final Receipts receipts;
 
-  /** Remembers first replies in these receipts. */
+  /** Creates an instance that stores the outcome of each first attempt in these receipts. */
   public Idempotency(Receipts receipts) {
     this.receipts = receipts;
   }
 
-  /** The outcome of the work, or that of its first time. The request's body must have been read. */
+  /**
+   * Runs the work, or returns the stored outcome if the request is a retry. The request's body must already have been
+   * read.
+   */
   public CompletableFuture<Outcome> once(HttpServletRequest request, Receipts.Work work) {
     String key = request.getHeader(Bodies.IDEMPOTENCY_KEY);
     if (key == null) {

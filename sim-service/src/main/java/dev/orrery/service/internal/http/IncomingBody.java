@@ -11,13 +11,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of one request while it arrives. It takes memory only for the bytes that have come, so a
- * client that announces much and stalls holds little.
+ * The buffer for one request body while it arrives. It grows only as bytes come in, so a client that announces a large
+ * body and then stalls holds little memory.
  */
 final class IncomingBody {
   private static final int PIECE_BYTES = 1 << 16;
 
-  /** A refused body is read this far, or the client would see a reset and not the reason. */
+  /**
+   * A rejected body is read and discarded up to this size. Otherwise the client would see a connection reset instead
+   * of the error.
+   */
   private static final long MAX_DISCARDED_BYTES = 256 << 20;
 
   private final Lease lease;
@@ -29,7 +32,7 @@ final class IncomingBody {
   private long received;
   private @Nullable RuntimeException refusal;
 
-  /** A body of the announced length, or of an unknown one if that is negative. */
+  /** Creates the buffer for a body of the announced length, which is negative if unknown. */
   IncomingBody(Lease lease, long announced, int maxBytes, String adviceIfLarger) {
     this.adviceIfLarger = adviceIfLarger;
     this.lease = lease;
@@ -45,7 +48,7 @@ final class IncomingBody {
     return refusal != null;
   }
 
-  /** Reads once, and tells whether to go on. After a refusal, what is read is thrown away. */
+  /** Performs one read, and returns whether to read again. Once the body is rejected, its bytes are discarded. */
   boolean readFrom(InputStream in) throws IOException {
     int count = in.read(piece, filled, piece.length - filled);
     if (count < 0) {
@@ -71,7 +74,7 @@ final class IncomingBody {
     hold(PIECE_BYTES);
   }
 
-  /** Takes so many more bytes from the lease, or refuses the body. */
+  /** Grows the memory lease by this many bytes, or rejects the body if there is no room. */
   void hold(long bytes) {
     try {
       lease.resize(lease.bytes() + bytes);
@@ -92,7 +95,7 @@ final class IncomingBody {
         "A body may have %d bytes. %s".formatted(maxBytes, adviceIfLarger));
   }
 
-  /** All of it, or the refusal. This may be asked once. */
+  /** Returns the whole body, or throws the exception with which it was rejected. Call it only once. */
   byte[] take() {
     if (refusal != null) {
       throw refusal;

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The query parameters of a request. They are read from the URL alone, since the container would
- * also take a body of curl's default type for parameters.
+ * Parses and validates the query parameters of a request. They are read from the URL only, because the servlet
+ * container would also parse a body with curl's default content type as form parameters.
  */
 public final class Parameters {
   /** The names of the parameters that {@link #filter} reads. */
@@ -51,12 +51,14 @@ public final class Parameters {
     }
   }
 
-  /** The parameters, which may only have these names. One that ends in a dot is a prefix. */
+  /**
+   * Parses the parameters, and rejects any whose name is not allowed. An allowed name that ends in a dot is a prefix.
+   */
   public static Parameters of(HttpServletRequest request, String... allowed) {
     return of(request, List.of(), allowed);
   }
 
-  /** The parameters, which may only have these names. */
+  /** Parses the parameters, and rejects any whose name is in neither list. */
   public static Parameters of(HttpServletRequest request, List<String> shared, String... more) {
     List<String> allowed = Stream.concat(shared.stream(), Stream.of(more)).toList();
     Parameters parameters = new Parameters(request.getQueryString());
@@ -79,7 +81,7 @@ public final class Parameters {
     return parameters;
   }
 
-  /** A part of a query without its escapes. */
+  /** URL-decodes part of a query string. */
   public static String decode(String text) {
     try {
       return URLDecoder.decode(text, UTF_8);
@@ -88,7 +90,7 @@ public final class Parameters {
     }
   }
 
-  /** A parameter that may be given once, or null. */
+  /** Returns the value of a parameter that may be given only once, or null if it is absent. */
   public @Nullable String text(String name) {
     List<String> given = values.get(name);
     if (given != null && given.size() > 1) {
@@ -97,7 +99,7 @@ public final class Parameters {
     return given == null ? null : given.get(0);
   }
 
-  /** A list separated by commas, or given several times; null if it is not there. */
+  /** Returns the values of a comma-separated or repeated parameter, or null if it is absent. */
   public @Nullable List<String> list(String name) {
     List<String> given = values.get(name);
     return given == null
@@ -109,7 +111,7 @@ public final class Parameters {
             .toList();
   }
 
-  /** An expression that may be given once, or null. */
+  /** Parses a parameter that may be given only once as an expression. Returns null if it is absent. */
   public @Nullable Expression expression(String name) {
     String text = text(name);
     return text == null ? null : parse(name, text);
@@ -132,7 +134,7 @@ public final class Parameters {
     }
   }
 
-  /** A number above 0 and up to a bound. */
+  /** Returns a number above 0 and at most {@code max}, or the fallback if the parameter is absent. */
   public double positive(String name, double fallback, double max) {
     try {
       return Node.root(text(name)).positive(fallback, max);
@@ -141,7 +143,7 @@ public final class Parameters {
     }
   }
 
-  /** A switch, which its bare name turns on. */
+  /** Returns a boolean parameter. It is false if absent, and true if given without a value. */
   public boolean flag(String name) {
     String text = text(name);
     if (text == null || text.equalsIgnoreCase("false")) {
@@ -153,7 +155,7 @@ public final class Parameters {
     return true;
   }
 
-  /** A whole number within bounds. */
+  /** Returns an integer within the inclusive bounds, or the fallback if the parameter is absent. */
   public long whole(String name, long fallback, long min, long max) {
     String text = text(name);
     if (text == null) {
@@ -177,8 +179,8 @@ public final class Parameters {
   }
 
   /**
-   * The pairs of a parameter that may be given several times. Each is cut at its first or last
-   * colon.
+   * Parses a repeatable parameter of the form {@code key:value}. Each is split at its first colon, or at its last if
+   * {@code atLast} is true.
    */
   public Map<String, String> pairs(String name, boolean atLast, String example) {
     Map<String, String> pairs = new LinkedHashMap<>();
@@ -201,18 +203,18 @@ public final class Parameters {
     return limit(DEFAULT_LIMIT);
   }
 
-  /** The size of a page, or this if none is given. */
+  /** Returns the page size, or the fallback if none is given. */
   public int limit(int fallback) {
     return (int) whole("limit", fallback, 0, MAX_LIMIT);
   }
 
-  /** One of these words, or null. */
+  /** Returns the parameter's value, which must be one of these words, or null if it is absent. */
   public @Nullable String choice(String name, List<String> words) {
     String text = text(name);
     return text == null ? null : checkChoice(name, text, words);
   }
 
-  /** A list of these words, or all of them if it is not there. */
+  /** Returns the parameter's values, which must be among these words, or all the words if it is absent or empty. */
   public List<String> choices(String name, List<String> words) {
     List<String> given = list(name);
     return given == null || given.isEmpty()
@@ -230,7 +232,7 @@ public final class Parameters {
     return word;
   }
 
-  /** The parameters whose names begin so, without that prefix. */
+  /** Returns the parameters whose names start with the prefix, keyed by the rest of the name. */
   public Map<String, String> prefixed(String prefix) {
     Map<String, String> found = new LinkedHashMap<>();
     for (String name : values.keySet()) {
@@ -284,7 +286,7 @@ public final class Parameters {
     return named;
   }
 
-  /** A list, which is empty if it is not there. */
+  /** Like {@link #list}, but returns an empty list if the parameter is absent. */
   public List<String> names(String name) {
     return Objects.requireNonNullElse(list(name), List.of());
   }

@@ -20,7 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A failure as RFC 9457 tells it. It is thrown for failures that are not a world's own refusals.
+ * An exception that represents an HTTP error response in the problem details format of RFC 9457. The service throws it
+ * directly for errors that do not come from a world, and converts other exceptions with {@link #of(Throwable,
+ * boolean)}.
  */
 public final class Problem extends RuntimeException {
   /** The media type of problems. */
@@ -29,7 +31,7 @@ public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final Logger log = LoggerFactory.getLogger(Problem.class);
 
-  /** The kinds of problem. Clients rely on their names, which end each {@code type}. */
+  /** The kinds of problem. Each name forms the end of the {@code type} URI, so clients depend on it. */
   public enum Kind {
     MALFORMED_BODY(400, "The body does not parse"),
     BAD_PARAMETER(400, "A query parameter is unknown or malformed"),
@@ -66,15 +68,16 @@ public final class Problem extends RuntimeException {
     this.kind = kind;
   }
 
-  /** The refusal of a request that comes too late. */
+  /** Returns the problem for a request that arrives during shutdown. */
   public static Problem shuttingDown() {
     return new Problem(Kind.UNAVAILABLE, "The service is shutting down. Try again shortly.");
   }
 
   /**
-   * The problem that tells of a failure. One that nobody foresaw is logged, and its words kept in.
+   * Converts an exception into a problem. An unexpected exception is logged, and its message is not sent to the
+   * client.
    *
-   * @param hasBody whether a refusal's path leads into the request's body
+   * @param hasBody whether the path of a {@link WorldException} points into the request's body
    */
   public static Problem of(Throwable thrown, boolean hasBody) {
     Throwable failure =
@@ -103,7 +106,7 @@ public final class Problem extends RuntimeException {
     return internal();
   }
 
-  /** A failure that is not the caller's doing. */
+  /** Returns a generic 500 problem, for a failure that the caller did not cause. */
   public static Problem internal() {
     return new Problem(Kind.INTERNAL, "The request failed inside the service. Its log says why.");
   }
@@ -146,13 +149,13 @@ public final class Problem extends RuntimeException {
     return problem;
   }
 
-  /** Adds a member to the body. */
+  /** Adds a field to the JSON body of the response. */
   public Problem with(String name, @Nullable Object value) {
     place.put(name, value);
     return this;
   }
 
-  /** Its kind. */
+  /** Returns the kind of problem. */
   public Kind kind() {
     return kind;
   }

@@ -11,7 +11,7 @@ import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
-/** Turns the failures of our own routes into problems. */
+/** Converts exceptions from Orrery's own controllers into {@link Problem} responses. */
 @ControllerAdvice(basePackages = "dev.orrery.service")
 @Order(Ordered.HIGHEST_PRECEDENCE)
 public final class ProblemAdvice {
@@ -21,7 +21,7 @@ public final class ProblemAdvice {
     return Reply.problem(wrapped ? requireNonNull(failure.getCause()) : failure, request);
   }
 
-  /** The caller left while waiting. Its request goes on, and there is nobody to tell. */
+  /** Ignores a client that disconnected while waiting. The work that it requested continues. */
   @ExceptionHandler(AsyncRequestNotUsableException.class)
   void ignore(HttpServletResponse response) {}
 }

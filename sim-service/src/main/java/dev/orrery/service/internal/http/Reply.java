@@ -29,8 +29,9 @@ import org.springframework.web.servlet.View;
 import tools.jackson.core.exc.JacksonIOException;
 
 /**
- * A response. As a view it writes itself, on a request thread and never a world's, and without the
- * message converters of the application around it.
+ * An HTTP response that a controller returns. It is a Spring MVC view that writes itself, so it is serialized on a
+ * request thread rather than a world's thread, and does not depend on the message converters of an embedding
+ * application.
  */
 public final class Reply implements View {
   /** Writes a body. */
@@ -38,7 +39,7 @@ public final class Reply implements View {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** Servers and proxies bound the headers of a reply, some at 4 KB. */
+  /** The maximum length of a header value. Servers and proxies limit the size of response headers, some to 4 KB. */
   public static final int MAX_HEADER_CHARS = 3000;
 
   private static final long MOMENT_MILLIS = 10;
@@ -56,17 +57,17 @@ public final class Reply implements View {
     this.content = content;
   }
 
-  /** 200 with a plain tree as JSON. */
+  /** Returns a 200 response with a tree of maps, lists and scalars as JSON. */
   public static Reply ok(@Nullable Object body) {
     return json(200, body);
   }
 
-  /** 201 or 200, as the write made something new or not. */
+  /** Returns a 201 response if the write created something, and otherwise a 200 response. */
   public static Reply of(Outcome outcome) {
     return json(outcome.created() ? 201 : 200, outcome.body());
   }
 
-  /** A plain tree as JSON. */
+  /** Returns a response with a tree of maps, lists and scalars as JSON. */
   public static Reply json(int status, @Nullable Object body) {
     return new Reply(
         status,
@@ -78,7 +79,7 @@ public final class Reply implements View {
         });
   }
 
-  /** 204, whatever the outcome holds. */
+  /** Returns a 204 response. The argument is ignored, and exists so that this can be used as a method reference. */
   public static Reply noContent(@Nullable Object outcome) {
     return new Reply(204, null, null, out -> {});
   }
@@ -89,7 +90,7 @@ public final class Reply implements View {
         200, "application/yaml;charset=UTF-8", text, out -> out.write(text.getBytes(UTF_8)));
   }
 
-  /** Bytes of this type, written as they are made. */
+  /** Returns a response whose body is streamed as it is produced. */
   public static Reply bytes(int status, @Nullable String type, Content content) {
     return new Reply(status, type, null, content);
   }
@@ -118,12 +119,12 @@ public final class Reply implements View {
         : reply;
   }
 
-  /** The problem that tells of a failure in this request. */
+  /** Returns the problem response for an exception thrown while handling this request. */
   public static Reply problem(Throwable failure, HttpServletRequest request) {
     return problem(Problem.of(failure, Bodies.wasRead(request)));
   }
 
-  /** A problem. */
+  /** Returns the response for a problem. */
   public static Reply problem(Problem problem) {
     Reply reply =
         bytes(
@@ -134,7 +135,9 @@ public final class Reply implements View {
     return reply;
   }
 
-  /** Replies when the result is there, holding no thread and setting no time limit meanwhile. */
+  /**
+   * Replies asynchronously when the future completes. No thread is blocked in the meantime, and there is no timeout.
+   */
   public static <T extends @Nullable Object, V extends View> DeferredResult<V> when(
       CompletableFuture<T> result, Function<T, V> reply) {
     DeferredResult<V> deferred = new DeferredResult<>(0L);
@@ -148,8 +151,8 @@ public final class Reply implements View {
   }
 
   /**
-   * For small requests: the reply itself if the result comes within a moment, since a second
-   * dispatch would cost more than all their work. Otherwise as {@link #when}.
+   * Blocks briefly for the result and returns the reply directly, or falls back to {@link #when} if it is not ready.
+   * Use this for small requests, for which an asynchronous dispatch would cost more than the work itself.
    */
   public static <T> Object soon(CompletableFuture<T> result, Function<T, View> reply) {
     try {
@@ -190,7 +193,7 @@ public final class Reply implements View {
     } catch (NoRoomException refused) {
       problem(refused, request).render(model, request, response);
     } catch (IOException | UncheckedIOException | JacksonIOException clientLeft) {
-      // Nobody is there to tell, and the container closes the connection.
+      // The client has disconnected, and the container closes the connection.
     } finally {
       out.release();
     }

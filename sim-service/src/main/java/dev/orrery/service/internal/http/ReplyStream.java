@@ -13,8 +13,9 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a response. A short one is sent whole, with its length. A longer one can keep its
- * thread waiting for the client, which only so many replies to reads may do at once.
+ * The output stream for a response body. A short body is buffered and sent with a Content-Length. A longer one is
+ * streamed, which can block the thread on a slow client, so it needs a permit from the {@link RequestBudget}. If none
+ * is free, a GET is rejected, while the response to a write is sent anyway.
  */
 final class ReplyStream extends OutputStream {
   private static final int SHORT_BYTES = 1 << 16;
@@ -28,9 +29,9 @@ final class ReplyStream extends OutputStream {
   private @Nullable Semaphore permitFrom;
 
   /**
-   * A body that may still be refused, until the head is set.
+   * Creates the stream. The response can still be rejected until {@code setHead} has run.
    *
-   * @param source what it is made from, which stays in memory while it is written
+   * @param source the object being serialized, which stays on the heap while the body is written
    */
   ReplyStream(
       HttpServletRequest request,
@@ -73,7 +74,7 @@ final class ReplyStream extends OutputStream {
     share.lease().record(Math.max(share.lease().bytes(), ResultSize.of(source)));
   }
 
-  /** Sends a short body, now that it is whole. */
+  /** Sends the body if it was short enough to be buffered. */
   void finish() throws IOException {
     if (out != null) {
       return;
@@ -83,8 +84,8 @@ final class ReplyStream extends OutputStream {
       response.setContentLength(start.size());
     }
     if (BodyIntake.isProblem(response) && BodyIntake.isUnread(request)) {
-      // Once a stream has taken all bytes, Tomcat closes the request's input, which has yet to be
-      // read.
+      // Use the writer. Once the output stream has received the whole body, Tomcat closes the request's input, which
+      // still has to be read.
       response.setCharacterEncoding(UTF_8.name());
       response.getWriter().write(start.toString(UTF_8));
     } else {
@@ -92,7 +93,7 @@ final class ReplyStream extends OutputStream {
     }
   }
 
-  /** Lets another long reply begin. */
+  /** Returns the permit for a long response, if one was taken. */
   void release() {
     if (permitFrom != null) {
       permitFrom.release();

@@ -19,8 +19,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each of our requests a lease of memory until it ends, and keeps slow clients from taking
- * all of the web server's threads. It is the outermost of our filters.
+ * A servlet filter that gives each request to Orrery's routes a memory {@link Lease}, and closes it when the request
+ * ends. It also holds the permits that keep slow clients from blocking all of the web server's threads. It is the
+ * outermost of Orrery's filters.
  */
 public final class RequestBudget implements Filter {
   private static final String SHARE = RequestBudget.class.getName();
@@ -30,10 +31,11 @@ public final class RequestBudget implements Filter {
   private final Semaphore longReplies;
 
   /**
-   * What one request may use.
+   * The resources that one request may use.
    *
-   * @param waiting holds its connection while it waits without a thread, unless its lease does
-   * @param longReplies has a permit for each thread that may wait for a client to read
+   * @param waiting accounts for the connection's memory while the request is asynchronous, as far as its lease does
+   *     not already cover that
+   * @param longReplies has a permit for each thread that may block while a client reads
    */
   record Share(Lease lease, Lease waiting, Semaphore longReplies) implements AsyncListener {
     @Override
@@ -56,19 +58,19 @@ public final class RequestBudget implements Filter {
     }
   }
 
-  /** Covers the requests that pass a test, on a web server with so many threads. */
+  /** Creates a filter for the requests that match {@code ours}, on a web server with the given number of threads. */
   public RequestBudget(MemoryAccount account, Predicate<HttpServletRequest> ours, int threads) {
     this.account = account;
     this.ours = ours;
     this.longReplies = new Semaphore(Math.max(1, threads / 2));
   }
 
-  /** The memory that a request holds. */
+  /** Returns the memory lease of a request. */
   public static Lease leaseOf(HttpServletRequest request) {
     return requireNonNull(shareOf(request)).lease;
   }
 
-  /** Null for a request that is not one of ours. */
+  /** Returns the resources of a request, or null if it is not for one of Orrery's routes. */
   static @Nullable Share shareOf(HttpServletRequest request) {
     return (Share) request.getAttribute(SHARE);
   }
