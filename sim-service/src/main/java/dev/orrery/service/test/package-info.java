@@ -1,4 +1,7 @@
-/** Support for the tests of an application that embeds Orrery. */
+/**
+ * Test support for applications that embed Orrery. Annotate a test class with {@link OrreryTest} to get fresh, paused
+ * worlds in each test method.
+ */
 @NullMarked
 package dev.orrery.service.test;
 

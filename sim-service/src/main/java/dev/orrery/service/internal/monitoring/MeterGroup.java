@@ -18,7 +18,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
-/** The meters with one value of the tag {@code world}, and the worlds that they add up. */
+/**
+ * The Micrometer meters for one value of the {@code world} tag. They report on a single world, or aggregate the worlds
+ * that share the overflow tag.
+ */
 final class MeterGroup {
   private static final int MAX_SYSTEMS = 32;
   private static final int MAX_PROBES = 32;
@@ -86,7 +89,7 @@ final class MeterGroup {
                 .register(registry));
   }
 
-  /** Gives the first few probes of a world a gauge each, in place of those that were there. */
+  /** Replaces the probe gauges with one for each of the first {@link #MAX_PROBES} names. */
   synchronized void showProbes(ToDoubleFunction<String> latest, List<String> names) {
     probes.forEach(registry::remove);
     probes.clear();

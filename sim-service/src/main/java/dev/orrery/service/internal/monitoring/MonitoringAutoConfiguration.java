@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 
-/** Shows the store and the memory in Actuator. */
+/** Configures the Actuator health indicator and the meters for the store and for memory use. */
 @AutoConfiguration
 final class MonitoringAutoConfiguration {
   @Bean

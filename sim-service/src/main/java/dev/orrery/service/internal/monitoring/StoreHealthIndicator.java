@@ -4,7 +4,10 @@ import dev.orrery.service.internal.store.WorldStore;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Tells as a detail whether the store is away. The service stays UP: it catches up by itself. */
+/**
+ * Reports in a health detail whether the store is unavailable. The status stays UP, because the service recovers by
+ * itself.
+ */
 final class StoreHealthIndicator implements HealthIndicator {
   private final WorldStore store;
 

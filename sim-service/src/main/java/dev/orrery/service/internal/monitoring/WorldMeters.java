@@ -20,9 +20,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The meters of worlds. Worlds past a cap share one tag value, so that series stay bounded. */
+/**
+ * Publishes Micrometer meters for worlds. To bound the number of time series, worlds beyond a configured count share
+ * one tag value.
+ */
 public final class WorldMeters implements WorldListener.Factory {
-  /** No world can have this name. */
+  /** The shared tag value, which is not a valid world name. */
   static final String OTHER = "_other";
 
   private final MeterRegistry registry;
@@ -60,7 +63,7 @@ public final class WorldMeters implements WorldListener.Factory {
   @Override
   public synchronized WorldListener listenTo(WorldEntry entry, RunningWorld world) {
     String tag = tags.get(entry);
-    // One that has just been removed is about to be closed.
+    // A world without a tag has just been removed and is about to be closed, so it needs no meters.
     return tag == null
         ? reason -> {}
         : new Recorder(entry, world, tag, requireNonNull(groups.get(tag)));
@@ -93,7 +96,10 @@ public final class WorldMeters implements WorldListener.Factory {
       followProbes();
     }
 
-    /** The probes of different worlds do not add up, so the shared tag has none. */
+    /**
+     * Updates the probe gauges if the world's probes have changed. The shared tag has none, because probes of
+     * different worlds cannot be summed.
+     */
     private void followProbes() {
       Probes probes = world.simulation().probes();
       List<String> names = probes.names();
@@ -128,7 +134,8 @@ public final class WorldMeters implements WorldListener.Factory {
 
     @Override
     public void closed(String reason) {
-      // The gauges of a world that falls asleep keep their values, and let go of the world.
+      // When a world goes to sleep, freeze its gauges at their last values, so that they do not keep the world on the
+      // heap.
       if (shownProbes != null && entry.running() == null) {
         Map<String, Double> last = new HashMap<>();
         shownProbes.forEach(name -> last.put(name, world.simulation().probes().latest(name)));

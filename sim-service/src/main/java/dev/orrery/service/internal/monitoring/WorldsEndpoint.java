@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** {@code /actuator/worlds}: how each world of this process is doing. It waits for none of them. */
+/**
+ * The Actuator endpoint {@code /actuator/worlds}, which reports the status of each world in this process. It never
+ * waits for a world.
+ */
 @Endpoint(id = "worlds")
 public final class WorldsEndpoint {
   private final WorldRegistry worlds;

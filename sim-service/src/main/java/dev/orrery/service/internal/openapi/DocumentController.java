@@ -21,7 +21,7 @@ import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** The routes of the OpenAPI document and of the JSON Schema of world specs. */
+/** The controller that serves the OpenAPI document and the JSON Schema of world specs. */
 @Controller
 public final class DocumentController {
   private final SingletonSupplier<Node> worldSchema =
@@ -37,7 +37,7 @@ public final class DocumentController {
     return Reply.ok(worldSchema.obtain().value());
   }
 
-  /** The OpenAPI document, whose server is the one that was asked. */
+  /** Returns the OpenAPI document, with the server URL taken from the request. */
   @GetMapping("/orrery/openapi.json")
   public Reply openApi(HttpServletRequest request) {
     Parameters.of(request);

@@ -4,7 +4,10 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Import;
 
-/** Serves the documents under {@code /orrery}, clear of those of an application around them. */
+/**
+ * Registers the OpenAPI and schema routes under {@code /orrery}, where they do not clash with those of an embedding
+ * application.
+ */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @Import(DocumentController.class)

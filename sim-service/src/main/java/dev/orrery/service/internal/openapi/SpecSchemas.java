@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * The JSON Schema of world specs, as schemas from which generators make plain classes.
+ * Simplifies the JSON Schema of world specs into OpenAPI schemas from which code generators produce plain classes.
  *
- * <p>An editor needs every shorthand and every constraint between keys. A generator turns each of
- * those into a wrapper class, and sends each default as if it had been chosen. So one-or-many
- * becomes a list here, a number or an expression becomes a number, any other choice becomes
- * "anything", and the service checks the rest.
+ * <p>The full schema describes every shorthand and every constraint between keys, which editors need. A generator
+ * would turn each of those into a wrapper class, and would send each default as if the user had set it. So "one or
+ * many" becomes a list here, "number or expression" becomes a number, and any other union becomes untyped. The service
+ * validates the rest.
  */
 final class SpecSchemas {
   private static final String DEFINITION = "#/$defs/";
@@ -26,7 +26,8 @@ final class SpecSchemas {
   private SpecSchemas() {}
 
   /**
-   * The root as {@code WorldSpec}, the definition {@code entity} as {@code EntitySpec}, and so on.
+   * Returns the simplified schemas by name. The root is named {@code WorldSpec}, the definition {@code entity} is
+   * named {@code EntitySpec}, and so on.
    */
   static Map<String, @Nullable Object> of(Node schema) {
     Map<String, @Nullable Object> schemas = new LinkedHashMap<>();

@@ -1,4 +1,7 @@
-/** The documents that describe the routes and world specs. Not API. */
+/**
+ * Machine-readable descriptions of the service. {@link DocumentController} serves the OpenAPI document and the JSON
+ * Schema of world specs, and {@link SpecSchemas} adapts that schema for OpenAPI. Not API.
+ */
 @NullMarked
 package dev.orrery.service.internal.openapi;
 

@@ -34,8 +34,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
 /**
- * The routes of players. Strangers reach them, so each checks its own credential, and no refusal
- * tells more of a world than a player may see: not even whether it is there.
+ * The controller through which players join, stream their views, call rules and leave. Unauthenticated clients can
+ * reach these routes, so each checks the credentials itself. Error responses reveal nothing that a player may not see,
+ * not even whether the world exists.
  */
 @Controller
 @RequestMapping("/api/worlds/{world}")
@@ -196,7 +197,10 @@ public final class PlayerController {
     return ticket;
   }
 
-  /** The usual refusal of an unknown world names others. One without players is not even woken. */
+  /**
+   * Finds a world that may have players, or throws the given problem. The usual error for an unknown world would
+   * reveal the names of other worlds. A sleeping world without players is not loaded.
+   */
   private WorldEntry find(String world, Problem refusal) {
     try {
       WorldEntry entry = worlds.get(world);
@@ -204,13 +208,14 @@ public final class PlayerController {
         return entry;
       }
     } catch (WorldException unknown) {
-      // It is refused as a world without players is.
+      // Respond exactly as for a world without players.
     }
     throw refusal;
   }
 
   /**
-   * The player of a ticket. This takes no turn of the world, so strangers cannot fill its mailbox.
+   * Returns the player that a ticket belongs to, and applies the player's rate limit. This submits no task to the
+   * world, so unauthenticated clients cannot fill its mailbox.
    */
   private static Entity admit(RunningWorld world, PlayerTicket ticket) {
     Players players = world.simulation().players();

@@ -30,21 +30,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves the players of one world in memory. It works their views out after each tick, and soon
- * after a write that no tick follows. That may take half of the world's time; past this, it leaves
- * ticks out.
+ * Serves the players of one loaded world. It computes their views, delivers emitted events, applies rate limits and
+ * removes players who have been absent too long.
+ *
+ * <p>Views are computed on the world's thread after each tick, and shortly after a write that no tick follows. A
+ * {@link TokenBucket} limits this work to half of the elapsed time. Beyond that, the views of some ticks are skipped.
+ * The check for absent players runs on a stream thread.
  */
 public final class PlayerHost implements WorldListener {
   private static final Logger log = LoggerFactory.getLogger(PlayerHost.class);
   private static final double VIEW_NANOS_PER_SECOND = 0.5e9;
 
-  /** How long the views of a running world may wait for its next tick. */
+  /** How long a running world postpones refreshing stale views in the hope that a tick will do it. */
   private static final long TICK_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final double STRANGERS_PER_SECOND = 20;
   private static final int MAX_SUBJECTS = 1024;
 
-  /** Only a write shows that a client has gone, so a player's stream is never silent for longer. */
+  /** The heartbeat interval of a player's stream. It is short because a disconnect is detected only when writing. */
   private static final long MAX_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Streams streams;
@@ -58,7 +61,7 @@ public final class PlayerHost implements WorldListener {
   private final TokenBucket viewTime =
       new TokenBucket(VIEW_NANOS_PER_SECOND, VIEW_NANOS_PER_SECOND / 2);
 
-  // Only the world's turn uses these.
+  // Only the thread that is running the world uses these fields.
   private final List<Emitted> emitted = new ArrayList<>();
   private long flushedTick;
   private long refreshedNanos = System.nanoTime();
@@ -81,7 +84,7 @@ public final class PlayerHost implements WorldListener {
     planRollCall();
   }
 
-  /** Gives one to each world that has players. */
+  /** Returns a factory that creates a host for each world that has players. */
   public static WorldListener.Factory factory(Streams streams) {
     return (entry, running) -> {
       Players players = running.simulation().players();
@@ -89,7 +92,7 @@ public final class PlayerHost implements WorldListener {
     };
   }
 
-  /** Counts a request of a player, or refuses it. Any thread may ask. */
+  /** Counts a request against the player's rate limit, and throws if that is exceeded. Any thread may call this. */
   void countRequest(Entity player) {
     if (!presence.mayCall(player)) {
       throw new Problem(
@@ -102,7 +105,7 @@ public final class PlayerHost implements WorldListener {
     }
   }
 
-  /** Counts a player's new stream, or refuses it. */
+  /** Counts a new stream against the player's rate limit, and throws if that is exceeded. */
   void countStream(Entity player) {
     if (!presence.mayOpen(player)) {
       throw new Problem(Problem.Kind.BUSY, "A player may open one stream a second. Slow down.");
@@ -110,8 +113,8 @@ public final class PlayerHost implements WorldListener {
   }
 
   /**
-   * Counts the join of one who has shown no write token, or refuses it. Each subject of a JWT is
-   * counted apart.
+   * Applies the rate limit for joins without a write token, and throws if it is exceeded. Each JWT subject has its own
+   * limit, and anonymous callers share one.
    */
   void countJoin(@Nullable String subject) {
     if (!(subject == null ? strangers : subjects.get(subject)).tryTake()) {
@@ -136,7 +139,7 @@ public final class PlayerHost implements WorldListener {
     }
   }
 
-  /** Begins a stream with a reset and the present views. */
+  /** Registers a stream, and queues a reset followed by the current views. This runs on the world's thread. */
   boolean admit(PlayerStream stream) {
     if (!world.contains(stream.player)) {
       throw PlayerController.noTicket();
@@ -162,7 +165,7 @@ public final class PlayerHost implements WorldListener {
     presence.remove(stream);
   }
 
-  /** A stream has caught up. Any thread may tell. */
+  /** Schedules a refresh of the views, after a slow stream has caught up. Any thread may call this. */
   void refreshSoon() {
     running.later(this::noteStale);
   }
@@ -237,7 +240,10 @@ public final class PlayerHost implements WorldListener {
     viewTime.charge((double) (System.nanoTime() - start));
   }
 
-  /** If an update passes a limit of work or memory, its stream ends, and the world goes on. */
+  /**
+   * Runs an update for one stream. If it exceeds a work or memory limit, only that stream ends and the world
+   * continues.
+   */
   private void tell(PlayerStream stream, Runnable update) {
     try {
       update.run();

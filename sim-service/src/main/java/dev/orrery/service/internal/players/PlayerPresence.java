@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The streams of each player of one world, how fast each calls, and who has been away too long. */
+/** Tracks the open streams, the rate limits and the last-seen time of each player in one world. It is thread-safe. */
 final class PlayerPresence {
   private static final int MAX_STREAMS = 4;
 
@@ -45,7 +45,9 @@ final class PlayerPresence {
     return presenceOf(player).openings.tryTake();
   }
 
-  /** Adds a stream, and returns the player's oldest if that is now one too many. */
+  /**
+   * Adds a stream. If the player now has too many, this removes and returns the oldest, and otherwise returns null.
+   */
   synchronized @Nullable PlayerStream add(PlayerStream stream) {
     List<PlayerStream> own = presenceOf(stream.player).streams;
     own.add(stream);
@@ -68,7 +70,7 @@ final class PlayerPresence {
     return presence == null ? List.of() : List.copyOf(presence.streams);
   }
 
-  /** Those who have had no stream, and have not joined again, for as long as the spec allows. */
+  /** Returns the players who have neither had a stream nor rejoined for longer than the spec's {@code leaveAfter}. */
   synchronized List<Entity> absent() {
     long now = System.nanoTime();
     List<Entity> absent = new ArrayList<>();
@@ -83,7 +85,7 @@ final class PlayerPresence {
         presence.seenNanos = now;
       } else if (now - presence.seenNanos > players.spec.leaveAfter() * 1e9) {
         absent.add(seat.entity());
-        // If leaving fails, it is tried again after as long.
+        // Restart the timeout, so that a failed removal is retried after the same delay.
         presence.seenNanos = now;
       }
     }

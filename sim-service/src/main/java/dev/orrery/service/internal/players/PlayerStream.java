@@ -31,21 +31,23 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stream of a player. The world adds whole views to a short queue, and a stream thread sends
- * how each differs from the last that it has sent. If the queue overflows, the world stops working
- * for this stream until its client reads again, and the next delta covers all that was missed.
+ * One Server-Sent Events stream to a player. The world's thread adds complete views to a short queue, and a stream
+ * thread sends the difference between each view and the previous one that it sent.
+ *
+ * <p>If the queue overflows, the queued views are dropped and the world stops computing views for this stream until
+ * the client reads again. The next delta then covers everything that was missed.
  */
 final class PlayerStream extends StreamClient {
   private static final int MAX_WAITING_VIEWS = 32;
   private static final long MAX_WAITING_EVENT_BYTES = 256 << 10;
 
-  /** How long a client has to read the end of its stream. */
+  /** How long a client has to read the rest of an ended stream before it is disconnected. */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private static final PlayerViews.Rows NO_ROWS =
       new PlayerViews.Rows(new long[0], new Object[0][]);
 
-  /** Either views or events, which may be sent once {@code stored} is true. */
+  /** A queued update with either views or events. It may be sent once {@code stored} completes with true. */
   private record Update(
       long tick,
       List<PlayerViews.Rows> views,
@@ -57,7 +59,7 @@ final class PlayerStream extends StreamClient {
   private final PlayerHost lobby;
   private final Map<String, PlayersSpec.View> views;
 
-  // Under its own lock.
+  // The queue and its counters are guarded by this object's monitor.
   private final Deque<Update> waiting = new ArrayDeque<>();
   private int waitingViews;
   private long waitingEventBytes;
@@ -65,7 +67,7 @@ final class PlayerStream extends StreamClient {
   private volatile boolean behind;
   private volatile @Nullable String endedBecause;
 
-  // Only the connection's pump uses these.
+  // Only Connection.pump uses these fields, and it runs on one thread at a time.
   private @Nullable CompletableFuture<?> admission;
   private @Nullable CompletableFuture<Boolean> awaited;
   private final Map<String, PlayerViews.Rows> sent = new HashMap<>();
@@ -85,13 +87,13 @@ final class PlayerStream extends StreamClient {
     admission = wakeAfter(world.submit(() -> lobby.admit(this)));
   }
 
-  // The world's side
+  // The producer side, which PlayerHost calls on the world's thread.
 
   boolean wantsViews() {
     return !behind && endedBecause == null;
   }
 
-  /** Tells the client to forget what it knew. */
+  /** Queues a {@code reset} event, which tells the client to discard its state. */
   void addReset(long tick, String reason, CompletableFuture<Boolean> stored) {
     Map<String, Object> columns = new LinkedHashMap<>();
     views.forEach((name, view) -> columns.put(name, view.show().keySet()));
@@ -145,10 +147,10 @@ final class PlayerStream extends StreamClient {
             stored));
   }
 
-  /** Refuses an update for which there is no memory. */
+  /** Queues an update, or throws if there is not enough memory for it. */
   private synchronized void add(Update update) {
     if (endedBecause == null) {
-      // Beside the views that wait, it holds the last that it has sent, and the delta on its way.
+      // Besides the queued views, count the last view that was sent and the delta that is being written.
       long bytes =
           Lease.CONNECTION_BYTES
               + viewBytes * (waitingViews + 2)
@@ -169,8 +171,8 @@ final class PlayerStream extends StreamClient {
   }
 
   /**
-   * Ends it with {@code closed}, after what waits and once the cause is stored. A client that does
-   * not read is cut off.
+   * Ends the stream with a {@code closed} event, after the queued updates and once the cause is stored. A client that
+   * does not read them in time is disconnected.
    */
   synchronized void end(String reason, CompletableFuture<Boolean> stored) {
     if (endedBecause == null) {
@@ -181,7 +183,7 @@ final class PlayerStream extends StreamClient {
     }
   }
 
-  // The client's side
+  // The consumer side, which the connection calls on a stream thread.
 
   @Override
   protected @Nullable ByteBuffer nextEvents(HttpServletResponse response) {
@@ -197,7 +199,7 @@ final class PlayerStream extends StreamClient {
       admission = null;
       begin(response);
     }
-    // Read first: once either is set, nothing more is added.
+    // Read the reasons before the queue: once either is set, nothing more is added.
     String ending = endedBecause != null ? endedBecause : worldClosedBecause();
     while (outbox.isEmpty()) {
       Update update = take();
@@ -211,7 +213,10 @@ final class PlayerStream extends StreamClient {
     return encodeSome(outbox);
   }
 
-  /** The oldest update if it is stored. Otherwise it sees to being woken when there is one. */
+  /**
+   * Removes and returns the oldest update if it is stored. Otherwise it returns null, and the stream is woken when an
+   * update is ready.
+   */
   @SuppressWarnings("ReferenceEquality") // One wake-up for each future is enough.
   private synchronized @Nullable Update take() {
     Update update = waiting.peek();
@@ -262,7 +267,7 @@ final class PlayerStream extends StreamClient {
     lobby.remove(this);
   }
 
-  /** Whether it takes nothing more. */
+  /** Returns whether the stream has ended and accepts no more updates. */
   boolean hasEnded() {
     return endedBecause != null;
   }

@@ -12,11 +12,13 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The difference between two states of a view, as the event {@code delta} tells it. */
+/**
+ * Computes the {@code delta} event between two states of a player's view, by merging their rows in order of entity id.
+ */
 final class ViewDelta {
   private ViewDelta() {}
 
-  /** Null if there is none. */
+  /** Returns the event with the new, changed and removed rows, or null if nothing has changed. */
   static @Nullable Event between(
       long tick,
       String view,

@@ -10,7 +10,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 
-/** The routes that offer the examples. */
+/** The controller that lists and serves the example world specs. */
 @Controller
 @RequestMapping("/api/examples")
 public final class ExampleController {

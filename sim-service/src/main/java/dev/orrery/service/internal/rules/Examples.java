@@ -14,13 +14,13 @@ import java.util.TreeMap;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
-/** The world specs of {@code examples/}, which the build puts on the class path. */
+/** The example world specs, which the build copies from {@code examples/} to the class path. */
 public final class Examples {
   record Example(String name, String description, String yaml) {}
 
   private final SortedMap<String, Example> byName = new TreeMap<>();
 
-  /** Reads them. */
+  /** Loads all examples from the class path. */
   public Examples() throws IOException {
     for (Resource file :
         new PathMatchingResourcePatternResolver()

@@ -25,7 +25,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes that run a rule or measure a world. Rules and probes are put as definitions. */
+/**
+ * The controller that runs rules, evaluates expressions, and reads a world's frames, samples and checksum. Rules and
+ * probes are created through the definition routes.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class RuleController {

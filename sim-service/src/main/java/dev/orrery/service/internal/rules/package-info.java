@@ -1,4 +1,7 @@
-/** The routes that run rules and expressions, and those of the examples. Not API. */
+/**
+ * The HTTP routes for rules and examples. {@link RuleController} runs rules and measures worlds, and {@link
+ * ExampleController} serves the specs in {@link Examples}. Not API.
+ */
 @NullMarked
 package dev.orrery.service.internal.rules;
 

@@ -16,12 +16,15 @@ import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.ResolvableType;
 
-/** The names that properties records bind. A {@code *} stands for the key of a map. */
+/**
+ * The set of valid setting names, derived by reflection from the configuration properties records. In a name, {@code
+ * *} stands for a map key.
+ */
 final class KnownSettings {
-  /** What Kubernetes sets for a service with a name such as {@code orrery-store}. */
+  /** Matches the environment variables that Kubernetes sets for a service with a name such as {@code orrery-store}. */
   private static final Pattern SERVICE_LINK = Pattern.compile(".*\\.(port|service)(\\..*)?");
 
-  /** Each name, with the form of the names that set it. */
+  /** Maps each setting's name to a pattern of the spellings that bind to it. */
   private final SortedMap<String, Pattern> names = new TreeMap<>();
 
   KnownSettings(Map<Class<?>, String> prefixes) {
@@ -53,24 +56,27 @@ final class KnownSettings {
         .collect(joining("."));
   }
 
-  /** Whether a name from a file or an argument sets nothing. */
+  /** Returns whether a name from a file or a command-line argument matches no setting. */
   boolean refuses(ConfigurationPropertyName name) {
     String plain = plain(name);
     return names.entrySet().stream()
         .noneMatch(
             known ->
                 (known.getValue().matcher(plain).matches() && !splits(known.getKey(), plain))
-                    // An empty mapping in YAML sets its own name.
+                    // An empty YAML mapping appears as a property with the name of the group.
                     || known.getKey().replace("-", "").startsWith(plain + "."));
   }
 
-  /** Whether a dot stands for a dash, which Boot takes from variables alone. */
+  /** Returns whether the name has a dot in place of a dash, which Boot accepts only in environment variables. */
   private static boolean splits(String known, String plain) {
     String last = known.substring(known.lastIndexOf('.') + 1);
     return last.contains("-") && !plain.contains(last.replace("-", ""));
   }
 
-  /** A variable such as ORRERY_URL is somebody else's, so only those in one of our groups count. */
+  /**
+   * Returns whether an environment variable is in one of our groups of settings but matches none of them. Others, such
+   * as ORRERY_URL, may belong to another program.
+   */
   boolean refusesVariable(ConfigurationPropertyName name) {
     String plain = plain(name);
     return name.getNumberOfElements() > 2
@@ -86,7 +92,7 @@ final class KnownSettings {
   String advise(ConfigurationPropertyName name) {
     String text = name.toString().toLowerCase(Locale.ROOT);
     String group = name.chop(2) + ".";
-    // Within a group the shared beginning would make every name look near.
+    // Compare without the group's prefix, which would make all names in the group look similar.
     Collection<String> near =
         inGroupOf(name).map(known -> known.substring(group.length())).toList();
     if (near.isEmpty() || !text.startsWith(group)) {

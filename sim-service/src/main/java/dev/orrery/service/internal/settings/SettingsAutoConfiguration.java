@@ -8,8 +8,8 @@ import org.springframework.core.env.Environment;
 
 /** Checks the settings under {@code orrery} before any bean is made. */
 @AutoConfiguration
-// Known without a web server too, so that one file of settings serves an application with and
-// without.
+// Register the access settings even without a web server, so that the same configuration file works with and without
+// one.
 @EnableConfigurationProperties(AccessProperties.class)
 public final class SettingsAutoConfiguration {
   SettingsAutoConfiguration() {}

@@ -29,8 +29,8 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Stops the start at a setting that is unknown or wrong, with its cause and an action. Boot would
- * ignore a misspelt name, and would print the value of a wrong one, which may be a secret.
+ * Fails start-up with a cause and a suggested action if a setting under {@code orrery} is unknown or invalid. Boot by
+ * itself would ignore a misspelt name, and would print an invalid value, which may be a secret.
  */
 final class SettingsCheck implements BeanFactoryPostProcessor, Ordered {
   private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("orrery");
@@ -41,7 +41,7 @@ final class SettingsCheck implements BeanFactoryPostProcessor, Ordered {
     this.environment = environment;
   }
 
-  /** Before the checks that have no order, and that read these settings. */
+  /** Runs before the unordered post-processors, which read these settings. */
   @Override
   public int getOrder() {
     return 0;
@@ -126,7 +126,7 @@ final class SettingsCheck implements BeanFactoryPostProcessor, Ordered {
         .get(type);
   }
 
-  /** Where a setting was made, in brackets. */
+  /** Returns the origin of a setting in parentheses, or an empty string if it is unknown. */
   private static String place(@Nullable ConfigurationProperty property) {
     if (property != null && property.getOrigin() instanceof PropertySourceOrigin source) {
       Object place =

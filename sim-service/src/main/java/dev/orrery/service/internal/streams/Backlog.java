@@ -17,33 +17,37 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The recent events of one feed, numbered from 0, and the readers that wait for them.
+ * A bounded buffer of the recent events of one {@link EventFeed}, shared by all its readers. Events are numbered from
+ * 0, and each reader has its own cursor.
  *
- * <p>The world only appends a batch, which costs it the same whoever reads. Both the batches that
- * wait to be encoded and the encoded bytes are bounded: when either overflows, the oldest events
- * go, and a reader that still needed them is told so. Once no reader, present or returning, can use
- * what is left, the backlog closes, so that a stalled client costs no more work.
+ * <p>The world's thread only appends batches, at a cost that does not depend on the readers. Once a batch is stored, a
+ * stream thread encodes it into {@link Segment}s, once for all readers, and wakes them. The mutable state is guarded
+ * by this object's monitor, but encoding happens outside it.
+ *
+ * <p>Both the unencoded batches and the encoded bytes are bounded. When either overflows, the oldest events are
+ * dropped, and a reader that still needed them finds out through {@link #hasLost}. Once no connected or reconnecting
+ * reader can use what is left, the backlog closes, so that a stalled client causes no more work.
  */
 final class Backlog {
-  /** Events that wait to be encoded are counted at this size, which is about what they hold. */
+  /** The estimated heap size of an event that is not yet encoded. */
   private static final int WAITING_EVENT_BYTES = 128;
 
-  /** What a feed may keep even when all feeds together are past their budget. */
+  /** The bytes that a feed may keep even when the budget shared by all feeds is exceeded. */
   private static final long GUARANTEED_BYTES = 64 * 1024;
 
   private static final long SMALL_BATCH = GUARANTEED_BYTES / WAITING_EVENT_BYTES;
 
-  /** For this long, a batch that is larger than the buffer is encoded no faster than it is read. */
+  /** For this long, a batch that is larger than the buffer is encoded only as fast as it is read. */
   private static final long PACING_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final Logger log = LoggerFactory.getLogger(Backlog.class);
 
-  /** Someone who reads. */
+  /** A consumer with a position in the backlog. */
   interface Reader {
-    /** The number of the next event that it needs. */
+    /** Returns the number of the next event that the reader needs. */
     long cursor();
 
-    /** There may be something new. This must not block. */
+    /** Signals that there may be new events. This must not block. */
     void wake();
   }
 
@@ -58,12 +62,13 @@ final class Backlog {
   private final NavigableMap<Long, Segment> segments = new TreeMap<>();
   private final NavigableMap<Long, Waiting> waiting = new TreeMap<>();
 
-  // floor <= encoded <= end: the events from floor on are kept, and those from encoded on wait.
+  // Invariant: floor <= encoded <= end. Events from floor up to encoded are in segments, and those from encoded up to
+  // end are waiting to be encoded.
   private long floor;
   private long encoded;
   private long end;
 
-  /** The furthest that any reader has come, and so the latest point from which one can resume. */
+  /** The highest position that any reader has reached, and so the latest from which a client can resume. */
   private long furthest;
 
   private long bytes;
@@ -87,12 +92,12 @@ final class Backlog {
     this.encoder = encoder;
   }
 
-  /** The id that a client sends back to go on with the event of this number. */
+  /** Returns the event id that a client sends back to resume at the event of this number. */
   String id(long next) {
     return epoch + "-" + next;
   }
 
-  /** Adds a reader at the point that an id names, and returns that; -1 if it is not kept. */
+  /** Adds a reader at the position that an event id names. Returns that position, or -1 if it is not available. */
   synchronized long resume(Reader reader, String id) {
     String number = id.startsWith(epoch + "-") ? id.substring(epoch.length() + 1) : "";
     long next = number.matches("[0-9]{1,18}") ? Long.parseLong(number) : -1;
@@ -103,7 +108,7 @@ final class Backlog {
     return next;
   }
 
-  /** Adds a reader after the last event, and returns that point; -1 if the backlog has closed. */
+  /** Adds a reader after the last event. Returns that position, or -1 if the backlog is closed. */
   synchronized long join(Reader reader) {
     if (closed) {
       return -1;
@@ -124,7 +129,7 @@ final class Backlog {
     }
   }
 
-  /** Nobody can come back, so it closes as soon as its readers have left. */
+  /** Makes the backlog close as soon as it has no readers, because no client can resume from it any more. */
   synchronized void retire() {
     retired = true;
     if (readers.isEmpty()) {
@@ -144,12 +149,12 @@ final class Backlog {
     return readers.isEmpty();
   }
 
-  /** Whether the event of this number is gone. */
+  /** Returns whether the event of this number has been dropped. */
   synchronized boolean hasLost(long next) {
     return closed || next < floor;
   }
 
-  /** The segment that holds this event; null if it is lost or not encoded yet. */
+  /** Returns the segment that holds the event of this number, or null if it was dropped or is not yet encoded. */
   synchronized @Nullable Segment read(long next) {
     if (hasLost(next) || next >= encoded) {
       return null;
@@ -164,10 +169,10 @@ final class Backlog {
   }
 
   /**
-   * Appends events, however many, unless all feeds together have too many waiting and this one
-   * would have more than its share. Tells whether it has.
+   * Appends a batch of any size. Returns false instead if the batch is large, the shared budget for unencoded events
+   * is exceeded, and this feed would hold more than its share.
    *
-   * @param stored tells when they may be sent, or that they never may
+   * @param stored completes with true when the events may be sent, or with false if they must never be sent
    */
   synchronized boolean append(List<Event> batch, CompletableFuture<Boolean> stored) {
     if (waitingBytes > allowance() && waitingBytes - largestWaitingBytes() > allowance()) {
@@ -194,14 +199,17 @@ final class Backlog {
         * waiting.values().stream().mapToLong(batch -> batch.events.size()).max().orElse(0);
   }
 
-  /** A batch holds all of its memory until its last event is encoded. */
+  /** Updates the memory estimate for unencoded events. A batch counts in full until its last event is encoded. */
   private void accountWaiting() {
     long now = waiting.isEmpty() ? 0 : (end - waiting.firstKey()) * WAITING_EVENT_BYTES;
     waitingBudget.resize(waitingBytes, now);
     waitingBytes = now;
   }
 
-  /** Only feeds above their share give way, or one's old history would cost another its news. */
+  /**
+   * Returns how many bytes this feed may keep. When the shared budget is exceeded, only feeds above their share must
+   * shrink. Otherwise one feed's old events would push out another's new ones.
+   */
   private long allowance() {
     return budget.isSpent()
         ? Math.min(capacity, Math.max(GUARANTEED_BYTES, budget.share()))
@@ -216,7 +224,8 @@ final class Backlog {
   }
 
   /**
-   * Whether more of a batch could push out a part of it that even the fastest reader still needs.
+   * Returns whether encoding should pause, because more of this batch could evict a part that even the fastest reader
+   * still needs.
    */
   private boolean isAheadOfReaders() {
     return unreadBytes > allowance() / 2
@@ -225,7 +234,7 @@ final class Backlog {
         && expiredNanos - waiting.firstEntry().getValue().madeNanos < PACING_NANOS;
   }
 
-  /** Encodes one segment and then goes to the back of the line, so that feeds take turns. */
+  /** Encodes one segment and then resubmits itself to the executor, so that feeds share the threads fairly. */
   private void encodeOne() {
     long first;
     Map.Entry<Long, Waiting> batch;
@@ -257,7 +266,7 @@ final class Backlog {
     readers.forEach(Reader::wake);
   }
 
-  /** The world is ending, and the store will never have what these events show. */
+  /** Discards the unencoded events, because the world is ending and their changes will never be stored. */
   private synchronized void withdrawWaiting() {
     waiting.clear();
     end = encoded;
@@ -301,19 +310,22 @@ final class Backlog {
     bytes += more;
   }
 
-  /** Closes if nobody has read for the whole window; otherwise drops what nobody can want back. */
+  /**
+   * Closes the backlog if it has had no reader for the whole resume window, and drops events that are too old to
+   * resume from.
+   */
   synchronized void expire(long nowNanos, long windowNanos) {
     expiredNanos = nowNanos;
     if (readers.isEmpty() && nowNanos - idleSinceNanos > windowNanos) {
       close();
     }
     trim();
-    // A client's departure is noticed late, so what it may have missed is kept for twice as long.
+    // A disconnect is detected late, so the events that the client may have missed are kept for twice the window.
     dropRead(nowNanos, 2 * windowNanos);
     encodeSoon();
   }
 
-  /** Drops all that only a returning client could want, and closes if it has no reader. */
+  /** Drops the events that only a reconnecting client could need, and closes the backlog if it has no reader. */
   synchronized void dropHistory() {
     if (readers.isEmpty()) {
       close();
@@ -321,7 +333,7 @@ final class Backlog {
     dropRead(System.nanoTime(), 0);
   }
 
-  /** Drops the events that all readers have had, once they are so old. */
+  /** Drops the segments that all readers have passed and that are at least this old. */
   private void dropRead(long nowNanos, long ageNanos) {
     long needed = readers.stream().mapToLong(Reader::cursor).min().orElse(floor);
     while (!segments.isEmpty()) {

@@ -4,7 +4,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Counts bytes that many holders share. It refuses nothing: each holder gives way when it is spent.
+ * A thread-safe count of the bytes that many holders use against a shared limit. It does not enforce the limit: each
+ * holder must shrink when {@link #isSpent} is true.
  */
 final class ByteBudget {
   private final long limit;
@@ -19,13 +20,13 @@ final class ByteBudget {
     return used.get();
   }
 
-  /** Notes that one holder has gone from so many bytes to so many. */
+  /** Records that one holder's usage has changed. */
   void resize(long before, long after) {
     used.addAndGet(after - before);
     holders.addAndGet(Long.signum(after) - Long.signum(before));
   }
 
-  /** An equal part for each that holds something. */
+  /** Returns the limit divided equally among the holders that use any bytes. */
   long share() {
     return limit / Math.max(1, holders.get());
   }

@@ -9,9 +9,12 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Compresses one stream with gzip, so that each piece can be read as soon as it has come. */
+/**
+ * Compresses one stream with gzip. It flushes after each piece, so that the client can decompress that piece
+ * immediately.
+ */
 final class Compressor {
-  /** What zlib keeps for one stream, outside the heap. */
+  /** The native memory that zlib uses for one stream. */
   static final long BYTES = 264 << 10;
 
   private final Runnable onClose;
@@ -24,7 +27,7 @@ final class Compressor {
       def.setLevel(Deflater.BEST_SPEED);
     }
 
-    /** A new buffer for each piece, so that a large one is not kept. */
+    /** Returns the compressed bytes so far, and starts a new buffer so that a large one is not retained. */
     ByteBuffer take() {
       ByteBuffer bytes = ByteBuffer.wrap(packed.toByteArray());
       packed = new ByteArrayOutputStream(512);

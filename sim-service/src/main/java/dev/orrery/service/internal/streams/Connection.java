@@ -17,31 +17,35 @@ import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A response that stays open and is written without blocking. It asks its source for bytes only
- * while the socket takes them, so a stalled client holds one piece at most.
+ * A long-lived HTTP response that is written with non-blocking servlet I/O. It applies backpressure by pulling bytes
+ * from its {@code Source} only while the socket is writable, so a stalled client holds at most one piece.
  *
- * <p>All writing happens in {@link #pump}, of which one runs at a time. It holds the {@link
- * SocketLock}, and so does whatever ends the response. The server reuses the response's objects as
- * soon as it has told of the end, so no write may still be under way then.
+ * <p>All writing happens in {@link #pump}, which runs on the stream executor and never on two threads at once. Both
+ * writing and ending the response hold the {@link SocketLock}. The server recycles the response's objects as soon as
+ * it has reported the end, so no write may still be in progress then.
  */
 public final class Connection implements WriteListener, AsyncListener {
-  /** After this much in one go, other connections get their turn. */
+  /** After writing this many bytes, the pump yields its thread to other connections. */
   private static final int TURN_BYTES = 256 * 1024;
 
   /**
-   * Writes never block, so the lock is held for long only by a later request on the same socket.
+   * How long to wait for the socket's lock. Writes never block, so only a later request on the same socket can hold it
+   * for long.
    */
   private static final long MAX_WAIT_SECONDS = 2;
 
-  /** Gives a connection its bytes. Its methods are called one at a time. */
+  /** Supplies the bytes that a connection writes. Its methods are never called concurrently. */
   public interface Source {
-    /** The next bytes; null if there are none for now. The head may be set before the first. */
+    /**
+     * Returns the next bytes, or null if there are none yet. The source may set the status and headers before it
+     * returns its first bytes.
+     */
     @Nullable ByteBuffer next(HttpServletResponse response);
 
     /** Whether there will be no more bytes. */
     boolean isFinished();
 
-    /** The connection is gone. This is the last call. */
+    /** Releases the source's resources after the connection has ended. No other call follows. */
     void release();
   }
 
@@ -65,21 +69,24 @@ public final class Connection implements WriteListener, AsyncListener {
     this.source = source;
   }
 
-  /** Must be called on the request's thread. Writing begins once that has left the servlet. */
+  /**
+   * Starts the connection. This must be called on the request's thread, and writing begins once that thread has left
+   * the servlet.
+   */
   public void start() {
     async.setTimeout(0);
     async.addListener(this);
     out.setWriteListener(this);
   }
 
-  /** There may be more to send. This never blocks. */
+  /** Signals that the source may have more to send. This never blocks. */
   public void wake() {
     if (wakes.getAndIncrement() == 0) {
       executor.execute(this::pump);
     }
   }
 
-  /** Ends the response, whatever is still unsent. */
+  /** Ends the response, even if the source has more to send. */
   public void end() {
     end(true);
   }
@@ -91,7 +98,7 @@ public final class Connection implements WriteListener, AsyncListener {
         async.complete();
       }
     } catch (IllegalStateException alreadyEnded) {
-      // The container found the client gone at the same moment.
+      // The container detected a disconnect at the same moment.
     } finally {
       if (locked) {
         inUse.unlock();
@@ -121,7 +128,7 @@ public final class Connection implements WriteListener, AsyncListener {
     }
   }
 
-  /** Tells whether to try again at once. */
+  /** Writes under the socket's lock, and returns whether the pump should run again immediately. */
   private boolean writeLocked() {
     if (!tryLock()) {
       return true;
@@ -129,7 +136,7 @@ public final class Connection implements WriteListener, AsyncListener {
     try {
       return write();
     } catch (IOException | RuntimeException | OutOfMemoryError gone) {
-      // A container may throw anything at a response that it has begun to take down.
+      // A container may throw any exception from a response that it has started to close.
       end();
       return false;
     } finally {
@@ -137,7 +144,7 @@ public final class Connection implements WriteListener, AsyncListener {
     }
   }
 
-  /** Writes while the socket takes bytes, and tells whether it stopped only to give way. */
+  /** Writes while the socket is writable. Returns true if it stopped only to yield to other connections. */
   private boolean write() throws IOException {
     for (int written = 0; !ended.get() && out.isReady(); ) {
       if (written >= TURN_BYTES) {

@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 
 /**
- * Notices a client that leaves while its request is still being worked on. A web server does not
- * look at such a connection by itself.
+ * Detects that a client has disconnected while its request is still being processed. The web server does not check
+ * such a connection by itself, so this class polls it from a stream thread.
  */
 public final class DisconnectDetector {
   private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -22,10 +22,7 @@ public final class DisconnectDetector {
     this.streams = streams;
   }
 
-  /**
-   * Closes a request's lease if its client leaves before the work is done. The request must have no
-   * body.
-   */
+  /** Closes a request's lease if its client disconnects before the work is done. The request must have no body. */
   public <T> CompletableFuture<T> watch(HttpServletRequest request, CompletableFuture<T> work) {
     new Lookout(request, work).lookLater();
     return work;
@@ -49,8 +46,8 @@ public final class DisconnectDetector {
     }
 
     /**
-     * The server reuses a request's objects once it has ended, which it cannot while this holds the
-     * socket.
+     * Checks the connection once. It holds the socket's lock, so that the server cannot end the request and recycle
+     * its objects meanwhile.
      */
     private void look() {
       if (socket.tryLock()) {
@@ -69,7 +66,10 @@ public final class DisconnectDetector {
       }
     }
 
-    /** With a listener set, Tomcat tries the socket, and counts its end as something to read. */
+    /**
+     * Returns whether the client has disconnected. With a read listener set, Tomcat polls the socket and reports
+     * end-of-stream as available input.
+     */
     private boolean hasLeft() throws IOException {
       if (!listening) {
         listening = true;

@@ -12,10 +12,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event, before it is encoded.
+ * One stream event, before it is encoded.
  *
- * @param subject a {@link Change}, the {@link EntityState} of an initial add, an {@link Emitted},
- *     or else the event's data as a plain tree
+ * @param subject a {@link Change}, the {@link EntityState} of an initial add, an {@link Emitted}, or else the event's
+ *     data as a plain tree
  */
 public record Event(String name, long tick, Object subject) {
   static Event sync(long tick) {
@@ -48,7 +48,7 @@ public record Event(String name, long tick, Object subject) {
 
   private record WithoutOld(Change change) {}
 
-  /** Its data as a plain tree. */
+  /** Returns the event's payload as a tree of maps, lists and scalars. */
   Object data() {
     if (subject instanceof Emitted emitted) {
       return Json.emitted(tick, emitted);

@@ -6,17 +6,18 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * The events of one topic in one world, kept for all streams that share it. Only the world's turn
- * uses it.
+ * The event source that all streams with the same {@link Topic} in one world share. It connects a {@link
+ * TopicObserver}, which produces the events, to a {@link Backlog}, which buffers them. Only the thread that is running
+ * the world uses it.
  */
 final class EventFeed {
-  /** While it waits for a client to come back, it looks at this many changes and no more. */
+  /** A feed without clients closes after processing this many changes, rather than wait longer for a reconnect. */
   private static final long IDLE_CHANGES = 2_000_000;
 
   final TopicObserver watch;
   final Backlog backlog;
 
-  /** The time that it has taken since {@link EventFeeds} last compared. */
+  /** The time spent in this feed since {@link EventFeeds} last checked the load. */
   long spentNanos;
 
   private final RunningWorld world;
@@ -48,7 +49,7 @@ final class EventFeed {
     published.add(events.size());
   }
 
-  /** The world is gone. Its readers still get what was published. */
+  /** Shuts the feed down after its world has closed. Its readers still receive what was published. */
   void retire() {
     backlog.retire();
     watch.abandon();

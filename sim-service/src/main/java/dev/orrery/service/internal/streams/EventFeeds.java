@@ -19,9 +19,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** The feeds of one world. Apart from the counts and the expiry, only the world's turn uses it. */
+/**
+ * Manages the {@link EventFeed}s and stream clients of one world. It creates one feed for each topic, notifies the
+ * feeds and frame clients after each flush, and suspends feeds that slow the world down.
+ *
+ * <p>The feeds are used only by the thread that is running the world. The client sets, the counts and the close reason
+ * are thread-safe.
+ */
 public final class EventFeeds implements WorldListener {
-  /** How many feeds without a client one world keeps for those that may come back. */
+  /** How many feeds without a client one world keeps, in case their clients reconnect. */
   private static final int MAX_IDLE = 256;
 
   private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -69,12 +75,15 @@ public final class EventFeeds implements WorldListener {
     viewers.remove(client);
   }
 
-  /** Why the world is gone, or null. Nothing is published after it is set. */
+  /** Returns why the world was closed, or null if it is still open. Nothing is published after it is set. */
   @Nullable String closedBecause() {
     return closedBecause;
   }
 
-  /** Opens a new stream, or goes on after an event if that is still kept. */
+  /**
+   * Attaches a subscriber to the feed for a topic. It resumes after {@code lastEventId} if that position is still
+   * buffered, and otherwise starts with a reset.
+   */
   StartPosition open(
       Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
     topic.checkNames(simulation);
@@ -91,7 +100,10 @@ public final class EventFeeds implements WorldListener {
     return reset(subscriber, topic, initial, lastEventId == null ? "start" : "expired");
   }
 
-  /** Begins at the present with a reset, for this reason or else for that of the feed's last. */
+  /**
+   * Attaches a subscriber at the end of the feed, starting with a reset event. If the reason is null, that of the
+   * feed's last reset is used.
+   */
   StartPosition reset(
       Subscriber subscriber, Topic topic, boolean initial, @Nullable String reason) {
 
@@ -139,7 +151,10 @@ public final class EventFeeds implements WorldListener {
     }
   }
 
-  /** Lets go of the feeds whose backlog has closed. A flush does so too, but may never come. */
+  /**
+   * Schedules the removal of feeds whose backlog has closed. A flush also removes them, but an idle world may never
+   * flush.
+   */
   void discardClosedSoon() {
     running.later(this::discardClosed);
   }
@@ -157,8 +172,8 @@ public final class EventFeeds implements WorldListener {
   }
 
   /**
-   * If feeds take over half of the time of a world that is behind its pace, the dearest rest a
-   * while.
+   * Suspends the most expensive feeds for a while, if the world is behind its tick rate and feeds take more than half
+   * of its time.
    */
   private void shedLoad() {
     long window = System.nanoTime() - windowStart;
@@ -183,7 +198,7 @@ public final class EventFeeds implements WorldListener {
     feeds.values().forEach(feed -> feed.spentNanos = 0);
   }
 
-  /** A suspension ends at a flush, which a paused world may never have. */
+  /** Schedules a check for expired suspensions. They normally end at a flush, but a paused world may never flush. */
   private void planReturn() {
     if (!returnPlanned && feeds.values().stream().anyMatch(feed -> feed.watch.awaitsReturn())) {
       returnPlanned = true;

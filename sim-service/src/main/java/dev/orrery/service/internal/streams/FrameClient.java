@@ -16,8 +16,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client of frames. It asks for the next frame only once the last is on its way, the world has
- * changed and the frame's time has come, so a slow client skips frames and holds one at most.
+ * One client of the frames stream. It requests a new frame from the world only when the previous one has been written,
+ * the world has changed and the frame interval has passed. A slow client therefore skips frames, and holds at most one
+ * in memory.
  */
 final class FrameClient extends StreamClient {
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -25,7 +26,7 @@ final class FrameClient extends StreamClient {
   private final MeasureRead.Frame read;
   private final long periodNanos;
 
-  // Only the connection's pump uses these.
+  // Only Connection.pump uses these fields, and it runs on one thread at a time.
   private @Nullable CompletableFuture<Object> awaited;
   private long dueNanos = System.nanoTime();
   private @Nullable ScheduledFuture<?> alarm;
@@ -56,7 +57,7 @@ final class FrameClient extends StreamClient {
                 }));
   }
 
-  /** The world has been flushed. This comes on the world's turn. */
+  /** Notes that the world may have changed. This is called on the world's thread after each flush. */
   void flushed() {
     if (!changed) {
       changed = true;
@@ -69,7 +70,8 @@ final class FrameClient extends StreamClient {
     if (awaited != null) {
       return awaited.isDone() ? frame(awaited, response) : null;
     }
-    // The socket has taken the last frame, or this would not be asked.
+    // The connection asks for more only after the socket has accepted the previous frame, so that frame's memory is
+    // free.
     lease.record(Lease.CONNECTION_BYTES);
     String closedBecause = feeds.closedBecause();
     if (closedBecause != null) {

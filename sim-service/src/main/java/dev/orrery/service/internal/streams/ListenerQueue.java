@@ -12,18 +12,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings events to one listener in this process: in order, once they are stored, and on a thread
- * that it has to itself meanwhile. Whatever the listener does, a world only adds to a bounded
- * queue.
+ * A bounded queue that delivers events to one in-process listener, in order and only after they are stored. While
+ * there are events, a pool thread is dedicated to the listener. The world's thread only enqueues, so a slow or failing
+ * listener cannot hold it up.
  */
 final class ListenerQueue {
   private static final Logger log = LoggerFactory.getLogger(ListenerQueue.class);
 
-  /** A listener that is further behind than this loses what waits, and gets a reset. */
+  /** If more events than this are queued, they are dropped and the listener receives a reset. */
   static final int MAX_WAITING = 65_536;
 
   /**
-   * @param weight how many of its events count as waiting
+   * A queued batch of events.
+   *
+   * @param weight how many of its events count towards {@link #MAX_WAITING}
    */
   private record Waiting(
       String world, List<Event> events, int weight, CompletableFuture<Boolean> stored) {}
@@ -42,8 +44,7 @@ final class ListenerQueue {
   }
 
   /**
-   * Adds events; or, if too many wait, drops those and adds what {@code reset} gives in their
-   * place.
+   * Queues events. If the queue is over its limit, this clears it and queues the events from {@code reset} instead.
    */
   synchronized void add(
       String world,
@@ -63,10 +64,10 @@ final class ListenerQueue {
     addOpening(world, reset.get(), stored);
   }
 
-  /** Adds a reset and the state that follows it, which is taken however large it is. */
+  /** Queues a reset and the initial state that follows it, however large that is. */
   synchronized void addOpening(
       String world, List<Event> events, CompletableFuture<Boolean> stored) {
-    // A second one that finds the first still waiting counts in full, or they could pile up.
+    // It counts as one event only if the queue is empty. Otherwise several large states could pile up.
     enqueue(new Waiting(world, events, queue.isEmpty() ? 1 : events.size(), stored));
   }
 
@@ -103,8 +104,8 @@ final class ListenerQueue {
     try {
       listener.accept(world, event);
     } catch (Throwable thrown) {
-      // Kotlin throws checked exceptions unannounced. A listener that always throws must not fill
-      // the log.
+      // Catch Throwable, since Kotlin throws undeclared checked exceptions. Log only at powers of two, so that a
+      // listener that always throws cannot fill the log.
       if (Long.bitCount(++failures) == 1) {
         log.error(
             "A listener to the world '{}' threw, and goes on with the next event. Its failures so far: {}",
@@ -115,7 +116,7 @@ final class ListenerQueue {
     }
   }
 
-  /** Completes when nothing waits any more. */
+  /** Returns a future that completes when all queued events have been delivered. */
   synchronized CompletableFuture<Boolean> whenIdle() {
     return idle;
   }

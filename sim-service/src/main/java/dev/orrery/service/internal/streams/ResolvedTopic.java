@@ -20,15 +20,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic as the world's definitions read it at one time: its part of the changes, and what it
- * shows of them.
+ * A {@link Topic} resolved against the current definitions of a world. It observes the matching entities and extracts
+ * the changes that the stream should send. {@link TopicObserver} replaces it when the definitions change.
  */
 final class ResolvedTopic {
   private final Simulation simulation;
   private final FilterSpec filter;
   private final @Nullable WhereMembership membership;
 
-  /** Null for all. */
+  /** The components to include in events, or null for all. */
   private final @Nullable List<String> shown;
 
   private final List<String> named;
@@ -36,7 +36,7 @@ final class ResolvedTopic {
   private Map<String, Type> types = Map.of();
   private long typesVersion = -1;
 
-  /** Begins to observe, or refuses a topic that is wrong in this world. */
+  /** Starts observing, or throws if the topic is invalid in this world. */
   ResolvedTopic(Simulation simulation, Topic topic) {
     this.simulation = simulation;
     this.filter = topic.filter();
@@ -56,12 +56,14 @@ final class ResolvedTopic {
                 .share(topic.kinds(), shown);
   }
 
-  /** How many entities it has to look at in the changes that are being published. */
+  /** Returns how many changed entities must be examined for the current flush. */
   int changedCount() {
     return changes == null ? 0 : changes.size();
   }
 
-  /** What those changes mean to the stream. */
+  /**
+   * Returns the changes of the current flush that the stream should send, after applying any {@code where} condition.
+   */
   List<Change> shownChanges() {
     if (changes == null || changes.size() == 0) {
       return List.of();
@@ -69,12 +71,14 @@ final class ResolvedTopic {
     return membership == null ? Change.listOf(changes.changes()) : membership.update(changes);
   }
 
-  /** Whether definitions have changed so that the stream must begin anew. */
+  /** Returns whether definitions have changed in a way that requires a reset of the stream. */
   boolean isOutdated() {
     return haveTypesChanged() || (membership != null && membership.isOutdated());
   }
 
-  /** Whether a component that it uses has another type now. One that is new is no change. */
+  /**
+   * Returns whether the type of a component that the topic uses has changed. A newly defined component does not count.
+   */
   private boolean haveTypesChanged() {
     Components components = simulation.world().getComponents();
     if (typesVersion == simulation.world().access().componentsVersion()) {
@@ -96,12 +100,12 @@ final class ResolvedTopic {
     return simulation.filters().warnAbout(named);
   }
 
-  /** The shown components of every match. */
+  /** Captures the selected components of all matching entities. */
   Capture capture() {
     return simulation.read(() -> simulation.capture(simulation.filters().matches(filter), shown));
   }
 
-  /** About the memory that it keeps between flushes. */
+  /** Estimates the memory that is retained between flushes. */
   long bytes() {
     return membership == null ? 0 : membership.bytes();
   }

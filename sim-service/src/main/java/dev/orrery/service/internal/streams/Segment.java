@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
 /**
- * Some events that follow each other, encoded.
+ * A run of consecutive events, encoded in the Server-Sent Events format.
  *
  * @param first the number of its first event in its feed
- * @param starts where in the bytes each event begins
+ * @param starts the byte offset of each event
  * @param restart whether it begins with a reset, after which some clients need a new initial state
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared, and shared without a copy on purpose.
+@SuppressWarnings("ArrayRecordComponent") // Segments are never compared, and their arrays are deliberately shared without copying.
 record Segment(long first, byte[] bytes, int[] starts, boolean restart, long madeNanos) {
   private static final int FULL_BYTES = 32 * 1024;
   private static final int OVERHEAD_BYTES = 128;
@@ -46,7 +46,7 @@ record Segment(long first, byte[] bytes, int[] starts, boolean restart, long mad
         first, out.toByteArray(), starts.build().toArray(), restart, System.nanoTime());
   }
 
-  /** The number after its last event. */
+  /** Returns the number of the first event after this segment. */
   long end() {
     return first + starts.length;
   }

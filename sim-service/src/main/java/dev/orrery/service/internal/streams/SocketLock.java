@@ -5,21 +5,20 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a web server hands a stream the lock that it holds whenever it works on the stream's socket.
+ * A thread-local through which the web server passes a socket's lock to a stream. The server holds that lock whenever
+ * it works on the socket, so a stream that also takes it cannot race with the server.
  */
 public final class SocketLock {
   private static final ThreadLocal<@Nullable Lock> CURRENT = new ThreadLocal<>();
 
   private SocketLock() {}
 
-  /** Names the lock of the socket that this thread is about to serve, or null once it is done. */
+  /** Sets the lock of the socket that this thread is about to serve. Pass null when the thread is done. */
   public static void set(@Nullable Lock lock) {
     CURRENT.set(lock);
   }
 
-  /**
-   * The lock of the socket that this thread is serving, or a new one if the server has named none.
-   */
+  /** Returns the lock of the socket that this thread is serving, or a new lock if the server has not set one. */
   static Lock current() {
     Lock lock = CURRENT.get();
     return lock == null ? new ReentrantLock() : lock;

@@ -3,9 +3,9 @@ package dev.orrery.service.internal.streams;
 import java.util.List;
 
 /**
- * Where a subscriber begins in a feed.
+ * The position at which a subscriber starts reading a feed.
  *
- * @param cursor the number of the first event of the backlog that it gets
- * @param prelude what it gets before that: a reset, the initial state and a sync; or nothing
+ * @param cursor the number of the first event to read from the backlog
+ * @param prelude the events to send before that: a reset, any initial state and a sync, or none when resuming
  */
 record StartPosition(Backlog backlog, long cursor, List<Event> prelude) {}

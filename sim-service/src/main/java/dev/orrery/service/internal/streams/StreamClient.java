@@ -15,7 +15,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** An open stream of any kind: what events, frames and players have in common. */
+/**
+ * The base class for the server side of one open Server-Sent Events stream, whether of events, frames or a player's
+ * views. It handles the response headers, heartbeats, compression and shutdown. Subclasses supply the events through
+ * {@link #nextEvents}, which the {@link Connection} calls on one stream thread at a time.
+ */
 public abstract class StreamClient implements Connection.Source {
   private static final byte[] HEARTBEAT = ": keep-alive\n\n".getBytes(UTF_8);
 
@@ -23,13 +27,13 @@ public abstract class StreamClient implements Connection.Source {
   protected final RunningWorld world;
   final EventFeeds feeds;
 
-  /** Holds the connection, and the initial state or the frame that is on its way. */
+  /** Accounts for the memory of the connection, and of the initial state or frame that is being sent. */
   protected final Lease lease;
 
   private final Connection connection;
   private boolean mayCompress;
 
-  // Only the connection's pump uses these.
+  // Only Connection.pump uses these fields, and it runs on one thread at a time.
   private boolean begun;
   private @Nullable Compressor compressor;
   private boolean finished;
@@ -47,13 +51,13 @@ public abstract class StreamClient implements Connection.Source {
     this.connection = streams.connect(request, this);
   }
 
-  /** Asks the world for what it is to send first. */
+  /** Requests the stream's first content from the world. */
   protected abstract void open();
 
-  /** The next events, or null if there are none for now. */
+  /** Returns the next encoded events, or null if there are none yet. */
   protected abstract @Nullable ByteBuffer nextEvents(HttpServletResponse response);
 
-  /** Lets go of all that it holds. */
+  /** Releases the subclass's resources after the connection has ended. */
   protected abstract void letGo();
 
   final void start() {
@@ -62,18 +66,21 @@ public abstract class StreamClient implements Connection.Source {
     connection.start();
   }
 
-  /** There may be something to send. This never blocks. */
+  /** Signals that there may be something to send. This never blocks. */
   public final void wake() {
     connection.wake();
   }
 
-  /** Has the client woken when this is done. */
+  /** Wakes this stream when the future completes, and returns the same future. */
   protected final <T> CompletableFuture<T> wakeAfter(CompletableFuture<T> work) {
     var unused = work.whenComplete((result, failure) -> wake());
     return work;
   }
 
-  /** Has a comment sent if nothing was since then. That is also how a departure gets noticed. */
+  /**
+   * Sends a heartbeat comment if nothing was sent since the given {@code System.nanoTime()}. The write also reveals
+   * whether the client has disconnected.
+   */
   public final void beatIfQuietSince(long nanos) {
     if (lastSentNanos - nanos < 0) {
       heartbeatDue = true;
@@ -81,7 +88,7 @@ public abstract class StreamClient implements Connection.Source {
     }
   }
 
-  /** Ends the stream with {@code closed}, without waiting for what the client has still to read. */
+  /** Ends the stream with a {@code closed} event, skipping any events that are still unsent. */
   final void shutDown() {
     shuttingDown = true;
     wake();
@@ -111,7 +118,7 @@ public abstract class StreamClient implements Connection.Source {
     return bytes == null || compressor == null ? bytes : compressor.compress(bytes, finished);
   }
 
-  /** Why the world is gone, or null. */
+  /** Returns why the world was closed, or null if it is still open. */
   protected final @Nullable String worldClosedBecause() {
     return feeds.closedBecause();
   }
@@ -120,7 +127,7 @@ public abstract class StreamClient implements Connection.Source {
     return begun;
   }
 
-  /** Sets the head of the stream, unless that is done. */
+  /** Sets the response headers of the stream, unless they are already set. */
   protected final void begin(HttpServletResponse response) {
     if (!begun) {
       begun = true;
@@ -130,14 +137,17 @@ public abstract class StreamClient implements Connection.Source {
       if (compressor != null) {
         response.setHeader("Content-Encoding", "gzip");
       }
-      // Otherwise nginx, as it comes, holds events back until its buffer is full.
+      // By default, nginx would hold events back until its buffer is full.
       response.setHeader("X-Accel-Buffering", "no");
-      // A resumed stream may have nothing to say, but its client waits for the head.
+      // A resumed stream may have no events yet, so send a heartbeat to get the headers to the client.
       heartbeatDue = true;
     }
   }
 
-  /** Ends the response because the world has refused a request for it. */
+  /**
+   * Ends the stream because a request to the world has failed. Returns the last bytes to send, if any: a problem body
+   * if the stream has not begun, or else a {@code closed} event.
+   */
   protected final @Nullable ByteBuffer refuse(
       CompletionException refusal, HttpServletResponse response) {
     Problem problem = Problem.of(refusal, false);
@@ -146,8 +156,7 @@ public abstract class StreamClient implements Connection.Source {
       problem.writeHead(response);
       return ByteBuffer.wrap(problem.toJson().getBytes(UTF_8));
     }
-    // For any other cause the stream just ends, and the client's reconnect begins afresh or says
-    // why not.
+    // For any other cause the stream simply ends. The client's reconnect then either starts afresh or gets the error.
     return switch (problem.kind()) {
       case NOT_FOUND -> close("deleted");
       case UNAVAILABLE -> close("shutdown");
@@ -160,16 +169,14 @@ public abstract class StreamClient implements Connection.Source {
     return encode(Event.closed(reason));
   }
 
-  /** As many of these events as make one piece, which are taken from the list. */
+  /** Encodes as many events as fit in one segment, and removes them from the list. */
   protected static ByteBuffer encodeSome(List<Event> events) {
     Segment segment = Segment.encode(0, events, 0, i -> null);
     events.subList(0, segment.starts().length).clear();
     return ByteBuffer.wrap(segment.bytes());
   }
 
-  /**
-   * Has it compressed if the client accepts that and there is room. This comes before it begins.
-   */
+  /** Enables gzip if the client accepts it and a compressor is available. Call this before {@link #begin}. */
   protected final void compressIfAccepted(HttpServletRequest request) {
     mayCompress = Compressor.isAcceptedBy(request.getHeader("Accept-Encoding"));
   }

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 
-/** The routes of the events and frames streams. */
+/** The controller that opens a world's events and frames streams. */
 @Controller
 public final class StreamController {
 

@@ -25,12 +25,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What all streams of this process share: threads, budgets, the heartbeat and the shutdown. */
+/**
+ * Opens and tracks all Server-Sent Events streams of this process. It owns what they share: the thread pool that
+ * encodes and writes events, the memory budgets, and the timer for heartbeats and expiry. It also closes the streams
+ * at shutdown.
+ */
 public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_MILLIS = 1000;
   private static final long MAX_OPENING_SECONDS = 30;
 
-  /** Each feed and each connection waits here at most once, which bounds the queue. */
+  /** The stream threads. Each feed and each connection has at most one task queued, which bounds the queue. */
   final ScheduledThreadPoolExecutor executor;
 
   final MemoryAccount memory;
@@ -41,7 +45,7 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   private final StreamSettings settings;
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
 
-  /** Each with what to do once it has closed. */
+  /** The open backlogs, each with a callback to run after it has closed. */
   private final Map<Backlog, Runnable> backlogs = new ConcurrentHashMap<>();
 
   private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
@@ -73,23 +77,22 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     return new EventFeeds(this, world);
   }
 
-  /**
-   * Takes over a request whose response is to stay open, and be written by the streams' threads.
-   */
+  /** Makes a request asynchronous, so that its response stays open and is written by the stream threads. */
   public Connection connect(HttpServletRequest request, Connection.Source source)
       throws IOException {
     return new Connection(request, executor, source);
   }
 
-  /** Makes the client of a request. */
+  /** Creates the {@link StreamClient} for a request. */
   public interface Opener {
     StreamClient open(RunningWorld world, HttpServletRequest request) throws IOException;
   }
 
   /**
-   * The reply that opens a stream once its world is awake. From then on, the stream keeps it so.
+   * Returns the controller result that opens a stream once its world is loaded. The open stream then keeps the world
+   * from sleeping.
    *
-   * @param admit gives the opener, or refuses the caller
+   * @param admit returns the opener, or throws to reject the caller
    */
   public Object open(WorldEntry entry, Function<RunningWorld, Opener> admit) {
     CompletableFuture<RunningWorld> awake = new CompletableFuture<>();
@@ -121,17 +124,17 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
             });
   }
 
-  /** Runs a short task on the streams' threads after a while. */
+  /** Runs a short task on a stream thread after a delay. */
   public ScheduledFuture<?> after(long nanos, Runnable task) {
     return executor.schedule(task, nanos, TimeUnit.NANOSECONDS);
   }
 
-  /** A compressor for one stream; null if their budget is spent. */
+  /** Returns a compressor for one stream, or null if the memory budget for compression is used up. */
   @Nullable Compressor newCompressor() {
     return compressors.tryAcquire() ? new Compressor(compressors::release) : null;
   }
 
-  /** Turns a request into a stream, which answers it from now on. */
+  /** Checks the limits and starts a stream, which takes over the response. */
   private synchronized void open(RunningWorld world, HttpServletRequest request, Opener opener)
       throws IOException {
     if (stopped) {
@@ -171,7 +174,7 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     recount();
   }
 
-  /** Memory is short, so the events that are kept only for clients that may come back go. */
+  /** Frees memory under pressure, by dropping the events that are kept only for clients that might reconnect. */
   private void dropHistory() {
     backlogs.keySet().forEach(Backlog::dropHistory);
     recount();
@@ -196,7 +199,10 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     return !stopped;
   }
 
-  /** At the default phase this comes before the web server, which would wait for every stream. */
+  /**
+   * Closes all streams. In the default lifecycle phase this runs before the web server's graceful shutdown, which
+   * would otherwise wait for every stream.
+   */
   @Override
   public void stop() {
     synchronized (this) {

@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands the events of one world in memory to the {@link Subscriptions} that follow it. */
+/**
+ * Passes the events of one loaded world to its in-process {@link Subscriptions}. It keeps a {@link TopicObserver} for
+ * each subscription, and adds the events to that subscription's {@link ListenerQueue}.
+ */
 final class SubscribedWorld implements WorldListener {
   private static final Logger log = LoggerFactory.getLogger(SubscribedWorld.class);
 
@@ -25,7 +28,7 @@ final class SubscribedWorld implements WorldListener {
   private final MemoryAccount memory;
   private final Consumer<SubscribedWorld> onClose;
 
-  // Only the world's turn uses these.
+  // Only the thread that is running the world uses these fields.
   private final Map<Subscriptions.Subscription, TopicObserver> watches = new LinkedHashMap<>();
   private final List<Event> emitted = new ArrayList<>();
 
@@ -43,10 +46,14 @@ final class SubscribedWorld implements WorldListener {
         });
   }
 
-  /** Follows in the world's next turn. If the world leaves memory first, its next loading will. */
+  /**
+   * Submits a task to the world that attaches the subscription. If the world is unloaded first, the subscription is
+   * attached when it is next loaded.
+   */
   CompletableFuture<?> followSoon(Subscriptions.Subscription subscription) {
     CompletableFuture<Boolean> begun = new CompletableFuture<>();
-    // Nothing is shown yet, so the caller need not wait for the store as the turn's result does.
+    // Use a separate future, because the task's own result waits for the store. No data is exposed yet, so the caller
+    // need not wait for that.
     var unused =
         world
             .submit(() -> tryToFollow(subscription, begun))
@@ -69,7 +76,10 @@ final class SubscribedWorld implements WorldListener {
     }
   }
 
-  /** For a world that is just being loaded. A topic that is wrong in it may yet become right. */
+  /**
+   * Attaches a subscription while the world is being loaded. An invalid topic is accepted, since later definitions may
+   * make it valid.
+   */
   void followEvenIfWrong(Subscriptions.Subscription subscription) {
     TopicObserver watch =
         TopicObserver.evenIfWrong(world.simulation(), subscription.topic(), memory);
@@ -82,7 +92,7 @@ final class SubscribedWorld implements WorldListener {
 
   private void follow(Subscriptions.Subscription subscription, TopicObserver watch) {
     watches.put(subscription, watch);
-    // A world that has only slept is as the listener last saw it.
+    // Send the initial state only once. A world that merely slept is still as the listener last saw it.
     if (subscription.initial() && !subscription.opened().getAndSet(true)) {
       subscription
           .delivery()

@@ -13,13 +13,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** One client's place in a feed: first a prelude, then the backlog, and a reset if it falls out. */
+/**
+ * One client of the events stream. It first sends a prelude (a reset, any initial state and a sync), and then follows
+ * the {@link Backlog} with its own cursor. If it falls so far behind that its next event was dropped, it starts over
+ * with a new prelude.
+ */
 final class Subscriber extends StreamClient implements Backlog.Reader {
   private final Topic topic;
   private final boolean initial;
   private final @Nullable String lastEventId;
 
-  // Only the connection's pump uses these.
+  // Only Connection.pump uses these fields, and it runs on one thread at a time.
   private @Nullable CompletableFuture<StartPosition> awaited;
   private @Nullable Backlog backlog;
   private List<Event> prelude = List.of();
@@ -61,7 +65,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
     if (!prelude.isEmpty()) {
       return nextOfPrelude(source);
     }
-    // Read first: once it is set, nothing more is published.
+    // Read the close reason before the backlog: once it is set, nothing more is published.
     String closedBecause = feeds.closedBecause();
     Segment segment = source.read(cursor);
     if (segment == null) {
@@ -97,7 +101,7 @@ final class Subscriber extends StreamClient implements Backlog.Reader {
   }
 
   private ByteBuffer nextOfPrelude(Backlog source) {
-    // Only its last event, the sync, has an id from which a client can go on.
+    // Only the last event of the prelude, the sync, has an id from which a client can resume.
     int last = prelude.size() - 1;
     Segment segment =
         Segment.encode(0, prelude, preludeSent, i -> i == last ? source.id(cursor) : "opening");

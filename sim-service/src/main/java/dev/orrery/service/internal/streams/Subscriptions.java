@@ -24,17 +24,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The listeners in this process. Each follows a name, and so hears of whichever world has that,
- * however often it sleeps or is replaced. A world has listeners only once it is loaded, which is
- * why none hears of a replay.
+ * The registry of in-process event listeners. A subscription is tied to a world's name, so it continues when that
+ * world sleeps or is replaced. Subscriptions are attached only after a world has been loaded, so they never receive
+ * the events of a replay.
  */
 public final class Subscriptions implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_SECONDS = 5;
 
   /**
-   * One listener's wishes.
+   * One listener's topic and delivery queue.
    *
-   * @param world null for all worlds
+   * @param world the world's name, or null for all worlds
    * @param initial whether a reset is followed by the entities that match
    */
   record Subscription(
@@ -51,7 +51,7 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
   private final MemoryAccount memory;
   private final int limit;
 
-  /** Each subscription holds one thread at most. */
+  /** The threads that call listeners. Each subscription uses at most one at a time. */
   private final ExecutorService threads =
       Executors.newCachedThreadPool(DaemonThreads.named("orrery-listener-"));
 
@@ -66,16 +66,16 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
   }
 
   /**
-   * A new subscription.
+   * The result of subscribing.
    *
-   * @param begun completes once a world that is in memory is being followed, or fails if the topic
-   *     is wrong there
+   * @param begun completes once the subscription is attached to its world, or at once if that is not loaded. It fails
+   *     if the topic is invalid in that world
    */
   public record Opened(Registration registration, CompletableFuture<?> begun) {}
 
   /**
-   * Calls back with the name of a world and each of its events. With no name, it follows all that
-   * are loaded from now on.
+   * Registers a listener, which receives each event together with its world's name. If {@code world} is null, it
+   * subscribes to all worlds that are loaded from now on.
    */
   public synchronized Opened subscribe(
       @Nullable String world, Topic topic, boolean initial, BiConsumer<String, Event> listener) {
@@ -147,13 +147,13 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
     return !stopped;
   }
 
-  /** After the worlds have stopped, and before the beans that listen are destroyed. */
+  /** Stops after the worlds have stopped, and before the listener beans are destroyed. */
   @Override
   public int getPhase() {
     return DEFAULT_PHASE - 1;
   }
 
-  /** Gives the listeners a moment to hear what is stored. */
+  /** Waits a few seconds for the listeners to receive their queued events, and then closes all subscriptions. */
   @Override
   public void stop() {
     stopped = true;

@@ -10,11 +10,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stream is about. Streams with equal topics share a feed.
+ * Describes which events a stream wants. Streams with equal topics share one {@link EventFeed}.
  *
- * @param select the watched components; null for those of the filter
- * @param events the names of the emitted events that it shows; null for all
- * @param old whether changes and removes tell the values from before
+ * @param select the watched components, or null for those of the filter
+ * @param events the names of the emitted events to include, or null for all
+ * @param old whether change and remove events include the previous values
  */
 public record Topic(
     FilterSpec filter,
@@ -23,7 +23,7 @@ public record Topic(
     @Nullable Set<String> events,
     boolean old) {
 
-  /** The same about other entities or components. */
+  /** Returns a copy with a different filter and selection of components. */
   public Topic about(FilterSpec otherFilter, @Nullable List<String> otherSelect) {
     return new Topic(otherFilter, otherSelect, kinds, events, old);
   }
@@ -32,7 +32,7 @@ public record Topic(
     return events == null || events.contains(emitted.getEvent());
   }
 
-  /** Refuses names that a strict world does not know. */
+  /** Throws if the world is strict and does not know a name that the topic uses. */
   void checkNames(Simulation simulation) {
     simulation.filters().checkNames(simulation.filters().resolve(filter).names());
     simulation.filters().checkNames(Objects.requireNonNullElse(select, List.of()));

@@ -17,7 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each flush into the events of one topic in one world. Only the world's turn uses it. */
+/**
+ * Turns each flush of a world into the events of one {@link Topic}. Only the thread that is running the world uses it.
+ *
+ * <p>When definitions change, it resolves the topic again and publishes a reset. Nothing matches while the topic is
+ * invalid, or while the observer is suspended for using too much time or memory.
+ */
 final class TopicObserver {
 
   private static final long SUSPENSION_SECONDS = 10;
@@ -28,14 +33,14 @@ final class TopicObserver {
   private final Lease lease;
   private @Nullable GroupSpec group;
 
-  // Definitions may change so that the topic is wrong. Then nothing matches until they change
-  // again.
+  // This is null while suspended, or if changed definitions have made the topic invalid. In the latter case, nothing
+  // matches until they change again.
   private @Nullable ResolvedTopic resolved;
   private String breakage = "";
   private long brokenVersion;
   private String lastReason = "definition";
 
-  /** When it may follow the world again; null unless it has been suspended. */
+  /** The {@code System.nanoTime()} at which the suspension ends, or null if the observer is not suspended. */
   private @Nullable Long suspendedUntil;
 
   private TopicObserver(Simulation simulation, Topic topic, Lease lease) {
@@ -45,7 +50,7 @@ final class TopicObserver {
     this.group = currentGroup();
   }
 
-  /** Refuses a topic that is wrong in this world. */
+  /** Starts observing, or throws if the topic is invalid in this world. */
   TopicObserver(Simulation simulation, Topic topic, MemoryAccount memory) {
     this(simulation, topic, memory.open());
     try {
@@ -57,7 +62,7 @@ final class TopicObserver {
     }
   }
 
-  /** A watch in which nothing matches for as long as its topic is wrong. */
+  /** Creates an observer that accepts an invalid topic, and matches nothing until the topic becomes valid. */
   static TopicObserver evenIfWrong(Simulation simulation, Topic topic, MemoryAccount memory) {
     TopicObserver watch = new TopicObserver(simulation, topic, memory.open());
     watch.refocus();
@@ -73,12 +78,15 @@ final class TopicObserver {
     return name == null ? null : simulation.filters().groups().all().get(name);
   }
 
-  /** How many changes the last flush has brought it to look at. */
+  /** Returns how many changes it had to examine for the last flush. */
   int changedCount() {
     return resolved == null ? 0 : resolved.changedCount();
   }
 
-  /** Publishes what the last flush brought. Whatever that costs, it does not fail the world. */
+  /**
+   * Publishes the events of the last flush. If that exceeds a limit or the available memory, the observer is suspended
+   * and the world does not fail.
+   */
   void flushed(List<Event> emitted, Consumer<List<Event>> publish) {
     try {
       publishChanges(emitted, publish);
@@ -100,7 +108,8 @@ final class TopicObserver {
     List<Event> after = new ArrayList<>(emitted);
     after.removeIf(event -> !topic.shows((Emitted) event.subject()));
     if (!changes.isEmpty() || !after.isEmpty()) {
-      // No sync if a type has grown: the holders that did not change lack its new field so far.
+      // Send no sync after a redefinition. If a type has gained a field, the client does not yet have it for the
+      // entities that did not change.
       if (!redefined) {
         after.add(Event.sync(tick));
       }
@@ -126,7 +135,7 @@ final class TopicObserver {
         || !Objects.equals(group, currentGroup());
   }
 
-  /** Whether it has been suspended, and has not begun anew since. */
+  /** Returns whether the observer was suspended and has not resumed yet. */
   boolean awaitsReturn() {
     return suspendedUntil != null;
   }
@@ -135,7 +144,7 @@ final class TopicObserver {
     return suspendedUntil != null && suspendedUntil - System.nanoTime() > 0;
   }
 
-  /** Has nothing match for a while, and tells the readers why. */
+  /** Stops observing for a while, and publishes a reset that tells the readers why. */
   void suspend(String why, Consumer<List<Event>> publish) {
     stopObserving();
     lease.record(0);
@@ -152,14 +161,14 @@ final class TopicObserver {
     publish.accept(resetEvents());
   }
 
-  /** The reason of the last reset that it has published. */
+  /** Returns the reason of the last reset that was published. */
   String lastReason() {
     return lastReason;
   }
 
   /**
-   * Refuses a topic that is still wrong, or begins to follow it again. A {@code where} that passed
-   * a limit can be mended by a change of data, but is too costly to try at every flush.
+   * Tries to resolve an invalid topic again, and throws if it is still invalid. A {@code where} condition that
+   * exceeded a limit may work again after the data has changed, but is too expensive to retry at every flush.
    */
   void mend(Consumer<List<Event>> publish) {
     if (resolved == null && !isSuspended()) {
@@ -173,7 +182,7 @@ final class TopicObserver {
     return opening(lastReason, simulation.world().capture(List.of()));
   }
 
-  /** A reset, an add for each of these entities, and a sync. */
+  /** Returns the events that start a stream: a reset, an add for each captured entity, and a sync. */
   List<Event> opening(String reason, Capture state) {
     long tick = simulation.world().getTick();
     return new EventBatch<>(
@@ -202,12 +211,12 @@ final class TopicObserver {
     return resolved == null ? List.of(breakage) : resolved.warnings();
   }
 
-  /** The shown components of every match. */
+  /** Captures the selected components of all matching entities. */
   Capture capture() {
     return resolved == null ? simulation.world().capture(List.of()) : resolved.capture();
   }
 
-  /** Lets go of its memory once the world is gone, whose observers need no closing. */
+  /** Releases the memory lease after the world has closed. The observers of a closed world need not be closed. */
   void abandon() {
     lease.close();
   }

@@ -26,7 +26,10 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of graphs. Listing a graph's relations is a query. */
+/**
+ * The controller for graphs and their relations. Listing a graph's relations is an entity query, so {@code
+ * QueryController} handles that.
+ */
 @Controller
 @RequestMapping("/api/worlds/{world}/graphs")
 public final class GraphController {

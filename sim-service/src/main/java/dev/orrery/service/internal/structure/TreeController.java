@@ -16,7 +16,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The routes of trees. */
+/** The controller that reads and edits the parent-child hierarchy of entities. */
 @Controller
 @RequestMapping("/api/worlds/{world}")
 public final class TreeController {

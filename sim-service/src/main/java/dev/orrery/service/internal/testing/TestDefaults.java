@@ -17,7 +17,9 @@ import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.test.context.TestContextAnnotationUtils;
 import org.springframework.util.FileSystemUtils;
 
-/** Gives each test context a store of its own, and keeps its server to this machine. */
+/**
+ * Gives each Spring test context a temporary store directory, and binds its server to the loopback address by default.
+ */
 final class TestDefaults implements ContextCustomizerFactory {
   @Override
   public ContextCustomizer createContextCustomizer(
@@ -25,7 +27,9 @@ final class TestDefaults implements ContextCustomizerFactory {
     return new Customizer(TestContextAnnotationUtils.hasAnnotation(test, OrreryTest.class));
   }
 
-  /** Spring shares a context among the tests whose customizers are equal. */
+  /**
+   * Applies the defaults. It is a record because Spring shares a context only among tests whose customizers are equal.
+   */
   private record Customizer(boolean stepped) implements ContextCustomizer {
     @Override
     public void customizeContext(

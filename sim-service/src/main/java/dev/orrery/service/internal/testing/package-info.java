@@ -1,4 +1,7 @@
-/** What Spring's test framework finds by itself, to fit Orrery to a test. Not API. */
+/**
+ * The hooks that Spring's test framework discovers automatically. {@link TestDefaults} isolates each test context, and
+ * {@link FreshWorlds} resets the worlds between test methods. Not API.
+ */
 @NullMarked
 package dev.orrery.service.internal.testing;
 

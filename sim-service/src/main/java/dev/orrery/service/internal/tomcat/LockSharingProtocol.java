@@ -10,15 +10,16 @@ import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 
 /**
- * Tomcat's usual HTTP, but it lets a stream write under the lock of its socket.
+ * Tomcat's NIO HTTP/1.1 protocol, extended to expose each socket's lock through {@link SocketLock} so that streams can
+ * write under it.
  *
- * <p>Streams are written by threads of our own. If such a write fails just while Tomcat is working
- * on the same socket, Tomcat closes it without telling any listener. It then counts the request as
- * open for ever, so a graceful shutdown waits in vain. It may also give the request's objects to
- * another request while the write is still failing. No setting prevents the former.
+ * <p>Streams are written by Orrery's own threads. If such a write fails while Tomcat is working on the same socket,
+ * Tomcat closes the socket without notifying any listener. It then counts the request as open forever, so a graceful
+ * shutdown waits in vain. No Tomcat setting prevents that. Tomcat may also recycle the request's objects for another
+ * request while the write is still failing.
  */
 public final class LockSharingProtocol extends Http11NioProtocol {
-  /** Tomcat makes it by its name. */
+  /** Creates the protocol. Tomcat calls this by reflection. */
   public LockSharingProtocol() {}
 
   @Override

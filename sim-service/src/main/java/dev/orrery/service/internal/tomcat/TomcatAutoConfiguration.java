@@ -8,12 +8,12 @@ import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 
-/** Has Tomcat use the {@link LockSharingProtocol}, unless an application has chosen another. */
+/** Configures Tomcat to use the {@link LockSharingProtocol}, unless the application has chosen another protocol. */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(TomcatServletWebServerFactory.class)
 public final class TomcatAutoConfiguration {
-  /** The change to the server. */
+  /** Installs the protocol, or disables Tomcat's processor cache if another protocol is in use. */
   @Bean
   public WebServerFactoryCustomizer<TomcatServletWebServerFactory> orreryProtocol() {
     return tomcat -> {
@@ -23,7 +23,7 @@ public final class TomcatAutoConfiguration {
       tomcat.addConnectorCustomizers(
           connector -> {
             if (!(connector.getProtocolHandler() instanceof LockSharingProtocol)) {
-              // Then no other request can get the objects of a stream, though small requests get a
+              // Without the cache, a stream's objects are never reused for another request. Small requests get about a
               // fifth slower.
               connector.setProperty("processorCache", "0");
             }
