@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An event from a world. {@link WorldHandle#subscribe} delivers all kinds, while {@code @EventListener} methods
- * receive only {@code Created}, {@code Failed}, {@code Deleted} and {@code Emitted}.
+ * receive only {@link Created}, {@link Failed}, {@link Deleted} and {@link Emitted}.
  */
 public sealed interface WorldEvent {
   /** The world's name. */

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Reads the temporary files in which finished runs are kept until the CSV files are written. The CSV files cannot be
  * written earlier, because events may add columns to a table in any run.
  *
- * <p>Each worker thread appends to its own file through a {@code Writer}. A file is a sequence of records, each made
+ * <p>Each worker thread appends to its own file through a {@link Writer}. A file is a sequence of records, each made
  * of three length-prefixed strings. A run has one record for each table chunk (table name, columns, rows), followed by
  * an end record (an empty string, the run's number, its summary). An interrupted run has no end record and is ignored.
  */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A long-lived HTTP response that is written with non-blocking servlet I/O. It applies backpressure by pulling bytes
- * from its {@code Source} only while the socket is writable, so a stalled client holds at most one piece.
+ * from its {@link Source} only while the socket is writable, so a stalled client holds at most one piece.
  *
  * <p>All writing happens in {@link #pump}, which runs on the stream executor and never on two threads at once. Both
  * writing and ending the response hold the {@link SocketLock}. The server recycles the response's objects as soon as
