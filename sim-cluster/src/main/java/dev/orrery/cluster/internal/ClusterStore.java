@@ -59,7 +59,7 @@ final class ClusterStore {
                         world.name(),
                         world.id(),
                         world.head().tick(),
-                        world.head().course(),
+                        world.head().runSettings(),
                         world.summary())
                     == 1;
           }

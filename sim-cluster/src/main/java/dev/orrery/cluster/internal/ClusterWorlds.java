@@ -76,7 +76,7 @@ final class ClusterWorlds implements Worlds {
         newcomer.rows(),
         replace,
         Receipt.of(claim, created.toOutcome()))) {
-      newcomer.turnAway();
+      newcomer.reject();
       throw Worlds.nameTaken(name);
     }
     local.announceCreated(created.world());

@@ -52,7 +52,7 @@ final class SlotReconciler implements AutoCloseable {
   private final List<Place> places;
   private final PauseDetector pauseDetector = new PauseDetector(System::nanoTime);
   private final ScheduledExecutorService watch =
-      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-vigil-"));
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-pause-detector-"));
   private final ScheduledExecutorService surveyor =
       Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("orrery-survey-"));
   private final AtomicBoolean surveyQueued = new AtomicBoolean();

@@ -51,6 +51,9 @@ public sealed interface Command
     return host.write(this, true);
   }
 
+/** Returns what the journal must keep in place of this command, given its outcome; or null to keep the command as it is. */
+default @Nullable Command asApplied(Outcome outcome) { return null; }
+
   /**
    * A write that is applied only if the entity's current ETag is one of these tags, as with {@code
    * If-Match}. The journal stores only the inner write.
@@ -113,7 +116,7 @@ public sealed interface Command
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
       Origin old = simulation.origin();
-      simulation.setOrigin(old == null ? Origin.of(text, Map.of()) : old.withText(text));
+      simulation.setOrigin(old == null ? Origin.of(text, Map.of()) : old.withText(text, name -> simulation.world().getResources().typeOf(name) != null));
       simulation.setView(view);
       return Outcome.NOTHING;
     }

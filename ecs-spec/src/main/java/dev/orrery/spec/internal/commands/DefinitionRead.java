@@ -36,7 +36,7 @@ public sealed interface DefinitionRead<R> extends Read<R> {
   }
 
   /** The data needed to restart the world. */
-  record Beginnings() implements DefinitionRead<RestartSource> {
+  record ForRestart() implements DefinitionRead<RestartSource> {
     @Override
     public RestartSource from(Simulation simulation) {
       return RestartSource.of(simulation);

@@ -83,7 +83,7 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
 
   @Override
   public Supplier<Outcome> runOn(Simulation simulation, Host host) {
-    List<List<Reading>> rounds = rounds();
+    List<List<Reading>> rounds = rounds(simulation.world());
     if (allOrNothing && rounds.size() > 1) {
       var unused = Trial.of(simulation, () -> applyTo(simulation));
     }
@@ -116,13 +116,23 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
                     rejected)));
   }
 
+/** Empties the readings that were rejected. A replay has no limits, so it could otherwise accept one that a limit has rejected. */
+@Override
+public @Nullable Command asApplied(Outcome outcome) {
+  Set<Long> rejected = Node.root(outcome.body()).get("rejected").elements().stream().map(row -> row.get("index").whole(0, 0, Integer.MAX_VALUE)).collect(Collectors.toSet());
+  return rejected.isEmpty() ? null : new FeedCommand(readings.stream().map(row -> rejected.contains((long) row.index) ? new Reading(row.index, row.entity, null, "It was rejected.") : row).toList(), newer, false);
+}
+
   /** Splits the readings into consecutive rounds, in which no entity appears twice. */
-  private List<List<Reading>> rounds() {
+  private List<List<Reading>> rounds(World world) {
     List<List<Reading>> rounds = new ArrayList<>();
     Set<Object> seen = new HashSet<>();
     int start = 0;
     for (int i = 0; i < readings.size(); i++) {
       Object entity = readings.get(i).entity;
+if (entity instanceof String key && world.find(key) != null) {
+// Another reading may name the same entity by its id.
+entity = world.entity(key).id(); }
       if (entity != null && !seen.add(entity)) {
         rounds.add(readings.subList(start, i));
         start = i;

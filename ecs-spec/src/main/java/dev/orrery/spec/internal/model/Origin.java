@@ -101,10 +101,17 @@ public final class Origin {
     return new Origin(packed, resources, more);
   }
 
-  /** Returns a copy with another spec text and the same resource values. */
-  public Origin withText(String text) {
-    return new Origin(of(text, resources).packed, resources, changed);
-  }
+  /** Returns this origin with another text. A value that came with the old text is dropped if its resource has since been set or deleted. */
+public Origin withText(String text, Predicate<String> isResource) {
+Map<String, String> kept = new TreeMap<>(resources);
+kept.keySet().removeIf(path -> {
+  String name = resourceIn(path);
+  return !isResource.test(name) || changed.keySet().stream().anyMatch(name::equalsIgnoreCase);
+});
+return new Origin(of(text, kept).packed, kept, changed);
+}
+
+private static String resourceIn(String path) { return path.replaceFirst("\\..*", ""); }
 
   /**
    * Returns a copy without the resource values that requests have set, for a world that has
@@ -148,7 +155,7 @@ public final class Origin {
         .keySet()
         .removeIf(
             path -> {
-              String name = path.replaceFirst("\\..*", "");
+              String name = resourceIn(path);
               return values.keySet().stream().noneMatch(name::equalsIgnoreCase)
                   || changed.keySet().stream().anyMatch(name::equalsIgnoreCase);
             });

@@ -125,7 +125,7 @@ record SpaceSpec(Node node, String path, Geometry geometry, int neighbours) {
     return strays.isEmpty()
         ? List.of()
         : List.of(
-            "%d entities, such as %s, are on no cell of the grid. Use floor or confine for their %s."
+            "%d entities, such as %s, are on no cell of the grid. Put confine(…) around their %s."
                 .formatted(strays.size(), strays.get(0), path));
   }
 

@@ -71,7 +71,7 @@ public final class WorldDefinition {
           "tables",
           "players",
           "clock");
-  private static final List<String> FIXED = List.of("modules", "space", "view", "players", "clock");
+  static final List<String> SETTINGS = List.of("modules", "space", "view", "players", "clock");
 
   private final Node root;
   private final String name;
@@ -330,7 +330,7 @@ public final class WorldDefinition {
     Map<String, @Nullable Object> settings =
         Json.object(
             "dt", world.getDt(), "seed", seed, "strict", strict, "sampleEvery", sampleEvery);
-    FIXED.stream()
+    SETTINGS.stream()
         .filter(key -> root.get(key).isPresent())
         .forEach(
             key ->

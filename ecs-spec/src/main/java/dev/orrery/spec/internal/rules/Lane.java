@@ -54,7 +54,10 @@ final class Lane {
     unit.together = !runsOnce && !spec.serial();
     unit.let(node.get("let"));
     Scope scope = unit.scope();
-    Term where =
+    if (node.map().containsKey("where") && !node.get("where").isPresent()) {
+context.warnings().add(node.get("where"), "It is empty, so the rule acts on all of its matches. Write a condition, or leave where out.");
+}
+Term where =
         node.get("where").isPresent() ? scope.condition(Expression.parse(node.get("where"))) : null;
     order =
         node.get("order").isPresent()

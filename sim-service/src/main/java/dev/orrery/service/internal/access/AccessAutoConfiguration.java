@@ -71,7 +71,7 @@ public final class AccessAutoConfiguration {
   }
 
   @Bean
-  FilterRegistrationBean<SecurityChain> orreryGate(
+  FilterRegistrationBean<SecurityChain> orrerySecurityChain(
       AccessProperties access, Credentials credentials, Routes routes) {
     return SecurityChain.registration(access, credentials, routes);
   }

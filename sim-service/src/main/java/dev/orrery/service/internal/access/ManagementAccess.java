@@ -15,7 +15,7 @@ public final class ManagementAccess {
   ManagementAccess() {}
 
   @Bean
-  FilterRegistrationBean<SecurityChain> orreryManagementGate(
+  FilterRegistrationBean<SecurityChain> orreryManagementSecurityChain(
       AccessProperties access, Credentials credentials, Environment environment) {
     String health = AccessAutoConfiguration.healthPath(environment);
     return SecurityChain.registration(access, credentials, new Routes("", health, true, List.of()));

@@ -68,7 +68,7 @@ final class SecurityChain implements Filter {
       AccessProperties access, Credentials credentials, Routes routes) {
     FilterRegistrationBean<SecurityChain> registration =
         new FilterRegistrationBean<>(new SecurityChain(access, credentials, routes));
-    registration.setName("orreryGate");
+    registration.setName("orrerySecurityChain");
     registration.setOrder(ORDER);
     registration.setDispatcherTypes(DispatcherType.REQUEST);
     return registration;

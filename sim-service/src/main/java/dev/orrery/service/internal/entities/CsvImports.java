@@ -90,14 +90,7 @@ final class CsvImports {
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
-      List<Command> commands = new ArrayList<>();
-      table
-          .declarations()
-          .members()
-          .forEach(
-              (name, type) ->
-                  commands.add(
-                      new DefinitionCommand.Define(DefinitionKind.COMPONENTS, name, type, null)));
+      List<Command> commands = new ArrayList<>(declarationsOf(table));
       commands.add(new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert));
       return write(
           spawner,
@@ -113,17 +106,18 @@ final class CsvImports {
       HttpServletRequest request,
       Parameters parameters,
       Function<List<FeedCommand.Reading>, Command> feed) {
-    if (!parameters.names("type").isEmpty()) {
-      throw new Problem(
-          Problem.Kind.BAD_PARAMETER,
-          "A feed declares nothing. PUT the type to …/components/{name} first.");
-    }
+    
     ImportOptions options = options(ImportOptions.Mode.FEED, world, request, parameters);
     byte[] body = bodies.bytes(request);
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
-      if (claim != null) {
+      List<Command> declarations = declarationsOf(table);
+if (!parameters.names("type").isEmpty() && !declarations.isEmpty()) {
+// A feed may take several atomic writes, so the types get one of their own.
+worlds.write(world, new Command.Sequence(declarations)).join();
+}
+if (claim != null) {
         claim.amend(outcome -> warned(outcome, table.warnings()));
       }
       return worlds
@@ -132,7 +126,11 @@ final class CsvImports {
     };
   }
 
-  private static List<FeedCommand.Reading> readingsOf(EntityImport table) {
+  private static List<Command> declarationsOf(EntityImport table) {
+return table.declarations().members().entrySet().stream().<Command>map(type -> new DefinitionCommand.Define(DefinitionKind.COMPONENTS, type.getKey(), type.getValue(), null)).toList();
+}
+
+private static List<FeedCommand.Reading> readingsOf(EntityImport table) {
     List<FeedCommand.Reading> readings = new ArrayList<>();
     for (Node row : table.specs().elements()) {
       FeedCommand.Reading reading = FeedCommand.Reading.parse(readings.size(), row);

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class EntityHistory implements PastReader.Question<Object> {
   private static final long BYTES_PER_CHANGE = 400;
 
+/** A page ends with the tick in which its changes pass this size. */
+private static final long BYTES_PER_PAGE = 16 << 20;
+
   /**
    * The parameters of the query.
    *
@@ -48,6 +51,12 @@ public final class EntityHistory implements PastReader.Question<Object> {
   private Map<String, @Nullable Object> initial = Map.of();
   private Map<String, @Nullable Object> last = Map.of();
   private boolean seen;
+private long bytes;
+
+/** The last journal entry that was parsed for its author. A feed reports its entry once for each round. */
+private long describedSeq = -1;
+
+private Object described = Map.of();
 
   /** Creates a query over a range of ticks, whose memory is charged to a lease. */
   public EntityHistory(Asked asked, long from, long to, Lease lease) {
@@ -88,13 +97,14 @@ public final class EntityHistory implements PastReader.Question<Object> {
 
   @Override
   public void wrote(JournalEntry entry) {
-    look(() -> CommandFormat.describeRequest(entry.text()));
+    look(() -> {
+if (describedSeq != entry.seq()) { describedSeq = entry.seq(); described = CommandFormat.describeRequest(entry.text()); }
+return described; });
   }
 
   @Override
   public boolean tickEnded() {
-    lease.resize(Math.max(lease.bytes(), BYTES_PER_CHANGE * changes.size()));
-    return changes.size() < asked.limit;
+    return changes.size() < asked.limit && bytes < BYTES_PER_PAGE;
   }
 
   private void look(Supplier<Object> author) {
@@ -108,7 +118,7 @@ public final class EntityHistory implements PastReader.Question<Object> {
       Set<String> names = new LinkedHashSet<>(now.keySet());
       names.addAll(last.keySet());
       for (String name : names) {
-        if (!Objects.equals(now.get(name), last.get(name))) {
+        if (!Objects.equals(now.get(name), last.get(name))) { bytes += BYTES_PER_CHANGE + ResultSize.of(now.get(name)); lease.resize(Math.max(lease.bytes(), bytes));
           changes.add(
               Json.object(
                   "tick",

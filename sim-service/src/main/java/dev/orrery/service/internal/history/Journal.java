@@ -33,11 +33,11 @@ public interface Journal {
     return new Journal() {
       @Override
       public void wrote(String entry, Outcome outcome, long nanos, @Nullable Claim claim) {
-        steered("", Receipt.of(claim, outcome));
+        settingsChanged("", Receipt.of(claim, outcome));
       }
 
       @Override
-      public void steered(String course, @Nullable Receipt receipt) {
+      public void settingsChanged(String runSettings, @Nullable Receipt receipt) {
         if (receipt != null) {
           receipts.accept(receipt);
         }
@@ -68,13 +68,13 @@ public interface Journal {
   default void ticked(long nanos) {}
 
   /** Records new run settings, given as JSON. Replies wait until they are committed. */
-  default void steered(String course, @Nullable Receipt receipt) {}
+  default void settingsChanged(String runSettings, @Nullable Receipt receipt) {}
 
   /**
    * Records the run settings of a step that has begun. No reply waits for this, since the client is
    * answered only when the step ends.
    */
-  default void beganStep(String course) {}
+  default void beganStep(String runSettings) {}
 
   /**
    * Commits everything that {@code record} adds to this journal atomically.

@@ -151,16 +151,16 @@ final class StoredJournal implements Journal {
   }
 
   @Override
-  public void steered(String course, @Nullable Receipt receipt) {
+  public void settingsChanged(String runSettings, @Nullable Receipt receipt) {
     if (world.getTick() > checkedTick && world.getEntityCount() <= ALWAYS_CHECKED_ENTITIES) {
       check();
     }
-    log.setCourse(course, receipt);
+    log.setRunSettings(runSettings, receipt);
   }
 
   @Override
-  public void beganStep(String course) {
-    log.noteCourse(course);
+  public void beganStep(String runSettings) {
+    log.noteRunSettings(runSettings);
   }
 
   @Override

@@ -56,7 +56,7 @@ final class PlayerStream extends StreamClient {
       CompletableFuture<Boolean> stored) {}
 
   final Entity player;
-  private final PlayerHost lobby;
+  private final PlayerHost playerHost;
   private final Map<String, PlayersSpec.View> views;
 
   // The queue and its counters are guarded by this object's monitor.
@@ -77,14 +77,14 @@ final class PlayerStream extends StreamClient {
       throws IOException {
     super(streams, world, request);
     this.player = player;
-    this.lobby = world.listener(PlayerHost.class);
+    this.playerHost = world.listener(PlayerHost.class);
     this.views = world.simulation().requirePlayers().spec.sees();
     compressIfAccepted(request);
   }
 
   @Override
   protected void open() {
-    admission = wakeAfter(world.submit(() -> lobby.admit(this)));
+    admission = wakeAfter(world.submit(() -> playerHost.admit(this)));
   }
 
   // The producer side, which PlayerHost calls on the world's thread.
@@ -231,7 +231,7 @@ final class PlayerStream extends StreamClient {
       count(waiting.remove(), -1);
     } else if (behind) {
       behind = false;
-      lobby.refreshSoon();
+      playerHost.refreshSoon();
     }
     return update;
   }
@@ -264,7 +264,7 @@ final class PlayerStream extends StreamClient {
       endedBecause = "left";
       waiting.clear();
     }
-    lobby.remove(this);
+    playerHost.remove(this);
   }
 
   /** Returns whether the stream has ended and accepts no more updates. */

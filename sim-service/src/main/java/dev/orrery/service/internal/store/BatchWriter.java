@@ -172,7 +172,7 @@ final class BatchWriter {
     return new Object[] {
       head.tick(),
       head.seq(),
-      head.course(),
+      head.runSettings(),
       new SqlParameterValue(Types.VARCHAR, batch.summary),
       batch.commitsBefore + 1,
       batch.log.id,

@@ -74,7 +74,9 @@ final class Janitor implements AutoCloseable {
         chore.run();
       } catch (StoreException | OutOfMemoryError notNow) {
         // The next round retries the same work.
-      }
+      } catch (RuntimeException unexpected) {
+// If it escaped, the executor would cancel all later rounds.
+log.error("A cleanup of the store failed, and will be tried again", unexpected); }
     }
   }
 

@@ -146,7 +146,7 @@ public final class WorldLog {
    * second.
    */
   public synchronized void advance(long tick) {
-    head = new JournalHead(tick, head.seq(), head.course());
+    head = new JournalHead(tick, head.seq(), head.runSettings());
     batch();
   }
 
@@ -170,21 +170,21 @@ public final class WorldLog {
 
   /** Appends a journal entry that no reply waits for. */
   public synchronized void annotate(String text, String outcome) {
-    head = new JournalHead(head.tick(), head.seq() + 1, head.course());
+    head = new JournalHead(head.tick(), head.seq() + 1, head.runSettings());
     CommitBatch batch = batch();
     batch.entries.add(new JournalEntry(head.seq(), head.tick(), text, outcome));
     batch.bytes += text.length();
   }
 
   /** Records new run settings without making replies wait for them. */
-  public synchronized void noteCourse(String course) {
-    head = new JournalHead(head.tick(), head.seq(), course);
+  public synchronized void noteRunSettings(String runSettings) {
+    head = new JournalHead(head.tick(), head.seq(), runSettings);
     batch();
   }
 
   /** Records new run settings that replies must wait for, and requests an immediate commit. */
-  public synchronized void setCourse(String course, @Nullable Receipt receipt) {
-    noteCourse(course);
+  public synchronized void setRunSettings(String runSettings, @Nullable Receipt receipt) {
+    noteRunSettings(runSettings);
     awaitedBatch(receipt);
   }
 

@@ -37,7 +37,7 @@ public final class EventFeeds implements WorldListener {
   private final Simulation simulation;
   private final Map<Topic, EventFeed> feeds = new LinkedHashMap<>();
   private final Set<StreamClient> clients = ConcurrentHashMap.newKeySet();
-  private final Set<FrameClient> viewers = ConcurrentHashMap.newKeySet();
+  private final Set<FrameClient> frameClients = ConcurrentHashMap.newKeySet();
   private final List<Event> emitted = new ArrayList<>();
   private final LongAdder published = new LongAdder();
   private long windowStart = System.nanoTime();
@@ -66,13 +66,13 @@ public final class EventFeeds implements WorldListener {
   void add(StreamClient client) {
     clients.add(client);
     if (client instanceof FrameClient viewer) {
-      viewers.add(viewer);
+      frameClients.add(viewer);
     }
   }
 
   void remove(StreamClient client) {
     clients.remove(client);
-    viewers.remove(client);
+    frameClients.remove(client);
   }
 
   /** Returns why the world was closed, or null if it is still open. Nothing is published after it is set. */
@@ -168,7 +168,7 @@ public final class EventFeeds implements WorldListener {
       planReturn();
     }
     emitted.clear();
-    viewers.forEach(FrameClient::flushed);
+    frameClients.forEach(FrameClient::flushed);
   }
 
   /**

@@ -29,7 +29,7 @@ final class SubscribedWorld implements WorldListener {
   private final Consumer<SubscribedWorld> onClose;
 
   // Only the thread that is running the world uses these fields.
-  private final Map<Subscriptions.Subscription, TopicObserver> watches = new LinkedHashMap<>();
+  private final Map<Subscriptions.Subscription, TopicObserver> topicObservers = new LinkedHashMap<>();
   private final List<Event> emitted = new ArrayList<>();
 
   SubscribedWorld(RunningWorld world, MemoryAccount memory, Consumer<SubscribedWorld> onClose) {
@@ -40,7 +40,7 @@ final class SubscribedWorld implements WorldListener {
     World inner = world.simulation().world();
     inner.onEmit(
         events -> {
-          if (!watches.isEmpty()) {
+          if (!topicObservers.isEmpty()) {
             events.forEach(event -> emitted.add(Event.emit(inner.getTick(), event)));
           }
         });
@@ -91,7 +91,7 @@ final class SubscribedWorld implements WorldListener {
   }
 
   private void follow(Subscriptions.Subscription subscription, TopicObserver watch) {
-    watches.put(subscription, watch);
+    topicObservers.put(subscription, watch);
     // Send the initial state only once. A world that merely slept is still as the listener last saw it.
     if (subscription.initial() && !subscription.opened().getAndSet(true)) {
       subscription
@@ -101,7 +101,7 @@ final class SubscribedWorld implements WorldListener {
   }
 
   private List<Event> opening(Subscriptions.Subscription subscription, String reason) {
-    TopicObserver watch = watches.get(subscription);
+    TopicObserver watch = topicObservers.get(subscription);
     return watch == null
         ? List.of(Event.reset(world.info().tick(), reason, List.of()))
         : watch.opening(
@@ -113,7 +113,7 @@ final class SubscribedWorld implements WorldListener {
 
   @Override
   public void flushed() {
-    for (var each = watches.entrySet().iterator(); each.hasNext(); ) {
+    for (var each = topicObservers.entrySet().iterator(); each.hasNext(); ) {
       Map.Entry<Subscriptions.Subscription, TopicObserver> entry = each.next();
       if (entry.getKey().delivery().isClosed()) {
         entry.getValue().close();
@@ -132,7 +132,7 @@ final class SubscribedWorld implements WorldListener {
         .add(
             name,
             anew
-                ? opening(subscription, requireNonNull(watches.get(subscription)).lastReason())
+                ? opening(subscription, requireNonNull(topicObservers.get(subscription)).lastReason())
                 : events,
             world.whenStoredWithTicks(),
             () -> opening(subscription, "overflow"));
@@ -141,7 +141,7 @@ final class SubscribedWorld implements WorldListener {
   @Override
   public void failed() {
     Event failure = new Event("failed", world.info().tick(), world.info());
-    watches
+    topicObservers
         .keySet()
         .forEach(
             subscription ->
@@ -159,8 +159,8 @@ final class SubscribedWorld implements WorldListener {
 
   @Override
   public void closed(String reason) {
-    watches.values().forEach(TopicObserver::abandon);
-    watches.clear();
+    topicObservers.values().forEach(TopicObserver::abandon);
+    topicObservers.clear();
     onClose.accept(this);
   }
 }

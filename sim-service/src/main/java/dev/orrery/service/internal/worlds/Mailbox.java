@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Mailbox {
   /** A queued request: the work to run, and the future for its reply. */
-  record Letter(Runnable work, CompletableFuture<?> reply) {}
+  record Message(Runnable work, CompletableFuture<?> reply) {}
 
   private final String world;
   private final int capacity;
   private final Runnable scheduleTurn;
-  private final Queue<Letter> letters = new ArrayDeque<>();
+  private final Queue<Message> letters = new ArrayDeque<>();
 
   /**
    * Whether a turn is queued or running. It starts as true, so that no turn can begin until the
@@ -45,7 +45,7 @@ final class Mailbox {
             .formatted(world, capacity));
   }
 
-  synchronized void post(Letter letter) {
+  synchronized void post(Message letter) {
     if (refusal != null) {
       letter.reply.completeExceptionally(refusal);
     } else if (letters.size() >= capacity) {
@@ -61,7 +61,7 @@ final class Mailbox {
    * because callers have at most one task of each kind pending.
    */
   synchronized void postChore(Runnable work) {
-    letters.add(new Letter(work, new CompletableFuture<>()));
+    letters.add(new Message(work, new CompletableFuture<>()));
     wake();
   }
 
@@ -92,7 +92,7 @@ final class Mailbox {
     return letters.size();
   }
 
-  synchronized @Nullable Letter take() {
+  synchronized @Nullable Message take() {
     return letters.poll();
   }
 

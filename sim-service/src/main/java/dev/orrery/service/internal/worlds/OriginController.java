@@ -58,7 +58,7 @@ public final class OriginController {
   DeferredResult<Reply> get(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     return Reply.when(
-        worlds.read(world, new DefinitionRead.Beginnings(), RequestBudget.leaseOf(request)),
+        worlds.read(world, new DefinitionRead.ForRestart(), RequestBudget.leaseOf(request)),
         beginning -> {
           Origin origin = beginning.requireOrigin(WorldException.Kind.NOT_FOUND);
           Reply reply =
@@ -94,7 +94,7 @@ public final class OriginController {
 
   @PutMapping("/origin")
   DeferredResult<Reply> put(@PathVariable String world, HttpServletRequest request) {
-    Parameters parameters = Parameters.of(request, "res.", "apply");
+    Parameters parameters = Parameters.of(request, "res.", "apply", "dryRun");
     Map<String, String> resources = parameters.prefixed("res.");
     if (parameters.flag("apply") && !resources.isEmpty()) {
       throw new Problem(
@@ -105,24 +105,14 @@ public final class OriginController {
     Map<String, @Nullable Object> spec = new LinkedHashMap<>(bodies.parse(bytes, request).map());
     String text = Bodies.text(bytes, request);
     spec.put("name", worlds.describe(world).join().name());
-    List<String> warnings =
-        factory.build(new WorldDefinition(Node.root(spec), resources)).warnings();
-    if (parameters.flag("apply")) {
-      Revision revision =
-          new Revision(
-              worlds.awaitRead(world, new DefinitionRead.Beginnings()),
-              Node.root(spec),
-              bodies.limits());
-      return Reply.when(
-          worlds.write(world, revision.toCommand(text)),
-          done -> Reply.ok(revision.describe(warnings)));
-    }
-    return Reply.when(
-        worlds.write(world, new Command.SetOrigin(text, resources)),
-        done -> Reply.ok(Json.object("warnings", warnings)));
-  }
+    WorldDefinition.Built trial = factory.build(new WorldDefinition(Node.root(spec), resources));
+Revision revision = parameters.flag("apply") ? new Revision(worlds.awaitRead(world, new DefinitionRead.ForRestart()), Node.root(spec), trial.simulation(), bodies.limits()) : null;
+Object report = revision == null ? Json.object("warnings", trial.warnings()) : revision.describe(trial.warnings());
+CompletableFuture<Outcome> done = parameters.flag("dryRun") ? CompletableFuture.completedFuture(Outcome.EMPTY) : worlds.write(world, revision == null ? new Command.SetOrigin(text, resources) : revision.toCommand(text));
+return Reply.when(done, outcome -> Reply.ok(report));
+}
 
-  @PostMapping("/restart")
+@PostMapping("/restart")
   DeferredResult<Reply> restart(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     Node body = bodies.readOptional(request).allowing("a restart", List.of("seed", "definitions"));
@@ -138,7 +128,7 @@ public final class OriginController {
   }
 
   private WorldDefinition anew(String world, Node seed, boolean present) {
-    RestartSource beginning = worlds.awaitRead(world, new DefinitionRead.Beginnings());
+    RestartSource beginning = worlds.awaitRead(world, new DefinitionRead.ForRestart());
     WorldInfo now = worlds.describe(world).join();
     Origin.Start start = beginning.start(present, bodies.limits());
     start

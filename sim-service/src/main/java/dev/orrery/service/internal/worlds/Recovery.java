@@ -113,21 +113,21 @@ final class Recovery {
           "Cannot salvage the world: %s, and no tick can begin. Mend the observer, and restart."
               .formatted(salvaged.replayed().mismatch()));
     }
-    RunSettings course =
+    RunSettings runSettings =
         new RunSettings(
             WorldInfo.Status.PAUSED,
-            RunSettings.read(stored.head().course()).tickRate(),
+            RunSettings.read(stored.head().runSettings()).tickRate(),
             null,
             null);
-    WorldDefinition definition = salvaged.replayed().definition().withTickRate(course.tickRate());
+    WorldDefinition definition = salvaged.replayed().definition().withTickRate(runSettings.tickRate());
     Simulation simulation = admit(salvaged.replayed(), definition);
-    Map<String, @Nullable Object> body = WorldInfo.of(definition, simulation, course).describe();
+    Map<String, @Nullable Object> body = WorldInfo.of(definition, simulation, runSettings).describe();
     body.put("salvage", salvaged.report().describe());
     Outcome outcome = new Outcome(false, body);
-    WorldSetup setup = WorldSetup.stored(definition, simulation, course, null, stored, history);
+    WorldSetup setup = WorldSetup.stored(definition, simulation, runSettings, null, stored, history);
     setup
         .journal()
-        .restart(() -> setup.journal().steered(course.write(), Receipt.of(claim, outcome)));
+        .restart(() -> setup.journal().settingsChanged(runSettings.write(), Receipt.of(claim, outcome)));
     log.warn(
         "The world '{}' is salvaged and paused. What went otherwise: {}",
         definition.name(),
@@ -158,10 +158,10 @@ final class Recovery {
   }
 
   private WorldSetup recover(WorldLog stored) {
-    RunSettings course = RunSettings.read(stored.head().course());
+    RunSettings runSettings = RunSettings.read(stored.head().runSettings());
     History.Replayed fitting = recoverWithinLimits(stored);
     History.Replayed replayed = fitting != null ? fitting : history.recover(stored);
-    WorldDefinition definition = replayed.definition().withTickRate(course.tickRate());
+    WorldDefinition definition = replayed.definition().withTickRate(runSettings.tickRate());
     if (replayed.mismatch() != null && salvages) {
       return salvage(stored, null).setup;
     } else if (replayed.mismatch() != null) {
@@ -177,7 +177,7 @@ final class Recovery {
     Simulation simulation = fitting != null ? fitting.simulation() : admit(replayed, definition);
     WorldSetup setup =
         WorldSetup.stored(
-            definition, simulation, course, resume(simulation, course), stored, history);
+            definition, simulation, runSettings, resume(simulation, runSettings), stored, history);
     if (!replayed.current()) {
       Upgrades upgrades = replayed.simulation().world().access().upgrades();
       setup.journal().replayed(!upgrades.versions().equals(upgrades.restoredVersions()));
@@ -211,11 +211,11 @@ final class Recovery {
     return factory.restoreAfterReplay(saved, unlimited.simulation());
   }
 
-  private @Nullable StepProgress resume(Simulation simulation, RunSettings course) {
+  private @Nullable StepProgress resume(Simulation simulation, RunSettings runSettings) {
     try {
-      return course.step() == null
+      return runSettings.step() == null
           ? null
-          : StepProgress.resume(simulation, course.step(), receipts);
+          : StepProgress.resume(simulation, runSettings.step(), receipts);
     } catch (WorldException conditionBroke) {
       // The step's condition is no longer valid, so the step would have ended at its next tick
       // anyway.
@@ -230,13 +230,13 @@ final class Recovery {
       String message,
       boolean readable) {
     WorldException refusal = WorldException.conflict(message);
-    RunSettings course =
+    RunSettings runSettings =
         RunSettings.of(definition, true)
             .failed(new WorldInfo.Failure(stored.head().tick(), "", message));
     return new WorldSetup(
         definition,
         simulation,
-        course,
+        runSettings,
         null,
         Journal.refusing(refusal),
         stored,

@@ -47,13 +47,13 @@ record RunSettings(
   }
 
   String write() {
-    Map<String, @Nullable Object> course =
+    Map<String, @Nullable Object> runSettings =
         Json.object("status", status.toString(), "tickRate", tickRate);
     if (error != null) {
-      course.put("error", error.describe());
+      runSettings.put("error", error.describe());
     }
     if (step != null) {
-      course.put(
+      runSettings.put(
           "step",
           Json.object(
               "lastTick",
@@ -65,16 +65,16 @@ record RunSettings(
               "fingerprint",
               step.fingerprint));
     }
-    return ExactJson.write(course);
+    return ExactJson.write(runSettings);
   }
 
   static RunSettings read(String text) {
-    Node course = ExactJson.read(text);
-    Node error = course.get("error");
-    Node step = course.get("step");
+    Node runSettings = ExactJson.read(text);
+    Node error = runSettings.get("error");
+    Node step = runSettings.get("step");
     return new RunSettings(
-        WorldInfo.Status.valueOf(course.get("status").text().toUpperCase(Locale.ROOT)),
-        course.get("tickRate").positive(1, WorldDefinition.MAX_TICK_RATE),
+        WorldInfo.Status.valueOf(runSettings.get("status").text().toUpperCase(Locale.ROOT)),
+        runSettings.get("tickRate").positive(1, WorldDefinition.MAX_TICK_RATE),
         error.isPresent()
             ? new WorldInfo.Failure(
                 error.get("tick").whole(0, 0, Long.MAX_VALUE),

@@ -26,15 +26,15 @@ final class RunState {
    * Starts from stored settings. If they record a step in progress but no progress object is given,
    * the world starts paused.
    */
-  RunState(String world, RunSettings course, @Nullable StepProgress step, long nowNanos) {
+  RunState(String world, RunSettings runSettings, @Nullable StepProgress step, long nowNanos) {
     this.world = world;
-    this.pace = new Pace(course.tickRate(), nowNanos);
-    this.status = course.step() != null && step == null ? WorldInfo.Status.PAUSED : course.status();
-    this.failure = course.error();
+    this.pace = new Pace(runSettings.tickRate(), nowNanos);
+    this.status = runSettings.step() != null && step == null ? WorldInfo.Status.PAUSED : runSettings.status();
+    this.failure = runSettings.error();
     this.step = step;
   }
 
-  RunSettings course() {
+  RunSettings runSettings() {
     return new RunSettings(status, pace.tickRate(), failure, step == null ? null : step.plan);
   }
 

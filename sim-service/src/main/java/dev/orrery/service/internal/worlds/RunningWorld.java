@@ -93,7 +93,7 @@ public final class RunningWorld {
     this.release = around.release;
     this.mailbox = new Mailbox(name, around.mailboxSize, () -> scheduler.execute(this::turn));
     this.caches = new ReadCaches(simulation, around.memory, mailbox::postChore);
-    this.runState = new RunState(name, setup.course(), setup.step(), scheduler.nanoTime());
+    this.runState = new RunState(name, setup.runSettings(), setup.step(), scheduler.nanoTime());
     this.info = describe();
   }
 
@@ -267,7 +267,7 @@ public final class RunningWorld {
     CompletableFuture<T> reply = new CompletableFuture<>();
     try {
       Runnable read = () -> answer(reply, readable(work), journal.commit().acknowledged());
-      asHost(() -> serve(new Mailbox.Letter(read, reply)));
+      asHost(() -> serve(new Mailbox.Message(read, reply)));
     } finally {
       mailbox.endTurn(false);
     }
@@ -282,9 +282,9 @@ public final class RunningWorld {
 
   /** Applies a write between two ticks, and flushes. */
   public CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
-    String entry = journal.entryFor(command, Caller.currentName());
+    String caller = Caller.currentName(); String entry = journal.entryFor(command, caller);
     return post(
-        reply -> answer(reply, apply(command, entry, claim), journal.commit().acknowledged()));
+        reply -> answer(reply, apply(command, entry, caller, claim), journal.commit().acknowledged()));
   }
 
   CompletableFuture<Outcome> readThenWrite(Function<World, @Nullable Command> decide) {
@@ -296,7 +296,7 @@ public final class RunningWorld {
           Outcome outcome =
               command == null
                   ? Outcome.EMPTY
-                  : apply(command, journal.entryFor(command, caller), null);
+                  : apply(command, journal.entryFor(command, caller), caller, null);
           answer(reply, outcome, journal.commit().acknowledged());
         });
   }
@@ -321,7 +321,7 @@ public final class RunningWorld {
   private <T extends @Nullable Object> CompletableFuture<T> post(
       Consumer<CompletableFuture<T>> work) {
     CompletableFuture<T> reply = new CompletableFuture<>();
-    mailbox.post(new Mailbox.Letter(() -> work.accept(reply), reply));
+    mailbox.post(new Mailbox.Message(() -> work.accept(reply), reply));
     return reply;
   }
 
@@ -341,7 +341,7 @@ public final class RunningWorld {
     return work.get();
   }
 
-  private Outcome apply(Command command, String entry, @Nullable Claim claim) {
+  private Outcome apply(Command command, String entry, @Nullable String caller, @Nullable Claim claim) {
     journal.checkWritable();
     long start = scheduler.nanoTime();
     List<Throwable> failures = new ArrayList<>(0);
@@ -363,7 +363,9 @@ public final class RunningWorld {
       return outcome;
     } finally {
       Outcome shown = Objects.requireNonNullElse(outcome, Outcome.EMPTY);
-      settle(failure, () -> journal.wrote(entry, shown, scheduler.nanoTime() - start, claim));
+      Command applied = command.asApplied(shown);
+String kept = applied == null ? entry : journal.entryFor(applied, caller);
+settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, claim));
     }
   }
 
@@ -372,7 +374,7 @@ public final class RunningWorld {
     journal.checkWritable();
     if (control instanceof Control.Step wanted) {
       runState.beginStep(() -> new StepProgress(simulation, wanted, claim, reply));
-      journal.beganStep(runState.course().write());
+      journal.beganStep(runState.runSettings().write());
       info = describe();
       return;
     }
@@ -392,7 +394,7 @@ public final class RunningWorld {
       @Nullable String stoppedBy,
       List<String> warnings) {
     Control.Result result = new Control.Result(describe(), stoppedBy, warnings);
-    journal.steered(runState.course().write(), Receipt.of(claim, result.toOutcome()));
+    journal.settingsChanged(runState.runSettings().write(), Receipt.of(claim, result.toOutcome()));
     info = result.world();
     answer(reply, result, journal.commit().acknowledged());
   }
@@ -409,7 +411,7 @@ public final class RunningWorld {
         () -> {
           record.run();
           if (step == null) {
-            journal.steered(runState.course().write(), null);
+            journal.settingsChanged(runState.runSettings().write(), null);
           } else {
             acknowledge(step.reply, step.claim, stoppedBy, step.warnings);
           }
@@ -458,7 +460,7 @@ public final class RunningWorld {
 
   private void serve(int waiting, long deadline) {
     for (int i = 0; i < waiting && (i == 0 || scheduler.nanoTime() - deadline < 0); i++) {
-      Mailbox.Letter letter = mailbox.take();
+      Mailbox.Message letter = mailbox.take();
       if (letter == null) {
         return;
       }
@@ -466,7 +468,7 @@ public final class RunningWorld {
     }
   }
 
-  private void serve(Mailbox.Letter letter) {
+  private void serve(Mailbox.Message letter) {
     try {
       letter.work().run();
     } catch (Throwable thrown) {
@@ -615,6 +617,6 @@ public final class RunningWorld {
   }
 
   private WorldInfo describe() {
-    return WorldInfo.of(setup.definition(), simulation, runState.course());
+    return WorldInfo.of(setup.definition(), simulation, runState.runSettings());
   }
 }

@@ -79,12 +79,12 @@ public final class WorldArchive implements AutoCloseable {
   /**
    * A new world that has been built but is not yet in the store's table of worlds. Its first
    * snapshot is already written as a draft, and must be either committed with the world or
-   * discarded by {@link #turnAway}.
+   * discarded by {@link #reject}.
    */
   public final class Newcomer {
     private final WorldDefinition definition;
     private final Simulation simulation;
-    private final RunSettings course;
+    private final RunSettings runSettings;
     private final @Nullable Checkpoint first;
     private final Worlds.Created created;
     private final TableChunks rows = new TableChunks();
@@ -100,7 +100,7 @@ public final class WorldArchive implements AutoCloseable {
       } catch (SystemFailedException e) {
         failure = failure == null ? e : failure;
       }
-      this.course =
+      this.runSettings =
           failure == null
               ? start
               : start.failed(
@@ -114,7 +114,7 @@ public final class WorldArchive implements AutoCloseable {
           .opaqueWarnings()
           .forEach(warning -> log.warn("In the world '{}': {}", definition.name(), warning));
       this.created =
-          new Worlds.Created(WorldInfo.of(definition, simulation, course), built.warnings());
+          new Worlds.Created(WorldInfo.of(definition, simulation, runSettings), built.warnings());
       this.first =
           durable
               ? history.write(WorldSetup.save(definition, simulation, definition.tickRate()), 0, 0)
@@ -131,11 +131,11 @@ public final class WorldArchive implements AutoCloseable {
       Receipt receipt = Receipt.of(claim, created.toOutcome());
       if (first == null) {
         Journal journal = Journal.forgetful(receipts::give);
-        journal.steered(course.write(), receipt);
-        return new WorldSetup(definition, simulation, course, null, journal, null, null);
+        journal.settingsChanged(runSettings.write(), receipt);
+        return new WorldSetup(definition, simulation, runSettings, null, journal, null, null);
       }
       WorldLog stored = store.create(row(), first, rows(), replaced, receipt);
-      return WorldSetup.stored(definition, simulation, course, null, stored, history);
+      return WorldSetup.stored(definition, simulation, runSettings, null, stored, history);
     }
 
     /** Removes and returns the initial rows of the world's tables. */
@@ -156,12 +156,12 @@ public final class WorldArchive implements AutoCloseable {
           Database.newId(),
           0,
           0,
-          new JournalHead(snapshot().tick(), 0, course.write()),
+          new JournalHead(snapshot().tick(), 0, runSettings.write()),
           summary);
     }
 
     /** Deletes the draft snapshot of a world that will not be stored after all. */
-    public void turnAway() {
+    public void reject() {
       if (first != null) {
         store.snapshots().discard(first.id());
       }

@@ -77,19 +77,19 @@ public record WorldInfo(
     }
   }
 
-  static WorldInfo of(WorldDefinition definition, Simulation simulation, RunSettings course) {
+  static WorldInfo of(WorldDefinition definition, Simulation simulation, RunSettings runSettings) {
     World world = simulation.world();
     return new WorldInfo(
         definition.name(),
         definition.description(),
-        course.status(),
+        runSettings.status(),
         world.getTick(),
         world.getTime(),
-        course.tickRate(),
+        runSettings.tickRate(),
         world.getDt(),
         world.getSeed(),
         simulation.entityCount(),
-        course.error());
+        runSettings.error());
   }
 
   /** Returns the JSON form that the HTTP API shows. */

@@ -242,7 +242,7 @@ public final class WorldRegistry implements UnpausedLifecycle {
                 return admit(name, newcomer, claim);
               });
     } catch (RuntimeException e) {
-      newcomer.turnAway();
+      newcomer.reject();
       throw e;
     }
     Worlds.Created created = newcomer.created();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record WorldSetup(
     WorldDefinition definition,
     Simulation simulation,
-    RunSettings course,
+    RunSettings runSettings,
     @Nullable StepProgress step,
     Journal journal,
     @Nullable WorldLog log,
@@ -38,13 +38,13 @@ record WorldSetup(
   static WorldSetup stored(
       WorldDefinition definition,
       Simulation simulation,
-      RunSettings course,
+      RunSettings runSettings,
       @Nullable StepProgress step,
       WorldLog log,
       History history) {
     Journal journal =
         history.journal(log, simulation, () -> save(definition, simulation, definition.tickRate()));
-    return new WorldSetup(definition, simulation, course, step, journal, log, null);
+    return new WorldSetup(definition, simulation, runSettings, step, journal, log, null);
   }
 
   /** Captures the world's current state. Only the world's turn may call this. */

@@ -60,8 +60,8 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
       return null;
     }
     Node stored = ExactJson.read(row.summary());
-    RunSettings course = RunSettings.read(row.head().course());
-    if (course.status().isAdvancing()
+    RunSettings runSettings = RunSettings.read(row.head().runSettings());
+    if (runSettings.status().isAdvancing()
         || whole(stored, "tick") != row.head().tick()
         || whole(stored, "seq") != row.head().seq()
         || !stored.get("release").text().equals(release)) {
@@ -71,14 +71,14 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
         new WorldInfo(
             row.name(),
             stored.get("description").text(),
-            course.status(),
+            runSettings.status(),
             row.head().tick(),
             number(stored, "time"),
-            course.tickRate(),
+            runSettings.tickRate(),
             number(stored, "dt"),
             whole(stored, "seed"),
             (int) whole(stored, "entityCount"),
-            course.error());
+            runSettings.error());
     return new WorldSummary(info, whole(stored, "bytes"), stored.get("players").bool(false));
   }
 
@@ -87,18 +87,18 @@ record WorldSummary(WorldInfo info, long bytes, boolean hasPlayers) {
    * zero or empty.
    */
   static WorldInfo guess(WorldRow row) {
-    RunSettings course = RunSettings.read(row.head().course());
+    RunSettings runSettings = RunSettings.read(row.head().runSettings());
     return new WorldInfo(
         row.name(),
         "",
-        course.status(),
+        runSettings.status(),
         row.head().tick(),
         0,
-        course.tickRate(),
+        runSettings.tickRate(),
         0,
         0,
         0,
-        course.error());
+        runSettings.error());
   }
 
   private static long whole(Node stored, String name) {

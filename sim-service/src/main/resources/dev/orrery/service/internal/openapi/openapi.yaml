@@ -239,6 +239,7 @@ paths:
       summary: Replace the spec from which a world begins anew
       parameters:
         - {<<: *flag, name: apply, description: Also makes in the running world what differs between the old origin and this one.}
+        - {<<: *flag, name: dryRun, description: "Only checks the text, and changes nothing."}
         - name: res
           in: query
           description: Values for resources, each as a parameter named `res.<resource>`.
@@ -1260,7 +1261,7 @@ components:
     ifMatch: {name: If-Match, in: header, description: "The entity's ETag. If the entity has changed since, the answer is 412.", schema: {type: string}}
     keyPrefix: {<<: *text, name: keyPrefix, description: "For CSV: is put before every key and entity cell."}
     map: {name: map, in: query, description: "For CSV: gives a column a name, as `header:name`.", schema: {type: array, items: {type: string}}}
-    type: {name: type, in: query, description: "For CSV that spawns: declares a column's type, as `name:type`.", schema: {type: array, items: {type: string}}}
+    type: {name: type, in: query, description: "For CSV: declares a column's type, as `name:type`.", schema: {type: array, items: {type: string}}}
     playerTicket: {<<: *text, name: ticket, description: "A player's ticket, unless it is sent as a bearer token."}
     ticket: {<<: *text, name: ticket, description: Takes the place of a token.}
   responses:
@@ -1482,6 +1483,7 @@ components:
       properties:
         warnings: *warnings
         applied: {description: "With `apply`: what has changed in the running world.", type: array, items: {type: string}}
+        changedElsewhere: {description: "With `apply`: the definitions in which the world still differs from the text.", type: array, items: {type: string}}
         needsRestart: {description: "With `apply`: what takes effect only at a restart.", type: array, items: {type: string}}
     RunReport:
       type: object

@@ -105,7 +105,7 @@ class WorldStoreTest {
     assertThatThrownBy(log::checkWritable).hasMessageContaining("away or full");
     log.append("second", "", null);
     // A world whose changes do fit is not held up.
-    other.setCourse("paused", null);
+    other.setRunSettings("paused", null);
     other.commit().acknowledged().join();
     giveBack.run();
     assertThat(log.commit().ended().join()).isTrue();

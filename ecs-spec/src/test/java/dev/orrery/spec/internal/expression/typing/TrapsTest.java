@@ -67,4 +67,9 @@ class TrapsTest {
         .isInstanceOf(WorldException.class)
         .hasMessageNotContaining("Did you mean");
   }
+
+@Test
+void anEmptyWhereIsAcceptedWithAWarning() {
+  assertThat(warnings("rules: [{name: die, with: [n], where: null, do: [{despawn: self}]}]")).singleElement().asString().startsWith("At /rules/0/where: It is empty");
+}
 }
