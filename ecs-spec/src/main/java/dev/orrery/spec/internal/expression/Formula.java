@@ -12,19 +12,22 @@ import dev.orrery.spec.internal.expression.typing.Uses;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One expression that stands alone, such as a probe or the {@code where} of a query. */
+/**
+ * A single compiled expression that is not part of a rule, such as a probe or the {@code where} of a query. Call {@link
+ * #begin} first, then evaluate it as often as needed.
+ */
 public final class Formula {
   private final World world;
   private final Term term;
   private final Program program;
   private final Uses uses;
 
-  /** Compiles the expression that {@code typing} types. */
+  /** Compiles the expression that {@code typing} type-checks in the scope that it is given. */
   public Formula(Context context, boolean hasSelf, Function<Scope, Term> typing) {
     this(new Unit(context, hasSelf), typing);
   }
 
-  /** The same for an expression of the cell {@code here}. */
+  /** Compiles an expression that is evaluated for a cell of the space, which it can name as {@code here}. */
   public static Formula ofCell(Context context, Function<Scope, Term> typing) {
     Unit unit = new Unit(context, false);
     unit.runForCells();
@@ -38,30 +41,33 @@ public final class Formula {
     this.uses = unit.uses;
   }
 
-  /** What it reads. */
+  /** Returns what the expression reads. */
   public Uses uses() {
     return uses;
   }
 
-  /** Must come before any evaluation, and again once the world has changed. */
+  /**
+   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever the world has
+   * changed.
+   */
   public Formula begin(long stream) {
     program.begin(stream);
     return this;
   }
 
-  /** Its value in plain form, for an entity if it has a self. */
+  /** Returns the boxed value of the expression. Pass null for the entity if the formula has no self. */
   public @Nullable Object value(@Nullable Entity self) {
     turn(self);
     return term.value();
   }
 
-  /** Its value in plain form for the cell of this number. */
+  /** Returns the boxed value of the expression for the cell with this number. */
   public @Nullable Object valueAt(int cell) {
     program.turnOfCell(cell);
     return term.value();
   }
 
-  /** Whether it is true, for an entity if it has a self. */
+  /** Returns whether the expression is true. Pass null for the entity if the formula has no self. */
   public boolean test(@Nullable Entity self) {
     turn(self);
     return term.test();

@@ -26,7 +26,7 @@ public final class RadiusQuery {
   private final Program program;
   private final NearHits near;
 
-  /** In the distance, both {@code self} and {@code viewer} are the entity in the middle. */
+  /** Compiles the radius expression, in which both {@code self} and {@code viewer} name the entity at the centre. */
   public RadiusQuery(Context context, Group group, Expression distance) {
     Unit unit = new Unit(context, true);
     Expr self = requireNonNull(unit.self);
@@ -38,12 +38,18 @@ public final class RadiusQuery {
     this.near = new NearHits(context, group);
   }
 
-  /** Must come before any search, and again once the world has changed. */
+  /**
+   * Selects the random stream and reloads resources. Call it before searching, and again whenever the world has
+   * changed.
+   */
   public void begin(long stream) {
     program.begin(stream);
   }
 
-  /** Their ids in order, that of the entity itself too; none if it has no position. */
+  /**
+   * Returns the sorted ids of the members within the radius, without excluding the centre entity. The result is empty
+   * if that entity has no position or the radius is null.
+   */
   public long[] around(Entity centre) {
     program.turn(centre.id(), world.locate(centre.id()));
     Object at = position.value();

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The conditions of a filter, compiled both as a loop over a group's arrays and as a test of one
- * entity, and further expressions for the entities that pass.
+ * A compiled filter over a group of entities, with optional column expressions to evaluate for each match. The
+ * conditions are compiled twice: as a loop over the group's arrays, and as a test of a single entity.
  */
 public final class Selector {
   private final WorldAccess world;
@@ -30,9 +30,9 @@ public final class Selector {
   private boolean usesViewer;
 
   /**
-   * Compiles them.
+   * Compiles the conditions and the columns.
    *
-   * @param with the components that all of the group have
+   * @param with the components that every member of the group has
    * @param hasViewer whether the expressions may name the entity {@code viewer}
    */
   public Selector(
@@ -62,7 +62,7 @@ public final class Selector {
     this.program = unit.link();
   }
 
-  /** What its expressions read. */
+  /** Returns what the conditions and columns read. */
   public Uses uses() {
     return unit.uses;
   }
@@ -72,7 +72,10 @@ public final class Selector {
     return usesViewer;
   }
 
-  /** Must come before any evaluation, and again once the world has changed. */
+  /**
+   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever the world has
+   * changed.
+   */
   public void begin(long stream) {
     program.begin(stream);
   }
@@ -81,7 +84,7 @@ public final class Selector {
     program.setVariable(viewerSlot, viewer);
   }
 
-  /** The ids in order of all that pass. */
+  /** Returns the sorted ids of all members that pass the conditions. */
   public long[] matches() {
     return inPlaceLoop.matches(group);
   }
@@ -92,7 +95,7 @@ public final class Selector {
     return condition.test();
   }
 
-  /** For each further expression, its values in plain form for these entities. */
+  /** Evaluates the columns for these entities, and returns the boxed values indexed by column and then by row. */
   public @Nullable Object[][] columns(long[] ids) {
     unit.work().keep((long) ids.length * columns.size());
     @Nullable Object[][] values = new Object[columns.size()][ids.length];

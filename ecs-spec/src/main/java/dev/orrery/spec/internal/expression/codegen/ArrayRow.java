@@ -3,12 +3,13 @@ package dev.orrery.spec.internal.expression.codegen;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The row that a loop over a table's arrays has reached. Code inside that loop reads self from it.
+ * The current row of a generated loop over a table's arrays. Code inside that loop reads the fields of {@code self}
+ * directly from the arrays.
  */
 public interface ArrayRow {
-  /** The entity in this row. */
+  /** Emits code that loads the entity in this row. */
   Val self(Code code);
 
-  /** A value of self from the arrays; null if they do not hold it. */
+  /** Emits code that reads a field of self from the arrays. Returns null if the loop has no array for that field. */
   @Nullable Val read(Code code, LocatedExpr place);
 }

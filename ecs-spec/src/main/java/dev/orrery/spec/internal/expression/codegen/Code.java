@@ -41,13 +41,14 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Writes one method of a program. Every step takes its operands from local variables and leaves its
- * result in a new one, so the operand stack is empty between steps and a null can jump anywhere.
- * The JIT compiler keeps these locals in registers and inlines the small methods that they are
- * passed to.
+ * A bytecode builder for one method of a generated class.
+ *
+ * <p>Every operation takes its operands from local variables and stores its result in a new one. The operand stack is
+ * therefore empty between operations, so code that meets a null can jump to any label. The extra locals are cheap: the
+ * JIT compiler keeps them in registers and inlines the small methods that they are passed to.
  */
 public final class Code {
-  /** The program itself. */
+  /** The {@code this} reference of the generated {@link Program}. */
   public static final Local THIS = new Local(0, Program.class);
 
   private static final int INLINED_BYTES = 325;
@@ -69,10 +70,10 @@ public final class Code {
 
   public final MeasuredMethod out;
 
-  /** In an in-place loop, where self is and how to read it; otherwise null. */
+  /** The current row while the body of an in-place loop is being emitted; otherwise null. */
   public @Nullable ArrayRow row;
 
-  /** The innermost loop over entities whose body is being written, or null. */
+  /** The innermost loop over entities whose body is being emitted, or null. */
   @Nullable LoopCursor cursor;
 
   private final ProgramClass assembly;
@@ -92,8 +93,8 @@ public final class Code {
   }
 
   /**
-   * Makes the method too long to be inlined. A copy of a loop at each of its uses would use up the
-   * JIT compiler's budget, and leave even the arithmetic after it as calls.
+   * Pads the method with NOPs so that it is too long for the JIT compiler to inline. Inlining a loop at each call site
+   * would use up the inlining budget, and then even the arithmetic after it would remain as calls.
    */
   public void keepFromInlining() {
     for (int i = 0; i < INLINED_BYTES; i++) {
@@ -109,7 +110,7 @@ public final class Code {
     return assembly.newName(prefix);
   }
 
-  /** Writes another method of the same class, which {@link #callOwn} calls. */
+  /** Emits another method in the same class, to be called with {@link #callOwn}. */
   public void method(String name, Consumer<Code> body) {
     assembly.method(name, body);
   }
@@ -121,13 +122,13 @@ public final class Code {
     return nextIndex;
   }
 
-  /** The index of the first of so many locals, which are left to the caller. */
+  /** Reserves this many local variable indexes for the caller to manage, and returns the first. */
   int setAside(int count) {
     nextIndex += count;
     return nextIndex - count;
   }
 
-  /** Frees the locals from a mark on, but for this value, which moves down to it. */
+  /** Frees all locals allocated since the mark except those of this value, which is moved down to the mark. */
   public Val keepOnly(int mark, Val value) {
     value.parts().forEach(this::load);
     nextIndex = mark;
@@ -173,7 +174,7 @@ public final class Code {
     }
   }
 
-  /** Whether any code so far reads a local that is still in use. */
+  /** Whether the code emitted so far loads this local. The answer is valid only until the local is freed. */
   boolean wasRead(Local slot) {
     return read.get(slot.index());
   }
@@ -207,18 +208,25 @@ public final class Code {
 
   // Constants and fields
 
-  /** A Boolean, Integer, Long or Double of the compiler's own, written into the code. */
+  /**
+   * Loads a Boolean, Integer, Long or Double as a bytecode constant. It is for the compiler's own values; a user's
+   * literal goes through {@link #constant}.
+   */
   public Local number(Object value) {
     out.visitLdcInsn(value);
     return pop(MethodType.methodType(value.getClass()).unwrap().returnType());
   }
 
-  /** A value of the user's or the world's, kept in a field. */
+  /**
+   * Loads a value that comes from the user or the world. It is stored in a field, which keeps it out of the bytecode.
+   */
   public Local constant(Object value, Class<?> type) {
     return get(assembly.constant(value, type), type);
   }
 
-  /** A handle, such as a world or an accessor, kept in a field. */
+  /**
+   * Loads a runtime object, such as a world or an accessor, from a field that has the object's own class as its type.
+   */
   public Local handle(Object value) {
     return constant(value, value.getClass());
   }
@@ -235,12 +243,12 @@ public final class Code {
     out.visitFieldInsn(PUTFIELD, ProgramClass.NAME, field, value.type().descriptorString());
   }
 
-  /** Puts a value in fields of its own, where any method of the class finds it by this name. */
+  /** Stores a value in fields, from which any method of the class can load it by this name. */
   public void keep(String name, Val value) {
     keep(name, value.parts());
   }
 
-  /** The same for any locals. */
+  /** Stores these locals in fields, from which any method of the class can load them by this name. */
   public void keep(String name, List<Local> parts) {
     for (int i = 0; i < parts.size(); i++) {
       assembly.field(name + "_" + i, parts.get(i).type());
@@ -252,7 +260,7 @@ public final class Code {
     return new Val(sort, kept(name, sort.kind().parts));
   }
 
-  /** What was last kept under this name, or zeros. */
+  /** Loads the values last stored under this name by {@code keep}, or zeros if none were. */
   public List<Local> kept(String name, List<Class<?>> types) {
     List<Local> parts = new ArrayList<>();
     for (Class<?> type : types) {
@@ -264,7 +272,10 @@ public final class Code {
 
   // Calls
 
-  /** Calls the static method whose parameters have exactly the types of these arguments. */
+  /**
+   * Calls the method whose parameter types are exactly those of these arguments. Basic arithmetic on {@link Maths},
+   * such as {@code add}, becomes a single JVM instruction instead.
+   */
   public Local call(Class<?> owner, String name, Local... arguments) {
     for (Local argument : arguments) {
       load(argument);
@@ -277,20 +288,22 @@ public final class Code {
     return pop(instruction.result());
   }
 
-  /** Calls a method of a handle. */
+  /** Calls an instance method, which is looked up in the declared type of the receiver. */
   public Local call(Local receiver, String name, Local... arguments) {
     load(receiver);
     return call(receiver.type(), name, arguments);
   }
 
-  /** Calls a generated method, which takes nothing and gives a boolean. */
+  /** Calls another method of the generated class, which takes no arguments and returns a boolean. */
   public Local callOwn(String method) {
     load(THIS);
     out.visitMethodInsn(INVOKEVIRTUAL, ProgramClass.NAME, method, "()Z", false);
     return pop(boolean.class);
   }
 
-  /** The result has the method's type if that is primitive, and is otherwise an Object. */
+  /**
+   * Emits the call. The returned local has the method's return type if that is primitive, and is otherwise an Object.
+   */
   private Local invoke(Class<?> owner, String name, Local[] arguments) {
     List<Object> key = new ArrayList<>(arguments.length + 2);
     key.add(owner);
@@ -307,8 +320,7 @@ public final class Code {
 
   private static Method find(Class<?> owner, String name, Local[] arguments) {
     Class<?>[] types = Arrays.stream(arguments).map(Local::type).toArray(Class<?>[]::new);
-    // Generated classes are in this package, so they can call only public methods of public
-    // classes.
+    // Generated classes are defined in this package, so elsewhere they can call only public methods of public classes.
     return Stream.of(owner.getMethods())
         .filter(method -> Modifier.isPublic(owner.getModifiers()))
         .filter(
@@ -319,7 +331,7 @@ public final class Code {
             () -> new LinkageError(owner + " has no public " + name + Arrays.toString(types)));
   }
 
-  /** An object as a narrower type, or unboxed as a primitive one. */
+  /** Casts an object to a narrower type, or unboxes it if that type is primitive. */
   public Local cast(Local object, Class<?> type) {
     load(object);
     castTop(type);
@@ -337,12 +349,12 @@ public final class Code {
 
   // Jumps
 
-  /** Marks where a label is. */
+  /** Binds the label to the current position in the code. */
   public void place(Label label) {
     out.visitLabel(label);
   }
 
-  /** Jumps. */
+  /** Jumps unconditionally. */
   public void jump(Label to) {
     out.visitJumpInsn(GOTO, to);
   }
@@ -366,8 +378,8 @@ public final class Code {
   }
 
   /**
-   * Ends the code so far with a jump to {@code done}, and writes what follows a jump to the label,
-   * if there was any.
+   * Emits an else branch: jumps to {@code done}, then binds the label and emits the branch there. Emits nothing if no
+   * code has jumped to the label.
    */
   public void otherwise(Label label, Label done, Consumer<Code> code) {
     if (hasJumpedTo(label)) {
@@ -377,7 +389,10 @@ public final class Code {
     }
   }
 
-  /** True if the code runs to its end, and false if it jumps to the label that it is given. */
+  /**
+   * Emits the code, and returns a flag that is true if it falls through and false if it jumps to the label that it is
+   * given.
+   */
   public Local succeeds(Consumer<Label> code) {
     Local result = variable(boolean.class);
     Label failed = new Label();
@@ -388,8 +403,8 @@ public final class Code {
   }
 
   /**
-   * Counts an int from one value up to another. The body gets it, and a label that skips to the
-   * next.
+   * Emits a for loop over the ints from {@code from} up to, but excluding, {@code to}. The body receives the counter
+   * and a label that acts as {@code continue}.
    */
   public void count(Local from, Local to, BiConsumer<Local, Label> body) {
     load(from);
@@ -416,7 +431,7 @@ public final class Code {
     return out.targets.contains(label);
   }
 
-  /** Writes the case of this number, or nothing if there is none. */
+  /** Emits a switch that runs the case at this index, or does nothing if the index is out of range. */
   public void choose(Local number, List<Runnable> cases) {
     Label[] labels = Stream.generate(Label::new).limit(cases.size()).toArray(Label[]::new);
     Label done = new Label();
@@ -440,8 +455,7 @@ public final class Code {
   }
 
   /**
-   * The instruction that an operation on operands of this type is; null if it is a method of {@link
-   * Maths}.
+   * Returns the JVM instruction for an operation on operands of this type, or null if it needs a call to {@link Maths}.
    */
   private static @Nullable Instruction instruction(String name, Class<?> type) {
     return switch (name) {

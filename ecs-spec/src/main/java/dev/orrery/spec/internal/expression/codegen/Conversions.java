@@ -13,7 +13,10 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 
-/** Code that moves values between their locals and their plain form, and from sort to sort. */
+/**
+ * Emits boxing, unboxing and conversions between sorts (static types). Compiled code holds a value in local variables,
+ * mostly primitives, while Java code and the world exchange it as a boxed object.
+ */
 public final class Conversions {
   private final World world;
   private final WorkBudget work;
@@ -46,8 +49,8 @@ public final class Conversions {
   }
 
   /**
-   * An entity in a box is taken as it is: the world has left out the dead, and old values keep
-   * them.
+   * Unboxes an object, or jumps if it is null. An entity is not checked for being alive: the world has already left
+   * dead entities out of current values, and old values are meant to keep them.
    */
   public Val unbox(Code code, Sort sort, Local object, Label ifNull) {
     code.jumpIfNull(object, ifNull);
@@ -69,7 +72,7 @@ public final class Conversions {
     };
   }
 
-  /** An expression whose value comes in a box, which may be null. */
+  /** Returns an expression that unboxes the object, possibly null, that the given code produces. */
   public Expr unboxing(Sort sort, BiFunction<Code, Label, Local> boxed) {
     return new Expr(sort, (code, ifNull) -> unbox(code, sort, boxed.apply(code, ifNull), ifNull));
   }
@@ -78,7 +81,7 @@ public final class Conversions {
     return Val.of(Sort.ENTITY, id, code.call(code.handle(world.access()), "locate", id));
   }
 
-  /** The entity with this id, which is null unless it is alive. */
+  /** Looks up the entity with this id, and jumps unless it is alive. */
   public Val living(Code code, Local id, Label ifNull) {
     Val entity = entity(code, id);
     requireAlive(code, entity, ifNull);
@@ -89,7 +92,10 @@ public final class Conversions {
     code.jumpIf(code.call(Maths.class, "less", entity.part(1), code.number(0L)), ifNull);
   }
 
-  /** A json value as a float, which is null unless it holds a number. Any other stays as it is. */
+  /**
+   * Converts a JSON expression to a float, which is null unless the JSON is a number. An expression of any other sort
+   * is returned unchanged.
+   */
   public Expr jsonAsNumber(Expr expr) {
     return expr.sort.is(Sort.Kind.JSON)
         ? unboxing(
@@ -99,7 +105,10 @@ public final class Conversions {
         : expr;
   }
 
-  /** The expression as a sort that {@link Sort#join} gave for it. */
+  /**
+   * Converts an expression to a wider sort, such as int to float. The target must be a result of {@link Sort#join} with
+   * the expression's sort.
+   */
   public Expr widen(Expr expr, Sort to) {
     if (expr.sort.equals(to)) {
       return expr;

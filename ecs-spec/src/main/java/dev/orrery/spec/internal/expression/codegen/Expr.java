@@ -9,12 +9,20 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.objectweb.asm.Label;
 
-/** A typed expression, which knows how to write its own code. */
+/**
+ * A type-checked expression that can emit its own bytecode.
+ *
+ * <p>Null is represented by control flow: the emitted code either falls through with the value in local variables, or
+ * jumps to an {@code ifNull} label. Numbers therefore need no boxing to be nullable.
+ */
 public class Expr {
-  /** Past this many temporaries, a value is moved down so that long expressions need few locals. */
+  /**
+   * If an expression uses more local variable indexes than this, its temporaries are freed, so that long expressions
+   * need few locals.
+   */
   private static final int MAX_TEMPORARIES = 24;
 
-  /** Writes code that falls through with the value, or jumps if it is null. */
+  /** Emits code that falls through with the value, or jumps if the value is null. */
   public interface Emitter {
     Val emit(Code code, Label ifNull);
   }
@@ -27,7 +35,7 @@ public class Expr {
   public final boolean isFound;
 
   /**
-   * Whether it is a list in random order, in which ties go to the first and not to the lowest id.
+   * Whether this is a shuffled list. Ties between its elements then go to the first, and not to the lowest entity id.
    */
   public boolean shuffled;
 
@@ -53,7 +61,7 @@ public class Expr {
         });
   }
 
-  /** An expression of one part that is null when any operand is. */
+  /** Returns an expression whose value fits in one local, and which is null if any operand is null. */
   public static Expr strict(
       Sort sort, List<Expr> operands, BiFunction<Code, List<Val>, Local> operation) {
     return new Expr(
@@ -61,7 +69,7 @@ public class Expr {
         (code, ifNull) -> Val.of(sort, operation.apply(code, emitAll(operands, code, ifNull))));
   }
 
-  /** A bool that is never null: true unless its code jumps. */
+  /** Returns a bool expression that is never null. It is false if the test jumps to its label, and otherwise true. */
   public static Expr condition(BiConsumer<Code, Label> test) {
     return new Expr(
         Sort.BOOL, (code, ifNull) -> Val.of(Sort.BOOL, code.succeeds(no -> test.accept(code, no))));
@@ -81,7 +89,7 @@ public class Expr {
     return code.mark() - mark > MAX_TEMPORARIES ? code.keepOnly(mark, value) : value;
   }
 
-  /** 1 if this bool is true and otherwise 0, as a long and where it can be without a branch. */
+  /** Emits this bool as a long, 1 for true and 0 for false. Subclasses override it where they can avoid a branch. */
   public Local bit(Code code, Label ifNull) {
     return code.call(Maths.class, "bit", emit(code, ifNull).slot());
   }

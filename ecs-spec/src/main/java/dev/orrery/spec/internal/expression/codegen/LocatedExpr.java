@@ -12,25 +12,26 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression that reads a component, a resource or a field of one, and so can be written too.
+ * An expression that reads a component, a resource or a field of one. It knows where the value is stored, so it can
+ * also be the target of an assignment (an lvalue).
  */
 public final class LocatedExpr extends Expr {
-  /** Whether it is there whenever its component or resource is. */
+  /** Whether the value always exists when its component or resource does. */
   public enum Presence {
     ALWAYS,
-    /** It is an optional field, or lies in one. */
+    /** The value is an optional field, or is nested in one. */
     OPTIONAL,
-    /** It is an entry of a map, or lies in one. */
+    /** The value is a map entry, or is nested in one. */
     IN_MAP
   }
 
-  /** The entity; null for a resource. */
+  /** The entity that has the component; null for a resource. */
   public final @Nullable Expr owner;
 
-  /** Null for a resource. */
+  /** The component's accessor; null for a resource. */
   public final @Nullable Accessor accessor;
 
-  /** The component or resource and then the fields, each as first spelled. */
+  /** The name of the component or resource followed by the field names, each in the letter case of its declaration. */
   public final List<String> path;
 
   public final Type type;
@@ -52,7 +53,10 @@ public final class LocatedExpr extends Expr {
     this.presence = presence == Presence.ALWAYS && type.isOptional() ? Presence.OPTIONAL : presence;
   }
 
-  /** The dotted paths of the single values in it, each with its component first. */
+  /**
+   * Returns the dotted paths of the scalars in the value, such as {@code position.x} and {@code position.y} for a
+   * vector.
+   */
   public List<String> leaves() {
     String own = String.join(".", path);
     return sort.isVector()
@@ -60,14 +64,17 @@ public final class LocatedExpr extends Expr {
         : List.of(own);
   }
 
-  /** The accessor's number for its first leaf. */
+  /** Returns the accessor's field index of the first of the {@link #leaves}. */
   public int field() {
     String leaf = leaves().get(0);
     return requireNonNull(accessor)
         .field(leaf.substring(Math.min(leaf.length(), path.get(0).length() + 1)));
   }
 
-  /** Those of its leaves, if it {@link #isInArrays}. */
+  /**
+   * Returns a reader for each of the {@link #leaves}. The value must be stored in primitive arrays, as {@link
+   * #isInArrays} tells.
+   */
   public List<FieldReader> readers() {
     return IntStream.range(field(), field() + leaves().size())
         .mapToObj(requireNonNull(accessor)::reader)
@@ -75,8 +82,8 @@ public final class LocatedExpr extends Expr {
   }
 
   /**
-   * Whether it is a single value or a vector that its component's arrays always hold, as
-   * expressions see it.
+   * Whether this is a scalar or vector that is always present in its component's arrays, and that expressions can use
+   * without conversion.
    */
   public boolean isDirect() {
     return accessor != null
@@ -86,12 +93,15 @@ public final class LocatedExpr extends Expr {
         && type.getKind() != Type.Kind.TAG;
   }
 
-  /** Whether it is an entity whose id its component's arrays always hold. */
+  /** Whether this is an entity reference whose id is always present in its component's arrays. */
   public boolean isReference() {
     return isDirect() && sort.is(Sort.Kind.ENTITY);
   }
 
-  /** Whether a chunk gives all of it as arrays of the types that its locals have. */
+  /**
+   * Whether this is a bool, number or vector stored in primitive arrays of the same types as its locals, so that
+   * compiled code can index the arrays directly.
+   */
   public boolean isInArrays() {
     boolean numeric = sort.isNumber() || sort.isVector() || type.getKind() == Type.Kind.BOOL;
     return isDirect()

@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Keeps out of a loop over entities what need not be in it. Values that cannot change are read
- * before it, and an element's id is looked up only if the body uses it.
+ * Hoists loop-invariant reads out of a generated loop over entities, and omits the lookup of an element's id if the
+ * loop body never uses it.
  *
- * <p>What the body reads is known only once it is written. So the loop jumps to code that stands
- * after it, and locals are set aside beforehand. Reads that find none left are made in the loop.
+ * <p>Bytecode is emitted in one pass, so what the body reads is known only after the body has been emitted. The hoisted
+ * code is therefore placed after the loop: execution jumps there first and then back to the start of the loop. A fixed
+ * number of locals is reserved in advance for hoisted values. Once those run out, further reads stay inside the loop.
  */
 public final class LoopCursor {
   private static final int LOCALS = 24;
@@ -31,7 +32,7 @@ public final class LoopCursor {
 
   private record Constant(Val value, Local present) {}
 
-  /** Comes just before the loop. */
+  /** Emits the jump to the hoisted code. Create the cursor just before emitting the loop. */
   LoopCursor(Code code) {
     this.code = code;
     this.outer = code.cursor;
@@ -42,7 +43,7 @@ public final class LoopCursor {
     code.cursor = this;
   }
 
-  /** The entity at a location, as the element of the loop. */
+  /** Returns the entity at a location as the loop's element. Its id is looked up only if the body reads it. */
   Val entityAt(World world, Local location) {
     Local id = code.variable(long.class);
     Label identify = new Label();
@@ -60,7 +61,7 @@ public final class LoopCursor {
     return Val.of(Sort.ENTITY, id, location);
   }
 
-  /** Comes just after the loop's last jump, with code that is to run before the loop. */
+  /** Emits the hoisted code, starting with {@code beginning}. Call it just after the loop's last jump. */
   void close(Runnable beginning) {
     code.cursor = null;
     identification.run();
@@ -72,7 +73,8 @@ public final class LoopCursor {
   }
 
   /**
-   * The value of an expression that neither draws nor spends, and is the same all through a turn.
+   * Emits an expression, hoisting it out of the enclosing loop over entities if there is one. The expression must not
+   * draw random numbers or spend work budget, and must be constant throughout a turn.
    */
   public static Val constant(Code code, String name, Expr expr, Label ifNull) {
     LoopCursor cursor = code.cursor;

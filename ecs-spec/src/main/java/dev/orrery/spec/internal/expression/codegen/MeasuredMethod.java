@@ -7,7 +7,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Passes a method's instructions on, and notes about how many bytes they take and where they jump.
+ * An ASM method visitor that passes instructions on, while estimating their size in bytes and recording jump targets.
  */
 public final class MeasuredMethod extends MethodVisitor {
   final Set<Label> targets = new HashSet<>();

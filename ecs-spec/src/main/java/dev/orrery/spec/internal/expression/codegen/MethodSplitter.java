@@ -7,13 +7,16 @@ import java.util.Set;
 import org.objectweb.asm.Label;
 
 /**
- * Keeps generated methods short. The JIT compiler passes over a method of more than 8,000 bytes,
- * and stops inlining well before that. So the code of each expression is measured as it is written.
- * If any proves long, the class is written again, with that expression in a method of its own.
+ * Keeps generated methods short by moving large subexpressions into methods of their own.
+ *
+ * <p>The JIT compiler does not compile a method of more than 8,000 bytes, and stops inlining well before that. So the
+ * bytecode of each expression is measured as it is emitted. If an expression turns out to be long, it is marked and the
+ * whole class is generated again, this time with that expression in a separate method that returns its value through
+ * fields.
  */
 public final class MethodSplitter {
 
-  /** About what it takes to call a method and fetch its result. */
+  /** The approximate size of the bytecode that calls a method and loads its result. */
   private static final int CALL_BYTES = 24;
 
   private final Set<Expr> apart = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -24,7 +27,7 @@ public final class MethodSplitter {
     this.longBytes = longBytes;
   }
 
-  /** How many expressions are set apart so far. */
+  /** Returns how many expressions have been marked for a method of their own. */
   public int count() {
     return apart.size();
   }

@@ -15,42 +15,48 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * A list that is code: a loop that hands its elements to whatever comes next. Stages wrap each
- * other, so a whole chain becomes one loop, and a real list is built only where one is needed.
+ * A list expression that is compiled as a loop over its elements, without building the list.
+ *
+ * <p>This is how loop fusion works. Each stage wraps the loop of the stage before it, so {@code near(5).filter(o, o.hp
+ * > 0).sum(o, o.hp)} becomes one loop with a test and an addition in its body. A real list is built only where the
+ * pipeline is emitted as an ordinary value.
  */
 public class Pipeline extends Expr {
-  /** Writes what is done with each element. It may jump on to the next, or out of the loop. */
+  /** Emits the loop body for one element. It may jump to {@code next} to continue, or to {@code done} to break. */
   public interface Body {
     void accept(Val element, Label next, Label done);
   }
 
-  /** Writes the loop around a body. It jumps before the loop begins if the list is null. */
+  /** Emits the loop around a body. If the list is null, the code jumps to {@code ifNull} before the loop begins. */
   public interface Loop {
     void write(Code code, Label ifNull, Body body);
   }
 
-  /** A group of active entities, and the filters that follow it, none of which draws. */
+  /**
+   * Describes a pipeline that is a whole group of active entities followed only by filters, none of which draws random
+   * numbers.
+   */
   public record Origin(Group group, UnaryOperator<Loop> filters) {
     public Origin then(UnaryOperator<Loop> filter) {
       return new Origin(group, loop -> filter.apply(filters.apply(loop)));
     }
   }
 
-  /** Null unless the list is no more than that. */
+  /** The group and filters that make up this list; null if the list has any other form. */
   public final @Nullable Origin origin;
 
   public final Sort element;
   public final Loop loop;
 
-  /** Whether it is the same in every turn. That is known once it has been typed. */
+  /** Whether the list is the same in every turn. It is set after the list has been type-checked. */
   public boolean common;
 
-  /** Whether it is a {@code near} itself, or filters that follow one. */
+  /** Whether the list is a {@code near} call, followed by nothing but filters. */
   public boolean beginsWithNear;
 
   /**
-   * A faster loop over the same elements, whose order depends on what was read before; or null. It
-   * neither draws nor spends, so a count that follows it may also stop early.
+   * A faster loop over the same elements, or null if there is none. Its order depends on earlier reads. It draws no
+   * random numbers and spends no work budget per element, so a count over it may also stop early.
    */
   public final @Nullable Loop unordered;
 
@@ -71,7 +77,9 @@ public class Pipeline extends Expr {
     this.unordered = unordered;
   }
 
-  /** Writes a loop that counts the elements, and after each runs code that may jump out of it. */
+  /**
+   * Emits a loop that counts the elements. After each element it runs {@code after}, which may break out of the loop.
+   */
   public void count(Code code, Label ifNull, Local count, Consumer<Label> after) {
     inAnyOrder()
         .write(
@@ -83,7 +91,7 @@ public class Pipeline extends Expr {
             });
   }
 
-  /** The loop for a result that no order can change. */
+  /** Returns the fastest loop, for a caller whose result does not depend on the order of the elements. */
   public Loop inAnyOrder() {
     return unordered != null ? unordered : loop;
   }
@@ -104,7 +112,10 @@ public class Pipeline extends Expr {
     return Val.of(element.list(), list);
   }
 
-  /** Any list as a loop. The calls are written out, so that each loop sees one class of list. */
+  /**
+   * Returns any list expression as a pipeline. The calls on the list are emitted in each loop, and not shared in a
+   * helper, so that the JIT compiler sees only one list class at each call site.
+   */
   public static Pipeline of(Conversions conversions, Expr list) {
     if (list instanceof Pipeline pipeline) {
       return pipeline;
@@ -147,7 +158,9 @@ public class Pipeline extends Expr {
     };
   }
 
-  /** Goes through the blocks of a search, and through the bits of each block's mask. */
+  /**
+   * Returns a loop over search results, which come in blocks. Each block has a bit mask with one set bit for each hit.
+   */
   private static Loop overFound(Conversions conversions, Expr list, boolean inOrder) {
     return (code, ifNull, body) -> {
       Local found = code.cast(list.emit(code, ifNull).slot(), SearchHits.class);
@@ -184,7 +197,7 @@ public class Pipeline extends Expr {
     };
   }
 
-  /** The ints from 0 up to a bound. */
+  /** Returns a pipeline of the ints from 0 up to, but excluding, a bound. */
   public static Pipeline range(Conversions conversions, Expr bound) {
     return new Pipeline(
         conversions,

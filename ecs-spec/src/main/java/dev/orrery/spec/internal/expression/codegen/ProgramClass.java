@@ -29,12 +29,12 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * The class of one {@link Program} as it is being written.
+ * Builds and loads the generated subclass of {@link Program}.
  *
- * <p>Every literal, name and handle is a field that the constructor fills, so the bytes hold no
- * user's text. Programs that differ only in those share one hidden class, which is unloaded once
- * the cache and its last instance have let go of it. Only the size of a space that wraps is in the
- * code.
+ * <p>Every literal, name and runtime object is a field that the constructor fills, so the bytecode contains no text
+ * from the user. Programs that differ only in those values have identical bytecode and share one cached hidden class.
+ * The class can be unloaded once it has left the cache and has no instances. The exception is the size of the space,
+ * which is compiled in as a constant for wrapping and for cell arithmetic.
  */
 public final class ProgramClass {
   static final String PARENT = Type.getInternalName(Program.class);
@@ -51,7 +51,7 @@ public final class ProgramClass {
   public final MethodSplitter splits;
 
   /**
-   * Working out frames takes longer than all the rest, so that waits until the class proves new.
+   * Writes no stack map frames. Computing them takes longer than everything else, so it is done only on a cache miss.
    */
   private final ClassWriter writer = new ClassWriter(0);
 
@@ -70,14 +70,14 @@ public final class ProgramClass {
     return writer.visitMethod(Opcodes.ACC_PUBLIC, name, descriptor, null, null);
   }
 
-  /** Writes a method that takes nothing and gives a boolean. */
+  /** Emits a method that takes no arguments and returns a boolean. */
   public void method(String name, Consumer<Code> body) {
     Code code = new Code(this, name, "()Z", 1);
     body.accept(code);
     code.end();
   }
 
-  /** Declares a field, unless it is declared. */
+  /** Declares a field, unless it is already declared. */
   public void field(String name, Class<?> type) {
     if (fields.add(name)) {
       writer.visitField(ACC_PRIVATE, name, type.descriptorString(), null, null);
@@ -89,9 +89,9 @@ public final class ProgramClass {
     return prefix + names++;
   }
 
-  /** The name of the field that holds this value. */
+  /** Returns the name of a field that the constructor sets to this value. */
   public String constant(Object value, Class<?> type) {
-    // Literals get a field each, or two that happen to be equal would change the class.
+    // Each literal gets its own field. Otherwise the bytecode would depend on whether two literals happen to be equal.
     boolean literal = type.isPrimitive() || type == Object.class;
     Integer known = literal ? null : handles.putIfAbsent(value, constants.size());
     if (known != null) {

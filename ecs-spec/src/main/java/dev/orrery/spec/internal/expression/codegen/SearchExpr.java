@@ -5,15 +5,18 @@ import dev.orrery.spec.internal.expression.runtime.Sort;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** A search whose filter is still open, so that {@code with} and {@code without} can join it. */
+/**
+ * An entity search, such as {@code near(5)} or {@code entities()}, whose group can still be narrowed. A following
+ * {@code with} or {@code without} is pushed down into the search, so it needs no test of each result.
+ */
 public final class SearchExpr extends Expr {
   public final Group group;
   private final Function<Group, SearchExpr> narrowed;
 
-  /** Whether it gives the whole group, which knows its size without listing it. */
+  /** Whether the search returns the whole group, whose size is known without listing it. */
   public final boolean whole;
 
-  /** Whether all that it gives are active, as those in a space are. */
+  /** Whether every entity returned is active, as all entities in a spatial index are. */
   final boolean active;
 
   public SearchExpr(

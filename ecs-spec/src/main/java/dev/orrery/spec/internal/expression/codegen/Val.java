@@ -7,12 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that is not null, in as many local variables as its sort has parts.
+ * A non-null value in generated code, held in one local variable for each part of its sort. For example, a vec2 is two
+ * doubles.
  *
- * @param cell for a point that is known to be a cell, the number of that; otherwise null
+ * @param cell the cell number, if the value is a point that is known to be a cell; otherwise null
  */
 public record Val(Sort sort, List<Local> parts, @Nullable Local cell) {
-  /** A value that is no known cell. */
+  /** Creates a value that has no known cell number. */
   public Val(Sort sort, List<Local> parts) {
     this(sort, parts, null);
   }
@@ -21,7 +22,7 @@ public record Val(Sort sort, List<Local> parts, @Nullable Local cell) {
     return new Val(sort, List.of(parts));
   }
 
-  /** The only part, or an entity's id. */
+  /** Returns the first local, which is the whole value of a scalar or the id of an entity. */
   public Local slot() {
     return parts.get(0);
   }
@@ -35,7 +36,7 @@ public record Val(Sort sort, List<Local> parts, @Nullable Local cell) {
     return parts.get(index);
   }
 
-  /** Applies a method of {@link Maths} to each axis. A number goes with every axis of a vector. */
+  /** Emits a call of a {@link Maths} method for each axis. A scalar operand is used for every axis. */
   public static Val byAxis(Code code, String method, Sort sort, List<Val> values) {
     List<Local> axes = new ArrayList<>();
     for (int i = 0; i < sort.kind().parts.size(); i++) {

@@ -4,7 +4,7 @@ import dev.orrery.spec.internal.expression.typing.FunctionTable;
 
 /** The operators, functions and methods that every world has. */
 public final class BuiltIns {
-  /** All of them. Nothing is added after this class has been loaded. */
+  /** The table of all built-ins. Nothing is added after this class has been initialised. */
   public static final FunctionTable TABLE = build();
 
   private BuiltIns() {}

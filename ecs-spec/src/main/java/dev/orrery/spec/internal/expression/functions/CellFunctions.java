@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import org.objectweb.asm.Label;
 
-/** The functions of cells, and the reading of layers. */
+/** The built-in functions for the cells of a space: {@code cells} and {@code spaceSize}. */
 final class CellFunctions {
   private CellFunctions() {}
 
@@ -80,8 +80,8 @@ final class CellFunctions {
   }
 
   /**
-   * The other cells in reach of a point. Away from the edges, the loop over those that touch one is
-   * written out.
+   * Returns the cells within a radius of a point, excluding its own cell. If only touching cells are wanted, the loop
+   * is unrolled for cells away from the edges.
    */
   static Pipeline around(Unit unit, Expr centre, Expr radius, boolean touching) {
     Lattice lattice = unit.context.lattice;

@@ -24,7 +24,9 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** The functions that find entities: by key, by components, by place, and through links. */
+/**
+ * The built-in functions that find entities: by key, by components, by position, and through the hierarchy or a graph.
+ */
 final class EntityFunctions {
 
   private EntityFunctions() {}
@@ -78,7 +80,10 @@ final class EntityFunctions {
     return members(call, everyone(call).with(names(call)), !reveals(call));
   }
 
-  /** Whether the arguments name a hidden component, which in a filter asks for its holders. */
+  /**
+   * Whether the arguments name {@code disabled} or {@code inactive}. Entities with those components are normally
+   * hidden, but a filter that names the component includes them.
+   */
   static boolean reveals(Call call) {
     return Stream.of(names(call)).anyMatch(Set.of("disabled", "inactive")::contains);
   }
@@ -97,7 +102,7 @@ final class EntityFunctions {
 
   private static Expr near(Call call) {
     Unit unit = call.unit();
-    // It leaves self out.
+    // The result excludes self, so it differs from turn to turn.
     unit.uses.dependOn(Uses.TURN);
     Group everyone = everyone(call);
     Expr centre =

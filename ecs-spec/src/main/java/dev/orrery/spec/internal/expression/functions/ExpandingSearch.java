@@ -6,11 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The members of a group in ever larger balls around a point, and at last all of them. The nearest
- * member that passes a test is in the first ball that holds any that does.
+ * Lists the members of a group within a growing radius of a point, and finally lists the whole group. It serves
+ * nearest-neighbour searches: the nearest member that passes a test is in the first list that has any member that
+ * passes.
  */
 public final class ExpandingSearch {
-  /** Up to this many, going through all is as fast. */
+  /** For a group of at most this size, scanning all members is as fast as a spatial search. */
   private static final int FEW = 32;
 
   private static final int WANTED_AT_FIRST = 8;
@@ -20,7 +21,7 @@ public final class ExpandingSearch {
   private final NearHits near;
   private final GroupHits all;
 
-  /** Of the space's first two axes; 0 if it is unbounded. */
+  /** The area of the space's first two axes; 0 if the space is unbounded. */
   private final double area;
 
   private double x;
@@ -48,7 +49,7 @@ public final class ExpandingSearch {
     return next();
   }
 
-  /** Null once it has given all. */
+  /** Returns the next, wider list, or null once the whole group has been returned. */
   public @Nullable Object wider() {
     if (ballsLeft < 0) {
       return null;

@@ -27,7 +27,7 @@ import org.objectweb.asm.Label;
 
 /** List literals, and the functions that make one list from another. */
 final class ListFunctions {
-  /** A long literal is made in parts, which can be set apart. */
+  /** A long list literal is built in parts of this size, so that each part can be split into its own method. */
   private static final int ELEMENTS_AT_ONCE = 32;
 
   private ListFunctions() {}
@@ -61,7 +61,7 @@ final class ListFunctions {
     Reducers.register(table);
   }
 
-  /** Elements that come out null are left out, as {@code map} leaves them out. */
+  /** Type-checks a list literal. Elements that evaluate to null are left out, as they are by {@code map}. */
   static Expr literal(Scope scope, Syntax.ListOf syntax) {
     Conversions conversions = scope.unit.conversions;
     List<Expr> elements =
@@ -135,7 +135,7 @@ final class ListFunctions {
                     NumberFunctions.slots(Expr.emitAll(operands, code, ifNull))));
   }
 
-  /** What a stage does with an element before it hands anything on. */
+  /** One stage of a pipeline. It emits code that transforms an element, or jumps to {@code next} to drop it. */
   private interface Stage {
     Val pass(Code code, Val element, Label next);
   }
@@ -169,7 +169,7 @@ final class ListFunctions {
             source.origin == null || test.draws
                 ? null
                 : source.origin.then(loop -> staged(loop, stage))) {
-          /** Adding up the tests spares a branch that would often be mispredicted. */
+          /** Counts by adding each test's result as 0 or 1, which avoids a branch that would often be mispredicted. */
           @Override
           public void count(Code code, Label ifNull, Local count, Consumer<Label> after) {
             (test.free ? source.inAnyOrder() : source.loop)
@@ -199,7 +199,10 @@ final class ListFunctions {
             lasting(code, call.conversions(), value.apply(code, element, next)));
   }
 
-  /** A value that may be kept while the next element overwrites the same search. */
+  /**
+   * Returns a value that is safe to keep across iterations. Search results are copied, because the next iteration
+   * reuses the search object.
+   */
   static Val lasting(Code code, Conversions conversions, Val value) {
     return value.sort().is(Sort.Kind.LIST)
         ? Val.of(value.sort(), conversions.box(code, value))
@@ -250,7 +253,7 @@ final class ListFunctions {
   private static Expr holding(Call call, Expr list, boolean with) {
     Scope.check(call.syntax(), list, "a list of entities", Sort.ENTITY.list()::equals);
     List<Accessor> components = call.components();
-    // Naming a hidden component in a filter would ask for its holders, which the search left out.
+    // Pushing disabled or inactive down into the search would add hidden entities that the original search left out.
     if (list instanceof SearchExpr search && !(with && EntityFunctions.reveals(call))) {
       String[] names = EntityFunctions.names(call);
       return search.narrow(group -> with ? group.with(names) : group.without(names));

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The entries of maps. One that is not there is null. */
+/** The built-in operators and methods for maps. A missing entry reads as null. */
 public final class MapFunctions {
   private MapFunctions() {}
 
@@ -45,7 +45,7 @@ public final class MapFunctions {
                 MapFunctions.class, method, call.conversions().work(code), values.get(0).slot()));
   }
 
-  /** {@code map[key]}. With a literal key it can be written to, as {@code map.key} can. */
+  /** Type-checks {@code map[key]}. With a literal key the result can be assigned to, like {@code map.key}. */
   public static Expr entry(Call call, Expr map) {
     if (call.argument(1) instanceof Syntax.Literal literal
         && literal.value() instanceof String key) {
@@ -62,7 +62,7 @@ public final class MapFunctions {
                     NumberFunctions.slots(Expr.emitAll(operands, code, ifNull))));
   }
 
-  /** {@code key in map}. */
+  /** Type-checks {@code key in map}. */
   public static Expr contains(Call call, Expr key, Expr map) {
     List<Expr> operands =
         List.of(map, Scope.check(call.argument(0), key, "a string", Sort.STRING::equals));

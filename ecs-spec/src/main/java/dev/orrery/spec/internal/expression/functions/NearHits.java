@@ -7,7 +7,9 @@ import dev.orrery.spec.internal.expression.runtime.SearchHits;
 import dev.orrery.spec.internal.expression.runtime.WorkBudget;
 import dev.orrery.spec.internal.expression.typing.Context;
 
-/** The entities that one {@code near} in an expression finds. */
+/**
+ * The result of one {@code near} call in an expression. The same object is reused each time that call is evaluated.
+ */
 public final class NearHits extends SearchHits {
 
   private final LocationSearch found;
@@ -28,7 +30,9 @@ public final class NearHits extends SearchHits {
     this.lattice = context.lattice;
   }
 
-  /** Leaves out the entity at the location {@code leftOut}, if there is one. */
+  /**
+   * Sets the centre and radius of the next search, which excludes the entity at the location {@code leftOut}, if any.
+   */
   public Object around(double atX, double atY, double atZ, double reach, long leftOut) {
     x = atX;
     y = atY;
@@ -44,7 +48,7 @@ public final class NearHits extends SearchHits {
       found.within(x, y, z, radius, except, inOrder, mayCut);
       return;
     }
-    // The index finds a square, in which all cells in reach lie.
+    // The index returns a square that contains every cell in reach, so filter it by the lattice's own distance.
     found.within(x, y, z, radius, except, inOrder, false);
     found.retain(
         location ->

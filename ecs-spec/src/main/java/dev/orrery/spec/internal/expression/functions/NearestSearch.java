@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Turns {@code entities(…).filter(…).minBy(o, distance(p, o.position))}, which would go through all
- * entities for each of them, into a search from the point outwards.
+ * Compiles {@code entities(…).filter(…).minBy(o, distance(p, o.position))} as a spatial search outwards from the point.
+ * Without this optimisation, every entity that evaluates it would scan the whole group.
  */
 final class NearestSearch {
   private final Unit unit;
@@ -28,7 +28,9 @@ final class NearestSearch {
     this.centre = centre;
   }
 
-  /** Null unless the list and the key have that form, and neither draws. */
+  /**
+   * Returns the optimised search, or null if the list and the key do not have that form or either draws random numbers.
+   */
   static @Nullable NearestSearch of(Unit unit, Pipeline list, Lambda key) {
     if (list.origin == null
         || key.draws
@@ -47,7 +49,10 @@ final class NearestSearch {
     return null;
   }
 
-  /** Writes a loop that goes through wider and wider lists, until its body has set a flag. */
+  /**
+   * Emits a loop over the results of wider and wider searches. It ends after the first search in which the body sets
+   * {@code found}.
+   */
   void write(Code code, Label ifNull, Local found, Pipeline.Body body) {
     Local[] at = VectorFunctions.xyz(code, centre.emit(code, ifNull));
     Local widening = code.handle(new ExpandingSearch(unit.context, origin.group()));

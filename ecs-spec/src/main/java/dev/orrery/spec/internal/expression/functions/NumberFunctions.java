@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The functions of numbers and strings, and the random ones. */
+/** The built-in functions for numbers, strings and random draws. */
 final class NumberFunctions {
   private NumberFunctions() {}
 
@@ -99,7 +99,8 @@ final class NumberFunctions {
   }
 
   /**
-   * The first arguments as numbers of one sort, or as vectors of one sort with floats among them.
+   * Type-checks the first {@code count} arguments. Numbers are converted to a common sort. If the first is a vector,
+   * the others must be vectors of the same sort or numbers, which become floats.
    */
   private static List<Expr> numeric(Call call, int count) {
     Expr first =
@@ -208,7 +209,7 @@ final class NumberFunctions {
         (code, values) -> code.call(draws.apply(code), call.name(), slots(values)));
   }
 
-  /** Notes that the call is random, and gives the code that gets the turn's draws. */
+  /** Records that the call is random, and returns an emitter that loads the current turn's random number generator. */
   static Function<Code, Local> draws(Call call) {
     call.unit().uses.random = true;
     call.unit().uses.orderly++;

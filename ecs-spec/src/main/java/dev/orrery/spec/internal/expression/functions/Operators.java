@@ -19,9 +19,12 @@ import dev.orrery.spec.internal.expression.typing.FunctionTable;
 import java.util.List;
 import org.objectweb.asm.Label;
 
-/** Arithmetic, comparison and logic, and the functions that deal with null. */
+/**
+ * The built-in arithmetic, comparison and logical operators, and the null-handling functions {@code has} and {@code
+ * coalesce}.
+ */
 final class Operators {
-  /** Compares a value with a bound of its sort. */
+  /** Emits a comparison of a value with a bound of the same sort. */
   interface Comparison {
     Local test(Code code, Val value, Val bound);
   }
@@ -132,7 +135,9 @@ final class Operators {
         });
   }
 
-  /** A method of {@link Maths} on each axis in turn. A number stands for itself on every axis. */
+  /**
+   * Returns an expression that applies a {@link Maths} method to each axis. A scalar operand is used for every axis.
+   */
   static Expr byAxis(String method, List<Expr> operands) {
     Sort sort =
         operands.stream()
@@ -159,7 +164,7 @@ final class Operators {
                   ? " For a range, write a < b && b < c."
                   : Advice.about(sides.get(0).sort));
     }
-    // The count of a list needs to go only as far as the number that it is held against.
+    // A list needs to be counted only until the count exceeds the number that it is compared with.
     if (sides.get(0) instanceof ListSize count
         && count.mayStopEarly(call.unit().uses.draws != drawsBefore)
         && sides.get(1).sort.isNumber()) {
@@ -183,7 +188,7 @@ final class Operators {
     return compare(code, call.conversions(), method, swapped ? b : a, swapped ? a : b);
   }
 
-  /** "less", "atMost" or "equal" of two numbers or two strings. */
+  /** Emits a comparison of two numbers or two strings. The method is "less", "atMost" or "equal". */
   static Local compare(Code code, Conversions conversions, String method, Val a, Val b) {
     if (a.sort().isNumber()) {
       return code.call(Maths.class, method, a.slot(), b.slot());

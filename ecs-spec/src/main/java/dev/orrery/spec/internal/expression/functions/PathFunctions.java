@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.objectweb.asm.Label;
 
-/** The functions that find a way: over cells, and along the relations of a graph. */
+/** The built-in pathfinding functions: {@code path} over cells, and {@code route} along the relations of a graph. */
 public final class PathFunctions {
   /**
-   * A way over cells that touch. Steps by a side come before those by a corner, so that a straight
-   * way wins a tie.
+   * A shortest-path search over touching cells. Orthogonal steps are tried before diagonal ones, so that a straight
+   * path wins a tie.
    */
   public static final class OverCells extends CheapestPath {
     private final Lattice lattice;
@@ -71,7 +71,7 @@ public final class PathFunctions {
     }
   }
 
-  /** A way along relations, each from its start to its end. */
+  /** A shortest-path search that follows each relation from its start to its end. */
   public static final class AlongRelations extends CheapestPath {
     private final RelationHits outgoing;
 

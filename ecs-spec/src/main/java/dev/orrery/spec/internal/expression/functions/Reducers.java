@@ -24,9 +24,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** The functions that make one value from a list. Each is the end of a fused loop. */
+/**
+ * The built-in methods that reduce a list to one value, such as {@code sum} and {@code minBy}. Each is the last stage
+ * of a fused loop; see {@link Pipeline}.
+ */
 final class Reducers {
-  /** Folds inside each other would otherwise double the typing at each level. */
+  /**
+   * Limits how often folds are type-checked a second time. Nested folds would otherwise double the work at each level.
+   */
   private static final int MAX_RETYPED = 256;
 
   private Reducers() {}
@@ -71,12 +76,12 @@ final class Reducers {
     return code.call(Integer.class, "toUnsignedLong", size);
   }
 
-  /** One step of a search. It may change the result; if it falls through, something is found. */
+  /** Emits the loop body of a search. It may update the result, and falling through marks the result as found. */
   private interface Step {
     void take(Val element, Val result, Local found, Label next, Label done);
   }
 
-  /** A value that is null unless some step has found it. */
+  /** Emits a loop that runs the step for each element. The result is null unless some step marks it as found. */
   private static Val search(
       Code code,
       Label ifNull,
@@ -132,7 +137,10 @@ final class Reducers {
                 (element, result, found, next, done) -> code.assign(result, element)));
   }
 
-  /** Each element takes the place of the one so far, with its share of the weights so far. */
+  /**
+   * Picks by weighted reservoir sampling: each element replaces the current choice with a probability of its weight
+   * divided by the total weight so far.
+   */
   private static Expr pickBy(Call call, Expr list) {
     Pipeline source = Pipeline.of(call.conversions(), list);
     Lambda weight =
@@ -186,7 +194,7 @@ final class Reducers {
         });
   }
 
-  /** An element for which the next result is null is passed over. */
+  /** Type-checks a fold. An element for which the next result is null is skipped. */
   private static Expr fold(Call call, Expr list) {
     if (!(call.argument(0) instanceof Syntax.Name name)) {
       throw new ExpressionException(
@@ -197,8 +205,8 @@ final class Reducers {
   }
 
   /**
-   * If the next result is of a wider sort than the start, as after 0 or [], it is typed once more
-   * from that.
+   * Type-checks the step of a fold. If the step has a wider sort than the start value, as can happen with 0 or [], the
+   * start is widened and the step is checked once more.
    */
   private static Expr fold(Call call, String name, Pipeline source, Expr start, boolean mayWiden) {
     FieldVariable result = new FieldVariable(call.unit(), Expr.nullOf(start.sort));
@@ -265,14 +273,14 @@ final class Reducers {
                 (code, ifNull) -> {
                   Local elements = code.cast(list.emit(code, ifNull).slot(), List.class);
                   Local size = code.call(elements, "size");
-                  // An int is a flag to the JVM, and only 0 is false.
+                  // The JVM treats an int as a boolean in which only 0 is false, so this jumps if the list is empty.
                   code.jumpUnless(size, ifNull);
                   return code.call(elements, "get", code.call(draws.apply(code), "below", size));
                 });
     return list instanceof VectorFunctions.Adjacent cells ? cells.pick(draws, fromList) : fromList;
   }
 
-  /** Whether the test, which jumps if it fails, passes for any element. */
+  /** Emits a loop that tells whether any element passes the test. The test jumps to its label to fail. */
   private static Local any(
       Code code, Label ifNull, Pipeline.Loop source, BiConsumer<Val, Label> test) {
     Local found = code.variable(boolean.class);
@@ -400,8 +408,8 @@ final class Reducers {
   }
 
   /**
-   * A key that is null or NaN is passed over. Among entities a tie goes to the lowest id, unless
-   * they are shuffled.
+   * Compiles {@code minBy} or {@code maxBy}. An element whose key is null or NaN is skipped. A tie between entities
+   * goes to the lowest id, unless the list is shuffled.
    */
   private static Expr best(Call call, Expr list, boolean least) {
     Conversions conversions = call.conversions();
@@ -416,7 +424,8 @@ final class Reducers {
                     "a number or a string",
                     sort -> sort.isNumber() || sort.is(Sort.Kind.STRING)));
     NearestSearch closest = least ? NearestSearch.of(call.unit(), source, key) : null;
-    // Where all compete for few, most turns would go through the whole group to find none.
+    // Check once whether the list is empty. When many entities compete for few targets, most turns would otherwise scan
+    // the whole group and find nothing.
     Expr hasAny =
         closest != null && source.common
             ? call.unit()

@@ -18,7 +18,7 @@ public final class RelationHits extends SearchHits {
   private final FieldReader otherEnds;
   private long node;
 
-  /** Those whose field of this name, start or end, is the entity. */
+  /** Creates a search for the relations whose given field, "start" or "end", refers to an entity. */
   RelationHits(Context context, String graph, String field) {
     this(
         context,
@@ -38,13 +38,19 @@ public final class RelationHits extends SearchHits {
     return reset();
   }
 
-  /** The id of the entity at the other end of one of them, once their number has been asked. */
+  /**
+   * Returns the id of the entity at the other end of the relation at this index. Call {@code size()} first, which runs
+   * the search.
+   */
   long otherEnd(int index) {
     long location = found.get(index);
     return requireNonNull(otherEnds.longsAt(location))[(int) location];
   }
 
-  /** The entities at the other end of these or of those, each once and in id order. */
+  /**
+   * Returns the entities at the other end of this search's relations and of the other's, without duplicates and sorted
+   * by id.
+   */
   public Object neighbours(RelationHits others, long id) {
     List<Entity> ends =
         Stream.of(this, others)

@@ -17,9 +17,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** The functions that describe how the numbers of a list are spread. */
+/** The built-in list methods {@code median}, {@code quantile} and {@code stddev}. */
 public final class StatisticsFunctions {
-  /** The numbers that one call gathers. Compiled code calls its methods by name. */
+  /** The numbers collected by one evaluation of such a method. Compiled code calls its methods by name. */
   public static final class Sample {
     private final WorkBudget work;
     private double[] values = new double[16];
@@ -35,7 +35,10 @@ public final class StatisticsFunctions {
       values[size++] = value;
     }
 
-    /** Between two values it lies on the line through them, as in R and NumPy. */
+    /**
+     * Returns a quantile, interpolating linearly between two values as R and NumPy do. It is null for an empty sample
+     * or a share outside 0 to 1.
+     */
     public @Nullable Object quantile(double share) {
       if (size == 0 || !(share >= 0 && share <= 1)) {
         return null;
@@ -104,8 +107,8 @@ public final class StatisticsFunctions {
   }
 
   /**
-   * Its first arguments are a variable and a value, or there are none and the elements are the
-   * values.
+   * Type-checks a statistic. Its leading arguments are either a variable and a value, or absent, in which case the
+   * elements themselves are the values.
    */
   private static Expr describe(Call call, Expr list, int leading, Measure measure) {
     if (leading == 1 || (leading == 0 && !requireNonNull(list.sort.element()).isNumber())) {

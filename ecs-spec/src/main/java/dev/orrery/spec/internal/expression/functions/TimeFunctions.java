@@ -14,7 +14,10 @@ import dev.orrery.spec.internal.expression.typing.Scope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Timestamps and durations from text. In expressions, both are seconds. */
+/**
+ * The built-in functions {@code timestamp}, {@code duration} and {@code due}. Expressions represent both timestamps and
+ * durations as seconds.
+ */
 public final class TimeFunctions {
   private TimeFunctions() {}
 

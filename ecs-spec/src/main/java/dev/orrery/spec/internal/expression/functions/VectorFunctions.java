@@ -20,9 +20,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 
-/** The functions of vectors, and those that measure in the world's space. */
+/** The built-in functions for vectors, and for distances and movement in the world's space. */
 final class VectorFunctions {
-  /** A distance, which needs no square root where it is plainly past what it is compared with. */
+  /**
+   * A {@code distance} call. When it is compared with a bound, the square root is skipped if the distance is clearly
+   * greater.
+   */
   static final class Distance extends Expr {
     private final Call call;
     final List<Expr> points;
@@ -49,7 +52,10 @@ final class VectorFunctions {
     }
   }
 
-  /** The cells around self's. Away from the edges of a flat grid, picking one needs no list. */
+  /**
+   * An {@code adjacent()} call, which lists the cells around self. Away from the edges of a 2D grid, one can be picked
+   * without building the list.
+   */
   static final class Adjacent extends Expr {
     private final Context context;
     private final Expr position;
@@ -68,7 +74,10 @@ final class VectorFunctions {
       this.position = position;
     }
 
-    /** The same as {@code fromList}, which picks from the list with these draws. */
+    /**
+     * Returns a faster equivalent of {@code fromList}, the expression that picks a cell from the built list. Both use
+     * the same random draws.
+     */
     Expr pick(Function<Code, Local> draws, Expr fromList) {
       if (position.sort.is(Sort.Kind.VEC3)) {
         return fromList;
@@ -126,7 +135,7 @@ final class VectorFunctions {
     return List.of(first, call.of(1, first.sort));
   }
 
-  /** The x, y and z, of which a vec2 has 0. */
+  /** Returns the x, y and z of a vector. The z of a vec2 is 0. */
   static Local[] xyz(Code code, Val vector) {
     return new Local[] {
       vector.part(0), vector.part(1), vector.parts().size() == 3 ? vector.part(2) : code.number(0.0)
@@ -197,7 +206,10 @@ final class VectorFunctions {
         (code, ifNull) -> offset(code, call, Expr.emitAll(points, code, ifNull)));
   }
 
-  /** Which axes wrap is known now, so the code need not ask. */
+  /**
+   * Emits the offset from one point to another. Which axes wrap is known at compile time, so the code does not test for
+   * it.
+   */
   private static Val offset(Code code, Call call, List<Val> points) {
     Geometry geometry = call.unit().context.geometry();
     List<Double> periods = geometry.isWrapping() ? geometry.getSize() : List.of();
@@ -220,7 +232,7 @@ final class VectorFunctions {
         (code, ifNull) -> perAxis(code, call, "confine", List.of(point.emit(code, ifNull))));
   }
 
-  /** A method of {@link Geometry} on each axis. */
+  /** Emits a call of a {@link Geometry} method for each axis. */
   private static Val perAxis(Code code, Call call, String method, List<Val> values) {
     Sort sort = values.get(0).sort();
     Local geometry = geometry(code, call);

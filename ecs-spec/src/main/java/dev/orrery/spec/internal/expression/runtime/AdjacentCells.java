@@ -4,7 +4,7 @@ import dev.orrery.ecs.Vec2;
 import java.util.AbstractList;
 import java.util.RandomAccess;
 
-/** The eight cells around one that is at no edge of a flat grid, row by row. */
+/** The eight neighbours of a cell that is not at an edge of a 2D grid, listed row by row. */
 public final class AdjacentCells extends AbstractList<Vec2> implements RandomAccess {
   public static final int SIZE = 8;
 

@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Operations on values that are objects: strings, lists, structs, and the boxes of all others.
- * These are the plain forms that the world has. Compiled code calls them by name.
+ * Runtime operations on values that are objects: strings, lists, structs, and the boxed forms of all other sorts. These
+ * are the same objects that the world accepts and returns. Compiled code calls these methods by name.
  */
 public final class BoxedValues {
-  /** This many characters take about as long, and as much room, as one list element. */
+  /** This many characters cost about as much time and memory as one list element. */
   private static final int CHARS_PER_ELEMENT = 16;
 
   private BoxedValues() {}
@@ -43,7 +43,7 @@ public final class BoxedValues {
     return new Vec3(x, y, z);
   }
 
-  /** A tag, which is an empty map, reads as true. */
+  /** Unboxes a bool. A tag, which is boxed as an empty map, reads as true. */
   public static boolean truth(Object value) {
     return !(value instanceof Boolean flag) || flag;
   }
@@ -52,7 +52,7 @@ public final class BoxedValues {
     return ((Map<?, ?>) struct).get(name);
   }
 
-  /** What a value holds in all, in elements. Counting is itself bounded by the budget. */
+  /** Returns the deep size of a value in list elements. The counting is itself charged to the budget. */
   public static long weigh(WorkBudget work, @Nullable Object value) {
     if (value instanceof String text) {
       return text.length() / CHARS_PER_ELEMENT;
@@ -69,7 +69,7 @@ public final class BoxedValues {
     return weight;
   }
 
-  /** Counts a value that outlives the turn. */
+  /** Charges the budget for a value that outlives the turn. */
   public static void produce(WorkBudget work, Object value) {
     work.produce(weigh(work, value));
   }
@@ -92,7 +92,7 @@ public final class BoxedValues {
   }
 
   public static boolean contains(WorkBudget work, Object text, Object part) {
-    // At worst the search compares the whole part at every place.
+    // In the worst case, the search compares the whole substring at every position.
     work.visit(weigh(work, text) * (1 + ((String) part).length() / 2));
     return ((String) text).contains((String) part);
   }
@@ -117,7 +117,9 @@ public final class BoxedValues {
     return a.equals(b);
   }
 
-  /** Numbers compare as IEEE 754 has it, at any depth. */
+  /**
+   * Tests for deep equality. Numbers at any depth compare by IEEE 754, so NaN differs from itself and -0.0 equals 0.0.
+   */
   public static boolean equal(WorkBudget work, @Nullable Object a, @Nullable Object b) {
     if (a instanceof String && b != null) {
       return sameText(work, a, b);
@@ -157,7 +159,10 @@ public final class BoxedValues {
     ((List<Object>) list).add(element);
   }
 
-  /** The list as an element of another, or as a result, which no later search may overwrite. */
+  /**
+   * Returns a list that is safe to keep as a result or inside another list. Search results are copied, because a later
+   * search would overwrite them.
+   */
   public static Object freeze(WorkBudget work, Object list) {
     Object lasting = list instanceof SearchHits found ? found.toList() : list;
     work.build(weigh(work, lasting));
@@ -175,7 +180,7 @@ public final class BoxedValues {
     return index < 0 || index >= ((List<?>) list).size() ? null : ((List<?>) list).get((int) index);
   }
 
-  /** The list with each int in it, at any depth, as a float. */
+  /** Converts every int in a list, at any depth, to a float. */
   public static Object widen(WorkBudget work, Object value) {
     if (value instanceof List<?> list) {
       work.build(list.size());
@@ -190,8 +195,8 @@ public final class BoxedValues {
   }
 
   /**
-   * A value that is equal for equal elements, and can be ordered, so that a hash set stays quick
-   * whatever their hashes are.
+   * Returns a hash key that is equal for equal elements. The key is Comparable, so that the hash set stays fast even
+   * when hashes collide.
    */
   private static Object keyOf(WorkBudget work, Object element) {
     if (element instanceof Double number) {
@@ -222,7 +227,9 @@ public final class BoxedValues {
     return elements;
   }
 
-  /** In JSON, either that number or a whole string, which may have those characters. */
+  /**
+   * Matches -0.0 in JSON text. It also matches whole strings, so that those characters inside a string are left alone.
+   */
   private static final Pattern NEGATIVE_ZERO =
       Pattern.compile("-0\\.0(?![\\dE])|\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
@@ -232,7 +239,10 @@ public final class BoxedValues {
     add(work, list, new Keyed(element, key));
   }
 
-  /** Ascending with nulls last. Ties go by id among entities, and otherwise stay in their order. */
+  /**
+   * Sorts elements by ascending key, with null keys last. The sort is stable, except that {@code tiesById} orders tied
+   * entities by id.
+   */
   @SuppressWarnings("unchecked") // It was filled by addKeyed.
   public static Object sorted(WorkBudget work, Object keyed, boolean tiesById) {
     List<Keyed> list = (List<Keyed>) keyed;

@@ -4,13 +4,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the other cells in reach of one, row by row, and each once. It keeps the steps for the last
- * few radii.
+ * Lists the cells within a radius of a cell, row by row, without duplicates and without the cell itself. It caches the
+ * offsets for recently used radii.
  */
 public final class CellsInReach {
   private static final int RADII_KEPT = 16;
 
-  /** The steps to all cells in reach, from a cell of an even or an odd row. */
+  /** The x and y offsets of all cells within a radius. On a hexagonal grid they differ between even and odd rows. */
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
   private record Steps(double radius, int reach, int[] across, int[] up) {}
 
@@ -19,13 +19,13 @@ public final class CellsInReach {
   private final @Nullable Steps[] known = new Steps[2 * RADII_KEPT];
   private int[] cells = {};
 
-  /** For one thread, whose budget this is. */
+  /** Creates an instance for use by the one thread that owns this budget. */
   public CellsInReach(Lattice lattice, WorkBudget work) {
     this.lattice = lattice;
     this.work = work;
   }
 
-  /** Finds those around a cell, and tells how many there are. */
+  /** Finds the cells around a cell and returns their count. Read them from {@link #cells()}. */
   public int find(int centre, double radius) {
     int x = centre % lattice.width;
     int y = centre / lattice.width;
@@ -89,7 +89,7 @@ public final class CellsInReach {
     return new Steps(radius, reach, across.build().toArray(), up.build().toArray());
   }
 
-  // In a space that wraps, no cell may be reached by both ways round.
+  // In a space that wraps, these two limits keep a cell from being reached from both directions.
 
   private int back(int reach, int count) {
     return Math.min(reach, lattice.geometry.isWrapping() ? count / 2 : count - 1);

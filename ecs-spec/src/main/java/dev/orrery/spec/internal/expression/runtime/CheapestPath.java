@@ -12,15 +12,17 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dijkstra's search for the cheapest way between two nodes. Compiled code drives it: it asks for
- * the next step, works out the cost, and offers that. Of ways that cost the same, the one that was
- * found first wins.
+ * Dijkstra's algorithm for the cheapest path between two nodes. Among paths of equal cost, the one found first wins.
+ *
+ * <p>The cost of a step is a user's expression, so compiled code drives the search. It calls {@link #begin}, and then
+ * repeatedly takes a step from {@link #next}, evaluates its cost and passes that to {@link #offer}. Finally it calls
+ * {@link #result}.
  */
 public abstract class CheapestPath {
-  /** A node takes about as much room and time as this many list elements. */
+  /** A node costs about as much memory and time as this many list elements. */
   private static final int NODE_WEIGHT = 4;
 
-  /** A way from the start to a node. They are numbered as they are found. */
+  /** A path from the start to a node. Paths are numbered in the order found, to break ties. */
   private static final class Way {
     final long node;
     final double cost;
@@ -52,13 +54,13 @@ public abstract class CheapestPath {
     this.work = work;
   }
 
-  /** Lists the steps from a node, and tells how many there are. */
+  /** Lists the steps (edges) that leave a node, and returns their count. */
   protected abstract int listSteps(long node);
 
   /** The node to which a listed step leads. */
   protected abstract long endOf(int listed);
 
-  /** A node as an element of the result. */
+  /** Converts a node to an element of the result list. */
   public abstract Object element(long node);
 
   /** Whether all steps to a node cost the same, so that the first to be found is the best. */
@@ -76,7 +78,7 @@ public abstract class CheapestPath {
     steps = 0;
   }
 
-  /** The next step whose cost is wanted; -1 once the search has ended. */
+  /** Returns the index of the next step whose cost is needed, or -1 once the search has ended. */
   public final int next() {
     while (true) {
       while (step < steps) {
@@ -85,7 +87,7 @@ public abstract class CheapestPath {
           return step - 1;
         }
         if (!best.containsKey(end)) {
-          // It stays barred unless its cost is offered.
+          // The node stays impassable unless a cost is offered for it.
           best.put(end, new Way(end, Double.POSITIVE_INFINITY, 0, null));
           grow();
           return step - 1;
@@ -100,7 +102,7 @@ public abstract class CheapestPath {
     }
   }
 
-  /** A step whose cost is negative or not finite is barred. */
+  /** Supplies the cost of a step. A cost that is negative or not finite makes the step impassable. */
   public final void offer(int listed, double cost) {
     long end = endOf(listed);
     double total = requireNonNull(current).cost + cost;
@@ -118,7 +120,7 @@ public abstract class CheapestPath {
     built += NODE_WEIGHT;
   }
 
-  /** The nodes after the first, up to the goal; null if there is no way. */
+  /** Returns the nodes of the path, excluding the start and including the goal, or null if there is no path. */
   public final @Nullable Object result() {
     Deque<Object> nodes = new ArrayDeque<>();
     for (Way way = current; way != null && way.before != null; way = way.before) {

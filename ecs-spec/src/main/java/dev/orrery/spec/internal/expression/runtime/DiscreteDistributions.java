@@ -4,20 +4,23 @@ import dev.orrery.ecs.internal.Draws;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Draws whole numbers. Large cases are cut down by gamma variates, so each is exact and takes few
- * steps. No result may ever change.
+ * Samples the Poisson and binomial distributions. Large parameters are reduced with gamma variates, so sampling is
+ * exact and takes few steps. Seeded runs depend on the results, so they must never change.
  */
 public final class DiscreteDistributions {
   private static final int FEW = 16;
 
   private DiscreteDistributions() {}
 
-  /** Each doubling past a few takes about as long as visiting 32 list elements. */
+  /**
+   * Returns the work budget that one sample costs. Each doubling of the parameter beyond {@code FEW} takes about as
+   * long as visiting 32 list elements.
+   */
   private static long price(double count) {
     return FEW + 32L * Math.max(0, Math.getExponent(Math.max(1, count) / FEW));
   }
 
-  /** Null for a mean that is negative, not a number, or too large for an int. */
+  /** Draws a Poisson variate, or returns null if the mean is negative, NaN or at least 2^62. */
   public static @Nullable Object poisson(WorkBudget work, Draws draws, double mean) {
     if (!(mean >= 0 && mean < 0x1p62)) {
       return null;
@@ -40,7 +43,9 @@ public final class DiscreteDistributions {
     return count;
   }
 
-  /** Null for fewer than no trials, or a probability outside 0 to 1. */
+  /**
+   * Draws a binomial variate, or returns null if the number of trials is negative or the probability is outside 0 to 1.
+   */
   public static @Nullable Object binomial(
       WorkBudget work, Draws draws, long trials, double probability) {
     work.visit(price((double) trials));
@@ -50,7 +55,8 @@ public final class DiscreteDistributions {
   }
 
   /**
-   * The middle one of so many uniform numbers is a beta variate, and settles half of the trials.
+   * Counts the successes in a number of trials. The median of n uniform numbers is a beta variate, so drawing it
+   * decides half of the trials at once.
    */
   private static long successes(Draws draws, long trials, double probability) {
     long count = 0;
@@ -75,7 +81,9 @@ public final class DiscreteDistributions {
     return count;
   }
 
-  /** The method of Marsaglia and Tsang, which accepts more than 95% of its tries. */
+  /**
+   * Draws a gamma variate by the rejection method of Marsaglia and Tsang, which accepts more than 95% of its attempts.
+   */
   private static double gamma(Draws draws, long shape) {
     double offset = (double) shape - 1.0 / 3;
     while (true) {

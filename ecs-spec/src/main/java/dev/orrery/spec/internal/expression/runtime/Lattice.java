@@ -6,13 +6,13 @@ import dev.orrery.ecs.WorldException;
 import java.util.List;
 
 /**
- * The cells of a space, and which of them touch. In a continuous space they are the unit squares. A
- * cell's number is {@code y * width + x}. Compiled code calls its methods by name.
+ * The cells of a 2D space, and which of them are neighbours. In a continuous space the cells are the unit squares. A
+ * cell's number is {@code y * width + x}. Compiled code calls these methods by name.
  */
 public final class Lattice {
   /**
-   * The cells along each axis; 0 unless the space is bounded, flat and small enough to number its
-   * cells.
+   * The number of cells along each axis; 0 unless the space is bounded, 2D and small enough to number its cells with an
+   * int.
    */
   public final int width;
 
@@ -23,10 +23,10 @@ public final class Lattice {
 
   public final Geometry geometry;
 
-  /** Whether it wraps in the middle of its last cells. */
+  /** Whether the space wraps at a fractional size, and so in the middle of its last cells. */
   private final boolean isWrappingOddly;
 
-  /** The cells of a space of this shape. */
+  /** Creates the lattice for a space with this geometry. */
   public Lattice(Geometry geometry, int neighbours) {
     List<Double> size = geometry.getSize();
     boolean numbered =
@@ -39,7 +39,7 @@ public final class Lattice {
         numbered && geometry.isWrapping() && (width != size.get(0) || height != size.get(1));
   }
 
-  /** Refuses a space that has no cells. */
+  /** Throws if the space has no cells. The message names {@code what} as the feature that needs them. */
   public void checkHasCells(String what) {
     if (width == 0) {
       throw WorldException.invalid(
@@ -48,7 +48,7 @@ public final class Lattice {
     }
   }
 
-  /** The radius within which the cells lie that touch one. */
+  /** Returns the radius that reaches exactly the cells that touch a cell. */
   public double touchingRadius() {
     return geometry.isGrid() ? 1 : 1.5;
   }
@@ -68,7 +68,9 @@ public final class Lattice {
     return column < 0 || row < 0 ? -1 : row * width + column;
   }
 
-  /** The far edge of a continuous space belongs to its last cell. */
+  /**
+   * Returns the cell index on one axis, or -1 if outside. The far edge of a continuous space belongs to its last cell.
+   */
   private int along(int axis, double at, int count) {
     double inside = geometry.isWrapping() ? geometry.confine(axis, at) : at;
     return inside >= 0 && (inside < count || (inside == count && !geometry.isGrid()))
@@ -76,7 +78,8 @@ public final class Lattice {
         : -1;
   }
 
-  // The width is an argument of these, as the JIT compiler divides much faster by a constant.
+  // These take the width as an argument so that compiled code can pass a constant, by which the JIT compiler divides
+  // much faster.
 
   public static double x(int cell, int across) {
     return cell % across;
@@ -95,7 +98,7 @@ public final class Lattice {
     return new Vec2(x(cell, width), y(cell, width));
   }
 
-  /** The steps from one point to another on a grid, and the straight distance elsewhere. */
+  /** Returns the number of steps between two points on a grid, or the Euclidean distance in a continuous space. */
   public double distance(double ax, double ay, double bx, double by) {
     if (neighbours == 8) {
       return geometry.distance(ax, ay, 0, bx, by, 0);
@@ -108,7 +111,10 @@ public final class Lattice {
     return hexSteps(row, across, geometry.offset(1, row, Math.floor(by)));
   }
 
-  /** Rows that are half a lap apart may be nearer by either way round, and give the same. */
+  /**
+   * Returns the distance on a hexagonal grid. For rows that are half of a wrapping space apart, both directions give
+   * the same result.
+   */
   private double hexSteps(double row, double across, double up) {
     double shift = (Maths.modulo(row + up, 2.0) - Maths.modulo(row, 2.0)) / 2;
     double sideways = Math.abs(across + shift);
@@ -119,7 +125,7 @@ public final class Lattice {
                 - Math.abs(up) / 2);
   }
 
-  /** The number of the cell that lies so far from the one at x, y; -1 if that is outside. */
+  /** Returns the number of the cell at this offset from the cell at x, y; -1 if that is outside the space. */
   int cellBeside(int x, int y, int across, int up) {
     int column = geometry.isWrapping() ? Math.floorMod(x + across, width) : x + across;
     int row = geometry.isWrapping() ? Math.floorMod(y + up, height) : y + up;

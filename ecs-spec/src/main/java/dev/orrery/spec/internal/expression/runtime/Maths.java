@@ -4,7 +4,8 @@ import java.math.BigDecimal;
 import tools.jackson.core.io.NumberOutput;
 
 /**
- * Arithmetic as expressions mean it, the same on every machine. Compiled code calls these by name.
+ * The arithmetic of the expression language, which gives the same results on every machine. Compiled code calls these
+ * methods by name.
  */
 public final class Maths {
 
@@ -107,7 +108,7 @@ public final class Maths {
     return Math.signum(a);
   }
 
-  /** One axis of a turned vector. */
+  /** Returns one coordinate of a rotated vector. */
   public static double turned(double along, double across, double cos, double sin) {
     return along * cos + across * sin;
   }
@@ -124,7 +125,7 @@ public final class Maths {
     return (long) Math.ceil(a);
   }
 
-  /** Halves go away from zero. */
+  /** Rounds to the nearest integer, with halves away from zero. */
   public static long round(double a) {
     return a < 0 && a > -0x1p62 ? -Math.round(-a) : Math.round(a);
   }
@@ -137,7 +138,7 @@ public final class Maths {
     return degrees * (Math.PI / 180);
   }
 
-  /** Where squaring would overflow or lose all digits, the axes are scaled first. */
+  /** Returns the length of a vector. It falls back to {@code hypot} where squaring would overflow or underflow. */
   public static double length(double x, double y, double z) {
     double squared = x * x + y * y + z * z;
     boolean safe = squared > 0x1p-900 && squared < 0x1p900;
@@ -174,7 +175,10 @@ public final class Maths {
     return Boolean.toString(a);
   }
 
-  /** The shortest decimal that reads back. Before 19, the JDK's own is sometimes longer. */
+  /**
+   * Returns the shortest decimal that parses back to the same double. Before JDK 19, {@code Double.toString} is
+   * sometimes longer.
+   */
   public static Object text(double a) {
     if (!Double.isFinite(a)) {
       return Double.toString(a);

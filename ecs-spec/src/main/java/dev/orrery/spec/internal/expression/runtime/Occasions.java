@@ -5,8 +5,9 @@ import dev.orrery.ecs.internal.Draws;
 import java.util.function.Supplier;
 
 /**
- * Tells which tick, write or read is under way, and so what it may spend and where it draws from.
- * Reads are counted apart, so no reader can shift a draw that changes the world.
+ * Tracks the current occasion, which is one tick, one write from outside, or one read. Each occasion gets a fresh work
+ * budget and its own random streams, derived from the world's seed. Reads are counted separately, so a reader cannot
+ * affect the random numbers that change the world.
  */
 public final class Occasions {
   private final World world;
@@ -23,7 +24,10 @@ public final class Occasions {
     this.work = work;
   }
 
-  /** Notices a new tick, which Java code may have begun. */
+  /**
+   * Resets the write count and the budget if a new tick has begun, which Java code can cause without telling this
+   * class.
+   */
   private void catchUp() {
     if (tick != world.getTick()) {
       tick = world.getTick();
@@ -32,18 +36,18 @@ public final class Occasions {
     }
   }
 
-  /** The stream of a rule or probe in this tick. */
+  /** Returns the random stream of a named rule or probe in this tick. */
   public long inTick(String name) {
     catchUp();
     return Draws.stream(Draws.stream(world.getSeed(), tick), name);
   }
 
-  /** The stream of a name in the write under way, or in the flush after a write or a tick. */
+  /** Returns the random stream for a name in the current write, or in the flush that follows a write or a tick. */
   public long inWrite(String name) {
     return Draws.stream(inTick(name), writes);
   }
 
-  /** Does an outside write. Only one that succeeds moves the streams on. */
+  /** Runs a write from outside with a fresh budget. Only a write that succeeds advances the random streams. */
   public <T> T write(Supplier<T> write) {
     catchUp();
     work.allow(WorkBudget.PER_TICK);
@@ -58,12 +62,12 @@ public final class Occasions {
     }
   }
 
-  /** How many writes this tick has seen, which decides the draws of the next. */
+  /** Returns the number of writes accepted in this tick, which determines the random streams of the next write. */
   public long writesInTick() {
     return tick == world.getTick() ? writes : 0;
   }
 
-  /** Goes on in a tick that has seen this many writes. */
+  /** Restores the number of writes accepted in the current tick. */
   public void restore(long writesInTick) {
     catchUp();
     writes = writesInTick;
@@ -75,12 +79,12 @@ public final class Occasions {
     work.allow(WorkBudget.PER_READ);
   }
 
-  /** A new stream for an expression of a read. */
+  /** Returns a new random stream for an expression that is evaluated in a read. */
   public long inRead() {
     return Draws.stream(Draws.stream(~world.getSeed(), "read"), ++reads);
   }
 
-  /** The stream of a timed call, which does not depend on the tick that it falls in. */
+  /** Returns the random stream of a timed call. It does not depend on the tick in which the call runs. */
   public long inTimedCall(long number) {
     catchUp();
     return Draws.stream(Draws.stream(world.getSeed(), "later"), number);

@@ -4,9 +4,9 @@ import java.util.Comparator;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How values of one sort are put in order. */
+/** Comparators for boxed values of the same sort. */
 public final class Ordering {
-  /** Numbers (NaN after all others), strings, bools or entities, with nulls last. */
+  /** Orders numbers (with NaN after all others), strings, bools or entities, with nulls last. */
   public static final Comparator<@Nullable Object> ASCENDING =
       Comparator.nullsLast(Ordering::compare);
 

@@ -16,11 +16,16 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compiled expressions of one {@link Unit}, and the registers through which they get their
- * input and give their results. A generated subclass holds the code, and uses these fields by name.
+ * The base class of generated code. Each {@code Unit}, such as a rule, is compiled to one subclass.
+ *
+ * <p>The public fields act as registers: the caller sets the inputs, the generated code reads them by name, and results
+ * are left in other fields, which avoids boxing. An instance must therefore be used by one thread at a time.
+ *
+ * <p>A <i>turn</i> is one evaluation of the unit for one entity or cell. A caller starts a run with {@link #begin}. For
+ * each entity it then calls {@link #turn(long, long)}, followed by {@link #evaluate} or {@link #act}.
  */
 public abstract class Program {
-  // What the expressions run on.
+  // The inputs of the current turn.
   public long self;
   public long location = -1;
   public long index;
@@ -29,20 +34,23 @@ public abstract class Program {
   public @Nullable Object[] variables = {};
   public @Nullable Change change;
 
-  /** Grows with each turn. A let knows by it whether it has been worked out in this one. */
+  /**
+   * Incremented for each turn. A let compares it with a saved copy to tell whether its cached value is still valid.
+   */
   public long turn = 1;
 
-  /** Grows whenever the world may have changed. */
+  /** Incremented whenever the world may have changed, which invalidates values that are cached across turns. */
   public long era = 1;
 
-  // The last result: a bool as 0 or 1, an int, or an id; a float or a vector; anything else.
+  // The last result. A bool (0 or 1), an int or an entity id is in whole; a float or a vector is in x, y and z;
+  // anything else is in object.
   public long whole;
   public double x;
   public double y;
   public double z;
   public @Nullable Object object;
 
-  // What an in-place loop counts.
+  // The counters and matches of an in-place loop.
   public long matched;
   public long skipped;
   public int lastSkipped;
@@ -67,27 +75,27 @@ public abstract class Program {
     this.random = random;
   }
 
-  /** Works out one expression into the registers; false if it is null. */
+  /** Evaluates the expression with this index into the result fields. Returns false if its value is null. */
   public abstract boolean evaluate(int entry);
 
-  /** Takes the step of {@link Unit#actWith}, and tells whether it got past its condition. */
+  /** Runs the step given to {@code Unit.actWith} for the current turn, and returns whether its condition held. */
   public boolean act() {
     throw new IllegalStateException("This unit has no step for a turn.");
   }
 
-  /** Runs the unit's {@link InPlaceLoop}, if it has one, over a chunk and its arrays. */
+  /** Runs the unit's {@code InPlaceLoop}, if it has one, over a chunk and its arrays. */
   public void runInPlace(Chunk chunk, Object[] arrays) {
     throw new IllegalStateException("This unit has no in-place loop.");
   }
 
-  /** Begins a run, which draws from this stream and reads the resources as they are now. */
+  /** Begins a run that draws random numbers from this stream, and reloads the resources. */
   public final void begin(long stream) {
     streams = Draws.family(stream);
     era++;
     refresh();
   }
 
-  /** Effects have been applied. */
+  /** Records that effects have been applied, so values cached across turns are stale. */
   public final void noteChange() {
     era++;
   }
@@ -106,7 +114,7 @@ public abstract class Program {
     }
   }
 
-  /** Begins the turn of an entity, or with the id 0 one without a self. */
+  /** Begins the turn of the entity with this id and location. The id is 0 for a unit that has no self. */
   public final void turn(long id, long at) {
     self = id;
     location = at;
@@ -117,7 +125,7 @@ public abstract class Program {
     }
   }
 
-  /** Begins another turn of the same entity, whose draws go on. */
+  /** Begins another turn of the same entity, continuing its sequence of random numbers. */
   public final void again(long at) {
     location = at;
     turn++;
@@ -144,17 +152,17 @@ public abstract class Program {
     return id == self;
   }
 
-  /** Gives {@code old} its values for this turn. */
+  /** Sets the change from which {@code old} reads its values in this turn. */
   public final void setChange(@Nullable Change change) {
     this.change = change;
   }
 
-  /** Gives {@code index} its value. */
+  /** Sets the value of the variable {@code index}. */
   public final void setIndex(long index) {
     this.index = index;
   }
 
-  /** Gives a variable of {@link Unit#takeArguments} a value in plain form. */
+  /** Sets a variable declared by {@code Unit.takeArguments} or {@code Unit.takeEntity} to a boxed value. */
   public final void setVariable(int slot, @Nullable Object value) {
     variables[slot] = value;
   }
@@ -163,13 +171,16 @@ public abstract class Program {
     return variables[slot];
   }
 
-  /** Null on an add. */
+  /** Returns a component's value from before the observed change, or null if the change is an add. */
   public final @Nullable Object old(Object component, Type type) {
     return Scalars.toExpression(
         type, requireNonNull(change).getOld().getOrNull((String) component));
   }
 
-  /** The entity whose turn it is may be dead, and then only its last change knows its key. */
+  /**
+   * Returns an entity's key, or null. An observer's self may be despawned, and then the key comes from the observed
+   * change.
+   */
   public final @Nullable Object keyOf(World world, long id, long at) {
     if (at >= 0) {
       return world.keyOf(new Entity(id));
@@ -185,7 +196,10 @@ public abstract class Program {
     matched++;
   }
 
-  /** The last skip is that of the highest id, in whichever order the rows come. */
+  /**
+   * Counts a skipped effect. The skip of the highest entity id is remembered as the last, so that the report does not
+   * depend on the order of rows.
+   */
   public final void countSkip(int effect, long id) {
     skipped++;
     if (id >= lastSkipper) {

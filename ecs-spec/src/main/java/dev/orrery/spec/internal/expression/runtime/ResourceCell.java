@@ -8,7 +8,10 @@ import dev.orrery.ecs.internal.access.ResourceAccess;
 import dev.orrery.ecs.internal.access.Scalars;
 import org.jspecify.annotations.Nullable;
 
-/** The value of a resource as a program sees it, from one refresh to the next. */
+/**
+ * A program's cached copy of one resource, converted to the form that expressions use. It is reloaded when the program
+ * is refreshed.
+ */
 public final class ResourceCell {
   private final ResourceAccess resource;
   private final Type type;
@@ -32,13 +35,14 @@ public final class ResourceCell {
   }
 
   /**
-   * Whether it is a bool, an int or a float that takes any such value. The rest is for those alone.
+   * Whether the resource is a bool, int or float without constraints. Only such a resource supports {@code set} and
+   * {@code increase}.
    */
   public boolean isPlain() {
     return resource.isPlain();
   }
 
-  /** Sets it, here and in the world. */
+  /** Sets both the cached value and the world's resource. */
   public void set(Object plain) {
     resource.set(plain);
     value = plain;

@@ -11,17 +11,21 @@ import java.util.Objects;
 import java.util.RandomAccess;
 
 /**
- * Entities that a search finds. The search is made only when something is asked of them, and so
- * does no more than that needs. A loop goes over their locations, block by block, and makes no
- * object. They hold until the world changes, or the same part of the expression is worked out
- * again.
+ * A lazy list of the entities that a search finds.
+ *
+ * <p>The search runs only when a result is first needed, and does only as much as that use requires: it may skip
+ * sorting, or stop early (be <i>cut</i>) if the loop over it may break. A compiled loop calls {@link #begin}, {@link
+ * #extend} and {@link #end}, and reads locations block by block without allocating.
+ *
+ * <p>The object is reused, so its contents are valid only until the world changes or the same subexpression is
+ * evaluated again.
  */
 public abstract class SearchHits extends AbstractList<Entity> implements RandomAccess {
   public final WorldAccess world;
   public final WorkBudget work;
   private final Search hits;
 
-  /** A search takes about as long as visiting this many elements, beside those that it finds. */
+  /** The fixed cost of one search in list elements, charged in addition to the entities found. */
   private final int cost;
 
   private boolean searched;
@@ -33,23 +37,25 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
     this.cost = cost;
   }
 
-  /** Fills the hits. */
+  /**
+   * Runs the search. The hits must be in order if {@code inOrder} is set, and may be incomplete if {@code mayCut} is.
+   */
   protected abstract void search(boolean inOrder, boolean mayCut);
 
-  /** Stands for other entities from now on. */
+  /** Discards the current results, so that the next use searches again. */
   protected final Object reset() {
     searched = false;
     return this;
   }
 
-  /** A loop begins, and pays for all that it may visit. */
+  /** Starts a loop, and charges the budget for every entity that it may visit. */
   public void begin(boolean inOrder, boolean mayStop) {
     long unpaid = searched ? 0 : cost;
     prepare(inOrder, mayStop);
     work.visit(unpaid + hits.size());
   }
 
-  /** Makes sure that all are found, and pays for those that were not. */
+  /** Makes sure that all entities have been found, and charges the budget for those newly found. */
   protected void complete(boolean inOrder) {
     long paid = searched ? hits.size() : -cost;
     prepare(inOrder, false);
@@ -65,13 +71,16 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
     }
   }
 
-  /** A loop that is open over the first block of a crowd goes on with the second. */
+  /**
+   * Repeats the search in full and in order. A loop that is still on the first block of a cut search continues with the
+   * second block.
+   */
   private void searchAgain() {
     search(true, false);
     hits.flatten();
   }
 
-  /** A loop has gone through all blocks so far. False if there are no more. */
+  /** Finds more entities once a loop has used up the blocks so far. Returns false if there are no more. */
   public boolean extend() {
     boolean cut = hits.isCut();
     if (cut) {
@@ -80,20 +89,22 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
     return cut;
   }
 
-  /** A loop ends, and has not visited these entities of the last block that it took. */
+  /** Ends a loop. The mask {@code unvisited} marks the entities of its last block that it did not reach. */
   public void end(int blocksTaken, long unvisited) {}
 
   public final Search hits() {
     return hits;
   }
 
-  /** The location of one of them, by one draw; -1, and no draw, if there is none. */
+  /**
+   * Returns the location of a random hit, using one random draw. If there are no hits, it returns -1 without drawing.
+   */
   public long pick(Draws draws) {
     complete(true);
     return hits.size() == 0 ? -1 : hits.get(draws.below(hits.size()));
   }
 
-  /** The same entities in a list that never changes. */
+  /** Returns a copy of the hits that later searches do not change. */
   public final List<Entity> toList() {
     complete(true);
     return hits.toList(world);

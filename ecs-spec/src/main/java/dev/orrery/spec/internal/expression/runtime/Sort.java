@@ -8,12 +8,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of an expression. It differs from a component's in that a tag is a bool, a time or a
- * decimal is a float, a uuid is a string, and nothing is optional, as any value may be null; and in
- * that the literals {@code null} and {@code []} have a sort that fits any other.
+ * The static type of an expression. It is called a sort to tell it from the {@link Type} of a component.
  *
- * @param element of a list
- * @param struct of a struct or a map
+ * <p>Sorts are coarser than component types. A tag is a bool; a timestamp, duration or decimal is a float; and a uuid
+ * is a string. Nothing is optional, because any value may be null. The literal {@code null} has a sort that fits any
+ * other, and {@code []} has one that fits any list.
+ *
+ * @param element the element sort of a list; otherwise null
+ * @param struct the declared type of a struct or a map; otherwise null
  */
 public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
   /** The kinds, each with the Java types of the locals that hold a value of it. */
@@ -24,7 +26,7 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     FLOAT(double.class),
     VEC2(double.class, double.class),
     VEC3(double.class, double.class, double.class),
-    /** The id, and the location. */
+    /** An entity is held as its id and its location in the world's tables. */
     ENTITY(long.class, long.class),
     STRING(Object.class),
     LIST(Object.class),
@@ -76,7 +78,10 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     };
   }
 
-  /** The sort that holds the values of both, or null if there is none. */
+  /**
+   * Returns the narrowest sort that can hold the values of both, such as float for int and float, or null if there is
+   * none.
+   */
   public @Nullable Sort join(Sort other) {
     if (equals(other) || other.kind == Kind.NULL) {
       return this;
@@ -89,7 +94,7 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     return inner == null ? null : inner.list();
   }
 
-  /** The types of the locals that hold a value, but for an entity's location. */
+  /** Returns the types of the locals that hold a value, leaving out an entity's location. */
   public List<Class<?>> stored() {
     return kind == Kind.ENTITY ? List.of(long.class) : kind.parts;
   }
@@ -108,7 +113,7 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
     return kind == Kind.VEC2 || kind == Kind.VEC3;
   }
 
-  /** How many lists lie inside each other. */
+  /** Returns the depth of list nesting, such as 2 for a list of lists. */
   public int nesting() {
     return element == null ? 0 : 1 + element.nesting();
   }

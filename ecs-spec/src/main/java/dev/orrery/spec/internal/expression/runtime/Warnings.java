@@ -11,13 +11,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the traps that are found while definitions are read: what is allowed, but probably not
- * meant.
+ * Collects warnings while definitions are compiled. A warning points out something that is legal but probably not
+ * intended.
  */
 public final class Warnings {
   private static final int MOST = 32;
 
-  /** Null while nobody listens. */
+  /** The warnings so far; null outside a call of {@link #during}. */
   private @Nullable Set<String> found;
 
   private final Map<String, Node> graphsRead = new LinkedHashMap<>();
@@ -53,7 +53,7 @@ public final class Warnings {
     }
   }
 
-  /** Tells of a trap at a place in a document. */
+  /** Adds a warning about a node of a document. */
   public void add(Node place, String message) {
     if (found != null && found.size() < MOST) {
       found.add(

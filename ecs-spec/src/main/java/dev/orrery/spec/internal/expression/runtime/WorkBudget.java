@@ -5,9 +5,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.LongConsumer;
 
-/** What expressions may still spend, so that none can hang a world or exhaust the heap. */
+/**
+ * Limits the time and memory that expressions may use, so that none can hang a world or exhaust the heap. Exceeding a
+ * limit throws a {@link WorldException}.
+ *
+ * <p>Work is counted in list elements and not in clock time, so the count is deterministic. There are three counters:
+ * {@link #visit} counts loop steps in a tick, write or read; {@link #build} counts temporary elements in one turn; and
+ * {@link #keep} counts values that outlive the turn.
+ */
 public final class WorkBudget {
-  /** What one search of the space counts as, in list elements. */
+  /** The cost of one spatial search, in list elements. */
   public static final int SEARCH_COST = 16;
 
   /** The list elements that a tick or a write may visit. */
@@ -16,7 +23,7 @@ public final class WorkBudget {
   /** The list elements that a read may visit. */
   public static final long PER_READ = 100_000_000;
 
-  /** The longest string. */
+  /** The maximum length of a string. */
   static final int MAX_TEXT = 1 << 20;
 
   private static final long MAX_BUILT = 1 << 23;
@@ -24,7 +31,9 @@ public final class WorkBudget {
 
   private static final long BETWEEN_LOOKS = 1 << 15;
 
-  /** What a boxed value or a waiting effect takes, and so what its queue needs to double. */
+  /**
+   * The estimated bytes of one boxed value or queued effect, which is also what its queue needs in order to double.
+   */
   private static final int BYTES_PER_VALUE = 40;
 
   private LongConsumer memory = bytes -> {};
@@ -40,14 +49,12 @@ public final class WorkBudget {
 
   public WorkBudget() {}
 
-  /**
-   * Tells a guard now and then how many bytes a run holds. It may cut the run short by throwing.
-   */
+  /** Sets a guard that is periodically told how many bytes a run holds. It may abort the run by throwing. */
   public void watch(LongConsumer guard) {
     memory = guard;
   }
 
-  /** Begins a tick, a write or a read. */
+  /** Resets the budget at the start of a tick, write or read. */
   public void allow(long elements) {
     occasion++;
     allowed = elements;
@@ -66,7 +73,10 @@ public final class WorkBudget {
     return left;
   }
 
-  /** Begins a run as one of so many budgets, which between them keep no more than another may. */
+  /**
+   * Starts a parallel run as one of several per-thread budgets. Each may visit as many elements as the lender has left,
+   * but gets only an equal share of the values that the lender may still keep.
+   */
   public void borrowFrom(WorkBudget lender, int borrowers) {
     occasion++;
     allowed = lender.left;
@@ -77,7 +87,10 @@ public final class WorkBudget {
     memory = lender.memory;
   }
 
-  /** Takes over what its borrowers have spent; false, and nothing, if that is too much. */
+  /**
+   * Charges this budget with what its borrowers have spent. If that is more than is left, it charges nothing and
+   * returns false.
+   */
   public boolean settle(List<WorkBudget> borrowers) {
     long spent = borrowers.stream().mapToLong(work -> work.allowed - work.left).sum();
     if (spent > left) {
@@ -106,7 +119,7 @@ public final class WorkBudget {
     visit(elements);
   }
 
-  /** Gives back elements that nothing holds any more. */
+  /** Refunds elements counted by {@link #build} that are no longer referenced. */
   void unbuild(long elements) {
     built -= elements;
   }
@@ -126,8 +139,7 @@ public final class WorkBudget {
   }
 
   /**
-   * Counts values that outlive the turn: results, what is written, and effects that wait to be
-   * applied. A negative number gives some back.
+   * Counts values that outlive the turn: results, written values and queued effects. A negative number is a refund.
    */
   public void keep(long values) {
     kept += values;
@@ -146,8 +158,8 @@ public final class WorkBudget {
   }
 
   /**
-   * Counts the elements of a list or string that an expression gives. No limit on one run can keep
-   * these from piling up in a world, so the heap itself is looked at now and then.
+   * Counts the elements of a list or string that an expression returns. These can accumulate in a world over many runs,
+   * which no per-run limit prevents, so the heap is also checked periodically.
    */
   public void produce(long elements) {
     keep(elements);
@@ -162,7 +174,7 @@ public final class WorkBudget {
     memory.accept(values * BYTES_PER_VALUE);
   }
 
-  /** What was kept has been applied or sent. */
+  /** Resets the count of kept values, once they have been applied or sent. */
   public void release() {
     kept = 0;
     keptLook = BETWEEN_LOOKS;

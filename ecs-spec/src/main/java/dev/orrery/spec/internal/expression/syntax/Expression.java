@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An expression that parses, and where it was written. It belongs to no world. */
+/**
+ * A parsed expression, with its source text and its position in a document. It is not yet type-checked, so it does not
+ * depend on any world.
+ */
 public final class Expression {
   private static final int SHOWN = 60;
   private static final String QUOTES =
       " If this is an expression, put it in quotes: YAML took it for its own.";
 
-  /** Rules are read again whenever a type changes, and clients repeat their queries. */
+  /** Caches syntax trees, because rules are recompiled whenever a type changes and clients repeat their queries. */
   private static final Cache<String, Syntax> PARSED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -49,12 +52,15 @@ public final class Expression {
     }
   }
 
-  /** The expression written here. A bare number, boolean or null is that literal. */
+  /** Parses the expression at this node. A YAML number, boolean or null becomes that literal. */
   public static Expression parse(Node node) {
     return new Expression(node);
   }
 
-  /** The expression written here for a place of this type, which may be text without its quotes. */
+  /**
+   * Parses an expression that will be assigned to this type. If a string is expected and parsing fails, the error
+   * suggests adding quotes.
+   */
   public static Expression parseFor(Type type, Node node) {
     try {
       return parse(node);
@@ -69,15 +75,12 @@ public final class Expression {
     }
   }
 
-  /** The expression written here; null if nothing is. */
+  /** Parses the expression at this node, or returns null if the node is absent. */
   public static @Nullable Expression parseIfPresent(Node node) {
     return node.isPresent() ? parse(node) : null;
   }
 
-  /**
-   * The path that a key of a mapping spells, such as {@code target.health}. Errors point at its
-   * value.
-   */
+  /** Parses the key of a mapping as a path, such as {@code target.health}. Errors are reported at the key's value. */
   public static Expression ofKey(Node member, String key) {
     // YAML splits a ? b : c at its colon.
     if (key.contains("?") && !key.contains(":")) {
@@ -91,12 +94,15 @@ public final class Expression {
     return syntax instanceof Syntax.Literal literal && literal.value() == null;
   }
 
-  /** Where it stands in its document. */
+  /** Returns the document node that holds the expression. */
   public Node node() {
     return node;
   }
 
-  /** Does work with this expression, and tells a mistake with its place and the text around it. */
+  /**
+   * Runs the work, and converts any {@link ExpressionException} to an error that shows the position in the document,
+   * the column and the surrounding text.
+   */
   public <T extends @Nullable Object> T explaining(Supplier<T> work) {
     try {
       return work.get();

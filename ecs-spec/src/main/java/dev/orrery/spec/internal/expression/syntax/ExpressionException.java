@@ -3,7 +3,10 @@ package dev.orrery.spec.internal.expression.syntax;
 import dev.orrery.ecs.WorldException;
 import java.util.Collection;
 
-/** What is wrong at one column of an expression. {@link Expression} adds the text and the place. */
+/**
+ * A syntax or type error at one column of an expression. {@link Expression#explaining} adds the source text and the
+ * position in the document.
+ */
 public final class ExpressionException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -29,7 +32,7 @@ public final class ExpressionException extends RuntimeException {
         at, WorldException.unknown(WorldException.Kind.INVALID, what, name, known).getMessage());
   }
 
-  /** How to write a word that was probably meant as text. */
+  /** Returns advice on quoting a word that was probably meant as a string. */
   public static String quoteAdvice(String text) {
     return " For the text, write '%s' in quotes; as a whole YAML value, \"'%s'\"."
         .formatted(text, text);

@@ -2,7 +2,10 @@ package dev.orrery.spec.internal.expression.syntax;
 
 import dev.orrery.ecs.WorldException;
 
-/** How long and how deep the expressions of one world may be, and the most that it has seen. */
+/**
+ * One world's limits on the length and nesting depth of expressions. It also records the greatest length and depth
+ * accepted so far.
+ */
 public final class ExpressionLimits {
   /** The most characters that the parser takes. */
   public static final int MAX_LENGTH = 8192;
@@ -25,8 +28,8 @@ public final class ExpressionLimits {
   }
 
   /**
-   * Makes code of more than so many bytes a method of its own. Tests lower it, so that short
-   * expressions are split too.
+   * Sets the bytecode size above which a subexpression gets its own method. Tests lower it, so that short expressions
+   * are split too.
    */
   public void splitMethodsAt(int bytes) {
     methodBytes = bytes;
@@ -36,12 +39,12 @@ public final class ExpressionLimits {
     return methodBytes;
   }
 
-  /** The characters of the longest expression so far. */
+  /** Returns the length in characters of the longest expression so far. */
   public int longest() {
     return longest;
   }
 
-  /** The levels of the deepest expression so far. */
+  /** Returns the bracket depth of the most deeply nested expression so far. */
   public int deepest() {
     return deepest;
   }

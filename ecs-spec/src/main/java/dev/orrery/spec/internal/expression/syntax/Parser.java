@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads CEL's syntax, and says what is wrong with it in our own words. */
+/**
+ * Parses an expression with the Common Expression Language (CEL) parser, and converts the result to a {@link Syntax}
+ * tree. CEL's error messages are replaced with ones that suggest a fix.
+ */
 public final class Parser {
   private static final int MAX_LENGTH = ExpressionLimits.MAX_LENGTH;
   private static final int MAX_NESTING = ExpressionLimits.MAX_DEPTH;
@@ -53,7 +56,7 @@ public final class Parser {
       "Name the element and then use it, as in filter(o, o.hp > 0).";
   private static final String INCREASE = "An expression changes nothing. Use the action increase.";
 
-  /** What people bring from other languages, and what to write here. */
+  /** Maps tokens from other languages to advice on what to write instead. */
   private static final Map<String, String> HABITS =
       Map.ofEntries(
           Map.entry("=", "Compare with ==."),
@@ -101,8 +104,8 @@ public final class Parser {
   }
 
   /**
-   * What follows a // after a value, if that is an expression and so was meant as a divisor;
-   * otherwise null.
+   * Detects {@code //} that was meant as integer division. Returns the text of a comment that follows a value and
+   * itself parses as an expression, or null if there is none.
    */
   public static @Nullable String divisorInComment(String text) {
     Matcher comment = COMMENT.matcher(STRING.matcher(text).replaceAll("0"));
@@ -129,7 +132,10 @@ public final class Parser {
     return deepest;
   }
 
-  /** CEL needs protobuf for bytes literals alone, and that is not among our dependencies. */
+  /**
+   * Runs the CEL parser. It needs protobuf only for bytes literals, and that is not a dependency, so a missing class is
+   * reported as an unsupported literal.
+   */
   private static CelValidationResult parseWithCel(String text) {
     try {
       return CEL.parse(text);
@@ -219,7 +225,10 @@ public final class Parser {
         1, "The expression chains too many operators. Split it with let.");
   }
 
-  /** CEL's own limit does not count repeated signs, as in {@code !!!a}. */
+  /**
+   * Converts a CEL tree and limits its depth, because CEL's own limit does not count repeated unary operators, as in
+   * {@code !!!a}.
+   */
   private Syntax convert(CelExpr expr) {
     if (++depth > MAX_CHAIN) {
       throw tooLongAChain();
@@ -239,7 +248,7 @@ public final class Parser {
       case LIST -> new Syntax.ListOf(column, convertAll(expr.list().elements()));
       case CALL -> {
         CelExpr.CelCall call = expr.call();
-        // CEL places a named call at its bracket.
+        // CEL reports a named call at its opening bracket, so move back to the start of the name.
         int name = Character.isLetter(call.function().charAt(0)) ? call.function().length() : 0;
         Syntax target = call.target().map(this::convert).orElse(null);
         yield new Syntax.Call(

@@ -3,12 +3,15 @@ package dev.orrery.spec.internal.expression.syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A parsed expression. An operator is a call whose name has a _ for each operand, as in CEL. */
+/**
+ * A node of an expression's abstract syntax tree. As in CEL, an operator is a call whose name has an underscore for
+ * each operand, such as {@code _+_}.
+ */
 public sealed interface Syntax {
-  /** Where it stands in its text, from 1. */
+  /** Returns the node's column in the source text, counted from 1. */
   int column();
 
-  /** Null, a Boolean, a Long, a Double or a String. */
+  /** A literal, whose value is null, a Boolean, a Long, a Double or a String. */
   record Literal(int column, @Nullable Object value) implements Syntax {}
 
   record Name(int column, String name) implements Syntax {}
