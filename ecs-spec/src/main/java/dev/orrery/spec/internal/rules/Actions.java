@@ -30,7 +30,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** Compiles the {@code do} of a rule, and offers each write to the rule's in-place loop as well. */
+/**
+ * Compiles the actions under a rule's {@code do} into steps. It also passes each write to the rule's {@link
+ * InPlaceLoop}, and rules that loop out on meeting an action that it cannot perform.
+ */
 final class Actions {
   static final List<String> VERBS =
       List.of(
@@ -55,10 +58,13 @@ final class Actions {
   private final Effects effects;
   private final LayerActions layers;
 
-  /** The variables of the spawns with {@code as} that are in scope. */
+  /**
+   * The variables in scope that were declared by a spawn with {@code as}. Their entities do not exist until the spawn
+   * is applied.
+   */
   private final List<FieldVariable> newborns = new ArrayList<>();
 
-  /** Whether an each or a let around the action that is being compiled has named one of them. */
+  /** Whether an enclosing {@code each} or {@code let} refers to one of those variables. */
   private boolean amongNewborns;
 
   Actions(
@@ -76,7 +82,9 @@ final class Actions {
     this.layers = layers;
   }
 
-  /** The actions of a list, all of which stand under these conditions. */
+  /**
+   * Compiles a list of actions. The conditions are those of the enclosing {@code if}s, which the in-place loop needs.
+   */
   Step compileAll(Node list, Scope scope, List<Term> conditions) {
     if (!list.isPresent()) {
       throw list.refuse("Expected a list of actions under do, such as [{set: {hp: hp - 1}}].");
@@ -148,7 +156,8 @@ final class Actions {
   }
 
   /**
-   * Compiles what stands inside an each or a let, before which newborns had been named so often.
+   * Compiles the body of an {@code each} or a {@code let}. By comparing with the earlier count of mentions, it notes
+   * whether that {@code each} or {@code let} referred to an entity that is yet to be spawned.
    */
   private Step inside(int mentions, Supplier<Step> compile) {
     boolean outer = amongNewborns;
@@ -162,7 +171,7 @@ final class Actions {
     return amongNewborns || mentionsOfNewborns() != mentionsBefore;
   }
 
-  /** What to write for a key that other languages suggest. */
+  /** Returns a hint for an action key that users bring from other languages. */
   private static String habit(String key) {
     return switch (key) {
       case "add" -> " set adds a component that is missing; a tag is set to true.";
@@ -356,7 +365,7 @@ final class Actions {
         Effects.Kind.SPAWN,
         "An end of the relation in '" + graph.getName() + "' was null.",
         (code, ifNull) -> {
-          // The end is worked out, with its draws, even if the start is null.
+          // The end is evaluated, including its random draws, even if the start is null.
           Local from = start.emitIdOrZero(code);
           Local to = end.emitIdOrZero(code);
           Local components = code.call(code.handle(relating), "evaluate", from, to);

@@ -16,14 +16,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A path and the expression for it.
+ * A type-checked assignment of an expression to a path.
  *
- * @param clears whether the expression is the literal null, which clears an entity field, an
- *     optional one or an entry of a map
+ * @param clears whether the expression is the literal null, which clears an entity field, an optional field or a map
+ * entry
  */
 record Assignment(Target target, Term value, boolean clears) {
   /**
-   * One for each path of a mapping by name, and for each field where a value is itself a mapping.
+   * Compiles a mapping from paths to expressions, in name order. A value that is itself a mapping gives one assignment
+   * for each of its fields.
    */
   static List<Assignment> compileAll(
       Node mapping, Scope scope, Function<Expression, Target> paths) {
@@ -35,7 +36,7 @@ record Assignment(Target target, Term value, boolean clears) {
     return all;
   }
 
-  /** Those for one member of such a mapping. */
+  /** Compiles the assignments for one entry of such a mapping. */
   static List<Assignment> compile(Target target, Node value, Scope scope) {
     List<Assignment> all = new ArrayList<>();
     add(target, value, scope, all);
@@ -66,8 +67,8 @@ record Assignment(Target target, Term value, boolean clears) {
   }
 
   /**
-   * The value as {@link World#patch} takes it for the component: in a map for each field on the
-   * way.
+   * Wraps a value in one map for each field on the target's path, which is the form that {@link World#patch} takes for
+   * a component.
    */
   static @Nullable Object nested(Target target, @Nullable Object value) {
     List<String> path = target.path();
@@ -79,8 +80,8 @@ record Assignment(Target target, Term value, boolean clears) {
   }
 
   /**
-   * The result of an expression as the world takes it. A tag that is set to false goes, where it
-   * can.
+   * Converts an expression's result to the form that the world stores. For a tag that can be removed, false becomes
+   * null, which removes it.
    */
   static @Nullable Object written(Target target, @Nullable Object value) {
     boolean tag =

@@ -19,17 +19,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spawns the copies of an entity spec that has no key and no members. Most copies differ only in
- * numbers. So once two have had the same <i>shape</i>, which is all but those numbers, the later
- * ones start as a copy of the second and get their own numbers in place.
+ * A fast path for spawning many copies of an entity spec that has no key and no members.
+ *
+ * <p>Most copies differ only in values that can be written directly to arrays, such as numbers. All the other values
+ * make up a copy's <i>shape</i>. The first two copies of a shape are spawned in the general way, and the second is
+ * saved as a {@link Blueprint}. Later copies are spawned from that blueprint, and then their own values are written in
+ * place.
  */
 public final class BulkSpawner {
   private static final int MOST_SHAPES = 16;
 
-  /** Stands in a shape for any value that is written in place. */
+  /** The wildcard in a shape for a value that is written in place. */
   private static final Object ANY = new Object();
 
-  /** A spec, or a prefab under it: the names under its {@code components}, and its {@code set}. */
+  /** A spec, or a prefab that it builds on: the names under its {@code components}, and its {@code set}. */
   public record Layer(Set<String> data, @Nullable Overlay set) {
     private List<Target> targets() {
       return set == null ? List.of() : set.assignments.stream().map(Assignment::target).toList();
@@ -58,13 +61,13 @@ public final class BulkSpawner {
 
   private final World world;
 
-  /** For each value of all layers, the way to write it in place; or null. */
+  /** For each value of all layers, the writer that stores it in place, or null if it is part of the shape. */
   private final @Nullable FieldWriter[] writers;
 
   private final List<Shape> shapes = new ArrayList<>();
   private long tablesDropped;
 
-  /** For a spec that has these layers, innermost first. */
+  /** Creates a spawner for a spec with these layers, innermost first. */
   public BulkSpawner(World world, List<Layer> layers) {
     this.world = world;
     List<@Nullable FieldWriter> all = new ArrayList<>();
@@ -81,8 +84,8 @@ public final class BulkSpawner {
   /**
    * Spawns a copy.
    *
-   * @param values those of all layers, one after another
-   * @param general spawns it in the way that works for every spec
+   * @param values the values of all layers, concatenated
+   * @param general spawns the copy by the slow path that works for every spec
    */
   public Entity spawn(@Nullable Object[] values, Supplier<Entity> general) {
     Shape shape = shapeOf(values);
@@ -102,8 +105,8 @@ public final class BulkSpawner {
   }
 
   private Shape shapeOf(@Nullable Object[] values) {
-    // The general way makes tables as it goes, and their order is that in which systems see
-    // entities.
+    // Start over if tables were dropped. The general path creates tables as it goes, and their order decides the order
+    // in which systems see entities.
     if (tablesDropped != world.access().tablesDropped()) {
       tablesDropped = world.access().tablesDropped();
       shapes.clear();
@@ -138,7 +141,10 @@ public final class BulkSpawner {
     return writers[index] == null || value == null || value == Overlay.MISSING ? value : ANY;
   }
 
-  /** Null if a module or a class has a say in any of its components. */
+  /**
+   * Returns a blueprint that copies the entity, or null if any of its components has validation, defaults or an opaque
+   * Java type.
+   */
   private @Nullable Blueprint blueprintOf(Entity entity) {
     Blueprint blueprint = world.blueprint();
     for (String name : world.access().componentsOf(entity.id())) {

@@ -23,16 +23,31 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A rule typed and compiled against a world's definitions as they are now. */
+/**
+ * A rule compiled against a world's current definitions, and the loops that run it.
+ *
+ * <p>A run gives each matching entity or cell a <i>turn</i>, in which the rule's condition and actions are evaluated
+ * for it. There are four ways to run.
+ *
+ * <p>A <b>sync</b> rule evaluates all turns and then applies all effects. Where possible it runs as an {@link
+ * InPlaceLoop}, and a large run uses several threads through {@link ParallelRule}.
+ *
+ * <p>A <b>serial</b> rule takes the entities in random order, or by its {@code order}, and applies the effects after
+ * each turn.
+ *
+ * <p>A rule for <b>cells</b> makes one or more sync passes over all cells.
+ *
+ * <p>A rule with neither {@code with} nor {@code cells} runs <b>once</b>, with no self.
+ */
 final class CompiledRule {
   private static final long[] NO_SELF = {0};
 
-  /** A rule that took fewer turns and visits than this in its last run stays on one thread. */
+  /** A rule stays on one thread if the turns and visited list elements of its last run add up to less than this. */
   private static final long WORTH_SPLITTING = 4096;
 
   private static final long VISITS_PER_REPEAT = 16;
 
-  /** Null for a rule that has no self. */
+  /** The entities that the rule runs for; null for a rule that has no self. */
   final @Nullable Group group;
 
   private final World world;
@@ -97,7 +112,10 @@ final class CompiledRule {
     lane.setArgument(name, value);
   }
 
-  /** Whether it is to run in this tick, as far as an expression for its {@code every} goes. */
+  /**
+   * Whether the rule runs in this tick according to its {@code every} expression. Always true if {@code every} is not
+   * an expression.
+   */
   boolean isDue(long stream) {
     Object period = every == null ? (Object) 1L : every.begin(stream).value(null);
     if (period instanceof Number ticks
@@ -109,7 +127,9 @@ final class CompiledRule {
         "Its every came out as " + period + ". Make it a whole number of at least 1.");
   }
 
-  /** Runs it for every match or cell, or once if it has neither. */
+  /**
+   * Runs the rule for every matching entity or every cell, or once if it has neither {@code with} nor {@code cells}.
+   */
   RunReport run(long stream) {
     if (spec.cells()) {
       return reporting(() -> runCells(stream));
@@ -128,7 +148,7 @@ final class CompiledRule {
     return report;
   }
 
-  /** Null if it has to be run on one thread after all. */
+  /** Runs the rule on several threads. Returns null, with nothing changed, if it must be run again on one thread. */
   private @Nullable RunReport runSplit(Group members, long stream) {
     ParallelRule threads = parallelRule == null ? new ParallelRule(world, helpers) : parallelRule;
     parallelRule = threads;
@@ -148,7 +168,7 @@ final class CompiledRule {
         tally.matched(), tally.skipped(), path == null ? null : RunLog.nullValue(path), List.of());
   }
 
-  /** Runs it for these entities, which match and are in id order. */
+  /** Runs the rule for these entities, which must match it and be sorted by id. */
   RunReport runOn(List<Entity> entities, long stream) {
     return runTurns(stream, entities.stream().mapToLong(Entity::id).toArray(), null);
   }
@@ -168,7 +188,7 @@ final class CompiledRule {
         () -> spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes));
   }
 
-  /** Does a run, which tells how many have passed the where. */
+  /** Performs a run and builds its report. The supplier returns how many turns passed the {@code where}. */
   private RunReport reporting(LongSupplier run) {
     return world.immediately(
         () -> {
@@ -183,7 +203,10 @@ final class CompiledRule {
         });
   }
 
-  /** A further pass follows only one in which some cell has acted. */
+  /**
+   * Runs the passes over all cells, and returns the matches of the first. A further pass follows only if some cell
+   * matched in the previous one.
+   */
   private long runCells(long stream) {
     long first = passOverCells(stream);
     long passes = 1;
@@ -198,7 +221,7 @@ final class CompiledRule {
     return first;
   }
 
-  /** A repeat that has a condition is meant to end by that. */
+  /** Reports a skip if a repeat has a condition but reached its max, because it was meant to end by the condition. */
   private void noteIfCutShort(long turns) {
     if (turns > 1
         && turns == lane.mostTurns
@@ -239,7 +262,7 @@ final class CompiledRule {
         lane.order == null
             ? shuffled(ordering, ids.length)
             : by(lane.order, ordering, ids, changes);
-    // Gathered beforehand, the cache misses overlap.
+    // Gather the ids in a loop of their own, so that the CPU cache misses overlap.
     long[] inTurn = new long[ids.length];
     for (int i = 0; i < inTurn.length; i++) {
       inTurn[i] = ids[sequence[i]];
@@ -273,7 +296,7 @@ final class CompiledRule {
     }
   }
 
-  /** In a write from outside, each repeat adds to what is held for undoing it. */
+  /** Charges the budget for the growth of the undo log. In a write from outside, each repeat adds to that log. */
   private void keepUndoSteps() {
     int now = world.access().undoSteps();
     work.keep(now - undoSteps);
@@ -281,14 +304,14 @@ final class CompiledRule {
   }
 
   /**
-   * What a run for one entity or for all counts against the work limit, where nothing else bounds
-   * the number of runs.
+   * Returns the work budget to charge for a run for one entity or for all. It is used where nothing else limits the
+   * number of runs.
    */
   long price(boolean forAll) {
     return lane.weight * (forAll && group != null ? group.count() : 1);
   }
 
-  /** False if the entity no longer matches, or a condition fails. */
+  /** Gives the entity a repeated turn. Returns false if it no longer matches or a condition fails. */
   private boolean actAgain(long id) {
     long location = world.access().locate(id);
     work.visit(VISITS_PER_REPEAT + lane.weight);
@@ -299,7 +322,10 @@ final class CompiledRule {
         && program.act();
   }
 
-  /** False for an entity that has died or stopped matching, unless that is the very event. */
+  /**
+   * Begins an entity's turn. Returns false if the entity has died or stopped matching, unless that removal is the event
+   * being observed.
+   */
   private boolean beginTurn(long[] ids, @Nullable List<Change> changes, int turn) {
     long id = ids[turn];
     boolean mayHaveLeft = log.reshaped;
@@ -315,7 +341,7 @@ final class CompiledRule {
     return true;
   }
 
-  /** The turns by the rule's order, with ties by id. */
+  /** Returns the turn indexes sorted by the rule's {@code order} expression, with ties in id order. */
   private int[] by(Term order, long stream, long[] ids, @Nullable List<Change> changes) {
     program.begin(stream);
     @Nullable Object[] keys = new Object[ids.length];

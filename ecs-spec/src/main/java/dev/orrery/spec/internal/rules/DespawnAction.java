@@ -25,7 +25,7 @@ public final class DespawnAction {
     }
   }
 
-  /** Despawns those of a list. */
+  /** Despawns every entity in a list. */
   public void apply(Object entities) {
     log.attempt(() -> ((List<?>) entities).forEach(entity -> world.despawn((Entity) entity)));
   }

@@ -7,8 +7,8 @@ import dev.orrery.spec.internal.expression.runtime.WorkBudget;
 import dev.orrery.spec.internal.expression.typing.Context;
 
 /**
- * Carries out a {@code diffuse}. A cell gives each neighbour an equal part, and at an edge keeps
- * the parts for those that it lacks.
+ * Carries out a {@code diffuse}, which spreads a layer's values to neighbouring cells. Each cell gives every neighbour
+ * an equal part. A cell at an edge keeps the parts for its missing neighbours, so the total is conserved.
  */
 public final class DiffuseAction {
   private final Lattice lattice;
@@ -27,7 +27,7 @@ public final class DiffuseAction {
     this.surroundings = new CellsInReach(lattice, work);
   }
 
-  /** Has every cell share out this much of what it holds. */
+  /** Makes every cell give this fraction of its value to its neighbours. */
   public void apply(double share) {
     if (!(share >= 0 && share <= 1)) {
       log.skip("The share for diffusing " + name + " was not from 0 to 1.");

@@ -6,8 +6,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The effects of one kind that wait. Each is its number and then its operands, as plain longs, so
- * the common ones leave no garbage. Compiled code adds them and takes them out.
+ * A queue of the pending effects of one kind. Each effect is encoded in a long array as its number followed by its
+ * operands, so common effects allocate nothing. An object operand is stored as an index into a separate list. Compiled
+ * code adds and takes the effects.
  */
 public final class EffectQueue {
   private static final int LEAST_ROOM = 32;
@@ -20,17 +21,17 @@ public final class EffectQueue {
   private int end;
   private int count;
 
-  // What is being applied.
+  // The range of the array that is being applied.
   private int next;
   private int stop;
 
-  /** One whose effects each count as so many values while they wait. */
+  /** Creates a queue in which each pending effect is charged to the budget as {@code weight} kept values. */
   EffectQueue(WorkBudget work, int weight) {
     this.work = work;
     this.weight = weight;
   }
 
-  /** Adds an effect, and returns where its operands are to be put. */
+  /** Adds an effect, and returns the offset at which to put its operands. */
   public int add(int effect, int operands) {
     work.keep(weight);
     int at = end;
@@ -69,7 +70,7 @@ public final class EffectQueue {
     objects.add(value);
   }
 
-  /** Whether any of those that are being applied is left. */
+  /** Whether the selected range has any effects left. */
   public boolean hasNext() {
     return next < stop;
   }
@@ -79,7 +80,7 @@ public final class EffectQueue {
     return (int) words[next];
   }
 
-  /** Takes the next effect out, and returns where its operands are. */
+  /** Takes the next effect, and returns the offset of its operands. */
   public int take(int operands) {
     int at = next + 1;
     next = at + operands;
@@ -115,13 +116,13 @@ public final class EffectQueue {
     return end;
   }
 
-  /** Makes the effects between two earlier ends those that are being applied. */
+  /** Selects the range of effects to apply. Both offsets are 0 or earlier results of {@link #end()}. */
   void select(int from, int to) {
     next = from;
     stop = to;
   }
 
-  /** Forgets all effects, and gives back what they took of the budget. */
+  /** Removes all effects, and refunds their charge to the budget. */
   void empty() {
     work.keep((long) -count * weight);
     count = 0;
@@ -129,7 +130,7 @@ public final class EffectQueue {
     objects.clear();
   }
 
-  /** Forgets a run, however it ended, and lets go of the room that a large one took. */
+  /** Resets the queue after a run, whether or not it succeeded, and shrinks the array if it has grown large. */
   void clear() {
     count = 0;
     end = 0;

@@ -20,11 +20,14 @@ import java.util.function.Supplier;
 import org.objectweb.asm.Label;
 
 /**
- * The effects of a rule, and how they wait. Nothing is applied until all is worked out: the whole
- * run of a sync rule, or one turn of a serial rule. Then they apply kind by kind.
+ * Buffers and applies a rule's effects, which are the changes that its actions make to the world.
  *
- * <p>Where each effect can come only once before that, it is <i>held</i> in fields, and the turn's
- * own code ends by applying them. Otherwise they wait in a queue for each kind.
+ * <p>Nothing is applied until evaluation has finished: the whole run for a sync rule, or one turn for a serial rule.
+ * The effects are then applied in the order of their {@link Kind}.
+ *
+ * <p>In a serial rule without {@code each}, an effect can occur at most once before it is applied. Its operands are
+ * then <i>held</i> in fields of the generated class, and the turn's code ends by applying them. Otherwise effects wait
+ * in one {@link EffectQueue} for each kind.
  */
 final class Effects {
   /** The kinds, in the order in which they apply. */
@@ -40,13 +43,13 @@ final class Effects {
     EMIT
   }
 
-  /** One thing that an action can do, with operands of these types. */
+  /** One change that an action can make: the types of its operands, and the emitter of the code that applies it. */
   final class Effect {
     private final String name = "effect" + count++;
     private final List<Class<?>> operands;
     private final BiConsumer<Code, List<Local>> application;
 
-    /** For each kind that it may come as, its number among the effects of that kind. */
+    /** For each kind that this effect can have, its index among the effects of that kind. */
     private final Map<Kind, Integer> numbers = new EnumMap<>(Kind.class);
 
     private Effect(List<Class<?>> operands, BiConsumer<Code, List<Local>> application) {
@@ -54,7 +57,7 @@ final class Effects {
       this.application = application;
     }
 
-    /** Writes the code that makes it wait, as one of its kinds. */
+    /** Emits code that buffers this effect with these operands, as the given kind. */
     void note(Code code, Kind kind, List<Local> values) {
       if (held) {
         code.keep(name, values);
@@ -97,12 +100,12 @@ final class Effects {
     }
   }
 
-  /** The effects of one kind: their queue, and the code that applies what is selected in it. */
+  /** The queue for one kind of effect, and the compiled code that applies its selected range. */
   private record Phase(EffectQueue queue, Term drain) {}
 
   /**
-   * The effects of some turns: where they begin and end in the queue of each phase, and what those
-   * turns skipped.
+   * The effects of a range of turns: their start and end offsets in each phase's queue, and a log of what those turns
+   * skipped.
    */
   @SuppressWarnings("ArrayRecordComponent") // Spans are never compared.
   record Span(Effects owner, int[] starts, int[] ends, RunLog skips) {}
@@ -126,7 +129,10 @@ final class Effects {
     this.log = new RunLog(world);
   }
 
-  /** A new effect, which this code applies. They are made in the order of the actions. */
+  /**
+   * Declares an effect, given the emitter of the code that applies it. Effects are declared in the order of the
+   * actions.
+   */
   Effect add(Set<Kind> kinds, List<Class<?>> operands, BiConsumer<Code, List<Local>> application) {
     Effect effect = new Effect(operands, application);
     for (Kind kind : kinds) {
@@ -137,7 +143,10 @@ final class Effects {
     return effect;
   }
 
-  /** The step for an effect that Java code works out, and that gives what applies it. */
+  /**
+   * Returns the step for an effect that is implemented in Java. The supplier runs during the turn, and the Runnable
+   * that it returns is run to apply the effect.
+   */
   Step prepared(Kind kind, Supplier<Runnable> preparation) {
     Effect effect =
         add(
@@ -152,8 +161,8 @@ final class Effects {
   }
 
   /**
-   * The step that makes an effect wait with some operands, or skips it for a reason if they are
-   * null.
+   * Returns a step that evaluates the operands and buffers the effect. If an operand is null, it logs a skip with this
+   * reason instead.
    */
   Step noting(
       Effect effect, Kind kind, String reason, BiFunction<Code, Label, List<Local>> operands) {
@@ -177,13 +186,19 @@ final class Effects {
     repeats = true;
   }
 
-  /** An event is counted by its action, as it stays until the next flush. */
+  /**
+   * Returns the queue for a kind. Events have no weight here: the emit action charges for them, because they stay in
+   * memory until the next flush.
+   */
   private EffectQueue queueOf(Kind kind) {
     return queues.computeIfAbsent(
         kind, unused -> new EffectQueue(unit.work(), kind == Kind.EMIT ? 0 : 1));
   }
 
-  /** Decides how the effects wait, once all are known, and returns the step for a whole turn. */
+  /**
+   * Chooses between fields and queues, and returns the step for a whole turn. Call it after all effects have been
+   * declared.
+   */
   Step around(Step actions, boolean serial) {
     held = serial && !repeats;
     if (!held) {
@@ -227,7 +242,7 @@ final class Effects {
         });
   }
 
-  /** Applies all that waits in the queues. */
+  /** Applies all queued effects. */
   void apply() {
     for (Phase phase : phases) {
       if (phase.queue.end() > 0) {
@@ -239,10 +254,7 @@ final class Effects {
     }
   }
 
-  /**
-   * Applies the effects of other lanes of the same rule, as if they had been added here in this
-   * order.
-   */
+  /** Applies effects that other lanes of the same rule have queued, as if they had been queued here in this order. */
   void apply(List<Span> spans) {
     spans.forEach(span -> log.takeFrom(span.skips));
     for (int i = 0; i < phases.length; i++) {
@@ -256,7 +268,7 @@ final class Effects {
     }
   }
 
-  /** What has been added and skipped since the last cut. */
+  /** Returns the effects queued and skipped since the previous call. */
   Span cut() {
     Span span =
         new Span(
@@ -269,7 +281,7 @@ final class Effects {
     return span;
   }
 
-  /** Forgets a run, however it ended. */
+  /** Discards all state of a run, whether or not it succeeded. */
   void clear() {
     for (Phase phase : phases) {
       phase.queue.clear();

@@ -9,15 +9,15 @@ import dev.orrery.spec.internal.expression.syntax.Expression;
 import dev.orrery.spec.internal.expression.typing.Compiled;
 import dev.orrery.spec.internal.expression.typing.Context;
 
-/** The conditions that must hold after each tick. */
+/** A world's invariants: named conditions that must hold after each tick. */
 public final class Invariants {
-  /** One of them. */
+  /** An invariant's expression and its compiled form. */
   public record Invariant(Expression expression, Compiled<Formula> formula) {}
 
   private final Context context;
   private final Catalog<Invariant> catalog;
 
-  /** None yet, and at most this many. */
+  /** Creates an empty set that accepts at most {@code limit} invariants. */
   public Invariants(Context context, int limit) {
     this.context = context;
     this.catalog = new Catalog<>(context.world(), "invariant", limit);
@@ -28,7 +28,7 @@ public final class Invariants {
     return catalog;
   }
 
-  /** Adds or replaces one, and tells whether it is new. */
+  /** Adds or replaces an invariant, and returns whether it is new. */
   public boolean define(String name, Node node) {
     Expression expression = Expression.parse(node);
     Compiled<Formula> formula =
@@ -37,7 +37,7 @@ public final class Invariants {
     return node.at(() -> catalog.put(Node.checkName(name), new Invariant(expression, formula)));
   }
 
-  /** Refuses the write under way if one no longer compiles. */
+  /** Rejects the current write if any invariant no longer compiles. */
   public void checkUnbroken() {
     catalog
         .all()
@@ -46,7 +46,7 @@ public final class Invariants {
                 Compiled.checkUnbroken("the invariant '" + name + "'", invariant.formula::get));
   }
 
-  /** Fails the tick for the first that is not true. */
+  /** Evaluates the invariants, and fails the tick at the first that is not true. */
   public void test() {
     catalog.all().forEach(this::test);
   }

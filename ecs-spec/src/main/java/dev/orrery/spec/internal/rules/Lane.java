@@ -17,7 +17,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A rule's code, with all that one thread changes as it gives entities their turns. */
+/**
+ * One thread's copy of a compiled rule: the generated program, its effect buffers and its other mutable state. A rule
+ * has one lane for running on the world's own thread, and a {@link ParallelRule} adds one for each thread. The
+ * constructor type-checks and compiles the rule.
+ */
 final class Lane {
   final Unit unit;
   final Program program;
@@ -31,7 +35,7 @@ final class Lane {
 
   final @Nullable Term repeatWhile;
 
-  /** How many list elements one turn counts as, by the length of its expressions. */
+  /** The work budget that one turn costs, in list elements, estimated from the length of the rule's expressions. */
   final long weight;
 
   private final Map<String, Integer> argumentSlots = new HashMap<>();

@@ -22,8 +22,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code later}, which has a rule called at a time to come. Its arguments wait as JSON, so that
- * they are part of snapshots.
+ * The {@code later} action, which schedules a call of a rule at a future simulation time. The arguments are stored as
+ * JSON, so that they can be included in snapshots.
  */
 final class LaterAction {
   private final Context context;
@@ -77,7 +77,7 @@ final class LaterAction {
         });
   }
 
-  /** Works it out in the current turn, and gives what adds the call. */
+  /** Evaluates the action in the current turn, and returns the effect that schedules the call. */
   Runnable evaluate() {
     if (!(delay.value() instanceof Double seconds && seconds >= 0 && Double.isFinite(seconds))) {
       return skip("was to come in a time that is null, negative or not finite");
@@ -111,8 +111,8 @@ final class LaterAction {
   }
 
   /**
-   * The arguments of a call whose time has come. Entities that have died since are null, or left
-   * out of lists.
+   * Decodes the arguments of a call that is due. Entities that have died since it was scheduled become null, or are
+   * left out of lists.
    */
   static Node arguments(World world, Map<String, Type> types, String json) {
     Map<String, @Nullable Object> values =

@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.objectweb.asm.Label;
 
-/** Compiles what a rule does to layers. */
+/** Compiles the actions that write to layers: {@code set} or {@code increase} of a cell, and {@code diffuse}. */
 final class LayerActions {
-  /** By the name of the layer. */
+  /** The back buffer of each layer that is set at {@code here}, by layer name. */
   final Map<String, NextValues> nextValues = new TreeMap<>();
 
   private final Context context;

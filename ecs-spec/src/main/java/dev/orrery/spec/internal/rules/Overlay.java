@@ -19,13 +19,14 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * The {@code set} of an entity spec or a {@code relate}: expressions for an entity not at hand yet.
+ * The compiled {@code set} of an entity spec or a {@code relate}. Its expressions are evaluated before the target
+ * entity is available, and the values are applied to that entity later.
  */
 public final class Overlay {
-  /** Stands for a value that came out null, as null itself clears an entity field. */
+  /** Marks a value that evaluated to null and is skipped. Null itself means that the field is cleared. */
   static final Object MISSING = new Object();
 
-  /** This many values take about as much room as one waiting effect. */
+  /** This many values take about as much memory as one queued effect. */
   private static final int VALUES_PER_EFFECT = 4;
 
   final List<Assignment> assignments;
@@ -36,7 +37,7 @@ public final class Overlay {
 
   private @Nullable Object[] values = {};
 
-  /** Types the mapping of paths to expressions at this node. */
+  /** Type-checks the mapping of paths to expressions at this node. */
   public Overlay(Node set, Scope scope) {
     work = scope.unit().work();
     assignments = Assignment.compileAll(set, scope, scope::targetInNew);
@@ -72,7 +73,7 @@ public final class Overlay {
     return assignments.isEmpty();
   }
 
-  /** The values in the current turn. Each path whose value is null is told to {@code onSkip}. */
+  /** Evaluates all values in the current turn. For each that evaluates to null, {@code onSkip} receives a message. */
   public @Nullable Object[] evaluate(Consumer<String> onSkip) {
     work.keep(assignments.size() / VALUES_PER_EFFECT);
     @Nullable Object[] all = new Object[assignments.size()];
@@ -86,7 +87,10 @@ public final class Overlay {
     return all;
   }
 
-  /** What stands for a value that came out null. */
+  /**
+   * Handles a null result. Returns null if the assignment is meant to clear its target, and otherwise reports a skip
+   * and returns {@link #MISSING}.
+   */
   private @Nullable Object missing(int index, Consumer<String> onSkip) {
     Assignment assignment = assignments.get(index);
     if (assignment.clears()) {
@@ -96,7 +100,7 @@ public final class Overlay {
     return MISSING;
   }
 
-  /** Those values as {@link World#patch} takes them. */
+  /** Converts the result of {@link #evaluate} to the map of components that {@link World#patch} takes. */
   public SortedMap<String, @Nullable Object> toComponents(@Nullable Object[] values) {
     SortedMap<String, @Nullable Object> components = new TreeMap<>();
     for (int i = 0; i < values.length; i++) {

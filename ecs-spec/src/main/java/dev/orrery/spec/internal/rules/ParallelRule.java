@@ -11,15 +11,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sync rule with a lane for each of the world's threads. All entities read before any effect
- * applies, and draws depend on the entity alone, so ranges of entities can be worked out in any
- * order. Their effects are then applied in the order of the ranges.
+ * Runs a sync rule on several threads, with one {@link Lane} for each.
+ *
+ * <p>The result is the same as on one thread. All entities read before any effect is applied, and an entity's random
+ * numbers do not depend on other entities, so ranges of entities can be evaluated in any order. Their effects are then
+ * applied in the order of the ranges.
  */
 final class ParallelRule {
   private final World world;
   private final List<Lane> lanes;
 
-  /** What one range of entities has left in its lane. */
+  /** The result for one range of entities: how many matched, and the effects queued in its lane. */
   private record Part(long matched, Effects.Span effects) {}
 
   ParallelRule(World world, Supplier<Lane> lanes) {
@@ -27,15 +29,15 @@ final class ParallelRule {
     this.lanes = Stream.generate(lanes).limit(world.getThreads()).toList();
   }
 
-  /** Runs a rule in place that spends nothing, and so cannot fail halfway. */
+  /** Runs the rule as an in-place loop. The rule must spend no work budget, so that it cannot fail halfway. */
   InPlaceLoop.Tally runInPlace(Group group, long stream) {
     lanes.forEach(lane -> lane.program.begin(stream));
     return InPlaceLoop.run(group, lanes.stream().map(lane -> lane.inPlaceLoop).toList());
   }
 
   /**
-   * Runs the rule. If that comes near a limit, it changes nothing and gives null: only one thread
-   * can tell at which entity the limit is passed.
+   * Runs the rule with queued effects. If evaluation comes near a limit, this changes nothing and returns null, because
+   * only a single-threaded run can tell at which entity the limit is exceeded.
    */
   @Nullable RunReport run(long[] ids, long stream, WorkBudget work, Effects effects) {
     try {

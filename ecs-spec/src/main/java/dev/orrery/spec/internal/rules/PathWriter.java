@@ -19,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets or increases one path with a value in plain form, whatever its type. Compiled code calls it
- * by name.
+ * The general path for a {@code set} or {@code increase}, which writes a boxed value of any type to one target.
+ * Compiled code calls its methods by name.
  */
 public final class PathWriter {
   private final World world;
@@ -59,7 +59,7 @@ public final class PathWriter {
     }
   }
 
-  /** Gives an entity the component, which must then be a tag, or takes it away. */
+  /** Adds or removes the target component. Only a tag can be added this way. */
   public void setPresent(long id, boolean present) {
     Accessor accessor = requireNonNull(target.accessor());
     log.reshaped = true;
@@ -121,7 +121,9 @@ public final class PathWriter {
     resources.set(name, replace(world.access().resource(name).get(), value));
   }
 
-  /** A whole component or resource, with what lies at the path replaced or increased. */
+  /**
+   * Returns a copy of a whole component or resource in which the value at the target's path is replaced or increased.
+   */
   private @Nullable Object replace(@Nullable Object whole, @Nullable Object value) {
     return replace(target.rootType(), whole, 1, Assignment.written(target, value));
   }

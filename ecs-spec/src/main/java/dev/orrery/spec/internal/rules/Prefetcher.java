@@ -5,21 +5,21 @@ import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.List;
 
 /**
- * Looks up the locations of the entities whose turns come next, and brings their numbers into the
- * processor's cache. Side by side the misses overlap; each turn would wait for its own.
+ * Looks up the locations of the entities whose turns come next, and prefetches their fields into the CPU cache. In a
+ * batch the cache misses overlap, whereas each turn would otherwise stall on its own miss.
  */
 final class Prefetcher {
-  /** A power of two. */
+  /** The batch size, which must be a power of two. */
   private static final int TURNS = 32;
 
-  /** The numbers of fewer entities stay in the cache. */
+  /** With fewer entities than this, their fields stay in the CPU cache anyway and are not prefetched. */
   private static final int LEAST_CROWD = 1 << 13;
 
   private final World world;
   private final FieldReader[] readers;
   private final long[] locations = new long[TURNS];
 
-  /** Means nothing. Storing it keeps the compiler from dropping the reads. */
+  /** A meaningless sum. Storing it keeps the JIT compiler from removing the reads as dead code. */
   @SuppressWarnings("UnusedVariable")
   private long fetched;
 
@@ -29,8 +29,8 @@ final class Prefetcher {
   }
 
   /**
-   * The location that the entity of this turn has had a few turns ago. It must be asked for every
-   * turn.
+   * Returns the location that this turn's entity had when its batch was fetched, which may be stale. Call it for every
+   * turn, in order.
    */
   long locate(long[] ids, int turn) {
     if (turn % TURNS == 0) {

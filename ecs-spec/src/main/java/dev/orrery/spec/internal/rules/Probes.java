@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A world's probes, and their newest samples. */
+/**
+ * A world's probes and their most recent samples. A probe is a named numeric expression that is sampled at a fixed
+ * interval of ticks.
+ */
 public final class Probes {
-  /** A named expression that gives a number. */
+  /** A probe's expression and its compiled form. */
   public record Probe(Expression expression, Compiled<Formula> formula) {}
 
   /**
@@ -34,7 +37,7 @@ public final class Probes {
   private final long sampleEvery;
   private final SampleLog log = new SampleLog();
 
-  /** No probes yet, and at most this many. */
+  /** Creates an empty set that accepts at most {@code limit} probes. */
   public Probes(Context context, long sampleEvery, int limit) {
     this.context = context;
     this.sampleEvery = sampleEvery;
@@ -64,7 +67,7 @@ public final class Probes {
     return node.at(() -> catalog.put(name, new Probe(expression, formula)));
   }
 
-  /** Refuses the write under way if it has broken a probe. */
+  /** Rejects the current write if any probe no longer compiles. */
   public void checkUnbroken() {
     catalog
         .all()
@@ -74,9 +77,9 @@ public final class Probes {
   }
 
   /**
-   * Takes a sample if this tick is due one.
+   * Takes a sample if one is due in this tick.
    *
-   * @throws SystemFailedException if a probe is past the work limit
+   * @throws SystemFailedException if a probe exceeds the work limit
    */
   public void sample() {
     long tick = context.world().getTick();
@@ -86,9 +89,9 @@ public final class Probes {
   }
 
   /**
-   * The values that a sample would have now, in the order of {@link #names}.
+   * Evaluates all probes without recording a sample, in the order of {@link #names}.
    *
-   * @throws SystemFailedException if a probe is past the work limit
+   * @throws SystemFailedException if a probe exceeds the work limit
    */
   public List<@Nullable Object> measure() {
     List<@Nullable Object> values = new ArrayList<>(catalog.all().size());
@@ -107,7 +110,7 @@ public final class Probes {
     }
   }
 
-  /** The samples from a tick on. A probe has null in those from before it was added. */
+  /** Returns the samples from a tick onwards. A probe's value is null in samples taken before it was added. */
   public Samples samples(long from) {
     List<String> names = names();
     return new Samples(
@@ -122,7 +125,7 @@ public final class Probes {
     return log.save();
   }
 
-  /** Takes over the samples that {@link #save} gave. */
+  /** Restores the samples that {@link #save} returned. */
   public void restore(Node saved) {
     log.restore(saved);
   }
@@ -132,7 +135,7 @@ public final class Probes {
     return List.copyOf(catalog.all().keySet());
   }
 
-  /** A probe's value in the last sample, or NaN. Any thread may ask. */
+  /** Returns a probe's value in the last sample, or NaN if it has none. It is safe to call from any thread. */
   public double latest(String name) {
     return log.latest(name) instanceof Number number ? number.doubleValue() : Double.NaN;
   }

@@ -39,7 +39,7 @@ final class Recipients {
     return one.equals(Sort.ENTITY) || one.equals(Sort.NULL);
   }
 
-  /** Those of the current turn. Null stands for nobody. */
+  /** Evaluates the recipients for the current turn. Null values are ignored. */
   List<Entity> find() {
     List<Entity> found = new ArrayList<>();
     for (Term term : terms) {

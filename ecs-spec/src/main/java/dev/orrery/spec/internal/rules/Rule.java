@@ -20,14 +20,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule that a world keeps: its code, its place as a system or observer, and how its last run
- * went.
+ * A rule that is stored in a world. It holds the compiled code, the rule's registration as a system or observer, and
+ * statistics about its runs.
  */
 public final class Rule {
   /** Why an effect was skipped, and when. */
   public record Skip(long tick, String reason) {}
 
-  /** An event without data takes as much memory as this many values. */
+  /** An event without data takes about as much memory as this many values. */
   private static final int VALUES_PER_EVENT = 4;
 
   final Compiled<CompiledRule> compiled;
@@ -40,7 +40,7 @@ public final class Rule {
   private long runs;
   private long totalNanos;
 
-  // An observer may run in several rounds of one flush, and each draws from a stream of its own.
+  // An observer may run in several rounds of one flush, and each round gets its own random stream.
   private long flushStream;
   private long rounds;
 
@@ -55,12 +55,12 @@ public final class Rule {
     return spec;
   }
 
-  /** "rule" if it runs in ticks, and otherwise "observer" or "callable". */
+  /** Returns "rule" if it runs in ticks, and otherwise "observer" or "callable". */
   public String kind() {
     return spec.isSystem() ? "rule" : spec.args() == null ? "observer" : "callable";
   }
 
-  /** Its last run. */
+  /** Returns the report of the last run, without its events. */
   public RunReport last() {
     return last;
   }
@@ -80,7 +80,7 @@ public final class Rule {
     return runs == 0 ? 0 : totalNanos / 1e3 / runs;
   }
 
-  /** Adds it to the world, after all that is there. */
+  /** Registers the rule as a system or observer, after all existing ones. A callable rule needs no registration. */
   void register() {
     if (spec.isSystem()) {
       registration =
@@ -129,8 +129,8 @@ public final class Rule {
   }
 
   /**
-   * Runs a call whose time has come, and tells how many values its events hold. One that the rule
-   * no longer takes is counted as skipped.
+   * Runs a timed call that is due, and returns the size of its emitted events in values. A call that the rule no longer
+   * accepts is counted as skipped.
    */
   long callLater(String json, long entity, long stream) {
     context.work().visit(compiled.get().price(entity == 0));

@@ -4,8 +4,8 @@ import dev.orrery.spec.internal.data.Node;
 import java.util.function.Function;
 
 /**
- * What a rule is compiled against, beyond its expressions.
+ * What compiling a rule needs besides the context of its expressions.
  *
- * @param rules gives the rule that a node names, or refuses it
+ * @param rules looks up the rule that a node names, and throws if there is none
  */
 record RuleDependencies(SpawnAction spawning, Function<Node, RuleSpec> rules) {}

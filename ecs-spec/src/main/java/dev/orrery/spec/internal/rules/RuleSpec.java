@@ -19,13 +19,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a rule that say when and how it runs. Its expressions are typed only against a
- * world.
+ * A parsed rule, with the settings that say when and how it runs. Its expressions stay in the node until the rule is
+ * compiled against a world.
  *
- * @param every 0 if there is an expression for it
+ * @param every the period in ticks, or 0 if an expression gives it
  * @param cells whether it runs for each cell
- * @param observe empty unless it runs as an observer
- * @param args null unless it runs only when called
+ * @param observe the kinds of change that it observes; empty unless it is an observer
+ * @param args the types of its arguments; null unless it runs only when called
  */
 public record RuleSpec(
     Node node,
@@ -42,9 +42,9 @@ public record RuleSpec(
           "enabled", "args", "cells", "repeat");
 
   /**
-   * The rule written here.
+   * Parses the rule at this node.
    *
-   * @param fallbackName its name if it has none; null if it must have one
+   * @param fallbackName the name to use if the rule has none; null if it must have one
    */
   public static RuleSpec parse(Node node, @Nullable String fallbackName) {
     node.allowing(

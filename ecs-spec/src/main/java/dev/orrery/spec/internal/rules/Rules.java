@@ -11,16 +11,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules of a world in running order. A change is made inside an atomic write, where it can be
- * refused, and reaches the world's systems and observers by {@link #install} once that has ended.
+ * The rules of a world, in the order in which they run.
+ *
+ * <p>Changes take two steps. The list is edited inside an atomic write, which may still be rejected and undone. After
+ * that write has ended, {@link #install} updates the world's systems and observers to match.
  */
 public final class Rules {
   /** A call takes about as long as visiting this many list elements. */
   private static final int VISITS_PER_CALL = 1000;
 
   /**
-   * As a share of dt: a call that is due so little after a tick's time differs from it only by
-   * rounding.
+   * The tolerance for due times, as a fraction of dt. A call that is due this little after a tick's time differs only
+   * by rounding, and runs in that tick.
    */
   private static final double ROUNDING = 1e-9;
 
@@ -30,20 +32,20 @@ public final class Rules {
   private List<Rule> rules = List.of();
   private List<Rule> installed = List.of();
 
-  /** The values in the events of this tick's calls, which all wait for the flush. */
+  /** The size in values of the events emitted by this tick's timed calls, which all stay in memory until the flush. */
   private long emittedValues;
 
   /** The rules that are being added, which may call themselves and each other. */
   private List<RuleSpec> coming = List.of();
 
-  /** No rules yet, and at most this many. */
+  /** Creates an empty list that accepts at most {@code limit} rules. */
   public Rules(Context context, SpawnAction spawning, int limit) {
     this.context = context;
     this.library = new RuleDependencies(spawning, this::named);
     this.limit = limit;
   }
 
-  /** All of them in running order. */
+  /** Returns all rules in running order. */
   public List<Rule> all() {
     return rules;
   }
@@ -53,7 +55,7 @@ public final class Rules {
     return rules.stream().filter(rule -> rule.spec().name().equals(name)).findFirst().orElse(null);
   }
 
-  /** The rule of this name; if there is none, a refusal of this kind that names the nearest. */
+  /** Returns the rule of this name, or throws an exception of this kind that suggests the closest name. */
   public Rule get(String name, WorldException.Kind kind) {
     Rule rule = find(name);
     if (rule == null) {
@@ -112,7 +114,10 @@ public final class Rules {
     return old == null;
   }
 
-  /** Those that call it later must be compiled again. */
+  /**
+   * Invalidates compiled code if the rule is callable, because rules that call it with {@code later} must be
+   * recompiled.
+   */
   private void forgetAsCalled(Rule rule) {
     if (rule.spec().args() != null) {
       context.invalidate();
@@ -131,7 +136,7 @@ public final class Rules {
     }
   }
 
-  /** Refuses so many more rules, before any of them is compiled. */
+  /** Throws if adding these rules would exceed the limit. This is checked before any of them is compiled. */
   private void checkRoomFor(List<Node> more) {
     if (rules.size() + more.size() > limit) {
       throw new WorldException(
@@ -151,7 +156,7 @@ public final class Rules {
     }
   }
 
-  /** Forgets a rule. */
+  /** Deletes a rule. */
   public void delete(String name) {
     List<Rule> changed = new ArrayList<>(rules);
     Rule rule = get(name, WorldException.Kind.NOT_FOUND);
@@ -179,9 +184,7 @@ public final class Rules {
     return spec.enabled() ? rule.run(context.occasions().inWrite(spec.name())) : RunReport.NONE;
   }
 
-  /**
-   * Runs the calls that are due by the time of this tick. Those of a rule that is gone are dropped.
-   */
+  /** Runs the timed calls that are due by the time of this tick. Calls to a deleted rule are dropped. */
   public void runDueCalls() {
     World world = context.world();
     emittedValues = 0;
@@ -208,14 +211,17 @@ public final class Rules {
     }
   }
 
-  /** Refuses the write under way if it has broken a rule. */
+  /** Rejects the current write if any rule no longer compiles. */
   public void checkUnbroken() {
     rules.forEach(
         rule ->
             Compiled.checkUnbroken("the rule '" + rule.spec().name() + "'", rule.compiled::get));
   }
 
-  /** Makes the world's systems and observers follow the rules, from the first that differs on. */
+  /**
+   * Updates the world's systems and observers to match the rules. To preserve the order, every rule from the first
+   * difference onwards is registered again.
+   */
   public void install() {
     int same = 0;
     while (same < Math.min(rules.size(), installed.size())

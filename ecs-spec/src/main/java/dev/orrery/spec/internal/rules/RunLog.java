@@ -7,12 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the effects of a run have led to so far. Compiled code calls its methods by name. */
+/**
+ * Records the outcome of a run's effects so far: skips, emitted events, and whether cached locations and resources may
+ * be stale. Compiled code calls its methods by name.
+ */
 public final class RunLog {
   /** Whether resources may have changed. */
   boolean resourcesStale;
 
-  /** Whether an entity may have come, gone, or gained or lost a component. */
+  /**
+   * Whether an entity may have been spawned or despawned, or gained or lost a component, so that earlier locations may
+   * be stale.
+   */
   boolean reshaped;
 
   private final WorldAccess world;
@@ -24,7 +30,7 @@ public final class RunLog {
     this.world = world;
   }
 
-  /** The location now of an entity that had this one earlier in the run. */
+  /** Returns an entity's current location, reusing the one from earlier in the run unless entities may have moved. */
   public long locate(long id, long earlier) {
     return reshaped ? world.locate(id) : earlier;
   }
@@ -39,7 +45,7 @@ public final class RunLog {
     lastSkip = reason;
   }
 
-  /** Applies an effect that only the world can refuse. */
+  /** Applies an effect that the world may reject, and counts a rejection as a skip. */
   public void attempt(Runnable effect) {
     reshaped = true;
     try {
@@ -49,7 +55,7 @@ public final class RunLog {
     }
   }
 
-  /** What the world refuses is skipped, unless it is past a limit. */
+  /** Counts a rejected effect as skipped, but rethrows the exception if it reports an exceeded limit. */
   void refused(WorldException refusal) {
     if (refusal.getKind() == WorldException.Kind.LIMIT) {
       throw refusal;
@@ -61,7 +67,7 @@ public final class RunLog {
     emitted.add(event);
   }
 
-  /** Takes over what another has noted, as if that had come here and now. */
+  /** Appends another log's skips and events to this one, and clears the other. */
   void takeFrom(RunLog other) {
     skipped += other.skipped;
     lastSkip = other.lastSkip == null ? lastSkip : other.lastSkip;

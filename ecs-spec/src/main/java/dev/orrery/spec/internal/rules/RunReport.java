@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run of a rule did.
+ * The result of one run of a rule.
  *
- * @param lastSkip why the last skipped effect was; null if none was
+ * @param lastSkip the reason for the last skipped effect; null if none was skipped
  */
 public record RunReport(
     long matched, long skipped, @Nullable String lastSkip, List<Emitted> emitted) {

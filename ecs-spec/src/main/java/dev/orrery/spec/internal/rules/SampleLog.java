@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SampleLog {
   private static final int KEPT = 10_000;
 
-  /** The values of the probes of that time at one tick. */
+  /** The values at one tick of the probes that existed then. */
   private record Sample(long tick, List<String> names, List<@Nullable Object> values) {
     @Nullable Object valueOf(String name) {
       int index = Collections.binarySearch(names, name);
@@ -26,7 +26,7 @@ final class SampleLog {
   private long dropped;
   private volatile Sample latest = new Sample(0, List.of(), List.of());
 
-  /** Adds the values of probes whose names are sorted. */
+  /** Adds a sample. The names must be sorted. */
   void add(long tick, List<String> names, List<@Nullable Object> values) {
     latest = new Sample(tick, names.equals(latest.names) ? latest.names : names, values);
     kept.addLast(latest);
@@ -52,12 +52,14 @@ final class SampleLog {
     return rows;
   }
 
-  /** Any thread may ask. */
+  /** Returns a probe's value in the last sample, or null. It is safe to call from any thread. */
   @Nullable Object latest(String name) {
     return latest.valueOf(name);
   }
 
-  /** An immutable tree, with one series for each stretch in which the probes were the same. */
+  /**
+   * Returns the samples as an immutable tree, with one series for each period in which the set of probes was unchanged.
+   */
   Object save() {
     List<Object> series = new ArrayList<>();
     List<String> names = null;

@@ -6,14 +6,13 @@ import java.util.function.Consumer;
 
 /** Compiles the entity spec of a {@code spawn} action. */
 public interface SpawnAction {
-  /** One such action. */
+  /** A compiled {@code spawn} action. */
   interface Compiled {
-    /** Works out its expressions in the current turn, and gives what spawns it later. */
+    /** Evaluates the action's expressions in the current turn, and returns the effect that spawns the entity. */
     Runnable evaluate();
 
     /**
-     * For a spawn with {@code as}: the id that the last evaluation has set aside, or 0 if that was
-     * skipped.
+     * For a spawn with {@code as}, returns the id that the last evaluation reserved, or 0 if the spawn was skipped.
      */
     long reservedId();
   }
@@ -21,7 +20,7 @@ public interface SpawnAction {
   /**
    * Compiles the spec at this node, whose own expressions see this scope.
    *
-   * @param onSkip is told of each path whose value is null, which is left off
+   * @param onSkip receives a message for each path that is left unset because its value is null
    */
   Compiled compile(Node spec, Scope scope, Consumer<String> onSkip);
 }

@@ -32,7 +32,9 @@ final class WriteAction {
   private final Target target;
   private final boolean increase;
 
-  /** Whether it names an entity that is still to be spawned, and so lands among the spawns. */
+  /**
+   * Whether the write refers to an entity that is yet to be spawned, and so must be applied in order with the spawns.
+   */
   private final boolean afterSpawn;
 
   private final PathWriter general;
@@ -40,7 +42,7 @@ final class WriteAction {
   private final @Nullable ResourceCell resource;
   private final boolean isTag;
 
-  /** Whether the value waits as numbers, and not in plain form. */
+  /** Whether the value is buffered as primitives, and not as a boxed object. */
   private final boolean unboxed;
 
   private final Effects.Effect effect;
@@ -72,7 +74,10 @@ final class WriteAction {
     assignment.value().inline();
   }
 
-  /** Another entity may turn out to be self. */
+  /**
+   * Returns the kinds that the effect can have. A set on another entity has two, because that entity may turn out to be
+   * self at run time.
+   */
   private Set<Effects.Kind> kinds() {
     if (afterSpawn) {
       return Set.of(Effects.Kind.SPAWN);
@@ -152,7 +157,10 @@ final class WriteAction {
     }
   }
 
-  /** The first two operands are the owner's id, and its location when the effect was worked out. */
+  /**
+   * Emits a lookup of the owner's current location. The first two operands are its id, and its location when the effect
+   * was evaluated.
+   */
   private Local locate(Code code, List<Local> operands) {
     return code.call(code.handle(effects.log), "locate", operands.get(0), operands.get(1));
   }

@@ -1,4 +1,4 @@
-/** Rules and probes: what runs the compiled expressions, and applies their effects. Not API. */
+/** Compiles and runs rules, probes and invariants, and applies the effects of rules to the world. Not API. */
 @NullMarked
 package dev.orrery.spec.internal.rules;
 

@@ -7,9 +7,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The way out of common mistakes. Each piece begins with a space, or is empty. */
+/**
+ * Hints that are appended to error messages to suggest a fix for common errors. Each hint begins with a space, or is
+ * empty.
+ */
 public final class Advice {
-  /** Functions whose names are one letter from those of other mathematics. */
+  /**
+   * Mathematical functions. Their names are often one letter away from a different function, so a spelling suggestion
+   * would mislead.
+   */
   private static final Set<String> MATHEMATICS =
       Set.of(
           "sin", "cos", "tan", "tanh", "asin", "acos", "atan2", "log", "log10", "exp", "pow",
@@ -18,8 +24,8 @@ public final class Advice {
   private Advice() {}
 
   /**
-   * Whether a known function may be offered for an unknown one. Mathematics is offered only for the
-   * same letters.
+   * Whether a known function may be suggested for an unknown name. A mathematical function is suggested only if the
+   * name has exactly the same letters.
    */
   static boolean maySuggest(String known, String unknown) {
     return !MATHEMATICS.contains(known)
@@ -28,7 +34,7 @@ public final class Advice {
             unknown.toLowerCase(Locale.ROOT).chars().sorted().toArray());
   }
 
-  /** What to write for a word of another language. */
+  /** Returns a hint for a keyword or constant from another language. */
   static String forWord(String word) {
     return switch (word) {
       case "True", "False", "TRUE", "FALSE" -> " Write true or false.";
@@ -39,7 +45,7 @@ public final class Advice {
     };
   }
 
-  /** What to write for a function of another language. */
+  /** Returns a hint for a function name from another language. */
   static String habit(String function) {
     return switch (function) {
       case "not" -> " Write ! for not.";
@@ -62,7 +68,7 @@ public final class Advice {
     };
   }
 
-  /** For a value that cannot be used as it is, where perhaps a part of it can. */
+  /** Returns a hint for a value that cannot be used as it is, although a part of it perhaps can. */
   public static String about(Sort got) {
     Type struct = got.struct();
     if (got.is(Sort.Kind.MAP)) {
@@ -78,14 +84,14 @@ public final class Advice {
     };
   }
 
-  /** For a value that is not what is described. */
+  /** Returns a hint for a value that does not fit the description of what was expected. */
   static String notA(String what, Sort got) {
     return got.is(Sort.Kind.BOOL) && what.contains("number")
         ? " Write b ? 1 : 0, or count with filter(o, b).size()."
         : about(got);
   }
 
-  /** For a call with another number of arguments than this usage has. */
+  /** Returns a hint for a call with the wrong number of arguments. */
   static String forArity(String usage) {
     return usage.startsWith("range(")
         ? " To begin at a, write range(n).drop(a)."
@@ -94,7 +100,7 @@ public final class Advice {
             : "";
   }
 
-  /** For a value of one sort where another is wanted. */
+  /** Returns a hint for a value of one sort where another is expected. */
   static String instead(Sort wanted, Sort got) {
     if (wanted.is(Sort.Kind.INT) && got.is(Sort.Kind.FLOAT)) {
       return " Use round, floor or int, or declare what it reads as an int; a resource as {type: int, value: 1}.";
@@ -108,7 +114,7 @@ public final class Advice {
     return wanted.is(Sort.Kind.STRUCT) ? " Set it field by field." : about(got);
   }
 
-  /** For the two sides of an operator that does not take them. */
+  /** Returns a hint for two operands that an operator does not accept. */
   public static String between(Sort a, Sort b) {
     for (Sort side : List.of(a, b)) {
       if (!about(side).isEmpty()) {
@@ -118,7 +124,7 @@ public final class Advice {
     return a.isVector() == b.isVector() ? "" : instead(a.isVector() ? a : b, a.isVector() ? b : a);
   }
 
-  /** For a field of a value that has none. */
+  /** Returns a hint for a field access on a value that has no fields. */
   static String noField(Sort sort, String name, FunctionTable builtIns) {
     if (!sort.is(Sort.Kind.LIST) && !sort.is(Sort.Kind.STRING)) {
       return about(sort);

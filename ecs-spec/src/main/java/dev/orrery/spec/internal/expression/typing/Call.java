@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A call or an operator that is being typed. */
+/**
+ * A function call or operator that is being type-checked, together with its scope. Built-in functions use it to check
+ * their arguments.
+ */
 public record Call(Scope scope, Syntax.Call syntax) {
   public String name() {
     return syntax.name();
@@ -48,7 +51,7 @@ public record Call(Scope scope, Syntax.Call syntax) {
     return scope.expect(argument(index), "a vec2 or vec3", Sort::isVector);
   }
 
-  /** All arguments, each of which must fit this sort. */
+  /** Type-checks all arguments, each of which must fit this sort. */
   public List<Expr> all(Sort sort) {
     return IntStream.range(0, arity()).mapToObj(i -> of(i, sort)).toList();
   }
@@ -57,7 +60,7 @@ public record Call(Scope scope, Syntax.Call syntax) {
     return IntStream.range(0, arity()).mapToObj(this::any).toList();
   }
 
-  /** These values as the one sort that holds them all. */
+  /** Converts these values to their common sort, or throws if they have none. */
   public List<Expr> joined(List<Expr> values) {
     return joined(scope, syntax, values);
   }

@@ -4,7 +4,8 @@ import dev.orrery.ecs.WorldException;
 import java.util.function.Supplier;
 
 /**
- * Something compiled against a world, which is compiled again when the world's definitions change.
+ * Caches something that was compiled against a world, and recompiles it on the next access after the world's
+ * definitions have changed.
  */
 public final class Compiled<T> implements Supplier<T> {
   private final Context context;
@@ -27,7 +28,10 @@ public final class Compiled<T> implements Supplier<T> {
     return value;
   }
 
-  /** Compiling may infer a field, which moves those that were looked up before it. */
+  /**
+   * Compiles, twice if necessary. Compiling may infer a new field, which changes the indexes of fields that were
+   * already looked up.
+   */
   private T compile() {
     long before = context.version();
     T first = compiler.get();
@@ -36,7 +40,7 @@ public final class Compiled<T> implements Supplier<T> {
     return stable;
   }
 
-  /** Refuses the change under way if something no longer compiles. */
+  /** Runs a recompilation, and rejects the current write with a conflict if it fails. */
   public static void checkUnbroken(String what, Runnable compile) {
     try {
       compile.run();

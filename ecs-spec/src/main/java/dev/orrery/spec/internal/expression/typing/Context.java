@@ -28,12 +28,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the expressions of one world share. Compiled code calls its methods by name. */
+/**
+ * The environment that all expressions of one world share: the world and its space, the functions, the limits and the
+ * work budget. It also has runtime helpers that compiled code calls by name.
+ */
 public final class Context {
 
   private static final int TRIES_BEFORE_SCAN = 32;
 
-  /** The cells of its space. */
+  /** The cells of the world's space. */
   public final Lattice lattice;
 
   final FunctionTable builtIns;
@@ -49,15 +52,15 @@ public final class Context {
   private final UserFunctions functions;
   private long catalogVersion;
 
-  /** The time of the timed call that is running; NaN outside of one. */
+  /** The due time of the timed call that is running; NaN if none is. */
   private double due = Double.NaN;
 
-  /** The context of a world whose entities stand at this path, in a space of this shape. */
+  /** Creates the context of a world whose entities have their position at this path, in a space with this geometry. */
   public Context(World world, FunctionTable builtIns, String positionPath, Geometry geometry) {
     this(world, builtIns, positionPath, new Lattice(geometry, 8), 0);
   }
 
-  /** The same for any cells, in a world that may define so many functions. */
+  /** Creates a context with any lattice of cells, for a world that may define up to {@code maxFunctions} functions. */
   public Context(
       World world, FunctionTable builtIns, String positionPath, Lattice lattice, int maxFunctions) {
     this.builtIns = builtIns;
@@ -83,7 +86,7 @@ public final class Context {
     this.space = main.space;
   }
 
-  /** The same with a budget of its own, to compile code that runs on another thread. */
+  /** Returns a copy with its own work budget, for compiling code that runs on another thread. */
   public Context forHelper() {
     return new Context(this);
   }
@@ -93,17 +96,17 @@ public final class Context {
     return functions;
   }
 
-  /** Where traps are told of. */
+  /** Returns the collector of compiler warnings. */
   public Warnings warnings() {
     return warnings;
   }
 
-  /** Sets the time of the timed call that begins; NaN once it has ended. */
+  /** Sets the due time of the timed call that is starting, or NaN once it has ended. */
   public void setDue(double time) {
     due = time;
   }
 
-  /** The exact time of what is running. */
+  /** Returns the due time of the running timed call, or otherwise the world's time. */
   public double due() {
     return Double.isNaN(due) ? world.getTime() : due;
   }
@@ -118,7 +121,7 @@ public final class Context {
     return world;
   }
 
-  /** The indexes that its searches have made. */
+  /** Returns the memory used by the spatial indexes that searches have built. */
   public IndexMemory indexes() {
     return space.indexMemory();
   }
@@ -133,7 +136,10 @@ public final class Context {
     return world.access().componentsVersion() + world.access().resourcesVersion() + catalogVersion;
   }
 
-  /** A definition that compiled code may depend on has changed. */
+  /**
+   * Marks all compiled code as stale because a definition has changed. Undoing the current write marks it as stale
+   * again.
+   */
   public void invalidate() {
     catalogVersion++;
     world.onUndo(() -> catalogVersion++);
@@ -144,14 +150,14 @@ public final class Context {
     return occasions;
   }
 
-  /** The components that are known outside Java. */
+  /** Returns the components that are visible outside Java, and so to expressions. */
   public Map<String, Type> components() {
     Map<String, Type> shown = new LinkedHashMap<>(world.getComponents().getTypes());
     shown.entrySet().removeIf(entry -> !Json.shows(entry.getKey(), entry.getValue()));
     return shown;
   }
 
-  /** The component that a node names, as it was first spelled. */
+  /** Returns the declared spelling of the component that a node names, or throws if there is no such component. */
   public String component(Node name) {
     if (!Json.shows(name.text(), world.getComponents().typeOf(name.text()))) {
       throw name.refuse(
@@ -161,7 +167,7 @@ public final class Context {
     return world.access().accessor(name.text()).getName();
   }
 
-  /** The refusal of a component's name, which names the nearest. */
+  /** Returns the exception for an unknown component, which suggests the closest name. */
   public WorldException unknownComponent(String name, WorldException.Kind kind) {
     return WorldException.unknown(kind, "component", name, components().keySet());
   }
@@ -201,7 +207,10 @@ public final class Context {
     return found;
   }
 
-  /** The cells around one, each once even on a grid so small that the wrap meets itself. */
+  /**
+   * Returns the cells around a cell, without duplicates even on a wrapping grid so small that opposite neighbours
+   * coincide.
+   */
   public Object adjacent(double x, double y, double z, boolean solid) {
     return isInland(x, y) && !solid ? new AdjacentCells(x, y) : listAdjacent(x, y, z, solid);
   }
@@ -248,7 +257,10 @@ public final class Context {
     return axis < sizes.length ? sizes[axis] : 1;
   }
 
-  /** Each empty cell is as likely as any other. Null if there is none. */
+  /**
+   * Returns a uniformly random empty cell, or null if there is none. It tries random cells first, and then scans the
+   * whole grid.
+   */
   public @Nullable Object emptyCell(Space taken, Draws draws, boolean solid) {
     for (int i = 0; i < TRIES_BEFORE_SCAN; i++) {
       long x = draws.randomInt(0, size(0) - 1);

@@ -11,7 +11,7 @@ import dev.orrery.spec.internal.expression.syntax.Expression;
 import java.util.List;
 import org.objectweb.asm.Label;
 
-/** The loop of an action's {@code each}. */
+/** Compiles the {@code each} of an action into a loop over a list. */
 public final class EachLoop {
   private final Conversions conversions;
   private final Expr list;
@@ -19,7 +19,7 @@ public final class EachLoop {
   private final FieldVariable element;
   private final Scope inner;
 
-  /** Types the list, whose elements get this name. */
+  /** Type-checks the list expression, and declares the loop variable. */
   public EachLoop(Scope scope, String variable, Expression text) {
     Unit unit = scope.unit;
     int drawsBefore = unit.uses.draws;
@@ -30,18 +30,19 @@ public final class EachLoop {
     inner = scope.with(variable, element);
   }
 
-  /** The scope that has the variable. */
+  /** Returns the scope of the loop body, which includes the loop variable. */
   public Scope scope() {
     return inner;
   }
 
-  /** Takes one step for each element, or another if the list is null. */
+  /** Returns a step that runs {@code body} for each element, or runs {@code ifNull} if the list is null. */
   public Step around(Step body, Step ifNull) {
     return Step.of(
         code -> {
           Label none = new Label();
           Label done = new Label();
-          // All draws of the list come before those of the body.
+          // The list's random draws must all come before the body's, so a pipeline that draws is not fused with the
+          // body.
           if (list.isFound || (list instanceof Pipeline && !draws)) {
             stream(code, none, body);
           } else {
@@ -64,7 +65,7 @@ public final class EachLoop {
             });
   }
 
-  /** A stored list may hold nulls, which get their turn too. */
+  /** Builds the list and then loops over it. A stored list may contain nulls, and the body runs for those too. */
   private void listAndLoop(Code code, Label ifNull, Step body) {
     Local elements = code.cast(conversions.box(code, list.emit(code, ifNull)), List.class);
     code.count(

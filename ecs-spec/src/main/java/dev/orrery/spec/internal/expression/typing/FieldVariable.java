@@ -6,7 +6,10 @@ import dev.orrery.spec.internal.expression.codegen.Val;
 import dev.orrery.spec.internal.expression.runtime.Sort;
 import java.util.List;
 
-/** A variable that lies in fields, where every method of the class finds it. It may be null. */
+/**
+ * A nullable variable that is stored in fields of the generated class. Unlike a local variable, it stays accessible
+ * when code is split into several methods.
+ */
 public final class FieldVariable {
   /** The variable, as expressions see it. */
   public final Expr expr;
@@ -14,14 +17,14 @@ public final class FieldVariable {
   private final String name;
   private int mentions;
 
-  /** One for values like that of this expression. */
+  /** Creates a variable for values of the same sort as this expression. */
   public FieldVariable(Unit unit, Expr like) {
     name = unit.newName("variable");
     expr = new Use(like);
     expr.shuffled = like.shuffled;
   }
 
-  /** One for an entity. */
+  /** Creates a variable that holds an entity. */
   public static FieldVariable entity(Unit unit) {
     return new FieldVariable(unit, Expr.nullOf(Sort.ENTITY));
   }
@@ -42,24 +45,24 @@ public final class FieldVariable {
     }
   }
 
-  /** How often expressions have named it so far. */
+  /** Returns how many references to the variable have been type-checked so far. */
   public int mentions() {
     return mentions;
   }
 
-  /** Writes the code that gives it a value. */
+  /** Emits an assignment to the variable. */
   public void set(Code code, Val value) {
     code.keep(name, value);
     code.keep(name + "present", List.of(code.number(true)));
   }
 
-  /** The same for a value that may be null. */
+  /** Emits an assignment of a value that may be null. */
   public void set(Code code, Expr.Emitter value) {
     code.keep(
         name + "present", List.of(code.succeeds(none -> code.keep(name, value.emit(code, none)))));
   }
 
-  /** Writes the code that makes it null. */
+  /** Emits an assignment of null. */
   public void clear(Code code) {
     code.keep(name + "present", List.of(code.number(false)));
   }

@@ -13,12 +13,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The table of all operators, functions and methods. Each entry types a call and so gives its code.
+ * The registry of built-in operators, functions and methods. Each entry type-checks a call and returns the {@link Expr}
+ * that emits its code.
  */
 public final class FunctionTable {
   private record Entry(String usage, int least, int most, Function<Call, Expr> typing) {}
 
-  /** A method gets its target already typed. */
+  /** A method. Its function receives the call and the receiver, which is already type-checked. */
   private record MethodEntry(
       String usage, int least, int most, BiFunction<Call, Expr, Expr> typing) {}
 
@@ -29,7 +30,7 @@ public final class FunctionTable {
 
   private final BiFunction<Scope, Syntax.ListOf, Expr> listLiteral;
 
-  /** An empty table, with what types a list such as {@code [1, 2]}. */
+  /** Creates an empty table, given the function that type-checks a list literal such as {@code [1, 2]}. */
   public FunctionTable(BiFunction<Scope, Syntax.ListOf, Expr> listLiteral) {
     this.listLiteral = listLiteral;
   }

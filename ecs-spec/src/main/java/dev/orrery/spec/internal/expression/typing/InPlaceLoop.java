@@ -29,26 +29,30 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
 /**
- * A sync rule as one loop over the arrays, with no effects buffered. That gives the same result
- * only if the rule writes nothing but numbers that self already has, and reads none of those from
- * another entity. Each row is worked out in full before any of it is stored.
+ * Compiles a sync rule into a single loop that updates component arrays directly, without queuing effects. For example,
+ * {@code set: {hp: hp - 1}} becomes roughly {@code hp[i] = hp[i] - 1}.
+ *
+ * <p>In a sync rule, every entity must see the state from before the rule ran. Writing in place preserves that only if
+ * the rule writes nothing but numbers, vectors and bools that self already has, and reads none of those components from
+ * another entity. All values of a row are computed before any of them is stored.
  */
 public final class InPlaceLoop {
-  /** Its stores cannot be set apart, as they use the loop's locals. */
+  /** Limits the size of the loop. Its stores use the loop's locals, so they cannot be split into other methods. */
   private static final int MAX_EFFECTS = 16;
 
   /**
-   * What a run did.
+   * The counts from one run.
    *
    * @param skipped how many effects were skipped because their value was null
-   * @param lastSkipped the path of the last of those; null if there was none
+   * @param lastSkipped the path of the last skipped effect; null if there was none
    */
   public record Tally(long matched, long skipped, @Nullable String lastSkipped) {}
 
   private record Effect(List<Term> conditions, LocatedExpr place, Term value, boolean increase) {}
 
   /**
-   * The conditions of a list of actions. Each is tested once, and its effects depend on the result.
+   * The local that holds the result of each action's condition. A condition is evaluated once per row, however many
+   * effects depend on it.
    */
   private final IdentityHashMap<Term, Local> tested = new IdentityHashMap<>();
 
@@ -65,17 +69,17 @@ public final class InPlaceLoop {
     this.required = required;
   }
 
-  /** Only rows that pass this. */
+  /** Restricts the loop to rows that pass this condition. */
   public void where(@Nullable Term condition) {
     where = condition;
   }
 
-  /** Makes it a loop for {@link #matches}. */
+  /** Makes the loop collect the ids of passing rows, as {@link #matches} requires. */
   public void listMatches() {
     listing = true;
   }
 
-  /** The ids in order of the members that pass its condition. */
+  /** Returns the sorted ids of the group's members that pass the condition. */
   public long[] matches(Group group) {
     Program program = unit.program();
     try {
@@ -93,7 +97,7 @@ public final class InPlaceLoop {
     effects.add(new Effect(conditions, place, value, increase));
   }
 
-  /** The rule does something that such a loop cannot. */
+  /** Records that the rule does something that an in-place loop cannot do. */
   public void ruleOut() {
     possible = false;
   }
@@ -102,7 +106,7 @@ public final class InPlaceLoop {
     return place.isInArrays() && required.contains(place.path.get(0));
   }
 
-  /** Whether the rule can run this way. It is known once all of the unit is typed. */
+  /** Whether the rule can run in place. The answer is final only after the whole unit has been type-checked. */
   public boolean isPossible() {
     return possible
         && effects.size() <= MAX_EFFECTS
@@ -110,7 +114,7 @@ public final class InPlaceLoop {
             .noneMatch(effect -> unit.uses.foreign.contains(effect.place.path.get(0)));
   }
 
-  /** Whether it may pass a limit, and so end halfway. */
+  /** Whether the loop spends work budget, and so may exceed a limit and stop halfway. */
   public boolean spends() {
     return unit.buildsValues;
   }
@@ -162,8 +166,8 @@ public final class InPlaceLoop {
   }
 
   /**
-   * One array of a component. Asking the chunk for it is slow, and needed only to make a write
-   * known.
+   * The array of one scalar field. Getting it from the chunk is slow, and is needed only when the write must be
+   * recorded, so otherwise it comes from the accessor.
    */
   private record Leaf(String path, Class<?> type, Accessor accessor, int field, boolean written) {
     Object in(Chunk chunk, long location, boolean searches) {
@@ -176,7 +180,7 @@ public final class InPlaceLoop {
     }
   }
 
-  /** The row at hand in the generated loop. */
+  /** The current row of the generated loop. */
   final class Row implements ArrayRow {
     private final Local chunk;
     private final Local index;
@@ -289,7 +293,9 @@ public final class InPlaceLoop {
     }
   }
 
-  /** Works an effect's value out into these locals, and tells whether it happens. */
+  /**
+   * Emits code that computes an effect's value into these locals, and returns a flag that tells whether to store it.
+   */
   private Local evaluate(Code code, int number, Val into) {
     Effect effect = effects.get(number);
     Local allowed = code.number(true);

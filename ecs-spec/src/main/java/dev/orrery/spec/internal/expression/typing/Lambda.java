@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * The two arguments of a call such as {@code filter(o, o.hp > 0)}: a variable, and what uses it.
+ * The variable and body of a call such as {@code filter(o, o.hp > 0)}. No function object exists at run time: the body
+ * is emitted inline in the loop.
  */
 public final class Lambda {
-  /** A body with this many parts counts as one more element visited, so a long one ends as soon. */
+  /**
+   * Every this many syntax nodes in the body cost one more unit of work budget per element, so a long body reaches the
+   * limit in about the same time as a short one.
+   */
   private static final int PARTS_PER_VISIT = 16;
 
   private static final int CHARACTERS_PER_PART = 4;
@@ -36,7 +40,7 @@ public final class Lambda {
       this.number = number;
     }
 
-    /** Notes a use, and returns its number among the variables of its unit. */
+    /** Records a use, and returns the variable's number within its unit. */
     int mention() {
       mentions++;
       return number;
@@ -50,7 +54,10 @@ public final class Lambda {
   /** How often the body names the variable. */
   public int mentions;
 
-  /** Whether it neither draws nor spends, so that it may be applied in any order, or not at all. */
+  /**
+   * Whether the body neither draws random numbers nor spends work budget, so that it may be evaluated in any order or
+   * skipped.
+   */
   public final boolean free;
 
   private final Conversions conversions;
@@ -59,8 +66,8 @@ public final class Lambda {
   private @Nullable Val current;
   private @Nullable Code holder;
 
-  // The fields through which a part of the body that is set apart gets the element, and where the
-  // holder last filled them.
+  // The fields that pass the element to a part of the body that was split into its own method, and the holder's
+  // bytecode offset when it last filled them.
   private @Nullable String passed;
   private int passedAt;
 
@@ -68,7 +75,7 @@ public final class Lambda {
     this(call, 0, element, typing);
   }
 
-  /** One whose variable is the argument at this place. */
+  /** Creates a lambda whose variable is the argument at index {@code at}, and whose body is the next argument. */
   public Lambda(Call call, int at, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
     if (!(call.argument(at) instanceof Syntax.Name name) || name.name().equals("self")) {
       throw new ExpressionException(
@@ -107,7 +114,8 @@ public final class Lambda {
   }
 
   /**
-   * While a part that is set apart is being written, the holder stands just before the call of it.
+   * Returns the current element for the given method. If that is a split-off part of the body, the element is passed
+   * through fields. This works because the holder has not yet emitted its call to that part.
    */
   private Val elementIn(Code code) {
     Val element = requireNonNull(current);
@@ -123,7 +131,7 @@ public final class Lambda {
     return code.kept(passed, element.sort());
   }
 
-  /** Makes this the element for the code that follows. */
+  /** Binds the variable to this element for the code that follows. */
   public void enter(Code code, Val element) {
     current = element;
     holder = code;

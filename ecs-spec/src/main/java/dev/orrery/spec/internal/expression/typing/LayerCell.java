@@ -15,7 +15,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** One cell of a layer, as {@code scent[point]} names it for reading or for writing. */
+/**
+ * A type-checked reference to one cell of a layer, such as {@code scent[point]}, for reading or writing. A layer stores
+ * one value for each cell of the space.
+ */
 public final class LayerCell {
   private final Lattice lattice;
   private final Layer layer;
@@ -39,7 +42,7 @@ public final class LayerCell {
     scope.unit.uses.reachBeyond("the layer " + name);
   }
 
-  /** Null unless the syntax has that form. */
+  /** Type-checks {@code layer[point]}, or returns null if the syntax does not have that form. */
   public static @Nullable LayerCell of(Scope scope, Syntax syntax) {
     return syntax instanceof Syntax.Call call
             && call.name().equals("_[_]")
@@ -50,7 +53,7 @@ public final class LayerCell {
         : null;
   }
 
-  /** The layer's name, as first spelled. */
+  /** Returns the layer's name in the letter case of its declaration. */
   public String name() {
     return layer.getName();
   }
@@ -60,12 +63,12 @@ public final class LayerCell {
     return Sort.of(layer.getType());
   }
 
-  /** The way to its layer. */
+  /** Returns direct access to the layer's storage. */
   public LayerAccess access() {
     return access;
   }
 
-  /** Whether it is written as the cell whose turn it is. */
+  /** Whether the index is {@code here}, the cell of the current turn. */
   public boolean isHere() {
     return here;
   }
@@ -91,8 +94,8 @@ public final class LayerCell {
   }
 
   /**
-   * The cell of this number as a point. Code that uses only the number leaves the rest for the JIT
-   * compiler to drop.
+   * Emits the point of the cell with this number. If only the number is used later, the JIT compiler removes the
+   * coordinates as dead code.
    */
   public static Val point(Code code, Lattice lattice, Local cell) {
     Local width = code.number(lattice.width);
@@ -103,7 +106,7 @@ public final class LayerCell {
         cell);
   }
 
-  /** The number of the cell in which a point lies; it jumps if that is outside. */
+  /** Emits the number of the cell that contains a point, or a jump if the point is outside the space. */
   public static Local number(Code code, Lattice lattice, Val point, Label ifOutside) {
     if (point.cell() != null) {
       return point.cell();

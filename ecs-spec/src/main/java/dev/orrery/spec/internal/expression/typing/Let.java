@@ -7,17 +7,20 @@ import dev.orrery.spec.internal.expression.codegen.ProgramClass;
 import dev.orrery.spec.internal.expression.runtime.Maths;
 import org.objectweb.asm.Label;
 
-/** A named expression, worked out at most once in a turn and only when it is first needed. */
+/**
+ * A named expression that is evaluated lazily and then cached. It compiles to a method that saves its value in fields
+ * along with a counter, such as the turn number, and recomputes the value only if that counter has changed.
+ */
 final class Let {
   private final String method;
   private final Expr value;
 
-  /** Whether it draws or spends the budget. */
+  /** Whether it draws random numbers or spends work budget, so that the order of evaluation matters. */
   final boolean orderly;
 
   final boolean draws;
 
-  /** The program's counter during whose standstill its value holds. */
+  /** The name of the program's counter field. The cached value is valid until that counter changes. */
   private final String clock;
 
   Let(String method, String clock, Expr value, boolean orderly, boolean draws) {
@@ -41,7 +44,7 @@ final class Let {
     return use;
   }
 
-  /** Writes a method that leaves the value in fields, and tells whether there is one. */
+  /** Emits the methods that leave the value in fields and return whether it is non-null. */
   void write(ProgramClass assembly) {
     assembly.field(method + "_turn", long.class);
     assembly.field(method + "_present", boolean.class);

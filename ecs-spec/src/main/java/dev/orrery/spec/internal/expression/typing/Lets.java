@@ -16,13 +16,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The lets of a rule, an action or a function. One that needs another that is not typed yet is
- * dropped and typed again after it, so the stack never holds more than one expression.
+ * Type-checks the lets of a rule, an action or a function, which may refer to each other in any order.
+ *
+ * <p>When a let refers to one that is not checked yet, its check is abandoned and restarted after the other's. This
+ * avoids recursion, so the Java stack never holds more than one let's expression.
  */
 final class Lets {
   private static final int MAX_DEPTH = 16;
 
-  /** Ends the typing of a let that has to wait for another. */
+  /** Thrown to abandon the check of a let that depends on an unchecked one. */
   private static final class Postponed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -36,16 +38,16 @@ final class Lets {
 
   private final Unit unit;
 
-  /** The counter during whose standstill their values hold. */
+  /** The name of the counter field whose change invalidates the cached values. */
   private final String clock;
 
-  /** The length of the longest chain of lets that begins with each. */
+  /** For each let, the length of the longest chain of dependencies that starts at it. */
   private final Map<String, Integer> depths = new HashMap<>();
 
-  /** Each waits for the next, and the last is being typed. */
+  /** The stack of unfinished lets. Each waits for the next, and the last is being checked. */
   private final List<String> open = new ArrayList<>();
 
-  /** Stands for any of them in a scope. */
+  /** The placeholder for a let in a scope, which is resolved when it is used. */
   final class Reference extends Expr {
     private Reference() {
       super(Sort.NULL, Expr.NULL::emit);
@@ -61,7 +63,7 @@ final class Lets {
     this.clock = clock;
   }
 
-  /** Types those of the mapping at this node, and returns the scope that has them. */
+  /** Type-checks the lets in the mapping at this node, and returns a scope that includes them. */
   Scope define(Node named, Scope outer) {
     named
         .members()
@@ -101,7 +103,7 @@ final class Lets {
                   unit.uses.draws != drawsBefore)));
       open.remove(name);
     } catch (Postponed expected) {
-      // What it needs is now the last.
+      // The let that it depends on is now on top of the stack.
     }
   }
 

@@ -6,23 +6,23 @@ import dev.orrery.spec.internal.expression.runtime.Maths;
 import dev.orrery.spec.internal.expression.runtime.Sort;
 import java.util.List;
 
-/** The lets of an action or a function, which hold until it is next begun. */
+/** The lets of an action or a function. Their values are cached until that action or function is next entered. */
 public final class LocalLets {
   private final String clock;
   private final Scope scope;
 
-  /** Types those of the mapping at this node. */
+  /** Type-checks the lets in the mapping at this node. */
   public LocalLets(Scope outer, Node named) {
     clock = outer.unit.newName("entries");
     scope = new Lets(outer.unit, clock + "_0").define(named, outer);
   }
 
-  /** The scope that has them. */
+  /** Returns the scope that includes the lets. */
   public Scope scope() {
     return scope;
   }
 
-  /** Writes the code that forgets their values. */
+  /** Emits code that invalidates the cached values. */
   public void begin(Code code) {
     code.keep(
         clock,

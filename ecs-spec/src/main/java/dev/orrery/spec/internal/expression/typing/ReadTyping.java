@@ -31,7 +31,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** Types what reads the world: built-in names, components, resources, and fields of any value. */
+/**
+ * Type-checks expressions that read the world, and emits their code. These are built-in names, components, resources
+ * and field accesses.
+ */
 public final class ReadTyping {
   private static final List<String> BUILT_INS = List.of("self", "res", "tick", "time", "dt", "pi");
 
@@ -46,7 +49,7 @@ public final class ReadTyping {
     this.world = unit.context.world();
   }
 
-  /** A name that no variable or let has. */
+  /** Resolves a name that is not a variable or a let, as a built-in value or a component of self. */
   public Expr name(Syntax.Name syntax, List<String> bound, boolean mayBeText) {
     String name = syntax.name();
     if (CONSTANTS.contains(name)) {
@@ -125,7 +128,7 @@ public final class ReadTyping {
         .advising(" A new component is declared under components.");
   }
 
-  /** A field of res, old or args; null if the root is none of them here. */
+  /** Resolves a member of {@code res}, {@code old} or {@code args}. Returns null if the root is none of those here. */
   @Nullable Expr memberOfBuiltIn(String root, Syntax.Select syntax) {
     if (root.equals("res")) {
       return resource(syntax);
@@ -183,10 +186,7 @@ public final class ReadTyping {
             code.call(Code.THIS, "old", code.constant(name, Object.class), code.handle(type)));
   }
 
-  /**
-   * The name that a module has since given to what lies at this path. Stored rules may use the old
-   * one.
-   */
+  /** Returns the current name of something that a module may have renamed. Stored rules may still use the old name. */
   private String currentName(List<String> outer, String name) {
     return world
         .access()
@@ -195,7 +195,7 @@ public final class ReadTyping {
         .get(outer.size());
   }
 
-  /** The name as it is spelled among these, whose letter case does not count. */
+  /** Returns the known name that matches this one, ignoring case, or throws if none does. */
   private static String spelling(Syntax at, String what, String name, Collection<String> known) {
     return known.stream()
         .filter(name::equalsIgnoreCase)
@@ -218,7 +218,7 @@ public final class ReadTyping {
     return accessors.computeIfAbsent(name, world.access()::accessor);
   }
 
-  /** Follows a dotted path, in which no name is a variable, from a value. */
+  /** Resolves a dotted path starting from a value. No name in the path is treated as a variable. */
   Expr selectPath(Expr from, Syntax path) {
     if (path instanceof Syntax.Name name) {
       return select(from, name.name(), path);
@@ -311,7 +311,9 @@ public final class ReadTyping {
         LocatedExpr.Presence.ALWAYS);
   }
 
-  /** A whole component, or a single value or vector in one, read straight from its arrays. */
+  /**
+   * Returns an expression that reads a whole component, or a scalar or vector in one, from the component's storage.
+   */
   private LocatedExpr stored(
       Expr owner, Accessor accessor, List<String> path, Type type, LocatedExpr.Presence presence) {
     LocatedExpr shape = new LocatedExpr(owner, accessor, path, type, presence, Expr.NULL::emit);
@@ -387,7 +389,10 @@ public final class ReadTyping {
     return parts;
   }
 
-  /** Reading a list of entities goes through all of it, to leave out the dead. */
+  /**
+   * Charges the budget for reading a value that contains entities, because the read scans all of it to leave out dead
+   * ones.
+   */
   private Local counted(Code code, Sort sort, Local value) {
     if (sort.holdsEntities()) {
       code.call(BoxedValues.class, "weigh", unit.conversions.work(code), value);
@@ -395,7 +400,7 @@ public final class ReadTyping {
     return value;
   }
 
-  /** Where an entity stands in the world's space. */
+  /** Returns an expression for an entity's position in the world's space. */
   public Expr position(Expr entity, Syntax at) {
     String path = unit.context.space.getPath();
     String component = path.split("\\.", -1)[0];

@@ -21,11 +21,20 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The names that an expression can see. It types expressions for its unit. */
+/**
+ * A lexical scope, which maps names to variables and lets, and the entry point of the type checker. A scope is
+ * immutable: adding a variable returns a new one.
+ *
+ * <p>Methods that take an {@link Expression} check a whole expression, and report errors with its position in the
+ * document. Those that take a {@link Syntax} check a subexpression.
+ */
 public final class Scope {
   private static final int MAX_NESTING = 32;
 
-  /** The parser keeps any single expression below this. */
+  /**
+   * Limits the type checker's recursion. The parser keeps any single expression below this, so only inlined functions
+   * can reach it.
+   */
   private static final int MAX_DEPTH = 400;
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
@@ -38,7 +47,7 @@ public final class Scope {
     this.variables = variables;
   }
 
-  /** Refuses what cannot be the name of a variable, a let, an argument or a probe. */
+  /** Returns the name, or throws if it is not valid for a variable, a let, an argument or a probe. */
   public static String checkName(String name) {
     if (!NAME.matcher(name).matches()
         || Set.of("self", "true", "false", "null", "in").contains(name)) {
@@ -48,7 +57,7 @@ public final class Scope {
     return name;
   }
 
-  /** The unit that it types for. */
+  /** Returns the unit that this scope belongs to. */
   public Unit unit() {
     return unit;
   }
@@ -71,34 +80,34 @@ public final class Scope {
     return new Scope(unit, more);
   }
 
-  /** An expression of any sort. */
+  /** Type-checks an expression of any sort. */
   public Term any(Expression expression) {
     return admitting(expression, () -> unit.term(type(expression.syntax)));
   }
 
-  /** An expression whose value must fit this sort. An int is widened where a float is wanted. */
+  /** Type-checks an expression that must fit this sort. An int is widened where a float is wanted. */
   public Term of(Sort wanted, Expression expression) {
     return admitting(expression, () -> unit.term(fit(expression.syntax, wanted)));
   }
 
-  /** An expression whose sort must pass a test. */
+  /** Type-checks an expression whose sort must pass a test. */
   public Term matching(String what, Predicate<Sort> test, Expression expression) {
     return admitting(expression, () -> unit.term(expect(expression.syntax, what, test)));
   }
 
-  /** An expression by which things can be put in order. */
+  /** Type-checks an expression that is used as an ordering key. */
   public Term ordered(Expression expression) {
     return matching(Ordering.ORDERED, Ordering::orders, expression);
   }
 
-  /** An expression whose value is written to a place of this type. */
+  /** Type-checks an expression whose value is assigned to something of this type. */
   public Term valueFor(Type type, Expression expression) {
     return type.getKind() == Type.Kind.JSON
         ? matching("a value without vectors or entities", Sort::isJson, expression)
         : of(Sort.of(type), expression);
   }
 
-  /** What a path names, which must be something that can be written. */
+  /** Resolves a path as the target of an assignment, or throws if it is not writable. */
   public Target target(Expression path) {
     return admitting(
         path,
@@ -112,12 +121,12 @@ public final class Scope {
                         : type(path.syntax))));
   }
 
-  /** The cell of a layer that a path names; null if it names none. */
+  /** Resolves a path as a cell of a layer, or returns null if it is not one. */
   public @Nullable LayerCell layerCell(Expression path) {
     return this.<@Nullable LayerCell>admitting(path, () -> LayerCell.of(this, path.syntax));
   }
 
-  /** What a path names in an entity that is still to be made: a component, or a field of one. */
+  /** Resolves a path as a component, or a field of one, of an entity that has not been spawned yet. */
   public Target targetInNew(Expression path) {
     return admitting(
         path,
@@ -180,7 +189,7 @@ public final class Scope {
     return expr;
   }
 
-  /** A bool. Anything else gets the advice that most often applies. */
+  /** Type-checks a subexpression that must be a bool. The error for any other sort suggests the most common fixes. */
   public Expr condition(Syntax syntax) {
     Expr expr = type(syntax);
     if (!expr.sort.is(Sort.Kind.BOOL) && !expr.sort.is(Sort.Kind.NULL)) {
@@ -193,7 +202,7 @@ public final class Scope {
     return unit.conversions.widen(expr, Sort.BOOL);
   }
 
-  /** A condition of a rule or a filter. */
+  /** Type-checks the condition of a rule or a filter. */
   public Term condition(Expression expression) {
     return admitting(expression, () -> unit.term(condition(expression.syntax)));
   }
@@ -252,7 +261,10 @@ public final class Scope {
     return expr;
   }
 
-  /** What goes through all entities, and is the same for each that asks, is worked out once. */
+  /**
+   * Type-checks a call. One that scans all entities, and depends neither on the turn nor on an enclosing lambda's
+   * variable, is computed once and cached for all turns.
+   */
   private Expr call(Syntax.Call syntax) {
     Uses uses = unit.uses;
     int outer = uses.outermost;
@@ -269,7 +281,7 @@ public final class Scope {
     if (common && expr instanceof Pipeline list) {
       list.common = true;
     }
-    // A list stays code, so that what follows it can stop early.
+    // A list is not cached. It stays a pipeline, so that later stages can stop early.
     boolean kept = common && syntax.target() != null && !expr.sort.is(Sort.Kind.LIST);
     return kept ? unit.common(expr) : expr;
   }

@@ -9,9 +9,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.objectweb.asm.Label;
 
-/** Something that a rule does in a turn, as code in the class of its unit. */
+/** A statement in generated code: something that a rule does in a turn, and that has no value. */
 public final class Step {
-  /** A long list of steps is made of parts of this many, which can be set apart. */
+  /** A long list of steps is nested in groups of this size, so that each group can be split into its own method. */
   private static final int AT_ONCE = 16;
 
   private final Expr body;
@@ -20,7 +20,10 @@ public final class Step {
     this.body = body;
   }
 
-  /** The code that this writes. It may use no local of the code around it. */
+  /**
+   * Returns a step whose code this callback emits. The code must not use locals of the surrounding code, because it may
+   * be split into its own method.
+   */
   public static Step of(Consumer<Code> writer) {
     return new Step(
         new Expr(
@@ -31,7 +34,7 @@ public final class Step {
             }));
   }
 
-  /** These steps in order. */
+  /** Returns a step that runs these steps in order. */
   public static Step all(List<Step> steps) {
     if (steps.size() <= AT_ONCE) {
       return of(code -> steps.forEach(step -> step.emit(code)));
@@ -42,14 +45,14 @@ public final class Step {
             .toList());
   }
 
-  /** Writes its code. */
+  /** Emits the step's code. */
   public void emit(Code code) {
     Label done = new Label();
     body.emit(code, done);
     code.place(done);
   }
 
-  /** This step if a condition is true, and otherwise another. */
+  /** Returns a step that runs this one if the condition is true, and otherwise the other. */
   public Step orElse(Term condition, Step other) {
     condition.inline();
     return of(
@@ -63,7 +66,7 @@ public final class Step {
         });
   }
 
-  /** A term whose {@link Term#test} takes this step. */
+  /** Wraps the step in a term, so that Java code can run it with {@link Term#test}. */
   public Term in(Unit unit) {
     return unit.term(Expr.condition((code, no) -> emit(code)));
   }

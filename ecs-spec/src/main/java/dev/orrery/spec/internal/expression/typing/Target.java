@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** What a path names for writing: a component or resource, or a field of one. */
+/** The type-checked left-hand side of an assignment: a component or resource, or a field of one. */
 public final class Target {
   final LocatedExpr located;
   private final Unit unit;
@@ -42,14 +42,12 @@ public final class Target {
     return located.owner != null && unit.isSelf(located.owner);
   }
 
-  /**
-   * Writes code that falls through with the entity that it belongs to, or jumps if that is null.
-   */
+  /** Emits code that falls through with the entity that owns the target, or jumps if that is null. */
   public Val emitOwner(Code code, Label ifNull) {
     return requireNonNull(located.owner).emit(code, ifNull);
   }
 
-  /** The same, which also jumps if that entity is dead. */
+  /** Like {@link #emitOwner}, but also jumps if the entity is dead. */
   public Val emitLivingOwner(Code code, Label ifNull) {
     Val owner = emitOwner(code, ifNull);
     Conversions.requireAlive(code, owner, ifNull);
@@ -57,8 +55,8 @@ public final class Target {
   }
 
   /**
-   * The way to write it in place; null unless it is a bool, a number, a vector or an entity that
-   * takes any value.
+   * Returns a writer that stores directly into the component's arrays. It is null unless the target is a bool, number,
+   * vector or entity whose values need no validation.
    */
   public @Nullable FieldWriter writer() {
     Accessor accessor = located.accessor;
@@ -70,26 +68,29 @@ public final class Target {
   }
 
   /**
-   * Writes code that adds an amount to what a target with a {@link #writer} holds at a location, or
-   * jumps if nothing is there.
+   * Emits code that reads the target at a location and adds an amount, or jumps if the component is missing there. The
+   * target must have a {@link #writer}.
    */
   public Val emitSum(Code code, Local location, Val amount, Label ifNull) {
     Val held = new Val(located.sort, ReadTyping.readLeaves(code, located, location, ifNull));
     return Val.byAxis(code, "add", located.sort, List.of(held, amount));
   }
 
-  /** The resource, if it is a bool, an int or a float that takes any such value; otherwise null. */
+  /** Returns the resource if the target is a bool, int or float resource without constraints; otherwise null. */
   public @Nullable ResourceCell plainResource() {
     ResourceCell cell = located.owner == null ? unit.resources.get(path().get(0)) : null;
     return cell != null && cell.isPlain() ? cell : null;
   }
 
-  /** The component or resource and then the fields, each as first spelled. */
+  /**
+   * Returns the name of the component or resource followed by the field names, each in the letter case of its
+   * declaration.
+   */
   public List<String> path() {
     return located.path;
   }
 
-  /** The type of what it names. */
+  /** Returns the declared type of the target. */
   public Type type() {
     return located.type;
   }
@@ -101,7 +102,7 @@ public final class Target {
         : requireNonNull(unit.context.world().getResources().typeOf(path().get(0)));
   }
 
-  /** Whether null takes it away: it is optional, or an entry of a map. */
+  /** Whether assigning null clears the target, which holds for an optional value or a map entry. */
   public boolean mayBeCleared() {
     Type holder = rootType();
     for (int i = 1; i < path().size() - 1; i++) {
@@ -111,14 +112,16 @@ public final class Target {
   }
 
   /**
-   * The accessor's number of its first field; -1 unless its component's arrays always hold it as it
-   * is.
+   * Returns the accessor's index of the target's first field, or -1 unless the value is always stored unconverted in
+   * the component's arrays.
    */
   public int field() {
     return field;
   }
 
-  /** The field of this name, whose value stands at this node. */
+  /**
+   * Returns the target for a field of this one. Errors are reported at the given node, which holds the field's value.
+   */
   public Target field(String name, Node member) {
     Expression key = Expression.ofKey(member, name);
     return new Target(

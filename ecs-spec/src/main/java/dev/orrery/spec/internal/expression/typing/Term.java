@@ -14,12 +14,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** One expression of a unit. Once the unit is linked, it can be worked out for the current turn. */
+/**
+ * A top-level expression of a {@link Unit}. Once the unit is linked, Java code can evaluate it for the current turn
+ * with {@link #value} or {@link #test}. Alternatively, its code can be emitted as part of a {@link Step}.
+ */
 public final class Term {
   public final Expr expr;
   private final Unit unit;
 
-  /** Its number among the expressions that Java code works out; -1 if it is only part of a step. */
+  /** The index to pass to {@code Program.evaluate}; -1 if the term is only emitted inline. */
   private int entry;
 
   Term(Unit unit, Expr expr, int entry) {
@@ -29,8 +32,8 @@ public final class Term {
   }
 
   /**
-   * From now on it is worked out only where {@link #emit} writes it, and needs no method of its
-   * own.
+   * Marks the term as used only through {@link #emit}, so that it gets no method of its own and Java code cannot
+   * evaluate it.
    */
   public Term inline() {
     entry = -1;
@@ -46,14 +49,14 @@ public final class Term {
     return expr.emit(code, ifNull);
   }
 
-  /** The same for an entity, whose id is 0 if it is null. */
+  /** Emits an entity expression, and returns its id, or 0 if it is null. */
   public Local emitIdOrZero(Code code) {
     Local id = code.variable(long.class);
     code.succeeds(none -> code.assign(id, emit(code, none).slot()));
     return id;
   }
 
-  /** The same with the value in plain form, which may outlive the turn. */
+  /** Like {@link #emit}, but boxes the value so that it may outlive the turn. */
   public Local emitPlain(Code code, Label ifNull) {
     Local plain = unit.conversions.box(code, expr.emit(code, ifNull));
     if (sort().kind().parts.contains(Object.class)) {
@@ -67,13 +70,13 @@ public final class Term {
     return expr.sort;
   }
 
-  /** Whether it is true. */
+  /** Evaluates the term for the current turn, and returns whether it is true. */
   public boolean test() {
     Program program = unit.program();
     return program.evaluate(entry) && program.whole != 0;
   }
 
-  /** Its value in plain form, or null. */
+  /** Evaluates the term for the current turn, and returns its boxed value or null. */
   public @Nullable Object value() {
     return unit.program().evaluate(entry) ? last() : null;
   }
@@ -95,7 +98,7 @@ public final class Term {
     };
   }
 
-  /** Writes the code that leaves its value in the program's registers. */
+  /** Emits code that leaves the value in the program's result fields. */
   void emitEntry(Code code, Label ifNull) {
     switch (expr.sort.kind()) {
       case BOOL -> code.call(Code.THIS, "setFlag", emit(code, ifNull).slot());

@@ -6,8 +6,8 @@ import dev.orrery.spec.internal.expression.syntax.Syntax;
 import java.util.Set;
 
 /**
- * The spellings that give another result than they seem to. Seeded runs must repeat, so they get a
- * warning and keep their result.
+ * Lint checks for expressions that do not mean what they appear to. They only warn, because changing the result would
+ * change seeded runs.
  */
 final class Traps {
   private static final Set<String> COMPARISONS =
@@ -35,7 +35,7 @@ final class Traps {
     }
   }
 
-  /** Looks at a call of a built-in function or operator. */
+  /** Checks a call of a built-in function or operator. */
   static void call(Call call) {
     Unit unit = call.unit();
     if (call.name().equals("emptyCell") && unit.together) {
@@ -53,7 +53,9 @@ final class Traps {
     }
   }
 
-  /** A multiple of dt may come out a little off the number that it looks like. */
+  /**
+   * Warns if comparing {@code time} with a literal is off by one tick, because a multiple of dt has a rounding error.
+   */
   private static void time(Call call, int side) {
     if (call.argument(side) instanceof Syntax.Name name
         && name.name().equals("time")

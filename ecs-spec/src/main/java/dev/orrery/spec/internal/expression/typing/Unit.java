@@ -34,13 +34,19 @@ import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodTooLargeException;
 
 /**
- * Expressions that share a self, lets and variables, such as those of one rule. They are typed one
- * by one through a {@link Scope}, and then linked into one {@link Program}.
+ * A compilation unit: expressions that share a self, lets and variables, such as those of one rule, and that are
+ * compiled into one class.
+ *
+ * <p>The expressions are type-checked one by one through a {@link Scope}. Then {@link #link} generates the class and
+ * returns its instance, a {@link Program}. The program is evaluated in <i>turns</i>, one for each entity or cell.
  */
 public final class Unit {
   private static final int CHARACTERS_PER_VISIT = 64;
 
-  /** Writing a class again may set more of it apart. The last time takes what there is. */
+  /**
+   * The most times that the class is generated. Each pass may split off more methods, and the last pass is used as it
+   * is.
+   */
   private static final int MOST_WRITINGS = 4;
 
   public final Context context;
@@ -48,7 +54,7 @@ public final class Unit {
   public final Uses uses = new Uses();
   public final ReadTyping reads;
 
-  /** Null if there is none. */
+  /** The expression {@code self}; null if the unit does not run for an entity. */
   public final @Nullable Expr self;
 
   /** The components that {@code old} can read; null outside of a rule that observes. */
@@ -62,23 +68,26 @@ public final class Unit {
   /** The cell whose turn it is; null unless the unit runs for cells. */
   @Nullable Expr here;
 
-  /** Whether a loop is being written out, so that none inside it is. */
+  /** Whether a loop is being unrolled, in which case loops nested in it are not. */
   public boolean unrolling;
 
-  /** Whether what is being typed is worked out for several before any of them has an effect. */
+  /**
+   * Whether the expression being checked is evaluated for several entities or elements before any of their effects is
+   * applied.
+   */
   public boolean together;
 
-  /** The expression that is being typed, and how deep within it. */
+  /** The expression that is being type-checked, and the current recursion depth within it. */
   public @Nullable Expression typing;
 
   int depth;
 
-  /** The functions whose bodies are being typed, and the characters of all bodies so far. */
+  /** The user functions that are being inlined, and the total length in characters of all bodies inlined so far. */
   final List<String> inlining = new ArrayList<>();
 
   long inlined;
 
-  /** The characters of all that has been typed. */
+  /** The total length in characters of all expressions checked so far. */
   long typed;
 
   /** How many shuffled lists have been typed. */
@@ -87,17 +96,17 @@ public final class Unit {
   /** How many folds have been typed a second time. */
   public int retyped;
 
-  /** The function whose definition it checks, or null. */
+  /** The name of the user function whose definition this unit checks, or null. */
   @Nullable String defining;
 
   private final List<Let> lets = new ArrayList<>();
   private Scope scope = new Scope(this, Map.of());
   private int names;
 
-  /** What is read from self and could come straight from a chunk. */
+  /** The fields of self that expressions name and that can be accessed directly in a chunk's arrays. */
   final List<LocatedExpr> ownArrays = new ArrayList<>();
 
-  /** Whether any expression deals in strings or lists, whose size is counted by the turn. */
+  /** Whether any expression handles strings, lists or other objects, whose size is charged to the budget per turn. */
   boolean buildsValues;
 
   private final MethodSplitter splits;
@@ -107,7 +116,7 @@ public final class Unit {
   private @Nullable InPlaceLoop inPlaceLoop;
   private @Nullable Program program;
 
-  /** A unit whose expressions run for an entity, or for none. */
+  /** Creates a unit whose expressions run for an entity if {@code hasSelf} is set, and otherwise for none. */
   public Unit(Context context, boolean hasSelf) {
     this.context = context;
     this.conversions = new Conversions(context.world(), context.work());
@@ -131,9 +140,7 @@ public final class Unit {
     observed = components;
   }
 
-  /**
-   * Gives {@code args} these fields, and returns the slot of each for {@link Program#setVariable}.
-   */
+  /** Declares the fields of {@code args}, and returns the index of each for {@link Program#setVariable}. */
   public Map<String, Integer> takeArguments(SortedMap<String, Type> types) {
     Map<String, Expr> fields = new TreeMap<>();
     Map<String, Integer> slots = new HashMap<>();
@@ -146,7 +153,7 @@ public final class Unit {
     return slots;
   }
 
-  /** Gives a name to an entity, and returns its slot for {@link Program#setVariable}. */
+  /** Declares an entity variable, and returns its index for {@link Program#setVariable}. */
   public int takeEntity(String name, Runnable onUse) {
     Expr entity = whileAlive(newVariable(Sort.ENTITY));
     scope =
@@ -161,7 +168,7 @@ public final class Unit {
     return variableCount - 1;
   }
 
-  /** An entity that came as an argument may have died in an earlier turn. */
+  /** Makes an entity argument read as null once it is dead, since an earlier turn may have despawned it. */
   private static Expr whileAlive(Expr argument) {
     if (!argument.sort.is(Sort.Kind.ENTITY)) {
       return argument;
@@ -175,7 +182,10 @@ public final class Unit {
         });
   }
 
-  /** Gives, once linked, a new random stream for each call: the next draw of the current turn. */
+  /**
+   * Returns a supplier of new random streams, each of which is the next draw of the current turn. It works only after
+   * linking.
+   */
   public LongSupplier streams() {
     uses.random = true;
     return () -> program().draws.next();
@@ -187,15 +197,12 @@ public final class Unit {
         sort, (code, ifNull) -> code.call(Code.THIS, "variable", code.number(slot)));
   }
 
-  /**
-   * Names the expressions of the mapping at this node, which may use each other, and types them
-   * all.
-   */
+  /** Declares and type-checks the lets in the mapping at this node, which may refer to each other. */
   public void let(Node named) {
     scope = new Lets(this, "turn").define(named, scope);
   }
 
-  /** Makes it run for cells, each of which is {@code here} in its turn. */
+  /** Makes the unit run for cells, and declares {@code here} as the cell of the current turn. */
   public void runForCells() {
     here =
         new Expr(
@@ -214,16 +221,19 @@ public final class Unit {
     return prefix + names++;
   }
 
-  /** Tells of a trap in the expression that is being typed. */
+  /** Reports a warning about the expression that is being checked, unless that is an inlined function body. */
   void warn(String message) {
     if (typing != null && inlining.isEmpty()) {
       context.warnings().add(typing.node(), message);
     }
   }
 
-  /** An expression that is the same in all turns, worked out once until the world changes. */
+  /**
+   * Returns a cached form of an expression that is the same in all turns. It is recomputed only after the world
+   * changes.
+   */
   public Expr common(Expr value) {
-    // Each thread would work it out, and so what is spent would depend on their number.
+    // Each thread would compute it separately, so the budget spent would depend on the number of threads.
     uses.bindToThread();
     return add(new Let(newName("common"), "era", value, true, false)).use();
   }
@@ -233,12 +243,12 @@ public final class Unit {
     return scope;
   }
 
-  /** How many list elements it counts as to work all of it out once. */
+  /** Returns the work budget, in list elements, to charge for evaluating the whole unit once. */
   public long weight() {
     return 1 + typed / CHARACTERS_PER_VISIT;
   }
 
-  /** What it is compiled against. */
+  /** Returns the context that the unit is compiled against. */
   public Context context() {
     return context;
   }
@@ -253,7 +263,7 @@ public final class Unit {
     return uses;
   }
 
-  /** The numbers of self that its expressions name. */
+  /** Returns readers for the primitive fields of self that the expressions name. */
   public List<FieldReader> ownReaders() {
     return ownArrays.stream().flatMap(place -> place.readers().stream()).distinct().toList();
   }
@@ -275,7 +285,7 @@ public final class Unit {
     return Step.of(code -> code.callOwn(name));
   }
 
-  /** Makes a step what {@link Program#act} does, unless there is a condition and that fails. */
+  /** Makes a step the body of {@link Program#act}, guarded by the condition if there is one. */
   public void actWith(@Nullable Term condition, Step body) {
     Expr test = condition == null ? null : condition.inline().expr;
     methods.put(
@@ -291,12 +301,12 @@ public final class Unit {
                     })));
   }
 
-  /** Writes the code that gives a value in plain form. */
+  /** Emits code that boxes a value. */
   public Local box(Code code, Val value) {
     return conversions.box(code, value);
   }
 
-  /** Begins the loop that runs a rule in place, over entities that have these components. */
+  /** Creates the unit's in-place loop, over entities that have these components. */
   public InPlaceLoop inPlaceLoop(List<String> required) {
     inPlaceLoop = new InPlaceLoop(this, required);
     return inPlaceLoop;
@@ -307,7 +317,7 @@ public final class Unit {
     return !lets.isEmpty() || uses.random || buildsValues || splits.count() > 0;
   }
 
-  /** Compiles all that has been typed. */
+  /** Generates and instantiates the class for everything that has been type-checked. */
   public Program link() {
     try {
       program = assemble().instantiate();

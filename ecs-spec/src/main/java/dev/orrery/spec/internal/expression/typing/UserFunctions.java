@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that a world defines. Each call is typed and compiled as a copy of the body. */
+/**
+ * The functions that a world's author defines. They are always inlined: each call is type-checked and compiled as a
+ * copy of the body, so recursion is not allowed.
+ */
 public final class UserFunctions {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_INLINED = 1 << 17;
@@ -57,8 +60,8 @@ public final class UserFunctions {
   }
 
   /**
-   * Adds or replaces a function, and tells whether it is new. It is typed by {@link #check}, so
-   * that those that it calls may follow.
+   * Adds or replaces a function, and returns whether it is new. Type checking is left to {@link #check}, so that the
+   * functions it calls can be defined after it.
    */
   public boolean put(String name, Node node) {
     Definition function = Definition.parse(node);
@@ -66,13 +69,13 @@ public final class UserFunctions {
     return node.at(() -> catalog.put(Scope.checkName(name), function));
   }
 
-  /** Forgets a function. */
+  /** Deletes a function. */
   public void delete(String name) {
     catalog.remove(name);
     context.invalidate();
   }
 
-  /** Refuses a function whose body is wrong in the world as it is now. */
+  /** Throws if the function's body does not type-check against the world's current definitions. */
   public void check(String name) {
     Definition function = catalog.get(name, WorldException.Kind.NOT_FOUND);
     Unit unit = new Unit(context, true);
@@ -83,7 +86,7 @@ public final class UserFunctions {
         function.args.values().stream().map(type -> Expr.nullOf(Sort.of(type))).toList());
   }
 
-  /** Refuses the write under way if it has broken a function. */
+  /** Rejects the current write if any function no longer type-checks. */
   public void checkUnbroken() {
     catalog
         .all()
@@ -91,7 +94,7 @@ public final class UserFunctions {
         .forEach(name -> Compiled.checkUnbroken("the function '" + name + "'", () -> check(name)));
   }
 
-  /** Null unless the world has a function of the call's name. */
+  /** Type-checks and inlines a call, or returns null if no user function has that name. */
   public @Nullable Expr type(Call call) {
     Definition function = catalog.all().get(call.name());
     if (function == null) {

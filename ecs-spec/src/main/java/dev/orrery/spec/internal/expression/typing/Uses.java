@@ -5,9 +5,17 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What the expressions of a unit read. */
+/**
+ * What the expressions of a unit read and depend on, collected during type checking. The compiler uses it to decide
+ * what can be cached, reordered, run in place or run in parallel.
+ *
+ * <p>To learn whether a subexpression has a property, callers compare a counter before and after checking it.
+ */
 public final class Uses {
-  /** Stands for self, a draw, and all else that may differ from turn to turn. */
+  /**
+   * A pseudo-variable for {@link #dependOn}. It represents self, random draws and anything else that may differ between
+   * turns.
+   */
   public static final int TURN = -1;
 
   /** The components read from self. */
@@ -24,22 +32,21 @@ public final class Uses {
   /** Whether it uses something that only the world's own thread may. */
   private boolean boundToThread;
 
-  /** Grows with each part that draws or spends the budget, and so depends on when it runs. */
+  /**
+   * Counts the subexpressions that draw random numbers or spend work budget, for which the order of evaluation matters.
+   */
   public int orderly;
 
-  /** Grows with each part that draws. */
+  /** Counts the subexpressions that draw random numbers. */
   public int draws;
 
-  /** Grows with each use of {@code entities}. */
+  /** Counts the scans of a whole group or space: calls of {@code entities} and of {@code cells()}. */
   public int scans;
 
-  /** How many lambdas there are; the variable of each has its number. */
+  /** The number of lambdas so far. Each lambda's variable is numbered by this count. */
   int lambdas;
 
-  /**
-   * The lowest number of a variable that the expression being typed uses; {@link #TURN} is below
-   * all.
-   */
+  /** The lowest number of any variable that the current expression uses. {@link #TURN} is lower than all of them. */
   int outermost = Integer.MAX_VALUE;
 
   Uses() {}
@@ -48,7 +55,7 @@ public final class Uses {
     outermost = Math.min(outermost, variable);
   }
 
-  /** It uses something that only the world's own thread may. */
+  /** Records that the unit uses something that is allowed only on the world's own thread. */
   public void bindToThread() {
     boundToThread = true;
   }
@@ -57,7 +64,7 @@ public final class Uses {
     beyondSelf = beyondSelf == null ? what : beyondSelf;
   }
 
-  /** Whether it may run on any of the world's threads. */
+  /** Whether the unit may run in parallel on the world's threads. */
   public boolean maySplit() {
     return !boundToThread;
   }
