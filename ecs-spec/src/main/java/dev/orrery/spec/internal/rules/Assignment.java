@@ -67,7 +67,7 @@ record Assignment(Target target, Term value, boolean clears) {
   }
 
   /**
-   * Wraps a value in one map for each field on the target's path, which is the form that {@link World#patch} takes for
+   * Wraps a value in one map for each field on the target's path, which is the form that {@code World.patch} takes for
    * a component.
    */
   static @Nullable Object nested(Target target, @Nullable Object value) {

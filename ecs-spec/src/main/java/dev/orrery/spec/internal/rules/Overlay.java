@@ -100,7 +100,7 @@ public final class Overlay {
     return MISSING;
   }
 
-  /** Converts the result of {@link #evaluate} to the map of components that {@link World#patch} takes. */
+  /** Converts the result of {@link #evaluate} to the map of components that {@code World.patch} takes. */
   public SortedMap<String, @Nullable Object> toComponents(@Nullable Object[] values) {
     SortedMap<String, @Nullable Object> components = new TreeMap<>();
     for (int i = 0; i < values.length; i++) {

@@ -17,8 +17,8 @@ import org.objectweb.asm.Label;
 /**
  * A list expression that is compiled as a loop over its elements, without building the list.
  *
- * <p>This is how loop fusion works. Each stage wraps the loop of the stage before it, so {@code near(5).filter(o, o.hp
- * > 0).sum(o, o.hp)} becomes one loop with a test and an addition in its body. A real list is built only where the
+ * <p>This is how loop fusion works. Each stage wraps the loop of the stage before it, so {@code near(5).filter(o,
+ * o.hungry).sum(o, o.hp)} becomes one loop with a test and an addition in its body. A real list is built only where the
  * pipeline is emitted as an ordinary value.
  */
 public class Pipeline extends Expr {
