@@ -12,7 +12,8 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.io.ResourceLoader;
 
 /**
- * Configures the {@link Orrery} bean, and the creation of the worlds that are declared under {@code orrery.worlds}.
+ * Configures the {@link Orrery} bean, and the creation of the worlds that are declared under {@code
+ * orrery.worlds}.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(WorldsProperties.class)
@@ -36,7 +37,8 @@ final class ApiAutoConfiguration {
   @Bean
   DeclaredWorlds orreryDeclaredWorlds(
       WorldsProperties settings, Calls calls, ResourceLoader loader, Examples examples) {
-    // This loader resolves a path without a prefix as a file, as users expect, rather than as a web resource.
+    // This loader resolves a path without a prefix as a file, as users expect, rather than as a web
+    // resource.
     ResourceLoader files = ApplicationResourceLoader.get(loader.getClassLoader());
     return new DeclaredWorlds(settings, calls, files, examples);
   }

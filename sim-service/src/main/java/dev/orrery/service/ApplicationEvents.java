@@ -12,8 +12,8 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.ResolvableType;
 
 /**
- * Publishes the events of all worlds as Spring application events, provided that the application has a listener for
- * them.
+ * Publishes the events of all worlds as Spring application events, provided that the application
+ * has a listener for them.
  */
 final class ApplicationEvents implements SmartInitializingSingleton {
   private final AbstractApplicationContext context;
@@ -24,10 +24,13 @@ final class ApplicationEvents implements SmartInitializingSingleton {
     this.subscriptions = subscriptions;
   }
 
-  /** Subscribes at the point when Spring has registered all listeners and no world is loaded yet. */
+  /**
+   * Subscribes at the point when Spring has registered all listeners and no world is loaded yet.
+   */
   @Override
   public void afterSingletonsInstantiated() {
-    // A tick that emits events must be committed before they are delivered. Only applications that listen for them
+    // A tick that emits events must be committed before they are delivered. Only applications that
+    // listen for them
     // should pay that cost.
     boolean emits = isHeard(WorldEvent.Emitted.class);
     if (emits

@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.TransientDataAccessResourceException;
 
 /**
- * The blocking adapter between the public API and the asynchronous {@link Worlds} interface, which the HTTP routes
- * also use. It waits for each result, and translates HTTP and store errors into the exceptions that {@link Orrery}
- * documents.
+ * The blocking adapter between the public API and the asynchronous {@link Worlds} interface, which
+ * the HTTP routes also use. It waits for each result, and translates HTTP and store errors into the
+ * exceptions that {@link Orrery} documents.
  */
 final class Calls {
-  /** Matches the names of the threads that run a world's systems, either live or during a replay. */
+  /**
+   * Matches the names of the threads that run a world's systems, either live or during a replay.
+   */
   private static final Pattern WORLD_THREADS = Pattern.compile("orrery-(world|load)-");
 
   private final Worlds worlds;
@@ -45,8 +47,8 @@ final class Calls {
   }
 
   /**
-   * Allows calls from now on. All beans exist by this time, so the systems of a loaded world can find the ones they
-   * need.
+   * Allows calls from now on. All beans exist by this time, so the systems of a loaded world can
+   * find the ones they need.
    */
   void open() {
     open = true;

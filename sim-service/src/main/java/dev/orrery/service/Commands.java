@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the commands for the write methods of {@link WorldHandle} and {@link Writes}. Values are converted to JSON
- * and parsed in the same way as a request body.
+ * Builds the commands for the write methods of {@link WorldHandle} and {@link Writes}. Values are
+ * converted to JSON and parsed in the same way as a request body.
  */
 record Commands(Calls calls) {
   Command spawn(@Nullable String key, Object[] components) {

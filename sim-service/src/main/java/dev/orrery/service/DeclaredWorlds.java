@@ -18,8 +18,8 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.io.ResourceLoader;
 
 /**
- * Creates the worlds declared under {@code orrery.worlds} at start-up, before any request is served. A world that is
- * already stored is kept, unless its declaration sets {@code replace}.
+ * Creates the worlds declared under {@code orrery.worlds} at start-up, before any request is
+ * served. A world that is already stored is kept, unless its declaration sets {@code replace}.
  */
 final class DeclaredWorlds implements UnpausedLifecycle {
   private static final Logger log = LoggerFactory.getLogger(DeclaredWorlds.class);

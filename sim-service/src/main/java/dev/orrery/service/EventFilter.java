@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Selects the events that a {@linkplain WorldHandle#subscribe subscription} receives. Its options have the same
- * meaning as the query parameters of the HTTP events stream. A filter is immutable: each method returns a new one.
+ * Selects the events that a {@linkplain WorldHandle#subscribe subscription} receives. Its options
+ * have the same meaning as the query parameters of the HTTP events stream. A filter is immutable:
+ * each method returns a new one.
  */
 public final class EventFilter {
   private static final GroupSpec EVERYONE = new GroupSpec(List.of(), List.of(), List.of());
@@ -44,8 +45,8 @@ public final class EventFilter {
   }
 
   /**
-   * Matches only entities that have all of these components. These are also the components that are watched for
-   * changes, unless others are {@linkplain #select selected}.
+   * Matches only entities that have all of these components. These are also the components that are
+   * watched for changes, unless others are {@linkplain #select selected}.
    */
   public EventFilter with(Class<?>... components) {
     return and(new GroupSpec(namesOf(components), List.of(), List.of()));
@@ -67,7 +68,8 @@ public final class EventFilter {
   }
 
   /**
-   * Matches only entities for which this expression is true. The expression may read only the entity's own components.
+   * Matches only entities for which this expression is true. The expression may read only the
+   * entity's own components.
    */
   public EventFilter where(String condition) {
     return and(
@@ -85,8 +87,9 @@ public final class EventFilter {
   }
 
   /**
-   * Requests the initial state. The subscription starts with a {@link WorldEvent.Reset} and a {@link WorldEvent.Added}
-   * for each entity that already matches, and sends the matching entities again after every later reset.
+   * Requests the initial state. The subscription starts with a {@link WorldEvent.Reset} and a
+   * {@link WorldEvent.Added} for each entity that already matches, and sends the matching entities
+   * again after every later reset.
    */
   public EventFilter initial() {
     return new EventFilter(topic, true);

@@ -5,7 +5,8 @@ import dev.orrery.ecs.Entity;
 /**
  * The entity and ticket of a player who has {@linkplain WorldHandle#join joined} a world.
  *
- * @param ticket the secret that authenticates the player's client on the routes under {@code …/play}
+ * @param ticket the secret that authenticates the player's client on the routes under {@code
+ *     …/play}
  */
 public record JoinResult(Entity entity, String ticket) {
   /** Omits the ticket, so that it does not end up in logs. */

@@ -8,16 +8,16 @@ import java.util.Map;
 import org.springframework.dao.TransientDataAccessException;
 
 /**
- * The entry point to the application's worlds, which are the same ones that the HTTP routes serve. Inject it as a
- * bean.
+ * The entry point to the application's worlds, which are the same ones that the HTTP routes serve.
+ * Inject it as a bean.
  *
- * <p>This class and its handles are thread-safe. Each call blocks until the world has processed it, and a write also
- * blocks until it is stored. Calls are therefore not allowed from a system or an observer, or while the application's
- * beans are still being created.
+ * <p>This class and its handles are thread-safe. Each call blocks until the world has processed it,
+ * and a write also blocks until it is stored. Calls are therefore not allowed from a system or an
+ * observer, or while the application's beans are still being created.
  *
- * <p>A rejected call throws {@link WorldException} and changes nothing. If the world is too busy or the store is
- * unavailable, the call throws {@link TransientDataAccessException}. When the store was unavailable, a write may still
- * take effect later.
+ * <p>A rejected call throws {@link WorldException} and changes nothing. If the world is too busy or
+ * the store is unavailable, the call throws {@link TransientDataAccessException}. When the store
+ * was unavailable, a write may still take effect later.
  */
 public final class Orrery {
   private final Calls calls;
@@ -44,7 +44,8 @@ public final class Orrery {
   }
 
   /**
-   * Returns a handle for the world of this name. The name is looked up on each use, so the world need not exist yet.
+   * Returns a handle for the world of this name. The name is looked up on each use, so the world
+   * need not exist yet.
    */
   public WorldHandle world(String name) {
     return new WorldHandle(calls, name);

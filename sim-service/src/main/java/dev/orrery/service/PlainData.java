@@ -46,8 +46,8 @@ final class PlainData {
   private PlainData() {}
 
   /**
-   * Returns the value as JSON. It is then parsed like any request body, so that replaying a write has the same effect
-   * as the original.
+   * Returns the value as JSON. It is then parsed like any request body, so that replaying a write
+   * has the same effect as the original.
    */
   static String toJson(@Nullable Object value) {
     return Json.toText(flatten(value));
@@ -71,7 +71,8 @@ final class PlainData {
   }
 
   /**
-   * Returns, by component name, the types that must be declared because they would be inferred wrongly from the JSON.
+   * Returns, by component name, the types that must be declared because they would be inferred
+   * wrongly from the JSON.
    */
   static Map<String, Object> typesToDeclare(Object[] components) {
     Map<String, Object> types = new LinkedHashMap<>();

@@ -6,8 +6,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event from a world. {@link WorldHandle#subscribe} delivers all kinds, while {@code @EventListener} methods
- * receive only {@link Created}, {@link Failed}, {@link Deleted} and {@link Emitted}.
+ * An event from a world. {@link WorldHandle#subscribe} delivers all kinds, while
+ * {@code @EventListener} methods receive only {@link Created}, {@link Failed}, {@link Deleted} and
+ * {@link Emitted}.
  */
 public sealed interface WorldEvent {
   /** The world's name. */
@@ -30,7 +31,8 @@ public sealed interface WorldEvent {
   /**
    * A rule or a system has emitted an event.
    *
-   * @param source the entity that acted, which may have been despawned since, or null if there is none
+   * @param source the entity that acted, which may have been despawned since, or null if there is
+   *     none
    */
   record Emitted(
       String world,
@@ -40,22 +42,30 @@ public sealed interface WorldEvent {
       Map<String, @Nullable Object> data)
       implements WorldEvent {}
 
-  /** Marks a consistent point: the events so far describe the world exactly as it was after a tick or a write. */
+  /**
+   * Marks a consistent point: the events so far describe the world exactly as it was after a tick
+   * or a write.
+   */
   record Synced(String world, long tick) implements WorldEvent {}
 
   /**
-   * The event sequence starts over, so the listener must discard any state that it built from earlier events.
+   * The event sequence starts over, so the listener must discard any state that it built from
+   * earlier events.
    *
-   * @param reason {@code start} for a new subscription, {@code overflow} if the listener fell behind and lost events,
-   *     {@code definition} if a definition such as a type has changed, or {@code overload} if the subscription was
-   *     suspended for lack of memory or is resuming after that
+   * @param reason {@code start} for a new subscription, {@code overflow} if the listener fell
+   *     behind and lost events, {@code definition} if a definition such as a type has changed, or
+   *     {@code overload} if the subscription was suspended for lack of memory or is resuming after
+   *     that
    */
   record Reset(String world, long tick, String reason) implements WorldEvent {}
 
   /** A world has been made from a spec, a snapshot or a fork. */
   record Created(String world, long tick) implements WorldEvent {}
 
-  /** A world has stopped because a system or an observer threw an exception, or because a limit was exceeded. */
+  /**
+   * A world has stopped because a system or an observer threw an exception, or because a limit was
+   * exceeded.
+   */
   record Failed(String world, long tick, String system, String message) implements WorldEvent {}
 
   /** A world has been deleted, or replaced by another of its name. */

@@ -23,9 +23,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handle for reading, writing and controlling one of {@link Orrery}'s worlds. Like an HTTP write, each write is
- * atomic, is applied between two ticks and is recorded in the journal. Values are records, or JSON-like maps, lists
- * and scalars.
+ * A handle for reading, writing and controlling one of {@link Orrery}'s worlds. Like an HTTP write,
+ * each write is atomic, is applied between two ticks and is recorded in the journal. Values are
+ * records, or JSON-like maps, lists and scalars.
  */
 public final class WorldHandle {
   private final Calls calls;
@@ -44,17 +44,18 @@ public final class WorldHandle {
   }
 
   /**
-   * Runs a function on the world between two ticks, and returns its result. The world is blocked while the function
-   * runs. The function must not write, and must not keep a reference to the world, a query or a store. A later write
-   * through such a reference is rejected.
+   * Runs a function on the world between two ticks, and returns its result. The world is blocked
+   * while the function runs. The function must not write, and must not keep a reference to the
+   * world, a query or a store. A later write through such a reference is rejected.
    */
   public <T extends @Nullable Object> T read(Function<World, T> reader) {
     return calls.await(worlds -> worlds.read(name, new MeasureRead.ByCode<>(reader)));
   }
 
   /**
-   * Like {@link #read}, but the function can also queue {@link Writes}. They are applied atomically when it returns,
-   * before any tick or other write. If the function throws or any write is rejected, none is applied.
+   * Like {@link #read}, but the function can also queue {@link Writes}. They are applied atomically
+   * when it returns, before any tick or other write. If the function throws or any write is
+   * rejected, none is applied.
    */
   public <T extends @Nullable Object> T readThenWrite(BiFunction<World, Writes, T> function) {
     List<T> result = new ArrayList<>(1);
@@ -71,12 +72,13 @@ public final class WorldHandle {
   }
 
   /**
-   * Delivers the events of the world of this name to a listener, until the returned registration is closed. The world
-   * need not exist yet, so a bean may subscribe while it is being created.
+   * Delivers the events of the world of this name to a listener, until the returned registration is
+   * closed. The world need not exist yet, so a bean may subscribe while it is being created.
    *
-   * <p>The listener is called in order on a separate thread, and only after the changes are stored. Replays and the
-   * history of a fork are not delivered, so no event arrives twice. The listener may block, throw and use any handle.
-   * If it falls more than 65,536 events behind, those events are dropped and it receives a {@link WorldEvent.Reset}.
+   * <p>The listener is called in order on a separate thread, and only after the changes are stored.
+   * Replays and the history of a fork are not delivered, so no event arrives twice. The listener
+   * may block, throw and use any handle. If it falls more than 65,536 events behind, those events
+   * are dropped and it receives a {@link WorldEvent.Reset}.
    *
    * @throws WorldException if the world exists and the filter is invalid for it
    */
@@ -110,7 +112,9 @@ public final class WorldHandle {
     write(commands.set(entity, components));
   }
 
-  /** Merges values into the named components, field by field. A null value removes the component. */
+  /**
+   * Merges values into the named components, field by field. A null value removes the component.
+   */
   public void patch(Entity entity, Map<String, ? extends @Nullable Object> components) {
     write(commands.patch(entity, components));
   }
@@ -125,14 +129,18 @@ public final class WorldHandle {
     write(commands.despawn(entity));
   }
 
-  /** Sets a resource. A new name that closely resembles an existing one is rejected as a likely typo. */
+  /**
+   * Sets a resource. A new name that closely resembles an existing one is rejected as a likely
+   * typo.
+   */
   public void setResource(String resource, Object value) {
     write(commands.setResource(resource, value));
   }
 
   /**
-   * Runs a rule, given in JSON or YAML, once and returns how many entities it matched. The rule is atomic: unlike with
-   * a read followed by a write, nothing can happen between its reads and its changes.
+   * Runs a rule, given in JSON or YAML, once and returns how many entities it matched. The rule is
+   * atomic: unlike with a read followed by a write, nothing can happen between its reads and its
+   * changes.
    */
   public int runOnce(String rule) {
     return matched(RuleCommand.RunOnce.of(calls.parse(rule)));
@@ -167,8 +175,8 @@ public final class WorldHandle {
   }
 
   /**
-   * Joins the world as the named player. Joining again under the same name returns the same entity for as long as it
-   * lives. The ticket is a secret, so give it only to that player.
+   * Joins the world as the named player. Joining again under the same name returns the same entity
+   * for as long as it lives. The ticket is a secret, so give it only to that player.
    *
    * @throws WorldException if the world is full, or its spec has no {@code players}
    */

@@ -13,8 +13,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("orrery")
 record WorldsProperties(@DefaultValue Map<String, Declared> worlds) {
   /**
-   * The declaration of one world. The values of {@code paused}, {@code seed} and {@code resources} override those in
-   * its spec.
+   * The declaration of one world. The values of {@code paused}, {@code seed} and {@code resources}
+   * override those in its spec.
    *
    * @param spec Where its spec is, such as classpath:town.yaml, file:town.yaml or example:boids.
    * @param replace Whether each start makes it anew, in place of the stored one.

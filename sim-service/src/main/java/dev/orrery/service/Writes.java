@@ -8,9 +8,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the writes of a function passed to {@link WorldHandle#readThenWrite}. They are applied in order and
- * atomically when the function returns. Each method has the same meaning as the {@link WorldHandle} method of the same
- * name.
+ * Collects the writes of a function passed to {@link WorldHandle#readThenWrite}. They are applied
+ * in order and atomically when the function returns. Each method has the same meaning as the {@link
+ * WorldHandle} method of the same name.
  */
 public final class Writes {
   private final Commands commands;

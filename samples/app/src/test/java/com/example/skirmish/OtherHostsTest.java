@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.ecs.WorldModule;
 import dev.orrery.service.Orrery;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -102,9 +101,9 @@ class OtherHostsTest {
       assertThat(host.get("/api/worlds/w/entities", ticket)).startsWith("401");
       assertThat(host.get("/soldiers/1", ticket)).startsWith("401");
       // A join with no ticket is left to the application, whose CSRF check refuses it.
-String join = "POST /api/worlds/w/players";
-assertThat(host.send(join, null, "{\"name\": \"Ann\"}")).startsWith("403");
-assertThat(host.send(join, ticket + "x", "{\"name\": \"Ann\"}")).startsWith("401");
+      String join = "POST /api/worlds/w/players";
+      assertThat(host.send(join, null, "{\"name\": \"Ann\"}")).startsWith("403");
+      assertThat(host.send(join, ticket + "x", "{\"name\": \"Ann\"}")).startsWith("401");
     }
   }
 }

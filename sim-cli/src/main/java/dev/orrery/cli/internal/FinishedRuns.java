@@ -25,12 +25,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Reads the temporary files in which finished runs are kept until the CSV files are written. The CSV files cannot be
- * written earlier, because events may add columns to a table in any run.
+ * Reads the temporary files in which finished runs are kept until the CSV files are written. The
+ * CSV files cannot be written earlier, because events may add columns to a table in any run.
  *
- * <p>Each worker thread appends to its own file through a {@link Writer}. A file is a sequence of records, each made
- * of three length-prefixed strings. A run has one record for each table chunk (table name, columns, rows), followed by
- * an end record (an empty string, the run's number, its summary). An interrupted run has no end record and is ignored.
+ * <p>Each worker thread appends to its own file through a {@link Writer}. A file is a sequence of
+ * records, each made of three length-prefixed strings. A run has one record for each table chunk
+ * (table name, columns, rows), followed by an end record (an empty string, the run's number, its
+ * summary). An interrupted run has no end record and is ignored.
  */
 final class FinishedRuns implements AutoCloseable {
   private static final String SUFFIX = ".runs";
@@ -136,7 +137,10 @@ final class FinishedRuns implements AutoCloseable {
       }
     }
 
-    /** Writes the end record that marks a run as complete. The summary is a tree of maps, lists and scalars. */
+    /**
+     * Writes the end record that marks a run as complete. The summary is a tree of maps, lists and
+     * scalars.
+     */
     void finish(int run, Object summary) throws IOException {
       writeWaiting();
       write("", Integer.toString(run), ExactJson.write(summary));

@@ -11,8 +11,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /**
- * The entry point of the {@code orrery} command. The exit status is 1 if a spec is invalid or a run has failed, and 2
- * if the command line is invalid.
+ * The entry point of the {@code orrery} command. The exit status is 1 if a spec is invalid or a run
+ * has failed, and 2 if the command line is invalid.
  */
 @Command(
     name = "orrery",

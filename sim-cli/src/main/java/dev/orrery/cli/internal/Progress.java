@@ -4,8 +4,8 @@ import java.io.PrintStream;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Prints the progress of a sweep: as a bar that is redrawn on a terminal, and otherwise as a line every ten seconds.
- * It is thread-safe.
+ * Prints the progress of a sweep: as a bar that is redrawn on a terminal, and otherwise as a line
+ * every ten seconds. It is thread-safe.
  */
 final class Progress {
   private static final int BAR = 30;
@@ -13,7 +13,8 @@ final class Progress {
   private final PrintStream out;
 
   @SuppressWarnings(
-      "SystemConsoleNull") // JDK 22 to 24 always return a console, so there the bar is also drawn in logs.
+      "SystemConsoleNull") // JDK 22 to 24 always return a console, so there the bar is also drawn
+  // in logs.
   private final boolean terminal = System.console() != null;
 
   private final int total;

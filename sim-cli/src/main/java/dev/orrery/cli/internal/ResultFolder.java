@@ -28,11 +28,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output folder of a command, which holds {@code samples.csv}, a CSV file for each table, and {@code
- * manifest.json}. The manifest is written last, so it shows that the command finished.
+ * The output folder of a command, which holds {@code samples.csv}, a CSV file for each table, and
+ * {@code manifest.json}. The manifest is written last, so it shows that the command finished.
  */
 final class ResultFolder {
-  /** The name of the file in {@link #runs} that holds the hash of the sweep to which the runs belong. */
+  /**
+   * The name of the file in {@link #runs} that holds the hash of the sweep to which the runs
+   * belong.
+   */
   static final String SWEEP_MARK = "hash";
 
   /** The name of the file in {@link #runs} that lists the result files being written. */
@@ -66,7 +69,10 @@ final class ResultFolder {
     this.manifest = folder.resolve("manifest.json");
   }
 
-  /** Returns the manifest of the last command that finished in this folder, or an absent node if there is none. */
+  /**
+   * Returns the manifest of the last command that finished in this folder, or an absent node if
+   * there is none.
+   */
   Node earlier() {
     if (!Files.exists(manifest)) {
       return Node.root(null);
@@ -88,8 +94,8 @@ final class ResultFolder {
   }
 
   /**
-   * Prepares the folder by deleting the results of the previous command. It refuses to overwrite any other file, since
-   * that may be input data of a spec.
+   * Prepares the folder by deleting the results of the previous command. It refuses to overwrite
+   * any other file, since that may be input data of a spec.
    */
   void claim() throws IOException {
     Path claimed = runs.resolve(CLAIMED);
@@ -163,7 +169,10 @@ final class ResultFolder {
     }
   }
 
-  /** Writes the manifest, starting with the version and the spec's hash, and deletes the temporary runs. */
+  /**
+   * Writes the manifest, starting with the version and the spec's hash, and deletes the temporary
+   * runs.
+   */
   void finish(String specHash, Map<String, @Nullable Object> rest) throws IOException {
     Map<String, @Nullable Object> all =
         Json.object("version", OrreryCommand.VERSION, "specHash", specHash, "files", files);

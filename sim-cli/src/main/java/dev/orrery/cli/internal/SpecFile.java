@@ -25,8 +25,8 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * A parsed YAML or JSON file. It formats errors and warnings about its content as compilers do, as {@code
- * file:line:column: text}.
+ * A parsed YAML or JSON file. It formats errors and warnings about its content as compilers do, as
+ * {@code file:line:column: text}.
  */
 final class SpecFile {
   private static final Pattern PLACED = Pattern.compile("(?s)At /(.*?): (.*)");
@@ -54,12 +54,17 @@ final class SpecFile {
     }
   }
 
-  /** Returns the world spec at a node of this file, with the data files that it refers to inlined. */
+  /**
+   * Returns the world spec at a node of this file, with the data files that it refers to inlined.
+   */
   Node withFiles(Node spec) {
     return explaining(() -> SpecFiles.inline(spec, path.toAbsolutePath().resolveSibling("")));
   }
 
-  /** Runs the work, and turns a {@link WorldException} into a {@link Refusal} that points at a line of this file. */
+  /**
+   * Runs the work, and turns a {@link WorldException} into a {@link Refusal} that points at a line
+   * of this file.
+   */
   <T> T explaining(Supplier<T> work) {
     try {
       return work.get();
@@ -68,7 +73,10 @@ final class SpecFile {
     }
   }
 
-  /** Extracts the path segments of the JSON pointer that a warning starts with. The list is empty if it has none. */
+  /**
+   * Extracts the path segments of the JSON pointer that a warning starts with. The list is empty if
+   * it has none.
+   */
   static List<String> placeOf(String warning) {
     Matcher placed = PLACED.matcher(warning);
     return placed.matches()
@@ -83,8 +91,8 @@ final class SpecFile {
   }
 
   /**
-   * Formats a message with the line and column of a path in the document. If the path does not exist, as with a
-   * missing key, the position is that of its deepest existing ancestor.
+   * Formats a message with the line and column of a path in the document. If the path does not
+   * exist, as with a missing key, the position is that of its deepest existing ancestor.
    */
   String line(List<String> place, String severity, String message) {
     var node = compose();
@@ -116,8 +124,8 @@ final class SpecFile {
   }
 
   /**
-   * Parses the text into YAML nodes, which know their positions. Returns null for JSON that is not valid YAML, such as
-   * JSON with comments.
+   * Parses the text into YAML nodes, which know their positions. Returns null for JSON that is not
+   * valid YAML, such as JSON with comments.
    */
   private org.snakeyaml.engine.v2.nodes.@Nullable Node compose() {
     try {

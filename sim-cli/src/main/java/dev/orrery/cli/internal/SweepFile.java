@@ -20,8 +20,8 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweep loaded from a file. Its {@code world} key holds a spec or a file name, and its {@code from} key may name a
- * snapshot to start from.
+ * A sweep loaded from a file. Its {@code world} key holds a spec or a file name, and its {@code
+ * from} key may name a snapshot to start from.
  */
 final class SweepFile {
   private final SpecFile file;

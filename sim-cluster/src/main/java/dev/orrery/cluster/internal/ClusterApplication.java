@@ -7,7 +7,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 public final class ClusterApplication {
   private ClusterApplication() {}
 
-  /** Starts the node. If the cluster expels it, the process exits with status 1 so that it can be restarted. */
+  /**
+   * Starts the node. If the cluster expels it, the process exits with status 1 so that it can be
+   * restarted.
+   */
   public static void main(String[] args) {
 
     ConfigurableApplicationContext context =

@@ -56,7 +56,8 @@ public final class ClusterAutoConfiguration {
   }
 
   /**
-   * Registers the router as the last filter, so that a node forwards only requests that passed its own access checks.
+   * Registers the router as the last filter, so that a node forwards only requests that passed its
+   * own access checks.
    */
   @Bean
   FilterRegistrationBean<Router> orreryRouter(

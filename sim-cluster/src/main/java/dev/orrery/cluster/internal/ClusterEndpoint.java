@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** The Actuator endpoint {@code /actuator/cluster}, which lists the members with their slots and worlds. */
+/**
+ * The Actuator endpoint {@code /actuator/cluster}, which lists the members with their slots and
+ * worlds.
+ */
 @Endpoint(id = "cluster")
 public final class ClusterEndpoint {
   private final ClusterProperties properties;
@@ -26,7 +29,8 @@ public final class ClusterEndpoint {
   }
 
   /**
-   * Describes the cluster. It is {@code settled} when all members are up and all slots are spread evenly over them.
+   * Describes the cluster. It is {@code settled} when all members are up and all slots are spread
+   * evenly over them.
    */
   @ReadOperation
   public Map<String, @Nullable Object> cluster() {

@@ -14,8 +14,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Joins this node to a cluster, and then keeps renewing that cluster's {@link ClusterLease}. Only the first seed node
- * may form a new cluster, and only if it obtains the lease. The checks run once a second on a timer thread.
+ * Joins this node to a cluster, and then keeps renewing that cluster's {@link ClusterLease}. Only
+ * the first seed node may form a new cluster, and only if it obtains the lease. The checks run once
+ * a second on a timer thread.
  */
 final class ClusterJoiner implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ClusterJoiner.class);

@@ -9,12 +9,12 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 
 /**
- * A lease in the database that prevents split brain by letting only one cluster use a store. The lease row names the
- * node that last renewed it. A member may take it over from any other member of its cluster, but an outside node may
- * take it only after it has expired.
+ * A lease in the database that prevents split brain by letting only one cluster use a store. The
+ * lease row names the node that last renewed it. A member may take it over from any other member of
+ * its cluster, but an outside node may take it only after it has expired.
  *
- * <p>Without the lease, a first seed that starts while partitioned from its peers would form a second cluster, and
- * both clusters would serve every world.
+ * <p>Without the lease, a first seed that starts while partitioned from its peers would form a
+ * second cluster, and both clusters would serve every world.
  */
 final class ClusterLease {
   private static final Duration TERM = Duration.ofSeconds(15);
@@ -25,8 +25,8 @@ final class ClusterLease {
   private final Database database;
 
   /**
-   * The nodes that have been in this node's cluster, oldest first. Former members are kept because the lease may still
-   * name one.
+   * The nodes that have been in this node's cluster, oldest first. Former members are kept because
+   * the lease may still name one.
    */
   private final Set<String> fellows = new LinkedHashSet<>();
 
@@ -39,15 +39,18 @@ final class ClusterLease {
   }
 
   /**
-   * Tries to acquire the lease for a new cluster, and returns whether it succeeded. Call this once a second.
+   * Tries to acquire the lease for a new cluster, and returns whether it succeeded. Call this once
+   * a second.
    *
    * @param self the node's address, followed by # and an id that differs each time the node starts
    */
   boolean found(String self) {
-    // If the lease names an earlier process at this address, that process is gone and no other member has renewed the
+    // If the lease names an earlier process at this address, that process is gone and no other
+    // member has renewed the
     // lease since.
     String earlierRuns = self.substring(0, self.lastIndexOf('#') + 1);
-    // The lease may have expired only because the database was down. Wait several attempts, so that the members can
+    // The lease may have expired only because the database was down. Wait several attempts, so that
+    // the members can
     // renew it first.
     int looks = looksAtExpired;
     looksAtExpired = 0;
@@ -62,8 +65,8 @@ final class ClusterLease {
   }
 
   /**
-   * Tries to renew the lease for a member. Returns true if the lease is lost, which means that another cluster has
-   * held it for more than two terms.
+   * Tries to renew the lease for a member. Returns true if the lease is lost, which means that
+   * another cluster has held it for more than two terms.
    */
   boolean renewOrLose(String self, Collection<String> members) {
     fellows.addAll(members);
@@ -83,7 +86,10 @@ final class ClusterLease {
     return refused;
   }
 
-  /** Locks the lease row, and takes the lease if the predicate accepts its holder and whether it has expired. */
+  /**
+   * Locks the lease row, and takes the lease if the predicate accepts its holder and whether it has
+   * expired.
+   */
   private boolean take(String self, BiPredicate<String, Boolean> yields) {
     return database.write(
         sql -> {

@@ -41,8 +41,8 @@ import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 
 /**
- * This node's connection to the Pekko cluster. It starts the actor system and cluster sharding, reports the members,
- * and looks up and caches which node runs each {@link Slot}.
+ * This node's connection to the Pekko cluster. It starts the actor system and cluster sharding,
+ * reports the members, and looks up and caches which node runs each {@link Slot}.
  */
 // Stop before the registry, so that the worlds are handed over while they still run.
 @DependsOn("orreryWorldRegistry")
@@ -90,7 +90,10 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     this.environment = environment;
   }
 
-  /** Starts the actor system. In the default lifecycle phase, the web server has already bound its port. */
+  /**
+   * Starts the actor system. In the default lifecycle phase, the web server has already bound its
+   * port.
+   */
   @Override
   public void start() {
 
@@ -160,7 +163,10 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
             .withFallback(ConfigFactory.parseResources(ClusterMembership.class, "pekko.conf")));
   }
 
-  /** On the leader, sends a message to every slot, so that each is started even if no request asks for it. */
+  /**
+   * On the leader, sends a message to every slot, so that each is started even if no request asks
+   * for it.
+   */
   private void wakeSlots() {
     Joined now = joined;
     if (now != null && now.cluster.selfAddress().equals(now.cluster.state().getLeader())) {
@@ -169,7 +175,10 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     }
   }
 
-  /** Returns the URL of the node that runs a world's slot. The answer may come from a cache and be stale. */
+  /**
+   * Returns the URL of the node that runs a world's slot. The answer may come from a cache and be
+   * stale.
+   */
   CompletableFuture<String> locate(String world) {
     int slot = properties.slotOf(world);
     String known = places.get(slot);
@@ -181,7 +190,10 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     places.remove(properties.slotOf(world));
   }
 
-  /** Asks a slot for the URL of its node. The future fails after a few seconds if no node runs the slot. */
+  /**
+   * Asks a slot for the URL of its node. The future fails after a few seconds if no node runs the
+   * slot.
+   */
   CompletableFuture<String> visit(int slot) {
     return visit(slot, "");
   }
@@ -258,7 +270,10 @@ final class ClusterMembership implements UnpausedLifecycle, Peers {
     return place < 0 ? NodeShare.NONE : new NodeShare(place, up.size());
   }
 
-  /** Blocks until this node has left the cluster. Returns true if it was expelled rather than stopped. */
+  /**
+   * Blocks until this node has left the cluster. Returns true if it was expelled rather than
+   * stopped.
+   */
   boolean awaitExpulsion() {
     return expelled.join();
   }

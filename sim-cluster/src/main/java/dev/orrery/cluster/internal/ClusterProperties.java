@@ -35,7 +35,10 @@ public record ClusterProperties(
     }
   }
 
-  /** Returns the slot of a world. Java specifies {@code String.hashCode}, so all nodes compute the same slot. */
+  /**
+   * Returns the slot of a world. Java specifies {@code String.hashCode}, so all nodes compute the
+   * same slot.
+   */
   int slotOf(String world) {
     return Math.floorMod(world.hashCode(), slots);
   }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database operations that only a cluster needs, such as inserting a world for another node to load and polling
- * for worlds that other nodes have changed.
+ * The database operations that only a cluster needs, such as inserting a world for another node to
+ * load and polling for worlds that other nodes have changed.
  */
 final class ClusterStore {
   private static final int MAX_REPLACEMENTS = 100;
@@ -48,7 +48,8 @@ final class ClusterStore {
     return database.write(
         sql -> {
           boolean added = false;
-          // A DELETE that waited for a concurrent replacement does not see the row which that one inserted, so retry.
+          // A DELETE that waited for a concurrent replacement does not see the row which that one
+          // inserted, so retry.
           for (int tries = replace ? MAX_REPLACEMENTS : 1; tries > 0 && !added; tries--) {
             if (replace) {
               sql.update("DELETE FROM worlds WHERE name = ?", world.name());
@@ -89,8 +90,9 @@ final class ClusterStore {
   }
 
   /**
-   * Returns the changes since a point, possibly repeating some that were returned before. A point is the id of the
-   * oldest transaction that was open at the previous poll, so a change that commits late is not missed.
+   * Returns the changes since a point, possibly repeating some that were returned before. A point
+   * is the id of the oldest transaction that was open at the previous poll, so a change that
+   * commits late is not missed.
    */
   Changes changesSince(long point) {
     return database.read(

@@ -20,8 +20,9 @@ import org.eclipse.jetty.client.CompletableResponseListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the worlds of the whole cluster by asking every reachable node and merging the answers. It never returns a
- * partial list: if a stored world is still missing after retrying for a few seconds, the request fails with 503.
+ * Lists the worlds of the whole cluster by asking every reachable node and merging the answers. It
+ * never returns a partial list: if a stored world is still missing after retrying for a few
+ * seconds, the request fails with 503.
  */
 final class ClusterWorldList {
   private static final Duration PATIENCE = Duration.ofSeconds(3);

@@ -25,9 +25,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The implementation of {@link Worlds} for a cluster. A new world is built by the node that receives the request and
- * written to the store, from which its owning node loads it. Most other operations delegate to {@link LocalWorlds},
- * because the {@link Router} has already brought the request to the owning node.
+ * The implementation of {@link Worlds} for a cluster. A new world is built by the node that
+ * receives the request and written to the store, from which its owning node loads it. Most other
+ * operations delegate to {@link LocalWorlds}, because the {@link Router} has already brought the
+ * request to the owning node.
  */
 final class ClusterWorlds implements Worlds {
   private final LocalWorlds local;
@@ -37,7 +38,9 @@ final class ClusterWorlds implements Worlds {
   private final Function<String, CompletableFuture<?>> announce;
   private final int maxWorlds;
 
-  /** Wraps this node's worlds. The function {@code announce} asks a world's owning node to load it. */
+  /**
+   * Wraps this node's worlds. The function {@code announce} asks a world's owning node to load it.
+   */
   ClusterWorlds(
       LocalWorlds local,
       WorldArchive archive,
@@ -84,7 +87,10 @@ final class ClusterWorlds implements Worlds {
     return announce.apply(name).handle((heard, unheard) -> created);
   }
 
-  /** Falls back to the store if the world is on another node, since a sweep may ask any node for any world. */
+  /**
+   * Falls back to the store if the world is on another node, since a sweep may ask any node for any
+   * world.
+   */
   @Override
   public CompletableFuture<SavedWorld> save(String world, @Nullable Long tick, Lease lease) {
     try {

@@ -18,8 +18,9 @@ import org.eclipse.jetty.client.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Forwards a request to the node that owns its world. It retries as long as that is safe, because the request is a GET
- * or no node can have acted on it. Clients therefore do not notice a world that moves quickly between nodes.
+ * Forwards a request to the node that owns its world. It retries as long as that is safe, because
+ * the request is a GET or no node can have acted on it. Clients therefore do not notice a world
+ * that moves quickly between nodes.
  */
 final class Forwarder implements UnpausedLifecycle {
   private static final long RETRY_MILLIS = 100;
@@ -32,8 +33,8 @@ final class Forwarder implements UnpausedLifecycle {
           1, DaemonThreads.named("orrery-retry-"), new ThreadPoolExecutor.DiscardPolicy());
 
   /**
-   * The requests in flight, each with the URL of its target node. The web server's connection limit bounds their
-   * number.
+   * The requests in flight, each with the URL of its target node. The web server's connection limit
+   * bounds their number.
    */
   private final Map<Request, String> underWay = new ConcurrentHashMap<>();
 
@@ -45,8 +46,8 @@ final class Forwarder implements UnpausedLifecycle {
   }
 
   /**
-   * Sends a request and returns the response of the world's node. The future fails if no node accepts the request in
-   * time. Cancelling it discards the response.
+   * Sends a request and returns the response of the world's node. The future fails if no node
+   * accepts the request in time. Cancelling it discards the response.
    */
   CompletableFuture<NodeResponse> send(String world, NodeClient.Copy copy, Duration patience) {
     Delivery delivery = new Delivery(world, copy, System.nanoTime() + patience.toNanos());
@@ -104,7 +105,8 @@ final class Forwarder implements UnpausedLifecycle {
   @Override
   public void start() {
     running = true;
-    // A frozen or partitioned node does not close its connections, so requests to it must be aborted from here.
+    // A frozen or partitioned node does not close its connections, so requests to it must be
+    // aborted from here.
     var unused =
         timer.scheduleWithFixedDelay(
             () -> abortUnlessAt(membership.reachableUrls()),

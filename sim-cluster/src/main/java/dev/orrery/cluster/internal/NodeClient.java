@@ -26,7 +26,10 @@ import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 
 /** The HTTP client for requests to other nodes, built on Jetty's client. */
 final class NodeClient implements AutoCloseable {
-  /** The request headers to forward. The others are hop-by-hop or, like Origin, were already handled by this node. */
+  /**
+   * The request headers to forward. The others are hop-by-hop or, like Origin, were already handled
+   * by this node.
+   */
   private static final List<String> PASSED_ON =
       List.of(
           "Accept",
@@ -42,16 +45,16 @@ final class NodeClient implements AutoCloseable {
   private static final long CONNECT_MILLIS = 2000;
 
   /**
-   * This is shorter than the web server's idle timeout, so that no request uses a connection that the server is
-   * closing.
+   * This is shorter than the web server's idle timeout, so that no request uses a connection that
+   * the server is closing.
    */
   private static final long IDLE_MILLIS = 10_000;
 
   private final HttpClient client = new HttpClient();
 
   /**
-   * A copy of the parts of a request that are forwarded. It refers to none of the web server's objects, which are
-   * recycled.
+   * A copy of the parts of a request that are forwarded. It refers to none of the web server's
+   * objects, which are recycled.
    */
   record Copy(String method, String target, HttpFields headers, ByteBuffer body) {
     static Copy of(HttpServletRequest request, byte[] body) {
@@ -66,7 +69,10 @@ final class NodeClient implements AutoCloseable {
     }
   }
 
-  /** Starts the client. With TLS, it presents this node's server certificate and uses the server's trust store. */
+  /**
+   * Starts the client. With TLS, it presents this node's server certificate and uses the server's
+   * trust store.
+   */
   NodeClient(ServerProperties server, ObjectProvider<SslBundles> bundles) throws Exception {
     Ssl ssl = server.getSsl();
     if (Ssl.isEnabled(ssl)) {
@@ -97,7 +103,10 @@ final class NodeClient implements AutoCloseable {
     client.getContentDecoderFactories().clear();
   }
 
-  /** Builds a request without sending it. It has no idle timeout, because a long step sends nothing until it ends. */
+  /**
+   * Builds a request without sending it. It has no idle timeout, because a long step sends nothing
+   * until it ends.
+   */
   Request to(String url, Copy copy) {
     Request request =
         client
@@ -111,8 +120,8 @@ final class NodeClient implements AutoCloseable {
   }
 
   /**
-   * Returns a request's path and query, escaping the characters that the service accepts in a query but a URI does not
-   * allow.
+   * Returns a request's path and query, escaping the characters that the service accepts in a query
+   * but a URI does not allow.
    */
   static String targetOf(HttpServletRequest request) {
     String query = request.getQueryString();

@@ -17,8 +17,8 @@ import org.eclipse.jetty.client.Response;
 import org.eclipse.jetty.io.Content;
 
 /**
- * A response from another node whose status and headers have arrived. The body is read only as fast as it is passed on
- * to the client.
+ * A response from another node whose status and headers have arrived. The body is read only as fast
+ * as it is passed on to the client.
  */
 record NodeResponse(Response head, Content.Source body) {
   private static final List<String> PASSED_BACK =
@@ -61,7 +61,10 @@ record NodeResponse(Response head, Content.Source body) {
     body.fail(new CancellationException());
   }
 
-  /** Copies this response to the client. An event stream continues asynchronously after this returns. */
+  /**
+   * Copies this response to the client. An event stream continues asynchronously after this
+   * returns.
+   */
   void passOn(HttpServletRequest request, HttpServletResponse response, Streams streams)
       throws IOException {
     String type = head.getHeaders().get("Content-Type");
@@ -76,7 +79,8 @@ record NodeResponse(Response head, Content.Source body) {
     try {
       reply.render(null, request, response);
     } catch (CutShort e) {
-      // Abort the connection, so that the client does not mistake a truncated body for a complete one.
+      // Abort the connection, so that the client does not mistake a truncated body for a complete
+      // one.
       throw new CloseNowException("The response was cut short", e);
     }
   }

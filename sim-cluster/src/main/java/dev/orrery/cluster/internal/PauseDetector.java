@@ -4,14 +4,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * Detects that this process was paused, for example by garbage collection, for so long that other nodes may have taken
- * over its worlds. After such a pause, ownership counts as in doubt for as long as it can take the node to learn that
- * it was expelled.
+ * Detects that this process was paused, for example by garbage collection, for so long that other
+ * nodes may have taken over its worlds. After such a pause, ownership counts as in doubt for as
+ * long as it can take the node to learn that it was expelled.
  */
 final class PauseDetector {
   /**
-   * The shortest gap that counts as a pause. Other nodes need longer than this to find a node unreachable and agree to
-   * remove it.
+   * The shortest gap that counts as a pause. Other nodes need longer than this to find a node
+   * unreachable and agree to remove it.
    */
   private static final long STANDSTILL_NANOS = TimeUnit.SECONDS.toNanos(9);
 
@@ -28,8 +28,8 @@ final class PauseDetector {
   }
 
   /**
-   * Returns whether ownership is in doubt. Call this about once a second, since a long gap between calls is what
-   * reveals a pause.
+   * Returns whether ownership is in doubt. Call this about once a second, since a long gap between
+   * calls is what reveals a pause.
    */
   synchronized boolean isInDoubt() {
     long now = clock.getAsLong();

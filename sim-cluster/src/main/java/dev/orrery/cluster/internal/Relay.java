@@ -14,8 +14,8 @@ import org.eclipse.jetty.io.Content;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proxies an event stream from another node to a client. It applies backpressure by reading the next chunk only after
- * the previous one has been written.
+ * Proxies an event stream from another node to a client. It applies backpressure by reading the
+ * next chunk only after the previous one has been written.
  */
 final class Relay implements Connection.Source {
   private final Content.Source upstream;
@@ -51,7 +51,8 @@ final class Relay implements Connection.Source {
           });
       return null;
     }
-    // After a failure, simply end the response. An SSE client discards an incomplete event and reconnects.
+    // After a failure, simply end the response. An SSE client discards an incomplete event and
+    // reconnects.
     ended = chunk.isLast() || Content.Chunk.isFailure(chunk);
     ByteBuffer piece = ByteBuffer.allocate(chunk.remaining()).put(chunk.getByteBuffer()).flip();
     chunk.release();

@@ -33,18 +33,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A servlet filter that routes each request for a world to the node that owns it. A request for a local world
- * continues down the filter chain, and any other goes to the {@link Forwarder}. The list of all worlds is answered by
- * {@link ClusterWorldList}.
+ * A servlet filter that routes each request for a world to the node that owns it. A request for a
+ * local world continues down the filter chain, and any other goes to the {@link Forwarder}. The
+ * list of all worlds is answered by {@link ClusterWorldList}.
  *
- * <p>The request thread waits briefly for a forwarded response. If that takes longer, the request becomes
- * asynchronous, and is dispatched to this filter again when the response arrives.
+ * <p>The request thread waits briefly for a forwarded response. If that takes longer, the request
+ * becomes asynchronous, and is dispatched to this filter again when the response arrives.
  */
 final class Router implements Filter {
   /** The header that marks a request from another node. Such a request is never forwarded again. */
   static final String FORWARDED = "Orrery-Forwarded";
 
-  /** The response header by which a node says that it does not own the world and has not acted on the request. */
+  /**
+   * The response header by which a node says that it does not own the world and has not acted on
+   * the request.
+   */
   static final String NOT_HERE = "Orrery-Not-Here";
 
   private static final String ANSWER = NodeResponse.class.getName();
@@ -53,11 +56,15 @@ final class Router implements Filter {
   private static final Set<String> STREAMS = Set.of("/events", "/frames", "/play");
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-  /** A browser's EventSource never reconnects after a 503, so streams are retried for as long as a failover takes. */
+  /**
+   * A browser's EventSource never reconnects after a 503, so streams are retried for as long as a
+   * failover takes.
+   */
   private static final Duration STREAM_PATIENCE = Duration.ofSeconds(40);
 
   /**
-   * How long the request thread blocks for the response. An asynchronous dispatch costs more than most requests do.
+   * How long the request thread blocks for the response. An asynchronous dispatch costs more than
+   * most requests do.
    */
   private static final long MOMENT_MILLIS = 50;
 
@@ -91,7 +98,8 @@ final class Router implements Filter {
       if (request.getAttribute(ANSWER) instanceof CompletableFuture<?> answer) {
         ((NodeResponse) answer.join()).passOn(request, response, streams);
       } else {
-        // A request is dispatched again once a slow body has arrived. Route it again then, unless it has already gone
+        // A request is dispatched again once a slow body has arrived. Route it again then, unless
+        // it has already gone
         // to a local controller.
         answered = request.getAttribute(SERVED_HERE) == null && route(request, response);
       }
@@ -108,7 +116,10 @@ final class Router implements Filter {
     }
   }
 
-  /** Returns true if the request was handled here, or false if it should continue to a local controller. */
+  /**
+   * Returns true if the request was handled here, or false if it should continue to a local
+   * controller.
+   */
   private boolean route(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");

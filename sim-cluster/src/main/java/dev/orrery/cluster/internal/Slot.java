@@ -7,9 +7,9 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 
 /**
- * The Pekko sharded entity (an actor) that represents one slot, which is a group of worlds chosen by the hash of their
- * names. The node on which the actor lives runs those worlds. The actor tells the {@link SlotReconciler} when it
- * starts and when it must hand over.
+ * The Pekko sharded entity (an actor) that represents one slot, which is a group of worlds chosen
+ * by the hash of their names. The node on which the actor lives runs those worlds. The actor tells
+ * the {@link SlotReconciler} when it starts and when it must hand over.
  */
 final class Slot {
   private Slot() {}

@@ -23,20 +23,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the worlds in this process in line with those that the store holds for this node's slots. Pekko decides which
- * node owns a slot. If two nodes both believe that they own one, the store's owner tokens ensure that no write is
- * lost.
+ * Keeps the worlds in this process in line with those that the store holds for this node's slots.
+ * Pekko decides which node owns a slot. If two nodes both believe that they own one, the store's
+ * owner tokens ensure that no write is lost.
  *
- * <p>A background thread, the surveyor, polls the store for changes once a second. It reads all world rows only when
- * this node gains a slot, or when a poll was missed or the store was unavailable. The node serves no worlds while the
- * {@link PauseDetector} or the {@link ClusterLease} puts its ownership in doubt.
+ * <p>A background thread, the surveyor, polls the store for changes once a second. It reads all
+ * world rows only when this node gains a slot, or when a poll was missed or the store was
+ * unavailable. The node serves no worlds while the {@link PauseDetector} or the {@link
+ * ClusterLease} puts its ownership in doubt.
  */
 final class SlotReconciler implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SlotReconciler.class);
   private static final long WELCOME_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-  /** The local state of one slot. Its monitor is held whenever one of the slot's worlds is adopted or released. */
+  /**
+   * The local state of one slot. Its monitor is held whenever one of the slot's worlds is adopted
+   * or released.
+   */
   private static final class Place {
     volatile boolean open;
 
@@ -58,8 +62,8 @@ final class SlotReconciler implements AutoCloseable {
   private final AtomicBoolean surveyQueued = new AtomicBoolean();
 
   /**
-   * Closes slots and loads new worlds. Its queue holds one task for each closing slot and each request that has
-   * created a world.
+   * Closes slots and loads new worlds. Its queue holds one task for each closing slot and each
+   * request that has created a world.
    */
   private final ExecutorService helpers =
       Executors.newFixedThreadPool(
@@ -122,8 +126,8 @@ final class SlotReconciler implements AutoCloseable {
   }
 
   /**
-   * Returns whether this node serves the world of this name. If it does, the world is either in the local registry or
-   * does not exist.
+   * Returns whether this node serves the world of this name. If it does, the world is either in the
+   * local registry or does not exist.
    */
   boolean answersFor(String name) {
     Place place = placeOf(name);
@@ -188,7 +192,8 @@ final class SlotReconciler implements AutoCloseable {
   private void takeIn(List<Place> arrivals) {
     Map<Place, List<WorldRow>> stored =
         store.rows().stream().collect(Collectors.groupingBy(row -> placeOf(row.name())));
-    // A world that is already registered may be newer than the rows just read, so its row is read again separately.
+    // A world that is already registered may be newer than the rows just read, so its row is read
+    // again separately.
     worlds.all().stream()
         .map(WorldEntry::name)
         .filter(name -> arrivals.contains(placeOf(name)))

@@ -8,7 +8,10 @@ import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.serialization.JSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** The Pekko serializer for {@link Slot.Visit}, the only message of ours that crosses the network. Not API. */
+/**
+ * The Pekko serializer for {@link Slot.Visit}, the only message of ours that crosses the network.
+ * Not API.
+ */
 public final class VisitSerializer extends JSerializer {
   private final ActorRefResolver resolver;
 

@@ -37,8 +37,8 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /**
- * Configures the beans that run worlds, with or without a web server. A world spec can ask for any {@link WorldModule}
- * bean by the module's name.
+ * Configures the beans that run worlds, with or without a web server. A world spec can ask for any
+ * {@link WorldModule} bean by the module's name.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(OrreryProperties.class)
@@ -105,7 +105,8 @@ public final class OrreryAutoConfiguration {
     registry.ifAvailable(
         meters -> listeners.add(new WorldMeters(meters, properties.metrics().taggedWorlds())));
     OrreryProperties.Scheduler scheduler = properties.scheduler();
-    // Use more threads than cores, so that the operating system time-slices the worlds when a tick is slow.
+    // Use more threads than cores, so that the operating system time-slices the worlds when a tick
+    // is slow.
     int threads =
         Objects.requireNonNullElse(
             scheduler.threads(), Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));

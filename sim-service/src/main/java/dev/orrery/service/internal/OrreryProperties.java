@@ -31,7 +31,8 @@ public record OrreryProperties(
    * @param requestLine A request's line and headers. An embedding application sets its own server.
    * @param worlds The worlds of this process.
    * @param streams The open streams of this process.
-   * @param memory The heap past which no world may grow, as a share such as 70% or a size such as 2GB.
+   * @param memory The heap past which no world may grow, as a share such as 70% or a size such as
+   *     2GB.
    */
   public record Limits(
       @DefaultValue("64MB") DataSize bodySize,
@@ -47,12 +48,15 @@ public record OrreryProperties(
       @DefaultValue("5000") int streams,
       @DefaultValue("70%") String memory) {
     /**
-     * The highest allowed nesting limit. Documents are traversed recursively, and the journal accepts at most twice
-     * this depth.
+     * The highest allowed nesting limit. Documents are traversed recursively, and the journal
+     * accepts at most twice this depth.
      */
     private static final int MAX_NESTING = 512;
 
-    /** The lowest allowed component limit, since every world starts with the hierarchy and graph components. */
+    /**
+     * The lowest allowed component limit, since every world starts with the hierarchy and graph
+     * components.
+     */
     private static final int MIN_COMPONENTS = 16;
 
     /** Rejects limits that are too low to be usable or higher than the engine supports. */
@@ -130,7 +134,10 @@ public record OrreryProperties(
       @DefaultValue("read-only") OnMismatch onMismatch) {
     /** What to do with a world whose replay differs from its original run. */
     public enum OnMismatch {
-      /** The world stops at the first difference, and stays read-only until a user decides what to do. */
+      /**
+       * The world stops at the first difference, and stays read-only until a user decides what to
+       * do.
+       */
       READ_ONLY,
       /** The world's remaining writes are applied despite the difference. */
       SALVAGE

@@ -22,8 +22,8 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /**
- * Configures the SQLite or PostgreSQL store. It has its own connection pool, and does not use the application's data
- * source.
+ * Configures the SQLite or PostgreSQL store. It has its own connection pool, and does not use the
+ * application's data source.
  */
 @Configuration(proxyBeanMethods = false)
 final class StoreConfiguration {

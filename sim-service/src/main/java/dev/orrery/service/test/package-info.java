@@ -1,6 +1,6 @@
 /**
- * Test support for applications that embed Orrery. Annotate a test class with {@link OrreryTest} to get fresh, paused
- * worlds in each test method.
+ * Test support for applications that embed Orrery. Annotate a test class with {@link OrreryTest} to
+ * get fresh, paused worlds in each test method.
  */
 @NullMarked
 package dev.orrery.service.test;

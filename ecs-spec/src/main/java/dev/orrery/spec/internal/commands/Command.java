@@ -6,6 +6,7 @@ import dev.orrery.spec.internal.model.Simulation;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write to a world, represented as data so that it can be journalled and replayed. A command is
@@ -51,8 +52,13 @@ public sealed interface Command
     return host.write(this, true);
   }
 
-/** Returns what the journal must keep in place of this command, given its outcome; or null to keep the command as it is. */
-default @Nullable Command asApplied(Outcome outcome) { return null; }
+  /**
+   * Returns what the journal must keep in place of this command, given its outcome; or null to keep
+   * the command as it is.
+   */
+  default @Nullable Command asApplied(Outcome outcome) {
+    return null;
+  }
 
   /**
    * A write that is applied only if the entity's current ETag is one of these tags, as with {@code
@@ -116,7 +122,10 @@ default @Nullable Command asApplied(Outcome outcome) { return null; }
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
       Origin old = simulation.origin();
-      simulation.setOrigin(old == null ? Origin.of(text, Map.of()) : old.withText(text, name -> simulation.world().getResources().typeOf(name) != null));
+      simulation.setOrigin(
+          old == null
+              ? Origin.of(text, Map.of())
+              : old.withText(text, name -> simulation.world().getResources().typeOf(name) != null));
       simulation.setView(view);
       return Outcome.NOTHING;
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,12 +117,29 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
                     rejected)));
   }
 
-/** Empties the readings that were rejected. A replay has no limits, so it could otherwise accept one that a limit has rejected. */
-@Override
-public @Nullable Command asApplied(Outcome outcome) {
-  Set<Long> rejected = Node.root(outcome.body()).get("rejected").elements().stream().map(row -> row.get("index").whole(0, 0, Integer.MAX_VALUE)).collect(Collectors.toSet());
-  return rejected.isEmpty() ? null : new FeedCommand(readings.stream().map(row -> rejected.contains((long) row.index) ? new Reading(row.index, row.entity, null, "It was rejected.") : row).toList(), newer, false);
-}
+  /**
+   * Empties the readings that were rejected. A replay has no limits, so it could otherwise accept
+   * one that a limit has rejected.
+   */
+  @Override
+  public @Nullable Command asApplied(Outcome outcome) {
+    Set<Long> rejected =
+        Node.root(outcome.body()).get("rejected").elements().stream()
+            .map(row -> row.get("index").whole(0, 0, Integer.MAX_VALUE))
+            .collect(Collectors.toSet());
+    return rejected.isEmpty()
+        ? null
+        : new FeedCommand(
+            readings.stream()
+                .map(
+                    row ->
+                        rejected.contains((long) row.index)
+                            ? new Reading(row.index, row.entity, null, "It was rejected.")
+                            : row)
+                .toList(),
+            newer,
+            false);
+  }
 
   /** Splits the readings into consecutive rounds, in which no entity appears twice. */
   private List<List<Reading>> rounds(World world) {
@@ -130,9 +148,10 @@ public @Nullable Command asApplied(Outcome outcome) {
     int start = 0;
     for (int i = 0; i < readings.size(); i++) {
       Object entity = readings.get(i).entity;
-if (entity instanceof String key && world.find(key) != null) {
-// Another reading may name the same entity by its id.
-entity = world.entity(key).id(); }
+      if (entity instanceof String key && world.find(key) != null) {
+        // Another reading may name the same entity by its id.
+        entity = world.entity(key).id();
+      }
       if (entity != null && !seen.add(entity)) {
         rounds.add(readings.subList(start, i));
         start = i;

@@ -5,6 +5,7 @@ import dev.orrery.spec.internal.data.Json;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.document.DocumentLimits;
 import dev.orrery.spec.internal.model.Origin;
+import dev.orrery.spec.internal.model.Simulation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,97 +46,128 @@ public final class Revision {
 
   private final Node before;
   private final Node after;
-  private final Node present; private final Node built;
+  private final Node present;
+  private final Node built;
   private final List<Command> defines = new ArrayList<>();
   private final Deque<Command> deletes = new ArrayDeque<>();
-  private final Set<String> applied = new TreeSet<>(); private final Set<String> changedElsewhere = new TreeSet<>();
+  private final Set<String> applied = new TreeSet<>();
+  private final Set<String> changedElsewhere = new TreeSet<>();
   private final Set<String> needsRestart = new TreeSet<>();
 
   /**
- * Compares a new spec with the world's origin, or with its definitions if it has no origin.
- *
- * @param trial a world that was built from the new spec, which shows what that spec declares or implies
- */
-public Revision(RestartSource world, Node spec, Simulation trial, DocumentLimits limits) {
-  Origin origin = world.origin();
-  this.present = ExactJson.read(ExactJson.write(world.definitions()));
-  this.built = ExactJson.read(ExactJson.write(trial.describe()));
-  this.before = origin == null ? present : Node.root(origin.original(limits).spec());
-  this.after = spec;
-  Stream.of(before, after).flatMap(each -> each.map().keySet().stream())
-      .filter(key -> !List.of("name", "paused", "view").contains(key) && differ(before.get(key), after.get(key)))
-      .forEach(needsRestart::add);
-  KINDS.forEach(this::compare);
-  if (differ(present.get("view"), after.get("view"))) {
-    applied.add("view");
+   * Compares a new spec with the world's origin, or with its definitions if it has no origin.
+   *
+   * @param trial a world that was built from the new spec, which shows what that spec declares or
+   *     implies
+   */
+  public Revision(RestartSource world, Node spec, Simulation trial, DocumentLimits limits) {
+    Origin origin = world.origin();
+    this.present = ExactJson.read(ExactJson.write(world.definitions()));
+    this.built = ExactJson.read(ExactJson.write(trial.describe()));
+    this.before = origin == null ? present : Node.root(origin.original(limits).spec());
+    this.after = spec;
+    Stream.of(before, after)
+        .flatMap(each -> each.map().keySet().stream())
+        .filter(
+            key ->
+                !List.of("name", "paused", "view").contains(key)
+                    && differ(before.get(key), after.get(key)))
+        .forEach(needsRestart::add);
+    KINDS.forEach(this::compare);
+    if (differ(present.get("view"), after.get("view"))) {
+      applied.add("view");
+    }
   }
-}
 
   private static boolean differ(Node one, Node other) {
     return !Objects.equals(one.value(), other.value());
   }
 
-private void compare(DefinitionKind kind) {
-  needsRestart.remove(kind.plural());
-  Map<String, Node> old = definitionsIn(before, kind);
-  Map<String, Node> wanted = definitionsIn(after, kind);
-  Map<String, Node> live = definitionsIn(present, kind);
-  Map<String, Node> intended = definitionsIn(built, kind);
-  if (kind == DefinitionKind.RULES) {
-    compareRules(old, wanted, live.keySet());
-  } else {
-    boolean mayUseEachOther = kind == DefinitionKind.FUNCTIONS || kind == DefinitionKind.PREFABS;
-for (String name : mayUseEachOther ? usedFirst(wanted) : wanted.keySet()) {
-      Node node = after.get(kind.plural()).get(name);
-      if (old.containsKey(name) && !differ(old.get(name), node)) {
-        continue;
-      }
-      if (kind == DefinitionKind.LAYERS && live.containsKey(name)) {
-        replaceLayer(name, node);
-      } else {
-        define(kind, name, node, null);
+  private void compare(DefinitionKind kind) {
+    needsRestart.remove(kind.plural());
+    Map<String, Node> old = definitionsIn(before, kind);
+    Map<String, Node> wanted = definitionsIn(after, kind);
+    Map<String, Node> live = definitionsIn(present, kind);
+    Map<String, Node> intended = definitionsIn(built, kind);
+    if (kind == DefinitionKind.RULES) {
+      compareRules(old, wanted, live.keySet());
+    } else {
+      boolean mayUseEachOther = kind == DefinitionKind.FUNCTIONS || kind == DefinitionKind.PREFABS;
+      for (String name : mayUseEachOther ? usedFirst(wanted) : wanted.keySet()) {
+        Node node = after.get(kind.plural()).get(name);
+        if (old.containsKey(name) && !differ(old.get(name), node)) {
+          continue;
+        }
+        if (kind == DefinitionKind.LAYERS && live.containsKey(name)) {
+          replaceLayer(name, node);
+        } else {
+          define(kind, name, node, null);
+        }
       }
     }
+    old.keySet().stream()
+        .filter(name -> !wanted.containsKey(name) && live.containsKey(name))
+        .forEach(name -> delete(kind, name));
+    if (kind == DefinitionKind.COMPONENTS || kind == DefinitionKind.RESOURCES) {
+      // The spec may only imply one: a component by its entities, or a resource as its clock.
+      intended.forEach(
+          (name, node) -> {
+            if (Stream.concat(live.keySet().stream(), wanted.keySet().stream())
+                .noneMatch(name::equalsIgnoreCase)) {
+              define(kind, name, node, null);
+            }
+          });
+    } else {
+      Stream.concat(live.keySet().stream(), intended.keySet().stream())
+          .filter(
+              name ->
+                  !live.containsKey(name)
+                      || !intended.containsKey(name)
+                      || differ(live.get(name), intended.get(name)))
+          .map(name -> path(kind, name))
+          .filter(path -> !applied.contains(path))
+          .forEach(changedElsewhere::add);
+    }
   }
-  old.keySet().stream().filter(name -> !wanted.containsKey(name) && live.containsKey(name)).forEach(name -> delete(kind, name));
-  if (kind == DefinitionKind.COMPONENTS || kind == DefinitionKind.RESOURCES) {
-    // The spec may only imply one: a component by its entities, or a resource as its clock.
-    intended.forEach((name, node) -> {
-      if (Stream.concat(live.keySet().stream(), wanted.keySet().stream()).noneMatch(name::equalsIgnoreCase)) {
-        define(kind, name, node, null);
-      }
-    });
-  } else {
-    Stream.concat(live.keySet().stream(), intended.keySet().stream())
-        .filter(name -> !live.containsKey(name) || !intended.containsKey(name) || differ(live.get(name), intended.get(name)))
-        .map(name -> path(kind, name)).filter(path -> !applied.contains(path)).forEach(changedElsewhere::add);
-  }
-}
 
-/** Orders the names so that a definition comes after those that its text mentions, as far as that is possible. */
-private static List<String> usedFirst(Map<String, Node> definitions) {
-  Map<String, Set<String>> words = new LinkedHashMap<>();
-  definitions.forEach((name, node) -> words.put(name, Set.copyOf(List.of(String.valueOf(node.value()).split("[^\\w-]+", -1)))));
-  List<String> ordered = new ArrayList<>();
-  while (!words.isEmpty()) {
-    String next = words.keySet().stream()
-        .filter(name -> words.get(name).stream().noneMatch(word -> !word.equals(name) && words.containsKey(word)))
-        .findFirst().orElse(words.keySet().iterator().next());
-    words.remove(next);
-    ordered.add(next);
+  /**
+   * Orders the names so that a definition comes after those that its text mentions, as far as that
+   * is possible.
+   */
+  private static List<String> usedFirst(Map<String, Node> definitions) {
+    Map<String, Set<String>> words = new LinkedHashMap<>();
+    definitions.forEach(
+        (name, node) ->
+            words.put(
+                name, Set.copyOf(List.of(String.valueOf(node.value()).split("[^\\w-]+", -1)))));
+    List<String> ordered = new ArrayList<>();
+    while (!words.isEmpty()) {
+      String next =
+          words.keySet().stream()
+              .filter(
+                  name ->
+                      words.get(name).stream()
+                          .noneMatch(word -> !word.equals(name) && words.containsKey(word)))
+              .findFirst()
+              .orElse(words.keySet().iterator().next());
+      words.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
   }
-  return ordered;
-}
 
-/** Filling a layer again would wipe what the rules have made of it, so that is done only if its type changes. */
-private void replaceLayer(String name, Node layer) {
-  if (differ(present.get("layers").get(name), built.get("layers").get(name))) {
-    defines.add(new DefinitionCommand.Undefine(DefinitionKind.LAYERS, name));
-    define(DefinitionKind.LAYERS, name, layer, null);
-  } else {
-    needsRestart.add(path(DefinitionKind.LAYERS, name));
+  /**
+   * Filling a layer again would wipe what the rules have made of it, so that is done only if its
+   * type changes.
+   */
+  private void replaceLayer(String name, Node layer) {
+    if (differ(present.get("layers").get(name), built.get("layers").get(name))) {
+      defines.add(new DefinitionCommand.Undefine(DefinitionKind.LAYERS, name));
+      define(DefinitionKind.LAYERS, name, layer, null);
+    } else {
+      needsRestart.add(path(DefinitionKind.LAYERS, name));
+    }
   }
-}
 
   /**
    * Compares the rules from last to first, so that a rule's successor always exists when the rule
@@ -172,8 +204,8 @@ private void replaceLayer(String name, Node layer) {
 
   private void delete(DefinitionKind kind, String name) {
     if (kind == DefinitionKind.COMPONENTS) {
-// Entities may still hold it.
-needsRestart.add(path(kind, name));
+      // Entities may still hold it.
+      needsRestart.add(path(kind, name));
     } else {
       deletes.addFirst(new DefinitionCommand.Undefine(kind, name));
       applied.add(path(kind, name));
@@ -209,7 +241,9 @@ needsRestart.add(path(kind, name));
         "warnings",
         warnings,
         "applied",
-        List.copyOf(applied), "changedElsewhere", List.copyOf(changedElsewhere),
+        List.copyOf(applied),
+        "changedElsewhere",
+        List.copyOf(changedElsewhere),
         "needsRestart",
         List.copyOf(needsRestart));
   }

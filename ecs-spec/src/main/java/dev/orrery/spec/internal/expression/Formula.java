@@ -13,8 +13,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A single compiled expression that is not part of a rule, such as a probe or the {@code where} of a query. Call {@link
- * #begin} first, then evaluate it as often as needed.
+ * A single compiled expression that is not part of a rule, such as a probe or the {@code where} of
+ * a query. Call {@link #begin} first, then evaluate it as often as needed.
  */
 public final class Formula {
   private final World world;
@@ -27,7 +27,10 @@ public final class Formula {
     this(new Unit(context, hasSelf), typing);
   }
 
-  /** Compiles an expression that is evaluated for a cell of the space, which it can name as {@code here}. */
+  /**
+   * Compiles an expression that is evaluated for a cell of the space, which it can name as {@code
+   * here}.
+   */
   public static Formula ofCell(Context context, Function<Scope, Term> typing) {
     Unit unit = new Unit(context, false);
     unit.runForCells();
@@ -47,15 +50,17 @@ public final class Formula {
   }
 
   /**
-   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever the world has
-   * changed.
+   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever
+   * the world has changed.
    */
   public Formula begin(long stream) {
     program.begin(stream);
     return this;
   }
 
-  /** Returns the boxed value of the expression. Pass null for the entity if the formula has no self. */
+  /**
+   * Returns the boxed value of the expression. Pass null for the entity if the formula has no self.
+   */
   public @Nullable Object value(@Nullable Entity self) {
     turn(self);
     return term.value();
@@ -67,7 +72,9 @@ public final class Formula {
     return term.value();
   }
 
-  /** Returns whether the expression is true. Pass null for the entity if the formula has no self. */
+  /**
+   * Returns whether the expression is true. Pass null for the entity if the formula has no self.
+   */
   public boolean test(@Nullable Entity self) {
     turn(self);
     return term.test();

@@ -26,7 +26,10 @@ public final class RadiusQuery {
   private final Program program;
   private final NearHits near;
 
-  /** Compiles the radius expression, in which both {@code self} and {@code viewer} name the entity at the centre. */
+  /**
+   * Compiles the radius expression, in which both {@code self} and {@code viewer} name the entity
+   * at the centre.
+   */
   public RadiusQuery(Context context, Group group, Expression distance) {
     Unit unit = new Unit(context, true);
     Expr self = requireNonNull(unit.self);
@@ -39,16 +42,16 @@ public final class RadiusQuery {
   }
 
   /**
-   * Selects the random stream and reloads resources. Call it before searching, and again whenever the world has
-   * changed.
+   * Selects the random stream and reloads resources. Call it before searching, and again whenever
+   * the world has changed.
    */
   public void begin(long stream) {
     program.begin(stream);
   }
 
   /**
-   * Returns the sorted ids of the members within the radius, without excluding the centre entity. The result is empty
-   * if that entity has no position or the radius is null.
+   * Returns the sorted ids of the members within the radius, without excluding the centre entity.
+   * The result is empty if that entity has no position or the radius is null.
    */
   public long[] around(Entity centre) {
     program.turn(centre.id(), world.locate(centre.id()));

@@ -15,8 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compiled filter over a group of entities, with optional column expressions to evaluate for each match. The
- * conditions are compiled twice: as a loop over the group's arrays, and as a test of a single entity.
+ * A compiled filter over a group of entities, with optional column expressions to evaluate for each
+ * match. The conditions are compiled twice: as a loop over the group's arrays, and as a test of a
+ * single entity.
  */
 public final class Selector {
   private final WorldAccess world;
@@ -73,8 +74,8 @@ public final class Selector {
   }
 
   /**
-   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever the world has
-   * changed.
+   * Selects the random stream and reloads resources. Call it before evaluating, and again whenever
+   * the world has changed.
    */
   public void begin(long stream) {
     program.begin(stream);
@@ -95,7 +96,10 @@ public final class Selector {
     return condition.test();
   }
 
-  /** Evaluates the columns for these entities, and returns the boxed values indexed by column and then by row. */
+  /**
+   * Evaluates the columns for these entities, and returns the boxed values indexed by column and
+   * then by row.
+   */
   public @Nullable Object[][] columns(long[] ids) {
     unit.work().keep((long) ids.length * columns.size());
     @Nullable Object[][] values = new Object[columns.size()][ids.length];

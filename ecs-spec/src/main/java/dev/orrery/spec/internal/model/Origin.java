@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -101,17 +102,25 @@ public final class Origin {
     return new Origin(packed, resources, more);
   }
 
-  /** Returns this origin with another text. A value that came with the old text is dropped if its resource has since been set or deleted. */
-public Origin withText(String text, Predicate<String> isResource) {
-Map<String, String> kept = new TreeMap<>(resources);
-kept.keySet().removeIf(path -> {
-  String name = resourceIn(path);
-  return !isResource.test(name) || changed.keySet().stream().anyMatch(name::equalsIgnoreCase);
-});
-return new Origin(of(text, kept).packed, kept, changed);
-}
+  /**
+   * Returns this origin with another text. A value that came with the old text is dropped if its
+   * resource has since been set or deleted.
+   */
+  public Origin withText(String text, Predicate<String> isResource) {
+    Map<String, String> kept = new TreeMap<>(resources);
+    kept.keySet()
+        .removeIf(
+            path -> {
+              String name = resourceIn(path);
+              return !isResource.test(name)
+                  || changed.keySet().stream().anyMatch(name::equalsIgnoreCase);
+            });
+    return new Origin(of(text, kept).packed, kept, changed);
+  }
 
-private static String resourceIn(String path) { return path.replaceFirst("\\..*", ""); }
+  private static String resourceIn(String path) {
+    return path.replaceFirst("\\..*", "");
+  }
 
   /**
    * Returns a copy without the resource values that requests have set, for a world that has

@@ -225,13 +225,20 @@ public final class Simulation {
   public void setView(Node view) {
     ViewSpec.check(view, context);
     Object old = settings.get("view");
-    putView(view.value()); world.onUndo(() -> putView(old)); }
+    putView(view.value());
+    world.onUndo(() -> putView(old));
+  }
 
-/** Keeps the settings in the order that a restored world has, so that both are saved as the same bytes. */
-private void putView(@Nullable Object view) {
-  settings.compute("view", (key, same) -> view);
-  WorldDefinition.SETTINGS.stream().filter(settings::containsKey).forEach(key -> settings.put(key, settings.remove(key)));
-}
+  /**
+   * Keeps the settings in the order that a restored world has, so that both are saved as the same
+   * bytes.
+   */
+  private void putView(@Nullable Object view) {
+    settings.compute("view", (key, same) -> view);
+    WorldDefinition.SETTINGS.stream()
+        .filter(settings::containsKey)
+        .forEach(key -> settings.put(key, settings.remove(key)));
+  }
 
   /**
    * Records in the origin that a request has set a resource, so that a restart keeps the value.

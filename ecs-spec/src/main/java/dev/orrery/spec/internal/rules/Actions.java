@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Compiles the actions under a rule's {@code do} into steps. It also passes each write to the rule's {@link
- * InPlaceLoop}, and rules that loop out on meeting an action that it cannot perform.
+ * Compiles the actions under a rule's {@code do} into steps. It also passes each write to the
+ * rule's {@link InPlaceLoop}, and rules that loop out on meeting an action that it cannot perform.
  */
 final class Actions {
   static final List<String> VERBS =
@@ -59,8 +59,8 @@ final class Actions {
   private final LayerActions layers;
 
   /**
-   * The variables in scope that were declared by a spawn with {@code as}. Their entities do not exist until the spawn
-   * is applied.
+   * The variables in scope that were declared by a spawn with {@code as}. Their entities do not
+   * exist until the spawn is applied.
    */
   private final List<FieldVariable> newborns = new ArrayList<>();
 
@@ -83,7 +83,8 @@ final class Actions {
   }
 
   /**
-   * Compiles a list of actions. The conditions are those of the enclosing {@code if}s, which the in-place loop needs.
+   * Compiles a list of actions. The conditions are those of the enclosing {@code if}s, which the
+   * in-place loop needs.
    */
   Step compileAll(Node list, Scope scope, List<Term> conditions) {
     if (!list.isPresent()) {
@@ -156,8 +157,9 @@ final class Actions {
   }
 
   /**
-   * Compiles the body of an {@code each} or a {@code let}. By comparing with the earlier count of mentions, it notes
-   * whether that {@code each} or {@code let} referred to an entity that is yet to be spawned.
+   * Compiles the body of an {@code each} or a {@code let}. By comparing with the earlier count of
+   * mentions, it notes whether that {@code each} or {@code let} referred to an entity that is yet
+   * to be spawned.
    */
   private Step inside(int mentions, Supplier<Step> compile) {
     boolean outer = amongNewborns;

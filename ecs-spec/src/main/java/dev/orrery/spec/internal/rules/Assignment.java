@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A type-checked assignment of an expression to a path.
  *
- * @param clears whether the expression is the literal null, which clears an entity field, an optional field or a map
- * entry
+ * @param clears whether the expression is the literal null, which clears an entity field, an
+ *     optional field or a map entry
  */
 record Assignment(Target target, Term value, boolean clears) {
   /**
-   * Compiles a mapping from paths to expressions, in name order. A value that is itself a mapping gives one assignment
-   * for each of its fields.
+   * Compiles a mapping from paths to expressions, in name order. A value that is itself a mapping
+   * gives one assignment for each of its fields.
    */
   static List<Assignment> compileAll(
       Node mapping, Scope scope, Function<Expression, Target> paths) {
@@ -67,8 +67,8 @@ record Assignment(Target target, Term value, boolean clears) {
   }
 
   /**
-   * Wraps a value in one map for each field on the target's path, which is the form that {@code World.patch} takes for
-   * a component.
+   * Wraps a value in one map for each field on the target's path, which is the form that {@code
+   * World.patch} takes for a component.
    */
   static @Nullable Object nested(Target target, @Nullable Object value) {
     List<String> path = target.path();
@@ -80,8 +80,8 @@ record Assignment(Target target, Term value, boolean clears) {
   }
 
   /**
-   * Converts an expression's result to the form that the world stores. For a tag that can be removed, false becomes
-   * null, which removes it.
+   * Converts an expression's result to the form that the world stores. For a tag that can be
+   * removed, false becomes null, which removes it.
    */
   static @Nullable Object written(Target target, @Nullable Object value) {
     boolean tag =

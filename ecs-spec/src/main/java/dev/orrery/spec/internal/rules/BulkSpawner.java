@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fast path for spawning many copies of an entity spec that has no key and no members.
  *
- * <p>Most copies differ only in values that can be written directly to arrays, such as numbers. All the other values
- * make up a copy's <i>shape</i>. The first two copies of a shape are spawned in the general way, and the second is
- * saved as a {@link Blueprint}. Later copies are spawned from that blueprint, and then their own values are written in
- * place.
+ * <p>Most copies differ only in values that can be written directly to arrays, such as numbers. All
+ * the other values make up a copy's <i>shape</i>. The first two copies of a shape are spawned in
+ * the general way, and the second is saved as a {@link Blueprint}. Later copies are spawned from
+ * that blueprint, and then their own values are written in place.
  */
 public final class BulkSpawner {
   private static final int MOST_SHAPES = 16;
@@ -32,7 +32,10 @@ public final class BulkSpawner {
   /** The wildcard in a shape for a value that is written in place. */
   private static final Object ANY = new Object();
 
-  /** A spec, or a prefab that it builds on: the names under its {@code components}, and its {@code set}. */
+  /**
+   * A spec, or a prefab that it builds on: the names under its {@code components}, and its {@code
+   * set}.
+   */
   public record Layer(Set<String> data, @Nullable Overlay set) {
     private List<Target> targets() {
       return set == null ? List.of() : set.assignments.stream().map(Assignment::target).toList();
@@ -61,7 +64,10 @@ public final class BulkSpawner {
 
   private final World world;
 
-  /** For each value of all layers, the writer that stores it in place, or null if it is part of the shape. */
+  /**
+   * For each value of all layers, the writer that stores it in place, or null if it is part of the
+   * shape.
+   */
   private final @Nullable FieldWriter[] writers;
 
   private final List<Shape> shapes = new ArrayList<>();
@@ -105,7 +111,8 @@ public final class BulkSpawner {
   }
 
   private Shape shapeOf(@Nullable Object[] values) {
-    // Start over if tables were dropped. The general path creates tables as it goes, and their order decides the order
+    // Start over if tables were dropped. The general path creates tables as it goes, and their
+    // order decides the order
     // in which systems see entities.
     if (tablesDropped != world.access().tablesDropped()) {
       tablesDropped = world.access().tablesDropped();
@@ -142,8 +149,8 @@ public final class BulkSpawner {
   }
 
   /**
-   * Returns a blueprint that copies the entity, or null if any of its components has validation, defaults or an opaque
-   * Java type.
+   * Returns a blueprint that copies the entity, or null if any of its components has validation,
+   * defaults or an opaque Java type.
    */
   private @Nullable Blueprint blueprintOf(Entity entity) {
     Blueprint blueprint = world.blueprint();

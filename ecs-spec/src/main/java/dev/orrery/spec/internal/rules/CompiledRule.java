@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rule compiled against a world's current definitions, and the loops that run it.
  *
- * <p>A run gives each matching entity or cell a <i>turn</i>, in which the rule's condition and actions are evaluated
- * for it. There are four ways to run.
+ * <p>A run gives each matching entity or cell a <i>turn</i>, in which the rule's condition and
+ * actions are evaluated for it. There are four ways to run.
  *
- * <p>A <b>sync</b> rule evaluates all turns and then applies all effects. Where possible it runs as an {@link
- * InPlaceLoop}, and a large run uses several threads through {@link ParallelRule}.
+ * <p>A <b>sync</b> rule evaluates all turns and then applies all effects. Where possible it runs as
+ * an {@link InPlaceLoop}, and a large run uses several threads through {@link ParallelRule}.
  *
- * <p>A <b>serial</b> rule takes the entities in random order, or by its {@code order}, and applies the effects after
- * each turn.
+ * <p>A <b>serial</b> rule takes the entities in random order, or by its {@code order}, and applies
+ * the effects after each turn.
  *
  * <p>A rule for <b>cells</b> makes one or more sync passes over all cells.
  *
@@ -42,7 +42,10 @@ import org.jspecify.annotations.Nullable;
 final class CompiledRule {
   private static final long[] NO_SELF = {0};
 
-  /** A rule stays on one thread if the turns and visited list elements of its last run add up to less than this. */
+  /**
+   * A rule stays on one thread if the turns and visited list elements of its last run add up to
+   * less than this.
+   */
   private static final long WORTH_SPLITTING = 4096;
 
   private static final long VISITS_PER_REPEAT = 16;
@@ -113,8 +116,8 @@ final class CompiledRule {
   }
 
   /**
-   * Whether the rule runs in this tick according to its {@code every} expression. Always true if {@code every} is not
-   * an expression.
+   * Whether the rule runs in this tick according to its {@code every} expression. Always true if
+   * {@code every} is not an expression.
    */
   boolean isDue(long stream) {
     Object period = every == null ? (Object) 1L : every.begin(stream).value(null);
@@ -128,7 +131,8 @@ final class CompiledRule {
   }
 
   /**
-   * Runs the rule for every matching entity or every cell, or once if it has neither {@code with} nor {@code cells}.
+   * Runs the rule for every matching entity or every cell, or once if it has neither {@code with}
+   * nor {@code cells}.
    */
   RunReport run(long stream) {
     if (spec.cells()) {
@@ -148,7 +152,10 @@ final class CompiledRule {
     return report;
   }
 
-  /** Runs the rule on several threads. Returns null, with nothing changed, if it must be run again on one thread. */
+  /**
+   * Runs the rule on several threads. Returns null, with nothing changed, if it must be run again
+   * on one thread.
+   */
   private @Nullable RunReport runSplit(Group members, long stream) {
     ParallelRule threads = parallelRule == null ? new ParallelRule(world, helpers) : parallelRule;
     parallelRule = threads;
@@ -188,7 +195,10 @@ final class CompiledRule {
         () -> spec.serial() ? runSerial(stream, ids, changes) : runSync(stream, ids, changes));
   }
 
-  /** Performs a run and builds its report. The supplier returns how many turns passed the {@code where}. */
+  /**
+   * Performs a run and builds its report. The supplier returns how many turns passed the {@code
+   * where}.
+   */
   private RunReport reporting(LongSupplier run) {
     return world.immediately(
         () -> {
@@ -204,8 +214,8 @@ final class CompiledRule {
   }
 
   /**
-   * Runs the passes over all cells, and returns the matches of the first. A further pass follows only if some cell
-   * matched in the previous one.
+   * Runs the passes over all cells, and returns the matches of the first. A further pass follows
+   * only if some cell matched in the previous one.
    */
   private long runCells(long stream) {
     long first = passOverCells(stream);
@@ -221,7 +231,10 @@ final class CompiledRule {
     return first;
   }
 
-  /** Reports a skip if a repeat has a condition but reached its max, because it was meant to end by the condition. */
+  /**
+   * Reports a skip if a repeat has a condition but reached its max, because it was meant to end by
+   * the condition.
+   */
   private void noteIfCutShort(long turns) {
     if (turns > 1
         && turns == lane.mostTurns
@@ -296,7 +309,10 @@ final class CompiledRule {
     }
   }
 
-  /** Charges the budget for the growth of the undo log. In a write from outside, each repeat adds to that log. */
+  /**
+   * Charges the budget for the growth of the undo log. In a write from outside, each repeat adds to
+   * that log.
+   */
   private void keepUndoSteps() {
     int now = world.access().undoSteps();
     work.keep(now - undoSteps);
@@ -304,14 +320,16 @@ final class CompiledRule {
   }
 
   /**
-   * Returns the work budget to charge for a run for one entity or for all. It is used where nothing else limits the
-   * number of runs.
+   * Returns the work budget to charge for a run for one entity or for all. It is used where nothing
+   * else limits the number of runs.
    */
   long price(boolean forAll) {
     return lane.weight * (forAll && group != null ? group.count() : 1);
   }
 
-  /** Gives the entity a repeated turn. Returns false if it no longer matches or a condition fails. */
+  /**
+   * Gives the entity a repeated turn. Returns false if it no longer matches or a condition fails.
+   */
   private boolean actAgain(long id) {
     long location = world.access().locate(id);
     work.visit(VISITS_PER_REPEAT + lane.weight);
@@ -323,8 +341,8 @@ final class CompiledRule {
   }
 
   /**
-   * Begins an entity's turn. Returns false if the entity has died or stopped matching, unless that removal is the event
-   * being observed.
+   * Begins an entity's turn. Returns false if the entity has died or stopped matching, unless that
+   * removal is the event being observed.
    */
   private boolean beginTurn(long[] ids, @Nullable List<Change> changes, int turn) {
     long id = ids[turn];
@@ -341,7 +359,9 @@ final class CompiledRule {
     return true;
   }
 
-  /** Returns the turn indexes sorted by the rule's {@code order} expression, with ties in id order. */
+  /**
+   * Returns the turn indexes sorted by the rule's {@code order} expression, with ties in id order.
+   */
   private int[] by(Term order, long stream, long[] ids, @Nullable List<Change> changes) {
     program.begin(stream);
     @Nullable Object[] keys = new Object[ids.length];

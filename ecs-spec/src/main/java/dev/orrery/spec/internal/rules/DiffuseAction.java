@@ -7,8 +7,9 @@ import dev.orrery.spec.internal.expression.runtime.WorkBudget;
 import dev.orrery.spec.internal.expression.typing.Context;
 
 /**
- * Carries out a {@code diffuse}, which spreads a layer's values to neighbouring cells. Each cell gives every neighbour
- * an equal part. A cell at an edge keeps the parts for its missing neighbours, so the total is conserved.
+ * Carries out a {@code diffuse}, which spreads a layer's values to neighbouring cells. Each cell
+ * gives every neighbour an equal part. A cell at an edge keeps the parts for its missing
+ * neighbours, so the total is conserved.
  */
 public final class DiffuseAction {
   private final Lattice lattice;

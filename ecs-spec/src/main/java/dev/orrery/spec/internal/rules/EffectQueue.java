@@ -6,9 +6,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of the pending effects of one kind. Each effect is encoded in a long array as its number followed by its
- * operands, so common effects allocate nothing. An object operand is stored as an index into a separate list. Compiled
- * code adds and takes the effects.
+ * A queue of the pending effects of one kind. Each effect is encoded in a long array as its number
+ * followed by its operands, so common effects allocate nothing. An object operand is stored as an
+ * index into a separate list. Compiled code adds and takes the effects.
  */
 public final class EffectQueue {
   private static final int LEAST_ROOM = 32;
@@ -25,7 +25,10 @@ public final class EffectQueue {
   private int next;
   private int stop;
 
-  /** Creates a queue in which each pending effect is charged to the budget as {@code weight} kept values. */
+  /**
+   * Creates a queue in which each pending effect is charged to the budget as {@code weight} kept
+   * values.
+   */
   EffectQueue(WorkBudget work, int weight) {
     this.work = work;
     this.weight = weight;
@@ -116,7 +119,9 @@ public final class EffectQueue {
     return end;
   }
 
-  /** Selects the range of effects to apply. Both offsets are 0 or earlier results of {@link #end()}. */
+  /**
+   * Selects the range of effects to apply. Both offsets are 0 or earlier results of {@link #end()}.
+   */
   void select(int from, int to) {
     next = from;
     stop = to;
@@ -130,7 +135,10 @@ public final class EffectQueue {
     objects.clear();
   }
 
-  /** Resets the queue after a run, whether or not it succeeded, and shrinks the array if it has grown large. */
+  /**
+   * Resets the queue after a run, whether or not it succeeded, and shrinks the array if it has
+   * grown large.
+   */
   void clear() {
     count = 0;
     end = 0;

@@ -22,12 +22,12 @@ import org.objectweb.asm.Label;
 /**
  * Buffers and applies a rule's effects, which are the changes that its actions make to the world.
  *
- * <p>Nothing is applied until evaluation has finished: the whole run for a sync rule, or one turn for a serial rule.
- * The effects are then applied in the order of their {@link Kind}.
+ * <p>Nothing is applied until evaluation has finished: the whole run for a sync rule, or one turn
+ * for a serial rule. The effects are then applied in the order of their {@link Kind}.
  *
- * <p>In a serial rule without {@code each}, an effect can occur at most once before it is applied. Its operands are
- * then <i>held</i> in fields of the generated class, and the turn's code ends by applying them. Otherwise effects wait
- * in one {@link EffectQueue} for each kind.
+ * <p>In a serial rule without {@code each}, an effect can occur at most once before it is applied.
+ * Its operands are then <i>held</i> in fields of the generated class, and the turn's code ends by
+ * applying them. Otherwise effects wait in one {@link EffectQueue} for each kind.
  */
 final class Effects {
   /** The kinds, in the order in which they apply. */
@@ -43,7 +43,10 @@ final class Effects {
     EMIT
   }
 
-  /** One change that an action can make: the types of its operands, and the emitter of the code that applies it. */
+  /**
+   * One change that an action can make: the types of its operands, and the emitter of the code that
+   * applies it.
+   */
   final class Effect {
     private final String name = "effect" + count++;
     private final List<Class<?>> operands;
@@ -104,8 +107,8 @@ final class Effects {
   private record Phase(EffectQueue queue, Term drain) {}
 
   /**
-   * The effects of a range of turns: their start and end offsets in each phase's queue, and a log of what those turns
-   * skipped.
+   * The effects of a range of turns: their start and end offsets in each phase's queue, and a log
+   * of what those turns skipped.
    */
   @SuppressWarnings("ArrayRecordComponent") // Spans are never compared.
   record Span(Effects owner, int[] starts, int[] ends, RunLog skips) {}
@@ -130,8 +133,8 @@ final class Effects {
   }
 
   /**
-   * Declares an effect, given the emitter of the code that applies it. Effects are declared in the order of the
-   * actions.
+   * Declares an effect, given the emitter of the code that applies it. Effects are declared in the
+   * order of the actions.
    */
   Effect add(Set<Kind> kinds, List<Class<?>> operands, BiConsumer<Code, List<Local>> application) {
     Effect effect = new Effect(operands, application);
@@ -144,8 +147,8 @@ final class Effects {
   }
 
   /**
-   * Returns the step for an effect that is implemented in Java. The supplier runs during the turn, and the Runnable
-   * that it returns is run to apply the effect.
+   * Returns the step for an effect that is implemented in Java. The supplier runs during the turn,
+   * and the Runnable that it returns is run to apply the effect.
    */
   Step prepared(Kind kind, Supplier<Runnable> preparation) {
     Effect effect =
@@ -161,8 +164,8 @@ final class Effects {
   }
 
   /**
-   * Returns a step that evaluates the operands and buffers the effect. If an operand is null, it logs a skip with this
-   * reason instead.
+   * Returns a step that evaluates the operands and buffers the effect. If an operand is null, it
+   * logs a skip with this reason instead.
    */
   Step noting(
       Effect effect, Kind kind, String reason, BiFunction<Code, Label, List<Local>> operands) {
@@ -187,8 +190,8 @@ final class Effects {
   }
 
   /**
-   * Returns the queue for a kind. Events have no weight here: the emit action charges for them, because they stay in
-   * memory until the next flush.
+   * Returns the queue for a kind. Events have no weight here: the emit action charges for them,
+   * because they stay in memory until the next flush.
    */
   private EffectQueue queueOf(Kind kind) {
     return queues.computeIfAbsent(
@@ -196,8 +199,8 @@ final class Effects {
   }
 
   /**
-   * Chooses between fields and queues, and returns the step for a whole turn. Call it after all effects have been
-   * declared.
+   * Chooses between fields and queues, and returns the step for a whole turn. Call it after all
+   * effects have been declared.
    */
   Step around(Step actions, boolean serial) {
     held = serial && !repeats;
@@ -254,7 +257,10 @@ final class Effects {
     }
   }
 
-  /** Applies effects that other lanes of the same rule have queued, as if they had been queued here in this order. */
+  /**
+   * Applies effects that other lanes of the same rule have queued, as if they had been queued here
+   * in this order.
+   */
   void apply(List<Span> spans) {
     spans.forEach(span -> log.takeFrom(span.skips));
     for (int i = 0; i < phases.length; i++) {

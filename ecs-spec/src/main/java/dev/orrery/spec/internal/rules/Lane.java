@@ -18,9 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's copy of a compiled rule: the generated program, its effect buffers and its other mutable state. A rule
- * has one lane for running on the world's own thread, and a {@link ParallelRule} adds one for each thread. The
- * constructor type-checks and compiles the rule.
+ * One thread's copy of a compiled rule: the generated program, its effect buffers and its other
+ * mutable state. A rule has one lane for running on the world's own thread, and a {@link
+ * ParallelRule} adds one for each thread. The constructor type-checks and compiles the rule.
  */
 final class Lane {
   final Unit unit;
@@ -35,7 +35,10 @@ final class Lane {
 
   final @Nullable Term repeatWhile;
 
-  /** The work budget that one turn costs, in list elements, estimated from the length of the rule's expressions. */
+  /**
+   * The work budget that one turn costs, in list elements, estimated from the length of the rule's
+   * expressions.
+   */
   final long weight;
 
   private final Map<String, Integer> argumentSlots = new HashMap<>();
@@ -59,9 +62,13 @@ final class Lane {
     unit.let(node.get("let"));
     Scope scope = unit.scope();
     if (node.map().containsKey("where") && !node.get("where").isPresent()) {
-context.warnings().add(node.get("where"), "It is empty, so the rule acts on all of its matches. Write a condition, or leave where out.");
-}
-Term where =
+      context
+          .warnings()
+          .add(
+              node.get("where"),
+              "It is empty, so the rule acts on all of its matches. Write a condition, or leave where out.");
+    }
+    Term where =
         node.get("where").isPresent() ? scope.condition(Expression.parse(node.get("where"))) : null;
     order =
         node.get("order").isPresent()

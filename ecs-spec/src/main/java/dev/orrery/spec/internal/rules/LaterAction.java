@@ -22,8 +22,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code later} action, which schedules a call of a rule at a future simulation time. The arguments are stored as
- * JSON, so that they can be included in snapshots.
+ * The {@code later} action, which schedules a call of a rule at a future simulation time. The
+ * arguments are stored as JSON, so that they can be included in snapshots.
  */
 final class LaterAction {
   private final Context context;
@@ -111,8 +111,8 @@ final class LaterAction {
   }
 
   /**
-   * Decodes the arguments of a call that is due. Entities that have died since it was scheduled become null, or are
-   * left out of lists.
+   * Decodes the arguments of a call that is due. Entities that have died since it was scheduled
+   * become null, or are left out of lists.
    */
   static Node arguments(World world, Map<String, Type> types, String json) {
     Map<String, @Nullable Object> values =

@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.objectweb.asm.Label;
 
-/** Compiles the actions that write to layers: {@code set} or {@code increase} of a cell, and {@code diffuse}. */
+/**
+ * Compiles the actions that write to layers: {@code set} or {@code increase} of a cell, and {@code
+ * diffuse}.
+ */
 final class LayerActions {
   /** The back buffer of each layer that is set at {@code here}, by layer name. */
   final Map<String, NextValues> nextValues = new TreeMap<>();

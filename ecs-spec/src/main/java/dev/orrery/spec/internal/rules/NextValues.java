@@ -6,9 +6,9 @@ import dev.orrery.ecs.internal.access.LayerAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Double buffering for a layer that a rule for cells writes with {@code set: {"name[here]": ...}}. Each cell writes
- * only its own value, so no effect queue is needed. The writes go to a second array, which replaces the first at the
- * end of the pass.
+ * Double buffering for a layer that a rule for cells writes with {@code set: {"name[here]": ...}}.
+ * Each cell writes only its own value, so no effect queue is needed. The writes go to a second
+ * array, which replaces the first at the end of the pass.
  */
 public final class NextValues {
   private final LayerAccess layer;

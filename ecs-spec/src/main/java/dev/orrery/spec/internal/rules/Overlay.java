@@ -19,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * The compiled {@code set} of an entity spec or a {@code relate}. Its expressions are evaluated before the target
- * entity is available, and the values are applied to that entity later.
+ * The compiled {@code set} of an entity spec or a {@code relate}. Its expressions are evaluated
+ * before the target entity is available, and the values are applied to that entity later.
  */
 public final class Overlay {
-  /** Marks a value that evaluated to null and is skipped. Null itself means that the field is cleared. */
+  /**
+   * Marks a value that evaluated to null and is skipped. Null itself means that the field is
+   * cleared.
+   */
   static final Object MISSING = new Object();
 
   /** This many values take about as much memory as one queued effect. */
@@ -73,7 +76,10 @@ public final class Overlay {
     return assignments.isEmpty();
   }
 
-  /** Evaluates all values in the current turn. For each that evaluates to null, {@code onSkip} receives a message. */
+  /**
+   * Evaluates all values in the current turn. For each that evaluates to null, {@code onSkip}
+   * receives a message.
+   */
   public @Nullable Object[] evaluate(Consumer<String> onSkip) {
     work.keep(assignments.size() / VALUES_PER_EFFECT);
     @Nullable Object[] all = new Object[assignments.size()];
@@ -88,8 +94,8 @@ public final class Overlay {
   }
 
   /**
-   * Handles a null result. Returns null if the assignment is meant to clear its target, and otherwise reports a skip
-   * and returns {@link #MISSING}.
+   * Handles a null result. Returns null if the assignment is meant to clear its target, and
+   * otherwise reports a skip and returns {@link #MISSING}.
    */
   private @Nullable Object missing(int index, Consumer<String> onSkip) {
     Assignment assignment = assignments.get(index);
@@ -100,7 +106,10 @@ public final class Overlay {
     return MISSING;
   }
 
-  /** Converts the result of {@link #evaluate} to the map of components that {@code World.patch} takes. */
+  /**
+   * Converts the result of {@link #evaluate} to the map of components that {@code World.patch}
+   * takes.
+   */
   public SortedMap<String, @Nullable Object> toComponents(@Nullable Object[] values) {
     SortedMap<String, @Nullable Object> components = new TreeMap<>();
     for (int i = 0; i < values.length; i++) {

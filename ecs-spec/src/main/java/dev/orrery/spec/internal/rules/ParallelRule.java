@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a sync rule on several threads, with one {@link Lane} for each.
  *
- * <p>The result is the same as on one thread. All entities read before any effect is applied, and an entity's random
- * numbers do not depend on other entities, so ranges of entities can be evaluated in any order. Their effects are then
- * applied in the order of the ranges.
+ * <p>The result is the same as on one thread. All entities read before any effect is applied, and
+ * an entity's random numbers do not depend on other entities, so ranges of entities can be
+ * evaluated in any order. Their effects are then applied in the order of the ranges.
  */
 final class ParallelRule {
   private final World world;
@@ -29,15 +29,19 @@ final class ParallelRule {
     this.lanes = Stream.generate(lanes).limit(world.getThreads()).toList();
   }
 
-  /** Runs the rule as an in-place loop. The rule must spend no work budget, so that it cannot fail halfway. */
+  /**
+   * Runs the rule as an in-place loop. The rule must spend no work budget, so that it cannot fail
+   * halfway.
+   */
   InPlaceLoop.Tally runInPlace(Group group, long stream) {
     lanes.forEach(lane -> lane.program.begin(stream));
     return InPlaceLoop.run(group, lanes.stream().map(lane -> lane.inPlaceLoop).toList());
   }
 
   /**
-   * Runs the rule with queued effects. If evaluation comes near a limit, this changes nothing and returns null, because
-   * only a single-threaded run can tell at which entity the limit is exceeded.
+   * Runs the rule with queued effects. If evaluation comes near a limit, this changes nothing and
+   * returns null, because only a single-threaded run can tell at which entity the limit is
+   * exceeded.
    */
   @Nullable RunReport run(long[] ids, long stream, WorkBudget work, Effects effects) {
     try {

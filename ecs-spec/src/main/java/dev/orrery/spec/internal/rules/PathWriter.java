@@ -19,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The general path for a {@code set} or {@code increase}, which writes a boxed value of any type to one target.
- * Compiled code calls its methods by name.
+ * The general path for a {@code set} or {@code increase}, which writes a boxed value of any type to
+ * one target. Compiled code calls its methods by name.
  */
 public final class PathWriter {
   private final World world;
@@ -122,7 +122,8 @@ public final class PathWriter {
   }
 
   /**
-   * Returns a copy of a whole component or resource in which the value at the target's path is replaced or increased.
+   * Returns a copy of a whole component or resource in which the value at the target's path is
+   * replaced or increased.
    */
   private @Nullable Object replace(@Nullable Object whole, @Nullable Object value) {
     return replace(target.rootType(), whole, 1, Assignment.written(target, value));

@@ -5,14 +5,18 @@ import dev.orrery.ecs.internal.access.FieldReader;
 import java.util.List;
 
 /**
- * Looks up the locations of the entities whose turns come next, and prefetches their fields into the CPU cache. In a
- * batch the cache misses overlap, whereas each turn would otherwise stall on its own miss.
+ * Looks up the locations of the entities whose turns come next, and prefetches their fields into
+ * the CPU cache. In a batch the cache misses overlap, whereas each turn would otherwise stall on
+ * its own miss.
  */
 final class Prefetcher {
   /** The batch size, which must be a power of two. */
   private static final int TURNS = 32;
 
-  /** With fewer entities than this, their fields stay in the CPU cache anyway and are not prefetched. */
+  /**
+   * With fewer entities than this, their fields stay in the CPU cache anyway and are not
+   * prefetched.
+   */
   private static final int LEAST_CROWD = 1 << 13;
 
   private final World world;
@@ -29,8 +33,8 @@ final class Prefetcher {
   }
 
   /**
-   * Returns the location that this turn's entity had when its batch was fetched, which may be stale. Call it for every
-   * turn, in order.
+   * Returns the location that this turn's entity had when its batch was fetched, which may be
+   * stale. Call it for every turn, in order.
    */
   long locate(long[] ids, int turn) {
     if (turn % TURNS == 0) {

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A world's probes and their most recent samples. A probe is a named numeric expression that is sampled at a fixed
- * interval of ticks.
+ * A world's probes and their most recent samples. A probe is a named numeric expression that is
+ * sampled at a fixed interval of ticks.
  */
 public final class Probes {
   /** A probe's expression and its compiled form. */
@@ -110,7 +110,10 @@ public final class Probes {
     }
   }
 
-  /** Returns the samples from a tick onwards. A probe's value is null in samples taken before it was added. */
+  /**
+   * Returns the samples from a tick onwards. A probe's value is null in samples taken before it was
+   * added.
+   */
   public Samples samples(long from) {
     List<String> names = names();
     return new Samples(
@@ -135,7 +138,10 @@ public final class Probes {
     return List.copyOf(catalog.all().keySet());
   }
 
-  /** Returns a probe's value in the last sample, or NaN if it has none. It is safe to call from any thread. */
+  /**
+   * Returns a probe's value in the last sample, or NaN if it has none. It is safe to call from any
+   * thread.
+   */
   public double latest(String name) {
     return log.latest(name) instanceof Number number ? number.doubleValue() : Double.NaN;
   }

@@ -18,7 +18,9 @@ public final class RelateAction {
     this.log = log;
   }
 
-  /** Evaluates the components to set on the relation, or returns null if either end is null (id 0). */
+  /**
+   * Evaluates the components to set on the relation, or returns null if either end is null (id 0).
+   */
   public @Nullable Object evaluate(long start, long end) {
     return start == 0 || end == 0
         ? null

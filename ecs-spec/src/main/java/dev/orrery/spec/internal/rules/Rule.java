@@ -20,8 +20,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule that is stored in a world. It holds the compiled code, the rule's registration as a system or observer, and
- * statistics about its runs.
+ * A rule that is stored in a world. It holds the compiled code, the rule's registration as a system
+ * or observer, and statistics about its runs.
  */
 public final class Rule {
   /** Why an effect was skipped, and when. */
@@ -80,7 +80,10 @@ public final class Rule {
     return runs == 0 ? 0 : totalNanos / 1e3 / runs;
   }
 
-  /** Registers the rule as a system or observer, after all existing ones. A callable rule needs no registration. */
+  /**
+   * Registers the rule as a system or observer, after all existing ones. A callable rule needs no
+   * registration.
+   */
   void register() {
     if (spec.isSystem()) {
       registration =
@@ -129,8 +132,8 @@ public final class Rule {
   }
 
   /**
-   * Runs a timed call that is due, and returns the size of its emitted events in values. A call that the rule no longer
-   * accepts is counted as skipped.
+   * Runs a timed call that is due, and returns the size of its emitted events in values. A call
+   * that the rule no longer accepts is counted as skipped.
    */
   long callLater(String json, long entity, long stream) {
     context.work().visit(compiled.get().price(entity == 0));

@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed rule, with the settings that say when and how it runs. Its expressions stay in the node until the rule is
- * compiled against a world.
+ * A parsed rule, with the settings that say when and how it runs. Its expressions stay in the node
+ * until the rule is compiled against a world.
  *
  * @param every the period in ticks, or 0 if an expression gives it
  * @param cells whether it runs for each cell

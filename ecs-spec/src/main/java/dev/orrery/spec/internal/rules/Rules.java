@@ -13,16 +13,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules of a world, in the order in which they run.
  *
- * <p>Changes take two steps. The list is edited inside an atomic write, which may still be rejected and undone. After
- * that write has ended, {@link #install} updates the world's systems and observers to match.
+ * <p>Changes take two steps. The list is edited inside an atomic write, which may still be rejected
+ * and undone. After that write has ended, {@link #install} updates the world's systems and
+ * observers to match.
  */
 public final class Rules {
   /** A call takes about as long as visiting this many list elements. */
   private static final int VISITS_PER_CALL = 1000;
 
   /**
-   * The tolerance for due times, as a fraction of dt. A call that is due this little after a tick's time differs only
-   * by rounding, and runs in that tick.
+   * The tolerance for due times, as a fraction of dt. A call that is due this little after a tick's
+   * time differs only by rounding, and runs in that tick.
    */
   private static final double ROUNDING = 1e-9;
 
@@ -32,7 +33,10 @@ public final class Rules {
   private List<Rule> rules = List.of();
   private List<Rule> installed = List.of();
 
-  /** The size in values of the events emitted by this tick's timed calls, which all stay in memory until the flush. */
+  /**
+   * The size in values of the events emitted by this tick's timed calls, which all stay in memory
+   * until the flush.
+   */
   private long emittedValues;
 
   /** The rules that are being added, which may call themselves and each other. */
@@ -55,7 +59,10 @@ public final class Rules {
     return rules.stream().filter(rule -> rule.spec().name().equals(name)).findFirst().orElse(null);
   }
 
-  /** Returns the rule of this name, or throws an exception of this kind that suggests the closest name. */
+  /**
+   * Returns the rule of this name, or throws an exception of this kind that suggests the closest
+   * name.
+   */
   public Rule get(String name, WorldException.Kind kind) {
     Rule rule = find(name);
     if (rule == null) {
@@ -115,8 +122,8 @@ public final class Rules {
   }
 
   /**
-   * Invalidates compiled code if the rule is callable, because rules that call it with {@code later} must be
-   * recompiled.
+   * Invalidates compiled code if the rule is callable, because rules that call it with {@code
+   * later} must be recompiled.
    */
   private void forgetAsCalled(Rule rule) {
     if (rule.spec().args() != null) {
@@ -136,7 +143,10 @@ public final class Rules {
     }
   }
 
-  /** Throws if adding these rules would exceed the limit. This is checked before any of them is compiled. */
+  /**
+   * Throws if adding these rules would exceed the limit. This is checked before any of them is
+   * compiled.
+   */
   private void checkRoomFor(List<Node> more) {
     if (rules.size() + more.size() > limit) {
       throw new WorldException(
@@ -184,7 +194,10 @@ public final class Rules {
     return spec.enabled() ? rule.run(context.occasions().inWrite(spec.name())) : RunReport.NONE;
   }
 
-  /** Runs the timed calls that are due by the time of this tick. Calls to a deleted rule are dropped. */
+  /**
+   * Runs the timed calls that are due by the time of this tick. Calls to a deleted rule are
+   * dropped.
+   */
   public void runDueCalls() {
     World world = context.world();
     emittedValues = 0;
@@ -219,8 +232,8 @@ public final class Rules {
   }
 
   /**
-   * Updates the world's systems and observers to match the rules. To preserve the order, every rule from the first
-   * difference onwards is registered again.
+   * Updates the world's systems and observers to match the rules. To preserve the order, every rule
+   * from the first difference onwards is registered again.
    */
   public void install() {
     int same = 0;

@@ -8,16 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records the outcome of a run's effects so far: skips, emitted events, and whether cached locations and resources may
- * be stale. Compiled code calls its methods by name.
+ * Records the outcome of a run's effects so far: skips, emitted events, and whether cached
+ * locations and resources may be stale. Compiled code calls its methods by name.
  */
 public final class RunLog {
   /** Whether resources may have changed. */
   boolean resourcesStale;
 
   /**
-   * Whether an entity may have been spawned or despawned, or gained or lost a component, so that earlier locations may
-   * be stale.
+   * Whether an entity may have been spawned or despawned, or gained or lost a component, so that
+   * earlier locations may be stale.
    */
   boolean reshaped;
 
@@ -30,7 +30,10 @@ public final class RunLog {
     this.world = world;
   }
 
-  /** Returns an entity's current location, reusing the one from earlier in the run unless entities may have moved. */
+  /**
+   * Returns an entity's current location, reusing the one from earlier in the run unless entities
+   * may have moved.
+   */
   public long locate(long id, long earlier) {
     return reshaped ? world.locate(id) : earlier;
   }
@@ -55,7 +58,10 @@ public final class RunLog {
     }
   }
 
-  /** Counts a rejected effect as skipped, but rethrows the exception if it reports an exceeded limit. */
+  /**
+   * Counts a rejected effect as skipped, but rethrows the exception if it reports an exceeded
+   * limit.
+   */
   void refused(WorldException refusal) {
     if (refusal.getKind() == WorldException.Kind.LIMIT) {
       throw refusal;

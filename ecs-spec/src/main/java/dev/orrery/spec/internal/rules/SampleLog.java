@@ -58,7 +58,8 @@ final class SampleLog {
   }
 
   /**
-   * Returns the samples as an immutable tree, with one series for each period in which the set of probes was unchanged.
+   * Returns the samples as an immutable tree, with one series for each period in which the set of
+   * probes was unchanged.
    */
   Object save() {
     List<Object> series = new ArrayList<>();

@@ -8,11 +8,15 @@ import java.util.function.Consumer;
 public interface SpawnAction {
   /** A compiled {@code spawn} action. */
   interface Compiled {
-    /** Evaluates the action's expressions in the current turn, and returns the effect that spawns the entity. */
+    /**
+     * Evaluates the action's expressions in the current turn, and returns the effect that spawns
+     * the entity.
+     */
     Runnable evaluate();
 
     /**
-     * For a spawn with {@code as}, returns the id that the last evaluation reserved, or 0 if the spawn was skipped.
+     * For a spawn with {@code as}, returns the id that the last evaluation reserved, or 0 if the
+     * spawn was skipped.
      */
     long reservedId();
   }

@@ -33,7 +33,8 @@ final class WriteAction {
   private final boolean increase;
 
   /**
-   * Whether the write refers to an entity that is yet to be spawned, and so must be applied in order with the spawns.
+   * Whether the write refers to an entity that is yet to be spawned, and so must be applied in
+   * order with the spawns.
    */
   private final boolean afterSpawn;
 
@@ -75,8 +76,8 @@ final class WriteAction {
   }
 
   /**
-   * Returns the kinds that the effect can have. A set on another entity has two, because that entity may turn out to be
-   * self at run time.
+   * Returns the kinds that the effect can have. A set on another entity has two, because that
+   * entity may turn out to be self at run time.
    */
   private Set<Effects.Kind> kinds() {
     if (afterSpawn) {
@@ -158,8 +159,8 @@ final class WriteAction {
   }
 
   /**
-   * Emits a lookup of the owner's current location. The first two operands are its id, and its location when the effect
-   * was evaluated.
+   * Emits a lookup of the owner's current location. The first two operands are its id, and its
+   * location when the effect was evaluated.
    */
   private Local locate(Code code, List<Local> operands) {
     return code.call(code.handle(effects.log), "locate", operands.get(0), operands.get(1));

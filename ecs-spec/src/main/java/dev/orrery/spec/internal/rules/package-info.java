@@ -1,4 +1,7 @@
-/** Compiles and runs rules, probes and invariants, and applies the effects of rules to the world. Not API. */
+/**
+ * Compiles and runs rules, probes and invariants, and applies the effects of rules to the world.
+ * Not API.
+ */
 @NullMarked
 package dev.orrery.spec.internal.rules;
 

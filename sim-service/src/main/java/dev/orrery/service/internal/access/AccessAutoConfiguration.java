@@ -27,7 +27,10 @@ import org.springframework.security.web.DefaultSecurityFilterChain;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
-/** Configures access control for Orrery's routes, without affecting the routes of an embedding application. */
+/**
+ * Configures access control for Orrery's routes, without affecting the routes of an embedding
+ * application.
+ */
 @AutoConfiguration
 // Run last, so that Boot decides on its default security chain before it can see one of ours.
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
@@ -113,8 +116,9 @@ public final class AccessAutoConfiguration {
   }
 
   /**
-   * An empty chain that lets a request with one of our tokens or tickets bypass the application's own security chains,
-   * which would not recognise it. All other requests still go through those chains, so adding Orrery exposes nothing.
+   * An empty chain that lets a request with one of our tokens or tickets bypass the application's
+   * own security chains, which would not recognise it. All other requests still go through those
+   * chains, so adding Orrery exposes nothing.
    */
   @Bean
   @Order(Ordered.HIGHEST_PRECEDENCE)
@@ -124,7 +128,8 @@ public final class AccessAutoConfiguration {
   }
 
   /**
-   * Masks every value that contains a token or the store's password, even if Actuator is configured to show values.
+   * Masks every value that contains a token or the store's password, even if Actuator is configured
+   * to show values.
    */
   @Bean
   SanitizingFunction orrerySecretSanitizer(AccessProperties access, Environment environment) {

@@ -12,8 +12,8 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
  * @param readTokens Bearer tokens that may read.
  * @param writeTokens Bearer tokens that may read and write.
  * @param open Whether to start without tokens on an address other than loopback.
- * @param allowedHosts Names beside loopback by which a service without tokens may be called, such as sim.example.com
- *     or *.example.com.
+ * @param allowedHosts Names beside loopback by which a service without tokens may be called, such
+ *     as sim.example.com or *.example.com.
  * @param allowedOrigins Sites whose pages may call the service, such as https://app.example.com.
  * @param publicPaths Files of your own that anybody may read, such as /index.html or /game/**.
  */
@@ -57,7 +57,8 @@ public record AccessProperties(
   private static void checkTokens(String setting, List<String> tokens) {
     for (int i = 0; i < tokens.size(); i++) {
       String which = "Token %d of %s.%s".formatted(i + 1, PREFIX, setting);
-      // Boot leaves an unresolved placeholder as it is, and that literal text would become the token.
+      // Boot leaves an unresolved placeholder as it is, and that literal text would become the
+      // token.
       if (tokens.get(i).contains("${")) {
         throw new FailureAnalyzedException(
             which + " names a variable that is not set.", "Set the variable, or take it out.");

@@ -36,8 +36,8 @@ public record Caller(
   }
 
   /**
-   * Returns the name of the caller that the current thread is serving, on one of Orrery's routes or on a route of the
-   * embedding application. Returns null if it is unknown.
+   * Returns the name of the caller that the current thread is serving, on one of Orrery's routes or
+   * on a route of the embedding application. Returns null if it is unknown.
    */
   public static @Nullable String currentName() {
     if (RequestContextHolder.getRequestAttributes() instanceof ServletRequestAttributes current

@@ -29,8 +29,8 @@ import org.springframework.security.oauth2.server.resource.authentication.JwtGra
 import org.springframework.security.web.servletapi.SecurityContextHolderAwareRequestWrapper;
 
 /**
- * A servlet filter that authenticates a request by its token, JWT or ticket, and attaches a {@link Caller} to it. It
- * does not authorize: a request without valid credentials continues as anonymous.
+ * A servlet filter that authenticates a request by its token, JWT or ticket, and attaches a {@link
+ * Caller} to it. It does not authorize: a request without valid credentials continues as anonymous.
  */
 final class CallerFilter extends HttpFilter {
   static final String READ = "orrery:read";
@@ -54,7 +54,10 @@ final class CallerFilter extends HttpFilter {
     this.routes = routes;
   }
 
-  /** Returns whether Orrery alone authorizes this request, so that the application's security chains must skip it. */
+  /**
+   * Returns whether Orrery alone authorizes this request, so that the application's security chains
+   * must skip it.
+   */
   static boolean isOursToCheck(HttpServletRequest request) {
     return Boolean.TRUE.equals(request.getAttribute(ADMITTED));
   }
@@ -123,7 +126,8 @@ final class CallerFilter extends HttpFilter {
         jwt == null
             ? Set.of()
             : AuthorityUtils.authorityListToSet(new JwtGrantedAuthoritiesConverter().convert(jwt));
-    // Even if no credentials are required, a caller who presents a player's ticket or a JWT gets only the rights that
+    // Even if no credentials are required, a caller who presents a player's ticket or a JWT gets
+    // only the rights that
     // it grants.
     boolean unchecked = !credentials.required() && ticket == null && jwt == null;
     boolean writes =
@@ -156,7 +160,9 @@ final class CallerFilter extends HttpFilter {
     }
   }
 
-  /** Returns whether this filter created the authentication. Its name is then a role, not a user. */
+  /**
+   * Returns whether this filter created the authentication. Its name is then a role, not a user.
+   */
   static boolean isOwn(Authentication user) {
     return AuthorityUtils.authorityListToSet(user.getAuthorities()).contains(READ);
   }
@@ -183,7 +189,10 @@ final class CallerFilter extends HttpFilter {
         .orElse(null);
   }
 
-  /** Reads the ticket from the query string, because asking the container for a parameter can consume the body. */
+  /**
+   * Reads the ticket from the query string, because asking the container for a parameter can
+   * consume the body.
+   */
   private static @Nullable String ticketOf(HttpServletRequest request) {
     return find(TICKET, request.getQueryString(), false);
   }
@@ -197,8 +206,8 @@ final class CallerFilter extends HttpFilter {
   }
 
   /**
-   * Rejects an unauthenticated request with a message that says what is missing. It never echoes the credentials that
-   * were sent.
+   * Rejects an unauthenticated request with a message that says what is missing. It never echoes
+   * the credentials that were sent.
    */
   void challenge(HttpServletRequest request, HttpServletResponse response) {
     if (Caller.of(request).subject() != null) {

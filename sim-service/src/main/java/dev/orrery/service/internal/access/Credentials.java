@@ -12,8 +12,8 @@ import org.springframework.security.oauth2.jwt.JwtDecoder;
  */
 record Credentials(List<Token> tokens, @Nullable JwtDecoder jwts, boolean required) {
   /**
-   * Builds the credentials. In an embedding application, JWT settings without tokens leave that application in control
-   * of access to our routes.
+   * Builds the credentials. In an embedding application, JWT settings without tokens leave that
+   * application in control of access to our routes.
    */
   static Credentials of(AccessProperties access, @Nullable JwtDecoder jwts, boolean wholeServer) {
     return new Credentials(

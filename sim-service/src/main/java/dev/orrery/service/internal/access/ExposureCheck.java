@@ -12,7 +12,8 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.env.Environment;
 
 /**
- * Fails start-up, before any port is bound, if the worlds would be reachable from the network without authentication.
+ * Fails start-up, before any port is bound, if the worlds would be reachable from the network
+ * without authentication.
  */
 final class ExposureCheck implements BeanFactoryPostProcessor {
   private static final Logger log = LoggerFactory.getLogger(ExposureCheck.class);

@@ -28,8 +28,8 @@ import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
 import org.springframework.util.StringUtils;
 
 /**
- * Spring Boot's resource-server settings for validating JWTs. They are bound here because Boot's own module for them
- * would also secure every route of an embedding application.
+ * Spring Boot's resource-server settings for validating JWTs. They are bound here because Boot's
+ * own module for them would also secure every route of an embedding application.
  */
 record JwtSettings(
     @Nullable String issuerUri,
@@ -48,7 +48,8 @@ record JwtSettings(
   }
 
   /**
-   * Builds the decoder. An issuer's keys are fetched when the first JWT arrives, so start-up does not wait for them.
+   * Builds the decoder. An issuer's keys are fetched when the first JWT arrives, so start-up does
+   * not wait for them.
    */
   JwtDecoder decoder(ResourceLoader files) {
     if (StringUtils.hasText(jwkSetUri)) {

@@ -8,7 +8,10 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
-/** Secures Actuator when it runs on a separate management port, where the filters of the main port do not apply. */
+/**
+ * Secures Actuator when it runs on a separate management port, where the filters of the main port
+ * do not apply.
+ */
 @ManagementContextConfiguration(value = ManagementContextType.CHILD, proxyBeanMethods = false)
 @ConditionalOnBean(WholeServer.class)
 public final class ManagementAccess {

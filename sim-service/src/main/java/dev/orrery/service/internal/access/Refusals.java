@@ -5,7 +5,10 @@ import dev.orrery.service.internal.http.Reply;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 
-/** Sends a {@link Problem} response from a filter or interceptor, before the request has reached a controller. */
+/**
+ * Sends a {@link Problem} response from a filter or interceptor, before the request has reached a
+ * controller.
+ */
 final class Refusals {
   private Refusals() {}
 

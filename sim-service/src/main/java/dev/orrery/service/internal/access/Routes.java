@@ -15,7 +15,10 @@ import org.springframework.security.web.servlet.util.matcher.PathPatternRequestM
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 
-/** Classifies requests by the access that they require. It matches paths in the same way as Spring MVC. */
+/**
+ * Classifies requests by the access that they require. It matches paths in the same way as Spring
+ * MVC.
+ */
 final class Routes {
   static final String TICKETS = "/api/tickets";
 
@@ -36,7 +39,8 @@ final class Routes {
    *
    * @param prefix the servlet's path, or empty
    * @param health the path of the health endpoint
-   * @param wholeServer false inside an embedding application, whose own routes Orrery does not secure
+   * @param wholeServer false inside an embedding application, whose own routes Orrery does not
+   *     secure
    * @param publicPaths the patterns of further paths that anybody may read
    */
   Routes(String prefix, String health, boolean wholeServer, List<String> publicPaths) {
@@ -85,7 +89,8 @@ final class Routes {
   }
 
   /**
-   * Returns whether the request is for health or a static file, for which a browser or an editor cannot send a token.
+   * Returns whether the request is for health or a static file, for which a browser or an editor
+   * cannot send a token.
    */
   boolean needsNoToken(HttpServletRequest request) {
     return free.matches(request)
@@ -93,7 +98,9 @@ final class Routes {
         || (publicFiles.matches(request) && !api.matches(request));
   }
 
-  /** Returns whether the request is for a player route. Those routes check credentials themselves. */
+  /**
+   * Returns whether the request is for a player route. Those routes check credentials themselves.
+   */
   boolean isForPlayers(HttpServletRequest request) {
     return players.matches(request);
   }
@@ -106,7 +113,10 @@ final class Routes {
     return isSafe(request) || tickets.matches(request);
   }
 
-  /** Returns the name of the world whose events or frames stream is requested, or null for any other request. */
+  /**
+   * Returns the name of the world whose events or frames stream is requested, or null for any other
+   * request.
+   */
   @Nullable String streamedWorld(HttpServletRequest request) {
     return streams.matcher(request).getVariables().get("world");
   }

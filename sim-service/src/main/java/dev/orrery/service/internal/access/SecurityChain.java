@@ -28,13 +28,17 @@ import org.springframework.security.web.savedrequest.NullRequestCache;
 import org.springframework.security.web.util.matcher.AnyRequestMatcher;
 
 /**
- * A servlet filter that runs requests for Orrery's routes through a private Spring Security filter chain.
+ * A servlet filter that runs requests for Orrery's routes through a private Spring Security filter
+ * chain.
  *
- * <p>The chain is assembled by hand and is not a bean. A chain built with {@code HttpSecurity} would lock every route
- * of an embedding application that has no security, and would disable Boot's default chain in one that has.
+ * <p>The chain is assembled by hand and is not a bean. A chain built with {@code HttpSecurity}
+ * would lock every route of an embedding application that has no security, and would disable Boot's
+ * default chain in one that has.
  */
 final class SecurityChain implements Filter {
-  /** The filter order, just before the one that Boot gives to an application's own security filter. */
+  /**
+   * The filter order, just before the one that Boot gives to an application's own security filter.
+   */
   static final int ORDER = -101;
 
   private static final String PASSED = SecurityChain.class.getName();
@@ -127,7 +131,10 @@ final class SecurityChain implements Filter {
             .build());
   }
 
-  /** Returns a firewall that checks only paths. The routes give better error messages for everything else. */
+  /**
+   * Returns a firewall that checks only paths. The routes give better error messages for everything
+   * else.
+   */
   private static StrictHttpFirewall firewall() {
     StrictHttpFirewall firewall = new StrictHttpFirewall();
     firewall.setUnsafeAllowAnyHttpMethod(true);

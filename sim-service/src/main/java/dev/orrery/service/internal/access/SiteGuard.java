@@ -18,8 +18,9 @@ import org.springframework.web.filter.CorsFilter;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
- * A filter that keeps foreign web pages from using a service that requires no token. It blocks cross-site writes
- * (CSRF) by checking the {@code Origin} header, and DNS rebinding by checking the {@code Host} header.
+ * A filter that keeps foreign web pages from using a service that requires no token. It blocks
+ * cross-site writes (CSRF) by checking the {@code Origin} header, and DNS rebinding by checking the
+ * {@code Host} header.
  */
 final class SiteGuard extends OncePerRequestFilter {
   private static final Pattern LOOPBACK =
@@ -51,7 +52,9 @@ final class SiteGuard extends OncePerRequestFilter {
     cors.setMaxAge(Duration.ofHours(1));
   }
 
-  /** Returns the CORS filter for the allowed origins, which must come directly after this filter. */
+  /**
+   * Returns the CORS filter for the allowed origins, which must come directly after this filter.
+   */
   CorsFilter corsFilter() {
     return new CorsFilter(request -> isChosen(request.getHeader("Origin")) ? cors : null);
   }
@@ -60,7 +63,8 @@ final class SiteGuard extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    // Use the raw header, because a page can forge X-Forwarded-Host, which getServerName may follow.
+    // Use the raw header, because a page can forge X-Forwarded-Host, which getServerName may
+    // follow.
     String host = Objects.requireNonNullElse(request.getHeader("Host"), request.getServerName());
 
     if (guarded && !answersTo(host)) {

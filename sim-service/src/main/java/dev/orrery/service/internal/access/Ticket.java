@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A signed, expiring credential for opening the streams of one world, for browsers that cannot send a header. It is
- * signed with the token that requested it, so the server stores nothing. The ticket works on every node that accepts
- * that token, and stops working if the token is withdrawn.
+ * A signed, expiring credential for opening the streams of one world, for browsers that cannot send
+ * a header. It is signed with the token that requested it, so the server stores nothing. The ticket
+ * works on every node that accepts that token, and stops working if the token is withdrawn.
  */
 record Ticket(Instant expiresAt, String signature) {
   private static final Duration LIFETIME = Duration.ofHours(12);

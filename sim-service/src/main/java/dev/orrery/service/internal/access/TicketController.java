@@ -17,8 +17,8 @@ import org.springframework.web.bind.annotation.PostMapping;
 @Controller
 final class TicketController {
   /**
-   * Signs tickets when no tokens are configured. Streams then ignore tickets, but a page can use the same code either
-   * way.
+   * Signs tickets when no tokens are configured. Streams then ignore tickets, but a page can use
+   * the same code either way.
    */
   private static final Token NONE = new Token("no token", false);
 

@@ -22,7 +22,10 @@ final class Token {
     this.writes = writes;
   }
 
-  /** Returns all configured tokens. Write tokens come first, so a token that is in both lists may write. */
+  /**
+   * Returns all configured tokens. Write tokens come first, so a token that is in both lists may
+   * write.
+   */
   static List<Token> allOf(AccessProperties access) {
     return Stream.concat(
             access.writeTokens().stream().map(secret -> new Token(secret, true)),

@@ -8,8 +8,9 @@ import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * An interceptor that rejects a request which reached one of Orrery's controllers without passing the {@link
- * SecurityChain}. That can happen when an embedding application adds a path prefix to every controller.
+ * An interceptor that rejects a request which reached one of Orrery's controllers without passing
+ * the {@link SecurityChain}. That can happen when an embedding application adds a path prefix to
+ * every controller.
  */
 final class UncheckedRouteGuard implements HandlerInterceptor {
   @Override

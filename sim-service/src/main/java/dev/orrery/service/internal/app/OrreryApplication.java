@@ -58,7 +58,8 @@ public final class OrreryApplication {
 
   /** Returns a builder for the application, with its default properties set. */
   public static SpringApplicationBuilder builder() {
-    // The defaults are not in application.properties, which an application that embeds this jar would pick up.
+    // The defaults are not in application.properties, which an application that embeds this jar
+    // would pick up.
     return new SpringApplicationBuilder(OrreryApplication.class)
         .properties(
             "spring.config.import=classpath:dev/orrery/service/internal/app/defaults.properties");

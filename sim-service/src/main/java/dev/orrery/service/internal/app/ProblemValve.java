@@ -11,13 +11,13 @@ import org.apache.catalina.valves.ErrorReportValve;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Tomcat valve that sends a {@link Problem} instead of an HTML error page when Tomcat rejects a request before it
- * reaches a controller.
+ * A Tomcat valve that sends a {@link Problem} instead of an HTML error page when Tomcat rejects a
+ * request before it reaches a controller.
  */
 final class ProblemValve extends ErrorReportValve {
   /**
-   * Adds the valve after the host has started. Valves report errors from last to first, so this one then runs before
-   * Tomcat's own.
+   * Adds the valve after the host has started. Valves report errors from last to first, so this one
+   * then runs before Tomcat's own.
    */
   static void install(StandardHost host) {
     host.addLifecycleListener(

@@ -9,14 +9,18 @@ import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /**
- * A handler mapping that finds a world's routes without trying every pattern. Spring first looks a path up in a map of
- * direct paths, and scans all patterns only if that finds no match. This class keys both patterns and request paths in
- * that map by their shape, which is the number of segments and the segment after the world's name.
+ * A handler mapping that finds a world's routes without trying every pattern. Spring first looks a
+ * path up in a map of direct paths, and scans all patterns only if that finds no match. This class
+ * keys both patterns and request paths in that map by their shape, which is the number of segments
+ * and the segment after the world's name.
  */
 final class RouteTable extends RequestMappingHandlerMapping {
   private static final String WORLDS = "/api/worlds/";
 
-  /** Orders this mapping before Actuator's, which would otherwise try each of its patterns on every request. */
+  /**
+   * Orders this mapping before Actuator's, which would otherwise try each of its patterns on every
+   * request.
+   */
   @Override
   public int getOrder() {
     return -200;

@@ -8,8 +8,8 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
 /**
- * Serves the OpenAPI document and Swagger UI at their conventional paths. Only the stand-alone service does this,
- * since in an embedding application those paths belong to the application.
+ * Serves the OpenAPI document and Swagger UI at their conventional paths. Only the stand-alone
+ * service does this, since in an embedding application those paths belong to the application.
  */
 @Controller
 final class WellKnownPaths {
@@ -29,7 +29,10 @@ final class WellKnownPaths {
     redirect(response, "orrery/swagger-ui/index.html");
   }
 
-  /** Redirects to a relative URL, which still works behind a proxy that changes the host or the path. */
+  /**
+   * Redirects to a relative URL, which still works behind a proxy that changes the host or the
+   * path.
+   */
   private static void redirect(HttpServletResponse response, String target) {
     response.setStatus(HttpServletResponse.SC_FOUND);
     response.setHeader("Location", target);

@@ -37,13 +37,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a CSV request body into a spawn or feed command. The rows are first converted to plain data, and are then
- * handled like those of a JSON body.
+ * Turns a CSV request body into a spawn or feed command. The rows are first converted to plain
+ * data, and are then handled like those of a JSON body.
  */
 final class CsvImports {
   /**
-   * The media subtypes that are read as CSV. A browser on a machine with Excel uploads a .csv file as the last of
-   * them.
+   * The media subtypes that are read as CSV. A browser on a machine with Excel uploads a .csv file
+   * as the last of them.
    */
   private static final Set<String> SUBTYPES =
       Set.of("csv", "x-csv", "comma-separated-values", "tab-separated-values", "vnd.ms-excel");
@@ -71,8 +71,8 @@ final class CsvImports {
   }
 
   /**
-   * Takes the request body and returns the work that spawns its rows. The rows are parsed only when that work runs,
-   * which it does not for a repeat of an idempotent request.
+   * Takes the request body and returns the work that spawns its rows. The rows are parsed only when
+   * that work runs, which it does not for a repeat of an idempotent request.
    */
   Receipts.Work prepareSpawn(
       String world,
@@ -106,18 +106,18 @@ final class CsvImports {
       HttpServletRequest request,
       Parameters parameters,
       Function<List<FeedCommand.Reading>, Command> feed) {
-    
+
     ImportOptions options = options(ImportOptions.Mode.FEED, world, request, parameters);
     byte[] body = bodies.bytes(request);
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
       List<Command> declarations = declarationsOf(table);
-if (!parameters.names("type").isEmpty() && !declarations.isEmpty()) {
-// A feed may take several atomic writes, so the types get one of their own.
-worlds.write(world, new Command.Sequence(declarations)).join();
-}
-if (claim != null) {
+      if (!parameters.names("type").isEmpty() && !declarations.isEmpty()) {
+        // A feed may take several atomic writes, so the types get one of their own.
+        worlds.write(world, new Command.Sequence(declarations)).join();
+      }
+      if (claim != null) {
         claim.amend(outcome -> warned(outcome, table.warnings()));
       }
       return worlds
@@ -127,10 +127,15 @@ if (claim != null) {
   }
 
   private static List<Command> declarationsOf(EntityImport table) {
-return table.declarations().members().entrySet().stream().<Command>map(type -> new DefinitionCommand.Define(DefinitionKind.COMPONENTS, type.getKey(), type.getValue(), null)).toList();
-}
+    return table.declarations().members().entrySet().stream()
+        .<Command>map(
+            type ->
+                new DefinitionCommand.Define(
+                    DefinitionKind.COMPONENTS, type.getKey(), type.getValue(), null))
+        .toList();
+  }
 
-private static List<FeedCommand.Reading> readingsOf(EntityImport table) {
+  private static List<FeedCommand.Reading> readingsOf(EntityImport table) {
     List<FeedCommand.Reading> readings = new ArrayList<>();
     for (Node row : table.specs().elements()) {
       FeedCommand.Reading reading = FeedCommand.Reading.parse(readings.size(), row);

@@ -32,8 +32,8 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
 /**
- * The controller that lists, reads, puts and deletes definitions. Reading a single group lists its entities, so {@link
- * QueryController} handles that.
+ * The controller that lists, reads, puts and deletes definitions. Reading a single group lists its
+ * entities, so {@link QueryController} handles that.
  */
 @Controller
 @RequestMapping("/api/worlds/{world}")

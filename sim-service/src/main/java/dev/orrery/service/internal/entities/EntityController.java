@@ -139,11 +139,15 @@ public final class EntityController {
     return body;
   }
 
-  /** Submits a write to an entity, made conditional on the request's If-Match header if there is one. */
+  /**
+   * Submits a write to an entity, made conditional on the request's If-Match header if there is
+   * one.
+   */
   private CompletableFuture<Outcome> write(
       String world, String entity, Command command, HttpServletRequest request) {
     String header = request.getHeader("If-Match");
-    // Accept weak and unquoted ETags: a compressing proxy marks them as weak, and a shell strips the quotes.
+    // Accept weak and unquoted ETags: a compressing proxy marks them as weak, and a shell strips
+    // the quotes.
     return worlds.write(
         world,
         header == null

@@ -12,7 +12,10 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** The controller that reads the rows of a world's table. {@link DefinitionController} creates and deletes tables. */
+/**
+ * The controller that reads the rows of a world's table. {@link DefinitionController} creates and
+ * deletes tables.
+ */
 @Controller
 public final class TableController {
   private final Worlds worlds;

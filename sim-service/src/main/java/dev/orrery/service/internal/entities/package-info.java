@@ -1,7 +1,7 @@
 /**
- * The HTTP routes for a world's content. {@link EntityController} reads and writes entities, with {@link CsvImports}
- * for CSV bodies. {@link QueryController} lists entities, {@link DefinitionController} edits definitions, and {@link
- * TableController} reads tables. Not API.
+ * The HTTP routes for a world's content. {@link EntityController} reads and writes entities, with
+ * {@link CsvImports} for CSV bodies. {@link QueryController} lists entities, {@link
+ * DefinitionController} edits definitions, and {@link TableController} reads tables. Not API.
  */
 @NullMarked
 package dev.orrery.service.internal.entities;

@@ -4,7 +4,10 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** Redirects {@code /} to the explorer. An embedding application can import this class to get the redirect. */
+/**
+ * Redirects {@code /} to the explorer. An embedding application can import this class to get the
+ * redirect.
+ */
 @Controller
 public final class ExplorerAtRoot {
   ExplorerAtRoot() {}

@@ -22,8 +22,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 
 /**
- * Serves the explorer's static files under {@code /explorer/}, without claiming any other path of an embedding
- * application.
+ * Serves the explorer's static files under {@code /explorer/}, without claiming any other path of
+ * an embedding application.
  */
 @Controller
 public final class ExplorerController {
@@ -43,7 +43,8 @@ public final class ExplorerController {
   private final String policy;
 
   ExplorerController() throws IOException {
-    // An import map must be inline, so the content security policy allows it by its hash. A browser computes that hash
+    // An import map must be inline, so the content security policy allows it by its hash. A browser
+    // computes that hash
     // after converting CRLF to LF.
     Resource page = file(PAGE);
     Matcher map = IMPORT_MAP.matcher(page.exists() ? page.getContentAsString(UTF_8) : "");
@@ -63,7 +64,10 @@ public final class ExplorerController {
             "trusted-types stage");
   }
 
-  /** Redirects to the explorer by a relative URL, which still works behind a proxy that adds a prefix. */
+  /**
+   * Redirects to the explorer by a relative URL, which still works behind a proxy that adds a
+   * prefix.
+   */
   static ResponseEntity<byte[]> redirectToPage() {
     return ResponseEntity.status(HttpStatus.FOUND).location(URI.create("explorer/")).build();
   }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.WorldException;
 import dev.orrery.service.internal.memory.Lease;
+import dev.orrery.service.internal.memory.ResultSize;
 import dev.orrery.service.internal.store.JournalEntry;
 import dev.orrery.spec.internal.commands.CommandFormat;
 import dev.orrery.spec.internal.data.Json;
@@ -29,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class EntityHistory implements PastReader.Question<Object> {
   private static final long BYTES_PER_CHANGE = 400;
 
-/** A page ends with the tick in which its changes pass this size. */
-private static final long BYTES_PER_PAGE = 16 << 20;
+  /** A page ends with the tick in which its changes pass this size. */
+  private static final long BYTES_PER_PAGE = 16 << 20;
 
   /**
    * The parameters of the query.
@@ -51,12 +52,15 @@ private static final long BYTES_PER_PAGE = 16 << 20;
   private Map<String, @Nullable Object> initial = Map.of();
   private Map<String, @Nullable Object> last = Map.of();
   private boolean seen;
-private long bytes;
+  private long bytes;
 
-/** The last journal entry that was parsed for its author. A feed reports its entry once for each round. */
-private long describedSeq = -1;
+  /**
+   * The last journal entry that was parsed for its author. A feed reports its entry once for each
+   * round.
+   */
+  private long describedSeq = -1;
 
-private Object described = Map.of();
+  private Object described = Map.of();
 
   /** Creates a query over a range of ticks, whose memory is charged to a lease. */
   public EntityHistory(Asked asked, long from, long to, Lease lease) {
@@ -97,9 +101,14 @@ private Object described = Map.of();
 
   @Override
   public void wrote(JournalEntry entry) {
-    look(() -> {
-if (describedSeq != entry.seq()) { describedSeq = entry.seq(); described = CommandFormat.describeRequest(entry.text()); }
-return described; });
+    look(
+        () -> {
+          if (describedSeq != entry.seq()) {
+            describedSeq = entry.seq();
+            described = CommandFormat.describeRequest(entry.text());
+          }
+          return described;
+        });
   }
 
   @Override
@@ -118,7 +127,9 @@ return described; });
       Set<String> names = new LinkedHashSet<>(now.keySet());
       names.addAll(last.keySet());
       for (String name : names) {
-        if (!Objects.equals(now.get(name), last.get(name))) { bytes += BYTES_PER_CHANGE + ResultSize.of(now.get(name)); lease.resize(Math.max(lease.bytes(), bytes));
+        if (!Objects.equals(now.get(name), last.get(name))) {
+          bytes += BYTES_PER_CHANGE + ResultSize.of(now.get(name));
+          lease.resize(Math.max(lease.bytes(), bytes));
           changes.add(
               Json.object(
                   "tick",

@@ -19,8 +19,8 @@ import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 
 /**
- * Parses request bodies as JSON, YAML or JSON Lines, within the configured limits. If the content type does not name a
- * format, it is detected from the content.
+ * Parses request bodies as JSON, YAML or JSON Lines, within the configured limits. If the content
+ * type does not name a format, it is detected from the content.
  */
 public final class Bodies {
   /** The header that makes it safe to retry a POST or a feed. */
@@ -32,7 +32,8 @@ public final class Bodies {
   private static final int LARGE_BYTES = 1 << 16;
 
   /**
-   * The estimated heap use for each byte of a body, which is held as text, as a parsed tree and as a journal entry.
+   * The estimated heap use for each byte of a body, which is held as text, as a parsed tree and as
+   * a journal entry.
    */
   private static final int MEMORY_PER_BYTE = 15;
 
@@ -55,7 +56,10 @@ public final class Bodies {
     return parseOptional(bytes(request), request);
   }
 
-  /** Parses an optional body with a lower size limit, which also applies after YAML aliases are expanded. */
+  /**
+   * Parses an optional body with a lower size limit, which also applies after YAML aliases are
+   * expanded.
+   */
   public Node readSmall(HttpServletRequest request, int maxBytes) {
     return new Bodies(
             new DocumentLimits(maxBytes, limits.maxDepth(), limits.maxStringChars()), heap)
@@ -78,11 +82,12 @@ public final class Bodies {
   }
 
   /**
-   * Returns a digest of the method, path, query and body of a request that has an Idempotency-Key. The body must
-   * already have been read.
+   * Returns a digest of the method, path, query and body of a request that has an Idempotency-Key.
+   * The body must already have been read.
    */
   public static String fingerprint(HttpServletRequest request) {
-    // POST is left out to match the receipts stored by release 1.0.0, which are all for POST and omit the method.
+    // POST is left out to match the receipts stored by release 1.0.0, which are all for POST and
+    // omit the method.
     String whole =
         (request.getMethod().equals("POST") ? "" : request.getMethod())
             + request.getRequestURI()
@@ -125,8 +130,8 @@ public final class Bodies {
   }
 
   /**
-   * Returns the raw body. For a large body, this first waits until there is memory to parse it. Call it only once for
-   * a request.
+   * Returns the raw body. For a large body, this first waits until there is memory to parse it.
+   * Call it only once for a request.
    */
   public byte[] bytes(HttpServletRequest request) {
     byte[] bytes = BodyIntake.take(request);

@@ -17,10 +17,10 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * An interceptor that receives a request's body after all servlet filters have run and before the controller does.
- * Blocking reads are fastest, so up to an eighth of the server's threads may use them. When those are all taken, for
- * example by stalled clients, the body is read with non-blocking I/O and the request is dispatched again once it has
- * arrived.
+ * An interceptor that receives a request's body after all servlet filters have run and before the
+ * controller does. Blocking reads are fastest, so up to an eighth of the server's threads may use
+ * them. When those are all taken, for example by stalled clients, the body is read with
+ * non-blocking I/O and the request is dispatched again once it has arrived.
  */
 public final class BodyIntake implements HandlerInterceptor {
   private static final String BODY = BodyIntake.class.getName();
@@ -31,7 +31,10 @@ public final class BodyIntake implements HandlerInterceptor {
   private final int maxBytes;
   private final Semaphore waitingThreads;
 
-  /** Creates an intake for bodies of up to {@code maxBytes}, on a web server with the given number of threads. */
+  /**
+   * Creates an intake for bodies of up to {@code maxBytes}, on a web server with the given number
+   * of threads.
+   */
   public BodyIntake(long maxBytes, int threads) {
 
     this.maxBytes = Math.toIntExact(maxBytes);
@@ -44,8 +47,8 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Returns the raw body of a request, or throws the exception with which it was rejected. Call it only once for a
-   * request.
+   * Returns the raw body of a request, or throws the exception with which it was rejected. Call it
+   * only once for a request.
    */
   public static byte[] take(HttpServletRequest request) {
     return request.getAttribute(BODY) instanceof IncomingBody body ? body.take() : new byte[0];
@@ -72,8 +75,8 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Receives the body, unless that was done already. Returns false if it is being read asynchronously, in which case
-   * the request continues in a later dispatch.
+   * Receives the body, unless that was done already. Returns false if it is being read
+   * asynchronously, in which case the request continues in a later dispatch.
    */
   public boolean receive(HttpServletRequest request, ServletResponse response) throws IOException {
     if (!mayHaveBody(request) || request.getAttribute(BODY) != null) {
@@ -123,8 +126,8 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Returns whether the body can be read without blocking. An input stream that an application's filter has
-   * substituted may not support read listeners.
+   * Returns whether the body can be read without blocking. An input stream that an application's
+   * filter has substituted may not support read listeners.
    */
   private static boolean canListen(HttpServletRequest request) throws IOException {
     ServletRequest original = request;
@@ -135,12 +138,13 @@ public final class BodyIntake implements HandlerInterceptor {
   }
 
   /**
-   * Flushes the response to a request whose body was not read, and discards the body asynchronously. Otherwise the
-   * server would block a thread while it waits for the body.
+   * Flushes the response to a request whose body was not read, and discards the body
+   * asynchronously. Otherwise the server would block a thread while it waits for the body.
    */
   static void discardRest(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    // An error that is not one of our problems may still have to go to the embedding application's error page.
+    // An error that is not one of our problems may still have to go to the embedding application's
+    // error page.
     boolean answered = response.getStatus() < 400 || isProblem(response);
     if (answered && !request.isAsyncStarted() && isUnread(request)) {
       response.flushBuffer();
@@ -163,7 +167,10 @@ public final class BodyIntake implements HandlerInterceptor {
     return mayHaveBody(request) && canListen(request) && !request.getInputStream().isFinished();
   }
 
-  /** Reads a body with non-blocking I/O. The server's own timeout disconnects a client that sends nothing. */
+  /**
+   * Reads a body with non-blocking I/O. The server's own timeout disconnects a client that sends
+   * nothing.
+   */
   private static final class Listener implements ReadListener {
     private final AsyncContext async;
     private final ServletInputStream in;

@@ -4,7 +4,10 @@ import dev.orrery.spec.internal.commands.MeasureRead;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Parses the query parameters that define a frame, for both the single-frame route and the frames stream. */
+/**
+ * Parses the query parameters that define a frame, for both the single-frame route and the frames
+ * stream.
+ */
 public final class FrameParameters {
   /** The names of the frame parameters. */
   public static final List<String> NAMES =

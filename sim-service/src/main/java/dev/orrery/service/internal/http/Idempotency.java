@@ -7,8 +7,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /**
- * Implements the Idempotency-Key header: a POST or a feed is executed only once, however often it is retried with the
- * same key.
+ * Implements the Idempotency-Key header: a POST or a feed is executed only once, however often it
+ * is retried with the same key.
  */
 public final class Idempotency {
   private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
@@ -21,8 +21,8 @@ public final class Idempotency {
   }
 
   /**
-   * Runs the work, or returns the stored outcome if the request is a retry. The request's body must already have been
-   * read.
+   * Runs the work, or returns the stored outcome if the request is a retry. The request's body must
+   * already have been read.
    */
   public CompletableFuture<Outcome> once(HttpServletRequest request, Receipts.Work work) {
     String key = request.getHeader(Bodies.IDEMPOTENCY_KEY);

@@ -11,15 +11,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffer for one request body while it arrives. It grows only as bytes come in, so a client that announces a large
- * body and then stalls holds little memory.
+ * The buffer for one request body while it arrives. It grows only as bytes come in, so a client
+ * that announces a large body and then stalls holds little memory.
  */
 final class IncomingBody {
   private static final int PIECE_BYTES = 1 << 16;
 
   /**
-   * A rejected body is read and discarded up to this size. Otherwise the client would see a connection reset instead
-   * of the error.
+   * A rejected body is read and discarded up to this size. Otherwise the client would see a
+   * connection reset instead of the error.
    */
   private static final long MAX_DISCARDED_BYTES = 256 << 20;
 
@@ -48,7 +48,10 @@ final class IncomingBody {
     return refusal != null;
   }
 
-  /** Performs one read, and returns whether to read again. Once the body is rejected, its bytes are discarded. */
+  /**
+   * Performs one read, and returns whether to read again. Once the body is rejected, its bytes are
+   * discarded.
+   */
   boolean readFrom(InputStream in) throws IOException {
     int count = in.read(piece, filled, piece.length - filled);
     if (count < 0) {
@@ -95,7 +98,9 @@ final class IncomingBody {
         "A body may have %d bytes. %s".formatted(maxBytes, adviceIfLarger));
   }
 
-  /** Returns the whole body, or throws the exception with which it was rejected. Call it only once. */
+  /**
+   * Returns the whole body, or throws the exception with which it was rejected. Call it only once.
+   */
   byte[] take() {
     if (refusal != null) {
       throw refusal;

@@ -23,8 +23,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses and validates the query parameters of a request. They are read from the URL only, because the servlet
- * container would also parse a body with curl's default content type as form parameters.
+ * Parses and validates the query parameters of a request. They are read from the URL only, because
+ * the servlet container would also parse a body with curl's default content type as form
+ * parameters.
  */
 public final class Parameters {
   /** The names of the parameters that {@link #filter} reads. */
@@ -52,7 +53,8 @@ public final class Parameters {
   }
 
   /**
-   * Parses the parameters, and rejects any whose name is not allowed. An allowed name that ends in a dot is a prefix.
+   * Parses the parameters, and rejects any whose name is not allowed. An allowed name that ends in
+   * a dot is a prefix.
    */
   public static Parameters of(HttpServletRequest request, String... allowed) {
     return of(request, List.of(), allowed);
@@ -111,7 +113,9 @@ public final class Parameters {
             .toList();
   }
 
-  /** Parses a parameter that may be given only once as an expression. Returns null if it is absent. */
+  /**
+   * Parses a parameter that may be given only once as an expression. Returns null if it is absent.
+   */
   public @Nullable Expression expression(String name) {
     String text = text(name);
     return text == null ? null : parse(name, text);
@@ -134,7 +138,9 @@ public final class Parameters {
     }
   }
 
-  /** Returns a number above 0 and at most {@code max}, or the fallback if the parameter is absent. */
+  /**
+   * Returns a number above 0 and at most {@code max}, or the fallback if the parameter is absent.
+   */
   public double positive(String name, double fallback, double max) {
     try {
       return Node.root(text(name)).positive(fallback, max);
@@ -179,8 +185,8 @@ public final class Parameters {
   }
 
   /**
-   * Parses a repeatable parameter of the form {@code key:value}. Each is split at its first colon, or at its last if
-   * {@code atLast} is true.
+   * Parses a repeatable parameter of the form {@code key:value}. Each is split at its first colon,
+   * or at its last if {@code atLast} is true.
    */
   public Map<String, String> pairs(String name, boolean atLast, String example) {
     Map<String, String> pairs = new LinkedHashMap<>();
@@ -214,7 +220,10 @@ public final class Parameters {
     return text == null ? null : checkChoice(name, text, words);
   }
 
-  /** Returns the parameter's values, which must be among these words, or all the words if it is absent or empty. */
+  /**
+   * Returns the parameter's values, which must be among these words, or all the words if it is
+   * absent or empty.
+   */
   public List<String> choices(String name, List<String> words) {
     List<String> given = list(name);
     return given == null || given.isEmpty()

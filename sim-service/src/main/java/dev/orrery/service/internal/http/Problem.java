@@ -20,9 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An exception that represents an HTTP error response in the problem details format of RFC 9457. The service throws it
- * directly for errors that do not come from a world, and converts other exceptions with {@link #of(Throwable,
- * boolean)}.
+ * An exception that represents an HTTP error response in the problem details format of RFC 9457.
+ * The service throws it directly for errors that do not come from a world, and converts other
+ * exceptions with {@link #of(Throwable, boolean)}.
  */
 public final class Problem extends RuntimeException {
   /** The media type of problems. */
@@ -31,7 +31,9 @@ public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final Logger log = LoggerFactory.getLogger(Problem.class);
 
-  /** The kinds of problem. Each name forms the end of the {@code type} URI, so clients depend on it. */
+  /**
+   * The kinds of problem. Each name forms the end of the {@code type} URI, so clients depend on it.
+   */
   public enum Kind {
     MALFORMED_BODY(400, "The body does not parse"),
     BAD_PARAMETER(400, "A query parameter is unknown or malformed"),
@@ -74,8 +76,8 @@ public final class Problem extends RuntimeException {
   }
 
   /**
-   * Converts an exception into a problem. An unexpected exception is logged, and its message is not sent to the
-   * client.
+   * Converts an exception into a problem. An unexpected exception is logged, and its message is not
+   * sent to the client.
    *
    * @param hasBody whether the path of a {@link WorldException} points into the request's body
    */

@@ -29,9 +29,9 @@ import org.springframework.web.servlet.View;
 import tools.jackson.core.exc.JacksonIOException;
 
 /**
- * An HTTP response that a controller returns. It is a Spring MVC view that writes itself, so it is serialized on a
- * request thread rather than a world's thread, and does not depend on the message converters of an embedding
- * application.
+ * An HTTP response that a controller returns. It is a Spring MVC view that writes itself, so it is
+ * serialized on a request thread rather than a world's thread, and does not depend on the message
+ * converters of an embedding application.
  */
 public final class Reply implements View {
   /** Writes a body. */
@@ -39,7 +39,10 @@ public final class Reply implements View {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** The maximum length of a header value. Servers and proxies limit the size of response headers, some to 4 KB. */
+  /**
+   * The maximum length of a header value. Servers and proxies limit the size of response headers,
+   * some to 4 KB.
+   */
   public static final int MAX_HEADER_CHARS = 3000;
 
   private static final long MOMENT_MILLIS = 10;
@@ -79,7 +82,10 @@ public final class Reply implements View {
         });
   }
 
-  /** Returns a 204 response. The argument is ignored, and exists so that this can be used as a method reference. */
+  /**
+   * Returns a 204 response. The argument is ignored, and exists so that this can be used as a
+   * method reference.
+   */
   public static Reply noContent(@Nullable Object outcome) {
     return new Reply(204, null, null, out -> {});
   }
@@ -136,7 +142,8 @@ public final class Reply implements View {
   }
 
   /**
-   * Replies asynchronously when the future completes. No thread is blocked in the meantime, and there is no timeout.
+   * Replies asynchronously when the future completes. No thread is blocked in the meantime, and
+   * there is no timeout.
    */
   public static <T extends @Nullable Object, V extends View> DeferredResult<V> when(
       CompletableFuture<T> result, Function<T, V> reply) {
@@ -151,8 +158,9 @@ public final class Reply implements View {
   }
 
   /**
-   * Blocks briefly for the result and returns the reply directly, or falls back to {@link #when} if it is not ready.
-   * Use this for small requests, for which an asynchronous dispatch would cost more than the work itself.
+   * Blocks briefly for the result and returns the reply directly, or falls back to {@link #when} if
+   * it is not ready. Use this for small requests, for which an asynchronous dispatch would cost
+   * more than the work itself.
    */
   public static <T> Object soon(CompletableFuture<T> result, Function<T, View> reply) {
     try {

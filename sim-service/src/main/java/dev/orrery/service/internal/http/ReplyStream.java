@@ -13,9 +13,10 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output stream for a response body. A short body is buffered and sent with a Content-Length. A longer one is
- * streamed, which can block the thread on a slow client, so it needs a permit from the {@link RequestBudget}. If none
- * is free, a GET is rejected, while the response to a write is sent anyway.
+ * The output stream for a response body. A short body is buffered and sent with a Content-Length. A
+ * longer one is streamed, which can block the thread on a slow client, so it needs a permit from
+ * the {@link RequestBudget}. If none is free, a GET is rejected, while the response to a write is
+ * sent anyway.
  */
 final class ReplyStream extends OutputStream {
   private static final int SHORT_BYTES = 1 << 16;
@@ -84,7 +85,8 @@ final class ReplyStream extends OutputStream {
       response.setContentLength(start.size());
     }
     if (BodyIntake.isProblem(response) && BodyIntake.isUnread(request)) {
-      // Use the writer. Once the output stream has received the whole body, Tomcat closes the request's input, which
+      // Use the writer. Once the output stream has received the whole body, Tomcat closes the
+      // request's input, which
       // still has to be read.
       response.setCharacterEncoding(UTF_8.name());
       response.getWriter().write(start.toString(UTF_8));

@@ -19,9 +19,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A servlet filter that gives each request to Orrery's routes a memory {@link Lease}, and closes it when the request
- * ends. It also holds the permits that keep slow clients from blocking all of the web server's threads. It is the
- * outermost of Orrery's filters.
+ * A servlet filter that gives each request to Orrery's routes a memory {@link Lease}, and closes it
+ * when the request ends. It also holds the permits that keep slow clients from blocking all of the
+ * web server's threads. It is the outermost of Orrery's filters.
  */
 public final class RequestBudget implements Filter {
   private static final String SHARE = RequestBudget.class.getName();
@@ -33,8 +33,8 @@ public final class RequestBudget implements Filter {
   /**
    * The resources that one request may use.
    *
-   * @param waiting accounts for the connection's memory while the request is asynchronous, as far as its lease does
-   *     not already cover that
+   * @param waiting accounts for the connection's memory while the request is asynchronous, as far
+   *     as its lease does not already cover that
    * @param longReplies has a permit for each thread that may block while a client reads
    */
   record Share(Lease lease, Lease waiting, Semaphore longReplies) implements AsyncListener {
@@ -58,7 +58,10 @@ public final class RequestBudget implements Filter {
     }
   }
 
-  /** Creates a filter for the requests that match {@code ours}, on a web server with the given number of threads. */
+  /**
+   * Creates a filter for the requests that match {@code ours}, on a web server with the given
+   * number of threads.
+   */
   public RequestBudget(MemoryAccount account, Predicate<HttpServletRequest> ours, int threads) {
     this.account = account;
     this.ours = ours;

@@ -19,8 +19,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /**
- * The Micrometer meters for one value of the {@code world} tag. They report on a single world, or aggregate the worlds
- * that share the overflow tag.
+ * The Micrometer meters for one value of the {@code world} tag. They report on a single world, or
+ * aggregate the worlds that share the overflow tag.
  */
 final class MeterGroup {
   private static final int MAX_SYSTEMS = 32;

@@ -5,8 +5,8 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /**
- * Reports in a health detail whether the store is unavailable. The status stays UP, because the service recovers by
- * itself.
+ * Reports in a health detail whether the store is unavailable. The status stays UP, because the
+ * service recovers by itself.
  */
 final class StoreHealthIndicator implements HealthIndicator {
   private final WorldStore store;

@@ -21,8 +21,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes Micrometer meters for worlds. To bound the number of time series, worlds beyond a configured count share
- * one tag value.
+ * Publishes Micrometer meters for worlds. To bound the number of time series, worlds beyond a
+ * configured count share one tag value.
  */
 public final class WorldMeters implements WorldListener.Factory {
   /** The shared tag value, which is not a valid world name. */
@@ -97,8 +97,8 @@ public final class WorldMeters implements WorldListener.Factory {
     }
 
     /**
-     * Updates the probe gauges if the world's probes have changed. The shared tag has none, because probes of
-     * different worlds cannot be summed.
+     * Updates the probe gauges if the world's probes have changed. The shared tag has none, because
+     * probes of different worlds cannot be summed.
      */
     private void followProbes() {
       Probes probes = world.simulation().probes();
@@ -134,7 +134,8 @@ public final class WorldMeters implements WorldListener.Factory {
 
     @Override
     public void closed(String reason) {
-      // When a world goes to sleep, freeze its gauges at their last values, so that they do not keep the world on the
+      // When a world goes to sleep, freeze its gauges at their last values, so that they do not
+      // keep the world on the
       // heap.
       if (shownProbes != null && entry.running() == null) {
         Map<String, Double> last = new HashMap<>();

@@ -11,8 +11,8 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
 /**
- * The Actuator endpoint {@code /actuator/worlds}, which reports the status of each world in this process. It never
- * waits for a world.
+ * The Actuator endpoint {@code /actuator/worlds}, which reports the status of each world in this
+ * process. It never waits for a world.
  */
 @Endpoint(id = "worlds")
 public final class WorldsEndpoint {

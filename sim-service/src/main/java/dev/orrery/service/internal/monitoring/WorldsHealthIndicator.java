@@ -7,7 +7,10 @@ import java.util.List;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Lists the failed worlds in a health detail. The status stays UP, because a restart would not repair them. */
+/**
+ * Lists the failed worlds in a health detail. The status stays UP, because a restart would not
+ * repair them.
+ */
 public final class WorldsHealthIndicator implements HealthIndicator {
   private static final int MAX_NAMED = 100;
 

@@ -1,6 +1,7 @@
 /**
- * The Actuator integration. {@link WorldMeters} publishes metrics, {@link WorldsHealthIndicator} and {@link
- * StoreHealthIndicator} add health details, and {@link WorldsEndpoint} lists the worlds. Not API.
+ * The Actuator integration. {@link WorldMeters} publishes metrics, {@link WorldsHealthIndicator}
+ * and {@link StoreHealthIndicator} add health details, and {@link WorldsEndpoint} lists the worlds.
+ * Not API.
  */
 @NullMarked
 package dev.orrery.service.internal.monitoring;

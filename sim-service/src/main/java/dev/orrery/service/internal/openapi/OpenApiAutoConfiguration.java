@@ -5,8 +5,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.context.annotation.Import;
 
 /**
- * Registers the OpenAPI and schema routes under {@code /orrery}, where they do not clash with those of an embedding
- * application.
+ * Registers the OpenAPI and schema routes under {@code /orrery}, where they do not clash with those
+ * of an embedding application.
  */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)

@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * Simplifies the JSON Schema of world specs into OpenAPI schemas from which code generators produce plain classes.
+ * Simplifies the JSON Schema of world specs into OpenAPI schemas from which code generators produce
+ * plain classes.
  *
- * <p>The full schema describes every shorthand and every constraint between keys, which editors need. A generator
- * would turn each of those into a wrapper class, and would send each default as if the user had set it. So "one or
- * many" becomes a list here, "number or expression" becomes a number, and any other union becomes untyped. The service
- * validates the rest.
+ * <p>The full schema describes every shorthand and every constraint between keys, which editors
+ * need. A generator would turn each of those into a wrapper class, and would send each default as
+ * if the user had set it. So "one or many" becomes a list here, "number or expression" becomes a
+ * number, and any other union becomes untyped. The service validates the rest.
  */
 final class SpecSchemas {
   private static final String DEFINITION = "#/$defs/";
@@ -26,8 +27,8 @@ final class SpecSchemas {
   private SpecSchemas() {}
 
   /**
-   * Returns the simplified schemas by name. The root is named {@code WorldSpec}, the definition {@code entity} is
-   * named {@code EntitySpec}, and so on.
+   * Returns the simplified schemas by name. The root is named {@code WorldSpec}, the definition
+   * {@code entity} is named {@code EntitySpec}, and so on.
    */
   static Map<String, @Nullable Object> of(Node schema) {
     Map<String, @Nullable Object> schemas = new LinkedHashMap<>();

@@ -34,9 +34,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
 /**
- * The controller through which players join, stream their views, call rules and leave. Unauthenticated clients can
- * reach these routes, so each checks the credentials itself. Error responses reveal nothing that a player may not see,
- * not even whether the world exists.
+ * The controller through which players join, stream their views, call rules and leave.
+ * Unauthenticated clients can reach these routes, so each checks the credentials itself. Error
+ * responses reveal nothing that a player may not see, not even whether the world exists.
  */
 @Controller
 @RequestMapping("/api/worlds/{world}")
@@ -198,8 +198,9 @@ public final class PlayerController {
   }
 
   /**
-   * Finds a world that may have players, or throws the given problem. The usual error for an unknown world would
-   * reveal the names of other worlds. A sleeping world without players is not loaded.
+   * Finds a world that may have players, or throws the given problem. The usual error for an
+   * unknown world would reveal the names of other worlds. A sleeping world without players is not
+   * loaded.
    */
   private WorldEntry find(String world, Problem refusal) {
     try {
@@ -214,8 +215,8 @@ public final class PlayerController {
   }
 
   /**
-   * Returns the player that a ticket belongs to, and applies the player's rate limit. This submits no task to the
-   * world, so unauthenticated clients cannot fill its mailbox.
+   * Returns the player that a ticket belongs to, and applies the player's rate limit. This submits
+   * no task to the world, so unauthenticated clients cannot fill its mailbox.
    */
   private static Entity admit(RunningWorld world, PlayerTicket ticket) {
     Players players = world.simulation().players();

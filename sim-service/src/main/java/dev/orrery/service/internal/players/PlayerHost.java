@@ -30,24 +30,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves the players of one loaded world. It computes their views, delivers emitted events, applies rate limits and
- * removes players who have been absent too long.
+ * Serves the players of one loaded world. It computes their views, delivers emitted events, applies
+ * rate limits and removes players who have been absent too long.
  *
- * <p>Views are computed on the world's thread after each tick, and shortly after a write that no tick follows. A
- * {@link TokenBucket} limits this work to half of the elapsed time. Beyond that, the views of some ticks are skipped.
- * The check for absent players runs on a stream thread.
+ * <p>Views are computed on the world's thread after each tick, and shortly after a write that no
+ * tick follows. A {@link TokenBucket} limits this work to half of the elapsed time. Beyond that,
+ * the views of some ticks are skipped. The check for absent players runs on a stream thread.
  */
 public final class PlayerHost implements WorldListener {
   private static final Logger log = LoggerFactory.getLogger(PlayerHost.class);
   private static final double VIEW_NANOS_PER_SECOND = 0.5e9;
 
-  /** How long a running world postpones refreshing stale views in the hope that a tick will do it. */
+  /**
+   * How long a running world postpones refreshing stale views in the hope that a tick will do it.
+   */
   private static final long TICK_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final double STRANGERS_PER_SECOND = 20;
   private static final int MAX_SUBJECTS = 1024;
 
-  /** The heartbeat interval of a player's stream. It is short because a disconnect is detected only when writing. */
+  /**
+   * The heartbeat interval of a player's stream. It is short because a disconnect is detected only
+   * when writing.
+   */
   private static final long MAX_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Streams streams;
@@ -92,7 +97,10 @@ public final class PlayerHost implements WorldListener {
     };
   }
 
-  /** Counts a request against the player's rate limit, and throws if that is exceeded. Any thread may call this. */
+  /**
+   * Counts a request against the player's rate limit, and throws if that is exceeded. Any thread
+   * may call this.
+   */
   void countRequest(Entity player) {
     if (!presence.mayCall(player)) {
       throw new Problem(
@@ -113,8 +121,8 @@ public final class PlayerHost implements WorldListener {
   }
 
   /**
-   * Applies the rate limit for joins without a write token, and throws if it is exceeded. Each JWT subject has its own
-   * limit, and anonymous callers share one.
+   * Applies the rate limit for joins without a write token, and throws if it is exceeded. Each JWT
+   * subject has its own limit, and anonymous callers share one.
    */
   void countJoin(@Nullable String subject) {
     if (!(subject == null ? strangers : subjects.get(subject)).tryTake()) {
@@ -139,7 +147,10 @@ public final class PlayerHost implements WorldListener {
     }
   }
 
-  /** Registers a stream, and queues a reset followed by the current views. This runs on the world's thread. */
+  /**
+   * Registers a stream, and queues a reset followed by the current views. This runs on the world's
+   * thread.
+   */
   boolean admit(PlayerStream stream) {
     if (!world.contains(stream.player)) {
       throw PlayerController.noTicket();
@@ -165,7 +176,9 @@ public final class PlayerHost implements WorldListener {
     presence.remove(stream);
   }
 
-  /** Schedules a refresh of the views, after a slow stream has caught up. Any thread may call this. */
+  /**
+   * Schedules a refresh of the views, after a slow stream has caught up. Any thread may call this.
+   */
   void refreshSoon() {
     running.later(this::noteStale);
   }
@@ -241,8 +254,8 @@ public final class PlayerHost implements WorldListener {
   }
 
   /**
-   * Runs an update for one stream. If it exceeds a work or memory limit, only that stream ends and the world
-   * continues.
+   * Runs an update for one stream. If it exceeds a work or memory limit, only that stream ends and
+   * the world continues.
    */
   private void tell(PlayerStream stream, Runnable update) {
     try {

@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tracks the open streams, the rate limits and the last-seen time of each player in one world. It is thread-safe. */
+/**
+ * Tracks the open streams, the rate limits and the last-seen time of each player in one world. It
+ * is thread-safe.
+ */
 final class PlayerPresence {
   private static final int MAX_STREAMS = 4;
 
@@ -46,7 +49,8 @@ final class PlayerPresence {
   }
 
   /**
-   * Adds a stream. If the player now has too many, this removes and returns the oldest, and otherwise returns null.
+   * Adds a stream. If the player now has too many, this removes and returns the oldest, and
+   * otherwise returns null.
    */
   synchronized @Nullable PlayerStream add(PlayerStream stream) {
     List<PlayerStream> own = presenceOf(stream.player).streams;
@@ -70,7 +74,10 @@ final class PlayerPresence {
     return presence == null ? List.of() : List.copyOf(presence.streams);
   }
 
-  /** Returns the players who have neither had a stream nor rejoined for longer than the spec's {@code leaveAfter}. */
+  /**
+   * Returns the players who have neither had a stream nor rejoined for longer than the spec's
+   * {@code leaveAfter}.
+   */
   synchronized List<Entity> absent() {
     long now = System.nanoTime();
     List<Entity> absent = new ArrayList<>();

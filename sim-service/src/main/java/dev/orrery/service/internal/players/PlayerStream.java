@@ -31,11 +31,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Server-Sent Events stream to a player. The world's thread adds complete views to a short queue, and a stream
- * thread sends the difference between each view and the previous one that it sent.
+ * One Server-Sent Events stream to a player. The world's thread adds complete views to a short
+ * queue, and a stream thread sends the difference between each view and the previous one that it
+ * sent.
  *
- * <p>If the queue overflows, the queued views are dropped and the world stops computing views for this stream until
- * the client reads again. The next delta then covers everything that was missed.
+ * <p>If the queue overflows, the queued views are dropped and the world stops computing views for
+ * this stream until the client reads again. The next delta then covers everything that was missed.
  */
 final class PlayerStream extends StreamClient {
   private static final int MAX_WAITING_VIEWS = 32;
@@ -47,7 +48,10 @@ final class PlayerStream extends StreamClient {
   private static final PlayerViews.Rows NO_ROWS =
       new PlayerViews.Rows(new long[0], new Object[0][]);
 
-  /** A queued update with either views or events. It may be sent once {@code stored} completes with true. */
+  /**
+   * A queued update with either views or events. It may be sent once {@code stored} completes with
+   * true.
+   */
   private record Update(
       long tick,
       List<PlayerViews.Rows> views,
@@ -150,7 +154,8 @@ final class PlayerStream extends StreamClient {
   /** Queues an update, or throws if there is not enough memory for it. */
   private synchronized void add(Update update) {
     if (endedBecause == null) {
-      // Besides the queued views, count the last view that was sent and the delta that is being written.
+      // Besides the queued views, count the last view that was sent and the delta that is being
+      // written.
       long bytes =
           Lease.CONNECTION_BYTES
               + viewBytes * (waitingViews + 2)
@@ -171,8 +176,8 @@ final class PlayerStream extends StreamClient {
   }
 
   /**
-   * Ends the stream with a {@code closed} event, after the queued updates and once the cause is stored. A client that
-   * does not read them in time is disconnected.
+   * Ends the stream with a {@code closed} event, after the queued updates and once the cause is
+   * stored. A client that does not read them in time is disconnected.
    */
   synchronized void end(String reason, CompletableFuture<Boolean> stored) {
     if (endedBecause == null) {
@@ -214,8 +219,8 @@ final class PlayerStream extends StreamClient {
   }
 
   /**
-   * Removes and returns the oldest update if it is stored. Otherwise it returns null, and the stream is woken when an
-   * update is ready.
+   * Removes and returns the oldest update if it is stored. Otherwise it returns null, and the
+   * stream is woken when an update is ready.
    */
   @SuppressWarnings("ReferenceEquality") // One wake-up for each future is enough.
   private synchronized @Nullable Update take() {

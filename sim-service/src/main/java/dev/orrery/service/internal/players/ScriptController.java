@@ -5,7 +5,10 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** Serves the JavaScript client module for players, regardless of how the application serves its own static files. */
+/**
+ * Serves the JavaScript client module for players, regardless of how the application serves its own
+ * static files.
+ */
 @Controller
 public final class ScriptController {
   ScriptController() {}

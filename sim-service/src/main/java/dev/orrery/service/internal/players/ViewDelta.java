@@ -13,7 +13,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the {@code delta} event between two states of a player's view, by merging their rows in order of entity id.
+ * Computes the {@code delta} event between two states of a player's view, by merging their rows in
+ * order of entity id.
  */
 final class ViewDelta {
   private ViewDelta() {}

@@ -26,8 +26,8 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
 /**
- * The controller that runs rules, evaluates expressions, and reads a world's frames, samples and checksum. Rules and
- * probes are created through the definition routes.
+ * The controller that runs rules, evaluates expressions, and reads a world's frames, samples and
+ * checksum. Rules and probes are created through the definition routes.
  */
 @Controller
 @RequestMapping("/api/worlds/{world}")

@@ -17,11 +17,14 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.ResolvableType;
 
 /**
- * The set of valid setting names, derived by reflection from the configuration properties records. In a name, {@code
- * *} stands for a map key.
+ * The set of valid setting names, derived by reflection from the configuration properties records.
+ * In a name, {@code *} stands for a map key.
  */
 final class KnownSettings {
-  /** Matches the environment variables that Kubernetes sets for a service with a name such as {@code orrery-store}. */
+  /**
+   * Matches the environment variables that Kubernetes sets for a service with a name such as {@code
+   * orrery-store}.
+   */
   private static final Pattern SERVICE_LINK = Pattern.compile(".*\\.(port|service)(\\..*)?");
 
   /** Maps each setting's name to a pattern of the spellings that bind to it. */
@@ -67,15 +70,18 @@ final class KnownSettings {
                     || known.getKey().replace("-", "").startsWith(plain + "."));
   }
 
-  /** Returns whether the name has a dot in place of a dash, which Boot accepts only in environment variables. */
+  /**
+   * Returns whether the name has a dot in place of a dash, which Boot accepts only in environment
+   * variables.
+   */
   private static boolean splits(String known, String plain) {
     String last = known.substring(known.lastIndexOf('.') + 1);
     return last.contains("-") && !plain.contains(last.replace("-", ""));
   }
 
   /**
-   * Returns whether an environment variable is in one of our groups of settings but matches none of them. Others, such
-   * as ORRERY_URL, may belong to another program.
+   * Returns whether an environment variable is in one of our groups of settings but matches none of
+   * them. Others, such as ORRERY_URL, may belong to another program.
    */
   boolean refusesVariable(ConfigurationPropertyName name) {
     String plain = plain(name);

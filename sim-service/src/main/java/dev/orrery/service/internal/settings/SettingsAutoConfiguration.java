@@ -8,7 +8,8 @@ import org.springframework.core.env.Environment;
 
 /** Checks the settings under {@code orrery} before any bean is made. */
 @AutoConfiguration
-// Register the access settings even without a web server, so that the same configuration file works with and without
+// Register the access settings even without a web server, so that the same configuration file works
+// with and without
 // one.
 @EnableConfigurationProperties(AccessProperties.class)
 public final class SettingsAutoConfiguration {

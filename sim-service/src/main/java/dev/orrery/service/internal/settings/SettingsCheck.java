@@ -29,8 +29,9 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Fails start-up with a cause and a suggested action if a setting under {@code orrery} is unknown or invalid. Boot by
- * itself would ignore a misspelt name, and would print an invalid value, which may be a secret.
+ * Fails start-up with a cause and a suggested action if a setting under {@code orrery} is unknown
+ * or invalid. Boot by itself would ignore a misspelt name, and would print an invalid value, which
+ * may be a secret.
  */
 final class SettingsCheck implements BeanFactoryPostProcessor, Ordered {
   private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("orrery");

@@ -75,8 +75,9 @@ final class Janitor implements AutoCloseable {
       } catch (StoreException | OutOfMemoryError notNow) {
         // The next round retries the same work.
       } catch (RuntimeException unexpected) {
-// If it escaped, the executor would cancel all later rounds.
-log.error("A cleanup of the store failed, and will be tried again", unexpected); }
+        // If it escaped, the executor would cancel all later rounds.
+        log.error("A cleanup of the store failed, and will be tried again", unexpected);
+      }
     }
   }
 

@@ -17,16 +17,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bounded buffer of the recent events of one {@link EventFeed}, shared by all its readers. Events are numbered from
- * 0, and each reader has its own cursor.
+ * A bounded buffer of the recent events of one {@link EventFeed}, shared by all its readers. Events
+ * are numbered from 0, and each reader has its own cursor.
  *
- * <p>The world's thread only appends batches, at a cost that does not depend on the readers. Once a batch is stored, a
- * stream thread encodes it into {@link Segment}s, once for all readers, and wakes them. The mutable state is guarded
- * by this object's monitor, but encoding happens outside it.
+ * <p>The world's thread only appends batches, at a cost that does not depend on the readers. Once a
+ * batch is stored, a stream thread encodes it into {@link Segment}s, once for all readers, and
+ * wakes them. The mutable state is guarded by this object's monitor, but encoding happens outside
+ * it.
  *
- * <p>Both the unencoded batches and the encoded bytes are bounded. When either overflows, the oldest events are
- * dropped, and a reader that still needed them finds out through {@link #hasLost}. Once no connected or reconnecting
- * reader can use what is left, the backlog closes, so that a stalled client causes no more work.
+ * <p>Both the unencoded batches and the encoded bytes are bounded. When either overflows, the
+ * oldest events are dropped, and a reader that still needed them finds out through {@link
+ * #hasLost}. Once no connected or reconnecting reader can use what is left, the backlog closes, so
+ * that a stalled client causes no more work.
  */
 final class Backlog {
   /** The estimated heap size of an event that is not yet encoded. */
@@ -37,7 +39,9 @@ final class Backlog {
 
   private static final long SMALL_BATCH = GUARANTEED_BYTES / WAITING_EVENT_BYTES;
 
-  /** For this long, a batch that is larger than the buffer is encoded only as fast as it is read. */
+  /**
+   * For this long, a batch that is larger than the buffer is encoded only as fast as it is read.
+   */
   private static final long PACING_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final Logger log = LoggerFactory.getLogger(Backlog.class);
@@ -62,13 +66,17 @@ final class Backlog {
   private final NavigableMap<Long, Segment> segments = new TreeMap<>();
   private final NavigableMap<Long, Waiting> waiting = new TreeMap<>();
 
-  // Invariant: floor <= encoded <= end. Events from floor up to encoded are in segments, and those from encoded up to
+  // Invariant: floor <= encoded <= end. Events from floor up to encoded are in segments, and those
+  // from encoded up to
   // end are waiting to be encoded.
   private long floor;
   private long encoded;
   private long end;
 
-  /** The highest position that any reader has reached, and so the latest from which a client can resume. */
+  /**
+   * The highest position that any reader has reached, and so the latest from which a client can
+   * resume.
+   */
   private long furthest;
 
   private long bytes;
@@ -97,7 +105,10 @@ final class Backlog {
     return epoch + "-" + next;
   }
 
-  /** Adds a reader at the position that an event id names. Returns that position, or -1 if it is not available. */
+  /**
+   * Adds a reader at the position that an event id names. Returns that position, or -1 if it is not
+   * available.
+   */
   synchronized long resume(Reader reader, String id) {
     String number = id.startsWith(epoch + "-") ? id.substring(epoch.length() + 1) : "";
     long next = number.matches("[0-9]{1,18}") ? Long.parseLong(number) : -1;
@@ -129,7 +140,10 @@ final class Backlog {
     }
   }
 
-  /** Makes the backlog close as soon as it has no readers, because no client can resume from it any more. */
+  /**
+   * Makes the backlog close as soon as it has no readers, because no client can resume from it any
+   * more.
+   */
   synchronized void retire() {
     retired = true;
     if (readers.isEmpty()) {
@@ -154,7 +168,10 @@ final class Backlog {
     return closed || next < floor;
   }
 
-  /** Returns the segment that holds the event of this number, or null if it was dropped or is not yet encoded. */
+  /**
+   * Returns the segment that holds the event of this number, or null if it was dropped or is not
+   * yet encoded.
+   */
   synchronized @Nullable Segment read(long next) {
     if (hasLost(next) || next >= encoded) {
       return null;
@@ -169,10 +186,11 @@ final class Backlog {
   }
 
   /**
-   * Appends a batch of any size. Returns false instead if the batch is large, the shared budget for unencoded events
-   * is exceeded, and this feed would hold more than its share.
+   * Appends a batch of any size. Returns false instead if the batch is large, the shared budget for
+   * unencoded events is exceeded, and this feed would hold more than its share.
    *
-   * @param stored completes with true when the events may be sent, or with false if they must never be sent
+   * @param stored completes with true when the events may be sent, or with false if they must never
+   *     be sent
    */
   synchronized boolean append(List<Event> batch, CompletableFuture<Boolean> stored) {
     if (waitingBytes > allowance() && waitingBytes - largestWaitingBytes() > allowance()) {
@@ -199,7 +217,10 @@ final class Backlog {
         * waiting.values().stream().mapToLong(batch -> batch.events.size()).max().orElse(0);
   }
 
-  /** Updates the memory estimate for unencoded events. A batch counts in full until its last event is encoded. */
+  /**
+   * Updates the memory estimate for unencoded events. A batch counts in full until its last event
+   * is encoded.
+   */
   private void accountWaiting() {
     long now = waiting.isEmpty() ? 0 : (end - waiting.firstKey()) * WAITING_EVENT_BYTES;
     waitingBudget.resize(waitingBytes, now);
@@ -207,8 +228,8 @@ final class Backlog {
   }
 
   /**
-   * Returns how many bytes this feed may keep. When the shared budget is exceeded, only feeds above their share must
-   * shrink. Otherwise one feed's old events would push out another's new ones.
+   * Returns how many bytes this feed may keep. When the shared budget is exceeded, only feeds above
+   * their share must shrink. Otherwise one feed's old events would push out another's new ones.
    */
   private long allowance() {
     return budget.isSpent()
@@ -224,8 +245,8 @@ final class Backlog {
   }
 
   /**
-   * Returns whether encoding should pause, because more of this batch could evict a part that even the fastest reader
-   * still needs.
+   * Returns whether encoding should pause, because more of this batch could evict a part that even
+   * the fastest reader still needs.
    */
   private boolean isAheadOfReaders() {
     return unreadBytes > allowance() / 2
@@ -234,7 +255,10 @@ final class Backlog {
         && expiredNanos - waiting.firstEntry().getValue().madeNanos < PACING_NANOS;
   }
 
-  /** Encodes one segment and then resubmits itself to the executor, so that feeds share the threads fairly. */
+  /**
+   * Encodes one segment and then resubmits itself to the executor, so that feeds share the threads
+   * fairly.
+   */
   private void encodeOne() {
     long first;
     Map.Entry<Long, Waiting> batch;
@@ -266,7 +290,10 @@ final class Backlog {
     readers.forEach(Reader::wake);
   }
 
-  /** Discards the unencoded events, because the world is ending and their changes will never be stored. */
+  /**
+   * Discards the unencoded events, because the world is ending and their changes will never be
+   * stored.
+   */
   private synchronized void withdrawWaiting() {
     waiting.clear();
     end = encoded;
@@ -311,8 +338,8 @@ final class Backlog {
   }
 
   /**
-   * Closes the backlog if it has had no reader for the whole resume window, and drops events that are too old to
-   * resume from.
+   * Closes the backlog if it has had no reader for the whole resume window, and drops events that
+   * are too old to resume from.
    */
   synchronized void expire(long nowNanos, long windowNanos) {
     expiredNanos = nowNanos;
@@ -320,12 +347,16 @@ final class Backlog {
       close();
     }
     trim();
-    // A disconnect is detected late, so the events that the client may have missed are kept for twice the window.
+    // A disconnect is detected late, so the events that the client may have missed are kept for
+    // twice the window.
     dropRead(nowNanos, 2 * windowNanos);
     encodeSoon();
   }
 
-  /** Drops the events that only a reconnecting client could need, and closes the backlog if it has no reader. */
+  /**
+   * Drops the events that only a reconnecting client could need, and closes the backlog if it has
+   * no reader.
+   */
   synchronized void dropHistory() {
     if (readers.isEmpty()) {
       close();

@@ -4,8 +4,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A thread-safe count of the bytes that many holders use against a shared limit. It does not enforce the limit: each
- * holder must shrink when {@link #isSpent} is true.
+ * A thread-safe count of the bytes that many holders use against a shared limit. It does not
+ * enforce the limit: each holder must shrink when {@link #isSpent} is true.
  */
 final class ByteBudget {
   private final long limit;

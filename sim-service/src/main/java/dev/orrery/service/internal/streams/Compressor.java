@@ -10,8 +10,8 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compresses one stream with gzip. It flushes after each piece, so that the client can decompress that piece
- * immediately.
+ * Compresses one stream with gzip. It flushes after each piece, so that the client can decompress
+ * that piece immediately.
  */
 final class Compressor {
   /** The native memory that zlib uses for one stream. */
@@ -27,7 +27,10 @@ final class Compressor {
       def.setLevel(Deflater.BEST_SPEED);
     }
 
-    /** Returns the compressed bytes so far, and starts a new buffer so that a large one is not retained. */
+    /**
+     * Returns the compressed bytes so far, and starts a new buffer so that a large one is not
+     * retained.
+     */
     ByteBuffer take() {
       ByteBuffer bytes = ByteBuffer.wrap(packed.toByteArray());
       packed = new ByteArrayOutputStream(512);

@@ -17,28 +17,30 @@ import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A long-lived HTTP response that is written with non-blocking servlet I/O. It applies backpressure by pulling bytes
- * from its {@link Source} only while the socket is writable, so a stalled client holds at most one piece.
+ * A long-lived HTTP response that is written with non-blocking servlet I/O. It applies backpressure
+ * by pulling bytes from its {@link Source} only while the socket is writable, so a stalled client
+ * holds at most one piece.
  *
- * <p>All writing happens in {@link #pump}, which runs on the stream executor and never on two threads at once. Both
- * writing and ending the response hold the {@link SocketLock}. The server recycles the response's objects as soon as
- * it has reported the end, so no write may still be in progress then.
+ * <p>All writing happens in {@link #pump}, which runs on the stream executor and never on two
+ * threads at once. Both writing and ending the response hold the {@link SocketLock}. The server
+ * recycles the response's objects as soon as it has reported the end, so no write may still be in
+ * progress then.
  */
 public final class Connection implements WriteListener, AsyncListener {
   /** After writing this many bytes, the pump yields its thread to other connections. */
   private static final int TURN_BYTES = 256 * 1024;
 
   /**
-   * How long to wait for the socket's lock. Writes never block, so only a later request on the same socket can hold it
-   * for long.
+   * How long to wait for the socket's lock. Writes never block, so only a later request on the same
+   * socket can hold it for long.
    */
   private static final long MAX_WAIT_SECONDS = 2;
 
   /** Supplies the bytes that a connection writes. Its methods are never called concurrently. */
   public interface Source {
     /**
-     * Returns the next bytes, or null if there are none yet. The source may set the status and headers before it
-     * returns its first bytes.
+     * Returns the next bytes, or null if there are none yet. The source may set the status and
+     * headers before it returns its first bytes.
      */
     @Nullable ByteBuffer next(HttpServletResponse response);
 
@@ -70,8 +72,8 @@ public final class Connection implements WriteListener, AsyncListener {
   }
 
   /**
-   * Starts the connection. This must be called on the request's thread, and writing begins once that thread has left
-   * the servlet.
+   * Starts the connection. This must be called on the request's thread, and writing begins once
+   * that thread has left the servlet.
    */
   public void start() {
     async.setTimeout(0);
@@ -144,7 +146,10 @@ public final class Connection implements WriteListener, AsyncListener {
     }
   }
 
-  /** Writes while the socket is writable. Returns true if it stopped only to yield to other connections. */
+  /**
+   * Writes while the socket is writable. Returns true if it stopped only to yield to other
+   * connections.
+   */
   private boolean write() throws IOException {
     for (int written = 0; !ended.get() && out.isReady(); ) {
       if (written >= TURN_BYTES) {

@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 
 /**
- * Detects that a client has disconnected while its request is still being processed. The web server does not check
- * such a connection by itself, so this class polls it from a stream thread.
+ * Detects that a client has disconnected while its request is still being processed. The web server
+ * does not check such a connection by itself, so this class polls it from a stream thread.
  */
 public final class DisconnectDetector {
   private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -22,7 +22,10 @@ public final class DisconnectDetector {
     this.streams = streams;
   }
 
-  /** Closes a request's lease if its client disconnects before the work is done. The request must have no body. */
+  /**
+   * Closes a request's lease if its client disconnects before the work is done. The request must
+   * have no body.
+   */
   public <T> CompletableFuture<T> watch(HttpServletRequest request, CompletableFuture<T> work) {
     new Lookout(request, work).lookLater();
     return work;
@@ -46,8 +49,8 @@ public final class DisconnectDetector {
     }
 
     /**
-     * Checks the connection once. It holds the socket's lock, so that the server cannot end the request and recycle
-     * its objects meanwhile.
+     * Checks the connection once. It holds the socket's lock, so that the server cannot end the
+     * request and recycle its objects meanwhile.
      */
     private void look() {
       if (socket.tryLock()) {
@@ -67,8 +70,8 @@ public final class DisconnectDetector {
     }
 
     /**
-     * Returns whether the client has disconnected. With a read listener set, Tomcat polls the socket and reports
-     * end-of-stream as available input.
+     * Returns whether the client has disconnected. With a read listener set, Tomcat polls the
+     * socket and reports end-of-stream as available input.
      */
     private boolean hasLeft() throws IOException {
       if (!listening) {

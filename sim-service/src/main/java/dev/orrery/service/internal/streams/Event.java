@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stream event, before it is encoded.
  *
- * @param subject a {@link Change}, the {@link EntityState} of an initial add, an {@link Emitted}, or else the event's
- *     data as a plain tree
+ * @param subject a {@link Change}, the {@link EntityState} of an initial add, an {@link Emitted},
+ *     or else the event's data as a plain tree
  */
 public record Event(String name, long tick, Object subject) {
   static Event sync(long tick) {

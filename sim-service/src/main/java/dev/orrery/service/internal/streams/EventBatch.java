@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A list of events that creates most of them lazily, as they are read. It consists of fixed leading events, one event
- * for each item, and fixed trailing events.
+ * A list of events that creates most of them lazily, as they are read. It consists of fixed leading
+ * events, one event for each item, and fixed trailing events.
  */
 final class EventBatch<T> extends AbstractList<Event> {
   private final List<Event> before;

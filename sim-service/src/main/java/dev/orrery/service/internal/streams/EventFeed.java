@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * The event source that all streams with the same {@link Topic} in one world share. It connects a {@link
- * TopicObserver}, which produces the events, to a {@link Backlog}, which buffers them. Only the thread that is running
- * the world uses it.
+ * The event source that all streams with the same {@link Topic} in one world share. It connects a
+ * {@link TopicObserver}, which produces the events, to a {@link Backlog}, which buffers them. Only
+ * the thread that is running the world uses it.
  */
 final class EventFeed {
-  /** A feed without clients closes after processing this many changes, rather than wait longer for a reconnect. */
+  /**
+   * A feed without clients closes after processing this many changes, rather than wait longer for a
+   * reconnect.
+   */
   private static final long IDLE_CHANGES = 2_000_000;
 
   final TopicObserver watch;
@@ -49,7 +52,9 @@ final class EventFeed {
     published.add(events.size());
   }
 
-  /** Shuts the feed down after its world has closed. Its readers still receive what was published. */
+  /**
+   * Shuts the feed down after its world has closed. Its readers still receive what was published.
+   */
   void retire() {
     backlog.retire();
     watch.abandon();

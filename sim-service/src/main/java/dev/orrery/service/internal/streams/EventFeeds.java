@@ -20,11 +20,12 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Manages the {@link EventFeed}s and stream clients of one world. It creates one feed for each topic, notifies the
- * feeds and frame clients after each flush, and suspends feeds that slow the world down.
+ * Manages the {@link EventFeed}s and stream clients of one world. It creates one feed for each
+ * topic, notifies the feeds and frame clients after each flush, and suspends feeds that slow the
+ * world down.
  *
- * <p>The feeds are used only by the thread that is running the world. The client sets, the counts and the close reason
- * are thread-safe.
+ * <p>The feeds are used only by the thread that is running the world. The client sets, the counts
+ * and the close reason are thread-safe.
  */
 public final class EventFeeds implements WorldListener {
   /** How many feeds without a client one world keeps, in case their clients reconnect. */
@@ -75,14 +76,17 @@ public final class EventFeeds implements WorldListener {
     frameClients.remove(client);
   }
 
-  /** Returns why the world was closed, or null if it is still open. Nothing is published after it is set. */
+  /**
+   * Returns why the world was closed, or null if it is still open. Nothing is published after it is
+   * set.
+   */
   @Nullable String closedBecause() {
     return closedBecause;
   }
 
   /**
-   * Attaches a subscriber to the feed for a topic. It resumes after {@code lastEventId} if that position is still
-   * buffered, and otherwise starts with a reset.
+   * Attaches a subscriber to the feed for a topic. It resumes after {@code lastEventId} if that
+   * position is still buffered, and otherwise starts with a reset.
    */
   StartPosition open(
       Subscriber subscriber, Topic topic, boolean initial, @Nullable String lastEventId) {
@@ -101,8 +105,8 @@ public final class EventFeeds implements WorldListener {
   }
 
   /**
-   * Attaches a subscriber at the end of the feed, starting with a reset event. If the reason is null, that of the
-   * feed's last reset is used.
+   * Attaches a subscriber at the end of the feed, starting with a reset event. If the reason is
+   * null, that of the feed's last reset is used.
    */
   StartPosition reset(
       Subscriber subscriber, Topic topic, boolean initial, @Nullable String reason) {
@@ -152,8 +156,8 @@ public final class EventFeeds implements WorldListener {
   }
 
   /**
-   * Schedules the removal of feeds whose backlog has closed. A flush also removes them, but an idle world may never
-   * flush.
+   * Schedules the removal of feeds whose backlog has closed. A flush also removes them, but an idle
+   * world may never flush.
    */
   void discardClosedSoon() {
     running.later(this::discardClosed);
@@ -172,8 +176,8 @@ public final class EventFeeds implements WorldListener {
   }
 
   /**
-   * Suspends the most expensive feeds for a while, if the world is behind its tick rate and feeds take more than half
-   * of its time.
+   * Suspends the most expensive feeds for a while, if the world is behind its tick rate and feeds
+   * take more than half of its time.
    */
   private void shedLoad() {
     long window = System.nanoTime() - windowStart;
@@ -198,7 +202,10 @@ public final class EventFeeds implements WorldListener {
     feeds.values().forEach(feed -> feed.spentNanos = 0);
   }
 
-  /** Schedules a check for expired suspensions. They normally end at a flush, but a paused world may never flush. */
+  /**
+   * Schedules a check for expired suspensions. They normally end at a flush, but a paused world may
+   * never flush.
+   */
   private void planReturn() {
     if (!returnPlanned && feeds.values().stream().anyMatch(feed -> feed.watch.awaitsReturn())) {
       returnPlanned = true;

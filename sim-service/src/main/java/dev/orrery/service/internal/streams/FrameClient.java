@@ -16,9 +16,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client of the frames stream. It requests a new frame from the world only when the previous one has been written,
- * the world has changed and the frame interval has passed. A slow client therefore skips frames, and holds at most one
- * in memory.
+ * One client of the frames stream. It requests a new frame from the world only when the previous
+ * one has been written, the world has changed and the frame interval has passed. A slow client
+ * therefore skips frames, and holds at most one in memory.
  */
 final class FrameClient extends StreamClient {
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -57,7 +57,9 @@ final class FrameClient extends StreamClient {
                 }));
   }
 
-  /** Notes that the world may have changed. This is called on the world's thread after each flush. */
+  /**
+   * Notes that the world may have changed. This is called on the world's thread after each flush.
+   */
   void flushed() {
     if (!changed) {
       changed = true;
@@ -70,7 +72,8 @@ final class FrameClient extends StreamClient {
     if (awaited != null) {
       return awaited.isDone() ? frame(awaited, response) : null;
     }
-    // The connection asks for more only after the socket has accepted the previous frame, so that frame's memory is
+    // The connection asks for more only after the socket has accepted the previous frame, so that
+    // frame's memory is
     // free.
     lease.record(Lease.CONNECTION_BYTES);
     String closedBecause = feeds.closedBecause();

@@ -12,9 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bounded queue that delivers events to one in-process listener, in order and only after they are stored. While
- * there are events, a pool thread is dedicated to the listener. The world's thread only enqueues, so a slow or failing
- * listener cannot hold it up.
+ * A bounded queue that delivers events to one in-process listener, in order and only after they are
+ * stored. While there are events, a pool thread is dedicated to the listener. The world's thread
+ * only enqueues, so a slow or failing listener cannot hold it up.
  */
 final class ListenerQueue {
   private static final Logger log = LoggerFactory.getLogger(ListenerQueue.class);
@@ -44,7 +44,8 @@ final class ListenerQueue {
   }
 
   /**
-   * Queues events. If the queue is over its limit, this clears it and queues the events from {@code reset} instead.
+   * Queues events. If the queue is over its limit, this clears it and queues the events from {@code
+   * reset} instead.
    */
   synchronized void add(
       String world,
@@ -67,7 +68,8 @@ final class ListenerQueue {
   /** Queues a reset and the initial state that follows it, however large that is. */
   synchronized void addOpening(
       String world, List<Event> events, CompletableFuture<Boolean> stored) {
-    // It counts as one event only if the queue is empty. Otherwise several large states could pile up.
+    // It counts as one event only if the queue is empty. Otherwise several large states could pile
+    // up.
     enqueue(new Waiting(world, events, queue.isEmpty() ? 1 : events.size(), stored));
   }
 
@@ -104,7 +106,8 @@ final class ListenerQueue {
     try {
       listener.accept(world, event);
     } catch (Throwable thrown) {
-      // Catch Throwable, since Kotlin throws undeclared checked exceptions. Log only at powers of two, so that a
+      // Catch Throwable, since Kotlin throws undeclared checked exceptions. Log only at powers of
+      // two, so that a
       // listener that always throws cannot fill the log.
       if (Long.bitCount(++failures) == 1) {
         log.error(

@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Topic} resolved against the current definitions of a world. It observes the matching entities and extracts
- * the changes that the stream should send. {@link TopicObserver} replaces it when the definitions change.
+ * A {@link Topic} resolved against the current definitions of a world. It observes the matching
+ * entities and extracts the changes that the stream should send. {@link TopicObserver} replaces it
+ * when the definitions change.
  */
 final class ResolvedTopic {
   private final Simulation simulation;
@@ -62,7 +63,8 @@ final class ResolvedTopic {
   }
 
   /**
-   * Returns the changes of the current flush that the stream should send, after applying any {@code where} condition.
+   * Returns the changes of the current flush that the stream should send, after applying any {@code
+   * where} condition.
    */
   List<Change> shownChanges() {
     if (changes == null || changes.size() == 0) {
@@ -77,7 +79,8 @@ final class ResolvedTopic {
   }
 
   /**
-   * Returns whether the type of a component that the topic uses has changed. A newly defined component does not count.
+   * Returns whether the type of a component that the topic uses has changed. A newly defined
+   * component does not count.
    */
   private boolean haveTypesChanged() {
     Components components = simulation.world().getComponents();

@@ -15,7 +15,9 @@ import tools.jackson.core.JsonGenerator;
  * @param starts the byte offset of each event
  * @param restart whether it begins with a reset, after which some clients need a new initial state
  */
-@SuppressWarnings("ArrayRecordComponent") // Segments are never compared, and their arrays are deliberately shared without copying.
+@SuppressWarnings(
+    "ArrayRecordComponent") // Segments are never compared, and their arrays are deliberately shared
+// without copying.
 record Segment(long first, byte[] bytes, int[] starts, boolean restart, long madeNanos) {
   private static final int FULL_BYTES = 32 * 1024;
   private static final int OVERHEAD_BYTES = 128;

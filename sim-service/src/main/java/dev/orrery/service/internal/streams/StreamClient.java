@@ -16,9 +16,10 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The base class for the server side of one open Server-Sent Events stream, whether of events, frames or a player's
- * views. It handles the response headers, heartbeats, compression and shutdown. Subclasses supply the events through
- * {@link #nextEvents}, which the {@link Connection} calls on one stream thread at a time.
+ * The base class for the server side of one open Server-Sent Events stream, whether of events,
+ * frames or a player's views. It handles the response headers, heartbeats, compression and
+ * shutdown. Subclasses supply the events through {@link #nextEvents}, which the {@link Connection}
+ * calls on one stream thread at a time.
  */
 public abstract class StreamClient implements Connection.Source {
   private static final byte[] HEARTBEAT = ": keep-alive\n\n".getBytes(UTF_8);
@@ -27,7 +28,10 @@ public abstract class StreamClient implements Connection.Source {
   protected final RunningWorld world;
   final EventFeeds feeds;
 
-  /** Accounts for the memory of the connection, and of the initial state or frame that is being sent. */
+  /**
+   * Accounts for the memory of the connection, and of the initial state or frame that is being
+   * sent.
+   */
   protected final Lease lease;
 
   private final Connection connection;
@@ -78,8 +82,8 @@ public abstract class StreamClient implements Connection.Source {
   }
 
   /**
-   * Sends a heartbeat comment if nothing was sent since the given {@code System.nanoTime()}. The write also reveals
-   * whether the client has disconnected.
+   * Sends a heartbeat comment if nothing was sent since the given {@code System.nanoTime()}. The
+   * write also reveals whether the client has disconnected.
    */
   public final void beatIfQuietSince(long nanos) {
     if (lastSentNanos - nanos < 0) {
@@ -139,14 +143,15 @@ public abstract class StreamClient implements Connection.Source {
       }
       // By default, nginx would hold events back until its buffer is full.
       response.setHeader("X-Accel-Buffering", "no");
-      // A resumed stream may have no events yet, so send a heartbeat to get the headers to the client.
+      // A resumed stream may have no events yet, so send a heartbeat to get the headers to the
+      // client.
       heartbeatDue = true;
     }
   }
 
   /**
-   * Ends the stream because a request to the world has failed. Returns the last bytes to send, if any: a problem body
-   * if the stream has not begun, or else a {@code closed} event.
+   * Ends the stream because a request to the world has failed. Returns the last bytes to send, if
+   * any: a problem body if the stream has not begun, or else a {@code closed} event.
    */
   protected final @Nullable ByteBuffer refuse(
       CompletionException refusal, HttpServletResponse response) {
@@ -156,7 +161,8 @@ public abstract class StreamClient implements Connection.Source {
       problem.writeHead(response);
       return ByteBuffer.wrap(problem.toJson().getBytes(UTF_8));
     }
-    // For any other cause the stream simply ends. The client's reconnect then either starts afresh or gets the error.
+    // For any other cause the stream simply ends. The client's reconnect then either starts afresh
+    // or gets the error.
     return switch (problem.kind()) {
       case NOT_FOUND -> close("deleted");
       case UNAVAILABLE -> close("shutdown");
@@ -176,7 +182,10 @@ public abstract class StreamClient implements Connection.Source {
     return ByteBuffer.wrap(segment.bytes());
   }
 
-  /** Enables gzip if the client accepts it and a compressor is available. Call this before {@link #begin}. */
+  /**
+   * Enables gzip if the client accepts it and a compressor is available. Call this before {@link
+   * #begin}.
+   */
   protected final void compressIfAccepted(HttpServletRequest request) {
     mayCompress = Compressor.isAcceptedBy(request.getHeader("Accept-Encoding"));
   }

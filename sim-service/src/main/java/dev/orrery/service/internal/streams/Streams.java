@@ -26,15 +26,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens and tracks all Server-Sent Events streams of this process. It owns what they share: the thread pool that
- * encodes and writes events, the memory budgets, and the timer for heartbeats and expiry. It also closes the streams
- * at shutdown.
+ * Opens and tracks all Server-Sent Events streams of this process. It owns what they share: the
+ * thread pool that encodes and writes events, the memory budgets, and the timer for heartbeats and
+ * expiry. It also closes the streams at shutdown.
  */
 public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_MILLIS = 1000;
   private static final long MAX_OPENING_SECONDS = 30;
 
-  /** The stream threads. Each feed and each connection has at most one task queued, which bounds the queue. */
+  /**
+   * The stream threads. Each feed and each connection has at most one task queued, which bounds the
+   * queue.
+   */
   final ScheduledThreadPoolExecutor executor;
 
   final MemoryAccount memory;
@@ -77,7 +80,10 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     return new EventFeeds(this, world);
   }
 
-  /** Makes a request asynchronous, so that its response stays open and is written by the stream threads. */
+  /**
+   * Makes a request asynchronous, so that its response stays open and is written by the stream
+   * threads.
+   */
   public Connection connect(HttpServletRequest request, Connection.Source source)
       throws IOException {
     return new Connection(request, executor, source);
@@ -89,8 +95,8 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   }
 
   /**
-   * Returns the controller result that opens a stream once its world is loaded. The open stream then keeps the world
-   * from sleeping.
+   * Returns the controller result that opens a stream once its world is loaded. The open stream
+   * then keeps the world from sleeping.
    *
    * @param admit returns the opener, or throws to reject the caller
    */
@@ -129,7 +135,9 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     return executor.schedule(task, nanos, TimeUnit.NANOSECONDS);
   }
 
-  /** Returns a compressor for one stream, or null if the memory budget for compression is used up. */
+  /**
+   * Returns a compressor for one stream, or null if the memory budget for compression is used up.
+   */
   @Nullable Compressor newCompressor() {
     return compressors.tryAcquire() ? new Compressor(compressors::release) : null;
   }
@@ -174,7 +182,10 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
     recount();
   }
 
-  /** Frees memory under pressure, by dropping the events that are kept only for clients that might reconnect. */
+  /**
+   * Frees memory under pressure, by dropping the events that are kept only for clients that might
+   * reconnect.
+   */
   private void dropHistory() {
     backlogs.keySet().forEach(Backlog::dropHistory);
     recount();
@@ -200,8 +211,8 @@ public final class Streams implements WorldListener.Factory, UnpausedLifecycle {
   }
 
   /**
-   * Closes all streams. In the default lifecycle phase this runs before the web server's graceful shutdown, which
-   * would otherwise wait for every stream.
+   * Closes all streams. In the default lifecycle phase this runs before the web server's graceful
+   * shutdown, which would otherwise wait for every stream.
    */
   @Override
   public void stop() {

@@ -17,8 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Passes the events of one loaded world to its in-process {@link Subscriptions}. It keeps a {@link TopicObserver} for
- * each subscription, and adds the events to that subscription's {@link ListenerQueue}.
+ * Passes the events of one loaded world to its in-process {@link Subscriptions}. It keeps a {@link
+ * TopicObserver} for each subscription, and adds the events to that subscription's {@link
+ * ListenerQueue}.
  */
 final class SubscribedWorld implements WorldListener {
   private static final Logger log = LoggerFactory.getLogger(SubscribedWorld.class);
@@ -29,7 +30,8 @@ final class SubscribedWorld implements WorldListener {
   private final Consumer<SubscribedWorld> onClose;
 
   // Only the thread that is running the world uses these fields.
-  private final Map<Subscriptions.Subscription, TopicObserver> topicObservers = new LinkedHashMap<>();
+  private final Map<Subscriptions.Subscription, TopicObserver> topicObservers =
+      new LinkedHashMap<>();
   private final List<Event> emitted = new ArrayList<>();
 
   SubscribedWorld(RunningWorld world, MemoryAccount memory, Consumer<SubscribedWorld> onClose) {
@@ -47,12 +49,13 @@ final class SubscribedWorld implements WorldListener {
   }
 
   /**
-   * Submits a task to the world that attaches the subscription. If the world is unloaded first, the subscription is
-   * attached when it is next loaded.
+   * Submits a task to the world that attaches the subscription. If the world is unloaded first, the
+   * subscription is attached when it is next loaded.
    */
   CompletableFuture<?> followSoon(Subscriptions.Subscription subscription) {
     CompletableFuture<Boolean> begun = new CompletableFuture<>();
-    // Use a separate future, because the task's own result waits for the store. No data is exposed yet, so the caller
+    // Use a separate future, because the task's own result waits for the store. No data is exposed
+    // yet, so the caller
     // need not wait for that.
     var unused =
         world
@@ -77,8 +80,8 @@ final class SubscribedWorld implements WorldListener {
   }
 
   /**
-   * Attaches a subscription while the world is being loaded. An invalid topic is accepted, since later definitions may
-   * make it valid.
+   * Attaches a subscription while the world is being loaded. An invalid topic is accepted, since
+   * later definitions may make it valid.
    */
   void followEvenIfWrong(Subscriptions.Subscription subscription) {
     TopicObserver watch =
@@ -92,7 +95,8 @@ final class SubscribedWorld implements WorldListener {
 
   private void follow(Subscriptions.Subscription subscription, TopicObserver watch) {
     topicObservers.put(subscription, watch);
-    // Send the initial state only once. A world that merely slept is still as the listener last saw it.
+    // Send the initial state only once. A world that merely slept is still as the listener last saw
+    // it.
     if (subscription.initial() && !subscription.opened().getAndSet(true)) {
       subscription
           .delivery()
@@ -132,7 +136,8 @@ final class SubscribedWorld implements WorldListener {
         .add(
             name,
             anew
-                ? opening(subscription, requireNonNull(topicObservers.get(subscription)).lastReason())
+                ? opening(
+                    subscription, requireNonNull(topicObservers.get(subscription)).lastReason())
                 : events,
             world.whenStoredWithTicks(),
             () -> opening(subscription, "overflow"));

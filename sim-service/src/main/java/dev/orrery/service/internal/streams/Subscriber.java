@@ -14,9 +14,9 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client of the events stream. It first sends a prelude (a reset, any initial state and a sync), and then follows
- * the {@link Backlog} with its own cursor. If it falls so far behind that its next event was dropped, it starts over
- * with a new prelude.
+ * One client of the events stream. It first sends a prelude (a reset, any initial state and a
+ * sync), and then follows the {@link Backlog} with its own cursor. If it falls so far behind that
+ * its next event was dropped, it starts over with a new prelude.
  */
 final class Subscriber extends StreamClient implements Backlog.Reader {
   private final Topic topic;

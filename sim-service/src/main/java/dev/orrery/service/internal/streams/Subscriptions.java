@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The registry of in-process event listeners. A subscription is tied to a world's name, so it continues when that
- * world sleeps or is replaced. Subscriptions are attached only after a world has been loaded, so they never receive
- * the events of a replay.
+ * The registry of in-process event listeners. A subscription is tied to a world's name, so it
+ * continues when that world sleeps or is replaced. Subscriptions are attached only after a world
+ * has been loaded, so they never receive the events of a replay.
  */
 public final class Subscriptions implements WorldListener.Factory, UnpausedLifecycle {
   private static final long SHUTDOWN_SECONDS = 5;
@@ -68,14 +68,14 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
   /**
    * The result of subscribing.
    *
-   * @param begun completes once the subscription is attached to its world, or at once if that is not loaded. It fails
-   *     if the topic is invalid in that world
+   * @param begun completes once the subscription is attached to its world, or at once if that is
+   *     not loaded. It fails if the topic is invalid in that world
    */
   public record Opened(Registration registration, CompletableFuture<?> begun) {}
 
   /**
-   * Registers a listener, which receives each event together with its world's name. If {@code world} is null, it
-   * subscribes to all worlds that are loaded from now on.
+   * Registers a listener, which receives each event together with its world's name. If {@code
+   * world} is null, it subscribes to all worlds that are loaded from now on.
    */
   public synchronized Opened subscribe(
       @Nullable String world, Topic topic, boolean initial, BiConsumer<String, Event> listener) {
@@ -153,7 +153,10 @@ public final class Subscriptions implements WorldListener.Factory, UnpausedLifec
     return DEFAULT_PHASE - 1;
   }
 
-  /** Waits a few seconds for the listeners to receive their queued events, and then closes all subscriptions. */
+  /**
+   * Waits a few seconds for the listeners to receive their queued events, and then closes all
+   * subscriptions.
+   */
   @Override
   public void stop() {
     stopped = true;

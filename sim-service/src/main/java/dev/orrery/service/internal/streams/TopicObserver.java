@@ -18,10 +18,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns each flush of a world into the events of one {@link Topic}. Only the thread that is running the world uses it.
+ * Turns each flush of a world into the events of one {@link Topic}. Only the thread that is running
+ * the world uses it.
  *
- * <p>When definitions change, it resolves the topic again and publishes a reset. Nothing matches while the topic is
- * invalid, or while the observer is suspended for using too much time or memory.
+ * <p>When definitions change, it resolves the topic again and publishes a reset. Nothing matches
+ * while the topic is invalid, or while the observer is suspended for using too much time or memory.
  */
 final class TopicObserver {
 
@@ -33,14 +34,18 @@ final class TopicObserver {
   private final Lease lease;
   private @Nullable GroupSpec group;
 
-  // This is null while suspended, or if changed definitions have made the topic invalid. In the latter case, nothing
+  // This is null while suspended, or if changed definitions have made the topic invalid. In the
+  // latter case, nothing
   // matches until they change again.
   private @Nullable ResolvedTopic resolved;
   private String breakage = "";
   private long brokenVersion;
   private String lastReason = "definition";
 
-  /** The {@code System.nanoTime()} at which the suspension ends, or null if the observer is not suspended. */
+  /**
+   * The {@code System.nanoTime()} at which the suspension ends, or null if the observer is not
+   * suspended.
+   */
   private @Nullable Long suspendedUntil;
 
   private TopicObserver(Simulation simulation, Topic topic, Lease lease) {
@@ -62,7 +67,10 @@ final class TopicObserver {
     }
   }
 
-  /** Creates an observer that accepts an invalid topic, and matches nothing until the topic becomes valid. */
+  /**
+   * Creates an observer that accepts an invalid topic, and matches nothing until the topic becomes
+   * valid.
+   */
   static TopicObserver evenIfWrong(Simulation simulation, Topic topic, MemoryAccount memory) {
     TopicObserver watch = new TopicObserver(simulation, topic, memory.open());
     watch.refocus();
@@ -84,8 +92,8 @@ final class TopicObserver {
   }
 
   /**
-   * Publishes the events of the last flush. If that exceeds a limit or the available memory, the observer is suspended
-   * and the world does not fail.
+   * Publishes the events of the last flush. If that exceeds a limit or the available memory, the
+   * observer is suspended and the world does not fail.
    */
   void flushed(List<Event> emitted, Consumer<List<Event>> publish) {
     try {
@@ -108,7 +116,8 @@ final class TopicObserver {
     List<Event> after = new ArrayList<>(emitted);
     after.removeIf(event -> !topic.shows((Emitted) event.subject()));
     if (!changes.isEmpty() || !after.isEmpty()) {
-      // Send no sync after a redefinition. If a type has gained a field, the client does not yet have it for the
+      // Send no sync after a redefinition. If a type has gained a field, the client does not yet
+      // have it for the
       // entities that did not change.
       if (!redefined) {
         after.add(Event.sync(tick));
@@ -167,8 +176,9 @@ final class TopicObserver {
   }
 
   /**
-   * Tries to resolve an invalid topic again, and throws if it is still invalid. A {@code where} condition that
-   * exceeded a limit may work again after the data has changed, but is too expensive to retry at every flush.
+   * Tries to resolve an invalid topic again, and throws if it is still invalid. A {@code where}
+   * condition that exceeded a limit may work again after the data has changed, but is too expensive
+   * to retry at every flush.
    */
   void mend(Consumer<List<Event>> publish) {
     if (resolved == null && !isSuspended()) {
@@ -182,7 +192,9 @@ final class TopicObserver {
     return opening(lastReason, simulation.world().capture(List.of()));
   }
 
-  /** Returns the events that start a stream: a reset, an add for each captured entity, and a sync. */
+  /**
+   * Returns the events that start a stream: a reset, an add for each captured entity, and a sync.
+   */
   List<Event> opening(String reason, Capture state) {
     long tick = simulation.world().getTick();
     return new EventBatch<>(
@@ -216,7 +228,10 @@ final class TopicObserver {
     return resolved == null ? simulation.world().capture(List.of()) : resolved.capture();
   }
 
-  /** Releases the memory lease after the world has closed. The observers of a closed world need not be closed. */
+  /**
+   * Releases the memory lease after the world has closed. The observers of a closed world need not
+   * be closed.
+   */
   void abandon() {
     lease.close();
   }

@@ -27,8 +27,8 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.context.request.async.DeferredResult;
 
 /**
- * The controller for graphs and their relations. Listing a graph's relations is an entity query, so {@code
- * QueryController} handles that.
+ * The controller for graphs and their relations. Listing a graph's relations is an entity query, so
+ * {@code QueryController} handles that.
  */
 @Controller
 @RequestMapping("/api/worlds/{world}/graphs")

@@ -13,8 +13,8 @@ import org.springframework.test.context.TestContextAnnotationUtils;
 import org.springframework.test.context.TestExecutionListener;
 
 /**
- * A test listener that resets the worlds before each method of an {@link OrreryTest}. It saves the application's
- * worlds before the first method, and restores them before each later one.
+ * A test listener that resets the worlds before each method of an {@link OrreryTest}. It saves the
+ * application's worlds before the first method, and restores them before each later one.
  */
 final class FreshWorlds implements TestExecutionListener {
   private static final String BEAN = "orreryStartingWorlds";

@@ -18,7 +18,8 @@ import org.springframework.test.context.TestContextAnnotationUtils;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Gives each Spring test context a temporary store directory, and binds its server to the loopback address by default.
+ * Gives each Spring test context a temporary store directory, and binds its server to the loopback
+ * address by default.
  */
 final class TestDefaults implements ContextCustomizerFactory {
   @Override
@@ -28,7 +29,8 @@ final class TestDefaults implements ContextCustomizerFactory {
   }
 
   /**
-   * Applies the defaults. It is a record because Spring shares a context only among tests whose customizers are equal.
+   * Applies the defaults. It is a record because Spring shares a context only among tests whose
+   * customizers are equal.
    */
   private record Customizer(boolean stepped) implements ContextCustomizer {
     @Override

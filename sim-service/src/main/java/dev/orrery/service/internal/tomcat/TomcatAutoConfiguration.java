@@ -8,7 +8,10 @@ import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 
-/** Configures Tomcat to use the {@link LockSharingProtocol}, unless the application has chosen another protocol. */
+/**
+ * Configures Tomcat to use the {@link LockSharingProtocol}, unless the application has chosen
+ * another protocol.
+ */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(TomcatServletWebServerFactory.class)
@@ -23,7 +26,8 @@ public final class TomcatAutoConfiguration {
       tomcat.addConnectorCustomizers(
           connector -> {
             if (!(connector.getProtocolHandler() instanceof LockSharingProtocol)) {
-              // Without the cache, a stream's objects are never reused for another request. Small requests get about a
+              // Without the cache, a stream's objects are never reused for another request. Small
+              // requests get about a
               // fifth slower.
               connector.setProperty("processorCache", "0");
             }

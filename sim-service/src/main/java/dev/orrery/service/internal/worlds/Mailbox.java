@@ -20,7 +20,7 @@ final class Mailbox {
   private final String world;
   private final int capacity;
   private final Runnable scheduleTurn;
-  private final Queue<Message> letters = new ArrayDeque<>();
+  private final Queue<Message> messages = new ArrayDeque<>();
 
   /**
    * Whether a turn is queued or running. It starts as true, so that no turn can begin until the
@@ -45,13 +45,13 @@ final class Mailbox {
             .formatted(world, capacity));
   }
 
-  synchronized void post(Message letter) {
+  synchronized void post(Message message) {
     if (refusal != null) {
-      letter.reply.completeExceptionally(refusal);
-    } else if (letters.size() >= capacity) {
-      letter.reply.completeExceptionally(full(world, capacity));
+      message.reply.completeExceptionally(refusal);
+    } else if (messages.size() >= capacity) {
+      message.reply.completeExceptionally(full(world, capacity));
     } else {
-      letters.add(letter);
+      messages.add(message);
       wake();
     }
   }
@@ -61,7 +61,7 @@ final class Mailbox {
    * because callers have at most one task of each kind pending.
    */
   synchronized void postChore(Runnable work) {
-    letters.add(new Message(work, new CompletableFuture<>()));
+    messages.add(new Message(work, new CompletableFuture<>()));
     wake();
   }
 
@@ -89,17 +89,17 @@ final class Mailbox {
   /** Begins a scheduled turn, and returns the number of queued requests. */
   synchronized int beginTurn() {
     woken = false;
-    return letters.size();
+    return messages.size();
   }
 
   synchronized @Nullable Message take() {
-    return letters.poll();
+    return messages.poll();
   }
 
   /** Ends a turn. If work remains, another turn is queued behind those of the other worlds. */
   synchronized void endTurn(boolean more) {
     scheduled = false;
-    if (more || woken || !letters.isEmpty()) {
+    if (more || woken || !messages.isEmpty()) {
       wake();
     }
   }
@@ -111,7 +111,7 @@ final class Mailbox {
   /** Fails all queued requests, and all later ones, with this exception. */
   synchronized void close(RuntimeException reason) {
     refusal = reason;
-    letters.forEach(letter -> letter.reply.completeExceptionally(reason));
-    letters.clear();
+    messages.forEach(message -> message.reply.completeExceptionally(reason));
+    messages.clear();
   }
 }

@@ -11,6 +11,7 @@ import dev.orrery.service.internal.http.Reply;
 import dev.orrery.service.internal.http.RequestBudget;
 import dev.orrery.spec.internal.commands.Command;
 import dev.orrery.spec.internal.commands.DefinitionRead;
+import dev.orrery.spec.internal.commands.Outcome;
 import dev.orrery.spec.internal.commands.RestartSource;
 import dev.orrery.spec.internal.commands.Revision;
 import dev.orrery.spec.internal.data.Json;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -106,13 +108,30 @@ public final class OriginController {
     String text = Bodies.text(bytes, request);
     spec.put("name", worlds.describe(world).join().name());
     WorldDefinition.Built trial = factory.build(new WorldDefinition(Node.root(spec), resources));
-Revision revision = parameters.flag("apply") ? new Revision(worlds.awaitRead(world, new DefinitionRead.ForRestart()), Node.root(spec), trial.simulation(), bodies.limits()) : null;
-Object report = revision == null ? Json.object("warnings", trial.warnings()) : revision.describe(trial.warnings());
-CompletableFuture<Outcome> done = parameters.flag("dryRun") ? CompletableFuture.completedFuture(Outcome.EMPTY) : worlds.write(world, revision == null ? new Command.SetOrigin(text, resources) : revision.toCommand(text));
-return Reply.when(done, outcome -> Reply.ok(report));
-}
+    Revision revision =
+        parameters.flag("apply")
+            ? new Revision(
+                worlds.awaitRead(world, new DefinitionRead.ForRestart()),
+                Node.root(spec),
+                trial.simulation(),
+                bodies.limits())
+            : null;
+    Object report =
+        revision == null
+            ? Json.object("warnings", trial.warnings())
+            : revision.describe(trial.warnings());
+    CompletableFuture<Outcome> done =
+        parameters.flag("dryRun")
+            ? CompletableFuture.completedFuture(Outcome.EMPTY)
+            : worlds.write(
+                world,
+                revision == null
+                    ? new Command.SetOrigin(text, resources)
+                    : revision.toCommand(text));
+    return Reply.when(done, outcome -> Reply.ok(report));
+  }
 
-@PostMapping("/restart")
+  @PostMapping("/restart")
   DeferredResult<Reply> restart(@PathVariable String world, HttpServletRequest request) {
     Parameters.of(request);
     Node body = bodies.readOptional(request).allowing("a restart", List.of("seed", "definitions"));

@@ -119,15 +119,19 @@ final class Recovery {
             RunSettings.read(stored.head().runSettings()).tickRate(),
             null,
             null);
-    WorldDefinition definition = salvaged.replayed().definition().withTickRate(runSettings.tickRate());
+    WorldDefinition definition =
+        salvaged.replayed().definition().withTickRate(runSettings.tickRate());
     Simulation simulation = admit(salvaged.replayed(), definition);
-    Map<String, @Nullable Object> body = WorldInfo.of(definition, simulation, runSettings).describe();
+    Map<String, @Nullable Object> body =
+        WorldInfo.of(definition, simulation, runSettings).describe();
     body.put("salvage", salvaged.report().describe());
     Outcome outcome = new Outcome(false, body);
-    WorldSetup setup = WorldSetup.stored(definition, simulation, runSettings, null, stored, history);
+    WorldSetup setup =
+        WorldSetup.stored(definition, simulation, runSettings, null, stored, history);
     setup
         .journal()
-        .restart(() -> setup.journal().settingsChanged(runSettings.write(), Receipt.of(claim, outcome)));
+        .restart(
+            () -> setup.journal().settingsChanged(runSettings.write(), Receipt.of(claim, outcome)));
     log.warn(
         "The world '{}' is salvaged and paused. What went otherwise: {}",
         definition.name(),

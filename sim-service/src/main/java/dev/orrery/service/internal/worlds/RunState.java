@@ -29,7 +29,8 @@ final class RunState {
   RunState(String world, RunSettings runSettings, @Nullable StepProgress step, long nowNanos) {
     this.world = world;
     this.pace = new Pace(runSettings.tickRate(), nowNanos);
-    this.status = runSettings.step() != null && step == null ? WorldInfo.Status.PAUSED : runSettings.status();
+    this.status =
+        runSettings.step() != null && step == null ? WorldInfo.Status.PAUSED : runSettings.status();
     this.failure = runSettings.error();
     this.step = step;
   }

@@ -282,9 +282,11 @@ public final class RunningWorld {
 
   /** Applies a write between two ticks, and flushes. */
   public CompletableFuture<Outcome> write(Command command, @Nullable Claim claim) {
-    String caller = Caller.currentName(); String entry = journal.entryFor(command, caller);
+    String caller = Caller.currentName();
+    String entry = journal.entryFor(command, caller);
     return post(
-        reply -> answer(reply, apply(command, entry, caller, claim), journal.commit().acknowledged()));
+        reply ->
+            answer(reply, apply(command, entry, caller, claim), journal.commit().acknowledged()));
   }
 
   CompletableFuture<Outcome> readThenWrite(Function<World, @Nullable Command> decide) {
@@ -341,7 +343,8 @@ public final class RunningWorld {
     return work.get();
   }
 
-  private Outcome apply(Command command, String entry, @Nullable String caller, @Nullable Claim claim) {
+  private Outcome apply(
+      Command command, String entry, @Nullable String caller, @Nullable Claim claim) {
     journal.checkWritable();
     long start = scheduler.nanoTime();
     List<Throwable> failures = new ArrayList<>(0);
@@ -364,8 +367,8 @@ public final class RunningWorld {
     } finally {
       Outcome shown = Objects.requireNonNullElse(outcome, Outcome.EMPTY);
       Command applied = command.asApplied(shown);
-String kept = applied == null ? entry : journal.entryFor(applied, caller);
-settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, claim));
+      String kept = applied == null ? entry : journal.entryFor(applied, caller);
+      settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, claim));
     }
   }
 
@@ -460,17 +463,17 @@ settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, c
 
   private void serve(int waiting, long deadline) {
     for (int i = 0; i < waiting && (i == 0 || scheduler.nanoTime() - deadline < 0); i++) {
-      Mailbox.Message letter = mailbox.take();
-      if (letter == null) {
+      Mailbox.Message message = mailbox.take();
+      if (message == null) {
         return;
       }
-      serve(letter);
+      serve(message);
     }
   }
 
-  private void serve(Mailbox.Message letter) {
+  private void serve(Mailbox.Message message) {
     try {
-      letter.work().run();
+      message.work().run();
     } catch (Throwable thrown) {
       var unused =
           journal
@@ -478,7 +481,7 @@ settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, c
               .acknowledged()
               .handle(
                   (done, away) ->
-                      letter.reply().completeExceptionally(away == null ? thrown : away));
+                      message.reply().completeExceptionally(away == null ? thrown : away));
     }
   }
 
@@ -524,7 +527,7 @@ settle(failure, () -> journal.wrote(kept, shown, scheduler.nanoTime() - start, c
         new Command.SetClock(clock, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     // While the database is unavailable this write fails, and the world keeps ticking with the last
     // time that was journaled.
-    if (attempt(() -> apply(set, journal.entryFor(set, null), null)) == null) {
+    if (attempt(() -> apply(set, journal.entryFor(set, null), null, null)) == null) {
       runState.noteClockSet(scheduler.nanoTime());
     }
     return isTickDue();

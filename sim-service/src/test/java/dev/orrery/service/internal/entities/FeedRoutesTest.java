@@ -9,6 +9,8 @@ import dev.orrery.service.testing.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,27 +138,43 @@ class FeedRoutesTest extends ServiceTest {
     world.eval("res.spikes").is("1");
   }
 
-@Test
-void observersSeeEachReadingOfAnEntityThatIsNamedByKeyAndById() {
-  Client world = wells();
-  world.send("PATCH", "/entities", "[{key: a, components: {r: {v: 10}}}, {id: 1, components: {r: {v: 1}}}]").expect(200);
-  world.eval("res.spikes").is("1");
-}
+  @Test
+  void observersSeeEachReadingOfAnEntityThatIsNamedByKeyAndById() {
+    Client world = wells();
+    world
+        .send(
+            "PATCH",
+            "/entities",
+            "[{key: a, components: {r: {v: 10}}}, {id: 1, components: {r: {v: 1}}}]")
+        .expect(200);
+    world.eval("res.spikes").is("1");
+  }
 
-@Test
-void aDeclaredTypeKeepsOneBadCellFromMakingAColumnText() {
-  Client world = wells();
-  world.send("PATCH", "/entities?type=t:int", "key,t\na,21\nb,ERR\n", "Content-Type", "text/csv").expect(200).has("{applied: 1}");
-  world.get("/components").at("components").has("{t: int}");
-}
+  @Test
+  void aDeclaredTypeKeepsOneBadCellFromMakingAColumnText() {
+    Client world = wells();
+    world
+        .send("PATCH", "/entities?type=t:int", "key,t\na,21\nb,ERR\n", "Content-Type", "text/csv")
+        .expect(200)
+        .has("{applied: 1}");
+    world.get("/components").at("components").has("{t: int}");
+  }
 
-@Test
-void aRowThatALimitHasRejectedStaysRejectedInAReplay() {
-  Client world = world(IntStream.range(0, 1000).mapToObj(i -> "c" + i + ": int").collect(Collectors.joining(", ", "entities: [{key: a}], components: {", "}")));
-  String rows = IntStream.range(0, 40).mapToObj(i -> "{key: a, components: {n" + i + ": 1}}").collect(Collectors.joining(", ", "[", "]"));
-  assertThat(world.send("PATCH", "/entities", rows).expect(200).whole("applied")).isBetween(1L, 39L);
-  Tree live = world.get("/checksum");
-  world.post("/step");
-  assertThat(world.get("/checksum?tick=0")).isEqualTo(live);
-}
+  @Test
+  void aRowThatALimitHasRejectedStaysRejectedInAReplay() {
+    Client world =
+        world(
+            IntStream.range(0, 1000)
+                .mapToObj(i -> "c" + i + ": int")
+                .collect(Collectors.joining(", ", "entities: [{key: a}], components: {", "}")));
+    String rows =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "{key: a, components: {n" + i + ": 1}}")
+            .collect(Collectors.joining(", ", "[", "]"));
+    assertThat(world.send("PATCH", "/entities", rows).expect(200).whole("applied"))
+        .isBetween(1L, 39L);
+    Tree live = world.get("/checksum");
+    world.post("/step");
+    assertThat(world.get("/checksum?tick=0")).isEqualTo(live);
+  }
 }

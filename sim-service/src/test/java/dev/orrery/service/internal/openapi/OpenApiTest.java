@@ -186,7 +186,9 @@ class OpenApiTest extends ServiceTest {
         .matches(
             headers ->
                 headers.contains("Idempotency-Key")
-                    == ((operation.method.equals("POST") || (operation.method.equals("PATCH") && operation.path.endsWith("/entities")))
+                    == ((operation.method.equals("POST")
+                            || (operation.method.equals("PATCH")
+                                && operation.path.endsWith("/entities")))
                         && !operation.path.matches("/api/tickets|.*/play.*")));
   }
 

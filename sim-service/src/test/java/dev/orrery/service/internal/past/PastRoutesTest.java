@@ -78,12 +78,14 @@ class PastRoutesTest extends ServiceTest {
         .anyMatch(frame -> frame.getClassName().equals(Playback.class.getName()));
   }
 
-@Test
-void aHistoryOfLargeValuesComesInPagesOfABoundedSize() {
-  Client world = world("""
+  @Test
+  void aHistoryOfLargeValuesComesInPagesOfABoundedSize() {
+    Client world =
+        world(
+            """
       components: {xs: list<int>}, entities: [{key: a, set: {xs: range(20000)}}],
       rules: [{name: up, with: [xs], do: [{set: {xs: "xs.map(x, x + 1)"}}]}]""");
-  world.post("/step?ticks=300");
-  assertThat(world.get("/entities/a/history").whole("next")).isBetween(1L, 200L);
-}
+    world.post("/step?ticks=300");
+    assertThat(world.get("/entities/a/history").whole("next")).isBetween(1L, 200L);
+  }
 }

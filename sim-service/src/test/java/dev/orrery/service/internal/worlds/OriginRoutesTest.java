@@ -192,22 +192,31 @@ class OriginRoutesTest extends ServiceTest {
     world.eval("soil[vec2(0, 0)]").is("false");
   }
 
-@Test
-void anAppliedOriginMayHoldAllThatANewWorldMay() {
-  api.send("POST", "/api/worlds?name=w&paused&res.k=5&res.gone=1", "{resources: {k: 1, gone: 0}, space: {size: [1, 1]}, layers: {h: {type: int}}}").expect(201);
-  Client world = api.world("w");
-  String edited = """
+  @Test
+  void anAppliedOriginMayHoldAllThatANewWorldMay() {
+    api.send(
+            "POST",
+            "/api/worlds?name=w&paused&res.k=5&res.gone=1",
+            "{resources: {k: 1, gone: 0}, space: {size: [1, 1]}, layers: {h: {type: int}}}")
+        .expect(201);
+    Client world = api.world("w");
+    String edited =
+        """
       {resources: {k: 2}, space: {size: [1, 1]}, layers: {h: [[2.5]]}, clock: now, entities: [{components: {y: 1}}],
        functions: {f: {value: g() + 1}, g: {value: 2}}, prefabs: {b: {prefab: c}, c: {components: {x: 1}}},
        rules: [{name: r, with: [y], do: [{set: {y: res.now + f()}}]}]}
       """;
-  Tree before = world.get("/spec");
-  Tree report = world.send("PUT", "/origin?apply&dryRun", edited).expect(200).has("{needsRestart: [clock, entities]}");
-  assertThat(world.get("/spec")).isEqualTo(before);
-  assertThat(world.send("PUT", "/origin?apply", edited).expect(200)).isEqualTo(report);
-  for (String definitions : List.of("present", "original")) {
-    world.send("POST", "/restart", "{definitions: " + definitions + "}").expect(201);
-    world.eval("[res.k, h[vec2(0, 0)], f()]").is("[2, 2.5, 3]");
+    Tree before = world.get("/spec");
+    Tree report =
+        world
+            .send("PUT", "/origin?apply&dryRun", edited)
+            .expect(200)
+            .has("{needsRestart: [clock, entities]}");
+    assertThat(world.get("/spec")).isEqualTo(before);
+    assertThat(world.send("PUT", "/origin?apply", edited).expect(200)).isEqualTo(report);
+    for (String definitions : List.of("present", "original")) {
+      world.send("POST", "/restart", "{definitions: " + definitions + "}").expect(201);
+      world.eval("[res.k, h[vec2(0, 0)], f()]").is("[2, 2.5, 3]");
+    }
   }
-}
 }

@@ -43,9 +43,10 @@ import org.objectweb.asm.Type;
 /**
  * A bytecode builder for one method of a generated class.
  *
- * <p>Every operation takes its operands from local variables and stores its result in a new one. The operand stack is
- * therefore empty between operations, so code that meets a null can jump to any label. The extra locals are cheap: the
- * JIT compiler keeps them in registers and inlines the small methods that they are passed to.
+ * <p>Every operation takes its operands from local variables and stores its result in a new one.
+ * The operand stack is therefore empty between operations, so code that meets a null can jump to
+ * any label. The extra locals are cheap: the JIT compiler keeps them in registers and inlines the
+ * small methods that they are passed to.
  */
 public final class Code {
   /** The {@code this} reference of the generated {@link Program}. */
@@ -93,8 +94,9 @@ public final class Code {
   }
 
   /**
-   * Pads the method with NOPs so that it is too long for the JIT compiler to inline. Inlining a loop at each call site
-   * would use up the inlining budget, and then even the arithmetic after it would remain as calls.
+   * Pads the method with NOPs so that it is too long for the JIT compiler to inline. Inlining a
+   * loop at each call site would use up the inlining budget, and then even the arithmetic after it
+   * would remain as calls.
    */
   public void keepFromInlining() {
     for (int i = 0; i < INLINED_BYTES; i++) {
@@ -128,7 +130,10 @@ public final class Code {
     return nextIndex - count;
   }
 
-  /** Frees all locals allocated since the mark except those of this value, which is moved down to the mark. */
+  /**
+   * Frees all locals allocated since the mark except those of this value, which is moved down to
+   * the mark.
+   */
   public Val keepOnly(int mark, Val value) {
     value.parts().forEach(this::load);
     nextIndex = mark;
@@ -174,7 +179,10 @@ public final class Code {
     }
   }
 
-  /** Whether the code emitted so far loads this local. The answer is valid only until the local is freed. */
+  /**
+   * Whether the code emitted so far loads this local. The answer is valid only until the local is
+   * freed.
+   */
   boolean wasRead(Local slot) {
     return read.get(slot.index());
   }
@@ -209,8 +217,8 @@ public final class Code {
   // Constants and fields
 
   /**
-   * Loads a Boolean, Integer, Long or Double as a bytecode constant. It is for the compiler's own values; a user's
-   * literal goes through {@link #constant}.
+   * Loads a Boolean, Integer, Long or Double as a bytecode constant. It is for the compiler's own
+   * values; a user's literal goes through {@link #constant}.
    */
   public Local number(Object value) {
     out.visitLdcInsn(value);
@@ -218,14 +226,16 @@ public final class Code {
   }
 
   /**
-   * Loads a value that comes from the user or the world. It is stored in a field, which keeps it out of the bytecode.
+   * Loads a value that comes from the user or the world. It is stored in a field, which keeps it
+   * out of the bytecode.
    */
   public Local constant(Object value, Class<?> type) {
     return get(assembly.constant(value, type), type);
   }
 
   /**
-   * Loads a runtime object, such as a world or an accessor, from a field that has the object's own class as its type.
+   * Loads a runtime object, such as a world or an accessor, from a field that has the object's own
+   * class as its type.
    */
   public Local handle(Object value) {
     return constant(value, value.getClass());
@@ -248,7 +258,9 @@ public final class Code {
     keep(name, value.parts());
   }
 
-  /** Stores these locals in fields, from which any method of the class can load them by this name. */
+  /**
+   * Stores these locals in fields, from which any method of the class can load them by this name.
+   */
   public void keep(String name, List<Local> parts) {
     for (int i = 0; i < parts.size(); i++) {
       assembly.field(name + "_" + i, parts.get(i).type());
@@ -273,8 +285,8 @@ public final class Code {
   // Calls
 
   /**
-   * Calls the method whose parameter types are exactly those of these arguments. Basic arithmetic on {@link Maths},
-   * such as {@code add}, becomes a single JVM instruction instead.
+   * Calls the method whose parameter types are exactly those of these arguments. Basic arithmetic
+   * on {@link Maths}, such as {@code add}, becomes a single JVM instruction instead.
    */
   public Local call(Class<?> owner, String name, Local... arguments) {
     for (Local argument : arguments) {
@@ -294,7 +306,9 @@ public final class Code {
     return call(receiver.type(), name, arguments);
   }
 
-  /** Calls another method of the generated class, which takes no arguments and returns a boolean. */
+  /**
+   * Calls another method of the generated class, which takes no arguments and returns a boolean.
+   */
   public Local callOwn(String method) {
     load(THIS);
     out.visitMethodInsn(INVOKEVIRTUAL, ProgramClass.NAME, method, "()Z", false);
@@ -302,7 +316,8 @@ public final class Code {
   }
 
   /**
-   * Emits the call. The returned local has the method's return type if that is primitive, and is otherwise an Object.
+   * Emits the call. The returned local has the method's return type if that is primitive, and is
+   * otherwise an Object.
    */
   private Local invoke(Class<?> owner, String name, Local[] arguments) {
     List<Object> key = new ArrayList<>(arguments.length + 2);
@@ -320,7 +335,8 @@ public final class Code {
 
   private static Method find(Class<?> owner, String name, Local[] arguments) {
     Class<?>[] types = Arrays.stream(arguments).map(Local::type).toArray(Class<?>[]::new);
-    // Generated classes are defined in this package, so elsewhere they can call only public methods of public classes.
+    // Generated classes are defined in this package, so elsewhere they can call only public methods
+    // of public classes.
     return Stream.of(owner.getMethods())
         .filter(method -> Modifier.isPublic(owner.getModifiers()))
         .filter(
@@ -378,8 +394,8 @@ public final class Code {
   }
 
   /**
-   * Emits an else branch: jumps to {@code done}, then binds the label and emits the branch there. Emits nothing if no
-   * code has jumped to the label.
+   * Emits an else branch: jumps to {@code done}, then binds the label and emits the branch there.
+   * Emits nothing if no code has jumped to the label.
    */
   public void otherwise(Label label, Label done, Consumer<Code> code) {
     if (hasJumpedTo(label)) {
@@ -390,8 +406,8 @@ public final class Code {
   }
 
   /**
-   * Emits the code, and returns a flag that is true if it falls through and false if it jumps to the label that it is
-   * given.
+   * Emits the code, and returns a flag that is true if it falls through and false if it jumps to
+   * the label that it is given.
    */
   public Local succeeds(Consumer<Label> code) {
     Local result = variable(boolean.class);
@@ -403,8 +419,8 @@ public final class Code {
   }
 
   /**
-   * Emits a for loop over the ints from {@code from} up to, but excluding, {@code to}. The body receives the counter
-   * and a label that acts as {@code continue}.
+   * Emits a for loop over the ints from {@code from} up to, but excluding, {@code to}. The body
+   * receives the counter and a label that acts as {@code continue}.
    */
   public void count(Local from, Local to, BiConsumer<Local, Label> body) {
     load(from);
@@ -431,7 +447,9 @@ public final class Code {
     return out.targets.contains(label);
   }
 
-  /** Emits a switch that runs the case at this index, or does nothing if the index is out of range. */
+  /**
+   * Emits a switch that runs the case at this index, or does nothing if the index is out of range.
+   */
   public void choose(Local number, List<Runnable> cases) {
     Label[] labels = Stream.generate(Label::new).limit(cases.size()).toArray(Label[]::new);
     Label done = new Label();
@@ -455,7 +473,8 @@ public final class Code {
   }
 
   /**
-   * Returns the JVM instruction for an operation on operands of this type, or null if it needs a call to {@link Maths}.
+   * Returns the JVM instruction for an operation on operands of this type, or null if it needs a
+   * call to {@link Maths}.
    */
   private static @Nullable Instruction instruction(String name, Class<?> type) {
     return switch (name) {

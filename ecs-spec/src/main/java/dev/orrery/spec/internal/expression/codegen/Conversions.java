@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 
 /**
- * Emits boxing, unboxing and conversions between sorts (static types). Compiled code holds a value in local variables,
- * mostly primitives, while Java code and the world exchange it as a boxed object.
+ * Emits boxing, unboxing and conversions between sorts (static types). Compiled code holds a value
+ * in local variables, mostly primitives, while Java code and the world exchange it as a boxed
+ * object.
  */
 public final class Conversions {
   private final World world;
@@ -49,8 +50,8 @@ public final class Conversions {
   }
 
   /**
-   * Unboxes an object, or jumps if it is null. An entity is not checked for being alive: the world has already left
-   * dead entities out of current values, and old values are meant to keep them.
+   * Unboxes an object, or jumps if it is null. An entity is not checked for being alive: the world
+   * has already left dead entities out of current values, and old values are meant to keep them.
    */
   public Val unbox(Code code, Sort sort, Local object, Label ifNull) {
     code.jumpIfNull(object, ifNull);
@@ -93,8 +94,8 @@ public final class Conversions {
   }
 
   /**
-   * Converts a JSON expression to a float, which is null unless the JSON is a number. An expression of any other sort
-   * is returned unchanged.
+   * Converts a JSON expression to a float, which is null unless the JSON is a number. An expression
+   * of any other sort is returned unchanged.
    */
   public Expr jsonAsNumber(Expr expr) {
     return expr.sort.is(Sort.Kind.JSON)
@@ -106,8 +107,8 @@ public final class Conversions {
   }
 
   /**
-   * Converts an expression to a wider sort, such as int to float. The target must be a result of {@link Sort#join} with
-   * the expression's sort.
+   * Converts an expression to a wider sort, such as int to float. The target must be a result of
+   * {@link Sort#join} with the expression's sort.
    */
   public Expr widen(Expr expr, Sort to) {
     if (expr.sort.equals(to)) {

@@ -12,13 +12,14 @@ import org.objectweb.asm.Label;
 /**
  * A type-checked expression that can emit its own bytecode.
  *
- * <p>Null is represented by control flow: the emitted code either falls through with the value in local variables, or
- * jumps to an {@code ifNull} label. Numbers therefore need no boxing to be nullable.
+ * <p>Null is represented by control flow: the emitted code either falls through with the value in
+ * local variables, or jumps to an {@code ifNull} label. Numbers therefore need no boxing to be
+ * nullable.
  */
 public class Expr {
   /**
-   * If an expression uses more local variable indexes than this, its temporaries are freed, so that long expressions
-   * need few locals.
+   * If an expression uses more local variable indexes than this, its temporaries are freed, so that
+   * long expressions need few locals.
    */
   private static final int MAX_TEMPORARIES = 24;
 
@@ -35,7 +36,8 @@ public class Expr {
   public final boolean isFound;
 
   /**
-   * Whether this is a shuffled list. Ties between its elements then go to the first, and not to the lowest entity id.
+   * Whether this is a shuffled list. Ties between its elements then go to the first, and not to the
+   * lowest entity id.
    */
   public boolean shuffled;
 
@@ -61,7 +63,9 @@ public class Expr {
         });
   }
 
-  /** Returns an expression whose value fits in one local, and which is null if any operand is null. */
+  /**
+   * Returns an expression whose value fits in one local, and which is null if any operand is null.
+   */
   public static Expr strict(
       Sort sort, List<Expr> operands, BiFunction<Code, List<Val>, Local> operation) {
     return new Expr(
@@ -69,7 +73,10 @@ public class Expr {
         (code, ifNull) -> Val.of(sort, operation.apply(code, emitAll(operands, code, ifNull))));
   }
 
-  /** Returns a bool expression that is never null. It is false if the test jumps to its label, and otherwise true. */
+  /**
+   * Returns a bool expression that is never null. It is false if the test jumps to its label, and
+   * otherwise true.
+   */
   public static Expr condition(BiConsumer<Code, Label> test) {
     return new Expr(
         Sort.BOOL, (code, ifNull) -> Val.of(Sort.BOOL, code.succeeds(no -> test.accept(code, no))));
@@ -89,7 +96,10 @@ public class Expr {
     return code.mark() - mark > MAX_TEMPORARIES ? code.keepOnly(mark, value) : value;
   }
 
-  /** Emits this bool as a long, 1 for true and 0 for false. Subclasses override it where they can avoid a branch. */
+  /**
+   * Emits this bool as a long, 1 for true and 0 for false. Subclasses override it where they can
+   * avoid a branch.
+   */
   public Local bit(Code code, Label ifNull) {
     return code.call(Maths.class, "bit", emit(code, ifNull).slot());
   }

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression that reads a component, a resource or a field of one. It knows where the value is stored, so it can
- * also be the target of an assignment (an lvalue).
+ * An expression that reads a component, a resource or a field of one. It knows where the value is
+ * stored, so it can also be the target of an assignment (an lvalue).
  */
 public final class LocatedExpr extends Expr {
   /** Whether the value always exists when its component or resource does. */
@@ -31,7 +31,10 @@ public final class LocatedExpr extends Expr {
   /** The component's accessor; null for a resource. */
   public final @Nullable Accessor accessor;
 
-  /** The name of the component or resource followed by the field names, each in the letter case of its declaration. */
+  /**
+   * The name of the component or resource followed by the field names, each in the letter case of
+   * its declaration.
+   */
   public final List<String> path;
 
   public final Type type;
@@ -54,8 +57,8 @@ public final class LocatedExpr extends Expr {
   }
 
   /**
-   * Returns the dotted paths of the scalars in the value, such as {@code position.x} and {@code position.y} for a
-   * vector.
+   * Returns the dotted paths of the scalars in the value, such as {@code position.x} and {@code
+   * position.y} for a vector.
    */
   public List<String> leaves() {
     String own = String.join(".", path);
@@ -72,8 +75,8 @@ public final class LocatedExpr extends Expr {
   }
 
   /**
-   * Returns a reader for each of the {@link #leaves}. The value must be stored in primitive arrays, as {@link
-   * #isInArrays} tells.
+   * Returns a reader for each of the {@link #leaves}. The value must be stored in primitive arrays,
+   * as {@link #isInArrays} tells.
    */
   public List<FieldReader> readers() {
     return IntStream.range(field(), field() + leaves().size())
@@ -82,8 +85,8 @@ public final class LocatedExpr extends Expr {
   }
 
   /**
-   * Whether this is a scalar or vector that is always present in its component's arrays, and that expressions can use
-   * without conversion.
+   * Whether this is a scalar or vector that is always present in its component's arrays, and that
+   * expressions can use without conversion.
    */
   public boolean isDirect() {
     return accessor != null
@@ -99,8 +102,8 @@ public final class LocatedExpr extends Expr {
   }
 
   /**
-   * Whether this is a bool, number or vector stored in primitive arrays of the same types as its locals, so that
-   * compiled code can index the arrays directly.
+   * Whether this is a bool, number or vector stored in primitive arrays of the same types as its
+   * locals, so that compiled code can index the arrays directly.
    */
   public boolean isInArrays() {
     boolean numeric = sort.isNumber() || sort.isVector() || type.getKind() == Type.Kind.BOOL;

@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Hoists loop-invariant reads out of a generated loop over entities, and omits the lookup of an element's id if the
- * loop body never uses it.
+ * Hoists loop-invariant reads out of a generated loop over entities, and omits the lookup of an
+ * element's id if the loop body never uses it.
  *
- * <p>Bytecode is emitted in one pass, so what the body reads is known only after the body has been emitted. The hoisted
- * code is therefore placed after the loop: execution jumps there first and then back to the start of the loop. A fixed
- * number of locals is reserved in advance for hoisted values. Once those run out, further reads stay inside the loop.
+ * <p>Bytecode is emitted in one pass, so what the body reads is known only after the body has been
+ * emitted. The hoisted code is therefore placed after the loop: execution jumps there first and
+ * then back to the start of the loop. A fixed number of locals is reserved in advance for hoisted
+ * values. Once those run out, further reads stay inside the loop.
  */
 public final class LoopCursor {
   private static final int LOCALS = 24;
@@ -43,7 +44,10 @@ public final class LoopCursor {
     code.cursor = this;
   }
 
-  /** Returns the entity at a location as the loop's element. Its id is looked up only if the body reads it. */
+  /**
+   * Returns the entity at a location as the loop's element. Its id is looked up only if the body
+   * reads it.
+   */
   Val entityAt(World world, Local location) {
     Local id = code.variable(long.class);
     Label identify = new Label();
@@ -61,7 +65,10 @@ public final class LoopCursor {
     return Val.of(Sort.ENTITY, id, location);
   }
 
-  /** Emits the hoisted code, starting with {@code beginning}. Call it just after the loop's last jump. */
+  /**
+   * Emits the hoisted code, starting with {@code beginning}. Call it just after the loop's last
+   * jump.
+   */
   void close(Runnable beginning) {
     code.cursor = null;
     identification.run();
@@ -73,8 +80,9 @@ public final class LoopCursor {
   }
 
   /**
-   * Emits an expression, hoisting it out of the enclosing loop over entities if there is one. The expression must not
-   * draw random numbers or spend work budget, and must be constant throughout a turn.
+   * Emits an expression, hoisting it out of the enclosing loop over entities if there is one. The
+   * expression must not draw random numbers or spend work budget, and must be constant throughout a
+   * turn.
    */
   public static Val constant(Code code, String name, Expr expr, Label ifNull) {
     LoopCursor cursor = code.cursor;

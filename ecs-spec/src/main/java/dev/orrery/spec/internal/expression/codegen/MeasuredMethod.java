@@ -7,7 +7,8 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * An ASM method visitor that passes instructions on, while estimating their size in bytes and recording jump targets.
+ * An ASM method visitor that passes instructions on, while estimating their size in bytes and
+ * recording jump targets.
  */
 public final class MeasuredMethod extends MethodVisitor {
   final Set<Label> targets = new HashSet<>();

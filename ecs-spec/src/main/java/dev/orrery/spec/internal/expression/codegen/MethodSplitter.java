@@ -9,10 +9,10 @@ import org.objectweb.asm.Label;
 /**
  * Keeps generated methods short by moving large subexpressions into methods of their own.
  *
- * <p>The JIT compiler does not compile a method of more than 8,000 bytes, and stops inlining well before that. So the
- * bytecode of each expression is measured as it is emitted. If an expression turns out to be long, it is marked and the
- * whole class is generated again, this time with that expression in a separate method that returns its value through
- * fields.
+ * <p>The JIT compiler does not compile a method of more than 8,000 bytes, and stops inlining well
+ * before that. So the bytecode of each expression is measured as it is emitted. If an expression
+ * turns out to be long, it is marked and the whole class is generated again, this time with that
+ * expression in a separate method that returns its value through fields.
  */
 public final class MethodSplitter {
 

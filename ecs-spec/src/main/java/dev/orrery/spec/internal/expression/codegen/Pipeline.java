@@ -17,24 +17,30 @@ import org.objectweb.asm.Label;
 /**
  * A list expression that is compiled as a loop over its elements, without building the list.
  *
- * <p>This is how loop fusion works. Each stage wraps the loop of the stage before it, so {@code near(5).filter(o,
- * o.hungry).sum(o, o.hp)} becomes one loop with a test and an addition in its body. A real list is built only where the
- * pipeline is emitted as an ordinary value.
+ * <p>This is how loop fusion works. Each stage wraps the loop of the stage before it, so {@code
+ * near(5).filter(o, o.hungry).sum(o, o.hp)} becomes one loop with a test and an addition in its
+ * body. A real list is built only where the pipeline is emitted as an ordinary value.
  */
 public class Pipeline extends Expr {
-  /** Emits the loop body for one element. It may jump to {@code next} to continue, or to {@code done} to break. */
+  /**
+   * Emits the loop body for one element. It may jump to {@code next} to continue, or to {@code
+   * done} to break.
+   */
   public interface Body {
     void accept(Val element, Label next, Label done);
   }
 
-  /** Emits the loop around a body. If the list is null, the code jumps to {@code ifNull} before the loop begins. */
+  /**
+   * Emits the loop around a body. If the list is null, the code jumps to {@code ifNull} before the
+   * loop begins.
+   */
   public interface Loop {
     void write(Code code, Label ifNull, Body body);
   }
 
   /**
-   * Describes a pipeline that is a whole group of active entities followed only by filters, none of which draws random
-   * numbers.
+   * Describes a pipeline that is a whole group of active entities followed only by filters, none of
+   * which draws random numbers.
    */
   public record Origin(Group group, UnaryOperator<Loop> filters) {
     public Origin then(UnaryOperator<Loop> filter) {
@@ -55,8 +61,9 @@ public class Pipeline extends Expr {
   public boolean beginsWithNear;
 
   /**
-   * A faster loop over the same elements, or null if there is none. Its order depends on earlier reads. It draws no
-   * random numbers and spends no work budget per element, so a count over it may also stop early.
+   * A faster loop over the same elements, or null if there is none. Its order depends on earlier
+   * reads. It draws no random numbers and spends no work budget per element, so a count over it may
+   * also stop early.
    */
   public final @Nullable Loop unordered;
 
@@ -78,7 +85,8 @@ public class Pipeline extends Expr {
   }
 
   /**
-   * Emits a loop that counts the elements. After each element it runs {@code after}, which may break out of the loop.
+   * Emits a loop that counts the elements. After each element it runs {@code after}, which may
+   * break out of the loop.
    */
   public void count(Code code, Label ifNull, Local count, Consumer<Label> after) {
     inAnyOrder()
@@ -91,7 +99,10 @@ public class Pipeline extends Expr {
             });
   }
 
-  /** Returns the fastest loop, for a caller whose result does not depend on the order of the elements. */
+  /**
+   * Returns the fastest loop, for a caller whose result does not depend on the order of the
+   * elements.
+   */
   public Loop inAnyOrder() {
     return unordered != null ? unordered : loop;
   }
@@ -113,8 +124,8 @@ public class Pipeline extends Expr {
   }
 
   /**
-   * Returns any list expression as a pipeline. The calls on the list are emitted in each loop, and not shared in a
-   * helper, so that the JIT compiler sees only one list class at each call site.
+   * Returns any list expression as a pipeline. The calls on the list are emitted in each loop, and
+   * not shared in a helper, so that the JIT compiler sees only one list class at each call site.
    */
   public static Pipeline of(Conversions conversions, Expr list) {
     if (list instanceof Pipeline pipeline) {
@@ -159,7 +170,8 @@ public class Pipeline extends Expr {
   }
 
   /**
-   * Returns a loop over search results, which come in blocks. Each block has a bit mask with one set bit for each hit.
+   * Returns a loop over search results, which come in blocks. Each block has a bit mask with one
+   * set bit for each hit.
    */
   private static Loop overFound(Conversions conversions, Expr list, boolean inOrder) {
     return (code, ifNull, body) -> {

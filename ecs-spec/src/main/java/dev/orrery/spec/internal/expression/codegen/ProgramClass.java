@@ -31,10 +31,11 @@ import org.objectweb.asm.Type;
 /**
  * Builds and loads the generated subclass of {@link Program}.
  *
- * <p>Every literal, name and runtime object is a field that the constructor fills, so the bytecode contains no text
- * from the user. Programs that differ only in those values have identical bytecode and share one cached hidden class.
- * The class can be unloaded once it has left the cache and has no instances. The exception is the size of the space,
- * which is compiled in as a constant for wrapping and for cell arithmetic.
+ * <p>Every literal, name and runtime object is a field that the constructor fills, so the bytecode
+ * contains no text from the user. Programs that differ only in those values have identical bytecode
+ * and share one cached hidden class. The class can be unloaded once it has left the cache and has
+ * no instances. The exception is the size of the space, which is compiled in as a constant for
+ * wrapping and for cell arithmetic.
  */
 public final class ProgramClass {
   static final String PARENT = Type.getInternalName(Program.class);
@@ -51,7 +52,8 @@ public final class ProgramClass {
   public final MethodSplitter splits;
 
   /**
-   * Writes no stack map frames. Computing them takes longer than everything else, so it is done only on a cache miss.
+   * Writes no stack map frames. Computing them takes longer than everything else, so it is done
+   * only on a cache miss.
    */
   private final ClassWriter writer = new ClassWriter(0);
 
@@ -91,7 +93,8 @@ public final class ProgramClass {
 
   /** Returns the name of a field that the constructor sets to this value. */
   public String constant(Object value, Class<?> type) {
-    // Each literal gets its own field. Otherwise the bytecode would depend on whether two literals happen to be equal.
+    // Each literal gets its own field. Otherwise the bytecode would depend on whether two literals
+    // happen to be equal.
     boolean literal = type.isPrimitive() || type == Object.class;
     Integer known = literal ? null : handles.putIfAbsent(value, constants.size());
     if (known != null) {

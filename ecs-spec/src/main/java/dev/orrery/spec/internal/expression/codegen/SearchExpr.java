@@ -6,8 +6,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * An entity search, such as {@code near(5)} or {@code entities()}, whose group can still be narrowed. A following
- * {@code with} or {@code without} is pushed down into the search, so it needs no test of each result.
+ * An entity search, such as {@code near(5)} or {@code entities()}, whose group can still be
+ * narrowed. A following {@code with} or {@code without} is pushed down into the search, so it needs
+ * no test of each result.
  */
 public final class SearchExpr extends Expr {
   public final Group group;

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A non-null value in generated code, held in one local variable for each part of its sort. For example, a vec2 is two
- * doubles.
+ * A non-null value in generated code, held in one local variable for each part of its sort. For
+ * example, a vec2 is two doubles.
  *
  * @param cell the cell number, if the value is a point that is known to be a cell; otherwise null
  */
@@ -36,7 +36,9 @@ public record Val(Sort sort, List<Local> parts, @Nullable Local cell) {
     return parts.get(index);
   }
 
-  /** Emits a call of a {@link Maths} method for each axis. A scalar operand is used for every axis. */
+  /**
+   * Emits a call of a {@link Maths} method for each axis. A scalar operand is used for every axis.
+   */
   public static Val byAxis(Code code, String method, Sort sort, List<Val> values) {
     List<Local> axes = new ArrayList<>();
     for (int i = 0; i < sort.kind().parts.size(); i++) {

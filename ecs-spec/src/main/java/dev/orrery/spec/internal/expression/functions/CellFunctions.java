@@ -80,8 +80,8 @@ final class CellFunctions {
   }
 
   /**
-   * Returns the cells within a radius of a point, excluding its own cell. If only touching cells are wanted, the loop
-   * is unrolled for cells away from the edges.
+   * Returns the cells within a radius of a point, excluding its own cell. If only touching cells
+   * are wanted, the loop is unrolled for cells away from the edges.
    */
   static Pipeline around(Unit unit, Expr centre, Expr radius, boolean touching) {
     Lattice lattice = unit.context.lattice;

@@ -25,7 +25,8 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * The built-in functions that find entities: by key, by components, by position, and through the hierarchy or a graph.
+ * The built-in functions that find entities: by key, by components, by position, and through the
+ * hierarchy or a graph.
  */
 final class EntityFunctions {
 
@@ -81,8 +82,8 @@ final class EntityFunctions {
   }
 
   /**
-   * Whether the arguments name {@code disabled} or {@code inactive}. Entities with those components are normally
-   * hidden, but a filter that names the component includes them.
+   * Whether the arguments name {@code disabled} or {@code inactive}. Entities with those components
+   * are normally hidden, but a filter that names the component includes them.
    */
   static boolean reveals(Call call) {
     return Stream.of(names(call)).anyMatch(Set.of("disabled", "inactive")::contains);

@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the members of a group within a growing radius of a point, and finally lists the whole group. It serves
- * nearest-neighbour searches: the nearest member that passes a test is in the first list that has any member that
- * passes.
+ * Lists the members of a group within a growing radius of a point, and finally lists the whole
+ * group. It serves nearest-neighbour searches: the nearest member that passes a test is in the
+ * first list that has any member that passes.
  */
 public final class ExpandingSearch {
   /** For a group of at most this size, scanning all members is as fast as a spatial search. */

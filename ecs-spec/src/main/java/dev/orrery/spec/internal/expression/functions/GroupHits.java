@@ -9,7 +9,10 @@ import dev.orrery.spec.internal.expression.runtime.SearchHits;
 import dev.orrery.spec.internal.expression.typing.Context;
 import java.util.Objects;
 
-/** All entities of a group, as a search result. A loop is charged work budget only for the entities that it visits. */
+/**
+ * All entities of a group, as a search result. A loop is charged work budget only for the entities
+ * that it visits.
+ */
 public final class GroupHits extends SearchHits {
   private static final int LISTED_PER_VISIT = 64;
 
@@ -26,8 +29,8 @@ public final class GroupHits extends SearchHits {
   }
 
   /**
-   * Updates the list to the group's current members. The first update in a tick, write or read is not charged, because
-   * its cost depends on what happened before.
+   * Updates the list to the group's current members. The first update in a tick, write or read is
+   * not charged, because its cost depends on what happened before.
    */
   public Object now() {
     long listed = found.catchUp();
@@ -70,7 +73,8 @@ public final class GroupHits extends SearchHits {
     }
     int index = draws.below(size());
     if (index >= found.size()) {
-      // Locate one more block on each miss, so that repeated picks in an unchanged world soon have all locations
+      // Locate one more block on each miss, so that repeated picks in an unchanged world soon have
+      // all locations
       // cached.
       found.locate(found.size() + Search.BLOCK);
     }

@@ -27,7 +27,10 @@ import org.objectweb.asm.Label;
 
 /** List literals, and the functions that make one list from another. */
 final class ListFunctions {
-  /** A long list literal is built in parts of this size, so that each part can be split into its own method. */
+  /**
+   * A long list literal is built in parts of this size, so that each part can be split into its own
+   * method.
+   */
   private static final int ELEMENTS_AT_ONCE = 32;
 
   private ListFunctions() {}
@@ -61,7 +64,10 @@ final class ListFunctions {
     Reducers.register(table);
   }
 
-  /** Type-checks a list literal. Elements that evaluate to null are left out, as they are by {@code map}. */
+  /**
+   * Type-checks a list literal. Elements that evaluate to null are left out, as they are by {@code
+   * map}.
+   */
   static Expr literal(Scope scope, Syntax.ListOf syntax) {
     Conversions conversions = scope.unit.conversions;
     List<Expr> elements =
@@ -135,7 +141,10 @@ final class ListFunctions {
                     NumberFunctions.slots(Expr.emitAll(operands, code, ifNull))));
   }
 
-  /** One stage of a pipeline. It emits code that transforms an element, or jumps to {@code next} to drop it. */
+  /**
+   * One stage of a pipeline. It emits code that transforms an element, or jumps to {@code next} to
+   * drop it.
+   */
   private interface Stage {
     Val pass(Code code, Val element, Label next);
   }
@@ -169,7 +178,10 @@ final class ListFunctions {
             source.origin == null || test.draws
                 ? null
                 : source.origin.then(loop -> staged(loop, stage))) {
-          /** Counts by adding each test's result as 0 or 1, which avoids a branch that would often be mispredicted. */
+          /**
+           * Counts by adding each test's result as 0 or 1, which avoids a branch that would often
+           * be mispredicted.
+           */
           @Override
           public void count(Code code, Label ifNull, Local count, Consumer<Label> after) {
             (test.free ? source.inAnyOrder() : source.loop)
@@ -200,8 +212,8 @@ final class ListFunctions {
   }
 
   /**
-   * Returns a value that is safe to keep across iterations. Search results are copied, because the next iteration
-   * reuses the search object.
+   * Returns a value that is safe to keep across iterations. Search results are copied, because the
+   * next iteration reuses the search object.
    */
   static Val lasting(Code code, Conversions conversions, Val value) {
     return value.sort().is(Sort.Kind.LIST)
@@ -253,7 +265,8 @@ final class ListFunctions {
   private static Expr holding(Call call, Expr list, boolean with) {
     Scope.check(call.syntax(), list, "a list of entities", Sort.ENTITY.list()::equals);
     List<Accessor> components = call.components();
-    // Pushing disabled or inactive down into the search would add hidden entities that the original search left out.
+    // Pushing disabled or inactive down into the search would add hidden entities that the original
+    // search left out.
     if (list instanceof SearchExpr search && !(with && EntityFunctions.reveals(call))) {
       String[] names = EntityFunctions.names(call);
       return search.narrow(group -> with ? group.with(names) : group.without(names));

@@ -10,7 +10,10 @@ import dev.orrery.spec.internal.expression.runtime.Sort;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
-/** The {@code size()} of a {@link Pipeline}, computed by counting in the loop without building a list. */
+/**
+ * The {@code size()} of a {@link Pipeline}, computed by counting in the loop without building a
+ * list.
+ */
 final class ListSize extends Expr {
 
   private final Pipeline list;
@@ -23,15 +26,18 @@ final class ListSize extends Expr {
   /**
    * Whether counting may stop early with no effect other than saving time.
    *
-   * <p>Stopping early means evaluating the bound before the list. If either side draws random numbers, that changes the
-   * order of the draws. Seeded runs rely on the changed order for lists that begin with {@code near}, and on the normal
-   * order for all others.
+   * <p>Stopping early means evaluating the bound before the list. If either side draws random
+   * numbers, that changes the order of the draws. Seeded runs rely on the changed order for lists
+   * that begin with {@code near}, and on the normal order for all others.
    */
   boolean mayStopEarly(boolean draws) {
     return list.unordered != null && (!draws || list.beginsWithNear);
   }
 
-  /** Returns a comparison of the size with a bound, which stops counting once the count exceeds the bound. */
+  /**
+   * Returns a comparison of the size with a bound, which stops counting once the count exceeds the
+   * bound.
+   */
   Expr against(Expr bound, Operators.Comparison comparison) {
     return Expr.condition(
         (code, no) -> {

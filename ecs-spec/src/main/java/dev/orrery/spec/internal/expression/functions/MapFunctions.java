@@ -45,7 +45,10 @@ public final class MapFunctions {
                 MapFunctions.class, method, call.conversions().work(code), values.get(0).slot()));
   }
 
-  /** Type-checks {@code map[key]}. With a literal key the result can be assigned to, like {@code map.key}. */
+  /**
+   * Type-checks {@code map[key]}. With a literal key the result can be assigned to, like {@code
+   * map.key}.
+   */
   public static Expr entry(Call call, Expr map) {
     if (call.argument(1) instanceof Syntax.Literal literal
         && literal.value() instanceof String key) {

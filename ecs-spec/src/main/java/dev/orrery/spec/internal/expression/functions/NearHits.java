@@ -8,7 +8,8 @@ import dev.orrery.spec.internal.expression.runtime.WorkBudget;
 import dev.orrery.spec.internal.expression.typing.Context;
 
 /**
- * The result of one {@code near} call in an expression. The same object is reused each time that call is evaluated.
+ * The result of one {@code near} call in an expression. The same object is reused each time that
+ * call is evaluated.
  */
 public final class NearHits extends SearchHits {
 
@@ -31,7 +32,8 @@ public final class NearHits extends SearchHits {
   }
 
   /**
-   * Sets the centre and radius of the next search, which excludes the entity at the location {@code leftOut}, if any.
+   * Sets the centre and radius of the next search, which excludes the entity at the location {@code
+   * leftOut}, if any.
    */
   public Object around(double atX, double atY, double atZ, double reach, long leftOut) {
     x = atX;
@@ -48,7 +50,8 @@ public final class NearHits extends SearchHits {
       found.within(x, y, z, radius, except, inOrder, mayCut);
       return;
     }
-    // The index returns a square that contains every cell in reach, so filter it by the lattice's own distance.
+    // The index returns a square that contains every cell in reach, so filter it by the lattice's
+    // own distance.
     found.within(x, y, z, radius, except, inOrder, false);
     found.retain(
         location ->

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Compiles {@code entities(…).filter(…).minBy(o, distance(p, o.position))} as a spatial search outwards from the point.
- * Without this optimisation, every entity that evaluates it would scan the whole group.
+ * Compiles {@code entities(…).filter(…).minBy(o, distance(p, o.position))} as a spatial search
+ * outwards from the point. Without this optimisation, every entity that evaluates it would scan the
+ * whole group.
  */
 final class NearestSearch {
   private final Unit unit;
@@ -29,7 +30,8 @@ final class NearestSearch {
   }
 
   /**
-   * Returns the optimised search, or null if the list and the key do not have that form or either draws random numbers.
+   * Returns the optimised search, or null if the list and the key do not have that form or either
+   * draws random numbers.
    */
   static @Nullable NearestSearch of(Unit unit, Pipeline list, Lambda key) {
     if (list.origin == null
@@ -50,8 +52,8 @@ final class NearestSearch {
   }
 
   /**
-   * Emits a loop over the results of wider and wider searches. It ends after the first search in which the body sets
-   * {@code found}.
+   * Emits a loop over the results of wider and wider searches. It ends after the first search in
+   * which the body sets {@code found}.
    */
   void write(Code code, Label ifNull, Local found, Pipeline.Body body) {
     Local[] at = VectorFunctions.xyz(code, centre.emit(code, ifNull));

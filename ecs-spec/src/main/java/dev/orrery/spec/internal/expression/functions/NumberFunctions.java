@@ -99,8 +99,8 @@ final class NumberFunctions {
   }
 
   /**
-   * Type-checks the first {@code count} arguments. Numbers are converted to a common sort. If the first is a vector,
-   * the others must be vectors of the same sort or numbers, which become floats.
+   * Type-checks the first {@code count} arguments. Numbers are converted to a common sort. If the
+   * first is a vector, the others must be vectors of the same sort or numbers, which become floats.
    */
   private static List<Expr> numeric(Call call, int count) {
     Expr first =
@@ -209,7 +209,10 @@ final class NumberFunctions {
         (code, values) -> code.call(draws.apply(code), call.name(), slots(values)));
   }
 
-  /** Records that the call is random, and returns an emitter that loads the current turn's random number generator. */
+  /**
+   * Records that the call is random, and returns an emitter that loads the current turn's random
+   * number generator.
+   */
   static Function<Code, Local> draws(Call call) {
     call.unit().uses.random = true;
     call.unit().uses.orderly++;

@@ -20,8 +20,8 @@ import java.util.List;
 import org.objectweb.asm.Label;
 
 /**
- * The built-in arithmetic, comparison and logical operators, and the null-handling functions {@code has} and {@code
- * coalesce}.
+ * The built-in arithmetic, comparison and logical operators, and the null-handling functions {@code
+ * has} and {@code coalesce}.
  */
 final class Operators {
   /** Emits a comparison of a value with a bound of the same sort. */
@@ -136,7 +136,8 @@ final class Operators {
   }
 
   /**
-   * Returns an expression that applies a {@link Maths} method to each axis. A scalar operand is used for every axis.
+   * Returns an expression that applies a {@link Maths} method to each axis. A scalar operand is
+   * used for every axis.
    */
   static Expr byAxis(String method, List<Expr> operands) {
     Sort sort =
@@ -188,7 +189,9 @@ final class Operators {
     return compare(code, call.conversions(), method, swapped ? b : a, swapped ? a : b);
   }
 
-  /** Emits a comparison of two numbers or two strings. The method is "less", "atMost" or "equal". */
+  /**
+   * Emits a comparison of two numbers or two strings. The method is "less", "atMost" or "equal".
+   */
   static Local compare(Code code, Conversions conversions, String method, Val a, Val b) {
     if (a.sort().isNumber()) {
       return code.call(Maths.class, method, a.slot(), b.slot());

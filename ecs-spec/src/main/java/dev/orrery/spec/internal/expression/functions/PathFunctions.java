@@ -19,11 +19,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.objectweb.asm.Label;
 
-/** The built-in pathfinding functions: {@code path} over cells, and {@code route} along the relations of a graph. */
+/**
+ * The built-in pathfinding functions: {@code path} over cells, and {@code route} along the
+ * relations of a graph.
+ */
 public final class PathFunctions {
   /**
-   * A shortest-path search over touching cells. Orthogonal steps are tried before diagonal ones, so that a straight
-   * path wins a tie.
+   * A shortest-path search over touching cells. Orthogonal steps are tried before diagonal ones, so
+   * that a straight path wins a tie.
    */
   public static final class OverCells extends CheapestPath {
     private final Lattice lattice;

@@ -25,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * The built-in methods that reduce a list to one value, such as {@code sum} and {@code minBy}. Each is the last stage
- * of a fused loop; see {@link Pipeline}.
+ * The built-in methods that reduce a list to one value, such as {@code sum} and {@code minBy}. Each
+ * is the last stage of a fused loop; see {@link Pipeline}.
  */
 final class Reducers {
   /**
-   * Limits how often folds are type-checked a second time. Nested folds would otherwise double the work at each level.
+   * Limits how often folds are type-checked a second time. Nested folds would otherwise double the
+   * work at each level.
    */
   private static final int MAX_RETYPED = 256;
 
@@ -76,12 +77,18 @@ final class Reducers {
     return code.call(Integer.class, "toUnsignedLong", size);
   }
 
-  /** Emits the loop body of a search. It may update the result, and falling through marks the result as found. */
+  /**
+   * Emits the loop body of a search. It may update the result, and falling through marks the result
+   * as found.
+   */
   private interface Step {
     void take(Val element, Val result, Local found, Label next, Label done);
   }
 
-  /** Emits a loop that runs the step for each element. The result is null unless some step marks it as found. */
+  /**
+   * Emits a loop that runs the step for each element. The result is null unless some step marks it
+   * as found.
+   */
   private static Val search(
       Code code,
       Label ifNull,
@@ -138,8 +145,8 @@ final class Reducers {
   }
 
   /**
-   * Picks by weighted reservoir sampling: each element replaces the current choice with a probability of its weight
-   * divided by the total weight so far.
+   * Picks by weighted reservoir sampling: each element replaces the current choice with a
+   * probability of its weight divided by the total weight so far.
    */
   private static Expr pickBy(Call call, Expr list) {
     Pipeline source = Pipeline.of(call.conversions(), list);
@@ -205,8 +212,8 @@ final class Reducers {
   }
 
   /**
-   * Type-checks the step of a fold. If the step has a wider sort than the start value, as can happen with 0 or [], the
-   * start is widened and the step is checked once more.
+   * Type-checks the step of a fold. If the step has a wider sort than the start value, as can
+   * happen with 0 or [], the start is widened and the step is checked once more.
    */
   private static Expr fold(Call call, String name, Pipeline source, Expr start, boolean mayWiden) {
     FieldVariable result = new FieldVariable(call.unit(), Expr.nullOf(start.sort));
@@ -273,14 +280,18 @@ final class Reducers {
                 (code, ifNull) -> {
                   Local elements = code.cast(list.emit(code, ifNull).slot(), List.class);
                   Local size = code.call(elements, "size");
-                  // The JVM treats an int as a boolean in which only 0 is false, so this jumps if the list is empty.
+                  // The JVM treats an int as a boolean in which only 0 is false, so this jumps if
+                  // the list is empty.
                   code.jumpUnless(size, ifNull);
                   return code.call(elements, "get", code.call(draws.apply(code), "below", size));
                 });
     return list instanceof VectorFunctions.Adjacent cells ? cells.pick(draws, fromList) : fromList;
   }
 
-  /** Emits a loop that tells whether any element passes the test. The test jumps to its label to fail. */
+  /**
+   * Emits a loop that tells whether any element passes the test. The test jumps to its label to
+   * fail.
+   */
   private static Local any(
       Code code, Label ifNull, Pipeline.Loop source, BiConsumer<Val, Label> test) {
     Local found = code.variable(boolean.class);
@@ -408,8 +419,8 @@ final class Reducers {
   }
 
   /**
-   * Compiles {@code minBy} or {@code maxBy}. An element whose key is null or NaN is skipped. A tie between entities
-   * goes to the lowest id, unless the list is shuffled.
+   * Compiles {@code minBy} or {@code maxBy}. An element whose key is null or NaN is skipped. A tie
+   * between entities goes to the lowest id, unless the list is shuffled.
    */
   private static Expr best(Call call, Expr list, boolean least) {
     Conversions conversions = call.conversions();
@@ -424,7 +435,8 @@ final class Reducers {
                     "a number or a string",
                     sort -> sort.isNumber() || sort.is(Sort.Kind.STRING)));
     NearestSearch closest = least ? NearestSearch.of(call.unit(), source, key) : null;
-    // Check once whether the list is empty. When many entities compete for few targets, most turns would otherwise scan
+    // Check once whether the list is empty. When many entities compete for few targets, most turns
+    // would otherwise scan
     // the whole group and find nothing.
     Expr hasAny =
         closest != null && source.common

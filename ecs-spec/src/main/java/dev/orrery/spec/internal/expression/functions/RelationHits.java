@@ -18,7 +18,9 @@ public final class RelationHits extends SearchHits {
   private final FieldReader otherEnds;
   private long node;
 
-  /** Creates a search for the relations whose given field, "start" or "end", refers to an entity. */
+  /**
+   * Creates a search for the relations whose given field, "start" or "end", refers to an entity.
+   */
   RelationHits(Context context, String graph, String field) {
     this(
         context,
@@ -39,8 +41,8 @@ public final class RelationHits extends SearchHits {
   }
 
   /**
-   * Returns the id of the entity at the other end of the relation at this index. Call {@code size()} first, which runs
-   * the search.
+   * Returns the id of the entity at the other end of the relation at this index. Call {@code
+   * size()} first, which runs the search.
    */
   long otherEnd(int index) {
     long location = found.get(index);
@@ -48,8 +50,8 @@ public final class RelationHits extends SearchHits {
   }
 
   /**
-   * Returns the entities at the other end of this search's relations and of the other's, without duplicates and sorted
-   * by id.
+   * Returns the entities at the other end of this search's relations and of the other's, without
+   * duplicates and sorted by id.
    */
   public Object neighbours(RelationHits others, long id) {
     List<Entity> ends =

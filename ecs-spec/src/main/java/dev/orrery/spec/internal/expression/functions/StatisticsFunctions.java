@@ -19,7 +19,10 @@ import org.objectweb.asm.Label;
 
 /** The built-in list methods {@code median}, {@code quantile} and {@code stddev}. */
 public final class StatisticsFunctions {
-  /** The numbers collected by one evaluation of such a method. Compiled code calls its methods by name. */
+  /**
+   * The numbers collected by one evaluation of such a method. Compiled code calls its methods by
+   * name.
+   */
   public static final class Sample {
     private final WorkBudget work;
     private double[] values = new double[16];
@@ -36,8 +39,8 @@ public final class StatisticsFunctions {
     }
 
     /**
-     * Returns a quantile, interpolating linearly between two values as R and NumPy do. It is null for an empty sample
-     * or a share outside 0 to 1.
+     * Returns a quantile, interpolating linearly between two values as R and NumPy do. It is null
+     * for an empty sample or a share outside 0 to 1.
      */
     public @Nullable Object quantile(double share) {
       if (size == 0 || !(share >= 0 && share <= 1)) {
@@ -107,8 +110,8 @@ public final class StatisticsFunctions {
   }
 
   /**
-   * Type-checks a statistic. Its leading arguments are either a variable and a value, or absent, in which case the
-   * elements themselves are the values.
+   * Type-checks a statistic. Its leading arguments are either a variable and a value, or absent, in
+   * which case the elements themselves are the values.
    */
   private static Expr describe(Call call, Expr list, int leading, Measure measure) {
     if (leading == 1 || (leading == 0 && !requireNonNull(list.sort.element()).isNumber())) {

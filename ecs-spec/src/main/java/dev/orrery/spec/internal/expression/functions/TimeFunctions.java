@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The built-in functions {@code timestamp}, {@code duration} and {@code due}. Expressions represent both timestamps and
- * durations as seconds.
+ * The built-in functions {@code timestamp}, {@code duration} and {@code due}. Expressions represent
+ * both timestamps and durations as seconds.
  */
 public final class TimeFunctions {
   private TimeFunctions() {}

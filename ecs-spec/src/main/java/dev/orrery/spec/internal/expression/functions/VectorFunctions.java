@@ -23,8 +23,8 @@ import org.objectweb.asm.Label;
 /** The built-in functions for vectors, and for distances and movement in the world's space. */
 final class VectorFunctions {
   /**
-   * A {@code distance} call. When it is compared with a bound, the square root is skipped if the distance is clearly
-   * greater.
+   * A {@code distance} call. When it is compared with a bound, the square root is skipped if the
+   * distance is clearly greater.
    */
   static final class Distance extends Expr {
     private final Call call;
@@ -53,8 +53,8 @@ final class VectorFunctions {
   }
 
   /**
-   * An {@code adjacent()} call, which lists the cells around self. Away from the edges of a 2D grid, one can be picked
-   * without building the list.
+   * An {@code adjacent()} call, which lists the cells around self. Away from the edges of a 2D
+   * grid, one can be picked without building the list.
    */
   static final class Adjacent extends Expr {
     private final Context context;
@@ -75,8 +75,8 @@ final class VectorFunctions {
     }
 
     /**
-     * Returns a faster equivalent of {@code fromList}, the expression that picks a cell from the built list. Both use
-     * the same random draws.
+     * Returns a faster equivalent of {@code fromList}, the expression that picks a cell from the
+     * built list. Both use the same random draws.
      */
     Expr pick(Function<Code, Local> draws, Expr fromList) {
       if (position.sort.is(Sort.Kind.VEC3)) {
@@ -207,8 +207,8 @@ final class VectorFunctions {
   }
 
   /**
-   * Emits the offset from one point to another. Which axes wrap is known at compile time, so the code does not test for
-   * it.
+   * Emits the offset from one point to another. Which axes wrap is known at compile time, so the
+   * code does not test for it.
    */
   private static Val offset(Code code, Call call, List<Val> points) {
     Geometry geometry = call.unit().context.geometry();

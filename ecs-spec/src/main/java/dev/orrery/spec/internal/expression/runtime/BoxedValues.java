@@ -18,8 +18,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runtime operations on values that are objects: strings, lists, structs, and the boxed forms of all other sorts. These
- * are the same objects that the world accepts and returns. Compiled code calls these methods by name.
+ * Runtime operations on values that are objects: strings, lists, structs, and the boxed forms of
+ * all other sorts. These are the same objects that the world accepts and returns. Compiled code
+ * calls these methods by name.
  */
 public final class BoxedValues {
   /** This many characters cost about as much time and memory as one list element. */
@@ -52,7 +53,10 @@ public final class BoxedValues {
     return ((Map<?, ?>) struct).get(name);
   }
 
-  /** Returns the deep size of a value in list elements. The counting is itself charged to the budget. */
+  /**
+   * Returns the deep size of a value in list elements. The counting is itself charged to the
+   * budget.
+   */
   public static long weigh(WorkBudget work, @Nullable Object value) {
     if (value instanceof String text) {
       return text.length() / CHARS_PER_ELEMENT;
@@ -118,7 +122,8 @@ public final class BoxedValues {
   }
 
   /**
-   * Tests for deep equality. Numbers at any depth compare by IEEE 754, so NaN differs from itself and -0.0 equals 0.0.
+   * Tests for deep equality. Numbers at any depth compare by IEEE 754, so NaN differs from itself
+   * and -0.0 equals 0.0.
    */
   public static boolean equal(WorkBudget work, @Nullable Object a, @Nullable Object b) {
     if (a instanceof String && b != null) {
@@ -160,8 +165,8 @@ public final class BoxedValues {
   }
 
   /**
-   * Returns a list that is safe to keep as a result or inside another list. Search results are copied, because a later
-   * search would overwrite them.
+   * Returns a list that is safe to keep as a result or inside another list. Search results are
+   * copied, because a later search would overwrite them.
    */
   public static Object freeze(WorkBudget work, Object list) {
     Object lasting = list instanceof SearchHits found ? found.toList() : list;
@@ -195,8 +200,8 @@ public final class BoxedValues {
   }
 
   /**
-   * Returns a hash key that is equal for equal elements. The key is Comparable, so that the hash set stays fast even
-   * when hashes collide.
+   * Returns a hash key that is equal for equal elements. The key is Comparable, so that the hash
+   * set stays fast even when hashes collide.
    */
   private static Object keyOf(WorkBudget work, Object element) {
     if (element instanceof Double number) {
@@ -228,7 +233,8 @@ public final class BoxedValues {
   }
 
   /**
-   * Matches -0.0 in JSON text. It also matches whole strings, so that those characters inside a string are left alone.
+   * Matches -0.0 in JSON text. It also matches whole strings, so that those characters inside a
+   * string are left alone.
    */
   private static final Pattern NEGATIVE_ZERO =
       Pattern.compile("-0\\.0(?![\\dE])|\"(?:[^\"\\\\]++|\\\\.)*+\"");
@@ -240,8 +246,8 @@ public final class BoxedValues {
   }
 
   /**
-   * Sorts elements by ascending key, with null keys last. The sort is stable, except that {@code tiesById} orders tied
-   * entities by id.
+   * Sorts elements by ascending key, with null keys last. The sort is stable, except that {@code
+   * tiesById} orders tied entities by id.
    */
   @SuppressWarnings("unchecked") // It was filled by addKeyed.
   public static Object sorted(WorkBudget work, Object keyed, boolean tiesById) {

@@ -4,13 +4,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the cells within a radius of a cell, row by row, without duplicates and without the cell itself. It caches the
- * offsets for recently used radii.
+ * Lists the cells within a radius of a cell, row by row, without duplicates and without the cell
+ * itself. It caches the offsets for recently used radii.
  */
 public final class CellsInReach {
   private static final int RADII_KEPT = 16;
 
-  /** The x and y offsets of all cells within a radius. On a hexagonal grid they differ between even and odd rows. */
+  /**
+   * The x and y offsets of all cells within a radius. On a hexagonal grid they differ between even
+   * and odd rows.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
   private record Steps(double radius, int reach, int[] across, int[] up) {}
 

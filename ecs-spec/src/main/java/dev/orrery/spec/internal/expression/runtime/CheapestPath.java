@@ -12,11 +12,12 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dijkstra's algorithm for the cheapest path between two nodes. Among paths of equal cost, the one found first wins.
+ * Dijkstra's algorithm for the cheapest path between two nodes. Among paths of equal cost, the one
+ * found first wins.
  *
- * <p>The cost of a step is a user's expression, so compiled code drives the search. It calls {@link #begin}, and then
- * repeatedly takes a step from {@link #next}, evaluates its cost and passes that to {@link #offer}. Finally it calls
- * {@link #result}.
+ * <p>The cost of a step is a user's expression, so compiled code drives the search. It calls {@link
+ * #begin}, and then repeatedly takes a step from {@link #next}, evaluates its cost and passes that
+ * to {@link #offer}. Finally it calls {@link #result}.
  */
 public abstract class CheapestPath {
   /** A node costs about as much memory and time as this many list elements. */
@@ -102,7 +103,9 @@ public abstract class CheapestPath {
     }
   }
 
-  /** Supplies the cost of a step. A cost that is negative or not finite makes the step impassable. */
+  /**
+   * Supplies the cost of a step. A cost that is negative or not finite makes the step impassable.
+   */
   public final void offer(int listed, double cost) {
     long end = endOf(listed);
     double total = requireNonNull(current).cost + cost;
@@ -120,7 +123,10 @@ public abstract class CheapestPath {
     built += NODE_WEIGHT;
   }
 
-  /** Returns the nodes of the path, excluding the start and including the goal, or null if there is no path. */
+  /**
+   * Returns the nodes of the path, excluding the start and including the goal, or null if there is
+   * no path.
+   */
   public final @Nullable Object result() {
     Deque<Object> nodes = new ArrayDeque<>();
     for (Way way = current; way != null && way.before != null; way = way.before) {

@@ -4,8 +4,9 @@ import dev.orrery.ecs.internal.Draws;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Samples the Poisson and binomial distributions. Large parameters are reduced with gamma variates, so sampling is
- * exact and takes few steps. Seeded runs depend on the results, so they must never change.
+ * Samples the Poisson and binomial distributions. Large parameters are reduced with gamma variates,
+ * so sampling is exact and takes few steps. Seeded runs depend on the results, so they must never
+ * change.
  */
 public final class DiscreteDistributions {
   private static final int FEW = 16;
@@ -13,8 +14,8 @@ public final class DiscreteDistributions {
   private DiscreteDistributions() {}
 
   /**
-   * Returns the work budget that one sample costs. Each doubling of the parameter beyond {@code FEW} takes about as
-   * long as visiting 32 list elements.
+   * Returns the work budget that one sample costs. Each doubling of the parameter beyond {@code
+   * FEW} takes about as long as visiting 32 list elements.
    */
   private static long price(double count) {
     return FEW + 32L * Math.max(0, Math.getExponent(Math.max(1, count) / FEW));
@@ -44,7 +45,8 @@ public final class DiscreteDistributions {
   }
 
   /**
-   * Draws a binomial variate, or returns null if the number of trials is negative or the probability is outside 0 to 1.
+   * Draws a binomial variate, or returns null if the number of trials is negative or the
+   * probability is outside 0 to 1.
    */
   public static @Nullable Object binomial(
       WorkBudget work, Draws draws, long trials, double probability) {
@@ -55,8 +57,8 @@ public final class DiscreteDistributions {
   }
 
   /**
-   * Counts the successes in a number of trials. The median of n uniform numbers is a beta variate, so drawing it
-   * decides half of the trials at once.
+   * Counts the successes in a number of trials. The median of n uniform numbers is a beta variate,
+   * so drawing it decides half of the trials at once.
    */
   private static long successes(Draws draws, long trials, double probability) {
     long count = 0;
@@ -82,7 +84,8 @@ public final class DiscreteDistributions {
   }
 
   /**
-   * Draws a gamma variate by the rejection method of Marsaglia and Tsang, which accepts more than 95% of its attempts.
+   * Draws a gamma variate by the rejection method of Marsaglia and Tsang, which accepts more than
+   * 95% of its attempts.
    */
   private static double gamma(Draws draws, long shape) {
     double offset = (double) shape - 1.0 / 3;

@@ -6,13 +6,14 @@ import dev.orrery.ecs.WorldException;
 import java.util.List;
 
 /**
- * The cells of a 2D space, and which of them are neighbours. In a continuous space the cells are the unit squares. A
- * cell's number is {@code y * width + x}. Compiled code calls these methods by name.
+ * The cells of a 2D space, and which of them are neighbours. In a continuous space the cells are
+ * the unit squares. A cell's number is {@code y * width + x}. Compiled code calls these methods by
+ * name.
  */
 public final class Lattice {
   /**
-   * The number of cells along each axis; 0 unless the space is bounded, 2D and small enough to number its cells with an
-   * int.
+   * The number of cells along each axis; 0 unless the space is bounded, 2D and small enough to
+   * number its cells with an int.
    */
   public final int width;
 
@@ -39,7 +40,10 @@ public final class Lattice {
         numbered && geometry.isWrapping() && (width != size.get(0) || height != size.get(1));
   }
 
-  /** Throws if the space has no cells. The message names {@code what} as the feature that needs them. */
+  /**
+   * Throws if the space has no cells. The message names {@code what} as the feature that needs
+   * them.
+   */
   public void checkHasCells(String what) {
     if (width == 0) {
       throw WorldException.invalid(
@@ -69,7 +73,8 @@ public final class Lattice {
   }
 
   /**
-   * Returns the cell index on one axis, or -1 if outside. The far edge of a continuous space belongs to its last cell.
+   * Returns the cell index on one axis, or -1 if outside. The far edge of a continuous space
+   * belongs to its last cell.
    */
   private int along(int axis, double at, int count) {
     double inside = geometry.isWrapping() ? geometry.confine(axis, at) : at;
@@ -78,7 +83,8 @@ public final class Lattice {
         : -1;
   }
 
-  // These take the width as an argument so that compiled code can pass a constant, by which the JIT compiler divides
+  // These take the width as an argument so that compiled code can pass a constant, by which the JIT
+  // compiler divides
   // much faster.
 
   public static double x(int cell, int across) {
@@ -98,7 +104,10 @@ public final class Lattice {
     return new Vec2(x(cell, width), y(cell, width));
   }
 
-  /** Returns the number of steps between two points on a grid, or the Euclidean distance in a continuous space. */
+  /**
+   * Returns the number of steps between two points on a grid, or the Euclidean distance in a
+   * continuous space.
+   */
   public double distance(double ax, double ay, double bx, double by) {
     if (neighbours == 8) {
       return geometry.distance(ax, ay, 0, bx, by, 0);
@@ -112,8 +121,8 @@ public final class Lattice {
   }
 
   /**
-   * Returns the distance on a hexagonal grid. For rows that are half of a wrapping space apart, both directions give
-   * the same result.
+   * Returns the distance on a hexagonal grid. For rows that are half of a wrapping space apart,
+   * both directions give the same result.
    */
   private double hexSteps(double row, double across, double up) {
     double shift = (Maths.modulo(row + up, 2.0) - Maths.modulo(row, 2.0)) / 2;
@@ -125,7 +134,10 @@ public final class Lattice {
                 - Math.abs(up) / 2);
   }
 
-  /** Returns the number of the cell at this offset from the cell at x, y; -1 if that is outside the space. */
+  /**
+   * Returns the number of the cell at this offset from the cell at x, y; -1 if that is outside the
+   * space.
+   */
   int cellBeside(int x, int y, int across, int up) {
     int column = geometry.isWrapping() ? Math.floorMod(x + across, width) : x + across;
     int row = geometry.isWrapping() ? Math.floorMod(y + up, height) : y + up;

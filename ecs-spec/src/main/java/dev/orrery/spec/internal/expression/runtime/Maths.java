@@ -4,8 +4,8 @@ import java.math.BigDecimal;
 import tools.jackson.core.io.NumberOutput;
 
 /**
- * The arithmetic of the expression language, which gives the same results on every machine. Compiled code calls these
- * methods by name.
+ * The arithmetic of the expression language, which gives the same results on every machine.
+ * Compiled code calls these methods by name.
  */
 public final class Maths {
 
@@ -138,7 +138,10 @@ public final class Maths {
     return degrees * (Math.PI / 180);
   }
 
-  /** Returns the length of a vector. It falls back to {@code hypot} where squaring would overflow or underflow. */
+  /**
+   * Returns the length of a vector. It falls back to {@code hypot} where squaring would overflow or
+   * underflow.
+   */
   public static double length(double x, double y, double z) {
     double squared = x * x + y * y + z * z;
     boolean safe = squared > 0x1p-900 && squared < 0x1p900;
@@ -176,8 +179,8 @@ public final class Maths {
   }
 
   /**
-   * Returns the shortest decimal that parses back to the same double. Before JDK 19, {@code Double.toString} is
-   * sometimes longer.
+   * Returns the shortest decimal that parses back to the same double. Before JDK 19, {@code
+   * Double.toString} is sometimes longer.
    */
   public static Object text(double a) {
     if (!Double.isFinite(a)) {

@@ -5,9 +5,9 @@ import dev.orrery.ecs.internal.Draws;
 import java.util.function.Supplier;
 
 /**
- * Tracks the current occasion, which is one tick, one write from outside, or one read. Each occasion gets a fresh work
- * budget and its own random streams, derived from the world's seed. Reads are counted separately, so a reader cannot
- * affect the random numbers that change the world.
+ * Tracks the current occasion, which is one tick, one write from outside, or one read. Each
+ * occasion gets a fresh work budget and its own random streams, derived from the world's seed.
+ * Reads are counted separately, so a reader cannot affect the random numbers that change the world.
  */
 public final class Occasions {
   private final World world;
@@ -25,8 +25,8 @@ public final class Occasions {
   }
 
   /**
-   * Resets the write count and the budget if a new tick has begun, which Java code can cause without telling this
-   * class.
+   * Resets the write count and the budget if a new tick has begun, which Java code can cause
+   * without telling this class.
    */
   private void catchUp() {
     if (tick != world.getTick()) {
@@ -42,12 +42,18 @@ public final class Occasions {
     return Draws.stream(Draws.stream(world.getSeed(), tick), name);
   }
 
-  /** Returns the random stream for a name in the current write, or in the flush that follows a write or a tick. */
+  /**
+   * Returns the random stream for a name in the current write, or in the flush that follows a write
+   * or a tick.
+   */
   public long inWrite(String name) {
     return Draws.stream(inTick(name), writes);
   }
 
-  /** Runs a write from outside with a fresh budget. Only a write that succeeds advances the random streams. */
+  /**
+   * Runs a write from outside with a fresh budget. Only a write that succeeds advances the random
+   * streams.
+   */
   public <T> T write(Supplier<T> write) {
     catchUp();
     work.allow(WorkBudget.PER_TICK);
@@ -62,7 +68,10 @@ public final class Occasions {
     }
   }
 
-  /** Returns the number of writes accepted in this tick, which determines the random streams of the next write. */
+  /**
+   * Returns the number of writes accepted in this tick, which determines the random streams of the
+   * next write.
+   */
   public long writesInTick() {
     return tick == world.getTick() ? writes : 0;
   }
@@ -84,7 +93,10 @@ public final class Occasions {
     return Draws.stream(Draws.stream(~world.getSeed(), "read"), ++reads);
   }
 
-  /** Returns the random stream of a timed call. It does not depend on the tick in which the call runs. */
+  /**
+   * Returns the random stream of a timed call. It does not depend on the tick in which the call
+   * runs.
+   */
   public long inTimedCall(long number) {
     catchUp();
     return Draws.stream(Draws.stream(world.getSeed(), "later"), number);

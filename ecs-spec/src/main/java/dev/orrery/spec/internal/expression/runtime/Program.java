@@ -9,8 +9,6 @@ import dev.orrery.ecs.Type;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.Draws;
 import dev.orrery.ecs.internal.access.Scalars;
-import dev.orrery.spec.internal.expression.typing.InPlaceLoop;
-import dev.orrery.spec.internal.expression.typing.Unit;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The base class of generated code. Each {@code Unit}, such as a rule, is compiled to one subclass.
  *
- * <p>The public fields act as registers: the caller sets the inputs, the generated code reads them by name, and results
- * are left in other fields, which avoids boxing. An instance must therefore be used by one thread at a time.
+ * <p>The public fields act as registers: the caller sets the inputs, the generated code reads them
+ * by name, and results are left in other fields, which avoids boxing. An instance must therefore be
+ * used by one thread at a time.
  *
- * <p>A <i>turn</i> is one evaluation of the unit for one entity or cell. A caller starts a run with {@link #begin}. For
- * each entity it then calls {@link #turn(long, long)}, followed by {@link #evaluate} or {@link #act}.
+ * <p>A <i>turn</i> is one evaluation of the unit for one entity or cell. A caller starts a run with
+ * {@link #begin}. For each entity it then calls {@link #turn(long, long)}, followed by {@link
+ * #evaluate} or {@link #act}.
  */
 public abstract class Program {
   // The inputs of the current turn.
@@ -35,14 +35,19 @@ public abstract class Program {
   public @Nullable Change change;
 
   /**
-   * Incremented for each turn. A let compares it with a saved copy to tell whether its cached value is still valid.
+   * Incremented for each turn. A let compares it with a saved copy to tell whether its cached value
+   * is still valid.
    */
   public long turn = 1;
 
-  /** Incremented whenever the world may have changed, which invalidates values that are cached across turns. */
+  /**
+   * Incremented whenever the world may have changed, which invalidates values that are cached
+   * across turns.
+   */
   public long era = 1;
 
-  // The last result. A bool (0 or 1), an int or an entity id is in whole; a float or a vector is in x, y and z;
+  // The last result. A bool (0 or 1), an int or an entity id is in whole; a float or a vector is in
+  // x, y and z;
   // anything else is in object.
   public long whole;
   public double x;
@@ -75,10 +80,16 @@ public abstract class Program {
     this.random = random;
   }
 
-  /** Evaluates the expression with this index into the result fields. Returns false if its value is null. */
+  /**
+   * Evaluates the expression with this index into the result fields. Returns false if its value is
+   * null.
+   */
   public abstract boolean evaluate(int entry);
 
-  /** Runs the step given to {@code Unit.actWith} for the current turn, and returns whether its condition held. */
+  /**
+   * Runs the step given to {@code Unit.actWith} for the current turn, and returns whether its
+   * condition held.
+   */
   public boolean act() {
     throw new IllegalStateException("This unit has no step for a turn.");
   }
@@ -114,7 +125,10 @@ public abstract class Program {
     }
   }
 
-  /** Begins the turn of the entity with this id and location. The id is 0 for a unit that has no self. */
+  /**
+   * Begins the turn of the entity with this id and location. The id is 0 for a unit that has no
+   * self.
+   */
   public final void turn(long id, long at) {
     self = id;
     location = at;
@@ -162,7 +176,10 @@ public abstract class Program {
     this.index = index;
   }
 
-  /** Sets a variable declared by {@code Unit.takeArguments} or {@code Unit.takeEntity} to a boxed value. */
+  /**
+   * Sets a variable declared by {@code Unit.takeArguments} or {@code Unit.takeEntity} to a boxed
+   * value.
+   */
   public final void setVariable(int slot, @Nullable Object value) {
     variables[slot] = value;
   }
@@ -171,15 +188,17 @@ public abstract class Program {
     return variables[slot];
   }
 
-  /** Returns a component's value from before the observed change, or null if the change is an add. */
+  /**
+   * Returns a component's value from before the observed change, or null if the change is an add.
+   */
   public final @Nullable Object old(Object component, Type type) {
     return Scalars.toExpression(
         type, requireNonNull(change).getOld().getOrNull((String) component));
   }
 
   /**
-   * Returns an entity's key, or null. An observer's self may be despawned, and then the key comes from the observed
-   * change.
+   * Returns an entity's key, or null. An observer's self may be despawned, and then the key comes
+   * from the observed change.
    */
   public final @Nullable Object keyOf(World world, long id, long at) {
     if (at >= 0) {
@@ -197,8 +216,8 @@ public abstract class Program {
   }
 
   /**
-   * Counts a skipped effect. The skip of the highest entity id is remembered as the last, so that the report does not
-   * depend on the order of rows.
+   * Counts a skipped effect. The skip of the highest entity id is remembered as the last, so that
+   * the report does not depend on the order of rows.
    */
   public final void countSkip(int effect, long id) {
     skipped++;

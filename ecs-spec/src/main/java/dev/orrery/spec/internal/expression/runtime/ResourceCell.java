@@ -9,8 +9,8 @@ import dev.orrery.ecs.internal.access.Scalars;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A program's cached copy of one resource, converted to the form that expressions use. It is reloaded when the program
- * is refreshed.
+ * A program's cached copy of one resource, converted to the form that expressions use. It is
+ * reloaded when the program is refreshed.
  */
 public final class ResourceCell {
   private final ResourceAccess resource;
@@ -35,8 +35,8 @@ public final class ResourceCell {
   }
 
   /**
-   * Whether the resource is a bool, int or float without constraints. Only such a resource supports {@code set} and
-   * {@code increase}.
+   * Whether the resource is a bool, int or float without constraints. Only such a resource supports
+   * {@code set} and {@code increase}.
    */
   public boolean isPlain() {
     return resource.isPlain();

@@ -13,12 +13,13 @@ import java.util.RandomAccess;
 /**
  * A lazy list of the entities that a search finds.
  *
- * <p>The search runs only when a result is first needed, and does only as much as that use requires: it may skip
- * sorting, or stop early (be <i>cut</i>) if the loop over it may break. A compiled loop calls {@link #begin}, {@link
- * #extend} and {@link #end}, and reads locations block by block without allocating.
+ * <p>The search runs only when a result is first needed, and does only as much as that use
+ * requires: it may skip sorting, or stop early (be <i>cut</i>) if the loop over it may break. A
+ * compiled loop calls {@link #begin}, {@link #extend} and {@link #end}, and reads locations block
+ * by block without allocating.
  *
- * <p>The object is reused, so its contents are valid only until the world changes or the same subexpression is
- * evaluated again.
+ * <p>The object is reused, so its contents are valid only until the world changes or the same
+ * subexpression is evaluated again.
  */
 public abstract class SearchHits extends AbstractList<Entity> implements RandomAccess {
   public final WorldAccess world;
@@ -38,7 +39,8 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
   }
 
   /**
-   * Runs the search. The hits must be in order if {@code inOrder} is set, and may be incomplete if {@code mayCut} is.
+   * Runs the search. The hits must be in order if {@code inOrder} is set, and may be incomplete if
+   * {@code mayCut} is.
    */
   protected abstract void search(boolean inOrder, boolean mayCut);
 
@@ -72,15 +74,18 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
   }
 
   /**
-   * Repeats the search in full and in order. A loop that is still on the first block of a cut search continues with the
-   * second block.
+   * Repeats the search in full and in order. A loop that is still on the first block of a cut
+   * search continues with the second block.
    */
   private void searchAgain() {
     search(true, false);
     hits.flatten();
   }
 
-  /** Finds more entities once a loop has used up the blocks so far. Returns false if there are no more. */
+  /**
+   * Finds more entities once a loop has used up the blocks so far. Returns false if there are no
+   * more.
+   */
   public boolean extend() {
     boolean cut = hits.isCut();
     if (cut) {
@@ -89,7 +94,10 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
     return cut;
   }
 
-  /** Ends a loop. The mask {@code unvisited} marks the entities of its last block that it did not reach. */
+  /**
+   * Ends a loop. The mask {@code unvisited} marks the entities of its last block that it did not
+   * reach.
+   */
   public void end(int blocksTaken, long unvisited) {}
 
   public final Search hits() {
@@ -97,7 +105,8 @@ public abstract class SearchHits extends AbstractList<Entity> implements RandomA
   }
 
   /**
-   * Returns the location of a random hit, using one random draw. If there are no hits, it returns -1 without drawing.
+   * Returns the location of a random hit, using one random draw. If there are no hits, it returns
+   * -1 without drawing.
    */
   public long pick(Draws draws) {
     complete(true);

@@ -8,11 +8,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The static type of an expression. It is called a sort to tell it from the {@link Type} of a component.
+ * The static type of an expression. It is called a sort to tell it from the {@link Type} of a
+ * component.
  *
- * <p>Sorts are coarser than component types. A tag is a bool; a timestamp, duration or decimal is a float; and a uuid
- * is a string. Nothing is optional, because any value may be null. The literal {@code null} has a sort that fits any
- * other, and {@code []} has one that fits any list.
+ * <p>Sorts are coarser than component types. A tag is a bool; a timestamp, duration or decimal is a
+ * float; and a uuid is a string. Nothing is optional, because any value may be null. The literal
+ * {@code null} has a sort that fits any other, and {@code []} has one that fits any list.
  *
  * @param element the element sort of a list; otherwise null
  * @param struct the declared type of a struct or a map; otherwise null
@@ -79,8 +80,8 @@ public record Sort(Kind kind, @Nullable Sort element, @Nullable Type struct) {
   }
 
   /**
-   * Returns the narrowest sort that can hold the values of both, such as float for int and float, or null if there is
-   * none.
+   * Returns the narrowest sort that can hold the values of both, such as float for int and float,
+   * or null if there is none.
    */
   public @Nullable Sort join(Sort other) {
     if (equals(other) || other.kind == Kind.NULL) {

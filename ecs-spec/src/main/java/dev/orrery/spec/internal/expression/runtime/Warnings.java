@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects warnings while definitions are compiled. A warning points out something that is legal but probably not
- * intended.
+ * Collects warnings while definitions are compiled. A warning points out something that is legal
+ * but probably not intended.
  */
 public final class Warnings {
   private static final int MOST = 32;

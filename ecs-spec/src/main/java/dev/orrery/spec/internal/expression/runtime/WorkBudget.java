@@ -6,12 +6,12 @@ import java.util.Locale;
 import java.util.function.LongConsumer;
 
 /**
- * Limits the time and memory that expressions may use, so that none can hang a world or exhaust the heap. Exceeding a
- * limit throws a {@link WorldException}.
+ * Limits the time and memory that expressions may use, so that none can hang a world or exhaust the
+ * heap. Exceeding a limit throws a {@link WorldException}.
  *
- * <p>Work is counted in list elements and not in clock time, so the count is deterministic. There are three counters:
- * {@link #visit} counts loop steps in a tick, write or read; {@link #build} counts temporary elements in one turn; and
- * {@link #keep} counts values that outlive the turn.
+ * <p>Work is counted in list elements and not in clock time, so the count is deterministic. There
+ * are three counters: {@link #visit} counts loop steps in a tick, write or read; {@link #build}
+ * counts temporary elements in one turn; and {@link #keep} counts values that outlive the turn.
  */
 public final class WorkBudget {
   /** The cost of one spatial search, in list elements. */
@@ -32,7 +32,8 @@ public final class WorkBudget {
   private static final long BETWEEN_LOOKS = 1 << 15;
 
   /**
-   * The estimated bytes of one boxed value or queued effect, which is also what its queue needs in order to double.
+   * The estimated bytes of one boxed value or queued effect, which is also what its queue needs in
+   * order to double.
    */
   private static final int BYTES_PER_VALUE = 40;
 
@@ -49,7 +50,10 @@ public final class WorkBudget {
 
   public WorkBudget() {}
 
-  /** Sets a guard that is periodically told how many bytes a run holds. It may abort the run by throwing. */
+  /**
+   * Sets a guard that is periodically told how many bytes a run holds. It may abort the run by
+   * throwing.
+   */
   public void watch(LongConsumer guard) {
     memory = guard;
   }
@@ -74,8 +78,8 @@ public final class WorkBudget {
   }
 
   /**
-   * Starts a parallel run as one of several per-thread budgets. Each may visit as many elements as the lender has left,
-   * but gets only an equal share of the values that the lender may still keep.
+   * Starts a parallel run as one of several per-thread budgets. Each may visit as many elements as
+   * the lender has left, but gets only an equal share of the values that the lender may still keep.
    */
   public void borrowFrom(WorkBudget lender, int borrowers) {
     occasion++;
@@ -88,8 +92,8 @@ public final class WorkBudget {
   }
 
   /**
-   * Charges this budget with what its borrowers have spent. If that is more than is left, it charges nothing and
-   * returns false.
+   * Charges this budget with what its borrowers have spent. If that is more than is left, it
+   * charges nothing and returns false.
    */
   public boolean settle(List<WorkBudget> borrowers) {
     long spent = borrowers.stream().mapToLong(work -> work.allowed - work.left).sum();
@@ -139,7 +143,8 @@ public final class WorkBudget {
   }
 
   /**
-   * Counts values that outlive the turn: results, written values and queued effects. A negative number is a refund.
+   * Counts values that outlive the turn: results, written values and queued effects. A negative
+   * number is a refund.
    */
   public void keep(long values) {
     kept += values;
@@ -158,8 +163,9 @@ public final class WorkBudget {
   }
 
   /**
-   * Counts the elements of a list or string that an expression returns. These can accumulate in a world over many runs,
-   * which no per-run limit prevents, so the heap is also checked periodically.
+   * Counts the elements of a list or string that an expression returns. These can accumulate in a
+   * world over many runs, which no per-run limit prevents, so the heap is also checked
+   * periodically.
    */
   public void produce(long elements) {
     keep(elements);

@@ -10,15 +10,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed expression, with its source text and its position in a document. It is not yet type-checked, so it does not
- * depend on any world.
+ * A parsed expression, with its source text and its position in a document. It is not yet
+ * type-checked, so it does not depend on any world.
  */
 public final class Expression {
   private static final int SHOWN = 60;
   private static final String QUOTES =
       " If this is an expression, put it in quotes: YAML took it for its own.";
 
-  /** Caches syntax trees, because rules are recompiled whenever a type changes and clients repeat their queries. */
+  /**
+   * Caches syntax trees, because rules are recompiled whenever a type changes and clients repeat
+   * their queries.
+   */
   private static final Cache<String, Syntax> PARSED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -58,8 +61,8 @@ public final class Expression {
   }
 
   /**
-   * Parses an expression that will be assigned to this type. If a string is expected and parsing fails, the error
-   * suggests adding quotes.
+   * Parses an expression that will be assigned to this type. If a string is expected and parsing
+   * fails, the error suggests adding quotes.
    */
   public static Expression parseFor(Type type, Node node) {
     try {
@@ -80,7 +83,10 @@ public final class Expression {
     return node.isPresent() ? parse(node) : null;
   }
 
-  /** Parses the key of a mapping as a path, such as {@code target.health}. Errors are reported at the key's value. */
+  /**
+   * Parses the key of a mapping as a path, such as {@code target.health}. Errors are reported at
+   * the key's value.
+   */
   public static Expression ofKey(Node member, String key) {
     // YAML splits a ? b : c at its colon.
     if (key.contains("?") && !key.contains(":")) {
@@ -100,8 +106,8 @@ public final class Expression {
   }
 
   /**
-   * Runs the work, and converts any {@link ExpressionException} to an error that shows the position in the document,
-   * the column and the surrounding text.
+   * Runs the work, and converts any {@link ExpressionException} to an error that shows the position
+   * in the document, the column and the surrounding text.
    */
   public <T extends @Nullable Object> T explaining(Supplier<T> work) {
     try {

@@ -4,8 +4,8 @@ import dev.orrery.ecs.WorldException;
 import java.util.Collection;
 
 /**
- * A syntax or type error at one column of an expression. {@link Expression#explaining} adds the source text and the
- * position in the document.
+ * A syntax or type error at one column of an expression. {@link Expression#explaining} adds the
+ * source text and the position in the document.
  */
 public final class ExpressionException extends RuntimeException {
   private static final long serialVersionUID = 1;

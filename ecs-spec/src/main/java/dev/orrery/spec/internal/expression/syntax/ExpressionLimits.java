@@ -3,8 +3,8 @@ package dev.orrery.spec.internal.expression.syntax;
 import dev.orrery.ecs.WorldException;
 
 /**
- * One world's limits on the length and nesting depth of expressions. It also records the greatest length and depth
- * accepted so far.
+ * One world's limits on the length and nesting depth of expressions. It also records the greatest
+ * length and depth accepted so far.
  */
 public final class ExpressionLimits {
   /** The most characters that the parser takes. */
@@ -28,8 +28,8 @@ public final class ExpressionLimits {
   }
 
   /**
-   * Sets the bytecode size above which a subexpression gets its own method. Tests lower it, so that short expressions
-   * are split too.
+   * Sets the bytecode size above which a subexpression gets its own method. Tests lower it, so that
+   * short expressions are split too.
    */
   public void splitMethodsAt(int bytes) {
     methodBytes = bytes;

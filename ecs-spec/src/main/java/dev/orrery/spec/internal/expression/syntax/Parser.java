@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses an expression with the Common Expression Language (CEL) parser, and converts the result to a {@link Syntax}
- * tree. CEL's error messages are replaced with ones that suggest a fix.
+ * Parses an expression with the Common Expression Language (CEL) parser, and converts the result to
+ * a {@link Syntax} tree. CEL's error messages are replaced with ones that suggest a fix.
  */
 public final class Parser {
   private static final int MAX_LENGTH = ExpressionLimits.MAX_LENGTH;
@@ -104,8 +104,8 @@ public final class Parser {
   }
 
   /**
-   * Detects {@code //} that was meant as integer division. Returns the text of a comment that follows a value and
-   * itself parses as an expression, or null if there is none.
+   * Detects {@code //} that was meant as integer division. Returns the text of a comment that
+   * follows a value and itself parses as an expression, or null if there is none.
    */
   public static @Nullable String divisorInComment(String text) {
     Matcher comment = COMMENT.matcher(STRING.matcher(text).replaceAll("0"));
@@ -133,8 +133,8 @@ public final class Parser {
   }
 
   /**
-   * Runs the CEL parser. It needs protobuf only for bytes literals, and that is not a dependency, so a missing class is
-   * reported as an unsupported literal.
+   * Runs the CEL parser. It needs protobuf only for bytes literals, and that is not a dependency,
+   * so a missing class is reported as an unsupported literal.
    */
   private static CelValidationResult parseWithCel(String text) {
     try {
@@ -226,8 +226,8 @@ public final class Parser {
   }
 
   /**
-   * Converts a CEL tree and limits its depth, because CEL's own limit does not count repeated unary operators, as in
-   * {@code !!!a}.
+   * Converts a CEL tree and limits its depth, because CEL's own limit does not count repeated unary
+   * operators, as in {@code !!!a}.
    */
   private Syntax convert(CelExpr expr) {
     if (++depth > MAX_CHAIN) {

@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of an expression's abstract syntax tree. As in CEL, an operator is a call whose name has an underscore for
- * each operand, such as {@code _+_}.
+ * A node of an expression's abstract syntax tree. As in CEL, an operator is a call whose name has
+ * an underscore for each operand, such as {@code _+_}.
  */
 public sealed interface Syntax {
   /** Returns the node's column in the source text, counted from 1. */

@@ -8,13 +8,13 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * Hints that are appended to error messages to suggest a fix for common errors. Each hint begins with a space, or is
- * empty.
+ * Hints that are appended to error messages to suggest a fix for common errors. Each hint begins
+ * with a space, or is empty.
  */
 public final class Advice {
   /**
-   * Mathematical functions. Their names are often one letter away from a different function, so a spelling suggestion
-   * would mislead.
+   * Mathematical functions. Their names are often one letter away from a different function, so a
+   * spelling suggestion would mislead.
    */
   private static final Set<String> MATHEMATICS =
       Set.of(
@@ -24,8 +24,8 @@ public final class Advice {
   private Advice() {}
 
   /**
-   * Whether a known function may be suggested for an unknown name. A mathematical function is suggested only if the
-   * name has exactly the same letters.
+   * Whether a known function may be suggested for an unknown name. A mathematical function is
+   * suggested only if the name has exactly the same letters.
    */
   static boolean maySuggest(String known, String unknown) {
     return !MATHEMATICS.contains(known)

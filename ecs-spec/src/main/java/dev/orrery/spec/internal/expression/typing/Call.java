@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A function call or operator that is being type-checked, together with its scope. Built-in functions use it to check
- * their arguments.
+ * A function call or operator that is being type-checked, together with its scope. Built-in
+ * functions use it to check their arguments.
  */
 public record Call(Scope scope, Syntax.Call syntax) {
   public String name() {

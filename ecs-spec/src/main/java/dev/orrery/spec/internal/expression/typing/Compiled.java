@@ -4,8 +4,8 @@ import dev.orrery.ecs.WorldException;
 import java.util.function.Supplier;
 
 /**
- * Caches something that was compiled against a world, and recompiles it on the next access after the world's
- * definitions have changed.
+ * Caches something that was compiled against a world, and recompiles it on the next access after
+ * the world's definitions have changed.
  */
 public final class Compiled<T> implements Supplier<T> {
   private final Context context;
@@ -29,8 +29,8 @@ public final class Compiled<T> implements Supplier<T> {
   }
 
   /**
-   * Compiles, twice if necessary. Compiling may infer a new field, which changes the indexes of fields that were
-   * already looked up.
+   * Compiles, twice if necessary. Compiling may infer a new field, which changes the indexes of
+   * fields that were already looked up.
    */
   private T compile() {
     long before = context.version();

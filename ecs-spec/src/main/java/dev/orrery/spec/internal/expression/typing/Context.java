@@ -29,8 +29,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The environment that all expressions of one world share: the world and its space, the functions, the limits and the
- * work budget. It also has runtime helpers that compiled code calls by name.
+ * The environment that all expressions of one world share: the world and its space, the functions,
+ * the limits and the work budget. It also has runtime helpers that compiled code calls by name.
  */
 public final class Context {
 
@@ -55,12 +55,18 @@ public final class Context {
   /** The due time of the timed call that is running; NaN if none is. */
   private double due = Double.NaN;
 
-  /** Creates the context of a world whose entities have their position at this path, in a space with this geometry. */
+  /**
+   * Creates the context of a world whose entities have their position at this path, in a space with
+   * this geometry.
+   */
   public Context(World world, FunctionTable builtIns, String positionPath, Geometry geometry) {
     this(world, builtIns, positionPath, new Lattice(geometry, 8), 0);
   }
 
-  /** Creates a context with any lattice of cells, for a world that may define up to {@code maxFunctions} functions. */
+  /**
+   * Creates a context with any lattice of cells, for a world that may define up to {@code
+   * maxFunctions} functions.
+   */
   public Context(
       World world, FunctionTable builtIns, String positionPath, Lattice lattice, int maxFunctions) {
     this.builtIns = builtIns;
@@ -137,8 +143,8 @@ public final class Context {
   }
 
   /**
-   * Marks all compiled code as stale because a definition has changed. Undoing the current write marks it as stale
-   * again.
+   * Marks all compiled code as stale because a definition has changed. Undoing the current write
+   * marks it as stale again.
    */
   public void invalidate() {
     catalogVersion++;
@@ -157,7 +163,10 @@ public final class Context {
     return shown;
   }
 
-  /** Returns the declared spelling of the component that a node names, or throws if there is no such component. */
+  /**
+   * Returns the declared spelling of the component that a node names, or throws if there is no such
+   * component.
+   */
   public String component(Node name) {
     if (!Json.shows(name.text(), world.getComponents().typeOf(name.text()))) {
       throw name.refuse(
@@ -208,8 +217,8 @@ public final class Context {
   }
 
   /**
-   * Returns the cells around a cell, without duplicates even on a wrapping grid so small that opposite neighbours
-   * coincide.
+   * Returns the cells around a cell, without duplicates even on a wrapping grid so small that
+   * opposite neighbours coincide.
    */
   public Object adjacent(double x, double y, double z, boolean solid) {
     return isInland(x, y) && !solid ? new AdjacentCells(x, y) : listAdjacent(x, y, z, solid);
@@ -258,8 +267,8 @@ public final class Context {
   }
 
   /**
-   * Returns a uniformly random empty cell, or null if there is none. It tries random cells first, and then scans the
-   * whole grid.
+   * Returns a uniformly random empty cell, or null if there is none. It tries random cells first,
+   * and then scans the whole grid.
    */
   public @Nullable Object emptyCell(Space taken, Draws draws, boolean solid) {
     for (int i = 0; i < TRIES_BEFORE_SCAN; i++) {

@@ -35,13 +35,17 @@ public final class EachLoop {
     return inner;
   }
 
-  /** Returns a step that runs {@code body} for each element, or runs {@code ifNull} if the list is null. */
+  /**
+   * Returns a step that runs {@code body} for each element, or runs {@code ifNull} if the list is
+   * null.
+   */
   public Step around(Step body, Step ifNull) {
     return Step.of(
         code -> {
           Label none = new Label();
           Label done = new Label();
-          // The list's random draws must all come before the body's, so a pipeline that draws is not fused with the
+          // The list's random draws must all come before the body's, so a pipeline that draws is
+          // not fused with the
           // body.
           if (list.isFound || (list instanceof Pipeline && !draws)) {
             stream(code, none, body);
@@ -65,7 +69,10 @@ public final class EachLoop {
             });
   }
 
-  /** Builds the list and then loops over it. A stored list may contain nulls, and the body runs for those too. */
+  /**
+   * Builds the list and then loops over it. A stored list may contain nulls, and the body runs for
+   * those too.
+   */
   private void listAndLoop(Code code, Label ifNull, Step body) {
     Local elements = code.cast(conversions.box(code, list.emit(code, ifNull)), List.class);
     code.count(

@@ -7,8 +7,8 @@ import dev.orrery.spec.internal.expression.runtime.Sort;
 import java.util.List;
 
 /**
- * A nullable variable that is stored in fields of the generated class. Unlike a local variable, it stays accessible
- * when code is split into several methods.
+ * A nullable variable that is stored in fields of the generated class. Unlike a local variable, it
+ * stays accessible when code is split into several methods.
  */
 public final class FieldVariable {
   /** The variable, as expressions see it. */

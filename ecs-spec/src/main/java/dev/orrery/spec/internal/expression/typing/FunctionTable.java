@@ -13,8 +13,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The registry of built-in operators, functions and methods. Each entry type-checks a call and returns the {@link Expr}
- * that emits its code.
+ * The registry of built-in operators, functions and methods. Each entry type-checks a call and
+ * returns the {@link Expr} that emits its code.
  */
 public final class FunctionTable {
   private record Entry(String usage, int least, int most, Function<Call, Expr> typing) {}
@@ -30,7 +30,10 @@ public final class FunctionTable {
 
   private final BiFunction<Scope, Syntax.ListOf, Expr> listLiteral;
 
-  /** Creates an empty table, given the function that type-checks a list literal such as {@code [1, 2]}. */
+  /**
+   * Creates an empty table, given the function that type-checks a list literal such as {@code [1,
+   * 2]}.
+   */
   public FunctionTable(BiFunction<Scope, Syntax.ListOf, Expr> listLiteral) {
     this.listLiteral = listLiteral;
   }

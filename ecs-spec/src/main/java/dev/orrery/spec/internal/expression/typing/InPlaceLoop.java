@@ -29,15 +29,19 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Compiles a sync rule into a single loop that updates component arrays directly, without queuing effects. For example,
- * {@code set: {hp: hp - 1}} becomes roughly {@code hp[i] = hp[i] - 1}.
+ * Compiles a sync rule into a single loop that updates component arrays directly, without queuing
+ * effects. For example, {@code set: {hp: hp - 1}} becomes roughly {@code hp[i] = hp[i] - 1}.
  *
- * <p>In a sync rule, every entity must see the state from before the rule ran. Writing in place preserves that only if
- * the rule writes nothing but numbers, vectors and bools that self already has, and reads none of those components from
- * another entity. All values of a row are computed before any of them is stored.
+ * <p>In a sync rule, every entity must see the state from before the rule ran. Writing in place
+ * preserves that only if the rule writes nothing but numbers, vectors and bools that self already
+ * has, and reads none of those components from another entity. All values of a row are computed
+ * before any of them is stored.
  */
 public final class InPlaceLoop {
-  /** Limits the size of the loop. Its stores use the loop's locals, so they cannot be split into other methods. */
+  /**
+   * Limits the size of the loop. Its stores use the loop's locals, so they cannot be split into
+   * other methods.
+   */
   private static final int MAX_EFFECTS = 16;
 
   /**
@@ -51,8 +55,8 @@ public final class InPlaceLoop {
   private record Effect(List<Term> conditions, LocatedExpr place, Term value, boolean increase) {}
 
   /**
-   * The local that holds the result of each action's condition. A condition is evaluated once per row, however many
-   * effects depend on it.
+   * The local that holds the result of each action's condition. A condition is evaluated once per
+   * row, however many effects depend on it.
    */
   private final IdentityHashMap<Term, Local> tested = new IdentityHashMap<>();
 
@@ -106,7 +110,10 @@ public final class InPlaceLoop {
     return place.isInArrays() && required.contains(place.path.get(0));
   }
 
-  /** Whether the rule can run in place. The answer is final only after the whole unit has been type-checked. */
+  /**
+   * Whether the rule can run in place. The answer is final only after the whole unit has been
+   * type-checked.
+   */
   public boolean isPossible() {
     return possible
         && effects.size() <= MAX_EFFECTS
@@ -166,8 +173,8 @@ public final class InPlaceLoop {
   }
 
   /**
-   * The array of one scalar field. Getting it from the chunk is slow, and is needed only when the write must be
-   * recorded, so otherwise it comes from the accessor.
+   * The array of one scalar field. Getting it from the chunk is slow, and is needed only when the
+   * write must be recorded, so otherwise it comes from the accessor.
    */
   private record Leaf(String path, Class<?> type, Accessor accessor, int field, boolean written) {
     Object in(Chunk chunk, long location, boolean searches) {
@@ -294,7 +301,8 @@ public final class InPlaceLoop {
   }
 
   /**
-   * Emits code that computes an effect's value into these locals, and returns a flag that tells whether to store it.
+   * Emits code that computes an effect's value into these locals, and returns a flag that tells
+   * whether to store it.
    */
   private Local evaluate(Code code, int number, Val into) {
     Effect effect = effects.get(number);

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * The variable and body of a call such as {@code filter(o, o.hp > 0)}. No function object exists at run time: the body
- * is emitted inline in the loop.
+ * The variable and body of a call such as {@code filter(o, o.hp > 0)}. No function object exists at
+ * run time: the body is emitted inline in the loop.
  */
 public final class Lambda {
   /**
-   * Every this many syntax nodes in the body cost one more unit of work budget per element, so a long body reaches the
-   * limit in about the same time as a short one.
+   * Every this many syntax nodes in the body cost one more unit of work budget per element, so a
+   * long body reaches the limit in about the same time as a short one.
    */
   private static final int PARTS_PER_VISIT = 16;
 
@@ -55,8 +55,8 @@ public final class Lambda {
   public int mentions;
 
   /**
-   * Whether the body neither draws random numbers nor spends work budget, so that it may be evaluated in any order or
-   * skipped.
+   * Whether the body neither draws random numbers nor spends work budget, so that it may be
+   * evaluated in any order or skipped.
    */
   public final boolean free;
 
@@ -66,7 +66,8 @@ public final class Lambda {
   private @Nullable Val current;
   private @Nullable Code holder;
 
-  // The fields that pass the element to a part of the body that was split into its own method, and the holder's
+  // The fields that pass the element to a part of the body that was split into its own method, and
+  // the holder's
   // bytecode offset when it last filled them.
   private @Nullable String passed;
   private int passedAt;
@@ -75,7 +76,10 @@ public final class Lambda {
     this(call, 0, element, typing);
   }
 
-  /** Creates a lambda whose variable is the argument at index {@code at}, and whose body is the next argument. */
+  /**
+   * Creates a lambda whose variable is the argument at index {@code at}, and whose body is the next
+   * argument.
+   */
   public Lambda(Call call, int at, Sort element, BiFunction<Scope, Syntax, Expr> typing) {
     if (!(call.argument(at) instanceof Syntax.Name name) || name.name().equals("self")) {
       throw new ExpressionException(
@@ -114,8 +118,9 @@ public final class Lambda {
   }
 
   /**
-   * Returns the current element for the given method. If that is a split-off part of the body, the element is passed
-   * through fields. This works because the holder has not yet emitted its call to that part.
+   * Returns the current element for the given method. If that is a split-off part of the body, the
+   * element is passed through fields. This works because the holder has not yet emitted its call to
+   * that part.
    */
   private Val elementIn(Code code) {
     Val element = requireNonNull(current);

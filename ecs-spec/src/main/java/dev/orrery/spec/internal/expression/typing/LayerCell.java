@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * A type-checked reference to one cell of a layer, such as {@code scent[point]}, for reading or writing. A layer stores
- * one value for each cell of the space.
+ * A type-checked reference to one cell of a layer, such as {@code scent[point]}, for reading or
+ * writing. A layer stores one value for each cell of the space.
  */
 public final class LayerCell {
   private final Lattice lattice;
@@ -94,8 +94,8 @@ public final class LayerCell {
   }
 
   /**
-   * Emits the point of the cell with this number. If only the number is used later, the JIT compiler removes the
-   * coordinates as dead code.
+   * Emits the point of the cell with this number. If only the number is used later, the JIT
+   * compiler removes the coordinates as dead code.
    */
   public static Val point(Code code, Lattice lattice, Local cell) {
     Local width = code.number(lattice.width);
@@ -106,7 +106,10 @@ public final class LayerCell {
         cell);
   }
 
-  /** Emits the number of the cell that contains a point, or a jump if the point is outside the space. */
+  /**
+   * Emits the number of the cell that contains a point, or a jump if the point is outside the
+   * space.
+   */
   public static Local number(Code code, Lattice lattice, Val point, Label ifOutside) {
     if (point.cell() != null) {
       return point.cell();

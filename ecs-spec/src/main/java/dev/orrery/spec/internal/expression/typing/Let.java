@@ -8,19 +8,24 @@ import dev.orrery.spec.internal.expression.runtime.Maths;
 import org.objectweb.asm.Label;
 
 /**
- * A named expression that is evaluated lazily and then cached. It compiles to a method that saves its value in fields
- * along with a counter, such as the turn number, and recomputes the value only if that counter has changed.
+ * A named expression that is evaluated lazily and then cached. It compiles to a method that saves
+ * its value in fields along with a counter, such as the turn number, and recomputes the value only
+ * if that counter has changed.
  */
 final class Let {
   private final String method;
   private final Expr value;
 
-  /** Whether it draws random numbers or spends work budget, so that the order of evaluation matters. */
+  /**
+   * Whether it draws random numbers or spends work budget, so that the order of evaluation matters.
+   */
   final boolean orderly;
 
   final boolean draws;
 
-  /** The name of the program's counter field. The cached value is valid until that counter changes. */
+  /**
+   * The name of the program's counter field. The cached value is valid until that counter changes.
+   */
   private final String clock;
 
   Let(String method, String clock, Expr value, boolean orderly, boolean draws) {

@@ -16,10 +16,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Type-checks the lets of a rule, an action or a function, which may refer to each other in any order.
+ * Type-checks the lets of a rule, an action or a function, which may refer to each other in any
+ * order.
  *
- * <p>When a let refers to one that is not checked yet, its check is abandoned and restarted after the other's. This
- * avoids recursion, so the Java stack never holds more than one let's expression.
+ * <p>When a let refers to one that is not checked yet, its check is abandoned and restarted after
+ * the other's. This avoids recursion, so the Java stack never holds more than one let's expression.
  */
 final class Lets {
   private static final int MAX_DEPTH = 16;

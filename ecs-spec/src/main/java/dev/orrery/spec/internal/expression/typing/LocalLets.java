@@ -6,7 +6,10 @@ import dev.orrery.spec.internal.expression.runtime.Maths;
 import dev.orrery.spec.internal.expression.runtime.Sort;
 import java.util.List;
 
-/** The lets of an action or a function. Their values are cached until that action or function is next entered. */
+/**
+ * The lets of an action or a function. Their values are cached until that action or function is
+ * next entered.
+ */
 public final class LocalLets {
   private final String clock;
   private final Scope scope;

@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * Type-checks expressions that read the world, and emits their code. These are built-in names, components, resources
- * and field accesses.
+ * Type-checks expressions that read the world, and emits their code. These are built-in names,
+ * components, resources and field accesses.
  */
 public final class ReadTyping {
   private static final List<String> BUILT_INS = List.of("self", "res", "tick", "time", "dt", "pi");
@@ -49,7 +49,9 @@ public final class ReadTyping {
     this.world = unit.context.world();
   }
 
-  /** Resolves a name that is not a variable or a let, as a built-in value or a component of self. */
+  /**
+   * Resolves a name that is not a variable or a let, as a built-in value or a component of self.
+   */
   public Expr name(Syntax.Name syntax, List<String> bound, boolean mayBeText) {
     String name = syntax.name();
     if (CONSTANTS.contains(name)) {
@@ -128,7 +130,10 @@ public final class ReadTyping {
         .advising(" A new component is declared under components.");
   }
 
-  /** Resolves a member of {@code res}, {@code old} or {@code args}. Returns null if the root is none of those here. */
+  /**
+   * Resolves a member of {@code res}, {@code old} or {@code args}. Returns null if the root is none
+   * of those here.
+   */
   @Nullable Expr memberOfBuiltIn(String root, Syntax.Select syntax) {
     if (root.equals("res")) {
       return resource(syntax);
@@ -186,7 +191,10 @@ public final class ReadTyping {
             code.call(Code.THIS, "old", code.constant(name, Object.class), code.handle(type)));
   }
 
-  /** Returns the current name of something that a module may have renamed. Stored rules may still use the old name. */
+  /**
+   * Returns the current name of something that a module may have renamed. Stored rules may still
+   * use the old name.
+   */
   private String currentName(List<String> outer, String name) {
     return world
         .access()
@@ -312,7 +320,8 @@ public final class ReadTyping {
   }
 
   /**
-   * Returns an expression that reads a whole component, or a scalar or vector in one, from the component's storage.
+   * Returns an expression that reads a whole component, or a scalar or vector in one, from the
+   * component's storage.
    */
   private LocatedExpr stored(
       Expr owner, Accessor accessor, List<String> path, Type type, LocatedExpr.Presence presence) {
@@ -390,8 +399,8 @@ public final class ReadTyping {
   }
 
   /**
-   * Charges the budget for reading a value that contains entities, because the read scans all of it to leave out dead
-   * ones.
+   * Charges the budget for reading a value that contains entities, because the read scans all of it
+   * to leave out dead ones.
    */
   private Local counted(Code code, Sort sort, Local value) {
     if (sort.holdsEntities()) {

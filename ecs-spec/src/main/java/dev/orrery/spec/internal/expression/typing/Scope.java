@@ -22,18 +22,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lexical scope, which maps names to variables and lets, and the entry point of the type checker. A scope is
- * immutable: adding a variable returns a new one.
+ * A lexical scope, which maps names to variables and lets, and the entry point of the type checker.
+ * A scope is immutable: adding a variable returns a new one.
  *
- * <p>Methods that take an {@link Expression} check a whole expression, and report errors with its position in the
- * document. Those that take a {@link Syntax} check a subexpression.
+ * <p>Methods that take an {@link Expression} check a whole expression, and report errors with its
+ * position in the document. Those that take a {@link Syntax} check a subexpression.
  */
 public final class Scope {
   private static final int MAX_NESTING = 32;
 
   /**
-   * Limits the type checker's recursion. The parser keeps any single expression below this, so only inlined functions
-   * can reach it.
+   * Limits the type checker's recursion. The parser keeps any single expression below this, so only
+   * inlined functions can reach it.
    */
   private static final int MAX_DEPTH = 400;
 
@@ -47,7 +47,9 @@ public final class Scope {
     this.variables = variables;
   }
 
-  /** Returns the name, or throws if it is not valid for a variable, a let, an argument or a probe. */
+  /**
+   * Returns the name, or throws if it is not valid for a variable, a let, an argument or a probe.
+   */
   public static String checkName(String name) {
     if (!NAME.matcher(name).matches()
         || Set.of("self", "true", "false", "null", "in").contains(name)) {
@@ -85,7 +87,9 @@ public final class Scope {
     return admitting(expression, () -> unit.term(type(expression.syntax)));
   }
 
-  /** Type-checks an expression that must fit this sort. An int is widened where a float is wanted. */
+  /**
+   * Type-checks an expression that must fit this sort. An int is widened where a float is wanted.
+   */
   public Term of(Sort wanted, Expression expression) {
     return admitting(expression, () -> unit.term(fit(expression.syntax, wanted)));
   }
@@ -126,7 +130,9 @@ public final class Scope {
     return this.<@Nullable LayerCell>admitting(path, () -> LayerCell.of(this, path.syntax));
   }
 
-  /** Resolves a path as a component, or a field of one, of an entity that has not been spawned yet. */
+  /**
+   * Resolves a path as a component, or a field of one, of an entity that has not been spawned yet.
+   */
   public Target targetInNew(Expression path) {
     return admitting(
         path,
@@ -189,7 +195,10 @@ public final class Scope {
     return expr;
   }
 
-  /** Type-checks a subexpression that must be a bool. The error for any other sort suggests the most common fixes. */
+  /**
+   * Type-checks a subexpression that must be a bool. The error for any other sort suggests the most
+   * common fixes.
+   */
   public Expr condition(Syntax syntax) {
     Expr expr = type(syntax);
     if (!expr.sort.is(Sort.Kind.BOOL) && !expr.sort.is(Sort.Kind.NULL)) {
@@ -262,8 +271,8 @@ public final class Scope {
   }
 
   /**
-   * Type-checks a call. One that scans all entities, and depends neither on the turn nor on an enclosing lambda's
-   * variable, is computed once and cached for all turns.
+   * Type-checks a call. One that scans all entities, and depends neither on the turn nor on an
+   * enclosing lambda's variable, is computed once and cached for all turns.
    */
   private Expr call(Syntax.Call syntax) {
     Uses uses = unit.uses;

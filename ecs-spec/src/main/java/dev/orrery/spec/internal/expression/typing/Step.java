@@ -11,7 +11,10 @@ import org.objectweb.asm.Label;
 
 /** A statement in generated code: something that a rule does in a turn, and that has no value. */
 public final class Step {
-  /** A long list of steps is nested in groups of this size, so that each group can be split into its own method. */
+  /**
+   * A long list of steps is nested in groups of this size, so that each group can be split into its
+   * own method.
+   */
   private static final int AT_ONCE = 16;
 
   private final Expr body;
@@ -21,8 +24,8 @@ public final class Step {
   }
 
   /**
-   * Returns a step whose code this callback emits. The code must not use locals of the surrounding code, because it may
-   * be split into its own method.
+   * Returns a step whose code this callback emits. The code must not use locals of the surrounding
+   * code, because it may be split into its own method.
    */
   public static Step of(Consumer<Code> writer) {
     return new Step(

@@ -42,7 +42,9 @@ public final class Target {
     return located.owner != null && unit.isSelf(located.owner);
   }
 
-  /** Emits code that falls through with the entity that owns the target, or jumps if that is null. */
+  /**
+   * Emits code that falls through with the entity that owns the target, or jumps if that is null.
+   */
   public Val emitOwner(Code code, Label ifNull) {
     return requireNonNull(located.owner).emit(code, ifNull);
   }
@@ -55,8 +57,8 @@ public final class Target {
   }
 
   /**
-   * Returns a writer that stores directly into the component's arrays. It is null unless the target is a bool, number,
-   * vector or entity whose values need no validation.
+   * Returns a writer that stores directly into the component's arrays. It is null unless the target
+   * is a bool, number, vector or entity whose values need no validation.
    */
   public @Nullable FieldWriter writer() {
     Accessor accessor = located.accessor;
@@ -68,23 +70,26 @@ public final class Target {
   }
 
   /**
-   * Emits code that reads the target at a location and adds an amount, or jumps if the component is missing there. The
-   * target must have a {@link #writer}.
+   * Emits code that reads the target at a location and adds an amount, or jumps if the component is
+   * missing there. The target must have a {@link #writer}.
    */
   public Val emitSum(Code code, Local location, Val amount, Label ifNull) {
     Val held = new Val(located.sort, ReadTyping.readLeaves(code, located, location, ifNull));
     return Val.byAxis(code, "add", located.sort, List.of(held, amount));
   }
 
-  /** Returns the resource if the target is a bool, int or float resource without constraints; otherwise null. */
+  /**
+   * Returns the resource if the target is a bool, int or float resource without constraints;
+   * otherwise null.
+   */
   public @Nullable ResourceCell plainResource() {
     ResourceCell cell = located.owner == null ? unit.resources.get(path().get(0)) : null;
     return cell != null && cell.isPlain() ? cell : null;
   }
 
   /**
-   * Returns the name of the component or resource followed by the field names, each in the letter case of its
-   * declaration.
+   * Returns the name of the component or resource followed by the field names, each in the letter
+   * case of its declaration.
    */
   public List<String> path() {
     return located.path;
@@ -112,15 +117,16 @@ public final class Target {
   }
 
   /**
-   * Returns the accessor's index of the target's first field, or -1 unless the value is always stored unconverted in
-   * the component's arrays.
+   * Returns the accessor's index of the target's first field, or -1 unless the value is always
+   * stored unconverted in the component's arrays.
    */
   public int field() {
     return field;
   }
 
   /**
-   * Returns the target for a field of this one. Errors are reported at the given node, which holds the field's value.
+   * Returns the target for a field of this one. Errors are reported at the given node, which holds
+   * the field's value.
    */
   public Target field(String name, Node member) {
     Expression key = Expression.ofKey(member, name);

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 
 /**
- * A top-level expression of a {@link Unit}. Once the unit is linked, Java code can evaluate it for the current turn
- * with {@link #value} or {@link #test}. Alternatively, its code can be emitted as part of a {@link Step}.
+ * A top-level expression of a {@link Unit}. Once the unit is linked, Java code can evaluate it for
+ * the current turn with {@link #value} or {@link #test}. Alternatively, its code can be emitted as
+ * part of a {@link Step}.
  */
 public final class Term {
   public final Expr expr;
@@ -32,8 +33,8 @@ public final class Term {
   }
 
   /**
-   * Marks the term as used only through {@link #emit}, so that it gets no method of its own and Java code cannot
-   * evaluate it.
+   * Marks the term as used only through {@link #emit}, so that it gets no method of its own and
+   * Java code cannot evaluate it.
    */
   public Term inline() {
     entry = -1;

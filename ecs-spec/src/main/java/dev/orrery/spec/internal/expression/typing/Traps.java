@@ -6,8 +6,8 @@ import dev.orrery.spec.internal.expression.syntax.Syntax;
 import java.util.Set;
 
 /**
- * Lint checks for expressions that do not mean what they appear to. They only warn, because changing the result would
- * change seeded runs.
+ * Lint checks for expressions that do not mean what they appear to. They only warn, because
+ * changing the result would change seeded runs.
  */
 final class Traps {
   private static final Set<String> COMPARISONS =
@@ -54,7 +54,8 @@ final class Traps {
   }
 
   /**
-   * Warns if comparing {@code time} with a literal is off by one tick, because a multiple of dt has a rounding error.
+   * Warns if comparing {@code time} with a literal is off by one tick, because a multiple of dt has
+   * a rounding error.
    */
   private static void time(Call call, int side) {
     if (call.argument(side) instanceof Syntax.Name name

@@ -34,18 +34,19 @@ import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodTooLargeException;
 
 /**
- * A compilation unit: expressions that share a self, lets and variables, such as those of one rule, and that are
- * compiled into one class.
+ * A compilation unit: expressions that share a self, lets and variables, such as those of one rule,
+ * and that are compiled into one class.
  *
- * <p>The expressions are type-checked one by one through a {@link Scope}. Then {@link #link} generates the class and
- * returns its instance, a {@link Program}. The program is evaluated in <i>turns</i>, one for each entity or cell.
+ * <p>The expressions are type-checked one by one through a {@link Scope}. Then {@link #link}
+ * generates the class and returns its instance, a {@link Program}. The program is evaluated in
+ * <i>turns</i>, one for each entity or cell.
  */
 public final class Unit {
   private static final int CHARACTERS_PER_VISIT = 64;
 
   /**
-   * The most times that the class is generated. Each pass may split off more methods, and the last pass is used as it
-   * is.
+   * The most times that the class is generated. Each pass may split off more methods, and the last
+   * pass is used as it is.
    */
   private static final int MOST_WRITINGS = 4;
 
@@ -72,8 +73,8 @@ public final class Unit {
   public boolean unrolling;
 
   /**
-   * Whether the expression being checked is evaluated for several entities or elements before any of their effects is
-   * applied.
+   * Whether the expression being checked is evaluated for several entities or elements before any
+   * of their effects is applied.
    */
   public boolean together;
 
@@ -82,7 +83,10 @@ public final class Unit {
 
   int depth;
 
-  /** The user functions that are being inlined, and the total length in characters of all bodies inlined so far. */
+  /**
+   * The user functions that are being inlined, and the total length in characters of all bodies
+   * inlined so far.
+   */
   final List<String> inlining = new ArrayList<>();
 
   long inlined;
@@ -103,10 +107,15 @@ public final class Unit {
   private Scope scope = new Scope(this, Map.of());
   private int names;
 
-  /** The fields of self that expressions name and that can be accessed directly in a chunk's arrays. */
+  /**
+   * The fields of self that expressions name and that can be accessed directly in a chunk's arrays.
+   */
   final List<LocatedExpr> ownArrays = new ArrayList<>();
 
-  /** Whether any expression handles strings, lists or other objects, whose size is charged to the budget per turn. */
+  /**
+   * Whether any expression handles strings, lists or other objects, whose size is charged to the
+   * budget per turn.
+   */
   boolean buildsValues;
 
   private final MethodSplitter splits;
@@ -116,7 +125,10 @@ public final class Unit {
   private @Nullable InPlaceLoop inPlaceLoop;
   private @Nullable Program program;
 
-  /** Creates a unit whose expressions run for an entity if {@code hasSelf} is set, and otherwise for none. */
+  /**
+   * Creates a unit whose expressions run for an entity if {@code hasSelf} is set, and otherwise for
+   * none.
+   */
   public Unit(Context context, boolean hasSelf) {
     this.context = context;
     this.conversions = new Conversions(context.world(), context.work());
@@ -140,7 +152,10 @@ public final class Unit {
     observed = components;
   }
 
-  /** Declares the fields of {@code args}, and returns the index of each for {@link Program#setVariable}. */
+  /**
+   * Declares the fields of {@code args}, and returns the index of each for {@link
+   * Program#setVariable}.
+   */
   public Map<String, Integer> takeArguments(SortedMap<String, Type> types) {
     Map<String, Expr> fields = new TreeMap<>();
     Map<String, Integer> slots = new HashMap<>();
@@ -168,7 +183,10 @@ public final class Unit {
     return variableCount - 1;
   }
 
-  /** Makes an entity argument read as null once it is dead, since an earlier turn may have despawned it. */
+  /**
+   * Makes an entity argument read as null once it is dead, since an earlier turn may have despawned
+   * it.
+   */
   private static Expr whileAlive(Expr argument) {
     if (!argument.sort.is(Sort.Kind.ENTITY)) {
       return argument;
@@ -183,8 +201,8 @@ public final class Unit {
   }
 
   /**
-   * Returns a supplier of new random streams, each of which is the next draw of the current turn. It works only after
-   * linking.
+   * Returns a supplier of new random streams, each of which is the next draw of the current turn.
+   * It works only after linking.
    */
   public LongSupplier streams() {
     uses.random = true;
@@ -197,7 +215,9 @@ public final class Unit {
         sort, (code, ifNull) -> code.call(Code.THIS, "variable", code.number(slot)));
   }
 
-  /** Declares and type-checks the lets in the mapping at this node, which may refer to each other. */
+  /**
+   * Declares and type-checks the lets in the mapping at this node, which may refer to each other.
+   */
   public void let(Node named) {
     scope = new Lets(this, "turn").define(named, scope);
   }
@@ -221,7 +241,10 @@ public final class Unit {
     return prefix + names++;
   }
 
-  /** Reports a warning about the expression that is being checked, unless that is an inlined function body. */
+  /**
+   * Reports a warning about the expression that is being checked, unless that is an inlined
+   * function body.
+   */
   void warn(String message) {
     if (typing != null && inlining.isEmpty()) {
       context.warnings().add(typing.node(), message);
@@ -229,11 +252,12 @@ public final class Unit {
   }
 
   /**
-   * Returns a cached form of an expression that is the same in all turns. It is recomputed only after the world
-   * changes.
+   * Returns a cached form of an expression that is the same in all turns. It is recomputed only
+   * after the world changes.
    */
   public Expr common(Expr value) {
-    // Each thread would compute it separately, so the budget spent would depend on the number of threads.
+    // Each thread would compute it separately, so the budget spent would depend on the number of
+    // threads.
     uses.bindToThread();
     return add(new Let(newName("common"), "era", value, true, false)).use();
   }

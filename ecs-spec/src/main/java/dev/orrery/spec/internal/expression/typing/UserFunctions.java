@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that a world's author defines. They are always inlined: each call is type-checked and compiled as a
- * copy of the body, so recursion is not allowed.
+ * The functions that a world's author defines. They are always inlined: each call is type-checked
+ * and compiled as a copy of the body, so recursion is not allowed.
  */
 public final class UserFunctions {
   private static final int MAX_DEPTH = 16;
@@ -60,8 +60,8 @@ public final class UserFunctions {
   }
 
   /**
-   * Adds or replaces a function, and returns whether it is new. Type checking is left to {@link #check}, so that the
-   * functions it calls can be defined after it.
+   * Adds or replaces a function, and returns whether it is new. Type checking is left to {@link
+   * #check}, so that the functions it calls can be defined after it.
    */
   public boolean put(String name, Node node) {
     Definition function = Definition.parse(node);

@@ -6,15 +6,16 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the expressions of a unit read and depend on, collected during type checking. The compiler uses it to decide
- * what can be cached, reordered, run in place or run in parallel.
+ * What the expressions of a unit read and depend on, collected during type checking. The compiler
+ * uses it to decide what can be cached, reordered, run in place or run in parallel.
  *
- * <p>To learn whether a subexpression has a property, callers compare a counter before and after checking it.
+ * <p>To learn whether a subexpression has a property, callers compare a counter before and after
+ * checking it.
  */
 public final class Uses {
   /**
-   * A pseudo-variable for {@link #dependOn}. It represents self, random draws and anything else that may differ between
-   * turns.
+   * A pseudo-variable for {@link #dependOn}. It represents self, random draws and anything else
+   * that may differ between turns.
    */
   public static final int TURN = -1;
 
@@ -33,20 +34,26 @@ public final class Uses {
   private boolean boundToThread;
 
   /**
-   * Counts the subexpressions that draw random numbers or spend work budget, for which the order of evaluation matters.
+   * Counts the subexpressions that draw random numbers or spend work budget, for which the order of
+   * evaluation matters.
    */
   public int orderly;
 
   /** Counts the subexpressions that draw random numbers. */
   public int draws;
 
-  /** Counts the scans of a whole group or space: calls of {@code entities} and of {@code cells()}. */
+  /**
+   * Counts the scans of a whole group or space: calls of {@code entities} and of {@code cells()}.
+   */
   public int scans;
 
   /** The number of lambdas so far. Each lambda's variable is numbered by this count. */
   int lambdas;
 
-  /** The lowest number of any variable that the current expression uses. {@link #TURN} is lower than all of them. */
+  /**
+   * The lowest number of any variable that the current expression uses. {@link #TURN} is lower than
+   * all of them.
+   */
   int outermost = Integer.MAX_VALUE;
 
   Uses() {}

@@ -68,8 +68,11 @@ class TrapsTest {
         .hasMessageNotContaining("Did you mean");
   }
 
-@Test
-void anEmptyWhereIsAcceptedWithAWarning() {
-  assertThat(warnings("rules: [{name: die, with: [n], where: null, do: [{despawn: self}]}]")).singleElement().asString().startsWith("At /rules/0/where: It is empty");
-}
+  @Test
+  void anEmptyWhereIsAcceptedWithAWarning() {
+    assertThat(warnings("rules: [{name: die, with: [n], where: null, do: [{despawn: self}]}]"))
+        .singleElement()
+        .asString()
+        .startsWith("At /rules/0/where: It is empty");
+  }
 }
