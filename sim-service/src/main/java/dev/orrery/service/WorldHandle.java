@@ -178,7 +178,7 @@ public final class WorldHandle {
    * Joins the world as the named player. Joining again under the same name returns the same entity
    * for as long as it lives. The ticket is a secret, so give it only to that player.
    *
-   * @throws WorldException if the world is full, or its spec has no {@code players}
+   * @throws WorldException if the world is full, or its spec allows no players
    */
   public JoinResult join(String player) {
     PlayerTicket ticket = PlayerTicket.create();

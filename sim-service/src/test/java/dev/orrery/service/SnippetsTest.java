@@ -38,9 +38,8 @@ class SnippetsTest {
   @BeforeAll
   static void readTests() throws IOException {
     StringBuilder code = new StringBuilder(Files.readString(Path.of("../checks/consumers/run")));
-    try (Stream<Path> modules =
-        Stream.concat(Files.list(Path.of("..")), Stream.of(Path.of("../samples/app")))) {
-      for (Path module : modules.toList()) {
+    try (Stream<Path> top = Files.list(Path.of(".."))) {
+      for (Path module : Stream.concat(top, Stream.of(Path.of("../samples/app"))).toList()) {
         for (Path file : files(module.resolve("src/test"), "(?!Snippets).*\\.(java|kt)")) {
           code.append(withoutLayout(Files.readString(file)));
         }

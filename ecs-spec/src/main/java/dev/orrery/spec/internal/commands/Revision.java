@@ -143,11 +143,13 @@ public final class Revision {
     List<String> ordered = new ArrayList<>();
     while (!words.isEmpty()) {
       String next =
-          words.keySet().stream()
+          words.entrySet().stream()
               .filter(
-                  name ->
-                      words.get(name).stream()
-                          .noneMatch(word -> !word.equals(name) && words.containsKey(word)))
+                  each ->
+                      each.getValue().stream()
+                          .noneMatch(
+                              word -> !word.equals(each.getKey()) && words.containsKey(word)))
+              .map(Map.Entry::getKey)
               .findFirst()
               .orElse(words.keySet().iterator().next());
       words.remove(next);
