@@ -47,8 +47,8 @@ test(
     tolerate(/409.*dryRun/);
     await openWorld(page, "yard");
     await dropFile(page, "points.csv", "x,y\n1,2\n");
-await expect(page.getByRole("dialog")).toContainText("write x: position.x, y: position.y");
-await dropFile(page, "stations.csv", "key;Höhe (m);zip\na;1,5;8001\nz;2;8002\n");
+    await expect(page.getByRole("dialog")).toContainText("write x: position.x, y: position.y");
+    await dropFile(page, "stations.csv", "key;Höhe (m);zip\na;1,5;8001\nz;2;8002\n");
     await expect(page.getByRole("alert")).toContainText("'a'");
     await page.getByLabel("Update the entities").check();
     await expect(page.getByRole("dialog")).toContainText(

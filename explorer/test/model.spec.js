@@ -77,7 +77,11 @@ test(
   },
 );
 
-test("the editor names what was changed in another panel, and keeps fast typing in order", async ({ page, service, tolerate }) => {
+test("the editor names what was changed in another panel, and keeps fast typing in order", async ({
+  page,
+  service,
+  tolerate,
+}) => {
   tolerate(/(400|422).*dryRun/);
   await service.send("POST", "worlds", YARD);
   await openWorld(page, "yard?panel=model");

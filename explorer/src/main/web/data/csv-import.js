@@ -40,7 +40,9 @@ function tableOf({ components, entities }) {
 
 /** @param {Preview} preview @param {string | null} place the path that places entities */
 const placeHint = ({ components: { x, y } }, place) =>
-  x && y && place ? [`To draw the rows at x and y, write x: ${place}.x, y: ${place}.y under "${LABELS.map}".`] : [];
+  x && y && place
+    ? [`To draw the rows at x and y, write x: ${place}.x, y: ${place}.y under "${LABELS.map}".`]
+    : [];
 
 /** The parameters of an import, from the dialog's fields. @param {Record<string, string>} fields */
 function parametersOf({ upsert, keyPrefix, map = "", type = "" }) {

@@ -87,7 +87,7 @@ const look = EditorView.theme({
 // and Chromium keeps the colour of replaced text in an inline style, against the policy.
 const typing = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
-    const handled = inputType === "insertText" && data !== null ;
+    const handled = inputType === "insertText" && data !== null;
     if (handled) {
       view.dispatch(view.state.replaceSelection(data), {
         userEvent: "input.type",

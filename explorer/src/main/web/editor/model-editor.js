@@ -40,23 +40,32 @@ function useVerdict({ world, definitions: { spec } }, text) {
     return () => clearTimeout(timer);
   }, [text]);
   // A check builds the world, so it is repeated only when the text or the world's behaviour has changed.
-const subject = JSON.stringify([settled, { ...spec, resources: null }]);
-const [known] = useState(/** @type {{subject?: string, verdict?: Verdict}} */ ({}));
-async function check() {
-  if (known.subject !== subject) {
-    Object.assign(known, { verdict: await judge(world.name, settled), subject });
+  const subject = JSON.stringify([settled, { ...spec, resources: null }]);
+  const [known] = useState(/** @type {{subject?: string, verdict?: Verdict}} */ ({}));
+  async function check() {
+    if (known.subject !== subject) {
+      Object.assign(known, { verdict: await judge(world.name, settled), subject });
+    }
+    return known.verdict;
   }
-  return known.verdict;
-}
-return usePoll(check, [], 60_000, subject).data;
+  return usePoll(check, [], 60_000, subject).data;
 }
 
 /** @param {string} world @param {string} text @returns {Promise<Verdict>} */
 async function judge(world, text) {
-try {
-  /** @type {{warnings: string[], changedElsewhere: string[]}} */
-  const { warnings, changedElsewhere } = await dryRun("PUT", route(["worlds", world, "origin"], { apply: true }), text, YAML);
-  return { text, faults: warnings.map((warning) => ({ ...parseWarning(warning), warning: true })), changedElsewhere };
+  try {
+    /** @type {{warnings: string[], changedElsewhere: string[]}} */
+    const { warnings, changedElsewhere } = await dryRun(
+      "PUT",
+      route(["worlds", world, "origin"], { apply: true }),
+      text,
+      YAML,
+    );
+    return {
+      text,
+      faults: warnings.map((warning) => ({ ...parseWarning(warning), warning: true })),
+      changedElsewhere,
+    };
   } catch (problem) {
     if (problem instanceof Problem && !problem.passing) {
       return { text, faults: problem.status === 403 ? [] : [problem] };
@@ -89,7 +98,7 @@ function Editing({ stored, ...context }) {
   const { name } = context.world;
   const draft = useDraft(`${name}/origin`, stored.text);
   const checked = useVerdict(context, draft.text);
-const elsewhere = checked?.changedElsewhere?.join(", ");
+  const elsewhere = checked?.changedElsewhere?.join(", ");
   const [outcome, setOutcome] = useState(/** @type {(Verdict & {words: string}) | null} */ (null));
   const [restarting, setRestarting] = useState(false);
   const action = useAction();
@@ -131,7 +140,7 @@ const elsewhere = checked?.changedElsewhere?.join(", ");
   return html`<div class="definitions">
     ${cautions(stored.isOrigin ? [] : ["This world has no origin, so these are only its definitions. Add the entities that it should begin with, and apply the text."])}
     ${cautions(elsewhere ? [`The running world differs from this text in ${elsewhere}, changed outside this panel. Apply keeps such changes. Restart and Download use only the text.`] : [])}
-<${TextEditor}
+    <${TextEditor}
       label="The model as YAML"
       draft=${draft}
       definitions=${context.definitions}

@@ -210,9 +210,14 @@ class WorldStoreTest {
     assumeTrue(kind == Databases.POSTGRESQL);
     String lock =
         "pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
-    database.read(sql -> sql.queryForList("SELECT pg_terminate_backend(pid, 5000) FROM " + lock));
+    database.read(
+        sql ->
+            sql.queryForList(
+                "SELECT pg_terminate_backend(pid, 5000) FROM " + lock + " GROUP BY pid"));
     store.tidy();
-    assertThat(Databases.count(database, lock)).isOne();
+    assertThat(Databases.count(database, lock))
+        .as("the lock of the store, and that of its format")
+        .isEqualTo(2);
   }
 
   private String setting(String query) {
