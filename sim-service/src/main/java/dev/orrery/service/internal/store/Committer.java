@@ -147,9 +147,9 @@ final class Committer implements AutoCloseable {
     for (CommitBatch batch : singly) {
       // SQLite still attempts deletions, because they are what frees a full disk.
       if (away && (database.isServer() || !batch.deletes)) {
-        batch.log.stall();
+        batch.log.failed(batch);
       } else if (!tryCommit(List.of(batch))) {
-        batch.log.stall();
+        batch.log.failed(batch);
         away = !hasPulse();
       }
     }

@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -210,6 +211,7 @@ public final class Database implements AutoCloseable {
   void shrink() {
     if (file != null) {
       file.shrink();
+      var unused = asWriter(file::takesMore);
     }
   }
 
@@ -232,14 +234,27 @@ public final class Database implements AutoCloseable {
         asWriter(
             () -> {
               if (file != null && !file.takesMore()) {
-                throw new SQLException("Its disk is full. Delete worlds or sweeps, or make room.");
+                throw diskFull();
               }
-              return commit(transaction);
+              return commit(
+                  sql -> {
+                    T value = transaction.apply(sql);
+                    if (file != null && !file.canCheckpoint(sql)) {
+                      throw diskFull();
+                    }
+                    return value;
+                  });
             });
     if (complained.getAndSet(false)) {
       log.info("Writes to {} succeed again", location);
     }
     return result;
+  }
+
+  private static DataAccessException diskFull() {
+    String message = "Its disk is full. Delete worlds or sweeps, or make room.";
+    return new DataAccessResourceFailureException(
+        message, new SQLException(message, null, SQLITE_FULL));
   }
 
   /**

@@ -2,6 +2,9 @@ package dev.orrery.service.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /**
  * Manages the disk space of the SQLite database file. It vacuums the file to return the space of
  * deleted rows to the file system, and controls the {@link DiskReserve}.
@@ -12,6 +15,7 @@ final class SqliteFile {
   private static final int PAGES_PER_STEP = 256;
 
   private final Database database;
+  private final File file;
   private final DiskReserve reserve;
 
   /** Whether a write has found the disk full since the file was last shrunk. */
@@ -24,6 +28,7 @@ final class SqliteFile {
 
   SqliteFile(Database database, StoreLocation.Folder folder) {
     this.database = database;
+    this.file = folder.path().resolve("orrery.db").toFile();
     this.reserve = new DiskReserve(folder);
     if (reserve.freeDiskBytes() < LEAST_WORTH_FREEING) {
       // SQLite needs space for a small index file even to read the database.
@@ -32,9 +37,22 @@ final class SqliteFile {
     }
   }
 
-  /** Whether there is space for ordinary writes. The reserve's space is only for deletions. */
+  /**
+   * Refills the reserve, and returns whether there is space for ordinary writes beside it. The
+   * caller must be the only writer, or this could take the space that a deletion has just freed.
+   */
   boolean takesMore() {
     return reserve.refill() || hasFreePages;
+  }
+
+  /**
+   * Whether the disk has room to copy the open transaction from the write-ahead log into the file.
+   * A commit without that room would leave a log that cannot be emptied, and the attempts to empty
+   * it would use up the reserve.
+   */
+  boolean canCheckpoint(JdbcTemplate transaction) {
+    long bytes = pragma(transaction, "page_size") * pragma(transaction, "page_count");
+    return bytes - file.length() <= reserve.freeDiskBytes();
   }
 
   void noteFull() {
@@ -67,7 +85,6 @@ final class SqliteFile {
     if (worthwhile) {
       database.maintain("PRAGMA wal_checkpoint(TRUNCATE)");
     }
-    reserve.refill();
   }
 
   /**
@@ -83,6 +100,10 @@ final class SqliteFile {
   }
 
   private long pragma(String name) {
-    return database.read(sql -> requireNonNull(sql.queryForObject("PRAGMA " + name, Long.class)));
+    return database.read(sql -> pragma(sql, name));
+  }
+
+  private static long pragma(JdbcTemplate sql, String name) {
+    return requireNonNull(sql.queryForObject("PRAGMA " + name, Long.class));
   }
 }

@@ -375,18 +375,32 @@ public final class WorldLog {
   }
 
   /**
+   * Stalls the log, unless the batch was dropped while it was being written. The deletion that has
+   * taken its place may well succeed, so it must not be reported as stalled.
+   */
+  void failed(CommitBatch batch) {
+    List<CommitBatch> delayed;
+    synchronized (this) {
+      delayed = sealed == batch ? markStalled() : List.of();
+    }
+    delayed.forEach(waiting -> waiting.commit.stall());
+  }
+
+  /**
    * Marks the log as stalled because its changes cannot be committed now, and fails the
    * acknowledgements that requests wait for. The changes are kept for a retry.
    */
   public void stall() {
-    List<CommitBatch> delayed;
-    synchronized (this) {
-      delayed = waiting();
-      stalled = !delayed.isEmpty();
-      committer.noteStall();
-      committer.schedule(this, false);
-    }
-    delayed.forEach(batch -> batch.commit.stall());
+    markStalled().forEach(batch -> batch.commit.stall());
+  }
+
+  /** Returns the delayed batches, whose waiters the caller must notify outside this lock. */
+  private synchronized List<CommitBatch> markStalled() {
+    List<CommitBatch> delayed = waiting();
+    stalled = !delayed.isEmpty();
+    committer.noteStall();
+    committer.schedule(this, false);
+    return delayed;
   }
 
   void refused(CommitBatch batch, BatchWriter.Refusal why) {

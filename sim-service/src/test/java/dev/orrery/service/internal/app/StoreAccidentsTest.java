@@ -72,26 +72,57 @@ class StoreAccidentsTest {
     throw new AssertionError("The disk never filled");
   }
 
-  @Test
-  void aFullDiskCanBeReadAndEmptied() throws IOException {
-    Path disk = Files.createDirectory(folder.resolve("disk"));
-    try (Child mount =
+  /** Mounts a disk of 64 MB at {@code disk}, which only the service sees, until it is closed. */
+  private Child mountSmallDisk() throws IOException {
+    Files.createDirectory(folder.resolve("disk"));
+    Child mount =
         new Child(
             folder,
             "unshare",
             "-rm",
             "sh",
             "-c",
-            "mount -t tmpfs -o size=64m none disk && echo mounted && exec sleep 600")) {
-      eventually(() -> assertThat(mount.output()).isNotEmpty());
-      assumeTrue(mount.output().contains("mounted"), mount.output());
-      Path file = Path.of("/proc/" + mount.pid() + "/root" + disk, "orrery.db");
-      service =
-          new ServiceProcess(
-              folder,
-              List.of("nsenter", "-U", "--preserve-credentials", "-m", "-t", "" + mount.pid()),
-              OrreryApplication.class);
-      String store = "orrery.store.directory=" + disk;
+            "mount -t tmpfs -o size=64m none disk && echo mounted && exec sleep 600");
+    eventually(() -> assertThat(mount.output()).isNotEmpty());
+    assumeTrue(mount.output().contains("mounted"), mount.output());
+    service =
+        new ServiceProcess(
+            folder,
+            List.of("nsenter", "-U", "--preserve-credentials", "-m", "-t", "" + mount.pid()),
+            OrreryApplication.class);
+    return mount;
+  }
+
+  private Path databaseOn(Child mount) {
+    return Path.of("/proc/" + mount.pid() + "/root" + folder, "disk/orrery.db");
+  }
+
+  @Test
+  void aWriteThatFitsOnlyIntoTheWriteAheadLogDoesNotBlockDeletes() throws IOException {
+    try (Child mount = mountSmallDisk()) {
+      Path file = databaseOn(mount);
+      Client api = service.start("orrery.store.directory=" + folder.resolve("disk"));
+      Client large = api.createWorld("large", "");
+      // This leaves about 25 MB, and the write needs 22 in the log and 22 more in the database.
+      Files.write(file.resolveSibling("filler"), new byte[30 << 20]);
+      Random random = new Random(1);
+      List<String> specs =
+          Stream.generate(() -> "{\"components\": {\"note\": \"" + noise(random, 500_000) + "\"}}")
+              .limit(44)
+              .toList();
+
+      large.send("POST", "/entities", specs.toString()).problem(503);
+
+      api.delete("/api/worlds/large");
+      eventually(() -> api.send("POST", "/api/worlds?name=next").expect(201));
+    }
+  }
+
+  @Test
+  void aFullDiskCanBeReadAndEmptied() throws IOException {
+    try (Child mount = mountSmallDisk()) {
+      Path file = databaseOn(mount);
+      String store = "orrery.store.directory=" + folder.resolve("disk");
       Client api = service.start(store);
       Client kept = api.createWorld("kept", "");
       kept.spawn("{key: a}");
