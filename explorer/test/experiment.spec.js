@@ -7,6 +7,7 @@ import {
   field,
   openPanel,
   region,
+  rewrite,
   test,
   YARD,
 } from "./support/fixtures.js";
@@ -58,9 +59,9 @@ test("a fork from an earlier tick is plotted over its original", async ({
 });
 
 test("a sweep shows its progress, and plots its result", { tag: "@main" }, async ({ page }) => {
-  await field(page, "Values of speed").fill("1..2 by 0.5, 4");
-  await field(page, "Seeds").fill("2");
-  await field(page, "Ticks").fill("10");
+  await rewrite(field(page, "Values of speed"), "1..2 by 0.5, 4");
+  await rewrite(field(page, "Seeds"), "2");
+  await rewrite(field(page, "Ticks"), "10");
   await openPanel(page, "Controls");
   await openPanel(page, "Experiment");
   await expect(region(page, "Sweep")).toContainText(/1, 1.5, 2, 4.*8 runs/);

@@ -121,6 +121,8 @@ async function manual() {
   await service.send("POST", "worlds/my-world/step?ticks=150");
   const model = await open("worlds/my-world?panel=model", "light");
   await model.locator(".cm-line", { hasText: "position: confine" }).click();
+  await model.keyboard.press("End");
+  await model.keyboard.press("ArrowLeft");
   await model.keyboard.type(" + nor");
   await save("explorer-model", model, ".cm-completionInfo");
 

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { test as base, expect } from "@playwright/test";
 import { Service } from "./service.js";
 
@@ -97,7 +97,7 @@ export const region = (page, name) => page.getByRole("region", { name, exact: tr
 
 /** @param {Page} page @param {string} label @param {string} text */
 export async function enter(page, label, text) {
-  await field(page, label).fill(text);
+  await rewrite(field(page, label), text);
   await field(page, label).press("Enter");
 }
 
@@ -130,8 +130,25 @@ export async function colorAt(page, x, y) {
   );
 }
 
+/** Waits for the one file in a folder, and removes it. @param {string} folder */
+async function takeDownload(folder) {
+  let file = { name: "", content: Buffer.alloc(0) };
+  await expect(async () => {
+    const [name, ...others] = await readdir(folder);
+    file = { name, content: await readFile(`${folder}/${name}`) };
+    expect([others.length, file.content.length > 0]).toEqual([0, true]);
+  }).toPass({ timeout: 20_000 });
+  await rm(`${folder}/${file.name}`);
+  return file;
+}
+
 /** @param {Page} page @param {string} name of the button that starts the download */
 export async function downloadFrom(page, name) {
+  const folder = test.info().project.use.launchOptions?.downloadsPath;
+  if (folder) {
+    await button(page, name).click();
+    return takeDownload(folder);
+  }
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return { name: file.suggestedFilename(), content: await readFile(await file.path()) };
 }
@@ -161,10 +178,14 @@ export async function pick(page, label, choice) {
   await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
 }
 
-/** Replaces all the text of an editor. @param {import("@playwright/test").Locator} editor @param {string} text */
+/**
+ * Replaces all the text of a field or an editor. The browser does the editing, because in Firefox
+ * Playwright's `fill` only changes the DOM, which is not what typing does.
+ * @param {import("@playwright/test").Locator} editor @param {string} text
+ */
 export async function rewrite(editor, text) {
   await editor.press("ControlOrMeta+a");
-  await editor.page().keyboard.insertText(text);
+  await editor.evaluate((_, typed) => document.execCommand("insertText", false, typed), text);
 }
 
 /** Does something that opens the log's stream, and waits for that. @param {Page} page @param {() => Promise<unknown>} act */
