@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -122,6 +123,26 @@ class OrdinaryTypesTest {
         INVALID,
         () -> world.patch(entity, Map.of("probe", Collections.singletonMap("count", null))),
         "probe.count");
+  }
+
+  @Test
+  void anOffsetIsReadInEachUsualSpelling() {
+    Entity entity = world.spawn(new Reading(NOON, null, null, null));
+    for (String time :
+        List.of(
+            "09:30:00",
+            "09:30:00Z",
+            "15:00:00+05:30",
+            "15:00:00+0530",
+            "04:30:00.000-05",
+            "10:30+01:00[Europe/Zurich]")) {
+      world.patch(entity, Map.of("reading", Map.of("at", "2026-01-31T" + time)));
+      assertThat(world.get(entity, Reading.class).at()).as(time).isEqualTo("2026-01-31T09:30:00Z");
+    }
+    assertRefused(
+        INVALID,
+        () -> world.patch(entity, Map.of("reading", Map.of("at", "2026-02-30T09:30+0100"))),
+        "reading.at");
   }
 
   @Test

@@ -11,8 +11,11 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -35,6 +38,18 @@ public enum Scalar {
 
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  /** Like {@link DateTimeFormatter#ISO_DATE_TIME}, but +01:00 may also be +0100 or +01. */
+  private static final DateTimeFormatter DATE_TIME =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .optionalStart()
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .appendPattern("['['VV']']")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   /** The year 10000. A greater number is most likely in milliseconds. */
   private static final BigDecimal MAX_SECONDS = BigDecimal.valueOf(253_402_300_800L);
@@ -136,7 +151,7 @@ public enum Scalar {
       return Instant.parse(iso);
     }
     TemporalAccessor time =
-        DateTimeFormatter.ISO_DATE_TIME.parseBest(
+        DATE_TIME.parseBest(
             iso.length() == "2026-01-31".length() ? iso + "T00:00" : iso,
             OffsetDateTime::from,
             LocalDateTime::from);
