@@ -90,8 +90,11 @@ public final class WorldLog {
    * Runs an action once, when the store is next found to have lost commits. Nothing more is
    * committed until the history is {@linkplain #restart restarted}.
    */
-  public void onNextLoss(Runnable action) {
-    onLoss.set(action);
+  public synchronized void onNextLoss(Runnable action) {
+    // A sleeping world keeps its closed log, which must not keep the world in memory.
+    if (refusal == null) {
+      onLoss.set(action);
+    }
   }
 
   /** Returns the commit that covers every change so far that a reply must wait for. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.service.testing.Client;
 import dev.orrery.service.testing.EventStream;
 import dev.orrery.service.testing.TestServer;
+import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +19,26 @@ class SleepRoutesTest {
 
   private void awaitAsleep(String flags) {
     eventually(() -> api.get("/actuator/worlds").at("worlds").each("asleep").is(flags));
+  }
+
+  @Test
+  void aSleepingWorldLeavesMemory() {
+    Client world = api.createWorld("a", "entities: [{key: e}], probes: {answer: '42'}");
+    WeakReference<Object> data;
+    try (EventStream stream = world.stream("").started()) {
+      world.spawn("{}");
+      stream.only().is("add", "{}");
+      world.post("/step");
+      data = new WeakReference<>(server.bean(WorldRegistry.class).get("a").running().simulation());
+    }
+
+    awaitAsleep("[true]");
+
+    eventually(
+        () -> {
+          System.gc();
+          assertThat(data.get()).isNull();
+        });
   }
 
   @Test
