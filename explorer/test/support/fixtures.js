@@ -179,13 +179,17 @@ export async function pick(page, label, choice) {
 }
 
 /**
- * Replaces all the text of a field or an editor. The browser does the editing, because in Firefox
- * Playwright's `fill` only changes the DOM, which is not what typing does.
+ * Replaces all the text of a field or an editor.
  * @param {import("@playwright/test").Locator} editor @param {string} text
  */
 export async function rewrite(editor, text) {
   await editor.press("ControlOrMeta+a");
-  await editor.evaluate((_, typed) => document.execCommand("insertText", false, typed), text);
+  if (test.info().project.use.browserName === "firefox") {
+    // In Firefox, Playwright's insertText only changes the DOM, which is not what typing does.
+    await editor.evaluate((_, typed) => document.execCommand("insertText", false, typed), text);
+  } else {
+    await editor.page().keyboard.insertText(text);
+  }
 }
 
 /** Does something that opens the log's stream, and waits for that. @param {Page} page @param {() => Promise<unknown>} act */
