@@ -72,18 +72,22 @@ final class SqliteFile {
     long all = pageBytes * pragma("page_count");
     long free = pageBytes * pragma("freelist_count");
     boolean worthwhile = urgent || free > Math.max(LEAST_WORTH_FREEING, all / 4);
-    if (pragma("auto_vacuum") == 0) {
-      free = convert(all - free, free) ? 0 : free;
-      hasFreePages = free >= DiskReserve.MAX_BYTES;
-    } else if (worthwhile) {
-      // Vacuum in short steps, so that commits can run and the write-ahead log can be checkpointed
-      // in between.
-      for (long pages = free / pageBytes; pages > 0; pages -= PAGES_PER_STEP) {
-        database.maintain("PRAGMA incremental_vacuum(" + PAGES_PER_STEP + ")");
+    try {
+      if (pragma("auto_vacuum") == 0) {
+        free = convert(all - free, free) ? 0 : free;
+        hasFreePages = free >= DiskReserve.MAX_BYTES;
+      } else if (worthwhile) {
+        // Vacuum in short steps, so that commits can run and the write-ahead log can be
+        // checkpointed in between.
+        for (long pages = free / pageBytes; pages > 0; pages -= PAGES_PER_STEP) {
+          database.maintain("PRAGMA incremental_vacuum(" + PAGES_PER_STEP + ")");
+        }
       }
-    }
-    if (worthwhile) {
-      database.maintain("PRAGMA wal_checkpoint(TRUNCATE)");
+    } finally {
+      // If the log has filled the disk, the vacuum fails, and only this lets the next one succeed.
+      if (worthwhile) {
+        database.maintain("PRAGMA wal_checkpoint(TRUNCATE)");
+      }
     }
   }
 
