@@ -116,7 +116,7 @@ public final class WorldSpec {
    * Makes a world as {@link #load} does, runs it for so many ticks, and keeps its samples and
    * tables in memory.
    *
-   * @throws SystemFailedException if the world fails
+   * @throws dev.orrery.ecs.SystemFailedException if the world fails
    */
   public RunResult run(long ticks, WorldModule... modules) {
     return run(ticks, Node.root(null), modules);
