@@ -127,7 +127,7 @@ public final class Database implements AutoCloseable {
     } else {
       StoreLocation.Folder folder = (StoreLocation.Folder) location;
       // As a URI, so that a ? in the folder's name is not taken for the start of parameters.
-      config.setJdbcUrl("jdbc:sqlite:" + folder.path().resolve("orrery.db").toUri());
+      config.setJdbcUrl("jdbc:sqlite:" + folder.databaseFile().toUri());
       config.addDataSourceProperty("journal_mode", "WAL");
       config.addDataSourceProperty("synchronous", folder.temporary() ? "OFF" : "FULL");
       config.addDataSourceProperty("foreign_keys", "true");
@@ -211,7 +211,7 @@ public final class Database implements AutoCloseable {
   void shrink() {
     if (file != null) {
       file.shrink();
-      var unused = asWriter(file::takesMore);
+      var unused = asWriter(file::refillReserve);
     }
   }
 
@@ -233,7 +233,7 @@ public final class Database implements AutoCloseable {
     T result =
         asWriter(
             () -> {
-              if (file != null && !file.takesMore()) {
+              if (file != null && !file.refillReserve() && !file.hasFreePages()) {
                 throw diskFull();
               }
               return commit(

@@ -28,7 +28,7 @@ final class SqliteFile {
 
   SqliteFile(Database database, StoreLocation.Folder folder) {
     this.database = database;
-    this.file = folder.path().resolve("orrery.db").toFile();
+    this.file = folder.databaseFile().toFile();
     this.reserve = new DiskReserve(folder);
     if (reserve.freeDiskBytes() < LEAST_WORTH_FREEING) {
       // SQLite needs space for a small index file even to read the database.
@@ -38,11 +38,16 @@ final class SqliteFile {
   }
 
   /**
-   * Refills the reserve, and returns whether there is space for ordinary writes beside it. The
-   * caller must be the only writer, or this could take the space that a deletion has just freed.
+   * Refills the reserve, and returns whether it is whole. The caller must be the only writer, or
+   * this could take the space that a deletion has just freed.
    */
-  boolean takesMore() {
-    return reserve.refill() || hasFreePages;
+  boolean refillReserve() {
+    return reserve.refill();
+  }
+
+  /** Whether ordinary writes fit into the file as it is, even if the reserve is not whole. */
+  boolean hasFreePages() {
+    return hasFreePages;
   }
 
   /**

@@ -11,6 +11,10 @@ public sealed interface StoreLocation {
    * @param temporary whether the folder is deleted when the store closes
    */
   record Folder(Path path, boolean temporary) implements StoreLocation {
+    Path databaseFile() {
+      return path.resolve("orrery.db");
+    }
+
     @Override
     public String toString() {
       return "the SQLite store in " + path.toAbsolutePath().normalize();
