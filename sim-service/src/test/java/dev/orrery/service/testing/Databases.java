@@ -52,19 +52,23 @@ public enum Databases {
   }
 
   /** Keeps all commits of worlds waiting, until the result is run. */
-  public static Runnable block(Database database) {
+  public Runnable block(Database database) {
+    // Row locks would not stop a deposed writer, because its UPDATE matches no row.
+    String lock =
+        this == SQLITE ? "UPDATE worlds SET tick = tick" : "LOCK TABLE worlds IN EXCLUSIVE MODE";
     CompletableFuture<Boolean> blocking = new CompletableFuture<>();
     CompletableFuture<Boolean> freed = new CompletableFuture<>();
-    new Thread(
+    CompletableFuture<?> transaction =
+        CompletableFuture.runAsync(
             () ->
                 database.write(
                     sql -> {
-                      sql.update("UPDATE worlds SET tick = tick");
+                      sql.update(lock);
                       blocking.complete(true);
                       return freed.join();
-                    }))
-        .start();
-    blocking.join();
+                    }),
+            task -> new Thread(task).start());
+    CompletableFuture.anyOf(blocking, transaction).join();
     return () -> freed.complete(true);
   }
 }

@@ -76,7 +76,7 @@ class WorldStoreTest {
   void writesThatComeDuringACommitShareTheNext() {
     List<WorldLog> logs = List.of(create("a"), create("b"), create("c"));
     long before = store.commitCount();
-    Runnable unblock = Databases.block(database);
+    Runnable unblock = kind.block(database);
     IntStream.range(0, 300).forEach(i -> logs.get(i % 3).append("write " + i, "", null));
     assertThat(logs).noneMatch(log -> log.commit().isStored());
     unblock.run();

@@ -354,7 +354,7 @@ class RecoveryTest {
   void whatWillNeverBeCommittedIsNeverShown() {
     host.create("w", "");
     host.store.take(host.store.row("w").id());
-    Runnable unblock = Databases.block(host.database);
+    Runnable unblock = kind.block(host.database);
     var write =
         host.worlds.write(
             "w", new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{}")), false));
@@ -362,6 +362,7 @@ class RecoveryTest {
     CompletableFuture<Boolean> discarded = new CompletableFuture<>();
     var opening = host.running("w").submit(() -> served.complete(true), discarded::complete);
     served.join();
+    assertThat(write).isNotDone();
     unblock.run();
     assertThatThrownBy(write::join).hasMessageContaining("moving");
     assertThatThrownBy(opening::join).hasMessageContaining("moving");
@@ -373,7 +374,7 @@ class RecoveryTest {
     host.create("w", "");
     var step = host.worlds.control("w", new Control.Step(Long.MAX_VALUE / 2, null), null);
     RunningWorld world = host.running("w");
-    Runnable unblock = Databases.block(host.database);
+    Runnable unblock = kind.block(host.database);
     var deletion = host.worlds.delete("w");
     var write = world.write(new EntityCommand.Despawn("1", false), null);
     CompletableFuture<Boolean> served = new CompletableFuture<>();
@@ -389,7 +390,7 @@ class RecoveryTest {
   @Test
   void noReplyShowsAWriteBeforeItIsCommitted() {
     host.create("w", "");
-    Runnable unblock = Databases.block(host.database);
+    Runnable unblock = kind.block(host.database);
     Command spawn = new EntityCommand.Spawn(EntitySpec.parseAll(Host.node("{key: a}")), false);
     List<CompletableFuture<?>> replies =
         new ArrayList<>(
