@@ -13,9 +13,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
     named = "faults",
     matches = "[0-9]+",
     disabledReason = "-Dfaults=N runs it")
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class FaultTest {
   private static final List<String> WORLDS =
       IntStream.range(0, 30).mapToObj(i -> "world-" + i).toList();

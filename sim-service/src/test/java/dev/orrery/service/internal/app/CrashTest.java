@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
     named = "crashes",
     matches = "[0-9]+",
     disabledReason = "-Dcrashes=N runs it")
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class CrashTest {
   private static final int ROUNDS = Integer.getInteger("crashes", 0);
 
