@@ -3,6 +3,7 @@ package dev.orrery.spec.internal.commands;
 import dev.orrery.spec.internal.data.Node;
 import dev.orrery.spec.internal.model.Origin;
 import dev.orrery.spec.internal.model.Simulation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -102,7 +103,10 @@ public sealed interface Command
     }
   }
 
-  /** Several commands applied as one atomic write. The outcome is that of the last. */
+  /**
+   * One or more commands applied as one atomic write. The outcome is that of the last. If that is a
+   * feed, the others are atomic with its first round.
+   */
   record Sequence(List<Command> commands) implements Command {
     @Override
     public Supplier<Outcome> applyTo(Simulation simulation) {
@@ -111,6 +115,29 @@ public sealed interface Command
         last = command.applyTo(simulation);
       }
       return last;
+    }
+
+    @Override
+    public Supplier<Outcome> runOn(Simulation simulation, Host host) {
+      return last() instanceof FeedCommand feed
+          ? feed.runWith(this::endingIn, simulation, host)
+          : host.write(this, true);
+    }
+
+    @Override
+    public @Nullable Command asApplied(Outcome outcome) {
+      Command applied = last().asApplied(outcome);
+      return applied == null ? null : endingIn(applied);
+    }
+
+    private Command last() {
+      return commands.get(commands.size() - 1);
+    }
+
+    private Sequence endingIn(Command other) {
+      List<Command> changed = new ArrayList<>(commands);
+      changed.set(changed.size() - 1, other);
+      return new Sequence(changed);
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -84,16 +85,21 @@ public record FeedCommand(List<Reading> readings, @Nullable String newer, boolea
 
   @Override
   public Supplier<Outcome> runOn(Simulation simulation, Host host) {
+    return runWith(UnaryOperator.identity(), simulation, host);
+  }
+
+  /** Runs the feed, with {@code prepared} adding what must be written before its first reading. */
+  Supplier<Outcome> runWith(UnaryOperator<Command> prepared, Simulation simulation, Host host) {
     List<List<Reading>> rounds = rounds(simulation.world());
     if (allOrNothing && rounds.size() > 1) {
-      var unused = Trial.of(simulation, () -> applyTo(simulation));
+      var unused = Trial.of(simulation, () -> prepared.apply(this).applyTo(simulation));
     }
     NearMisses typos = new NearMisses(simulation);
     List<Object> rejected = new ArrayList<>();
     for (int i = 0; i < rounds.size(); i++) {
       try {
-        Outcome outcome =
-            host.write(new FeedCommand(rounds.get(i), newer, allOrNothing && i == 0), i == 0).get();
+        Command round = new FeedCommand(rounds.get(i), newer, allOrNothing && i == 0);
+        Outcome outcome = host.write(i == 0 ? prepared.apply(round) : round, i == 0).get();
         rejected.addAll((List<?>) requireNonNull(outcome.body()));
       } catch (WorldException refusal) {
         if (i == 0) {

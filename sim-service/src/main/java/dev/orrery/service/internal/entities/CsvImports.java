@@ -90,13 +90,8 @@ final class CsvImports {
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
-      List<Command> commands = new ArrayList<>(declarationsOf(table));
-      commands.add(new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert));
-      return write(
-          spawner,
-          commands.size() == 1 ? commands.get(0) : new Command.Sequence(commands),
-          table,
-          claim);
+      Command spawn = new EntityCommand.Spawn(EntitySpec.parseAll(table.specs()), upsert);
+      return write(spawner, withDeclarations(table, spawn), table, claim);
     };
   }
 
@@ -112,27 +107,29 @@ final class CsvImports {
     return claim -> {
       EntityImport table =
           read(body, worlds.awaitRead(world, new DefinitionRead.Columns()), options);
-      List<Command> declarations = declarationsOf(table);
-      if (!parameters.names("type").isEmpty() && !declarations.isEmpty()) {
-        // A feed may take several atomic writes, so the types get one of their own.
-        worlds.write(world, new Command.Sequence(declarations)).join();
-      }
+      Command readings = feed.apply(readingsOf(table));
+      Command command = options.types().isEmpty() ? readings : withDeclarations(table, readings);
       if (claim != null) {
         claim.amend(outcome -> warned(outcome, table.warnings()));
       }
       return worlds
-          .write(world, feed.apply(readingsOf(table)), claim)
+          .write(world, command, claim)
           .thenApply(outcome -> warned(outcome, table.warnings()));
     };
   }
 
-  private static List<Command> declarationsOf(EntityImport table) {
-    return table.declarations().members().entrySet().stream()
-        .<Command>map(
-            type ->
-                new DefinitionCommand.Define(
-                    DefinitionKind.COMPONENTS, type.getKey(), type.getValue(), null))
-        .toList();
+  /** Returns one write that declares the table's types and then applies its rows. */
+  private static Command withDeclarations(EntityImport table, Command rows) {
+    List<Command> commands = new ArrayList<>();
+    table
+        .declarations()
+        .members()
+        .forEach(
+            (name, type) ->
+                commands.add(
+                    new DefinitionCommand.Define(DefinitionKind.COMPONENTS, name, type, null)));
+    commands.add(rows);
+    return commands.size() == 1 ? rows : new Command.Sequence(commands);
   }
 
   private static List<FeedCommand.Reading> readingsOf(EntityImport table) {

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedRoutesTest extends ServiceTest {
   private Client wells() {
@@ -158,6 +159,32 @@ class FeedRoutesTest extends ServiceTest {
         .expect(200)
         .has("{applied: 1}");
     world.get("/components").at("components").has("{t: int}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"key,t\na,21\nb,ERR\n", "key,t\na,21\na,22\nghost,1\n"})
+  void aRefusedFeedDeclaresNoType(String rows) {
+    Client world = wells();
+    Tree before = world.get("/components");
+    world
+        .send("PATCH", "/entities?type=t:int&onError=refuse", rows, "Content-Type", "text/csv")
+        .problem(422);
+    assertThat(world.get("/components")).isEqualTo(before);
+  }
+
+  @Test
+  void aFeedThatDeclaresATypeReplaysReadingByReading() {
+    Client world = wells();
+    String rows = "key,r.v,t\na,10,1\na,1,2\nb,1,ERR\n";
+    world
+        .send("PATCH", "/entities?type=t:float", rows, "Content-Type", "text/csv")
+        .expect(200)
+        .has("{applied: 2}");
+    world.get("/resources").at("resources").has("{spikes: 1}");
+    world.get("/components").at("components").has("{t: float}");
+    Tree live = world.get("/checksum");
+    world.post("/step");
+    assertThat(world.get("/checksum?tick=0")).isEqualTo(live);
   }
 
   @Test
