@@ -12,6 +12,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes the results of sweep runs to the database on a dedicated thread, batching many runs into
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * transaction that fails is retried every second.
  */
 final class RunWriter {
+  private static final Logger log = LoggerFactory.getLogger(RunWriter.class);
   private static final int MAX_WAITING_BYTES = 16 << 20;
   private static final int PIECE_BYTES = 1 << 20;
   private static final long GATHER_MILLIS = 50;
@@ -116,8 +119,12 @@ final class RunWriter {
         table.store(pieces.stream().filter(piece -> !piece.job.over).toList());
         return;
       } catch (StoreException | OutOfMemoryError tryAgain) {
-        Thread.sleep(RETRY_MILLIS);
+        // The cause is usually temporary.
+      } catch (RuntimeException unexpected) {
+        // If it escaped, no sweep could store another run until a restart.
+        log.error("Cannot store the runs of a sweep, and will try again", unexpected);
       }
+      Thread.sleep(RETRY_MILLIS);
     }
   }
 }

@@ -181,18 +181,21 @@ public final class Sweeps implements UnpausedLifecycle {
           // Either the sweep has ended, or the service is stopping and will repeat the run after a
           // restart.
         } catch (WorldException damaged) {
-          writer.new Output(task)
-              .finish(
-                  SweepRun.failed(
-                      task.job().plan,
-                      new ArrayList<>(),
-                      null,
-                      "Cannot read the state to begin from: " + damaged.getMessage()));
+          fail(task, "Cannot read the state to begin from: " + damaged.getMessage());
+        } catch (RuntimeException | OutOfMemoryError unexpected) {
+          // If it escaped, this worker would end and the sweep would wait for its run for ever.
+          log.error("Cannot finish run {} of a sweep", task.run(), unexpected);
+          fail(task, "The run failed inside Orrery. The log says why.");
         }
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void fail(RunQueue.Task task, String error) {
+    writer.new Output(task)
+        .finish(SweepRun.failed(task.job().plan, new ArrayList<>(), null, error));
   }
 
   private @Nullable SavedWorld stateOf(RunQueue.Job job) throws InterruptedException {
