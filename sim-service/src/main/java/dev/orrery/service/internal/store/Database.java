@@ -92,8 +92,15 @@ public final class Database implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw cannotOpen(e);
     }
-    this.file =
-        location instanceof StoreLocation.Folder folder ? new SqliteFile(this, folder) : null;
+    try {
+      this.file =
+          location instanceof StoreLocation.Folder folder
+              ? new SqliteFile(this, folder, config)
+              : null;
+    } catch (SQLException e) {
+      storeLock.close();
+      throw cannotOpen(e);
+    }
     this.pool = new HikariDataSource(config);
     try {
       migrate();
@@ -365,6 +372,9 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+    if (file != null) {
+      file.close();
+    }
     storeLock.close();
   }
 }

@@ -2,14 +2,20 @@ package dev.orrery.service.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.zaxxer.hikari.HikariConfig;
 import java.io.File;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /**
  * Manages the disk space of the SQLite database file. It vacuums the file to return the space of
  * deleted rows to the file system, and controls the {@link DiskReserve}.
  */
-final class SqliteFile {
+final class SqliteFile implements AutoCloseable {
   private static final long LEAST_WORTH_FREEING = 4 << 20;
   private static final long QUICKLY_COPIED = 64 << 20;
   private static final int PAGES_PER_STEP = 256;
@@ -17,6 +23,12 @@ final class SqliteFile {
   private final Database database;
   private final File file;
   private final DiskReserve reserve;
+
+  /**
+   * An idle connection that keeps SQLite's shared-memory file in place. SQLite deletes that file
+   * when the last connection closes, and cannot even read if a full disk has no room for a new one.
+   */
+  private final Connection keeper;
 
   /** Whether a write has found the disk full since the file was last shrunk. */
   private volatile boolean wasFull;
@@ -26,14 +38,24 @@ final class SqliteFile {
    */
   private volatile boolean hasFreePages;
 
-  SqliteFile(Database database, StoreLocation.Folder folder) {
+  SqliteFile(Database database, StoreLocation.Folder folder, HikariConfig config)
+      throws SQLException {
     this.database = database;
     this.file = folder.databaseFile().toFile();
     this.reserve = new DiskReserve(folder);
     if (reserve.freeDiskBytes() < LEAST_WORTH_FREEING) {
-      // SQLite needs space for a small index file even to read the database.
+      // Make room for the shared-memory file.
       reserve.release();
       wasFull = true;
+    }
+    this.keeper =
+        DriverManager.getConnection(config.getJdbcUrl(), config.getDataSourceProperties());
+    try (Statement statement = keeper.createStatement()) {
+      // The first read opens the shared-memory file.
+      statement.execute("PRAGMA schema_version");
+    } catch (SQLException e) {
+      keeper.close();
+      throw e;
     }
   }
 
@@ -114,5 +136,10 @@ final class SqliteFile {
 
   private static long pragma(JdbcTemplate sql, String name) {
     return requireNonNull(sql.queryForObject("PRAGMA " + name, Long.class));
+  }
+
+  @Override
+  public void close() {
+    JdbcUtils.closeConnection(keeper);
   }
 }

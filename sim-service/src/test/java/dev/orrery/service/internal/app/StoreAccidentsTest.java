@@ -152,6 +152,25 @@ class StoreAccidentsTest {
   }
 
   @Test
+  void aDiskThatAnotherProgramKeepsFullCanBeRead() throws IOException {
+    try (Child mount = mountSmallDisk()) {
+      Client api = service.start("orrery.store.directory=" + folder.resolve("disk"));
+      api.createWorld("kept", "");
+      Path filler = databaseOn(mount).resolveSibling("filler");
+      String spec = "entities: [{components: {note: " + noise(new Random(1), 900_000) + "}}]";
+      String keepFull = "exec 2>/dev/null; while :; do printf %4096s >>$0 || echo full >full; done";
+      try (Child program = new Child(folder, "timeout", "120", "sh", "-c", keepFull, "" + filler)) {
+        eventually(() -> assertThat(folder.resolve("full")).exists());
+        for (int round = 0; round < 20; round++) {
+          api.send("POST", "/api/worlds?name=refused", spec).problem(503);
+          api.get("/api/sweeps");
+        }
+        assertThat(program.isAlive()).isTrue();
+      }
+    }
+  }
+
+  @Test
   void aDamagedPageFailsOneWorldWhichCanBeDeleted() throws IOException {
     Client before = service.start();
     before.createWorld("sound", "").post("/resume");
