@@ -45,7 +45,7 @@ public final class Capture extends AbstractList<EntityState> implements RandomAc
           byTable.computeIfAbsent(storage.tables.at(location), table -> new Source(table, names));
       ids[index] = noteKey(storage, entity.id());
       sources[index] = source.copies;
-      rows[index] = source.copies.append(source.columns, Locations.row(location));
+      rows[index] = source.copies.append(source.columns, Locations.row(location), 1);
       source.copies.remap(rows[index++], living);
       bytes += source.rowBytes;
     }

@@ -66,23 +66,26 @@ public final class BlockCopy {
     if (tracker == null) {
       return;
     }
-    long[] changed = new long[(length >>> BlockVersions.BLOCK_BITS) + 1];
+    int firstBlock = from >>> BlockVersions.BLOCK_BITS;
+    long[] changed = new long[((from + length) >>> BlockVersions.BLOCK_BITS) - firstBlock + 1];
     for (int leaf = 0; leaf < copies.length; leaf++) {
       markDifferences(type.leaves[leaf], column.arrays[leaf], copies[leaf], changed);
     }
-    for (int word = 0; word < changed.length; word++) {
-      for (long bits = changed[word]; bits != 0; bits &= bits - 1) {
-        tracker.beforeWrite(from + word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+    for (int block = 0; block < changed.length; block++) {
+      if (changed[block] != 0) {
+        tracker.report(firstBlock + block, changed[block]);
       }
     }
   }
 
   /** A vector search leaps over equal cells, and a plain loop goes on while they differ. */
   private void markDifferences(ValueType leaf, Object cells, Object copy, long[] changed) {
+    int firstBlock = from >>> BlockVersions.BLOCK_BITS;
     for (int at = 0; at < length; at++) {
       at = Leaves.mismatch(leaf, cells, from, copy, at, length);
       for (; at < length && !Leaves.sameCell(leaf, cells, from + at, copy, at); at++) {
-        changed[at >>> BlockVersions.BLOCK_BITS] |= 1L << at;
+        changed[((from + at) >>> BlockVersions.BLOCK_BITS) - firstBlock] |=
+            BlockVersions.maskOf(from + at);
       }
     }
   }
@@ -92,12 +95,17 @@ public final class BlockCopy {
     Leaves.copy(column.arrays, from, copies, 0, length);
   }
 
-  boolean copyIfHeld(int row, Object[] into, int intoRow) {
-    boolean held = row >= from && row < from + length;
-    if (held) {
-      Leaves.copy(copies, row - from, into, intoRow);
+  boolean holds(int first, int end) {
+    return first >= from && end <= from + length;
+  }
+
+  /** Copies those of some rows that it holds. The row {@code first} belongs at {@code intoRow}. */
+  void copyHeld(int first, int end, Object[] into, int intoRow) {
+    int start = Math.max(first, from);
+    int count = Math.min(end, from + length) - start;
+    if (count > 0) {
+      Leaves.copy(copies, start - from, into, intoRow + start - first, count);
     }
-    return held;
   }
 
   /** A callback may give a struct new fields while it writes the others. */

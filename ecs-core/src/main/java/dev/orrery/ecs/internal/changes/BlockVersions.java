@@ -13,24 +13,31 @@ final class BlockVersions {
   /** A version and a mask of rows for each block, side by side to share a cache line. */
   private long[] blocks = LongList.EMPTY;
 
-  /** Notes a change of a row, and tells whether it is the row's first in this version. */
-  boolean stamp(int row, long version) {
-    int at = 2 * (row >>> BLOCK_BITS);
+  /**
+   * Notes changes of the rows of a block that are set in a mask, and returns the mask of those that
+   * are changing for the first time in this version.
+   */
+  long stamp(int block, long rows, long version) {
+    int at = 2 * block;
     if (at >= blocks.length) {
       blocks = Arrays.copyOf(blocks, 2 * at + 2);
     }
     long told = blocks[at] == version ? blocks[at + 1] : 0;
-    // A shift of a long takes its distance modulo 64.
-    long bit = 1L << row;
     blocks[at] = version;
-    blocks[at + 1] = told | bit;
-    return (told & bit) == 0;
+    blocks[at + 1] = told | rows;
+    return rows & ~told;
   }
 
   /** Notes that another entity now has this row, so its next change is a first again. */
   void stampReplaced(int row, long version) {
-    stamp(row, version);
-    blocks[2 * (row >>> BLOCK_BITS) + 1] &= ~(1L << row);
+    stamp(row >>> BLOCK_BITS, maskOf(row), version);
+    blocks[2 * (row >>> BLOCK_BITS) + 1] &= ~maskOf(row);
+  }
+
+  /** The mask of one row within its block. */
+  static long maskOf(int row) {
+    // A shift of a long takes its distance modulo 64.
+    return 1L << row;
   }
 
   /** Forgets the blocks past the end of a table that has become much smaller. */

@@ -127,10 +127,25 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
   // Taking notes
 
   @Override
-  public void changing(Subscription subscription, int row) {
-    long id = subscription.table.ids[row];
-    if (!touched.contains(id)) {
-      note(id, copiesOf(subscription), subscription.copyOldValues(row));
+  public void changing(Subscription subscription, int from, int to) {
+    long[] ids = subscription.table.ids;
+    for (int row = from; row < to; row++) {
+      int first = row;
+      while (row < to && !touched.contains(ids[row])) {
+        row++;
+      }
+      if (row > first) {
+        noteOldValues(subscription, first, row);
+      }
+    }
+  }
+
+  private void noteOldValues(Subscription subscription, int from, int to) {
+    RowCopies old = copiesOf(subscription);
+    int oldRow = subscription.copyOldValues(from, to);
+    for (int row = from; row < to; row++) {
+      long id = subscription.table.ids[row];
+      note(id, old, oldRow++);
       String key = storage.keys.keyOf(id);
       if (key != null) {
         keys = keys == null ? new HashMap<>() : keys;
@@ -209,7 +224,7 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
     Subscription subscription =
         location == Locations.NOWHERE ? null : subscriptions.get(storage.tables.at(location));
     if (subscription != null) {
-      changing(subscription, Locations.row(location));
+      changing(subscription, Locations.row(location), Locations.row(location) + 1);
     }
   }
 
@@ -218,7 +233,7 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
     ChangeSet set = new ChangeSet(touched.size());
     Table table = null;
     Subscription now = null;
-    for (int i = 0; i < touched.size(); i++) {
+    for (int i = 0; i < touched.size(); ) {
       int index = order == null ? i : order[i];
       long location = storage.locations.get(touched.id(index));
       Table home = location == Locations.NOWHERE ? null : storage.tables.at(location);
@@ -228,8 +243,10 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
       }
       if (now == null) {
         addRemoval(set, index, home == null);
+        i++;
       } else {
-        addIfDifferent(set, index, now, Locations.row(location));
+        int most = order == null ? touched.size() - i : 1;
+        i += addRun(set, index, most, now, Locations.row(location));
       }
     }
     return set;
@@ -242,19 +259,20 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
       set.add(
           id,
           keys == null ? null : keys.get(id),
-          old,
+          set.shapeOf(old, null, old.names, dead),
           touched.row(index),
-          null,
-          0,
-          old.names,
-          dead);
+          0);
     }
   }
 
-  private void addIfDifferent(ChangeSet set, int index, Subscription now, int row) {
+  /**
+   * Adds an entity if it differs, together with those in the next rows that differ in the same way.
+   * Returns how many it has dealt with, which is from 1 to {@code most}.
+   */
+  private int addRun(ChangeSet set, int index, int most, Subscription now, int row) {
     RowCopies old = touched.source(index);
     if (!(old == null ? wantsAdds : wantsChanges)) {
-      return;
+      return 1;
     }
     RowCopies current = copiesOf(now);
     int oldRow = touched.row(index);
@@ -262,15 +280,26 @@ public final class ChangeCollector implements ChangeReader, Tables.Listener {
     if (old != null
         && changed.isEmpty()
         && (interests.size() == 1 || old.archetype.equals(now.table.archetype))) {
-      return;
+      return 1;
     }
-    int currentRow = current.append(now.columns, row);
-    if (followsDeaths) {
-      current.remap(currentRow, target -> storage.contains(target) ? target : 0);
-      indexReferences(now, row, changed);
+    int count = 1;
+    while (count < Math.min(most, now.table.size - row)
+        && now.table.ids[row + count] == touched.id(index + count)
+        && touched.continuesRun(index + count)
+        && (old == null || changed.equals(differences(old, oldRow + count, now, row + count)))) {
+      count++;
     }
-    long id = touched.id(index);
-    set.add(id, storage.keys.keyOf(id), old, oldRow, current, currentRow, changed, false);
+    int currentRow = current.append(now.columns, row, count);
+    ChangeSet.Shape shape = set.shapeOf(old, current, changed, false);
+    for (int i = 0; followsDeaths && current.holdsEntities && i < count; i++) {
+      current.remap(currentRow + i, target -> storage.contains(target) ? target : 0);
+      indexReferences(now, row + i, changed);
+    }
+    for (int i = 0; i < count; i++) {
+      long id = touched.id(index + i);
+      set.add(id, storage.keys.keyOf(id), shape, touched.row(index + i), currentRow + i);
+    }
+    return count;
   }
 
   private void indexReferences(Subscription now, int row, List<String> changed) {

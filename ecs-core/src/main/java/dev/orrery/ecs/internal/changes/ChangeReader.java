@@ -3,10 +3,11 @@ package dev.orrery.ecs.internal.changes;
 /** Whoever follows the changes of some tables, through a {@link Subscription} to each. */
 public interface ChangeReader {
   /**
-   * A subscribed column of the row is changing, or the row is about to leave. {@link
-   * Subscription#copyOldValues} still gives what it held. A reader may hear this more than once.
+   * A subscribed column is changing in the rows from {@code from} to before {@code to}, or they are
+   * about to leave. {@link Subscription#copyOldValues} still gives what they held. A reader may
+   * hear this more than once.
    */
-  void changing(Subscription subscription, int row);
+  void changing(Subscription subscription, int from, int to);
 
   /** The entity has come into a subscribed table. */
   void entered(long id);

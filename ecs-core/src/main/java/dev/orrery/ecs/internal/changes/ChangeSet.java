@@ -58,27 +58,28 @@ public final class ChangeSet {
     }
   }
 
-  void add(
-      long id,
-      @Nullable String key,
+  /** Returns a shape for the next change, which is that of the last change if they are alike. */
+  Shape shapeOf(
       @Nullable RowCopies old,
-      int oldRow,
       @Nullable RowCopies current,
-      int currentRow,
       List<String> changed,
       boolean despawned) {
+    Shape last = size == 0 ? null : shapes[size - 1];
+    return last != null
+            && last.old == old
+            && last.current == current
+            && last.despawned == despawned
+            && last.changed.equals(changed)
+        ? last
+        : new Shape(old, current, changed, despawned);
+  }
+
+  void add(long id, @Nullable String key, Shape shape, int oldRow, int currentRow) {
     if (key != null) {
       keys = keys == null ? new String[ids.length] : keys;
       keys[size] = key;
     }
-    Shape last = size == 0 ? null : shapes[size - 1];
-    boolean alike =
-        last != null
-            && last.old == old
-            && last.current == current
-            && last.despawned == despawned
-            && last.changed.equals(changed);
-    shapes[size] = alike ? last : new Shape(old, current, changed, despawned);
+    shapes[size] = shape;
     ids[size] = id;
     oldRows[size] = oldRow;
     currentRows[size++] = currentRow;

@@ -28,29 +28,43 @@ final class ColumnTracker implements Column.Tracker {
     return (ColumnTracker) column.tracker;
   }
 
-  /** Every change of a value comes through here, however it was written. */
   @Override
   public void beforeWrite(int row) {
+    report(row >>> BlockVersions.BLOCK_BITS, BlockVersions.maskOf(row));
+  }
+
+  /**
+   * Every change of a value comes through here, however it was written. Readers hear of each run of
+   * neighbouring rows in the mask at once.
+   */
+  void report(int block, long rows) {
     if (changes.isShared()) {
       // All that threads may write was copied, and is compared once they are done.
       return;
     }
     changes.reports++;
-    if (versions.stamp(row, changes.version())) {
+    int start = block << BlockVersions.BLOCK_BITS;
+    for (long fresh = versions.stamp(block, rows, changes.version()); fresh != 0; ) {
+      // Adding the lowest bit clears the lowest run of ones, and sets the bit after it.
+      long carried = fresh + Long.lowestOneBit(fresh);
+      int from = start + Long.numberOfTrailingZeros(fresh);
+      int to = start + Long.numberOfTrailingZeros(carried);
       for (Subscription subscription : subscriptions) {
-        subscription.reader.changing(subscription, row);
+        subscription.reader.changing(subscription, from, to);
       }
+      fresh &= carried;
     }
   }
 
-  /** Copies a row without the bulk writes that have not been reported yet. */
-  void copyOldValue(int row, Object[] into, int intoRow) {
-    for (int i = 0; i < open.size(); i++) {
-      if (open.get(i).copyIfHeld(row, into, intoRow)) {
-        return;
-      }
+  /** Copies rows without the bulk writes that have not been reported yet. */
+  void copyOldValues(int from, int to, Object[] into, int intoRow) {
+    if (open.isEmpty() || !open.get(0).holds(from, to)) {
+      Leaves.copy(column.arrays, from, into, intoRow, to - from);
     }
-    Leaves.copy(column.arrays, row, into, intoRow);
+    // The oldest copy of a row comes last, and so wins.
+    for (int i = open.size() - 1; i >= 0; i--) {
+      open.get(i).copyHeld(from, to, into, intoRow);
+    }
   }
 
   @Override

@@ -21,7 +21,7 @@ public final class ShownChanges {
   /** The shown components of some shared copies, and the copies of those. */
   private record Projection(RowCopies source, List<Object[]> arrays, RowCopies copies) {
     int copy(int row) {
-      int index = copies.addRow();
+      int index = copies.addRows(1);
       for (int i = 0; i < arrays.size(); i++) {
         Leaves.copy(arrays.get(i), row, copies.arrays[i], index);
       }
@@ -59,12 +59,15 @@ public final class ShownChanges {
     set.add(
         all.id(index),
         all.key(index),
-        old == null ? null : old.copies,
+        set.shapeOf(
+            old == null ? null : old.copies,
+            current == null ? null : current.copies,
+            kind == Change.Kind.CHANGE
+                ? lastShown
+                : requireNonNull(now ? current : old).copies.names,
+            shape.despawned()),
         old == null ? 0 : old.copy(all.oldRow(index)),
-        current == null ? null : current.copies,
-        current == null ? 0 : current.copy(all.currentRow(index)),
-        kind == Change.Kind.CHANGE ? lastShown : requireNonNull(now ? current : old).copies.names,
-        shape.despawned());
+        current == null ? 0 : current.copy(all.currentRow(index)));
   }
 
   private List<String> shownOf(List<String> changed) {

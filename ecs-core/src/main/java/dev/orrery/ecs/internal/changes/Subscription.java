@@ -46,12 +46,14 @@ public final class Subscription {
     return copies;
   }
 
-  /** Copies what a changing row held, and returns its index among the {@link #copies}. */
-  int copyOldValues(int row) {
+  /**
+   * Copies what changing rows held, and returns the index of the first among the {@link #copies}.
+   */
+  int copyOldValues(int from, int to) {
     RowCopies into = copies();
-    int index = into.addRow();
+    int index = into.addRows(to - from);
     for (int i = 0; i < trackers.length; i++) {
-      trackers[i].copyOldValue(row, into.arrays[i], index);
+      trackers[i].copyOldValues(from, to, into.arrays[i], index);
     }
     return index;
   }

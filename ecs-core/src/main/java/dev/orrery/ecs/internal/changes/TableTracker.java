@@ -41,7 +41,7 @@ final class TableTracker implements Table.Tracker {
   @Override
   public void beforeLeaving(int row) {
     for (Subscription subscription : subscriptions) {
-      subscription.reader.changing(subscription, row);
+      subscription.reader.changing(subscription, row, row + 1);
       if (row < table.size - 1) {
         subscription.reader.shifted(table.ids[table.size - 1]);
       }

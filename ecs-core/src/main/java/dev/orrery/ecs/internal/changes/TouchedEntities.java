@@ -45,6 +45,12 @@ final class TouchedEntities {
     return rows[index];
   }
 
+  /** Whether an entity's old values lie right after those of the entity before it. */
+  boolean continuesRun(int index) {
+    return sources[index] == sources[index - 1]
+        && (sources[index] == null || rows[index] == rows[index - 1] + 1);
+  }
+
   boolean contains(long id) {
     if (indexes != null) {
       return indexes.get(id) != 0;
@@ -61,13 +67,15 @@ final class TouchedEntities {
     return map;
   }
 
-  /** Adds an entity for which {@link #contains} has just said no. */
+  /** Adds an entity that it does not contain. */
   void add(long id, @Nullable RowCopies source, int row) {
     if (size == ids.length) {
       grow();
     }
     if (indexes != null) {
       indexes.put(id, size + 1L);
+    } else if (size > 0 && id < ids[size - 1]) {
+      index().put(id, size + 1L);
     }
     ids[size] = id;
     sources[size] = source;

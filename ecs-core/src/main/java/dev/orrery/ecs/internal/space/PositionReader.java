@@ -177,8 +177,10 @@ final class PositionReader implements ChangeReader {
   }
 
   @Override
-  public void changing(Subscription subscription, int row) {
-    entered(subscription.table.ids[row]);
+  public void changing(Subscription subscription, int from, int to) {
+    for (int row = from; row < to; row++) {
+      entered(subscription.table.ids[row]);
+    }
   }
 
   @Override

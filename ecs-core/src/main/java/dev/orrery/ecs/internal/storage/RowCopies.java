@@ -19,6 +19,7 @@ public final class RowCopies {
   public final Definition[] definitions;
   public final ValueType[] types;
   public final Object[][] arrays;
+  public final boolean holdsEntities;
   private int size;
   private int capacity;
 
@@ -32,14 +33,17 @@ public final class RowCopies {
     definitions = new Definition[columns.length];
     types = new ValueType[columns.length];
     arrays = new Object[columns.length][];
+    boolean references = false;
     String[] spelled = new String[columns.length];
     for (int i = 0; i < columns.length; i++) {
       definitions[i] = columns[i].definition;
       spelled[i] = definitions[i].name;
       types[i] = columns[i].type;
+      references |= types[i].holdsEntities();
       arrays[i] = Leaves.allocate(types[i], capacity);
     }
     names = List.of(spelled);
+    holdsEntities = references;
   }
 
   /** Room for copies of some components of other copies, which are given by their indexes. */
@@ -50,27 +54,29 @@ public final class RowCopies {
         Arrays.stream(components).mapToObj(i -> source.definitions[i]).toArray(Definition[]::new);
     types = Arrays.stream(components).mapToObj(i -> source.types[i]).toArray(ValueType[]::new);
     arrays = Arrays.stream(types).map(type -> Leaves.allocate(type, 0)).toArray(Object[][]::new);
+    holdsEntities = Arrays.stream(types).anyMatch(ValueType::holdsEntities);
   }
 
-  /** Copies a row of the columns that this was made for, and returns its index here. */
-  public int append(Column[] columns, int row) {
-    int index = addRow();
+  /** Copies rows of the columns that this was made for, and returns the index here of the first. */
+  public int append(Column[] columns, int row, int count) {
+    int index = addRows(count);
     for (int i = 0; i < arrays.length; i++) {
-      Leaves.copy(columns[i].arrays, row, arrays[i], index);
+      Leaves.copy(columns[i].arrays, row, arrays[i], index, count);
     }
     return index;
   }
 
-  /** Adds a row for the caller to fill, and returns its index. */
-  public int addRow() {
-    if (size == capacity) {
-      grow();
+  /** Adds rows for the caller to fill, and returns the index of the first. */
+  public int addRows(int count) {
+    if (size + count > capacity) {
+      grow(size + count);
     }
-    return size++;
+    size += count;
+    return size - count;
   }
 
-  private void grow() {
-    capacity = Math.max(1, capacity * 2);
+  private void grow(int needed) {
+    capacity = Math.max(needed, capacity * 2);
     for (int i = 0; i < arrays.length; i++) {
       arrays[i] = Leaves.resize(types[i], arrays[i], capacity);
     }

@@ -44,7 +44,11 @@ public final class Leaves {
 
   public static void copy(Object[] from, int fromRow, Object[] to, int toRow, int rows) {
     for (int i = 0; i < from.length; i++) {
-      System.arraycopy(from[i], fromRow, to[i], toRow, rows);
+      if (rows == 1) {
+        copyCell(from[i], fromRow, to[i], toRow);
+      } else {
+        System.arraycopy(from[i], fromRow, to[i], toRow, rows);
+      }
     }
   }
 

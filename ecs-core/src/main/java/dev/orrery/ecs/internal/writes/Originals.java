@@ -35,7 +35,7 @@ final class Originals {
       long location = storage.locations.get(ids[i]);
       Source source = byTable.computeIfAbsent(storage.tables.at(location), Originals::sourceOf);
       sources[i] = source.copies;
-      rows[i] = source.copies.append(source.columns, Locations.row(location));
+      rows[i] = source.copies.append(source.columns, Locations.row(location), 1);
     }
   }
 

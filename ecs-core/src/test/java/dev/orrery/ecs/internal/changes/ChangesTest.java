@@ -10,6 +10,7 @@ import dev.orrery.ecs.internal.storage.Table;
 import dev.orrery.ecs.internal.threads.WorkerPool;
 import dev.orrery.ecs.internal.values.ValueType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,7 @@ class ChangesTest {
   private final Column read = table.columns[0];
   private final Column unread = table.columns[1];
   private final List<String> heard = new ArrayList<>();
+  private final List<String> runs = new ArrayList<>();
   private final Subscription subscription;
 
   ChangesTest() {
@@ -39,9 +41,13 @@ class ChangesTest {
     ChangeReader reader =
         new ChangeReader() {
           @Override
-          public void changing(Subscription changed, int row) {
-            int index = changed.copyOldValues(row);
-            heard.add(table.ids[row] + " held " + ((long[]) changed.copies().arrays[0][0])[index]);
+          public void changing(Subscription changed, int from, int to) {
+            runs.add(from + ".." + to);
+            int index = changed.copyOldValues(from, to);
+            long[] old = (long[]) changed.copies().arrays[0][0];
+            for (int row = from; row < to; row++) {
+              heard.add(table.ids[row] + " held " + old[index + row - from]);
+            }
           }
 
           @Override
@@ -75,6 +81,18 @@ class ChangesTest {
     bulk.end();
 
     assertThat(heard).containsExactly("64 held 0", "61 held 0", "65 held 0", "140 held 0");
+  }
+
+  @Test
+  void neighbouringRowsOfABlockAreReportedTogether() {
+    write(read, 10, 1);
+    BulkWrite bulk = changes.beginBulkWrite(5, 140, false);
+    bulk.add(read);
+    Arrays.fill((long[]) read.arrays[0], 7, 130, 5);
+    bulk.end();
+
+    assertThat(runs).containsExactly("10..11", "7..10", "11..64", "64..128", "128..130");
+    assertThat(heard).hasSize(123).allMatch(line -> line.endsWith(" held 0"));
   }
 
   @Test
