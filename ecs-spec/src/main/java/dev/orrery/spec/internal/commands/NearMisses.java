@@ -43,13 +43,16 @@ final class NearMisses {
   }
 
   /**
-   * Adds {@code warnings} to a reply if any new component looks misspelt, and returns the reply.
+   * Adds {@code warnings} to a reply if any new component that the write did not declare looks
+   * misspelt, and returns the reply.
    */
   Map<String, @Nullable Object> addTo(Map<String, @Nullable Object> reply) {
     List<String> warnings = new ArrayList<>();
     for (String name : context.components().keySet()) {
       String nearest =
-          before.contains(name) || name.length() < MIN_LENGTH
+          before.contains(name)
+                  || name.length() < MIN_LENGTH
+                  || context.world().access().accessor(name).isDeclared()
               ? null
               : WorldException.nearest(name, before);
       if (nearest != null) {

@@ -173,6 +173,17 @@ class FeedRoutesTest extends ServiceTest {
   }
 
   @Test
+  void aDeclaredNameIsNotTakenForATypo() {
+    Client world = world("components: {level: int}, entities: [{key: a}]");
+    world
+        .send("PATCH", "/entities?type=levels:int", "key,levels\na,1\n", "Content-Type", "text/csv")
+        .expect(200)
+        .is("{tick: 0, applied: 1, rejected: []}");
+    Tree reply = world.send("PATCH", "/entities", "[{key: a, components: {lebel: 1}}]").expect(200);
+    assertThat(reply.text("warnings/0")).contains("'lebel' is a new component");
+  }
+
+  @Test
   void aFeedThatDeclaresATypeReplaysReadingByReading() {
     Client world = wells();
     String rows = "key,r.v,t\na,10,1\na,1,2\nb,1,ERR\n";
