@@ -76,13 +76,18 @@ public record SweepRun(
     } catch (OutOfMemoryError e) {
       error = "There is not enough memory for this run. Make the world smaller, or raise the heap.";
     } catch (RuntimeException | StackOverflowError e) {
-      log.log(
-          System.Logger.Level.WARNING,
-          "Run " + number + " of the sweep '" + plan.name + "' failed",
-          e);
-      error = "The run failed inside Orrery. The log says why.";
+      error = logFault(plan, number, e);
     }
     return failed(plan, samples, simulation, error);
+  }
+
+  /** Logs a failure that is not the model's fault, and returns the error to show for the run. */
+  public static String logFault(SweepPlan plan, int number, Throwable fault) {
+    log.log(
+        System.Logger.Level.WARNING,
+        "Run " + number + " of the sweep '" + plan.name + "' failed",
+        fault);
+    return "The run failed inside Orrery. The log says why.";
   }
 
   /**

@@ -184,8 +184,7 @@ public final class Sweeps implements UnpausedLifecycle {
           fail(task, "Cannot read the state to begin from: " + damaged.getMessage());
         } catch (RuntimeException | OutOfMemoryError unexpected) {
           // If it escaped, this worker would end and the sweep would wait for its run for ever.
-          log.error("Cannot finish run {} of a sweep", task.run(), unexpected);
-          fail(task, "The run failed inside Orrery. The log says why.");
+          fail(task, SweepRun.logFault(task.job().plan, task.run(), unexpected));
         }
       }
     } catch (InterruptedException stopped) {
