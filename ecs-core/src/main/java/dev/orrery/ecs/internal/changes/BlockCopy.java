@@ -1,5 +1,8 @@
 package dev.orrery.ecs.internal.changes;
 
+import static dev.orrery.ecs.internal.changes.BlockVersions.blockOf;
+import static dev.orrery.ecs.internal.changes.BlockVersions.maskOf;
+
 import dev.orrery.ecs.internal.storage.Column;
 import dev.orrery.ecs.internal.values.Leaves;
 import dev.orrery.ecs.internal.values.ValueType;
@@ -66,26 +69,23 @@ public final class BlockCopy {
     if (tracker == null) {
       return;
     }
-    int firstBlock = from >>> BlockVersions.BLOCK_BITS;
-    long[] changed = new long[((from + length) >>> BlockVersions.BLOCK_BITS) - firstBlock + 1];
+    long[] changed = new long[blockOf(from + length) - blockOf(from) + 1];
     for (int leaf = 0; leaf < copies.length; leaf++) {
       markDifferences(type.leaves[leaf], column.arrays[leaf], copies[leaf], changed);
     }
     for (int block = 0; block < changed.length; block++) {
       if (changed[block] != 0) {
-        tracker.report(firstBlock + block, changed[block]);
+        tracker.report(blockOf(from) + block, changed[block]);
       }
     }
   }
 
   /** A vector search leaps over equal cells, and a plain loop goes on while they differ. */
   private void markDifferences(ValueType leaf, Object cells, Object copy, long[] changed) {
-    int firstBlock = from >>> BlockVersions.BLOCK_BITS;
     for (int at = 0; at < length; at++) {
       at = Leaves.mismatch(leaf, cells, from, copy, at, length);
       for (; at < length && !Leaves.sameCell(leaf, cells, from + at, copy, at); at++) {
-        changed[((from + at) >>> BlockVersions.BLOCK_BITS) - firstBlock] |=
-            BlockVersions.maskOf(from + at);
+        changed[blockOf(from + at) - blockOf(from)] |= maskOf(from + at);
       }
     }
   }

@@ -30,8 +30,12 @@ final class BlockVersions {
 
   /** Notes that another entity now has this row, so its next change is a first again. */
   void stampReplaced(int row, long version) {
-    stamp(row >>> BLOCK_BITS, maskOf(row), version);
-    blocks[2 * (row >>> BLOCK_BITS) + 1] &= ~maskOf(row);
+    stamp(blockOf(row), maskOf(row), version);
+    blocks[2 * blockOf(row) + 1] &= ~maskOf(row);
+  }
+
+  static int blockOf(int row) {
+    return row >>> BLOCK_BITS;
   }
 
   /** The mask of one row within its block. */
@@ -42,7 +46,7 @@ final class BlockVersions {
 
   /** Forgets the blocks past the end of a table that has become much smaller. */
   void trim(int rows) {
-    int needed = 2 * (rows >>> BLOCK_BITS) + 2;
+    int needed = 2 * blockOf(rows) + 2;
     if (blocks.length > 8 * needed) {
       blocks = Arrays.copyOf(blocks, needed);
     }

@@ -30,7 +30,7 @@ final class ColumnTracker implements Column.Tracker {
 
   @Override
   public void beforeWrite(int row) {
-    report(row >>> BlockVersions.BLOCK_BITS, BlockVersions.maskOf(row));
+    report(BlockVersions.blockOf(row), BlockVersions.maskOf(row));
   }
 
   /**
